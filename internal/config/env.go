@@ -1,0 +1,115 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"nacre/internal/problem"
+)
+
+// Value is a setting together with where it came from. The zero Value is "not set".
+type Value struct {
+	Text   string
+	Name   string // the variable, flag or key
+	Origin string // the file, or "the environment"; empty for a flag or a default
+}
+
+// Source describes where the value came from, for a message.
+func (v Value) Source() string {
+	if v.Origin == "" {
+		return v.Name
+	}
+	return v.Name + " in " + v.Origin
+}
+
+// Env is the process's environment, with a .env file beneath it. The file's values are never
+// passed on to a child process.
+type Env struct{ layers []envLayer }
+
+type envLayer struct {
+	origin string
+	values map[string]string
+}
+
+// NewEnv returns the Env for a list in the form of os.Environ.
+func NewEnv(environ []string) Env {
+	values := make(map[string]string, len(environ))
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
+		}
+		values[name] = value
+	}
+	return Env{[]envLayer{{"the environment", values}}}
+}
+
+// All returns every value of the named variables, the one that wins first. Surrounding white
+// space is removed, and an empty variable counts as unset.
+func (e Env) All(names ...string) []Value {
+	var found []Value
+	for _, layer := range e.layers {
+		for _, name := range names {
+			if text := strings.TrimSpace(layer.values[name]); text != "" {
+				found = append(found, Value{Text: text, Name: name, Origin: layer.origin})
+			}
+		}
+	}
+	return found
+}
+
+// Lookup returns the value that wins among variables that mean the same thing.
+func (e Env) Lookup(names ...string) Value {
+	if found := e.All(names...); len(found) > 0 {
+		return found[0]
+	}
+	return Value{}
+}
+
+// Get returns the text of one variable.
+func (e Env) Get(name string) string { return e.Lookup(name).Text }
+
+func (e *Env) readFile(path string, required bool) error {
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) && !required {
+		return nil
+	}
+	if err != nil {
+		return problem.Usage(fmt.Sprintf("cannot read the env file: %v", err), "check its path and permissions")
+	}
+	parsed, ok := parseEnv(text)
+	if !ok {
+		return problem.Usage(fmt.Sprintf("%s line %d is not NAME=value", path, firstBadEnvLine(text)),
+			"write one NAME=value a line, close every quote, and start comments with #")
+	}
+	values := make(map[string]string, len(parsed))
+	for name, value := range parsed {
+		if _, exact := parsed[strings.ToUpper(name)]; !exact || name == strings.ToUpper(name) {
+			values[strings.ToUpper(name)] = value
+		}
+	}
+	e.layers = append(e.layers, envLayer{path, values})
+	return nil
+}
+
+// parseEnv discards the parser's error, which quotes the rest of the file, keys included.
+func parseEnv(text string) (map[string]string, bool) {
+	values, err := godotenv.Unmarshal(text + "\n")
+	return values, err == nil
+}
+
+// firstBadEnvLine is the line after the longest beginning of text that parses.
+func firstBadEnvLine(text string) int {
+	lines := strings.Split(text, "\n")
+	for good := len(lines) - 1; good > 0; good-- {
+		if _, ok := parseEnv(strings.Join(lines[:good], "\n")); ok {
+			return good + 1
+		}
+	}
+	return 1
+}

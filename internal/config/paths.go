@@ -1,0 +1,63 @@
+package config
+
+import (
+	"path/filepath"
+	"runtime"
+
+	"nacre/internal/problem"
+)
+
+// Paths says where nacre keeps things. None of them need exist.
+type Paths struct {
+	ConfigFile string
+	EnvFile    string
+	State      string // sessions and remembered choices
+	Cache      string // safe to delete
+}
+
+// FindPaths follows NACRE_HOME, or else XDG, or on Windows the platform's own folders.
+func FindPaths(env Env) (Paths, error) {
+	if home := env.Get("NACRE_HOME"); home != "" {
+		home, err := filepath.Abs(home)
+		return pathsIn(home, filepath.Join(home, "state"), filepath.Join(home, "cache")), err
+	}
+	xdg := func(variable, underHome string) string {
+		if folder := env.Get(variable); filepath.IsAbs(folder) {
+			return filepath.Join(folder, "nacre")
+		}
+		return filepath.Join(env.Get("HOME"), underHome, "nacre")
+	}
+	paths := pathsIn(xdg("XDG_CONFIG_HOME", ".config"), xdg("XDG_STATE_HOME", ".local/state"), xdg("XDG_CACHE_HOME", ".cache"))
+	if runtime.GOOS == "windows" {
+		local := filepath.Join(env.Get("LOCALAPPDATA"), "nacre")
+		paths = pathsIn(filepath.Join(env.Get("APPDATA"), "nacre"), filepath.Join(local, "state"), filepath.Join(local, "cache"))
+	}
+	if !filepath.IsAbs(paths.ConfigFile) || !filepath.IsAbs(paths.State) || !filepath.IsAbs(paths.Cache) {
+		return Paths{}, problem.Usage("cannot find your home folder", "set HOME, or set NACRE_HOME to a folder for nacre's files")
+	}
+	return paths, nil
+}
+
+func pathsIn(config, state, cache string) Paths {
+	return Paths{
+		ConfigFile: filepath.Join(config, "config.toml"),
+		EnvFile:    filepath.Join(config, ".env"),
+		State:      state,
+		Cache:      cache,
+	}
+}
+
+// Sessions is the folder of session files.
+func (p Paths) Sessions() string { return filepath.Join(p.State, "sessions") }
+
+// MaskKey is the file whose content makes placeholders stable and unguessable.
+func (p Paths) MaskKey() string { return filepath.Join(p.State, "mask.key") }
+
+// Choice is the file that remembers which model nacre last chose by itself.
+func (p Paths) Choice() string { return filepath.Join(p.State, "choice.json") }
+
+// Profile is the cached description of the system.
+func (p Paths) Profile() string { return filepath.Join(p.Cache, "profile.json") }
+
+// ModelLists is the folder of cached model lists.
+func (p Paths) ModelLists() string { return filepath.Join(p.Cache, "models") }

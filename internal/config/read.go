@@ -1,0 +1,139 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"nacre/internal/near"
+	"nacre/internal/problem"
+)
+
+func readSettings(path string) (Settings, error) {
+	text, err := readConfigText(path)
+	if err != nil {
+		return Settings{}, err
+	}
+	return parseSettings(path, text)
+}
+
+// readConfigText treats a missing file as an empty one.
+func readConfigText(path string) (string, error) {
+	text, err := readText(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", problem.Usage(fmt.Sprintf("cannot read the config: %v", err), "check its permissions")
+	}
+	return text, nil
+}
+
+func parseSettings(path, text string) (Settings, error) {
+	settings := Defaults()
+	if text == "" {
+		return settings, nil
+	}
+	meta, err := toml.Decode(text, &settings)
+	if settings.Version > Version {
+		return Settings{}, problem.Usage(fmt.Sprintf("%s is version %d, and this nacre reads up to %d", path, settings.Version, Version), "upgrade nacre")
+	}
+	if err != nil {
+		return Settings{}, syntaxError(path, text, err)
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return Settings{}, unknownKeyError(path, text, unknown[0])
+	}
+	return settings, nil
+}
+
+func syntaxError(path, text string, err error) error {
+	const hint = `correct that line; text goes in straight quotes, as in model = "qwen3"`
+	parseErr, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return problem.Usage(path+" "+strings.TrimPrefix(err.Error(), "toml: "), hint)
+	}
+	line, cause := parseErr.Position.Line, parseErr.Message
+	lines := strings.Split(text, "\n")
+	if line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key") {
+		cause = "not valid TOML" // the parser's message would quote part of the key
+	}
+	return problem.Usage(fmt.Sprintf("%s line %d: %s", path, line, cause), hint)
+}
+
+func unknownKeyError(path, text string, key toml.Key) error {
+	cause := fmt.Sprintf("%s line %d: unknown key %q", path, lineOf(text, key), key.String())
+	name, table := key[len(key)-1], tableOf(key)
+	var siblings []string
+	for _, known := range Keys() {
+		switch knownTable, knownName := splitKey(known); {
+		case knownTable == table:
+			siblings = append(siblings, knownName)
+		case knownName == name && knownTable == "":
+			return problem.Usage(cause, fmt.Sprintf("%s belongs at the top of the file, before any [table]", name))
+		case knownName == name:
+			return problem.Usage(cause, fmt.Sprintf("%s belongs under [%s]", name, knownTable))
+		}
+	}
+	if table == "" || len(siblings) == 0 {
+		siblings = tomlNames(reflect.TypeFor[Settings]())
+		name = key[0]
+	}
+	return problem.Usage(cause, fmt.Sprintf("did you mean %q?", near.Closest(name, siblings, 1)[0]))
+}
+
+// tableOf returns the table of key as Keys writes it.
+func tableOf(key toml.Key) string {
+	if len(key) == 3 && key[0] == "providers" {
+		return "providers.NAME"
+	}
+	return strings.Join(key[:len(key)-1], ".")
+}
+
+func splitKey(key string) (table, name string) {
+	at := strings.LastIndex(key, ".")
+	return key[:max(at, 0)], key[at+1:]
+}
+
+// lineOf finds where key is set. The parser keeps positions to itself, so this parses ever longer
+// beginnings of text until one has the key.
+func lineOf(text string, key toml.Key) int {
+	number, end := 0, 0
+	for line := range strings.Lines(text) {
+		number, end = number+1, end+len(line)
+		meta, err := toml.Decode(text[:end], &struct{}{})
+		if err == nil && slices.ContainsFunc(meta.Keys(), func(k toml.Key) bool { return slices.Equal(k, key) }) {
+			break
+		}
+	}
+	return number
+}
+
+// Keys lists every setting by its full name, such as "do.timeout" and "providers.NAME.model".
+func Keys() []string {
+	var keys []string
+	for field := range reflect.TypeFor[Settings]().Fields() {
+		name, table := field.Tag.Get("toml"), field.Type
+		if table.Kind() == reflect.Map {
+			name, table = name+".NAME", table.Elem()
+		}
+		if table.Kind() != reflect.Struct {
+			keys = append(keys, name)
+			continue
+		}
+		for _, inner := range tomlNames(table) {
+			keys = append(keys, name+"."+inner)
+		}
+	}
+	return keys
+}
+
+func tomlNames(table reflect.Type) []string {
+	var names []string
+	for field := range table.Fields() {
+		names = append(names, field.Tag.Get("toml"))
+	}
+	return names
+}

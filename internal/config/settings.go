@@ -1,0 +1,118 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Version is the format of config.toml that this release writes. A file without one is version 1.
+const Version = 1
+
+// Settings is the content of config.toml over the defaults. docs/configuration.md describes each key.
+type Settings struct {
+	Version       int       `toml:"version"`
+	Provider      string    `toml:"provider"`
+	SystemPrompt  string    `toml:"system_prompt"`
+	Shell         string    `toml:"shell"`
+	Reasoning     Reasoning `toml:"reasoning"`
+	ShowReasoning bool      `toml:"show_reasoning"`
+	Temperature   *float64  `toml:"temperature"`
+	TopP          *float64  `toml:"top_p"`
+	MaxTokens     Count     `toml:"max_tokens"`
+
+	Providers map[string]Provider `toml:"providers"`
+	Do        Do                  `toml:"do"`
+	Limits    Limits              `toml:"limits"`
+}
+
+// Provider is a [providers.NAME] table: a new endpoint, or changes to a built-in one.
+type Provider struct {
+	Protocol      Protocol `toml:"protocol"`
+	BaseURL       string   `toml:"base_url"`
+	Model         string   `toml:"model"`
+	Key           string   `toml:"key"`
+	KeyEnv        string   `toml:"key_env"`
+	KeyCommand    string   `toml:"key_command"`
+	AccountID     string   `toml:"account_id"`
+	ContextWindow Count    `toml:"context_window"`
+	KeepAlive     string   `toml:"keep_alive"`
+}
+
+// Do is the [do] table.
+type Do struct {
+	Enhance     bool  `toml:"enhance"`
+	Summary     bool  `toml:"summary"`
+	MaxRetries  Count `toml:"max_retries"`
+	StreamDelay Count `toml:"stream_delay"`
+	// Timeout is nil unless the user chose one, which matters: the default is gentler.
+	Timeout *Count `toml:"timeout"`
+}
+
+// Limits is the [limits] table.
+type Limits struct {
+	PipedBytes     Count `toml:"piped_bytes"`
+	FileBytes      Count `toml:"file_bytes"`
+	ImageBytes     Count `toml:"image_bytes"`
+	OutputChars    Count `toml:"output_chars"`
+	ToolRounds     Count `toml:"tool_rounds"`
+	ToolSeconds    Count `toml:"tool_seconds"`
+	SilenceSeconds Count `toml:"silence_seconds"`
+	RequestRetries Count `toml:"request_retries"`
+}
+
+// DefaultTimeout applies to a command when Do.Timeout is nil.
+const DefaultTimeout Count = 120
+
+// Defaults returns the settings of an empty file.
+func Defaults() Settings {
+	return Settings{
+		Version:       Version,
+		Reasoning:     "auto",
+		ShowReasoning: true,
+		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
+		Limits: Limits{
+			PipedBytes:     16 << 20,
+			FileBytes:      200_000,
+			ImageBytes:     20 << 20,
+			OutputChars:    24_000,
+			ToolRounds:     10,
+			ToolSeconds:    60,
+			SilenceSeconds: 300,
+			RequestRetries: 3,
+		},
+	}
+}
+
+// Count is a setting that cannot be negative.
+type Count uint32
+
+// Seconds returns c seconds.
+func (c Count) Seconds() time.Duration { return time.Duration(c) * time.Second }
+
+// Protocol is the name of a wire protocol.
+type Protocol string
+
+// Protocols returns the valid values of Protocol.
+func Protocols() []string { return []string{"openai", "anthropic", "gemini", "ollama"} }
+
+// UnmarshalText accepts one of Protocols.
+func (p *Protocol) UnmarshalText(text []byte) error { return oneOf(p, text, Protocols()) }
+
+// Reasoning is how hard a model is asked to think.
+type Reasoning string
+
+// UnmarshalText accepts "auto", "off" or a level of effort.
+func (r *Reasoning) UnmarshalText(text []byte) error {
+	return oneOf(r, text, []string{"auto", "off", "low", "medium", "high"})
+}
+
+func oneOf[T ~string](target *T, text []byte, valid []string) error {
+	word := strings.ToLower(strings.TrimSpace(string(text)))
+	if !slices.Contains(valid, word) {
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(valid, ", "))
+	}
+	*target = T(word)
+	return nil
+}

@@ -1,0 +1,65 @@
+package message
+
+import (
+	"slices"
+	"strings"
+)
+
+// Mend returns history in the shape that every service accepts, whatever interrupted it: replies
+// with nothing in them are gone, neighbours with the same role are one message, and each call is
+// followed by exactly one result.
+func Mend(history []Message) []Message {
+	var mended []Message
+	for i, m := range history {
+		calls := m.Calls()
+		if m.Role == Tool || (m.Role == Assistant && len(calls) == 0 && strings.TrimSpace(m.Text()) == "") {
+			continue
+		}
+		if last := len(mended) - 1; last >= 0 && mended[last].Role == m.Role {
+			mended[last].Parts = slices.Concat(mended[last].Parts, m.Parts)
+		} else {
+			mended = append(mended, m)
+		}
+		if len(calls) > 0 {
+			mended = append(mended, resultsFor(calls, history[i+1:]))
+		}
+	}
+	return mended
+}
+
+func resultsFor(calls []Call, following []Message) Message {
+	var recorded []Result
+	for _, m := range following {
+		if m.Role != Tool {
+			break
+		}
+		recorded = append(recorded, m.Results()...)
+	}
+	results := make([]Result, len(calls))
+	for i, call := range calls {
+		if at := slices.IndexFunc(recorded, func(r Result) bool { return r.CallID == call.ID }); at >= 0 {
+			results[i] = recorded[at]
+		} else {
+			results[i] = call.Fail("the call was interrupted before it finished")
+		}
+	}
+	return FromTools(results...)
+}
+
+// TextSize returns the number of bytes of text in history, not counting reasoning.
+func TextSize(history []Message) int {
+	size := 0
+	for _, m := range history {
+		for _, part := range m.Parts {
+			switch part.Kind {
+			case TextPart:
+				size += len(part.Text)
+			case CallPart:
+				size += len(part.Call.Arguments)
+			case ResultPart:
+				size += len(part.Result.Text)
+			}
+		}
+	}
+	return size
+}

@@ -1,0 +1,143 @@
+// Package message holds the conversation types that every protocol translates to and from.
+// Their JSON form is part of the session format.
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Role says who a message is from.
+type Role string
+
+// The roles. A Tool message holds the results for the Assistant message before it.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Message is one entry of a conversation. The order of its parts is significant.
+type Message struct {
+	Role   Role   `json:"role"`
+	Parts  []Part `json:"parts"`
+	Origin Origin `json:"origin,omitzero"`
+}
+
+// Origin names the model that wrote a message. Signatures are valid only there.
+type Origin struct {
+	Provider string `json:"provider"`
+	Protocol string `json:"protocol"`
+	Model    string `json:"model"`
+}
+
+// Kind says which fields of a Part are set.
+type Kind string
+
+// The kinds of part.
+const (
+	TextPart      Kind = "text"
+	ReasoningPart Kind = "reasoning"
+	ImagePart     Kind = "image"
+	CallPart      Kind = "call"
+	ResultPart    Kind = "result"
+)
+
+// Part is one piece of a message.
+type Part struct {
+	Kind   Kind    `json:"kind"`
+	Text   string  `json:"text,omitzero"`
+	Image  *Image  `json:"image,omitzero"`
+	Call   *Call   `json:"call,omitzero"`
+	Result *Result `json:"result,omitzero"`
+
+	// Signature is the provider's seal on this part. It goes back unchanged or not at all.
+	Signature string `json:"signature,omitzero"`
+	// Opaque is reasoning in a form that only its origin can read.
+	Opaque jsontext.Value `json:"opaque,omitzero"`
+	// Field is the name under which reasoning arrived, where a protocol has several.
+	Field string `json:"field,omitzero"`
+}
+
+// Image is an encoded picture.
+type Image struct {
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+// Text returns a part that holds text.
+func Text(text string) Part { return Part{Kind: TextPart, Text: text} }
+
+// FromUser returns a user message of the attachments followed by text, if there is any.
+func FromUser(text string, attachments ...Part) Message {
+	parts := slices.Clone(attachments)
+	if text != "" {
+		parts = append(parts, Text(text))
+	}
+	return Message{Role: User, Parts: parts}
+}
+
+// Text returns the message's text. A model's parts are pieces of one text; a user's are
+// separate items, so a blank line goes between them.
+func (m Message) Text() string {
+	if m.Role == User {
+		return m.join(TextPart, "\n\n")
+	}
+	return m.join(TextPart, "")
+}
+
+// Reasoning returns the readable part of the model's reasoning.
+func (m Message) Reasoning() string { return m.join(ReasoningPart, "") }
+
+func (m Message) join(kind Kind, separator string) string {
+	var texts []string
+	for _, part := range m.Parts {
+		if part.Kind == kind && part.Text != "" {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, separator)
+}
+
+// Calls returns the tool calls in the message.
+func (m Message) Calls() []Call { return collect(m, func(p Part) *Call { return p.Call }) }
+
+// Results returns the tool results in the message.
+func (m Message) Results() []Result { return collect(m, func(p Part) *Result { return p.Result }) }
+
+// Images returns the images in the message.
+func (m Message) Images() []Image { return collect(m, func(p Part) *Image { return p.Image }) }
+
+func collect[T Call | Result | Image](m Message, field func(Part) *T) []T {
+	var found []T
+	for _, part := range m.Parts {
+		if value := field(part); value != nil {
+			found = append(found, *value)
+		}
+	}
+	return found
+}
+
+// MapText returns a copy of m with change applied to all of its text, tool arguments and results
+// included. Signed reasoning is left alone, since any change would void the signature.
+func (m Message) MapText(change func(string) string) Message {
+	m.Parts = slices.Clone(m.Parts)
+	for i := range m.Parts {
+		switch part := &m.Parts[i]; {
+		case part.Kind == ReasoningPart && part.Signature != "":
+		case part.Call != nil:
+			call := *part.Call
+			call.Arguments = change(call.Arguments)
+			part.Call = &call
+		case part.Result != nil:
+			result := *part.Result
+			result.Text = change(result.Text)
+			part.Result = &result
+		default:
+			part.Text = change(part.Text)
+		}
+	}
+	return m
+}

@@ -1,0 +1,58 @@
+package message
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// ToolSpec describes a tool to a model.
+type ToolSpec struct {
+	Name        string
+	Description string
+	Parameters  jsontext.Value // a JSON Schema of type object
+}
+
+// Call is a model's request to run a tool.
+type Call struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Arguments is the JSON as the model wrote it, which may be malformed.
+	Arguments string `json:"arguments"`
+}
+
+// Valid reports whether the arguments are a JSON object.
+func (c Call) Valid() bool {
+	value := jsontext.Value(c.Arguments)
+	return value.Kind() == '{' && value.IsValid()
+}
+
+// Object returns the arguments, or an empty object in place of malformed ones, which services
+// refuse in a conversation's history.
+func (c Call) Object() jsontext.Value {
+	if !c.Valid() {
+		return jsontext.Value("{}")
+	}
+	return jsontext.Value(c.Arguments)
+}
+
+// Result is what a tool answered.
+type Result struct {
+	CallID string `json:"call_id"`
+	Name   string `json:"name"`
+	Text   string `json:"text"`
+	Failed bool   `json:"failed,omitzero"`
+}
+
+// Succeed returns the result of a call that worked.
+func (c Call) Succeed(text string) Result { return Result{CallID: c.ID, Name: c.Name, Text: text} }
+
+// Fail returns the result of a call that did not work.
+func (c Call) Fail(reason string) Result {
+	return Result{CallID: c.ID, Name: c.Name, Text: "error: " + reason, Failed: true}
+}
+
+// FromTools returns the message that carries results.
+func FromTools(results ...Result) Message {
+	m := Message{Role: Tool}
+	for _, result := range results {
+		m.Parts = append(m.Parts, Part{Kind: ResultPart, Result: &result})
+	}
+	return m
+}

@@ -1,0 +1,73 @@
+// Package problem gives an error the two things that nacre reports with it: a hint about what to
+// type next, and an exit status.
+package problem
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+)
+
+// The exit statuses of nacre itself. Once a command has run, its own status is used instead.
+const (
+	StatusFailed      = 1
+	StatusUsage       = 2
+	StatusNotRun      = 3
+	StatusTimedOut    = 124
+	StatusInterrupted = 130
+)
+
+// annotated wraps an error. Its zero fields defer to the error inside.
+type annotated struct {
+	error
+	hint   string
+	status int
+}
+
+func (a annotated) Unwrap() error { return a.error }
+
+// WithHint returns err with advice on what to do about it, replacing any it had.
+func WithHint(err error, hint string) error { return annotated{error: err, hint: hint} }
+
+// WithStatus returns err with the exit status that it should cause.
+func WithStatus(err error, status int) error { return annotated{error: err, status: status} }
+
+// Usage returns an error in the command line or the configuration.
+func Usage(cause, hint string) error { return annotated{errors.New(cause), hint, StatusUsage} }
+
+// Exit is an exit status whose cause the user has already seen, so nothing more is printed.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// Hint returns the advice attached to err, or "".
+func Hint(err error) string {
+	if a, ok := errors.AsType[annotated](err); ok {
+		return cmp.Or(a.hint, Hint(a.error))
+	}
+	return ""
+}
+
+// Status returns the exit status for err, which is 0 for nil.
+func Status(err error) int {
+	if exit, ok := errors.AsType[Exit](err); ok {
+		return int(exit)
+	}
+	if errors.Is(err, context.Canceled) {
+		return StatusInterrupted
+	}
+	if a, ok := errors.AsType[annotated](err); ok {
+		return cmp.Or(a.status, Status(a.error))
+	}
+	if err != nil {
+		return StatusFailed
+	}
+	return 0
+}
+
+// Silent reports whether err needs no message.
+func Silent(err error) bool {
+	_, isExit := errors.AsType[Exit](err)
+	return err == nil || isExit || errors.Is(err, context.Canceled)
+}

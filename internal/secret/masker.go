@@ -1,0 +1,123 @@
+// Package secret keeps secrets on the machine. A Masker swaps each for a placeholder on the way
+// to a model or a file, and swaps it back in what the model returns.
+package secret
+
+import (
+	"cmp"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"nacre/internal/store"
+)
+
+// A placeholder is one word to a shell and to most languages, so models copy it intact.
+const (
+	placeholderPrefix = "NACRE_SECRET_"
+	placeholderDigits = 12
+	placeholderLength = len(placeholderPrefix) + placeholderDigits
+)
+
+var placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(placeholderPrefix + `[0-9a-f]{12}`)
+})
+
+// Masker knows the secrets of this process. It is safe for concurrent use.
+type Masker struct {
+	hashKey func() []byte
+
+	mu     sync.RWMutex
+	values []string // longest first, so that a secret inside another does not split it
+}
+
+// NewMasker returns a Masker whose placeholders are hashes under the key in the file keyPath, so
+// they are the same in every run. The file is created when the first placeholder is needed.
+func NewMasker(keyPath string) *Masker {
+	return &Masker{hashKey: sync.OnceValue(func() []byte { return loadHashKey(keyPath) })}
+}
+
+func loadHashKey(path string) []byte {
+	if key, err := os.ReadFile(path); err == nil && len(key) > 0 {
+		return key
+	}
+	fresh := []byte(rand.Text())
+	if store.Create(path, fresh) != nil {
+		// Either another process won the race, or nothing can be stored and this key serves one run.
+		if key, err := os.ReadFile(path); err == nil && len(key) > 0 {
+			return key
+		}
+	}
+	return fresh
+}
+
+// Hold adds secrets. Short words are ignored: keyless servers are given dummies such as "none"
+// and "ollama", and masking those would garble ordinary text.
+func (m *Masker) Hold(values ...string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, value := range values {
+		distinctive := len(value) >= 8 || (len(value) >= 6 && strings.ContainsAny(value, "0123456789"))
+		if distinctive && !slices.Contains(m.values, value) {
+			m.values = append(m.values, value)
+		}
+	}
+	slices.SortStableFunc(m.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+func (m *Masker) held() []string {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return slices.Clone(m.values)
+}
+
+func (m *Masker) placeholder(value string) string {
+	hash := hmac.New(sha256.New, m.hashKey())
+	hash.Write([]byte(value))
+	return placeholderPrefix + hex.EncodeToString(hash.Sum(nil))[:placeholderDigits]
+}
+
+// Mask returns text with a placeholder for each secret.
+func (m *Masker) Mask(text string) string {
+	for _, value := range m.held() {
+		if strings.Contains(text, value) {
+			text = strings.ReplaceAll(text, value, m.placeholder(value))
+		}
+	}
+	return text
+}
+
+// Reveal returns the secret that a placeholder stands for, if this process holds it.
+func (m *Masker) Reveal(placeholder string) (string, bool) {
+	for _, value := range m.held() {
+		if m.placeholder(value) == placeholder {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Restore returns text with the secret for each placeholder. Those it cannot resolve stay.
+func (m *Masker) Restore(text string) string {
+	for _, placeholder := range Placeholders(text) {
+		if value, ok := m.Reveal(placeholder); ok {
+			text = strings.ReplaceAll(text, placeholder, value)
+		}
+	}
+	return text
+}
+
+// Placeholders returns the distinct placeholders in text.
+func Placeholders(text string) []string {
+	if !strings.Contains(text, placeholderPrefix) {
+		return nil
+	}
+	found := placeholderPattern().FindAllString(text, -1)
+	slices.Sort(found)
+	return slices.Compact(found)
+}

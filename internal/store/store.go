@@ -1,0 +1,88 @@
+// Package store writes nacre's own files: private to the user, and never seen half written.
+package store
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	fileMode   = 0o600
+	folderMode = 0o700
+)
+
+// Append opens path for appending, creating it and its folders if need be.
+func Append(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, fileMode)
+}
+
+// Replace makes data the content of path in one step. It does not wait for the disk, so it suits
+// what can be worked out again after a power cut.
+func Replace(path string, data []byte) error { return publish(path, data, false, os.Rename) }
+
+// Save is Replace for what the user would miss: it waits for the disk, and if path is a symbolic
+// link it replaces the target and keeps the link.
+func Save(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return publish(path, data, true, os.Rename)
+}
+
+// Create is Save for a file that must be written once: if path exists, it fails with fs.ErrExist.
+func Create(path string, data []byte) error { return publish(path, data, true, os.Link) }
+
+func publish(path string, data []byte, durable bool, move func(from, to string) error) error {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, folderMode); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(folder, "."+filepath.Base(path)+"-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	_, err = draft.Write(data)
+	if err == nil && durable {
+		err = draft.Sync()
+	}
+	if err := errors.Join(err, draft.Close()); err != nil {
+		return err
+	}
+	return move(draft.Name(), path)
+}
+
+// Memo is a JSON file that holds something nacre can work out again, such as a cache.
+type Memo[T any] struct {
+	Path    string
+	Version int
+}
+
+type envelope[T any] struct {
+	Version int `json:"version"`
+	Value   T   `json:"value"`
+}
+
+// Load returns the stored value. A missing or damaged file, or another version, is a miss.
+func (m Memo[T]) Load() (value T, found bool) {
+	data, err := os.ReadFile(m.Path)
+	var stored envelope[T]
+	if err != nil || json.Unmarshal(data, &stored) != nil || stored.Version != m.Version {
+		return value, false
+	}
+	return stored.Value, true
+}
+
+// Keep stores value if it can. A failure only costs the work of finding the value again.
+func (m Memo[T]) Keep(value T) {
+	if data, err := json.Marshal(envelope[T]{m.Version, value}, jsontext.AllowInvalidUTF8(true)); err == nil {
+		_ = Replace(m.Path, data)
+	}
+}
