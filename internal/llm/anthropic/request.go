@@ -1,0 +1,166 @@
+package anthropic
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/llm/wire"
+	"nacre/internal/message"
+)
+
+type messagesRequest struct {
+	Model        string   `json:"model"`
+	MaxTokens    int      `json:"max_tokens"`
+	System       string   `json:"system,omitzero"`
+	Messages     []turn   `json:"messages"`
+	Stream       bool     `json:"stream"`
+	Tools        []tool   `json:"tools,omitempty"`
+	Temperature  *float64 `json:"temperature,omitzero"`
+	TopP         *float64 `json:"top_p,omitzero"`
+	CacheControl struct {
+		Type string `json:"type"`
+	} `json:"cache_control,omitzero"`
+	thinking
+}
+
+type thinking struct {
+	Thinking struct {
+		Type    string `json:"type"`
+		Display string `json:"display,omitzero"`
+		Budget  int    `json:"budget_tokens,omitzero"`
+	} `json:"thinking,omitzero"`
+	Output struct {
+		Effort wire.Effort `json:"effort"`
+	} `json:"output_config,omitzero"`
+}
+
+type tool struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	InputSchema jsontext.Value `json:"input_schema"`
+}
+
+type turn struct {
+	Role    message.Role `json:"role"`
+	Content []block      `json:"content"`
+}
+
+// block is a content block of any type, in a request or at the start of one in a stream.
+type block struct {
+	Type      string         `json:"type"`
+	Text      string         `json:"text,omitzero"`
+	Thinking  *string        `json:"thinking,omitzero"` // must be sent even when empty
+	Signature string         `json:"signature,omitzero"`
+	Data      string         `json:"data,omitzero"`
+	ID        string         `json:"id,omitzero"`
+	Name      string         `json:"name,omitzero"`
+	Input     jsontext.Value `json:"input,omitzero"`
+	ToolUseID string         `json:"tool_use_id,omitzero"`
+	Content   wire.Scalar    `json:"content,omitzero"`
+	IsError   bool           `json:"is_error,omitzero"`
+	Source    *imageSource   `json:"source,omitzero"`
+}
+
+type imageSource struct {
+	Type      string `json:"type"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+func encode(request wire.Request, reply *wire.Collector) messagesRequest {
+	model := parseModel(request.Model)
+	body := messagesRequest{
+		Model:     request.Model,
+		MaxTokens: cmp.Or(wire.Optional(reply.Features, wire.OutputCap, request.MaxTokens), model.outputCap()),
+		System:    request.System,
+		Stream:    true,
+	}
+	body.thinking = wire.Optional(reply.Features, wire.Thinking, model.thinking(request.Effort, body.MaxTokens))
+	body.CacheControl.Type = wire.Optional(reply.Features, wire.Caching, "ephemeral")
+
+	thinks := body.Thinking.Type == "adaptive" || body.Thinking.Type == "enabled"
+	fixedSampling := thinks || model.version >= 407
+	sampling := func(feature wire.Feature, value *float64, refused bool) *float64 {
+		if value != nil && refused && reply.Refuse(feature) {
+			reply.Notify(fmt.Sprintf("%s does not take %s with these settings, so it was left out", request.Model, feature))
+		}
+		return wire.Optional(reply.Features, feature, value)
+	}
+	body.Temperature = sampling(wire.Temperature, request.Temperature, fixedSampling)
+	body.TopP = sampling(wire.TopP, request.TopP, fixedSampling || (body.Temperature != nil && model.family != ""))
+
+	if len(request.Tools) > 0 && reply.Use(wire.Tools) {
+		for _, spec := range request.Tools {
+			body.Tools = append(body.Tools, tool{spec.Name, spec.Description, spec.Parameters})
+		}
+	}
+	for _, m := range request.Messages {
+		role := message.User // tool results are the user's, and share a turn with what the user says next
+		if m.Role == message.Assistant {
+			role = message.Assistant
+		}
+		if len(body.Messages) == 0 || body.Messages[len(body.Messages)-1].Role != role {
+			body.Messages = append(body.Messages, turn{Role: role})
+		}
+		current := &body.Messages[len(body.Messages)-1]
+		for _, part := range m.Parts {
+			if encoded := encodePart(part, reply.Features); encoded.Type != "" {
+				current.Content = append(current.Content, encoded)
+			}
+		}
+	}
+	return body
+}
+
+func (g generation) thinking(effort wire.Effort, outputCap int) (t thinking) {
+	const leastBudget = 1024
+	switch {
+	case g.alwaysThinks() && effort == wire.EffortOff:
+		t.Output.Effort = "low"
+	case g.thinksUnasked() && effort == wire.EffortOff:
+		t.Thinking.Type = "disabled"
+	case effort == wire.EffortOff:
+	case g.thinksAdaptively():
+		t.Thinking.Type, t.Thinking.Display = "adaptive", "summarized"
+		if effort.IsLevel() {
+			t.Output.Effort = effort
+		}
+	case effort.IsLevel() && outputCap >= 2*leastBudget:
+		budgets := map[wire.Effort]int{"low": 2048, "medium": 8192, "high": 24576}
+		t.Thinking.Type, t.Thinking.Budget = "enabled", min(budgets[effort], outputCap/2)
+	}
+	return t
+}
+
+// encodePart returns a block with no type for a part that the service would refuse.
+func encodePart(part message.Part, features *wire.Features) block {
+	switch {
+	case part.Kind == message.TextPart && strings.TrimSpace(part.Text) != "":
+		return block{Type: "text", Text: part.Text}
+	case part.Image != nil:
+		return block{Type: "image", Source: &imageSource{"base64", part.Image.MediaType, part.Image.Data}}
+	case part.Call != nil:
+		return block{Type: "tool_use", ID: callID(part.Call.ID), Name: part.Call.Name, Input: part.Call.Object()}
+	case part.Result != nil:
+		return block{Type: "tool_result", ToolUseID: callID(part.Result.CallID), Content: wire.Scalar(part.Result.Text), IsError: part.Result.Failed}
+	case part.Opaque != nil && features.Use(wire.PastThinking):
+		redacted, _ := wire.Decode[block](part.Opaque) // we encoded it; if it is damaged, it is left out
+		return redacted
+	case part.Kind == message.ReasoningPart && part.Signature != "" && features.Use(wire.PastThinking):
+		return block{Type: "thinking", Thinking: &part.Text, Signature: part.Signature}
+	}
+	return block{}
+}
+
+// callID keeps an id from another protocol to the characters that this one allows.
+func callID(id string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || (r >= '0' && r <= '9') || (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') {
+			return r
+		}
+		return '_'
+	}, id)
+}

@@ -1,0 +1,204 @@
+// Package llm talks to language models. Each protocol is a subpackage; this package adds what they
+// all need: the table of services, retries, model lists, and errors that say what to do.
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"nacre/internal/llm/anthropic"
+	"nacre/internal/llm/gemini"
+	"nacre/internal/llm/ollama"
+	"nacre/internal/llm/openai"
+	"nacre/internal/llm/wire"
+	"nacre/internal/message"
+)
+
+// The types that callers share with the protocols.
+type (
+	Endpoint     = wire.Endpoint
+	Sampling     = wire.Sampling
+	Effort       = wire.Effort
+	Model        = wire.Model
+	Error        = wire.Error
+	PullProgress = ollama.Progress
+)
+
+// Options describes a Client.
+type Options struct {
+	Endpoint Endpoint
+	Protocol string
+	Dialect  openai.Dialect
+	Sampling Sampling
+	Retries  int
+	// KeySource says where the key came from, for the hint when it is rejected.
+	KeySource string
+	// CacheFolder holds model lists. If it is empty, none are kept.
+	CacheFolder string
+}
+
+// Client talks to one provider. It is safe for concurrent use once Model is set.
+type Client struct {
+	Options
+	Model string
+
+	protocol wire.Protocol
+	refusals wire.Refusals
+	sleep    func(context.Context, time.Duration) error
+}
+
+// New returns a Client. It makes no connection until one is needed.
+func New(options Options) *Client {
+	client := &Client{Options: options, sleep: sleep}
+	switch options.Protocol {
+	case Anthropic:
+		client.protocol = anthropic.New(options.Endpoint)
+	case Gemini:
+		client.protocol = gemini.New(options.Endpoint)
+	case Ollama:
+		client.protocol = ollama.New(options.Endpoint)
+	default:
+		client.protocol = openai.New(options.Endpoint, options.Dialect)
+	}
+	return client
+}
+
+// Origin identifies the client's model.
+func (c *Client) Origin() message.Origin {
+	return message.Origin{Provider: c.Endpoint.Provider, Protocol: c.Protocol, Model: c.Model}
+}
+
+// ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
+// to have been reasoning.
+func (c *Client) ThinksUnannounced() bool { return wire.ThinksUnannounced(c.Model) }
+
+// Prompt is what the model is given.
+type Prompt struct {
+	System   string
+	Messages []message.Message
+	Tools    []message.ToolSpec
+}
+
+// Stream asks the model to continue prompt, giving text and reasoning to watch as they arrive.
+// With an error, the reply holds whatever came before it. notify may be called from any goroutine.
+//
+// Until something has been given to watch, a passing fault is retried, and so is a request without
+// the optional feature that the service refused. Each retry is announced.
+func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watcher, notify func(string)) (message.Reply, error) {
+	request := wire.Request{
+		Model:    c.Model,
+		System:   prompt.System,
+		Messages: portable(message.Mend(prompt.Messages), c.Origin()),
+		Tools:    prompt.Tools,
+		Sampling: c.Sampling,
+	}
+	if err := c.checkWindow(request); err != nil {
+		return message.Reply{Finish: message.Failed}, err
+	}
+	for retries := 0; ; {
+		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
+		err := c.protocol.Chat(ctx, request, collector)
+		if err != nil && !collector.Shown() && ctx.Err() == nil {
+			if feature, blamed := c.blame(collector, err); blamed {
+				notify(fmt.Sprintf("%s refused %s; trying again without (%v)", c.Model, feature, err))
+				continue
+			}
+			if wait, worthIt := retryDelay(err, retries); worthIt && retries < c.Retries {
+				retries++
+				notify(fmt.Sprintf("%s: %v; retry %d of %d in %v", c.Endpoint.Provider, err, retries, c.Retries, wait.Round(100*time.Millisecond)))
+				if err = c.sleep(ctx, wait); err == nil {
+					continue
+				}
+			}
+		}
+		return c.conclude(ctx, request, collector, err)
+	}
+}
+
+func (c *Client) blame(collector *wire.Collector, err error) (wire.Feature, bool) {
+	failure, reported := errors.AsType[*wire.Error](err)
+	if !reported {
+		return "", false
+	}
+	feature, blamed := collector.Blame(failure, c.Model)
+	if blamed {
+		collector.Refuse(feature)
+	}
+	return feature, blamed
+}
+
+func (c *Client) conclude(ctx context.Context, request wire.Request, collector *wire.Collector, err error) (message.Reply, error) {
+	reply, watchErr := collector.Close()
+	reply.Message.Origin = c.Origin()
+	switch {
+	case err != nil && ctx.Err() != nil:
+		reply.Finish = message.Interrupted
+		return reply, context.Cause(ctx)
+	case err != nil:
+		reply.Finish = message.Failed
+		return reply, c.explain(ctx, err)
+	}
+	// Ollama cuts a long prompt without a word on its imitations of other protocols.
+	const noticeable = 2000
+	if read := reply.Usage.Input; c.Protocol != Ollama && read > 0 && request.LeastTokens() > max(read, noticeable) {
+		collector.Notify(fmt.Sprintf("%s read only %d tokens of a %d-byte request, so it probably cut it; for Ollama, use protocol = \"ollama\"",
+			c.Endpoint.Provider, read, request.TextSize()))
+	}
+	return reply, watchErr
+}
+
+// portable removes from history what origin would refuse. Signatures go back only to the model
+// that made them. Reasoning goes back only within the current tool loop, where it is required:
+// older reasoning is bound to a prompt that may since have changed.
+func portable(history []message.Message, origin message.Origin) []message.Message {
+	history = slices.Clone(history)
+	inLoop := true
+	for i, m := range slices.Backward(history) {
+		inLoop = inLoop && m.Role != message.User
+		if m.Role != message.Assistant || (inLoop && m.Origin == origin) {
+			continue
+		}
+		history[i].Parts = nil
+		for _, part := range m.Parts {
+			if m.Origin != origin {
+				part.Signature = ""
+			}
+			if part.Kind != message.ReasoningPart {
+				history[i].Parts = append(history[i].Parts, part)
+			}
+		}
+	}
+	return history
+}
+
+// longestWait is the longest Retry-After that is waited out rather than reported.
+const longestWait = time.Minute
+
+// retryDelay says how long to wait after err, and whether trying again is worth it.
+func retryDelay(err error, retries int) (time.Duration, bool) {
+	backoff := 500 * time.Millisecond << min(retries, 4)
+	backoff -= rand.N(backoff / 4)
+	if failure, ok := errors.AsType[*wire.Error](err); ok {
+		if failure.RetryAfter > 0 {
+			backoff = failure.RetryAfter
+		}
+		return backoff, failure.Transient() && backoff <= longestWait
+	}
+	if failure, ok := errors.AsType[*wire.Unreachable](err); ok {
+		return backoff, failure.Transient
+	}
+	return backoff, errors.Is(err, wire.ErrCut)
+}
+
+func sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

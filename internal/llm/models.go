@@ -1,0 +1,95 @@
+package llm
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"nacre/internal/llm/ollama"
+	"nacre/internal/llm/wire"
+	"nacre/internal/store"
+)
+
+// listLifetime is how long a cached model list is trusted.
+const listLifetime = 24 * time.Hour
+
+type cachedList struct {
+	Fetched time.Time `json:"fetched"`
+	Models  []Model   `json:"models"`
+}
+
+// Models fetches the provider's list, and caches it.
+func (c *Client) Models(ctx context.Context) ([]Model, error) {
+	models, err := c.protocol.Models(ctx)
+	if err != nil {
+		return nil, c.advise(err)
+	}
+	if c.CacheFolder != "" && c.Protocol != Ollama { // Ollama's list changes with every pull
+		c.listCache().Keep(cachedList{time.Now(), models})
+	}
+	return models, nil
+}
+
+// DescribedModels is Models with the details that take further requests to learn.
+func (c *Client) DescribedModels(ctx context.Context) ([]Model, error) {
+	models, err := c.Models(ctx)
+	if server, ok := c.protocol.(*ollama.Client); ok {
+		server.Describe(ctx, models)
+	}
+	return models, err
+}
+
+// CachedModels returns a recent list without any request, or nil.
+func (c *Client) CachedModels() []Model {
+	if c.CacheFolder == "" {
+		return nil
+	}
+	if list, found := c.listCache().Load(); found && time.Since(list.Fetched) < listLifetime {
+		return list.Models
+	}
+	return nil
+}
+
+func (c *Client) listCache() store.Memo[cachedList] {
+	name := sha256.Sum256([]byte(c.Protocol + " " + c.Endpoint.Base.String()))
+	return store.Memo[cachedList]{Path: filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8])), Version: 1}
+}
+
+// FindModel returns the entry for id, which for Ollama may leave out the tag ":latest".
+func FindModel(models []Model, id string) (Model, bool) {
+	if at := slices.IndexFunc(models, func(m Model) bool { return m.ID == id || m.ID == id+":latest" }); at >= 0 {
+		return models[at], true
+	}
+	return Model{}, false
+}
+
+// checkWindow spares an upload that cannot succeed. The list is consulted only for a large request
+// to a hosted model, since a local server's window changes when it is restarted.
+func (c *Client) checkWindow(request wire.Request) error {
+	const fitsAnyModel = 2048
+	window := c.Endpoint.Window
+	if window == 0 && request.LeastTokens() > fitsAnyModel && !c.Local() {
+		model, _ := FindModel(c.CachedModels(), c.Model)
+		window = model.Window
+	}
+	return wire.CheckWindow(request, window)
+}
+
+// Local reports whether the provider's address is on this machine.
+func (c *Client) Local() bool { return wire.IsLocal(c.Endpoint.Base) }
+
+// Pull has an Ollama server download model.
+func (c *Client) Pull(ctx context.Context, model string, report func(PullProgress)) error {
+	server, ok := c.protocol.(*ollama.Client)
+	if !ok {
+		return errors.New("only Ollama can download a model")
+	}
+	if err := server.Pull(ctx, model, report); err != nil {
+		return c.advise(fmt.Errorf("pulling %s: %w", model, err))
+	}
+	return nil
+}

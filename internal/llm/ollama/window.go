@@ -1,0 +1,83 @@
+package ollama
+
+import (
+	"context"
+	"math/bits"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nacre/internal/llm/wire"
+)
+
+// Left to itself, Ollama uses a window of as little as 4,096 tokens and silently drops what does
+// not fit. So each request names a window large enough, and asks for an error rather than a cut.
+// A change of window reloads the model, so it moves in doublings and never shrinks.
+const (
+	leastWindow = 8192
+	replyRoom   = 4096
+	imageTokens = 1500
+)
+
+// window returns the num_ctx for request, at least floor if the model allows, or 0 where the
+// service already uses the whole of the model's window.
+func (c *Client) window(ctx context.Context, request wire.Request, floor int) (int, error) {
+	if c.conn.Window > 0 || c.conn.Base.Hostname() == "ollama.com" || strings.HasSuffix(request.Model, "cloud") {
+		return c.conn.Window, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	window, known := c.windows[request.Model]
+	if !known {
+		window = max(leastWindow, c.loadedWindow(ctx, request.Model))
+	}
+	if needed := max(floor, estimateTokens(request)+max(replyRoom, request.MaxTokens)); needed > window {
+		window = 1 << bits.Len(uint(needed-1))
+		// If the limit cannot be learnt, the server still holds the window to it.
+		if _, limit, _ := c.show(ctx, request.Model); limit > 0 {
+			if err := wire.CheckWindow(request, limit); err != nil {
+				return 0, err
+			}
+			window = min(window, limit)
+		}
+	}
+	c.windows[request.Model] = window
+	return window, nil
+}
+
+// loadedWindow returns the window that model is already loaded with, or 0.
+func (c *Client) loadedWindow(ctx context.Context, model string) int {
+	running, _ := wire.Fetch[modelList](ctx, c.conn, c.conn.URL("api/ps", nil), nil) // only saves a reload
+	for _, loaded := range running.Models {
+		if loaded.Name == model || loaded.Name == model+":latest" {
+			return loaded.LoadedWindow
+		}
+	}
+	return 0
+}
+
+// estimateTokens errs on the high side. Letters come three or more to a token, while digits,
+// punctuation and other scripts can take a token each.
+func estimateTokens(request wire.Request) int {
+	thirds := 0
+	count := func(text string) string {
+		for _, r := range text {
+			if r < utf8.RuneSelf && (r == ' ' || unicode.IsLetter(r)) {
+				thirds++
+			} else {
+				thirds += 3
+			}
+		}
+		return text
+	}
+	count(request.System)
+	for _, tool := range request.Tools {
+		count(tool.Description + string(tool.Parameters))
+	}
+	images := 0
+	for _, m := range request.Messages {
+		m.MapText(count)
+		images += len(m.Images())
+	}
+	return thirds/3 + images*imageTokens
+}

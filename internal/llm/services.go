@@ -1,0 +1,139 @@
+package llm
+
+import (
+	"slices"
+	"strings"
+
+	"nacre/internal/llm/anthropic"
+	"nacre/internal/llm/openai"
+)
+
+// The protocols, by the names that the config uses.
+const (
+	OpenAI    = "openai"
+	Anthropic = "anthropic"
+	Gemini    = "gemini"
+	Ollama    = "ollama"
+)
+
+// Account marks the place in a Service's BaseURL for the user's account id.
+const Account = "{account}"
+
+// Service is a provider that nacre knows without being told.
+type Service struct {
+	Name     string
+	Alias    string
+	Protocol string
+	BaseURL  string
+	Dialect  openai.Dialect
+
+	// Model is the default. If Newest is set and finds a model in the live list, that wins.
+	Model  string
+	Newest func([]Model) string
+
+	KeyVars    []string // variables that hold its key, in order of preference; none if it is keyless
+	BearerVar  string   // the one among KeyVars whose value goes as a bearer token
+	AccountVar string
+	BaseURLVar string
+	// VarPrefix begins the variables PREFIX_MODEL and, for some, PREFIX_URL_ENDPOINT, PREFIX_API
+	// and PREFIX_URL_API. APIType is the value of API_TYPE that selects the service.
+	VarPrefix string
+	APIType   string
+
+	KeyPage string // where a key is made
+}
+
+// Services returns the built-in services, in the order in which one is chosen when several would work.
+func Services() []Service { return slices.Clone(services) }
+
+var services = []Service{
+	{
+		Name: "anthropic", Alias: "claude", Protocol: Anthropic, BaseURL: "https://api.anthropic.com/v1",
+		Model: "claude-opus-5-5", Newest: anthropic.NewestOpus,
+		KeyVars: []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}, BearerVar: "ANTHROPIC_AUTH_TOKEN",
+		BaseURLVar: "ANTHROPIC_BASE_URL", VarPrefix: "ANTHROPIC", APIType: "anthropic_http",
+		KeyPage: "https://platform.claude.com/settings/keys",
+	},
+	{
+		Name: "openai", Protocol: OpenAI, BaseURL: "https://api.openai.com/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortFieldGPT, NewCapName: true},
+		Model:   "gpt-6-luna", KeyVars: []string{"OPENAI_API_KEY"},
+		BaseURLVar: "OPENAI_BASE_URL", VarPrefix: "OPENAI", APIType: "openai_http",
+		KeyPage: "https://platform.openai.com/api-keys",
+	},
+	{
+		Name: "gemini", Protocol: Gemini, BaseURL: "https://generativelanguage.googleapis.com/v1beta",
+		Model: "gemini-flash-latest", KeyVars: []string{"GEMINI_API_KEY", "GEMINI_API", "GOOGLE_API_KEY"},
+		VarPrefix: "GEMINI", APIType: "gemini",
+		KeyPage: "https://aistudio.google.com/apikey",
+	},
+	{
+		Name: "openrouter", Protocol: OpenAI, BaseURL: "https://openrouter.ai/api/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortObject, CachesClaude: true},
+		Model:   "~google/gemini-flash-latest", KeyVars: []string{"OPENROUTER_API_KEY"},
+		KeyPage: "https://openrouter.ai/keys",
+	},
+	{
+		Name: "groq", Protocol: OpenAI, BaseURL: "https://api.groq.com/openai/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortField, NewCapName: true},
+		Model:   "openai/gpt-oss-120b", KeyVars: []string{"GROQ_API_KEY"},
+		KeyPage: "https://console.groq.com/keys",
+	},
+	{
+		Name: "together", Protocol: OpenAI, BaseURL: "https://api.together.ai/v1",
+		Dialect: openai.Dialect{Effort: openai.EnabledObject, UsageUnasked: true},
+		Model:   "openai/gpt-oss-120b", KeyVars: []string{"TOGETHER_API_KEY"},
+		KeyPage: "https://api.together.ai/settings/api-keys",
+	},
+	{
+		Name: "cerebras", Protocol: OpenAI, BaseURL: "https://api.cerebras.ai/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortField, NewCapName: true, UsageUnasked: true},
+		Model:   "gpt-oss-120b", KeyVars: []string{"CEREBRAS_API_KEY"},
+		KeyPage: "https://cloud.cerebras.ai",
+	},
+	{
+		Name: "novita", Protocol: OpenAI, BaseURL: "https://api.novita.ai/openai/v1",
+		Dialect: openai.Dialect{UsageUnasked: true},
+		Model:   "openai/gpt-oss-120b", KeyVars: []string{"NOVITA_API_KEY"},
+		KeyPage: "https://novita.ai/settings/key-management",
+	},
+	{
+		Name: "cloudflare", Protocol: OpenAI, BaseURL: "https://api.cloudflare.com/client/v4/accounts/" + Account + "/ai/v1",
+		Dialect: openai.Dialect{DefaultCap: 8192, SearchesModels: true},
+		Model:   "@cf/google/gemma-4-26b-a4b-it", KeyVars: []string{"CLOUDFLARE_API_KEY"}, AccountVar: "CLOUDFLARE_ACCOUNT_ID",
+		KeyPage: "https://dash.cloudflare.com/profile/api-tokens",
+	},
+	{
+		Name: "nvidia", Protocol: OpenAI, BaseURL: "https://integrate.api.nvidia.com/v1",
+		Model: "nvidia/nemotron-3-ultra-550b-a55b", KeyVars: []string{"NVIDIA_API_KEY"},
+		KeyPage: "https://build.nvidia.com",
+	},
+	{
+		Name: "ollama", Protocol: Ollama, BaseURL: "http://127.0.0.1:11434", BaseURLVar: "OLLAMA_HOST",
+	},
+	{
+		Name: "ollama-cloud", Protocol: Ollama, BaseURL: "https://ollama.com",
+		Model: "gpt-oss:120b", KeyVars: []string{"OLLAMA_API_KEY"},
+		KeyPage: "https://ollama.com/settings/keys",
+	},
+}
+
+// FindService returns the service with that name or alias, in any letter case.
+func FindService(name string) (Service, bool) {
+	name = strings.ToLower(name)
+	return findService(func(s Service) bool { return name != "" && (s.Name == name || s.Alias == name) })
+}
+
+// ServiceAt returns the hosted service that speaks protocol at host.
+func ServiceAt(protocol, host string) (Service, bool) {
+	return findService(func(s Service) bool {
+		return s.Protocol == protocol && strings.HasPrefix(s.BaseURL+"/", "https://"+strings.ToLower(host)+"/")
+	})
+}
+
+func findService(matches func(Service) bool) (Service, bool) {
+	if at := slices.IndexFunc(services, matches); at >= 0 {
+		return services[at], true
+	}
+	return Service{}, false
+}

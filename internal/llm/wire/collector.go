@@ -1,0 +1,144 @@
+package wire
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"nacre/internal/message"
+)
+
+// Collector builds a reply from what a protocol decodes, and passes the text on as it comes.
+// It serves one attempt at a request.
+type Collector struct {
+	*Features
+	Usage  message.Usage
+	Finish message.Finish
+
+	watch  message.Watcher
+	notify func(string)
+	tags   thinkTags
+
+	parts   []message.Part
+	open    strings.Builder // the text of the last part, while that part can still grow
+	growing bool
+	unsent  []piece
+	shown   bool
+}
+
+type piece struct {
+	kind message.Kind
+	text []byte
+}
+
+// NewCollector returns a Collector that gives text and reasoning to watch, and notices to notify.
+func NewCollector(features *Features, watch message.Watcher, notify func(string)) *Collector {
+	return &Collector{Features: features, watch: watch, notify: notify}
+}
+
+// Notify tells the user something about the request.
+func (c *Collector) Notify(notice string) { c.notify(notice) }
+
+// Shown reports whether any of the reply has been passed on, after which it cannot be retried.
+func (c *Collector) Shown() bool { return c.shown }
+
+// Text adds to the answer. A leading <think> block in it is taken as reasoning.
+func (c *Collector) Text(text string) {
+	reasoning, answer := c.tags.write(text)
+	c.grow(message.ReasoningPart, reasoning, "")
+	c.grow(message.TextPart, answer, "")
+}
+
+// Reasoning adds to the reasoning. field is the name it arrived under, if it must go back so.
+func (c *Collector) Reasoning(text, field string) { c.grow(message.ReasoningPart, text, field) }
+
+func (c *Collector) grow(kind message.Kind, text, field string) {
+	if text == "" {
+		return
+	}
+	if !c.growing || c.parts[len(c.parts)-1].Kind != kind {
+		c.Add(message.Part{Kind: kind, Field: field})
+		c.growing = true
+	}
+	c.open.WriteString(text)
+	if last := len(c.unsent) - 1; last >= 0 && c.unsent[last].kind == kind {
+		c.unsent[last].text = append(c.unsent[last].text, text...)
+	} else {
+		c.unsent = append(c.unsent, piece{kind, []byte(text)})
+	}
+}
+
+// Sign puts signature on the growing part of that kind, or on a new empty one, and ends the part.
+func (c *Collector) Sign(kind message.Kind, signature string) {
+	if !c.growing || c.parts[len(c.parts)-1].Kind != kind {
+		c.Add(message.Part{Kind: kind})
+	}
+	c.parts[len(c.parts)-1].Signature = signature
+	c.EndPart()
+}
+
+// EndPart makes further text start a new part.
+func (c *Collector) EndPart() {
+	if c.growing {
+		c.parts[len(c.parts)-1].Text = c.open.String()
+		c.open.Reset()
+		c.growing = false
+	}
+}
+
+// Add appends a whole part that is not shown as it arrives.
+func (c *Collector) Add(part message.Part) {
+	c.EndPart()
+	c.parts = append(c.parts, part)
+}
+
+const inventedID = "call_nacre_"
+
+// InventedID reports whether a call's id is ours rather than the service's.
+func InventedID(id string) bool { return strings.HasPrefix(id, inventedID) }
+
+// Call adds a whole tool call, giving it an id if it has none of its own.
+func (c *Collector) Call(call message.Call, signature string) {
+	taken := slices.ContainsFunc(c.parts, func(p message.Part) bool { return p.Call != nil && p.Call.ID == call.ID })
+	if call.ID == "" || taken {
+		call.ID = inventedID + rand.Text()[:12]
+	}
+	if arguments := strings.TrimSpace(call.Arguments); arguments == "" || arguments == "null" {
+		call.Arguments = "{}"
+	}
+	c.Add(message.Part{Kind: message.CallPart, Call: &call, Signature: signature})
+}
+
+// Flush passes on what has arrived since the last call.
+func (c *Collector) Flush() error {
+	unsent := c.unsent
+	c.unsent = nil
+	for _, piece := range unsent {
+		c.shown = true
+		if err := c.watch(message.Part{Kind: piece.kind, Text: string(piece.text)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close passes on the rest and returns the reply.
+func (c *Collector) Close() (message.Reply, error) {
+	reasoning, answer := c.tags.flush()
+	c.grow(message.ReasoningPart, reasoning, "")
+	c.grow(message.TextPart, answer, "")
+	c.EndPart()
+	reply := message.Reply{
+		Message: message.Message{Role: message.Assistant, Parts: splitUnopenedThinking(c.parts)},
+		Usage:   c.Usage,
+		Finish:  c.Finish,
+	}
+	// Services disagree on what to say after tool calls, so the calls themselves decide.
+	if reply.Finish == "" || reply.Finish == message.Stop || reply.Finish == message.ToolCalls {
+		reply.Finish = message.Stop
+		if len(reply.Message.Calls()) > 0 {
+			reply.Finish = message.ToolCalls
+		}
+	}
+	return reply, c.Flush()
+}

@@ -1,0 +1,98 @@
+package wire
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Feature is a part of a request that can be left out. Its value names it to the user.
+type Feature string
+
+// The optional parts of a request.
+const (
+	Temperature  Feature = "temperature"
+	TopP         Feature = "top_p"
+	OutputCap    Feature = "the output cap"
+	OldCapName   Feature = "the parameter max_tokens"
+	UsageReport  Feature = "the request for token counts"
+	Caching      Feature = "prompt caching"
+	Thinking     Feature = "the reasoning setting"
+	PastThinking Feature = "earlier reasoning"
+	Tools        Feature = "tools"
+)
+
+// accusations lists how services name each feature in a refusal. A refusal can name several, as
+// "tools with reasoning_effort" does, so the least missed come first.
+var accusations = []struct {
+	feature Feature
+	words   []string
+}{
+	{PastThinking, []string{"bound to a different conversation", "signature", "reasoning_content", "reasoning_details", "'reasoning' is unsupported"}},
+	{UsageReport, []string{"stream_options", "include_usage"}},
+	{Caching, []string{"cache_control"}},
+	{TopP, []string{"top_p", "topp"}},
+	{Temperature, []string{"temperature"}},
+	{Thinking, []string{"thinking", "reasoning", "think", "effort", "output_config", "chat_template_kwargs"}},
+	{OldCapName, []string{"'max_completion_tokens' instead"}},
+	{OutputCap, []string{"max_tokens", "max_completion_tokens", "maxoutputtokens", "max_output_tokens"}},
+	{Tools, []string{"tools", "tool use", "tool calling", "tool choice", "function calling"}},
+}
+
+// Refusals remembers the features that a model would not take. It is safe for concurrent use.
+type Refusals struct{ refused sync.Map }
+
+// Features returns the record for one attempt at a request.
+func (r *Refusals) Features() *Features { return &Features{refusals: r} }
+
+// Features tracks which optional parts one attempt sent, so that a refusal can be traced to one.
+type Features struct {
+	refusals *Refusals
+	sent     []Feature
+}
+
+// Use reports whether to send feature. A protocol asks only when it has something to send.
+func (f *Features) Use(feature Feature) bool {
+	if _, refused := f.refusals.refused.Load(feature); refused {
+		return false
+	}
+	f.sent = append(f.sent, feature)
+	return true
+}
+
+// Optional returns value if it is set and feature may be sent, and otherwise the zero value.
+func Optional[T comparable](f *Features, feature Feature, value T) T {
+	var zero T
+	if value == zero || !f.Use(feature) {
+		return zero
+	}
+	return value
+}
+
+// Refuse leaves feature out from now on, and reports whether that is news.
+func (f *Features) Refuse(feature Feature) bool {
+	_, known := f.refusals.refused.LoadOrStore(feature, true)
+	return !known
+}
+
+// Blame returns the feature, among those sent to model, that failure complains of.
+func (f *Features) Blame(failure *Error, model string) (Feature, bool) {
+	refusal := failure.Status == http.StatusBadRequest || failure.Status == http.StatusUnprocessableEntity ||
+		failure.says("no endpoints found that support", "--jinja")
+	if !refusal || failure.TooLong() || failure.coded("tool_use_failed") {
+		return "", false
+	}
+	// A model's own name can hold a word such as "thinking".
+	words := slices.DeleteFunc(strings.Fields(strings.ToLower(failure.Param+" "+failure.Message)), func(word string) bool {
+		name := strings.Trim(word, "\"'`.,:")
+		return name == strings.ToLower(model) || strings.Contains(name, "/")
+	})
+	complaint := strings.Join(words, " ")
+	for _, accusation := range accusations {
+		if slices.Contains(f.sent, accusation.feature) && containsAny(complaint, accusation.words...) {
+			return accusation.feature, true
+		}
+	}
+	return "", false
+}

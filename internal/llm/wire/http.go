@@ -1,0 +1,166 @@
+package wire
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"nacre/internal/problem"
+)
+
+const (
+	// maxEvent bounds one event of a stream, and any body that is read whole.
+	maxEvent = 32 << 20
+	// maxErrorBody bounds how much of an error response is read.
+	maxErrorBody = 64 << 10
+	// patience is how long a service may be silent before the user is told.
+	patience = 15 * time.Second
+)
+
+// Conn sends requests to one endpoint over connections that it reuses.
+type Conn struct {
+	Endpoint
+	header http.Header
+	client *http.Client
+}
+
+// NewConn returns a Conn that sends header with each request, and the endpoint's key in the header
+// keyHeader, or as a bearer token if that is empty. It opens nothing yet.
+func NewConn(endpoint Endpoint, keyHeader string, header http.Header) *Conn {
+	all := http.Header{"User-Agent": {"nacre"}}
+	for name, values := range header {
+		all[name] = values
+	}
+	switch {
+	case endpoint.Key == "":
+	case keyHeader == "" || endpoint.Bearer:
+		all.Set("Authorization", "Bearer "+endpoint.Key)
+	default:
+		all.Set(keyHeader, endpoint.Key)
+	}
+	transport := &http.Transport{
+		Proxy: func(request *http.Request) (*url.URL, error) {
+			if endpoint.Proxy == nil || IsLocal(request.URL) {
+				return nil, nil
+			}
+			return endpoint.Proxy(request.URL)
+		},
+		OnProxyConnectResponse: checkTunnel,
+		DialContext:            (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
+		TLSHandshakeTimeout:    15 * time.Second,
+		IdleConnTimeout:        90 * time.Second,
+		ForceAttemptHTTP2:      true,
+		ReadBufferSize:         readSize,
+	}
+	return &Conn{Endpoint: endpoint, header: all, client: &http.Client{Transport: transport, CheckRedirect: checkRedirect}}
+}
+
+// Fetch returns the decoded response to a GET of address, or to a POST of body if there is one.
+func Fetch[T any](ctx context.Context, conn *Conn, address *url.URL, body []byte) (value T, err error) {
+	response, err := conn.send(ctx, address, body, func(string) {})
+	if err != nil {
+		return value, err
+	}
+	defer response.close()
+	data, err := io.ReadAll(io.LimitReader(response, maxEvent))
+	if err != nil {
+		return value, err
+	}
+	if value, err = Decode[T](data); err != nil {
+		return value, unexpectedBody(address, response.contentType, data)
+	}
+	return value, nil
+}
+
+// send returns the body of a successful response. Every other outcome is an error.
+func (c *Conn) send(ctx context.Context, address *url.URL, payload []byte, notify func(string)) (*body, error) {
+	method := http.MethodGet
+	if payload != nil {
+		method = http.MethodPost
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(payload))
+	if err != nil {
+		cancel(nil)
+		return nil, err
+	}
+	request.Header = c.header.Clone()
+	if payload != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+
+	watched := c.watch(ctx, cancel, notify)
+	response, err := c.client.Do(request)
+	watched.rest()
+	if err != nil {
+		defer cancel(nil)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return nil, connectionError(address, err)
+	}
+	watched.source, watched.contentType = response.Body, response.Header.Get("Content-Type")
+	if response.StatusCode/100 != 2 {
+		defer watched.close()
+		data, _ := io.ReadAll(io.LimitReader(watched, maxErrorBody)) // the status stands without its body
+		return nil, responseError(response, data)
+	}
+	return watched, nil
+}
+
+// body is a response body with a limit on each silence. The clock runs only while we wait for the
+// service, not while a slow reader of our output holds us up.
+type body struct {
+	source      io.ReadCloser
+	contentType string
+	ctx         context.Context
+	cancel      context.CancelCauseFunc
+	limit       time.Duration
+	remind, end *time.Timer
+}
+
+func (c *Conn) watch(ctx context.Context, cancel context.CancelCauseFunc, notify func(string)) *body {
+	const forever = 1<<63 - 1
+	b := &body{ctx: ctx, cancel: cancel, limit: c.Silence}
+	if b.limit == 0 {
+		b.limit = forever
+	}
+	b.remind = time.AfterFunc(patience, func() {
+		notify(fmt.Sprintf("still waiting: %s has sent nothing for %v", c.Provider, patience))
+	})
+	b.end = time.AfterFunc(b.limit, func() {
+		err := problem.WithStatus(fmt.Errorf("timed out: nothing arrived for %v", b.limit), problem.StatusTimedOut)
+		cancel(problem.WithHint(err, "try again, or raise limits.silence_seconds in the config"))
+	})
+	return b
+}
+
+func (b *body) rest() {
+	b.remind.Stop()
+	b.end.Stop()
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	b.remind.Reset(patience)
+	b.end.Reset(b.limit)
+	n, err := b.source.Read(p)
+	b.rest()
+	switch {
+	case err == nil || errors.Is(err, io.EOF):
+		return n, err
+	case b.ctx.Err() != nil:
+		return n, context.Cause(b.ctx)
+	}
+	return n, ErrCut
+}
+
+func (b *body) close() {
+	_ = b.source.Close()
+	b.cancel(nil)
+}

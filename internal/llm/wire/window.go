@@ -1,0 +1,26 @@
+package wire
+
+import (
+	"fmt"
+
+	"nacre/internal/problem"
+)
+
+// TooLongHint is the advice for a request that does not fit a model's window.
+const TooLongHint = "send less, start a new conversation, or pick a model with a larger window from `nacre models`"
+
+// LeastTokens is fewer tokens than any real text of the request's size would need, so what it
+// rules out is certain. Closer cases are left to the service, which has the tokenizer.
+func (r Request) LeastTokens() int {
+	const mostBytesPerToken = 8
+	return r.TextSize() / mostBytesPerToken
+}
+
+// CheckWindow refuses a request that cannot fit a window of that many tokens, where 0 is unknown.
+func CheckWindow(request Request, window int) error {
+	if window == 0 || request.LeastTokens() <= window {
+		return nil
+	}
+	return problem.WithHint(fmt.Errorf("the request (%d bytes) is too long for the %d-token context window of %s",
+		request.TextSize(), window, request.Model), TooLongHint)
+}
