@@ -102,15 +102,28 @@ func (m *Masker) Reveal(placeholder string) (string, bool) {
 	return "", false
 }
 
-// Restore returns text with the secret for each placeholder. Those it cannot resolve stay.
+// Restore returns an answer with the secret for each placeholder. Those it cannot resolve stay,
+// and so do those in a link, where one click would send the secret away.
 func (m *Masker) Restore(text string) string {
-	for _, placeholder := range Placeholders(text) {
-		if value, ok := m.Reveal(placeholder); ok {
-			text = strings.ReplaceAll(text, placeholder, value)
+	if !strings.Contains(text, placeholderPrefix) {
+		return text
+	}
+	var restored strings.Builder
+	copied := 0
+	for _, match := range placeholderPattern().FindAllStringIndex(text, -1) {
+		start, end := match[0], match[1]
+		if value, ok := m.Reveal(text[start:end]); ok && !strings.Contains(lastWord(text[:start]), linkMark) {
+			restored.WriteString(text[copied:start])
+			restored.WriteString(value)
+			copied = end
 		}
 	}
-	return text
+	return restored.String() + text[copied:]
 }
+
+const linkMark = "://"
+
+func lastWord(text string) string { return text[strings.LastIndexAny(text, " \t\n")+1:] }
 
 // Placeholders returns the distinct placeholders in text.
 func Placeholders(text string) []string {

@@ -1,0 +1,127 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const (
+	// kept is how many bytes of each end of the output are held, whatever a command prints.
+	kept = 512 << 10
+
+	enterFullScreen = ansi.SetModeAltScreenSaveCursor
+	leaveFullScreen = ansi.ResetModeAltScreenSaveCursor
+	// resetScreen undoes what a full-screen program leaves behind when it is killed.
+	resetScreen = leaveFullScreen + ansi.ShowCursor + ansi.ResetStyle + ansi.ResetModeBracketedPaste +
+		ansi.ResetModeMouseNormal + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseExtSgr
+)
+
+// Capture holds the beginning and the end of a command's output.
+type Capture struct {
+	mu         sync.Mutex
+	head, tail []byte
+	dropped    int
+	inFull     bool
+	typed      []byte // what the user typed to the command, held only to be struck from its output
+}
+
+func (c *Capture) write(data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if bytes.Contains(data, []byte("\x1b[?1049")) {
+		c.inFull = bytes.LastIndex(data, []byte(enterFullScreen)) > bytes.LastIndex(data, []byte(leaveFullScreen))
+	}
+	toHead := min(len(data), kept-len(c.head))
+	c.head = append(c.head, data[:toHead]...)
+	c.tail = append(c.tail, data[toHead:]...)
+	if excess := len(c.tail) - kept; excess > kept {
+		c.dropped += excess
+		c.tail = c.tail[:copy(c.tail, c.tail[excess:])]
+	}
+}
+
+func (c *Capture) fullScreen() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.inFull
+}
+
+func (c *Capture) noteTyped(keys []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, key := range keys[:min(len(keys), max(0, kept-len(c.typed)))] {
+		if key == ansi.DEL || key == ansi.BS {
+			_, size := utf8.DecodeLastRune(c.typed)
+			c.typed = c.typed[:len(c.typed)-size]
+		} else {
+			c.typed = append(c.typed, key)
+		}
+	}
+}
+
+// Excerpt returns the output as plain text of about limit characters at most: its head, a marker,
+// and its tail. Lines that the user typed are left out, since one may be a password that was
+// echoed. mask is applied before the cut, so that no secret is cut into something unrecognisable.
+func (c *Capture) Excerpt(limit int, mask func(string) string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	strike := c.typedLines()
+	clean := func(raw []byte) []rune { return []rune(mask(strike.Replace(plainText(raw)))) }
+	if c.dropped == 0 {
+		text := clean(slices.Concat(c.head, c.tail))
+		if len(text) <= limit {
+			return string(text)
+		}
+		return joinEnds(text[:limit/3], text[len(text)-(limit-limit/3):], len(text)-limit)
+	}
+	// Next to the gap is half a word, which could be half a secret.
+	const space = " \r\n"
+	head := clean(c.head[:max(bytes.LastIndexAny(c.head, space), kept-4096)])
+	tail := clean(c.tail[min(uint(bytes.IndexAny(c.tail, space)), 4096):])
+	fromHead, fromTail := min(len(head), limit/3), min(len(tail), limit-limit/3)
+	return joinEnds(head[:fromHead], tail[len(tail)-fromTail:], c.dropped+len(head)-fromHead+len(tail)-fromTail)
+}
+
+func joinEnds(head, tail []rune, omitted int) string {
+	return fmt.Sprintf("%s\n[... about %d characters omitted ...]\n%s", string(head), omitted, string(tail))
+}
+
+// typedLines strikes out what was typed. Short answers such as "y" and "yes" stay: they explain
+// the output, and striking them everywhere would wreck it.
+func (c *Capture) typedLines() *strings.Replacer {
+	const shortest = 4
+	lines := strings.FieldsFunc(string(c.typed), func(r rune) bool { return r < ' ' && r != '\t' && r != ansi.ESC })
+	slices.SortFunc(lines, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, line := range lines {
+		if line = strings.TrimSpace(ansi.Strip(line)); len(line) >= shortest {
+			pairs = append(pairs, line, "[typed by the user]")
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// plainText returns what a terminal would be left showing: no escape sequences, and only the last
+// state of a line that was redrawn, as a progress bar's is.
+func plainText(raw []byte) string {
+	var text []byte
+	for line := range strings.Lines(ansi.Strip(strings.ToValidUTF8(string(raw), "\ufffd"))) {
+		line = strings.TrimRight(line, "\r\n")
+		for _, r := range line[strings.LastIndexByte(line, '\r')+1:] {
+			if r == ansi.BS && len(text) > 0 && text[len(text)-1] != '\n' {
+				_, size := utf8.DecodeLastRune(text)
+				text = text[:len(text)-size]
+			} else if r >= ' ' || r == '\t' {
+				text = utf8.AppendRune(text, r)
+			}
+		}
+		text = append(text, '\n')
+	}
+	return string(bytes.Trim(text, "\n"))
+}

@@ -1,0 +1,79 @@
+package proc
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// keyboard carries the user's keys and window size to the child's terminal.
+type keyboard struct {
+	process    *process
+	capture    *Capture
+	interrupts chan struct{}
+	lastCtrlC  atomic.Pointer[time.Time] // nil if another key has been typed since
+}
+
+func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
+	restore, err := terminal.Raw()
+	if err != nil {
+		return func() {} // the terminal is gone, and the hang-up will end the command
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	typed := make(chan []byte, 64)
+	var listeners sync.WaitGroup
+	listeners.Go(func() {
+		terminal.OnResize(ctx, func() { _ = k.process.pty.Resize(terminal.Size()) })
+	})
+	listeners.Go(func() {
+		defer close(typed)
+		for {
+			keys := make([]byte, 4096)
+			n, err := terminal.ReadKeys(ctx, keys)
+			if err != nil {
+				return
+			}
+			k.note(keys[:n])
+			select {
+			case typed <- keys[:n]:
+			case <-ctx.Done():
+			}
+		}
+	})
+	go func() { // apart, because it blocks for good if the child never reads a long paste
+		for keys := range typed {
+			_, _ = k.process.pty.Write(keys)
+		}
+	}()
+	return func() {
+		cancel()
+		listeners.Wait()
+		restore()
+	}
+}
+
+func (k *keyboard) note(keys []byte) {
+	k.capture.noteTyped(keys)
+	if bytes.IndexByte(keys, ansi.ETX) < 0 {
+		k.lastCtrlC.Store(nil)
+		return
+	}
+	k.lastCtrlC.Store(new(time.Now()))
+	// To an editor, a pager or ssh, Ctrl-C is a key like any other.
+	if k.process.ctrlCInterrupts() {
+		select {
+		case k.interrupts <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// justInterrupted reports whether the last key was a Ctrl-C, a moment ago.
+func (k *keyboard) justInterrupted() bool {
+	at := k.lastCtrlC.Load()
+	return at != nil && time.Since(*at) < grace
+}

@@ -1,0 +1,132 @@
+// Package proc runs an approved command as a child process: on a pseudo-terminal when the user has
+// a terminal, with its output live and a bounded copy kept, and with everything it started ended
+// along with it on a timeout or an interrupt.
+package proc
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"nacre/internal/problem"
+)
+
+// Terminal is the user's terminal, which the child is connected to while it runs.
+type Terminal interface {
+	io.Writer
+	ReadKeys(ctx context.Context, p []byte) (int, error)
+	Raw() (restore func(), err error)
+	Size() (columns, rows int)
+	OnResize(ctx context.Context, resized func())
+	CopyModes(other *os.File)
+}
+
+// Runner starts commands in the working directory.
+type Runner struct {
+	// Terminal is nil if there is none. The child then has no terminal and no input either.
+	Terminal Terminal
+	// Stdout and Stderr are nil where that stream should go to the Terminal.
+	Stdout, Stderr io.Writer
+
+	// Timeout is 0 for none. If Remind is set, passing it only calls Remind.
+	Timeout time.Duration
+	Remind  func()
+}
+
+// Ending says what brought a command to its end.
+type Ending int
+
+// The endings.
+const (
+	Exited Ending = iota
+	TimedOut
+	Interrupted
+)
+
+// Result is how a command went.
+type Result struct {
+	Status int // as a shell reports it: 128 plus the number for a signal
+	Ending Ending
+	Output *Capture
+}
+
+// Run runs argv to its end. The error is only for a command that could not be started.
+func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
+	process, err := start(r, argv)
+	if err != nil {
+		return Result{}, fmt.Errorf("starting %s: %w", argv[0], err)
+	}
+	defer process.close()
+
+	capture := &Capture{}
+	keys := &keyboard{process: process, capture: capture, interrupts: make(chan struct{}, 1)}
+	if process.pty != nil {
+		defer keys.connect(r.Terminal)()
+	}
+	var result Result
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		result = r.supervise(ctx, process, keys.interrupts, capture)
+	}()
+	relay(process.outputs, capture, ended)
+
+	switch {
+	case result.Ending == TimedOut:
+		result.Status = problem.StatusTimedOut
+	case result.Ending == Interrupted:
+		result.Status = problem.StatusInterrupted
+	case result.Status == problem.StatusInterrupted, result.Status != 0 && keys.justInterrupted():
+		result.Ending, result.Status = Interrupted, problem.StatusInterrupted
+		process.end()
+	}
+	if capture.fullScreen() && r.Terminal != nil {
+		_, _ = io.WriteString(r.Terminal, resetScreen)
+	}
+	result.Output = capture
+	return result, nil
+}
+
+// grace is how long a command has to obey one signal before it gets a firmer one.
+const grace = 2 * time.Second
+
+// supervise waits for the command, and ends it when it must.
+func (r Runner) supervise(ctx context.Context, process *process, interrupts <-chan struct{}, capture *Capture) Result {
+	var status int
+	exited := make(chan struct{})
+	go func() {
+		status = process.wait()
+		close(exited)
+	}()
+	var deadline <-chan time.Time
+	if r.Timeout > 0 {
+		deadline = time.After(r.Timeout)
+	}
+	for {
+		select {
+		case <-exited:
+			return Result{Status: status}
+		case <-deadline:
+			if r.Remind == nil {
+				process.end()
+				return Result{Ending: TimedOut}
+			}
+			if !capture.fullScreen() { // someone working in an editor needs no reminder
+				r.Remind()
+			}
+		case <-interrupts:
+			select { // the terminal has already delivered the signal
+			case <-exited:
+			case <-time.After(grace):
+			}
+			process.end()
+			return Result{Ending: Interrupted}
+		case <-ctx.Done():
+			process.end()
+			return Result{Ending: Interrupted}
+		}
+	}
+}
+

@@ -1,0 +1,43 @@
+package proc
+
+import (
+	"context"
+	"os/exec"
+	"strconv"
+
+	"github.com/charmbracelet/x/xpty"
+)
+
+// launch uses a pseudo-console only if no stream is redirected, because one takes all three.
+func (p *process) launch(terminal Terminal) error {
+	if terminal != nil && len(p.outputs) == 0 {
+		if err := p.openPTY(terminal); err != nil {
+			return err
+		}
+		return p.pty.Start(p.cmd)
+	}
+	if p.cmd.Stdout == nil {
+		p.cmd.Stdout = terminal
+	}
+	if p.cmd.Stderr == nil {
+		p.cmd.Stderr = terminal
+	}
+	return p.cmd.Start()
+}
+
+func (p *process) wait() int {
+	if p.pty != nil {
+		_ = xpty.WaitProcess(context.Background(), p.cmd) // the state says all that the error would
+	} else {
+		_ = p.cmd.Wait()
+	}
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// ctrlCInterrupts is always true, since a pseudo-console does not reveal its modes.
+func (p *process) ctrlCInterrupts() bool { return true }
+
+// end kills the command and its descendants.
+func (p *process) end() {
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.cmd.Process.Pid)).Run() // it fails if they are gone
+}

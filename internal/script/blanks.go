@@ -1,0 +1,100 @@
+package script
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var (
+	angled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[A-Za-z](?:[\w ./-]*\w)?>`) })
+	named  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`/?\bpath/to\b[\w./-]*|\b(?i:your[_-])[\w.-]+`)
+	})
+	// spokenBlank tells a quoted blank from an HTML tag.
+	spokenBlank = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^<(?:(?i:your\b|your_).*|(?i:.*(?:name|message|pattern|file|dir|directory|url|token|password|[_ -]id|[_ -]path))|[A-Z]+_[A-Z_]+)>$`)
+	})
+)
+
+// Blanks returns the stand-ins that source leaves for the user to fill in, such as <source> and
+// /path/to/dir. Those that occur in given, the user's own words, are meant literally.
+func (s *Shell) Blanks(source, given string) []string {
+	blanks := s.angledBlanks(source)
+	for _, blank := range named().FindAllString(source, -1) {
+		_, err := os.Lstat(blank)
+		if err != nil && !slices.ContainsFunc(blanks, func(b string) bool { return strings.Contains(b, blank) }) {
+			blanks = append(blanks, blank)
+		}
+	}
+	return slices.DeleteFunc(blanks, func(blank string) bool { return strings.Contains(given, blank) })
+}
+
+// angledBlanks tells <name> as a blank from markup in a string, a comment or a here-document, and
+// from a pair of redirections. It writes each as a plain word of the same length, and sees where
+// in the tree that lands.
+func (s *Shell) angledBlanks(source string) []string {
+	matches := angled().FindAllStringIndex(source, -1)
+	if len(matches) == 0 {
+		return nil
+	}
+	plain := angled().ReplaceAllStringFunc(source, func(match string) string { return strings.Repeat("x", len(match)) })
+	tree, err := s.parse(plain)
+
+	var blanks []string
+	for _, match := range matches {
+		start, end := match[0], match[1]
+		blank := source[start:end]
+		redirects := end < len(source) && start > 0 && source[start-1] == ' ' && isWordByte(source[end]) // sort <in>out
+		where := placeAt(tree, start)
+		if err != nil {
+			where = quoted // with no tree to go by, take the stricter test
+		}
+		switch where {
+		case bare:
+			if !redirects {
+				blanks = append(blanks, blank)
+			}
+		case quoted:
+			if spokenBlank().MatchString(blank) && !strings.Contains(source, "</") {
+				blanks = append(blanks, blank)
+			}
+		}
+	}
+	return slices.Compact(blanks)
+}
+
+type place int
+
+const (
+	elsewhere place = iota // a comment or a here-document
+	bare
+	quoted
+)
+
+func placeAt(tree *syntax.File, offset int) (found place) {
+	holds := func(node syntax.Node) bool { return int(node.Pos().Offset()) <= offset && offset < int(node.End().Offset()) }
+	for node := range syntax.Preorder(tree) {
+		switch node := node.(type) {
+		case *syntax.Redirect:
+			if node.Hdoc != nil && len(node.Hdoc.Parts) > 0 && holds(node.Hdoc) {
+				return elsewhere
+			}
+		case *syntax.SglQuoted, *syntax.DblQuoted:
+			if holds(node) {
+				return quoted
+			}
+		case *syntax.Lit:
+			if holds(node) {
+				found = bare
+			}
+		}
+	}
+	return found
+}
+
+func isWordByte(b byte) bool { return b == '_' || (b >= '0' && b <= '9') || (b|0x20 >= 'a' && b|0x20 <= 'z') }

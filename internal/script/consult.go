@@ -1,0 +1,95 @@
+package script
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Each of these prints the names that the shell cannot run. The source and the names are passed
+// as data, never as code.
+const (
+	posixLookup = `for name do command -v -- "$name" >/dev/null 2>&1 || printf '%s\n' "$name"; done`
+	fishLookup  = `for name in $argv; type -q -- $name; or printf '%s\n' $name; end`
+
+	powerShellCheck = `$errors = $null
+$tree = [Management.Automation.Language.Parser]::ParseInput($env:NACRE_SOURCE, [ref]$null, [ref]$errors)
+if ($errors) { [Console]::Error.WriteLine($errors[0].Message); exit 1 }
+$own = $tree.FindAll({ $args[0] -is [Management.Automation.Language.FunctionDefinitionAst] }, $true).Name
+$tree.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $true) |
+  ForEach-Object { $_.GetCommandName() } |
+  Where-Object { $_ -and $own -notcontains $_ -and -not (Get-Command $_ -ErrorAction Ignore) } | Select-Object -Unique`
+)
+
+// consult has the shell parse source, without running it, and look up the programs it calls.
+func (s *Shell) consult(ctx context.Context, source string, programs []string) (missing []string, syntaxErr error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	if s.powerShell() {
+		check := exec.CommandContext(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
+		check.Env = append(os.Environ(), "NACRE_SOURCE="+source)
+		said, err := check.Output()
+		return strings.Fields(string(said)), complaint(err)
+	}
+
+	flags := []string{"-n"}
+	if s.Name == "bash" && strings.Contains(source, "extglob") {
+		flags = append(flags, "-O", "extglob") // -n skips the line that would have turned it on
+	}
+	parse := exec.CommandContext(ctx, s.Path, flags...)
+	parse.Stdin = strings.NewReader(source + "\n")
+	if _, err := parse.Output(); err != nil {
+		return nil, complaint(err)
+	}
+	return s.lookUp(ctx, programs), nil
+}
+
+// lookUp returns the programs that are neither on the path nor known to the shell itself.
+func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
+	var doubtful []string
+	for _, name := range programs {
+		if _, err := exec.LookPath(name); err != nil {
+			doubtful = append(doubtful, name)
+		}
+	}
+	if len(doubtful) == 0 {
+		return nil
+	}
+	args := []string{"-c", posixLookup, s.Name}
+	if s.Name == "fish" {
+		args = []string{"-c", fishLookup, "--"}
+	}
+	said, _ := exec.CommandContext(ctx, s.Path, append(args, doubtful...)...).Output() // a failure accuses no program
+	var missing []string
+	for _, name := range doubtful { // the shell's start-up files may have printed things too
+		if strings.Contains("\n"+string(said), "\n"+name+"\n") {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// complaint turns a failed check into the first thing that the shell said about the source.
+func complaint(err error) error {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		for line := range bytes.Lines(exit.Stderr) {
+			if line = bytes.TrimSpace(line); len(line) > 0 && !bytes.Contains(line, []byte("warning:")) {
+				return errors.New(string(line))
+			}
+		}
+	}
+	return err
+}
+
+// Knows reports whether the shell can run a program or built-in command of that name.
+func (s *Shell) Knows(ctx context.Context, name string) bool {
+	if s.powerShell() {
+		missing, err := s.consult(ctx, name, nil)
+		return err == nil && len(missing) == 0
+	}
+	return len(s.lookUp(ctx, []string{name})) == 0
+}

@@ -1,0 +1,143 @@
+package term
+
+import (
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	xterm "golang.org/x/term"
+)
+
+// screen is the state shared by the outputs that are terminals, since they are the same terminal.
+type screen struct {
+	dumb, noColor bool
+
+	mu     sync.Mutex
+	cursor cursor
+	raw    bool    // the terminal is not turning \n into \r\n
+	status *Output // where a status line is showing, if one is
+}
+
+type cursor struct{ midLine bool }
+
+// Output is one stream of output. It is safe for concurrent use.
+type Output struct {
+	writer io.Writer
+	file   *os.File // nil unless it is a terminal
+	screen *screen
+	cursor *cursor
+	err    error
+}
+
+func (s *screen) output(writer io.Writer) *Output {
+	if file, ok := writer.(*os.File); ok && isTerminal(file) {
+		s.dumb = s.dumb || !enableEscapes(file)
+		return &Output{writer: writer, file: file, screen: s, cursor: &s.cursor}
+	}
+	return &Output{writer: writer, screen: s, cursor: &cursor{}}
+}
+
+// IsTerminal reports whether a person is watching the output, as opposed to a file or a pipe.
+func (o *Output) IsTerminal() bool { return o.file != nil }
+
+func (o *Output) capable() bool { return o.IsTerminal() && !o.screen.dumb }
+
+// Size returns the terminal's columns and rows, or 80 by 24 if it has none.
+func (o *Output) Size() (columns, rows int) {
+	if o.file != nil {
+		if columns, rows, err := xterm.GetSize(int(o.file.Fd())); err == nil && columns > 0 && rows > 0 {
+			return columns, rows
+		}
+	}
+	return 80, 24
+}
+
+// Err returns the first error in writing. Later writes are dropped.
+func (o *Output) Err() error {
+	o.screen.mu.Lock()
+	defer o.screen.mu.Unlock()
+	return o.err
+}
+
+// Print writes spans where the cursor is.
+func (o *Output) Print(spans ...Span) { o.print(false, spans) }
+
+// Line writes spans on a line of their own.
+func (o *Output) Line(spans ...Span) { o.print(true, append(spans[:len(spans):len(spans)], Plain.Text("\n"))) }
+
+// EndLine starts a new line unless the cursor is at the start of one.
+func (o *Output) EndLine() { o.print(true, nil) }
+
+func (o *Output) print(onFreshLine bool, spans []Span) {
+	o.screen.mu.Lock()
+	defer o.screen.mu.Unlock()
+	if onFreshLine && o.cursor.midLine {
+		spans = append([]Span{Plain.Text("\n")}, spans...)
+	}
+	for _, span := range spans {
+		if text := span.text.String(); text != "" {
+			o.cursor.midLine = !strings.HasSuffix(text, "\n")
+		}
+	}
+	text := o.render(spans)
+	if o.IsTerminal() && o.screen.raw {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	o.write(text)
+}
+
+func (o *Output) render(spans []Span) string {
+	var out strings.Builder
+	for _, span := range spans {
+		if text := span.text.String(); text != "" && span.style != Plain && o.capable() && !o.screen.noColor {
+			out.WriteString("\x1b[" + span.style.sgr + "m" + text + "\x1b[m")
+		} else {
+			out.WriteString(text)
+		}
+	}
+	return out.String()
+}
+
+// write needs the screen's lock.
+func (o *Output) write(text string) {
+	if text == "" || o.err != nil {
+		return
+	}
+	o.screen.clearStatus()
+	_, o.err = io.WriteString(o.writer, text)
+}
+
+// control writes one of our own escape sequences, if the output understands them.
+func (o *Output) control(sequence string) {
+	o.screen.mu.Lock()
+	defer o.screen.mu.Unlock()
+	if o.capable() {
+		o.write(sequence)
+	}
+}
+
+// cursorAt records where something other than nacre, such as an echoed key, left the cursor.
+func (o *Output) cursorAt(midLine bool) {
+	o.screen.mu.Lock()
+	defer o.screen.mu.Unlock()
+	o.cursor.midLine = midLine
+}
+
+// Unfiltered returns a writer that does not make text inert. It is for the output of a command
+// that the user approved, and for nacre's own help and completion scripts.
+func (o *Output) Unfiltered() io.Writer { return unfiltered{o} }
+
+type unfiltered struct{ *Output }
+
+func (u unfiltered) Write(p []byte) (int, error) {
+	u.screen.mu.Lock()
+	defer u.screen.mu.Unlock()
+	if len(p) > 0 {
+		u.cursor.midLine = p[len(p)-1] != '\n'
+	}
+	if u.write(string(p)); u.err != nil {
+		return 0, u.err
+	}
+	return len(p), nil
+}

@@ -1,0 +1,71 @@
+// Package term owns nacre's three channels: results go to standard output, everything else to
+// standard error, and questions to the controlling terminal, so that nacre can still ask when its
+// input is a pipe. Text reaches them only as a Span, which is inert whoever wrote it.
+package term
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	xterm "golang.org/x/term"
+
+	"nacre/internal/problem"
+)
+
+// Streams is the process's input and output.
+type Streams struct {
+	In       io.Reader
+	Out, Err *Output
+
+	screen   *screen
+	getenv   func(string) string
+	terminal func() *Terminal
+	redact   func(string) string
+}
+
+// NewStreams wraps the standard streams. Those that are not *os.File count as redirected.
+func NewStreams(in io.Reader, out, errOut io.Writer, getenv func(string) string) *Streams {
+	s := &Streams{In: in, getenv: getenv, redact: func(text string) string { return text }}
+	s.screen = &screen{dumb: getenv("TERM") == "dumb", noColor: getenv("NO_COLOR") != ""}
+	s.Out, s.Err = s.screen.output(out), s.screen.output(errOut)
+	s.terminal = sync.OnceValue(s.openTerminal)
+	return s
+}
+
+// Terminal returns the controlling terminal, or nil if there is none and so nobody to ask.
+func (s *Streams) Terminal() *Terminal { return s.terminal() }
+
+// InIsTerminal reports whether standard input is typed rather than piped.
+func (s *Streams) InIsTerminal() bool {
+	file, ok := s.In.(*os.File)
+	return ok && isTerminal(file)
+}
+
+// RedactWith passes every later notice and error through mask.
+func (s *Streams) RedactWith(mask func(string) string) { s.redact = mask }
+
+// Notice tells the user something beside the result. It may be called from any goroutine.
+func (s *Streams) Notice(text string) { s.Err.Line(Dim.Line("nacre: " + s.redact(text))) }
+
+// Report prints err as one line, and then its hint.
+func (s *Streams) Report(err error) {
+	if problem.Silent(err) {
+		return
+	}
+	s.Err.Line(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
+	if hint := problem.Hint(err); hint != "" {
+		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(hint)))
+	}
+}
+
+// Plural returns count with noun, as in "1 secret" and "2 secrets".
+func Plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+func isTerminal(file *os.File) bool { return xterm.IsTerminal(int(file.Fd())) }

@@ -1,0 +1,67 @@
+package term
+
+import (
+	"context"
+	"os"
+
+	xterm "golang.org/x/term"
+)
+
+// Terminal is the controlling terminal, where questions are asked and a running command is typed to.
+type Terminal struct {
+	*Output
+	in      *os.File
+	streams *Streams
+}
+
+func (s *Streams) openTerminal() *Terminal {
+	in, out, err := openConsole()
+	if err != nil || !isTerminal(in) {
+		return nil
+	}
+	return &Terminal{Output: s.screen.output(out), in: in, streams: s}
+}
+
+// Write passes a running command's output through unfiltered.
+func (t *Terminal) Write(p []byte) (int, error) { return t.Unfiltered().Write(p) }
+
+// ReadKeys waits for input until ctx ends. Once it has returned, nothing is left reading.
+func (t *Terminal) ReadKeys(ctx context.Context, p []byte) (int, error) {
+	n, err := readUntil(ctx, t.in, p)
+	if n == 0 && ctx.Err() != nil {
+		return 0, context.Cause(ctx)
+	}
+	return n, err
+}
+
+// Raw delivers each key at once, unechoed and uninterpreted, until restore is called.
+func (t *Terminal) Raw() (restore func(), err error) {
+	fd := int(t.in.Fd())
+	state, err := xterm.MakeRaw(fd)
+	if err != nil {
+		return nil, err
+	}
+	// The program that our output is piped to may be writing here as well.
+	shared := !t.streams.Out.IsTerminal() || !t.streams.Err.IsTerminal()
+	if shared {
+		keepNewlines(fd)
+	}
+	t.setRaw(!shared)
+	return func() {
+		_ = xterm.Restore(fd, state)
+		t.setRaw(false)
+	}, nil
+}
+
+func (t *Terminal) setRaw(raw bool) {
+	t.screen.mu.Lock()
+	defer t.screen.mu.Unlock()
+	t.screen.raw = raw
+}
+
+// CopyModes gives another terminal this one's settings, such as its erase key.
+func (t *Terminal) CopyModes(other *os.File) {
+	if state, err := xterm.GetState(int(t.in.Fd())); err == nil {
+		_ = xterm.Restore(int(other.Fd()), state)
+	}
+}

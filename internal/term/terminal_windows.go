@@ -1,0 +1,72 @@
+package term
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+func openConsole() (in, out *os.File, err error) {
+	if in, err = os.OpenFile("CONIN$", os.O_RDWR, 0); err != nil {
+		return nil, nil, err
+	}
+	out, err = os.OpenFile("CONOUT$", os.O_RDWR, 0)
+	return in, out, err
+}
+
+func enableEscapes(file *os.File) bool {
+	var mode uint32
+	handle := windows.Handle(file.Fd())
+	return windows.GetConsoleMode(handle, &mode) == nil &&
+		windows.SetConsoleMode(handle, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) == nil
+}
+
+// keepNewlines has nothing to do, since a console's raw mode affects only its input.
+func keepNewlines(int) {}
+
+func readUntil(ctx context.Context, file *os.File, p []byte) (int, error) {
+	finished := make(chan struct{})
+	defer close(finished)
+	defer context.AfterFunc(ctx, func() {
+		for { // the read may not have begun yet
+			_ = windows.CancelIoEx(windows.Handle(file.Fd()), nil)
+			select {
+			case <-finished:
+				return
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+	})()
+	return file.Read(p)
+}
+
+func (t *Terminal) discardInput(context.Context) {
+	_ = windows.FlushConsoleInputBuffer(windows.Handle(t.in.Fd()))
+}
+
+// OnResize calls resized after each change of the terminal's size, until ctx ends.
+func (t *Terminal) OnResize(ctx context.Context, resized func()) {
+	columns, rows := t.Size()
+	for {
+		select {
+		case <-time.After(250 * time.Millisecond):
+			if newColumns, newRows := t.Size(); newColumns != columns || newRows != rows {
+				columns, rows = newColumns, newRows
+				resized()
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// lendStandardStreams works here only when there is nothing to change.
+func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
+	if !t.streams.InIsTerminal() || !t.streams.Out.IsTerminal() {
+		return nil, errors.ErrUnsupported
+	}
+	return func() {}, nil
+}
