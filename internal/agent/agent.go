@@ -1,0 +1,156 @@
+// Package agent is the one way to a model. Whatever a front end asks passes through here, so it is
+// always masked, always recorded as it happens, and never taken for an answer when it was cut.
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nacre/internal/llm"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/secret"
+	"nacre/internal/session"
+	"nacre/internal/term"
+	"nacre/internal/tools"
+)
+
+// Agent holds conversations with one model.
+type Agent struct {
+	Client     *llm.Client
+	Masker     *secret.Masker
+	Record     *session.Writer
+	Tools      tools.Registry
+	ToolRounds int
+}
+
+// Conversation is the history that goes with each request. A copy is a branch: adding to it leaves
+// the original as it was.
+type Conversation struct {
+	System   string
+	Messages []message.Message
+}
+
+func (c *Conversation) add(m message.Message) { c.Messages = append(slices.Clip(c.Messages), m) }
+
+// Listener follows a turn as it happens.
+type Listener interface {
+	// Part gets each piece of text and reasoning, with secrets restored, and each tool call and
+	// result. An error abandons the turn.
+	Part(message.Part) error
+	// Notice may be called from any goroutine.
+	Notice(text string)
+}
+
+// Answer is all that the model said in one turn. Any secret in it is still a placeholder.
+type Answer struct {
+	Text      string
+	Reasoning string
+	ToolUses  []ToolUse
+	Usage     message.Usage
+	Finish    message.Finish
+}
+
+// ToolUse is a call with its result.
+type ToolUse struct {
+	Call   message.Call
+	Result message.Result
+}
+
+// ErrIncomplete marks a turn that the service finished without a usable answer.
+var ErrIncomplete = errors.New("no complete answer")
+
+// Tell adds m to the conversation, to go with the next request. notify hears if it held secrets.
+func (a *Agent) Tell(conversation *Conversation, m message.Message, notify func(string)) {
+	var masked []string
+	m = m.MapText(func(text string) string {
+		safe := a.Masker.Mask(text)
+		if safe != text {
+			masked = append(masked, secret.Placeholders(safe)...)
+		}
+		return safe
+	})
+	if slices.Sort(masked); len(masked) > 0 {
+		notify("masked " + term.Plural(len(slices.Compact(masked)), "secret") + "; the model sees only a placeholder")
+	}
+	a.Record.Write(session.Entry{Type: session.Message, Message: &m})
+	conversation.add(m)
+}
+
+// Turn sends input and follows the model through its tool calls to an answer. The error is nil only
+// if the answer is complete. Even with one, the Answer and the conversation keep what arrived.
+func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input message.Message, listener Listener) (Answer, error) {
+	a.Tell(conversation, input, listener.Notice)
+	var answer Answer
+	for round := 1; ; round++ {
+		reply, err := a.request(ctx, conversation, listener)
+		answer.add(reply)
+		if err != nil {
+			return answer, err
+		}
+		if reply.Finish != message.ToolCalls {
+			return answer, checkComplete(reply)
+		}
+		if round > a.ToolRounds {
+			return answer, incomplete(fmt.Sprintf("the model was still calling tools after %s", term.Plural(a.ToolRounds, "round")),
+				"ask a narrower question, or raise limits.tool_rounds in the config")
+		}
+		uses, err := a.useTools(ctx, conversation, reply.Message.Calls(), round == a.ToolRounds, listener)
+		if answer.ToolUses = append(answer.ToolUses, uses...); err != nil {
+			return answer, err
+		}
+	}
+}
+
+func (a *Answer) add(reply message.Reply) {
+	join := func(earlier, later string) string {
+		if earlier == "" || later == "" {
+			return earlier + later
+		}
+		return earlier + "\n\n" + later
+	}
+	a.Text, a.Reasoning = join(a.Text, reply.Message.Text()), join(a.Reasoning, reply.Message.Reasoning())
+	a.Usage, a.Finish = a.Usage.Add(reply.Usage), reply.Finish
+}
+
+// request makes one request and records its reply.
+func (a *Agent) request(ctx context.Context, conversation *Conversation, listener Listener) (message.Reply, error) {
+	// A resumed history may hold a secret that was not known to be one when it was written.
+	prompt := llm.Prompt{System: a.Masker.Mask(conversation.System), Tools: a.Tools.Specs()}
+	for _, m := range conversation.Messages {
+		prompt.Messages = append(prompt.Messages, m.MapText(a.Masker.Mask))
+	}
+	pieces := relay{agent: a, listener: listener}
+	reply, err := a.Client.Stream(ctx, prompt, pieces.pass, listener.Notice)
+	if flushErr := pieces.flush(); err == nil {
+		err = flushErr
+	}
+
+	reply.Message = reply.Message.MapText(a.Masker.Mask)
+	entry := session.Entry{Type: session.Message, Message: &reply.Message, Usage: reply.Usage, Finish: reply.Finish}
+	if err != nil {
+		entry.Text = err.Error()
+	}
+	a.Record.Write(entry)
+	conversation.add(reply.Message)
+	return reply, err
+}
+
+func checkComplete(reply message.Reply) error {
+	switch {
+	case reply.Finish == message.Length:
+		return incomplete("it was cut off at the length limit", "raise max_tokens or the provider's context_window in the config, or ask for less")
+	case reply.Finish == message.Refused:
+		return incomplete("the model or the service's filter declined to give one", "reword the request, or try another model with -m")
+	case strings.TrimSpace(reply.Message.Text()) == "":
+		return incomplete("the model's reply was empty", "try again, or try another model with -m")
+	}
+	return nil
+}
+
+func incomplete(cause, hint string) error {
+	return problem.WithHint(fmt.Errorf("%w: %s", ErrIncomplete, cause), hint)
+}

@@ -1,0 +1,205 @@
+// Package propose gets commands from a model: for a task, after a request for a change, and after a
+// failure. It shows what the model says around them; showing the commands is the gate's job.
+package propose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/display"
+	"nacre/internal/gate"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/script"
+	"nacre/internal/term"
+)
+
+// Proposer is the conversation about one task, and about those before it.
+type Proposer struct {
+	Agent        *agent.Agent
+	Conversation *agent.Conversation
+	Shell        *script.Shell
+	Display      display.Display
+	// Terse is for a caller that wants the command and nothing else: the model's words are shown
+	// only if there is no command among them, and it gets no second chance.
+	Terse bool
+}
+
+// Request is a task as the model is given it.
+type Request struct {
+	Task        string
+	Restatement string // optional
+	Attachments []message.Part
+}
+
+func (r Request) message() message.Message {
+	return message.FromUser(taskPrompt(r.Task, r.Restatement), r.Attachments...)
+}
+
+// Proposal is one command or more, with the model's words about them.
+type Proposal struct {
+	Commands []string
+	Prose    string
+}
+
+// Restate returns the task reworded precisely for this system, or "" if the model gave no wording.
+// It is not shown, and leaves no trace in the conversation.
+func (p *Proposer) Restate(ctx context.Context, request Request) (string, error) {
+	view := p.Display.Begin(ctx, nil, "Reading the task")
+	defer view.End()
+	answer, err := p.Agent.Turn(ctx, new(*p.Conversation), message.FromUser(restatePrompt(request.Task), request.Attachments...), view)
+	if errors.Is(err, agent.ErrIncomplete) {
+		return "", nil
+	}
+	_, prose := splitBlocks(answer.Text)
+	return prose, err
+}
+
+// Pending is a request for a command that is under way, with nothing shown yet.
+type Pending struct {
+	proposer *Proposer
+	request  Request
+	*agent.Early
+}
+
+// Begin asks for a command in the background. The caller must Finish or Abandon the result.
+func (p *Proposer) Begin(ctx context.Context, request Request) Pending {
+	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message())}
+}
+
+// Finish shows the reply and returns its commands.
+func (p Pending) Finish(ctx context.Context) (Proposal, error) {
+	return p.proposer.propose(ctx, "Writing the command", p.request.Task, p.Attend)
+}
+
+// Revise asks for command to be changed as the user describes.
+func (p *Proposer) Revise(ctx context.Context, command, change string) (Proposal, error) {
+	return p.propose(ctx, "Revising", change, p.turn(ctx, revisePrompt(command, change)))
+}
+
+// Repair asks why the command of the last Report failed, and for a correction.
+func (p *Proposer) Repair(ctx context.Context) (Proposal, error) {
+	return p.propose(ctx, "Looking for the cause", "", p.turn(ctx, repairPrompt))
+}
+
+// Report adds what became of a command to the conversation. It makes no request.
+func (p *Proposer) Report(outcome gate.Outcome) {
+	p.Agent.Tell(p.Conversation, message.FromUser(report(outcome)), p.Display.Streams.Notice)
+}
+
+// Explain shows an explanation of command. It leaves no trace in the conversation.
+func (p *Proposer) Explain(ctx context.Context, command string) error {
+	_, err := p.say(ctx, new(*p.Conversation), "Explaining", explainPrompt(command))
+	return err
+}
+
+// Summarize shows, and returns, a summary of the last Report.
+func (p *Proposer) Summarize(ctx context.Context) (string, error) {
+	return p.say(ctx, p.Conversation, "Summarising", summaryPrompt)
+}
+
+func (p *Proposer) say(ctx context.Context, conversation *agent.Conversation, label, prompt string) (string, error) {
+	view := p.Display.Begin(ctx, p.Display.Streams.Err, label)
+	defer view.End()
+	answer, err := p.Agent.Turn(ctx, conversation, message.FromUser(prompt), view)
+	return strings.TrimSpace(answer.Text), err
+}
+
+// turn gets one answer for a listener.
+type turn func(agent.Listener) (agent.Answer, error)
+
+func (p *Proposer) turn(ctx context.Context, prompt string) turn {
+	return func(listener agent.Listener) (agent.Answer, error) {
+		return p.Agent.Turn(ctx, p.Conversation, message.FromUser(prompt), listener)
+	}
+}
+
+// flaw is what is wrong with a proposal.
+type flaw struct {
+	cause string
+	fatal bool // it must not be offered; otherwise the gate's warning is enough
+}
+
+// propose gives the model one chance to mend a command that does not parse or calls a missing program.
+func (p *Proposer) propose(ctx context.Context, label, given string, first turn) (Proposal, error) {
+	proposal, found, err := p.read(ctx, label, given, first)
+	if err == nil && found.cause != "" && !p.Terse {
+		p.Display.Streams.Notice(found.cause + "; asking the model to mend it")
+		mended, stillFound, mendErr := p.read(ctx, "Mending", given, p.turn(ctx, mendPrompt(found.cause)))
+		// If the model has nothing better, a command that only lacks a program is still worth seeing.
+		if found.fatal || ctx.Err() != nil || (mendErr == nil && !stillFound.fatal) {
+			proposal, found, err = mended, stillFound, mendErr
+		}
+	}
+	if err == nil && found.fatal {
+		err = problem.WithHint(errors.New("no command is offered: "+found.cause), retryHint)
+	}
+	return proposal, err
+}
+
+const retryHint = "word the task differently, or try another model with -m"
+
+// read shows one reply, and takes the commands from it if it ended normally.
+func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Proposal, flaw, error) {
+	out := p.Display.Streams.Err
+	if p.Terse {
+		out = nil
+	}
+	view := p.Display.Begin(ctx, out, label)
+	filter := &proseOnly{Listener: view}
+	answer, err := get(filter)
+	var (
+		proposal Proposal
+		unclosed bool
+	)
+	if err == nil {
+		proposal.Commands, unclosed = extract(ctx, p.Shell, answer.Text)
+		_, proposal.Prose = splitBlocks(answer.Text)
+	}
+	onlyTalk := err == nil && !unclosed && len(proposal.Commands) == 0
+	finishErr := filter.finish(onlyTalk)
+	view.End()
+
+	switch {
+	case err != nil || finishErr != nil:
+		return Proposal{}, flaw{}, cmp.Or(err, finishErr)
+	case unclosed:
+		return proposal, flaw{"the reply ends inside its code block", true}, nil
+	case onlyTalk:
+		if p.Terse {
+			p.Display.Streams.Err.Line(term.Plain.Text(strings.TrimSpace(answer.Text)))
+		}
+		return proposal, flaw{}, problem.WithHint(errors.New("the model answered without a command"), retryHint)
+	}
+	found := p.check(ctx, &proposal, given)
+	return proposal, found, context.Cause(ctx)
+}
+
+// check returns the flaw of a proposal that has no sound command. One that has keeps only the
+// commands that parse. A command with blanks counts as sound, since only the user can fill them.
+func (p *Proposer) check(ctx context.Context, proposal *Proposal, given string) flaw {
+	var (
+		parsed []string
+		found  flaw
+		sound  bool
+	)
+	for _, command := range proposal.Commands {
+		switch report := p.Shell.Inspect(ctx, command); {
+		case len(p.Shell.Blanks(command, given)) > 0, report.Syntax == nil && len(report.Missing) == 0:
+			parsed, sound = append(parsed, command), true
+		case report.Syntax == nil:
+			parsed, found = append(parsed, command), flaw{cause: "the command needs " + strings.Join(report.Missing, " and ") + ", which is not installed"}
+		case found.cause == "":
+			found = flaw{fmt.Sprintf("the command does not parse (%v)", report.Syntax), true}
+		}
+	}
+	proposal.Commands = parsed
+	if sound {
+		return flaw{}
+	}
+	return found
+}

@@ -1,0 +1,208 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"nacre/internal/config"
+	"nacre/internal/llm"
+	"nacre/internal/problem"
+	"nacre/internal/store"
+)
+
+// StarterModel is the model that a new Ollama is offered, and is preferred among installed ones.
+const StarterModel = "llama3.2"
+
+// The two ways in which nacre can be not set up yet.
+var (
+	ErrNoProvider = errors.New("no model provider is set up")
+	ErrNoModels   = errors.New("no chat model is installed")
+)
+
+// Flags is what the command line says about the provider. Empty fields defer to the settings.
+type Flags struct {
+	Provider  string
+	Model     string
+	OllamaURL string
+}
+
+// Selection is a provider that is ready to use.
+type Selection struct {
+	Spec
+	Client *llm.Client
+	// Reason says what chose the provider.
+	Reason string
+	// Guessed is set if nacre, rather than the user, chose the provider or the model.
+	Guessed bool
+}
+
+// Select finds the provider. Its model may still be unknown: see ChooseModel.
+func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
+	named, err := r.named(flags)
+	if err != nil {
+		return Selection{}, err
+	}
+	selection := Selection{Reason: named.Source(), Guessed: named.Text == ""}
+	if selection.Guessed {
+		selection.Spec, selection.Reason, err = r.detect(ctx)
+	} else {
+		selection.Spec, err = Describe(r.Config, named.Text)
+	}
+	if err != nil {
+		return Selection{}, err
+	}
+	if flags.OllamaURL != "" {
+		selection.Address = config.Value{Text: flags.OllamaURL, Name: "--ollama-url"}
+		selection.Key, selection.KeyCommand = config.Value{}, "" // they belong to the configured address
+	}
+	if flags.Model != "" {
+		selection.Model = config.Value{Text: flags.Model, Name: "the command line"}
+	}
+	selection.Client, err = r.Connect(ctx, selection.Spec)
+	return selection, err
+}
+
+// named returns the provider that the user asked for, if they did.
+func (r Resolver) named(flags Flags) (config.Value, error) {
+	named := r.Config.Env.Lookup("NACRE_PROVIDER", "API_TYPE")
+	switch {
+	case flags.Provider != "":
+		return config.Value{Text: flags.Provider, Name: "the command line"}, nil
+	case named.Text == "":
+		return config.Value{Text: strings.TrimSpace(r.Config.Provider), Name: "provider", Origin: r.Config.Paths.ConfigFile}, nil
+	case named.Name == "API_TYPE":
+		services := llm.Services()
+		at := slices.IndexFunc(services, func(s llm.Service) bool { return strings.EqualFold(s.APIType, named.Text) })
+		if at < 0 {
+			return named, problem.Usage(fmt.Sprintf("%s is %q", named.Source(), named.Text), "set it to openai_http, anthropic_http or gemini, or unset it")
+		}
+		named.Text = services[at].Name
+	}
+	return named, nil
+}
+
+// detect prefers the user's own endpoint, then a hosted service with a key, then one given only an
+// address, then a running Ollama, and last Ollama's cloud.
+func (r Resolver) detect(ctx context.Context) (spec Spec, reason string, err error) {
+	var addressed, ollamas []Spec
+	for _, name := range Names(r.Config) {
+		spec, err := Describe(r.Config, name)
+		switch {
+		case err != nil:
+			return spec, "", err
+		case spec.Service.Name == "":
+			return spec, "it is in " + r.Config.Paths.ConfigFile, nil
+		case spec.Service.Protocol == llm.Ollama:
+			ollamas = append(ollamas, spec)
+		case spec.HasKey():
+			return spec, "found " + spec.KeySource(), nil
+		case spec.Address.Text != "":
+			addressed = append(addressed, spec)
+		}
+	}
+	if len(addressed) > 0 {
+		return addressed[0], "found " + addressed[0].Address.Source(), nil
+	}
+	for _, spec := range ollamas {
+		if spec.HasKey() {
+			return spec, "found " + spec.KeySource(), nil
+		}
+		if r.Running(ctx, spec) {
+			return spec, "it is running", nil
+		}
+	}
+	return Spec{}, "", cmp.Or(context.Cause(ctx), r.noProvider())
+}
+
+// Running reports whether a keyless server answers promptly at spec's address.
+func (r Resolver) Running(ctx context.Context, spec Spec) bool {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	client, err := r.Connect(ctx, spec)
+	if err == nil {
+		_, err = client.Models(ctx)
+	}
+	return err == nil
+}
+
+func (r Resolver) noProvider() error {
+	var variables []string
+	for _, service := range llm.Services() {
+		if len(service.KeyVars) > 0 {
+			variables = append(variables, service.KeyVars[0])
+		}
+	}
+	err := ErrNoProvider
+	if host := r.Config.Env.Lookup("OLLAMA_HOST"); host.Text != "" {
+		err = fmt.Errorf("%w, and no Ollama answers at %s", err, host.Source())
+	}
+	hint := "set one of " + strings.Join(variables, ", ") + "; or start Ollama; or run `nacre setup` on a terminal"
+	return problem.WithStatus(problem.WithHint(err, hint), problem.StatusUsage)
+}
+
+// ChooseModel gives the selection's client a model, if nothing named one.
+func (s *Selection) ChooseModel(ctx context.Context) error {
+	if s.Client.Model != "" {
+		return nil
+	}
+	s.Guessed = true
+	var models []llm.Model
+	switch {
+	case s.Service.Model == "":
+		var err error
+		if models, err = s.Client.Models(ctx); err != nil {
+			return err
+		}
+	case s.Service.Newest != nil:
+		if models = s.Client.CachedModels(); models == nil {
+			quickly, cancel := context.WithTimeout(ctx, 3*time.Second)
+			defer cancel()
+			models, _ = s.Client.Models(quickly) // the built-in default will do
+		}
+	}
+	if s.Client.Model = s.DefaultModel(models); s.Client.Model != "" {
+		return nil
+	}
+	err, hint := fmt.Errorf("%s lists no chat model", s.Name), "name one with -m, or set model in [providers."+s.Name+"]"
+	if s.Service.Protocol == llm.Ollama {
+		err, hint = fmt.Errorf("%s: %w", s.Name, ErrNoModels), "run `ollama pull "+StarterModel+"`, or `nacre setup`"
+	}
+	return problem.WithStatus(problem.WithHint(err, hint), problem.StatusUsage)
+}
+
+// DefaultModel returns the model to use when the user has no preference, given the provider's
+// list, or "" if there is none. It never picks one that a local server would relay to a cloud.
+func (s Spec) DefaultModel(models []llm.Model) string {
+	if s.Service.Newest != nil {
+		return cmp.Or(s.Service.Newest(models), s.Service.Model)
+	}
+	if s.Service.Model != "" {
+		return s.Service.Model
+	}
+	if starter, installed := llm.FindModel(models, StarterModel); installed {
+		return starter.ID
+	}
+	if at := slices.IndexFunc(models, func(m llm.Model) bool { return m.Chat && !m.Cloud }); at >= 0 {
+		return models[at].ID
+	}
+	return ""
+}
+
+// Announcement says what nacre chose by itself, unless that is what it announced last time.
+func (r Resolver) Announcement(s Selection) (string, bool) {
+	if !s.Guessed {
+		return "", false
+	}
+	last := store.Memo[string]{Path: r.Config.Paths.Choice(), Version: 1}
+	choice := fmt.Sprintf("%s with the model %s", s.Name, s.Client.Model)
+	if announced, _ := last.Load(); announced == choice {
+		return "", false
+	}
+	last.Keep(choice)
+	return fmt.Sprintf("using %s (%s); -p, -m or `nacre setup` choose another", choice, s.Reason), true
+}

@@ -1,0 +1,65 @@
+// Package session records what happens in an append-only JSON Lines file, as it happens. The file
+// is both the log and the conversation to resume. docs/formats.md describes it.
+package session
+
+import (
+	"time"
+
+	"nacre/internal/message"
+)
+
+// Version is the format that this release writes, and the newest it reads.
+const Version = 1
+
+// Kind is the command that a session belongs to.
+type Kind string
+
+// The kinds.
+const (
+	Ask  Kind = "ask"
+	Task Kind = "do"
+)
+
+// Type says what an Entry records.
+type Type string
+
+// The entries of a conversation.
+const (
+	Header  Type = "session" // the first line
+	Choice  Type = "choice"  // the provider and model named on the command line
+	Message Type = "message"
+	Delta   Type = "delta" // a piece of a reply in progress; the Message that follows supersedes it
+)
+
+// The steps of a task.
+const (
+	Input       Type = "input"
+	Restatement Type = "restatement"
+	Proposal    Type = "proposal"
+	Decision    Type = "decision"
+	Exit        Type = "exit"
+	Repair      Type = "repair"
+	Summary     Type = "summary"
+)
+
+// Entry is one line of a session file. Which fields are set depends on Type.
+type Entry struct {
+	Type    Type      `json:"type"`
+	Version int       `json:"version,omitzero"`
+	Time    time.Time `json:"time,omitzero"`
+	Kind    Kind      `json:"kind,omitzero"`
+
+	Provider string `json:"provider,omitzero"`
+	Model    string `json:"model,omitzero"`
+
+	Message *message.Message `json:"message,omitzero"`
+	Usage   message.Usage    `json:"usage,omitzero"`
+	Finish  message.Finish   `json:"finish,omitzero"`
+	Part    message.Kind     `json:"part,omitzero"`
+
+	Text     string `json:"text,omitzero"`
+	Command  string `json:"command,omitzero"`
+	Level    string `json:"level,omitzero"`
+	Decision string `json:"decision,omitzero"`
+	Status   *int   `json:"status,omitzero"`
+}

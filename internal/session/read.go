@@ -1,0 +1,67 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"nacre/internal/message"
+)
+
+// Conversation is what a session holds for resuming.
+type Conversation struct {
+	Messages []message.Message
+	// Provider and Model are the last that were named on the command line, or empty.
+	Provider, Model string
+}
+
+// parse rebuilds the conversation, skipping damaged lines and entries of unknown types. A reply
+// whose process was killed is rebuilt from its deltas.
+func parse(data []byte) (conversation Conversation, damaged int, err error) {
+	first, rest, _ := bytes.Cut(data, []byte("\n"))
+	var header Entry
+	if json.Unmarshal(first, &header) != nil || header.Type != Header {
+		return conversation, 0, errors.New("it is not a session file")
+	}
+	if header.Version > Version {
+		return conversation, 0, fmt.Errorf("it is version %d, and this nacre reads up to %d", header.Version, Version)
+	}
+
+	var partial strings.Builder
+	keepPartial := func() {
+		if partial.Len() > 0 {
+			reply := message.Message{Role: message.Assistant, Parts: []message.Part{message.Text(partial.String())}}
+			conversation.Messages = append(conversation.Messages, reply)
+		}
+	}
+	for line := range bytes.Lines(rest) {
+		var entry Entry
+		switch {
+		case json.Unmarshal(line, &entry) != nil, entry.Type == Message && !whole(entry.Message):
+			damaged++
+		case entry.Type == Choice:
+			conversation.Provider, conversation.Model = entry.Provider, entry.Model
+		case entry.Type == Delta && entry.Part == message.TextPart:
+			partial.WriteString(entry.Text)
+		case entry.Type == Message:
+			if entry.Message.Role != message.Assistant {
+				keepPartial()
+			}
+			partial.Reset()
+			conversation.Messages = append(conversation.Messages, *entry.Message)
+		}
+	}
+	keepPartial()
+	return conversation, damaged, nil
+}
+
+// whole reports whether each part of m has the field that its kind promises.
+func whole(m *message.Message) bool {
+	return m != nil && !slices.ContainsFunc(m.Parts, func(p message.Part) bool {
+		return (p.Kind == message.CallPart && p.Call == nil) || (p.Kind == message.ResultPart && p.Result == nil)
+	})
+}
