@@ -129,4 +129,3 @@ func (r Runner) supervise(ctx context.Context, process *process, interrupts <-ch
 		}
 	}
 }
-

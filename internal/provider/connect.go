@@ -19,6 +19,9 @@ import (
 	"nacre/internal/secret"
 )
 
+// ErrMalformedKey is the fault of a key that was copied with something else.
+var ErrMalformedKey = errors.New("holds a space, a line break or a character that is not ASCII")
+
 // Resolver turns settings into clients.
 type Resolver struct {
 	Config *config.Config
@@ -37,7 +40,7 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 		if id, token, joined := strings.Cut(key, ":"); joined {
 			account, key = id, token
 		}
-		if account == "" && spec.Address.Text == "" {
+		if account == "" && spec.needsAccount() {
 			return nil, problem.Usage(spec.Name+" needs an account id as well as a key",
 				"set "+spec.Service.AccountVar+", or give the key as ACCOUNT_ID:API_TOKEN")
 		}
@@ -101,8 +104,8 @@ func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {
 		return "", problem.Usage(spec.Name+" has no key", "set "+spec.WantedKey+", or run `nacre setup`")
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", problem.Usage(fmt.Sprintf("the key (%s) holds a space, a line break or a character that is not ASCII", spec.KeySource()),
-			"copy the key again, on its own")
+		err := problem.WithHint(fmt.Errorf("the key (%s) %w", spec.KeySource(), ErrMalformedKey), "copy the key again, on its own")
+		return "", problem.WithStatus(err, problem.StatusUsage)
 	}
 	return key, nil
 }

@@ -152,6 +152,15 @@ func (s Spec) KeySource() string {
 	return s.Key.Source()
 }
 
+func (s Spec) needsAccount() bool {
+	return strings.Contains(cmp.Or(s.Address.Text, s.Service.BaseURL), llm.Account)
+}
+
+// LacksAccount reports whether the address needs an account id that neither a setting nor the key gives.
+func (s Spec) LacksAccount() bool {
+	return s.needsAccount() && s.Account.Text == "" && !strings.Contains(s.Key.Text, ":")
+}
+
 func (s Spec) atOwnHost() bool {
 	address, err := url.Parse(s.Address.Text)
 	if err != nil {

@@ -77,7 +77,9 @@ const (
 )
 
 func placeAt(tree *syntax.File, offset int) (found place) {
-	holds := func(node syntax.Node) bool { return int(node.Pos().Offset()) <= offset && offset < int(node.End().Offset()) }
+	holds := func(node syntax.Node) bool {
+		return int(node.Pos().Offset()) <= offset && offset < int(node.End().Offset())
+	}
 	for node := range syntax.Preorder(tree) {
 		switch node := node.(type) {
 		case *syntax.Redirect:
@@ -97,4 +99,6 @@ func placeAt(tree *syntax.File, offset int) (found place) {
 	return found
 }
 
-func isWordByte(b byte) bool { return b == '_' || (b >= '0' && b <= '9') || (b|0x20 >= 'a' && b|0x20 <= 'z') }
+func isWordByte(b byte) bool {
+	return b == '_' || (b >= '0' && b <= '9') || (b|0x20 >= 'a' && b|0x20 <= 'z')
+}

@@ -59,7 +59,9 @@ func (w *Writer) encode(entry Entry) []byte {
 	return append(line, '\n')
 }
 
-func (w *Writer) header() []byte { return w.encode(Entry{Type: Header, Version: Version, Kind: w.kind}) }
+func (w *Writer) header() []byte {
+	return w.encode(Entry{Type: Header, Version: Version, Kind: w.kind})
+}
 
 func (w *Writer) begin() {
 	w.id = newID()

@@ -64,7 +64,9 @@ func (o *Output) Err() error {
 func (o *Output) Print(spans ...Span) { o.print(false, spans) }
 
 // Line writes spans on a line of their own.
-func (o *Output) Line(spans ...Span) { o.print(true, append(spans[:len(spans):len(spans)], Plain.Text("\n"))) }
+func (o *Output) Line(spans ...Span) {
+	o.print(true, append(spans[:len(spans):len(spans)], Plain.Text("\n")))
+}
 
 // EndLine starts a new line unless the cursor is at the start of one.
 func (o *Output) EndLine() { o.print(true, nil) }

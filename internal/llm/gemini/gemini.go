@@ -14,7 +14,9 @@ import (
 type Client struct{ conn *wire.Conn }
 
 // New returns a Client for endpoint.
-func New(endpoint wire.Endpoint) *Client { return &Client{wire.NewConn(endpoint, "X-Goog-Api-Key", nil)} }
+func New(endpoint wire.Endpoint) *Client {
+	return &Client{wire.NewConn(endpoint, "X-Goog-Api-Key", nil)}
+}
 
 type modelPage struct {
 	Models []struct {

@@ -141,7 +141,9 @@ func retryAfter(header http.Header) time.Duration {
 	return 0
 }
 
-func (e *Error) says(phrases ...string) bool { return containsAny(strings.ToLower(e.Message), phrases...) }
+func (e *Error) says(phrases ...string) bool {
+	return containsAny(strings.ToLower(e.Message), phrases...)
+}
 
 func (e *Error) coded(codes ...string) bool {
 	return slices.ContainsFunc(codes, func(code string) bool { return slices.Contains(e.Codes, code) })

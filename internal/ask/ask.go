@@ -1,0 +1,53 @@
+// Package ask is the front end for one question and its answer.
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"nacre/internal/agent"
+	"nacre/internal/display"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/secret"
+	"nacre/internal/term"
+)
+
+// Asker answers questions on standard output.
+type Asker struct {
+	Agent        *agent.Agent
+	Conversation *agent.Conversation
+	Display      display.Display
+}
+
+// Stream writes the answer to question as it arrives.
+func (a Asker) Stream(ctx context.Context, question message.Message) error {
+	out := a.Display.Streams.Out
+	// A file or a pipe cannot take back text that turns out to have been reasoning.
+	if !out.IsTerminal() && a.Agent.Client.ThinksUnannounced() {
+		answer, err := a.turn(ctx, question, nil)
+		view := a.Display.Begin(ctx, out, "")
+		writeErr := view.Part(message.Text(a.Agent.Masker.Restore(answer.Text)))
+		view.End()
+		return cmp.Or(err, writeErr, a.checkRestored(answer))
+	}
+	answer, err := a.turn(ctx, question, out)
+	return cmp.Or(out.Err(), err, a.checkRestored(answer))
+}
+
+func (a Asker) turn(ctx context.Context, question message.Message, out *term.Output) (agent.Answer, error) {
+	view := a.Display.Begin(ctx, out, "Thinking")
+	defer view.End()
+	return a.Agent.Turn(ctx, a.Conversation, question, view)
+}
+
+// checkRestored keeps a file with a placeholder where a secret should be from passing as whole.
+func (a Asker) checkRestored(answer agent.Answer) error {
+	left := secret.Placeholders(a.Agent.Masker.Restore(answer.Text))
+	if len(left) == 0 || a.Display.Streams.Out.IsTerminal() {
+		return nil
+	}
+	return problem.WithHint(errors.New("the answer holds "+left[0]+", a placeholder whose secret was not put back"),
+		"replace it yourself; nacre restores only secrets that it holds now, and never inside a link")
+}

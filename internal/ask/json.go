@@ -1,0 +1,51 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/message"
+	"nacre/internal/term"
+)
+
+type document struct {
+	Text      string         `json:"text"`
+	Reasoning string         `json:"reasoning"`
+	ToolCalls []toolCall     `json:"tool_calls"`
+	Usage     message.Usage  `json:"usage"`
+	Finish    message.Finish `json:"finish"`
+	Provider  string         `json:"provider"`
+	Model     string         `json:"model"`
+	Error     string         `json:"error,omitzero"`
+}
+
+type toolCall struct {
+	Name      string         `json:"name"`
+	Arguments jsontext.Value `json:"arguments"`
+	Result    string         `json:"result"`
+	Failed    bool           `json:"failed,omitzero"`
+}
+
+// JSON writes the answer to question as one object. A failed answer is written too, with what
+// arrived and the cause.
+func (a Asker) JSON(ctx context.Context, question message.Message) error {
+	answer, err := a.turn(ctx, question, nil)
+	masker, origin := a.Agent.Masker, a.Agent.Client.Origin()
+	result := document{
+		Text:      masker.Restore(answer.Text),
+		Reasoning: masker.Restore(answer.Reasoning),
+		Usage:     answer.Usage,
+		Finish:    answer.Finish,
+		Provider:  origin.Provider,
+		Model:     origin.Model,
+	}
+	for _, use := range answer.ToolUses {
+		result.ToolCalls = append(result.ToolCalls, toolCall{use.Call.Name, use.Call.Object(), use.Result.Text, use.Result.Failed})
+	}
+	if err = cmp.Or(err, a.checkRestored(answer)); err != nil {
+		result.Error = masker.Mask(err.Error())
+	}
+	return cmp.Or(err, term.WriteJSON(a.Display.Streams.Out, result))
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"nacre/internal/agent"
+	"nacre/internal/attach"
+	"nacre/internal/config"
+	"nacre/internal/display"
+	"nacre/internal/llm"
+	"nacre/internal/message"
+	"nacre/internal/provider"
+	"nacre/internal/secret"
+	"nacre/internal/session"
+	"nacre/internal/setup"
+	"nacre/internal/term"
+)
+
+// app is what the commands share. Nothing in it is loaded until a command needs it.
+type app struct {
+	environ []string
+	streams *term.Streams
+	shared  sharedFlags
+
+	config *config.Config
+	masker *secret.Masker
+	// clients keeps each connection, and each answer of a key command, for later tasks.
+	clients map[provider.Flags]*llm.Client
+}
+
+type sharedFlags struct {
+	provider provider.Flags
+	envFile  string
+	logFile  string
+}
+
+func (s *sharedFlags) define(flags *pflag.FlagSet) {
+	flags.StringVarP(&s.provider.Provider, "provider", "p", "", "use the provider `NAME`")
+	flags.StringVarP(&s.provider.Model, "model", "m", "", "use the model `ID`")
+	flags.StringVar(&s.envFile, "env-file", "", "read variables from `PATH` instead of .env in the config folder")
+	flags.StringVar(&s.logFile, "log-file", "", "append a copy of the session record to `PATH`")
+}
+
+// load reads the configuration, afresh if it has been read before.
+func (a *app) load() error {
+	cfg, err := config.Load(a.environ, a.shared.envFile)
+	if err != nil {
+		return err
+	}
+	if a.masker == nil {
+		a.masker = secret.NewMasker(cfg.Paths.MaskKey())
+		a.streams.RedactWith(a.masker.Mask)
+	}
+	a.masker.Hold(provider.HeldKeys(cfg)...)
+	a.config, a.clients = cfg, map[provider.Flags]*llm.Client{}
+	return nil
+}
+
+func (a *app) resolver() provider.Resolver {
+	return provider.Resolver{Config: a.config, Masker: a.masker}
+}
+
+func (a *app) wizard() setup.Wizard {
+	return setup.Wizard{Resolver: a.resolver(), Streams: a.streams, Probe: agent.Probe}
+}
+
+func (a *app) sessions() session.Store {
+	return session.Store{Folder: a.config.Paths.Sessions(), Masker: a.masker, Warn: a.streams.Notice}
+}
+
+func (a *app) display() display.Display {
+	return display.Display{Streams: a.streams, ShowReasoning: a.config.ShowReasoning}
+}
+
+func (a *app) attachments() attach.Reader {
+	return attach.Reader{Limits: a.config.Limits, Notify: a.streams.Notice}
+}
+
+// piped returns what was piped in, if anything was, as it came.
+func (a *app) piped(ctx context.Context, skip bool) ([]message.Part, error) {
+	if skip || a.streams.InIsTerminal() {
+		return nil, nil
+	}
+	return a.attachments().Piped(ctx, a.streams.In)
+}
+
+// reconfigure runs the set-up dialogue, and takes up what it saved.
+func (a *app) reconfigure(ctx context.Context, providerName string) error {
+	if err := a.wizard().Run(ctx, providerName); err != nil {
+		return err
+	}
+	return a.load()
+}
+
+// client returns the client for flags with its model chosen. On a first run with somebody watching,
+// it sets a provider up, or downloads a model, instead of failing.
+func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, error) {
+	if client := a.clients[flags]; client != nil {
+		return client, nil
+	}
+	attended := func() bool { return a.streams.Err.IsTerminal() && a.streams.Terminal() != nil }
+	selection, err := a.resolver().Select(ctx, flags)
+	if errors.Is(err, provider.ErrNoProvider) && attended() {
+		if err = a.reconfigure(ctx, ""); err == nil {
+			selection, err = a.resolver().Select(ctx, flags)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = selection.ChooseModel(ctx); errors.Is(err, provider.ErrNoModels) && attended() {
+		selection.Client.Model, err = a.wizard().Pull(ctx, selection.Client, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if announcement, due := a.resolver().Announcement(selection); due {
+		a.streams.Notice(announcement)
+	}
+	a.clients[flags] = selection.Client
+	return selection.Client, nil
+}
+
+func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
+	return &agent.Agent{Client: client, Masker: a.masker, Record: record, ToolRounds: int(a.config.Limits.ToolRounds)}
+}
+
+// startLog copies record to path, if there is one, until stop is called.
+func startLog(record *session.Writer, path string) (stop func(), err error) {
+	if path == "" {
+		return func() {}, nil
+	}
+	return record.Log(path)
+}
+
+const pipedName = "piped input"
+
+func labelled(piped []message.Part) []message.Part {
+	for i, part := range piped {
+		piped[i] = attach.Label(part, pipedName)
+	}
+	return piped
+}

@@ -1,0 +1,83 @@
+// Package cli turns a command line into a run of one front end, and its result into an exit status.
+// It is the only place that wires the other packages together.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"nacre/internal/problem"
+	"nacre/internal/term"
+)
+
+// Main runs nacre with args, which leave out the program's name, and returns its exit status.
+func Main(args, environ []string, streams *term.Streams) int {
+	ctx, stop := term.UntilTerminated(context.Background())
+	defer stop()
+	root := (&app{environ: environ, streams: streams}).commands()
+	routed, err := route(root, args)
+	if err == nil {
+		root.SetArgs(routed)
+		err = root.ExecuteContext(ctx)
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		return 0 // whoever was reading, such as head, has had all they wanted
+	}
+	streams.Report(err)
+	return problem.Status(err)
+}
+
+func (a *app) commands() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "nacre [flags] WORD...",
+		Short: "A language model in the terminal",
+		Long:  "nacre answers questions, and turns a task into a command that it runs once you approve.\nWords that are not a command are a question, as with `nacre ask`.",
+		Example: `  nacre what does chmod 640 mean
+  git diff | nacre write a commit message
+  nacre do find the ten largest files under here`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.streams.Out.Unfiltered())
+	root.SetErr(a.streams.Err.Unfiltered())
+	root.SetFlagErrorFunc(flagError)
+	a.shared.define(root.PersistentFlags())
+	root.AddCommand(a.askCommand(), a.doCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	return root
+}
+
+func flagError(command *cobra.Command, err error) error {
+	return problem.Usage(err.Error(), fmt.Sprintf("`%s --help` lists the flags; put -- before words that start with a dash", command.CommandPath()))
+}
+
+// noWords is for a command that takes none. Stray ones are more likely a question than a mistake.
+func noWords(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	return problem.Usage(fmt.Sprintf("`%s` takes no words", command.CommandPath()), askInstead(append([]string{command.Name()}, args...)))
+}
+
+// interruptible adapts run for cobra, with a context that Ctrl-C ends.
+func interruptible(run func(ctx context.Context, command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		ctx, stop := term.UntilInterrupted(command.Context())
+		defer stop()
+		return run(ctx, command, args)
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

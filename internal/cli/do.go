@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"nacre/internal/agent"
+	"nacre/internal/config"
+	"nacre/internal/gate"
+	"nacre/internal/host"
+	"nacre/internal/problem"
+	"nacre/internal/proc"
+	"nacre/internal/propose"
+	"nacre/internal/script"
+	"nacre/internal/session"
+	"nacre/internal/task"
+	"nacre/internal/term"
+)
+
+func (a *app) doCommand() *cobra.Command {
+	var options taskOptions
+	command := &cobra.Command{
+		Use:   "do [flags] [WORD...]",
+		Short: "Turn a task into a command, run it once approved, and repair it",
+		Long: "Turn a task into a command, run it once you approve, and offer a repair if it fails.\n" +
+			"With no task, read tasks at a prompt. Long flags other than --yes may also follow the task.",
+		Example: `  nacre do compress the logs older than a week
+  nacre do free up port 3000 --dry-run
+  nacre do --print list the files changed today`,
+		RunE: func(command *cobra.Command, args []string) error {
+			words, settled, err := promptWords(command, args)
+			if err != nil {
+				return err
+			}
+			options.sharedFlags = a.shared
+			if !settled {
+				words = trailingFlags(&options, words)
+				a.noteFlagsInText(command.Flags(), words)
+			}
+			return a.do(command.Context(), command.Flags(), options, strings.TrimSpace(strings.Join(words, " ")))
+		},
+	}
+	command.Flags().SetInterspersed(false)
+	options.define(command.Flags())
+	command.Flags().BoolVar(&options.yes, "yes", false, "skip the restatement, and run without asking if the command's risk level allows")
+	return command
+}
+
+func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions, text string) error {
+	if err := a.load(); err != nil {
+		return err
+	}
+	record := a.sessions().New(session.Task)
+	defer record.Close()
+	stopLog, err := startLog(record, options.logFile)
+	if err != nil {
+		return err
+	}
+	defer stopLog()
+	if text == "" && a.streams.InIsTerminal() && a.streams.Terminal() != nil {
+		return a.taskPrompt(ctx, flags, options, record)
+	}
+
+	ctx, stop := term.UntilInterrupted(ctx)
+	defer stop()
+	piped, err := a.piped(ctx, options.noStdin)
+	if err != nil {
+		return err
+	}
+	if text == "" && len(piped) > 0 && piped[0].Image == nil {
+		text, piped = strings.TrimSpace(piped[0].Text), nil
+	}
+	if text == "" && !options.reconfigure {
+		return problem.Usage("there is no task", "type it after the command, as in `nacre do list the largest files`")
+	}
+	return a.runTask(ctx, options, propose.Request{Task: text, Attachments: labelled(piped)}, &agent.Conversation{}, record)
+}
+
+func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing taskOptions, record *session.Writer) error {
+	if standing.reconfigure {
+		setupCtx, stop := term.UntilInterrupted(ctx)
+		err := a.reconfigure(setupCtx, standing.provider.Provider)
+		if stop(); err != nil {
+			return err
+		}
+		standing.reconfigure = false
+	}
+	return task.Prompt(ctx, a.streams, func(ctx context.Context, line string, conversation *agent.Conversation) error {
+		options, text := standing.forLine(line, a.config.Env.Get)
+		a.noteFlagsInText(flags, strings.Fields(text))
+		if text == "" && !options.reconfigure {
+			return problem.Usage("there is no task on that line", "flags follow a task, and last for that task")
+		}
+		if options.logFile != standing.logFile {
+			stopLog, err := startLog(record, options.logFile)
+			if err != nil {
+				return err
+			}
+			defer stopLog()
+		}
+		return a.runTask(ctx, options, propose.Request{Task: text}, conversation, record)
+	})
+}
+
+// runTask wires up one task and runs it. The task may be empty if it only reconfigures.
+func (a *app) runTask(ctx context.Context, options taskOptions, request propose.Request, conversation *agent.Conversation, record *session.Writer) error {
+	mode, err := options.mode()
+	if err != nil {
+		return err
+	}
+	choice, err := options.providerFlags()
+	if err != nil {
+		return err
+	}
+	if options.reconfigure {
+		if err := a.reconfigure(ctx, choice.Provider); err != nil || request.Task == "" {
+			return err
+		}
+	}
+	client, err := a.client(ctx, choice)
+	if err != nil {
+		return err
+	}
+	installed, err := host.FindShell(a.config.Shell, a.config.Env.Get("SHELL"))
+	if err != nil {
+		return err
+	}
+	directory, err := os.Getwd()
+	if err != nil {
+		return problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
+	}
+	conversation.System = propose.SystemPrompt(host.LoadProfile(ctx, a.config.Paths.Profile(), installed), directory)
+
+	settings, shell, display := a.config.Do, &script.Shell{Shell: installed}, a.display()
+	display.Delay = time.Duration(options.streamDelay.or(settings.StreamDelay)) * time.Millisecond
+	return task.Task{
+		Request:    request,
+		Mode:       mode,
+		Enhance:    settings.Enhance && !options.noEnhance,
+		Summarize:  settings.Summary && !options.noSummary,
+		MaxRepairs: int(options.maxRetries.or(settings.MaxRetries)),
+		Record:     record,
+		Streams:    a.streams,
+		Proposer: &propose.Proposer{
+			Agent: a.agent(client, record), Conversation: conversation, Shell: shell, Display: display, Terse: mode == task.Print,
+		},
+		Gate: &gate.Gate{
+			Streams: a.streams, Shell: shell, Runner: a.runner(options.timeout), Masker: a.masker, Record: record,
+			OutputLimit: int(a.config.Limits.OutputChars), AutoRun: options.yes,
+		},
+	}.Run(ctx)
+}
+
+// runner stops a command at a timeout that the user chose. The default one only reminds somebody
+// who is watching, because killing a long upgrade does harm.
+func (a *app) runner(timeout count) proc.Runner {
+	setting := a.config.Do.Timeout
+	if setting != nil {
+		timeout = count{timeout.or(*setting), true}
+	}
+	runner := proc.Runner{Timeout: timeout.or(config.DefaultTimeout).Seconds()}
+	terminal := a.streams.Terminal()
+	if terminal != nil {
+		runner.Terminal = terminal
+	}
+	if terminal != nil && !timeout.given {
+		runner.Remind = func() {
+			terminal.Line(term.Dim.Text(fmt.Sprintf("nacre: still running after %v; Ctrl-C stops it", runner.Timeout)))
+		}
+	}
+	direct := func(out *term.Output) io.Writer {
+		if terminal != nil && out.IsTerminal() {
+			return nil
+		}
+		return out.Unfiltered()
+	}
+	runner.Stdout, runner.Stderr = direct(a.streams.Out), direct(a.streams.Err)
+	return runner
+}

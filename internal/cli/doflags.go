@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"nacre/internal/config"
+	"nacre/internal/llm"
+	"nacre/internal/problem"
+	"nacre/internal/provider"
+	"nacre/internal/task"
+)
+
+// taskOptions is the flags of do. It is a value, so a line at the task prompt can change a copy.
+type taskOptions struct {
+	sharedFlags
+	print, dryRun, yes, noStdin       bool
+	noEnhance, noSummary, reconfigure bool
+	maxRetries, timeout, streamDelay  count
+	ollamaModel                       string
+}
+
+// define adds the flags that may also follow a task. Each keeps its present value as its default.
+func (o *taskOptions) define(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.print, "print", o.print, "print only the command, after a single request")
+	flags.BoolVar(&o.dryRun, "dry-run", o.dryRun, "show the command and run nothing")
+	flags.BoolVar(&o.noEnhance, "no-enhance", o.noEnhance, "do not have the model restate the task first")
+	flags.BoolVar(&o.noSummary, "no-summary", o.noSummary, "do not summarise a command that succeeded")
+	flags.BoolVar(&o.noStdin, "no-stdin", o.noStdin, noStdinUsage)
+	flags.BoolVar(&o.reconfigure, "reconfigure", o.reconfigure, reconfigureUsage)
+	flags.Var(&o.maxRetries, "max-retries", "offer at most `N` repairs (default 3)")
+	flags.Var(&o.timeout, "timeout", "stop the command after `SECS` seconds, or never if 0 (default 120, which on a terminal only reminds you)")
+	flags.Var(&o.streamDelay, "stream-delay", "pause `MS` milliseconds after each word of the model's (default 0)")
+	flags.StringVar(&o.provider.OllamaURL, "ollama-url", o.provider.OllamaURL, "use the Ollama at `URL`")
+	flags.StringVar(&o.ollamaModel, "ollama-model", o.ollamaModel, "use Ollama's model `ID`")
+}
+
+// trailingSet returns the flags that may end a task.
+func (o *taskOptions) trailingSet() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SetInterspersed(false)
+	o.define(flags)
+	flags.StringVar(&o.provider.Provider, "provider", o.provider.Provider, "")
+	flags.StringVar(&o.provider.Model, "model", o.provider.Model, "")
+	flags.StringVar(&o.logFile, "log-file", o.logFile, "")
+	return flags
+}
+
+func (o taskOptions) mode() (task.Mode, error) {
+	switch {
+	case o.print && (o.dryRun || o.yes):
+		return 0, problem.Usage("--print does not go with --dry-run or --yes", "keep one of them")
+	case o.print:
+		return task.Print, nil
+	case o.dryRun:
+		return task.DryRun, nil
+	}
+	return task.Execute, nil
+}
+
+func (o taskOptions) providerFlags() (provider.Flags, error) {
+	flags := o.provider
+	if flags.OllamaURL == "" && o.ollamaModel == "" {
+		return flags, nil
+	}
+	flags.Provider, flags.Model = cmp.Or(flags.Provider, "ollama"), cmp.Or(o.ollamaModel, flags.Model)
+	if service, _ := llm.FindService(flags.Provider); service.Protocol != llm.Ollama {
+		return flags, problem.Usage("--ollama-url and --ollama-model imply Ollama, but the provider is "+flags.Provider, "drop --provider, or use -m for its model")
+	}
+	return flags, nil
+}
+
+// forLine returns the options and the task for a line typed at the task prompt. A provider or a
+// mode on the line replaces the whole of the earlier one, which would not go with it.
+func (o taskOptions) forLine(line string, getenv func(string) string) (taskOptions, string) {
+	var alone taskOptions
+	parseTaskLine(&alone, line, getenv)
+	impliesOllama := alone.provider.OllamaURL != "" || alone.ollamaModel != ""
+	if alone.provider.Provider != "" || (impliesOllama && o.provider.Provider != "") {
+		o.provider, o.ollamaModel = provider.Flags{}, ""
+	}
+	if alone.print || alone.dryRun {
+		o.print, o.dryRun, o.yes = false, false, false
+	}
+	text := parseTaskLine(&o, line, getenv)
+	return o, text
+}
+
+// count is a flag for a number that is not negative, and remembers whether it was given.
+type count struct {
+	value config.Count
+	given bool
+}
+
+func (c *count) Set(text string) error {
+	number, err := strconv.ParseUint(text, 10, 32)
+	if err != nil {
+		return errors.New("it must be a whole number, 0 or more")
+	}
+	*c = count{config.Count(number), true}
+	return nil
+}
+
+func (c *count) String() string {
+	if !c.given {
+		return ""
+	}
+	return strconv.Itoa(int(c.value))
+}
+
+func (c *count) Type() string { return "number" }
+
+// or returns the flag's value, or setting if the flag was not given.
+func (c *count) or(setting config.Count) config.Count {
+	if c.given {
+		return c.value
+	}
+	return setting
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"nacre/internal/setup"
+)
+
+func (a *app) modelsCommand() *cobra.Command {
+	var listing setup.Listing
+	command := &cobra.Command{
+		Use:     "models [flags] [WORD...]",
+		Short:   "List a provider's models, or those whose ids hold all the words",
+		Example: "  nacre models\n  nacre models -p openrouter claude sonnet",
+		RunE: a.configured(func(ctx context.Context, words []string) error {
+			selection, err := a.resolver().Select(ctx, a.shared.provider)
+			if err != nil {
+				return err
+			}
+			listing.Words = words
+			return listing.Show(ctx, selection.Client, a.streams)
+		}),
+	}
+	command.Flags().BoolVar(&listing.All, "all", false, "include retired models and those that cannot chat")
+	command.Flags().BoolVar(&listing.JSON, "json", false, "print a JSON array")
+	return command
+}
+
+func (a *app) setupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "setup",
+		Short:   "Pick a provider, check its key, and save them",
+		Example: "  nacre setup\n  nacre setup -p groq",
+		Args:    noWords,
+		RunE: a.configured(func(ctx context.Context, _ []string) error {
+			return a.wizard().Run(ctx, a.shared.provider.Provider)
+		}),
+	}
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Show what is configured, from where, and what is wrong",
+		Example: "  nacre doctor\n  nacre doctor -p ollama",
+		Args:    noWords,
+		RunE: a.configured(func(ctx context.Context, _ []string) error {
+			return (&setup.Doctor{Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams}).Examine(ctx)
+		}),
+	}
+}
+
+// configured adapts run for cobra, with the configuration loaded.
+func (a *app) configured(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
+		if err := a.load(); err != nil {
+			return err
+		}
+		return run(ctx, args)
+	})
+}

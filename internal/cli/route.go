@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"nacre/internal/llm"
+	"nacre/internal/near"
+	"nacre/internal/problem"
+)
+
+// reserved words are not sent to a model as the start of a question, so that they can become
+// commands without changing what a working script does. Providers' names are reserved too.
+var reserved = []string{"chat", "shell", "fix", "check", "preview", "run", "undo", "tool", "sessions", "roles", "init"}
+
+// route puts the command's name first in args, supplying "ask" where the words are a question.
+func route(root *cobra.Command, args []string) ([]string, error) {
+	at := firstWord(root, args)
+	flags, words := args[:at], args[at:]
+	if len(words) == 0 {
+		switch {
+		case slices.Contains(flags, "--reconfigure"):
+			return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == "--reconfigure" })), nil
+		case slices.ContainsFunc(flags, func(flag string) bool { return slices.Contains([]string{"-h", "--help", "-v", "--version"}, flag) }):
+			return args, nil
+		}
+		return slices.Concat([]string{"ask"}, args), nil
+	}
+
+	var names []string
+	for _, command := range root.Commands() {
+		names = append(names, command.Name())
+	}
+	first := words[0]
+	_, isProvider := llm.FindService(first)
+	switch {
+	case first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd:
+		return args, nil
+	case first == "help" && len(words) > 1 && (len(words) > 2 || !slices.Contains(names, words[1])):
+		// "help me name this branch" is a question.
+	case slices.Contains(names, first):
+		return slices.Concat(words[:1], flags, words[1:]), nil
+	case isProvider && first == strings.ToLower(first):
+		return nil, problem.Usage(fmt.Sprintf("%s is a provider", first), fmt.Sprintf("to use it, run `nacre -p %s QUESTION`; %s", first, askInstead(words)))
+	case slices.Contains(reserved, first):
+		return nil, problem.Usage(fmt.Sprintf("%q is reserved for a command that this version does not have", first), askInstead(words))
+	case len(words) == 1:
+		if name, slipped := near.Slip(first, names); slipped {
+			return nil, problem.Usage(fmt.Sprintf("there is no command %q", first), fmt.Sprintf("did you mean `nacre %s`? Or, %s", name, askInstead(words)))
+		}
+	}
+	return slices.Concat([]string{"ask"}, args), nil
+}
+
+func askInstead(words []string) string {
+	return fmt.Sprintf("to ask this as a question, run `nacre ask %s`", strings.Join(words, " "))
+}
+
+// firstWord returns the index of the first argument that is neither a flag nor a flag's value. "--"
+// counts as a word, so that what follows it is never a command.
+func firstWord(root *cobra.Command, args []string) int {
+	flags := everyFlag(root)
+	for at := 0; at < len(args); at++ {
+		if args[at] == "--" || args[at] == "-" || !strings.HasPrefix(args[at], "-") {
+			return at
+		}
+		if awaitsValue(flags, args[at]) {
+			at++
+		}
+	}
+	return len(args)
+}
+
+func everyFlag(root *cobra.Command) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.AddFlagSet(root.PersistentFlags())
+	for _, command := range root.Commands() {
+		flags.AddFlagSet(command.Flags())
+	}
+	return flags
+}
+
+// awaitsValue reports whether arg is a flag whose value is the next argument.
+func awaitsValue(flags *pflag.FlagSet, arg string) bool {
+	if name, long := strings.CutPrefix(arg, "--"); long {
+		flag := flags.Lookup(name)
+		return flag != nil && flag.NoOptDefVal == ""
+	}
+	for at := 1; at < len(arg); at++ {
+		if flag := flags.ShorthandLookup(arg[at : at+1]); flag != nil && flag.NoOptDefVal == "" {
+			return at == len(arg)-1
+		}
+	}
+	return false
+}

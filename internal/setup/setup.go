@@ -1,0 +1,176 @@
+// Package setup is the front end for getting a provider working: the set-up dialogue, the list of
+// models, and the doctor.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nacre/internal/config"
+	"nacre/internal/llm"
+	"nacre/internal/problem"
+	"nacre/internal/provider"
+	"nacre/internal/term"
+)
+
+// Wizard asks for a provider's settings, tries them, and saves them.
+type Wizard struct {
+	Resolver provider.Resolver
+	Streams  *term.Streams
+	// Probe has a client's model say something, and returns the error if it cannot.
+	Probe func(context.Context, *llm.Client) error
+}
+
+// draft is the provider being set up.
+type draft struct {
+	name  string
+	table config.Provider
+}
+
+// Run holds the dialogue for the named provider, or asks which if name is empty, and makes it the
+// default. Nothing is saved unless it worked, or the user insists.
+func (w Wizard) Run(ctx context.Context, name string) error {
+	if w.Streams.Terminal() == nil {
+		return problem.Usage("setup needs a terminal to ask on",
+			"set a key variable such as ANTHROPIC_API_KEY, or write a [providers.NAME] table in "+w.Resolver.Config.Paths.ConfigFile)
+	}
+	chosen, err := w.pickProvider(ctx, name)
+	if err == nil {
+		err = w.complete(ctx, &chosen)
+	}
+	if errors.Is(err, io.EOF) {
+		err = problem.WithStatus(errors.New("setup was left unfinished, and nothing was saved"), problem.StatusNotRun)
+	}
+	if err != nil {
+		return err
+	}
+	return w.save(chosen)
+}
+
+const otherEndpoint = "other"
+
+func (w Wizard) pickProvider(ctx context.Context, name string) (draft, error) {
+	names := append(provider.Names(w.Resolver.Config), otherEndpoint)
+	if name == "" {
+		w.listProviders(ctx, names)
+	}
+	for asked := name == ""; ; {
+		if asked {
+			var err error
+			if name, err = w.askUntilAnswered(ctx, "Provider (number or name)", ""); err != nil {
+				return draft{}, err
+			}
+			if number, err := strconv.Atoi(name); err == nil && number >= 1 && number <= len(names) {
+				name = names[number-1]
+			}
+		}
+		if name == otherEndpoint {
+			return w.askEndpoint(ctx)
+		}
+		spec, err := provider.Describe(w.Resolver.Config, name)
+		if err == nil || !asked {
+			return draft{spec.Name, spec.Table}, err
+		}
+		w.Streams.Report(err)
+	}
+}
+
+func (w Wizard) listProviders(ctx context.Context, names []string) {
+	var rows [][]term.Span
+	for i, name := range names {
+		var note term.Span
+		switch spec, err := provider.Describe(w.Resolver.Config, name); {
+		case name == otherEndpoint:
+			note = term.Dim.Text("your own endpoint: llama.cpp, vLLM, LiteLLM, LM Studio")
+		case err != nil:
+		case spec.HasKey():
+			note = term.Good.Text("has a key")
+		case spec.Service.Name == "ollama" && w.Resolver.Running(ctx, spec):
+			note = term.Good.Text("running")
+		case spec.Service.Name == "ollama":
+			note = term.Dim.Text("on this machine; needs no key")
+		}
+		rows = append(rows, []term.Span{term.Accent.Text(fmt.Sprintf("%4d", i+1)), term.Plain.Line(name), note})
+	}
+	w.Streams.Terminal().Line(term.Bold.Text("Which provider should nacre use?"))
+	w.Streams.Terminal().Table(rows)
+}
+
+func (w Wizard) askEndpoint(ctx context.Context) (endpoint draft, err error) {
+	if endpoint.table.BaseURL, err = w.askUntilAnswered(ctx, "Base URL, such as http://127.0.0.1:8080/v1", ""); err != nil {
+		return endpoint, err
+	}
+	for {
+		answer, err := w.askUntilAnswered(ctx, "Protocol: "+strings.Join(config.Protocols(), ", "), llm.OpenAI)
+		if err != nil {
+			return endpoint, err
+		}
+		if err = endpoint.table.Protocol.UnmarshalText([]byte(answer)); err == nil {
+			break
+		}
+		w.Streams.Report(err)
+	}
+	taken := provider.Names(w.Resolver.Config)
+	for {
+		if endpoint.name, err = w.askUntilAnswered(ctx, "A name for it", "local"); err != nil {
+			return endpoint, err
+		}
+		if _, builtIn := llm.FindService(endpoint.name); !builtIn && !slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, endpoint.name) }) {
+			return endpoint, nil
+		}
+		w.Streams.Report(errors.New("there is already a provider of that name"))
+	}
+}
+
+// askUntilAnswered gives fallback for a bare Enter, or asks again if there is no fallback.
+func (w Wizard) askUntilAnswered(ctx context.Context, question, fallback string) (string, error) {
+	prompt := []term.Span{term.Bold.Text(question)}
+	if fallback != "" {
+		prompt = append(prompt, term.Plain.Text(" "), term.Dim.Line("["+fallback+"]"))
+	}
+	for {
+		answer, err := w.Streams.Terminal().Ask(ctx, append(prompt, term.Accent.Text(" › "))...)
+		if answer = cmp.Or(answer, fallback); answer != "" || err != nil {
+			return answer, err
+		}
+	}
+}
+
+// describe resolves the draft as it would be once saved.
+func (w Wizard) describe(d draft) (provider.Spec, error) {
+	trial := *w.Resolver.Config
+	trial.Providers = map[string]config.Provider{}
+	maps.Copy(trial.Providers, w.Resolver.Config.Providers)
+	trial.Providers[d.name] = d.table
+	return provider.Describe(&trial, d.name)
+}
+
+func (w Wizard) save(d draft) error {
+	cfg := w.Resolver.Config
+	if err := config.SaveProvider(cfg.Paths.ConfigFile, d.name, d.table); err != nil {
+		return err
+	}
+	w.Streams.Terminal().Line(term.Good.Text("✓ "), term.Plain.Line("Saved in "+cfg.Paths.ConfigFile))
+
+	spec, _ := w.describe(d) // it has just been used
+	overriding := []config.Value{cfg.Env.Lookup("NACRE_PROVIDER", "API_TYPE")}
+	if d.table.Key != "" && spec.Key.Text != d.table.Key {
+		overriding = append(overriding, spec.Key)
+	}
+	if d.table.Model != "" && spec.Model.Text != d.table.Model {
+		overriding = append(overriding, spec.Model)
+	}
+	for _, value := range overriding {
+		if value.Text != "" {
+			w.Streams.Notice(value.Source() + " wins over the config; unset it to use what was saved")
+		}
+	}
+	return nil
+}

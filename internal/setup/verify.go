@@ -1,0 +1,178 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"nacre/internal/config"
+	"nacre/internal/llm"
+	"nacre/internal/problem"
+	"nacre/internal/provider"
+	"nacre/internal/term"
+)
+
+// complete gets the draft's key and model, and asks for the key again as long as it is rejected.
+func (w Wizard) complete(ctx context.Context, d *draft) error {
+	for {
+		spec, err := w.describe(*d)
+		if err != nil {
+			return err
+		}
+		if spec.Service.Name != "ollama" {
+			if err := w.askKey(ctx, d, &spec); err != nil {
+				return err
+			}
+		}
+		err = w.verify(ctx, d, spec)
+		if !rejectsKey(err) || spec.Service.Name == "ollama" {
+			return err
+		}
+		w.Streams.Report(problem.WithHint(err, "enter the key again, or press Ctrl-C to leave"))
+		d.table.Key = w.Resolver.Config.Providers[d.name].Key
+	}
+}
+
+func rejectsKey(err error) bool {
+	failure, ok := errors.AsType[*llm.Error](err)
+	return (ok && failure.BadKey()) || errors.Is(err, provider.ErrMalformedKey)
+}
+
+// askKey puts a key that the user types in both the draft and spec. One that is already in the
+// environment stays there, and is not copied into the config.
+func (w Wizard) askKey(ctx context.Context, d *draft, spec *provider.Spec) error {
+	terminal := w.Streams.Terminal()
+	prompt := "API key (hidden)"
+	switch {
+	case spec.HasKey():
+		terminal.Line(term.Dim.Line("Enter keeps the key from " + spec.KeySource() + "."))
+	case spec.WantedKey == "":
+		prompt = "API key (hidden; Enter for none)"
+	case spec.Service.KeyPage != "":
+		terminal.Line(term.Dim.Line("Get a key at " + spec.Service.KeyPage))
+	}
+	for {
+		key, err := terminal.AskSecret(ctx, prompt+" › ")
+		if err != nil {
+			return err
+		}
+		if key != "" {
+			d.table.Key, d.table.KeyEnv, d.table.KeyCommand = key, "", ""
+			spec.Key = config.Value{Text: key, Name: "the one you typed"}
+		}
+		if spec.HasKey() || spec.WantedKey == "" {
+			break
+		}
+	}
+	if spec.LacksAccount() {
+		account, err := w.askUntilAnswered(ctx, "Account id", "")
+		d.table.AccountID, spec.Account.Text = account, account
+		return err
+	}
+	return nil
+}
+
+// verify lists the provider's models, settles on one, and if there is a key has that model say a
+// word, because several services list their models for anyone.
+func (w Wizard) verify(ctx context.Context, d *draft, spec provider.Spec) error {
+	terminal := w.Streams.Terminal()
+	client, err := w.Resolver.Connect(ctx, spec)
+	if err != nil {
+		return err
+	}
+	stop := terminal.Spin("Connecting")
+	models, err := client.Models(ctx)
+	stop()
+	_, answered := errors.AsType[*llm.Error](err) // a server need not have a list
+	if err != nil && (!answered || rejectsKey(err)) {
+		return err
+	}
+
+	fallback := spec.DefaultModel(models)
+	if fallback == "" && spec.Service.Protocol == llm.Ollama && err == nil {
+		client.Model, err = w.Pull(ctx, client, spec.Model.Text)
+	} else {
+		err = w.askModel(ctx, client, models, cmp.Or(spec.Model.Text, fallback))
+	}
+	if err != nil {
+		return err
+	}
+	// The service's default is left unsaved, so that it follows newer models.
+	if d.table.Model = client.Model; client.Model == fallback && spec.Service.Model != "" {
+		d.table.Model = ""
+	}
+	if client.Endpoint.Key == "" && !answered {
+		return nil
+	}
+
+	stop = terminal.Spin("Checking with " + client.Model)
+	err = w.Probe(ctx, client)
+	stop()
+	if err == nil {
+		terminal.Line(term.Good.Text("✓ "), term.Plain.Line(client.Model+" answers"))
+	}
+	if err == nil || rejectsKey(err) || ctx.Err() != nil {
+		return err
+	}
+	w.Streams.Report(err)
+	if insist, askErr := terminal.Confirm(ctx, "Save these settings anyway?", term.No); !insist {
+		return cmp.Or[error](askErr, problem.Exit(problem.StatusFailed))
+	}
+	return nil
+}
+
+// askModel sets the client's model to an id that the user gives, or to the one that their words match.
+func (w Wizard) askModel(ctx context.Context, client *llm.Client, models []llm.Model, fallback string) error {
+	const mostListed = 20
+	for {
+		answer, err := w.askUntilAnswered(ctx, "Model (its id, or words to search for)", fallback)
+		if err != nil {
+			return err
+		}
+		client.Model = answer
+		if _, listed := llm.FindModel(models, answer); listed || len(models) == 0 || answer == fallback {
+			return nil
+		}
+		switch matches := Filter(slices.DeleteFunc(slices.Clone(models), notForChat), []string{answer}); len(matches) {
+		case 0:
+			w.Streams.Report(problem.WithHint(fmt.Errorf("no model matches %q", answer), client.SuggestModels(models)))
+		case 1:
+			client.Model = matches[0].ID
+			return nil
+		default:
+			ShowModels(w.Streams.Terminal().Output, matches[:min(len(matches), mostListed)])
+			if len(matches) > mostListed {
+				w.Streams.Terminal().Line(term.Dim.Text(fmt.Sprintf("and %d more", len(matches)-mostListed)))
+			}
+		}
+	}
+}
+
+var anotherModel = term.Choice{Key: "a", Word: "another"}
+
+// Pull offers to have an Ollama download model, or the starter model if that is empty. It returns
+// the one that was downloaded.
+func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (string, error) {
+	terminal := w.Streams.Terminal()
+	model = cmp.Or(model, provider.StarterModel)
+	choice, err := terminal.Choose(ctx, "Ollama has no model yet. Download "+model+"?", term.Yes, term.Yes, term.No, anotherModel)
+	if err == nil && choice == anotherModel {
+		model, err = w.askUntilAnswered(ctx, "Model, from https://ollama.com/library", model)
+	}
+	if err != nil {
+		return "", err
+	}
+	if choice == term.No {
+		return "", problem.WithStatus(problem.WithHint(provider.ErrNoModels, "run `ollama pull "+model+"` when you are ready"), problem.StatusNotRun)
+	}
+	err = client.Pull(ctx, model, func(progress llm.PullProgress) {
+		terminal.SetProgress(progress.Status, progress.Completed, progress.Total)
+	})
+	terminal.SetStatus()
+	if err == nil {
+		terminal.Line(term.Good.Text("✓ "), term.Plain.Line("Downloaded "+model))
+	}
+	return model, err
+}

@@ -1,0 +1,53 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/problem"
+	"nacre/internal/term"
+)
+
+// remembered is how many earlier tasks go with each request.
+const remembered = 10
+
+// Prompt reads tasks from the terminal until the user leaves, and calls run with each line and the
+// conversation so far. Ctrl-C and a failure end only the task in hand.
+func Prompt(ctx context.Context, streams *term.Streams, run func(ctx context.Context, line string, conversation *agent.Conversation) error) error {
+	terminal := streams.Terminal()
+	terminal.Line(term.Dim.Text("Describe a task. Flags such as --dry-run may follow it. Type exit to leave."))
+	prompt := terminal.NewPrompt("do › ")
+	var (
+		conversation agent.Conversation
+		lengths      []int // the number of messages in each remembered task
+	)
+	for ctx.Err() == nil {
+		line, err := prompt.Read(ctx)
+		switch {
+		case errors.Is(err, io.EOF), strings.EqualFold(line, "exit"), strings.EqualFold(line, "quit"):
+			return nil
+		case problem.Status(err) == problem.StatusInterrupted, err == nil && line == "":
+			continue
+		case err != nil:
+			return err
+		}
+
+		earlier := conversation
+		taskCtx, stop := term.UntilInterrupted(ctx)
+		err = run(taskCtx, line, &conversation)
+		stop()
+		streams.Report(err)
+		terminal.Line()
+
+		if added := len(conversation.Messages) - len(earlier.Messages); added > 0 {
+			lengths = append(lengths, added)
+		}
+		if len(lengths) > remembered {
+			conversation.Messages, lengths = conversation.Messages[lengths[0]:], lengths[1:]
+		}
+	}
+	return context.Cause(ctx)
+}

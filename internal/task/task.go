@@ -1,0 +1,171 @@
+// Package task is the front end that turns plain words into a command, runs it once approved, and
+// repairs it when it fails.
+package task
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nacre/internal/gate"
+	"nacre/internal/problem"
+	"nacre/internal/propose"
+	"nacre/internal/session"
+	"nacre/internal/term"
+)
+
+// Mode is how far a task goes.
+type Mode int
+
+// The modes.
+const (
+	Execute Mode = iota
+	DryRun       // show the command and run nothing
+	Print        // write only the command, to standard output
+)
+
+// Task is one thing to do, with all that is needed to do it.
+type Task struct {
+	Request    propose.Request
+	Mode       Mode
+	Enhance    bool // have the model restate the task first, if there is somebody to approve that
+	Summarize  bool
+	MaxRepairs int
+
+	Proposer *propose.Proposer
+	Gate     *gate.Gate
+	Record   *session.Writer
+	Streams  *term.Streams
+}
+
+// Run carries out the task. Once a command has run, the error has that command's exit status.
+func (t Task) Run(ctx context.Context) error {
+	t.Record.Write(session.Entry{Type: session.Input, Text: t.Request.Task})
+	pending, err := t.agree(ctx)
+	if err != nil {
+		return err
+	}
+	proposal, err := pending.Finish(ctx)
+	if err != nil {
+		return err
+	}
+	offer := gate.Offer{Commands: proposal.Commands, Given: t.Request.Task}
+	switch t.Mode {
+	case Print:
+		return t.Gate.Print(ctx, offer)
+	case DryRun:
+		t.Proposer.Report(gate.Outcome{})
+		return t.Gate.Show(ctx, offer)
+	}
+	return t.execute(ctx, offer)
+}
+
+var errNotRun = problem.Exit(problem.StatusNotRun)
+
+// execute runs what the user approves, and after each failure offers a repair.
+func (t Task) execute(ctx context.Context, offer gate.Offer) error {
+	outcome, err := t.review(ctx, offer)
+	if err != nil {
+		return err
+	}
+	if outcome.Decision != gate.Run {
+		return errNotRun
+	}
+	var failed []string
+	for outcome.Status != 0 {
+		failed = append(failed, outcome.Command)
+		status := outcome.Status
+		if !worthRepairing(outcome) {
+			return problem.Exit(status)
+		}
+		if outcome, err = t.repair(ctx, failed); err != nil {
+			return afterRun(err, status)
+		}
+		if outcome.Decision != gate.Run {
+			return problem.Exit(status)
+		}
+	}
+	t.summarize(ctx)
+	return nil
+}
+
+// worthRepairing is false where the failure is the user's doing, or is an answer in itself, as the
+// silent status 1 of grep or test is.
+func worthRepairing(outcome gate.Outcome) bool {
+	const closedPipe = 141
+	silentNo := outcome.Status == 1 && strings.TrimSpace(outcome.Output) == ""
+	return !outcome.TimedOut && !outcome.Interrupted && !silentNo && outcome.Status != closedPipe
+}
+
+// afterRun gives err the status of the command that has run, unless it is a signal.
+func afterRun(err error, status int) error {
+	if problem.Silent(err) {
+		return err
+	}
+	return problem.WithStatus(err, status)
+}
+
+// repair offers a correction for the last of the commands that have failed.
+func (t Task) repair(ctx context.Context, failed []string) (gate.Outcome, error) {
+	if t.MaxRepairs == 0 || t.Streams.Out.Err() != nil {
+		return gate.Outcome{}, nil
+	}
+	if len(failed) > t.MaxRepairs {
+		return gate.Outcome{}, problem.WithHint(fmt.Errorf("still failing after %s", term.Plural(t.MaxRepairs, "repair")),
+			"say more in the task, or allow more with --max-retries")
+	}
+	proposal, err := t.Proposer.Repair(ctx)
+	if err != nil {
+		return gate.Outcome{}, err
+	}
+	t.Record.Write(session.Entry{Type: session.Repair, Text: proposal.Prose, Command: proposal.Commands[0]})
+	fresh := slices.DeleteFunc(proposal.Commands, func(command string) bool {
+		return slices.ContainsFunc(failed, func(earlier string) bool { return t.Gate.Shell.Same(command, earlier) })
+	})
+	if len(fresh) == 0 {
+		return gate.Outcome{}, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
+			"say more in the task, or try another model with -m")
+	}
+	return t.review(ctx, gate.Offer{Commands: fresh, Given: t.Request.Task})
+}
+
+// review takes offer to the gate until the user has run, copied or declined a command. If an
+// explanation or a revision fails, the offer that they had still stands.
+func (t Task) review(ctx context.Context, offer gate.Offer) (gate.Outcome, error) {
+	for {
+		outcome, err := t.Gate.Decide(ctx, offer)
+		switch {
+		case err != nil:
+			return outcome, err
+		case outcome.Decision == gate.Explain:
+			err = t.Proposer.Explain(ctx, outcome.Command)
+		case outcome.Decision == gate.Revise:
+			var proposal propose.Proposal
+			if proposal, err = t.Proposer.Revise(ctx, outcome.Command, outcome.Revision); err == nil {
+				offer = gate.Offer{Commands: proposal.Commands, Given: offer.Given + "\n" + outcome.Revision}
+			}
+		default:
+			t.Proposer.Report(outcome)
+			return outcome, nil
+		}
+		if ctx.Err() != nil {
+			return outcome, context.Cause(ctx)
+		}
+		t.Streams.Report(err)
+	}
+}
+
+// summarize cannot fail the task, whose command has succeeded.
+func (t Task) summarize(ctx context.Context) {
+	if !t.Summarize || t.Streams.Out.Err() != nil {
+		return
+	}
+	summary, err := t.Proposer.Summarize(ctx)
+	if err == nil {
+		t.Record.Write(session.Entry{Type: session.Summary, Text: summary})
+	} else if !problem.Silent(err) {
+		t.Streams.Notice(fmt.Sprintf("the command succeeded, but there is no summary: %v", err))
+	}
+}
