@@ -16,6 +16,7 @@ import (
 	"nacre/internal/llm/openai"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
+	"nacre/internal/problem"
 )
 
 // The types that callers share with the protocols.
@@ -104,7 +105,7 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 		err := c.protocol.Chat(ctx, request, collector)
 		if err != nil && !collector.Shown() && ctx.Err() == nil {
 			if feature, blamed := c.blame(collector, err); blamed {
-				notify(fmt.Sprintf("%s refused %s; trying again without (%v)", c.Model, feature, err))
+				notify(fmt.Sprintf("trying again without %s, which was refused: %v", feature, err))
 				continue
 			}
 			if wait, worthIt := retryDelay(err, retries); worthIt && retries < c.Retries {
@@ -142,11 +143,10 @@ func (c *Client) conclude(ctx context.Context, request wire.Request, collector *
 		reply.Finish = message.Failed
 		return reply, c.explain(ctx, err)
 	}
-	// Ollama cuts a long prompt without a word on its imitations of other protocols.
-	const noticeable = 2000
-	if read := reply.Usage.Input; c.Protocol != Ollama && read > 0 && request.LeastTokens() > max(read, noticeable) {
-		collector.Notify(fmt.Sprintf("%s read only %d tokens of a %d-byte request, so it probably cut it; for Ollama, use protocol = \"ollama\"",
-			c.Endpoint.Provider, read, request.TextSize()))
+	if c.Protocol != Ollama && wire.WasCut(request, reply.Usage.Input) {
+		reply.Finish = message.Failed
+		err := fmt.Errorf("%s read only %d tokens of a %d-byte request, so the answer is to a part of it", c.Endpoint.Provider, reply.Usage.Input, request.TextSize())
+		return reply, problem.WithHint(err, `give the server a larger context window; for Ollama, set protocol = "ollama" and nacre will`)
 	}
 	return reply, watchErr
 }

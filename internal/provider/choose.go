@@ -37,8 +37,8 @@ type Selection struct {
 	Client *llm.Client
 	// Reason says what chose the provider.
 	Reason string
-	// Guessed is set if nacre, rather than the user, chose the provider or the model.
-	Guessed bool
+
+	detected bool // nacre, rather than the user, chose the provider
 }
 
 // Select finds the provider. Its model may still be unknown: see ChooseModel.
@@ -47,8 +47,8 @@ func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
-	selection := Selection{Reason: named.Source(), Guessed: named.Text == ""}
-	if selection.Guessed {
+	selection := Selection{Reason: named.Source(), detected: named.Text == ""}
+	if selection.detected {
 		selection.Spec, selection.Reason, err = r.detect(ctx)
 	} else {
 		selection.Spec, err = Describe(r.Config, named.Text)
@@ -150,7 +150,6 @@ func (s *Selection) ChooseModel(ctx context.Context) error {
 	if s.Client.Model != "" {
 		return nil
 	}
-	s.Guessed = true
 	var models []llm.Model
 	switch {
 	case s.Service.Model == "":
@@ -193,16 +192,26 @@ func (s Spec) DefaultModel(models []llm.Model) string {
 	return ""
 }
 
-// Announcement says what nacre chose by itself, unless that is what it announced last time.
+// announced is the last choice that the user was told of.
+type announced struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+}
+
+// Announcement says what nacre chose by itself, unless the user has already been told so.
 func (r Resolver) Announcement(s Selection) (string, bool) {
-	if !s.Guessed {
+	defaultModel := s.Model.Text == ""
+	if !s.detected && !defaultModel {
 		return "", false
 	}
-	last := store.Memo[string]{Path: r.Config.Paths.Choice(), Version: 1}
-	choice := fmt.Sprintf("%s with the model %s", s.Name, s.Client.Model)
-	if announced, _ := last.Load(); announced == choice {
+	memo := store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1}
+	last, _ := memo.Load()
+	if last.Provider == s.Name && (last.Model == s.Client.Model || !defaultModel) {
 		return "", false
 	}
-	last.Keep(choice)
-	return fmt.Sprintf("using %s (%s); -p, -m or `nacre setup` choose another", choice, s.Reason), true
+	memo.Keep(announced{s.Name, s.Client.Model})
+	if !s.detected {
+		return fmt.Sprintf("using %s with its model %s; -m chooses another", s.Name, s.Client.Model), true
+	}
+	return fmt.Sprintf("using %s (%s) with the model %s; -p, -m or `nacre setup` choose another", s.Name, s.Reason, s.Client.Model), true
 }

@@ -3,6 +3,7 @@ package term
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,10 +14,16 @@ import (
 	"nacre/internal/safetext"
 )
 
-// Edit lets the user change text in a line editor, and returns the result. Hidden characters in
-// text are replaced by their escapes. Ctrl-D on an empty line gives io.EOF.
+// Edit lets the user change text in a line editor, or in their own editor if it is taller than the
+// screen, and returns the result. Hidden characters in text are replaced by their escapes. Ctrl-D
+// on an empty line gives io.EOF.
 func (t *Terminal) Edit(ctx context.Context, prompt, text string) (string, error) {
-	return t.NewPrompt(prompt).read(ctx, safetext.Exact(text).String())
+	text = safetext.Exact(text).String()
+	editor := t.NewPrompt(prompt)
+	if _, height := t.Size(); t.capable() && editor.rows(text) >= height-1 {
+		return t.editExternally(ctx, text)
+	}
+	return editor.read(ctx, text)
 }
 
 // Prompt reads one line after another, with the earlier ones as its history.
@@ -58,6 +65,11 @@ func (p *Prompt) read(ctx context.Context, initial string) (string, error) {
 	finished := make(chan outcome, 1)
 	editor := p.newEditor(initial)
 	go func() {
+		defer func() { // it panics, for one, when Ctrl-X Ctrl-E leaves an empty file
+			if cause := recover(); cause != nil {
+				finished <- outcome{err: fmt.Errorf("the line editor failed: %v", cause)}
+			}
+		}()
 		line, err := editor.Readline()
 		finished <- outcome{line, err}
 	}()
@@ -98,12 +110,36 @@ func (p *Prompt) newEditor(initial string) *readline.Shell {
 		_ = editor.Config.Set(name, value)
 	}
 	label := p.terminal.render([]Span{p.label})
-	editor.Prompt.Primary(func() string { return label })
+	cursorRow := 0
+	editor.Prompt.Primary(func() string {
+		// This is called before each redraw. The editor needs a spare row below its text, and
+		// without querying the terminal it cannot make one at the bottom of the screen.
+		text := *editor.Line()
+		_, height := p.terminal.Size()
+		if below := min(p.rows(string(text)), height-1) - cursorRow; below > 0 {
+			p.terminal.control(strings.Repeat(ansi.Index, below) + ansi.CursorUp(below))
+		}
+		cursorRow = p.rows(string(text[:min(editor.Cursor().Pos(), len(text))])) - 1
+		return label
+	})
 	editor.PasteTransformer = func(text string) string { return safetext.Prose(text).String() }
 	editor.History.Add("history", p.history)
 	if initial != "" {
+		for key, move := range map[string]string{"\x1b[A": "up-line-or-history", "\x1b[B": "down-line-or-history"} {
+			_ = editor.Config.Bind("emacs", key, move, false) // so that the arrows reach every line
+		}
 		editor.Line().Set([]rune(initial)...)
 		editor.History.Accept(true, false, nil) // "accept and hold" is the editor's way to start with text
 	}
 	return editor
+}
+
+// rows returns the height of text in the editor, which indents each line by the label.
+func (p *Prompt) rows(text string) int {
+	columns, _ := p.terminal.Size()
+	rows := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		rows += 1 + (p.label.width()+ansi.StringWidth(line))/columns
+	}
+	return rows
 }

@@ -24,3 +24,11 @@ func CheckWindow(request Request, window int) error {
 	return problem.WithHint(fmt.Errorf("the request (%d bytes) is too long for the %d-token context window of %s",
 		request.TextSize(), window, request.Model), TooLongHint)
 }
+
+// WasCut reports whether a server that says it read that many tokens must have dropped part of the
+// request, as Ollama does without a word on its imitations of other protocols. The sign is a count
+// that is low for the text and exactly the size of a window.
+func WasCut(request Request, read int) bool {
+	const smallestWindow, usualBytesPerToken = 2048, 4
+	return read >= smallestWindow && read&(read-1) == 0 && request.TextSize() > read*(usualBytesPerToken+1)
+}
