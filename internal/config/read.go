@@ -40,6 +40,9 @@ func parseSettings(path, text string) (Settings, error) {
 	if settings.Version > Version {
 		return Settings{}, problem.Usage(fmt.Sprintf("%s is version %d, and this nacre reads up to %d", path, settings.Version, Version), "upgrade nacre")
 	}
+	if at := slices.IndexFunc(meta.Keys(), func(key toml.Key) bool { return len(key) > 1 && key[0] == "provider" }); at >= 0 {
+		return Settings{}, problem.Usage(unknownKey(path, text, meta.Keys()[at]), "did you mean [providers."+meta.Keys()[at][1]+"]?")
+	}
 	if err != nil {
 		return Settings{}, syntaxError(path, text, err)
 	}
@@ -63,8 +66,12 @@ func syntaxError(path, text string, err error) error {
 	return problem.Usage(fmt.Sprintf("%s line %d: %s", path, line, cause), hint)
 }
 
+func unknownKey(path, text string, key toml.Key) string {
+	return fmt.Sprintf("%s line %d: unknown key %q", path, lineOf(text, key), key.String())
+}
+
 func unknownKeyError(path, text string, key toml.Key) error {
-	cause := fmt.Sprintf("%s line %d: unknown key %q", path, lineOf(text, key), key.String())
+	cause := unknownKey(path, text, key)
 	name, table := key[len(key)-1], tableOf(key)
 	var siblings []string
 	for _, known := range Keys() {

@@ -149,8 +149,13 @@ func isSentence(line string) bool {
 	if len(words) < 3 || isComment(line) || words[0] == "echo" || words[0] == "printf" {
 		return false
 	}
+	if strings.HasPrefix(words[1], "-") || strings.ContainsAny(line, "|>#=$\"") {
+		return false
+	}
 	last := words[len(words)-1]
 	word := strings.TrimRight(last, ".?!:")
 	punctuated := word != last && word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '`' })
-	return punctuated && !strings.HasPrefix(words[1], "-") && !strings.ContainsAny(line, "|>#")
+	return punctuated || (!strings.Contains(line, " '") && slices.ContainsFunc(words[1:], func(word string) bool {
+		return slices.Contains([]string{"the", "it", "is", "are", "be", "you", "your", "this", "that", "will", "of"}, word)
+	}))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -33,7 +34,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 		check := exec.CommandContext(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
 		check.Env = append(os.Environ(), "NACRE_SOURCE="+source)
 		said, err := check.Output()
-		return strings.Fields(string(said)), complaint(err)
+		return slices.Collect(strings.FieldsSeq(string(said))), complaint(err)
 	}
 
 	flags := []string{"-n"}

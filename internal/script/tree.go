@@ -27,9 +27,10 @@ func programs(tree *syntax.File) []string {
 			if node.Name != nil {
 				mentioned = append(mentioned, node.Name.Value)
 			}
-		case *syntax.Assign:
-			judging = judging && (node.Name == nil || node.Name.Value != "PATH")
+		case *syntax.DeclClause:
+			judging = judging && !slices.ContainsFunc(node.Args, setsPath)
 		case *syntax.CallExpr:
+			judging = judging && !slices.ContainsFunc(node.Assigns, setsPath)
 			words := make([]string, len(node.Args))
 			for i, arg := range node.Args {
 				words[i] = arg.Lit()
@@ -46,6 +47,10 @@ func programs(tree *syntax.File) []string {
 		}
 	}
 	return names
+}
+
+func setsPath(assignment *syntax.Assign) bool {
+	return assignment.Name != nil && assignment.Name.Value == "PATH"
 }
 
 // called returns the program of one command, and the programs that its wrappers run.

@@ -3,6 +3,7 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,10 +75,23 @@ func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payloa
 		return source.err
 	case events == 0 && !framing.begins(start):
 		return unexpectedBody(address, response.contentType, start)
-	case err == nil, source.midLine && !errors.As(err, new(*Error)):
-		return ErrCut
+	case err == nil:
+		return trailingError(source.end)
+	case source.stoppedMidLine() && !errors.As(err, new(*Error)):
+		return ErrCut // which is why its last event was malformed
 	}
 	return err
+}
+
+// trailingError returns the error of a stream that ends in a plain JSON body instead of an event,
+// as Gemini's can. For any other it returns ErrCut.
+func trailingError(end []byte) error {
+	if at := bytes.LastIndex(end, []byte("\n{")); at >= 0 {
+		if body, err := Decode[errorBody](end[at:]); err == nil {
+			return cmp.Or(StreamError(body.Error), ErrCut)
+		}
+	}
+	return ErrCut
 }
 
 // begins reports whether a stream in this framing could start with start.
@@ -121,14 +135,17 @@ func split(source io.Reader, framing Framing, handle func(name string, data []by
 type lineFeeder struct {
 	buffered *bufio.Reader
 	listener Listener
-	start    []byte // the first bytes, kept to explain a body that is not a stream
-	err      error  // what ended the reading
-	last     byte
-	midLine  bool // the stream has ended, and not at the end of a line
+	err      error // what ended the reading
+	drained  bool
+
+	// The first and last bytes are kept to explain a stream that goes wrong.
+	start, end []byte
 }
 
+func (f *lineFeeder) stoppedMidLine() bool { return f.drained && !bytes.HasSuffix(f.end, []byte("\n")) }
+
 func (f *lineFeeder) Read(p []byte) (int, error) {
-	const startSize = 4 << 10
+	const kept = 4 << 10
 	n := 0
 	for f.err == nil && n < len(p) {
 		if f.buffered.Buffered() == 0 {
@@ -144,11 +161,11 @@ func (f *lineFeeder) Read(p []byte) (int, error) {
 		}
 	}
 	if n == 0 {
-		f.midLine = f.last != '\n'
+		f.drained = true
 		return 0, f.err
 	}
-	f.last = p[n-1]
-	f.start = append(f.start, p[:min(n, startSize-len(f.start))]...)
+	f.end = append(f.end[:copy(f.end, f.end[max(0, len(f.end)-kept):])], p[max(0, n-kept):n]...)
+	f.start = append(f.start, p[:min(n, kept-len(f.start))]...)
 	return n, nil
 }
 

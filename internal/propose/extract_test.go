@@ -1,0 +1,97 @@
+package propose
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"nacre/internal/host"
+	"nacre/internal/message"
+	"nacre/internal/script"
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+)
+
+// markdown lets a test write ^ for a backtick.
+func markdown(text string) string { return strings.ReplaceAll(text, "^", "`") }
+
+func TestExtract(t *testing.T) {
+	bash := &script.Shell{Shell: host.Shell{Name: "bash", Path: need.Program(t, "bash")}}
+	for reply, commands := range map[string][]string{
+		"Try this:\n\n^^^bash\nls -l\n^^^\n\nIt lists ^files^.": {"ls -l"},
+		"Try:\r\n^^^Bash\r\nls \\\r\n  -l\r\n^^^\r\n":           {"ls \\\n  -l"},
+		"~~~\nls\n~~~": {"ls"},
+		"1. Run:\n   ^^^sh\n   if true; then\n     ls\n   fi\n   ^^^": {"if true; then\n  ls\nfi"},
+		"^^^sh\nls\n^^^\nor else\n^^^\ndir\n^^^\n^^^sh\nls\n^^^":      {"ls", "dir"},
+		"^^^sh\nls\n^^^\nThe output is:\n^^^\nnotes.txt\n^^^":         {"ls"},
+		"^^^json\n{}\n^^^\n^^^sh\nls\n^^^":                            {"ls"},
+		"^^^^sh\ncat <<'E'\n^^^\ncode\n^^^\nE\n^^^^":                  {"cat <<'E'\n^^^\ncode\n^^^\nE"},
+		"^^^console\n$ ls\nnotes.txt\n$ pwd\n/home\n^^^":              {"ls\npwd"},
+		"^^^\n$ cat <<E\n> $ hi\n> E\n$ hi\n^^^":                      {"cat <<E\n$ hi\nE\nhi"},
+		"$ ls\nnever.txt\n- sorry.txt":                                {"ls"},
+		"Run:\n$ ls -a\n.  ..":                                        {"ls -a"},
+
+		"ls -l":                           {"ls -l"},
+		"  cd /tmp && ls\n":               {"cd /tmp && ls"},
+		"find . -name '*.go' | wc -l":     {"find . -name '*.go' | wc -l"},
+		"echo Hello there world.":         {"echo Hello there world."},
+		"echo ^date^":                     {"echo ^date^"},
+		"A=1 env":                         {"A=1 env"},
+		"for f in *; do\n  echo $f\ndone": {"for f in *; do\n  echo $f\ndone"},
+		"uninstalled --flag":              {"uninstalled --flag"},
+		"/bin/ls /":                       {"/bin/ls /"},
+		"cp <source> <dest>":              {"cp <source> <dest>"},
+		"touch x #\r\x1b[2Kls -l":         {"touch x #\r\x1b[2Kls -l"},
+		"^ls -l^":                         {"ls -l"},
+		"^^^ls -l^^^":                     {"ls -l"},
+		"Use ^ls -l^ to list them.":       {"ls -l"},
+		"The ^-l^ flag helps:\n^ls -l^":   {"ls -l"},
+
+		"I can't help with that.":                     nil,
+		"Sorry, I will not run ^rm -rf /^ for you.":   nil,
+		"Never run ^rm -rf /^.":                       nil,
+		"1. Check ^df^.\n2. Call support.":            nil,
+		"- restart it\n- check the cable":             nil,
+		"make sure that the disk is mounted.":         nil,
+		"Which folder do you mean?":                   nil,
+		"Do you want me to run ^ls^?":                 nil,
+		"Either ^ls^ or ^dir^ would work.":            nil,
+		"The file is called ^notes.txt^.":             nil,
+		"ls -l\nThis lists the files in long format.": nil,
+		"ls -l\nLists the files in long format":       nil,
+		"time to reinstall, it cannot be fixed":       nil,
+		"^^^python\nprint(1)\n^^^":                    nil,
+		"^^^sh\n# there is nothing to do here\n\n^^^": nil,
+	} {
+		got, unclosed := extract(t.Context(), bash, markdown(reply))
+		if unclosed || !slices.EqualFunc(got, commands, func(a, b string) bool { return a == markdown(b) }) {
+			t.Errorf("%q gave %q, want %q", reply, got, commands)
+		}
+	}
+
+	got, unclosed := extract(t.Context(), bash, markdown("^^^sh\nls\n^^^\n^^^sh\nrm -r /tmp"))
+	want.Equal(t, got, nil)
+	want.Equal(t, unclosed, true)
+}
+
+type transcript struct{ strings.Builder }
+
+func (t *transcript) Notice(string) {}
+
+func (t *transcript) Part(part message.Part) error {
+	_, err := t.WriteString(part.Text)
+	return err
+}
+
+func TestProseIsShownWithoutTheCommandsHoweverItIsCut(t *testing.T) {
+	reply := markdown("^ls^ lists.\n\n^^^^sh\nls\n^^^\n^^^^\n\n~/a holds:\n^^^json\n{}\n^^^\nDone")
+	for size := 1; size <= len(reply); size++ {
+		var shown transcript
+		filter := proseOnly{Listener: &shown}
+		for piece := range slices.Chunk([]byte(reply), size) {
+			want.NoError(t, filter.Part(message.Text(string(piece))))
+		}
+		want.NoError(t, filter.finish(false))
+		want.Equal(t, shown.String(), markdown("^ls^ lists.\n\n~/a holds:\n^^^json\n{}\n^^^\nDone\n"))
+	}
+}

@@ -1,0 +1,45 @@
+// Package need finds what some tests need beyond Go itself. Without it a test is skipped, except in
+// CI, where a missing prerequisite is a failure.
+package need
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Program returns the path of an installed program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name)
+	}
+	return path
+}
+
+// Shared returns the path of a file in the folder of reference material beside the checkout.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		missing(t, "../shared/"+name)
+	}
+	return path
+}
+
+// Root returns the checkout's folder.
+func Root() string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..")
+}
+
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("CI must provide %s", what)
+	}
+	t.Skipf("needs %s", what)
+}

@@ -1,0 +1,53 @@
+// Package want has the few assertions that most of the tests make.
+package want
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// Equal fails the test unless got and want are deeply equal.
+func Equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %#v\nwant %#v", got, want)
+	}
+}
+
+// NoError stops the test if err is not nil.
+func NoError(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Error stops the test if err is nil, and fails it unless the message holds each of parts.
+func Error(t testing.TB, err error, parts ...string) {
+	t.Helper()
+	if err == nil {
+		t.Fatalf("got no error, want one with %q", parts)
+	}
+	Contains(t, err.Error(), parts...)
+}
+
+// Contains fails the test unless text holds each of parts.
+func Contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%.4000s", part, text)
+		}
+	}
+}
+
+// Lacks fails the test if text holds any of parts.
+func Lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q should not be in:\n%.4000s", part, text)
+		}
+	}
+}
