@@ -109,6 +109,15 @@ func (p *Prompt) newEditor(initial string) *readline.Shell {
 	} {
 		_ = editor.Config.Set(name, value)
 	}
+	// By default the arrows go straight to the history, and cannot reach the other lines of a text.
+	moves := map[string]string{"previous-history": "up-line-or-history", "next-history": "down-line-or-history"}
+	for keymap, binds := range editor.Config.Binds {
+		for keys, bind := range binds {
+			if move, ok := moves[bind.Action]; ok {
+				_ = editor.Config.Bind(keymap, keys, move, false)
+			}
+		}
+	}
 	label := p.terminal.render([]Span{p.label})
 	cursorRow := 0
 	editor.Prompt.Primary(func() string {
@@ -125,9 +134,6 @@ func (p *Prompt) newEditor(initial string) *readline.Shell {
 	editor.PasteTransformer = func(text string) string { return safetext.Prose(text).String() }
 	editor.History.Add("history", p.history)
 	if initial != "" {
-		for key, move := range map[string]string{"\x1b[A": "up-line-or-history", "\x1b[B": "down-line-or-history"} {
-			_ = editor.Config.Bind("emacs", key, move, false) // so that the arrows reach every line
-		}
 		editor.Line().Set([]rune(initial)...)
 		editor.History.Accept(true, false, nil) // "accept and hold" is the editor's way to start with text
 	}

@@ -1,0 +1,45 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+)
+
+func TestARealOllama(t *testing.T) {
+	m := newMachine(t)
+	address := need.Ollama(t)
+	m.unconfigure()
+	m.env = append(m.env, "OLLAMA_HOST="+address)
+	want.Contains(t, m.run("-m", "hello", "hi").stderr, "using ollama (it is running)")
+	want.Contains(t, m.run("models", "think").stdout, "thinker:latest  32K  -  reasoning")
+
+	// These models read a byte as a token.
+	long := strings.Repeat("abcdefghij", 2400)
+	r := m.pipe(strings.NewReader(long), "--json", "-m", "hello", "read", "this")
+	read, _ := strconv.Atoi(regexp.MustCompile(`"input_tokens":(\d+)`).FindStringSubmatch(r.stdout)[1])
+	if r.status != 0 || read < len(long) {
+		t.Errorf("it read %d of %d tokens: %s", read, len(long), r.stderr)
+	}
+	m.pipe(strings.NewReader(long+long), "-m", "hello", "read", "this").fails(t, 1, "context")
+
+	for protocol, path := range map[string]string{"ollama": "", "openai": "/v1", "anthropic": "/v1"} {
+		t.Log(protocol)
+		m.write(m.configPath(), fmt.Sprintf("[providers.real]\nprotocol = %q\nbase_url = 'http://%s%s'\nmodel = 'hello'", protocol, address, path))
+		want.Equal(t, m.run("say", "hello").stdout, "Hello from a **real** server.\n")
+		want.Contains(t, m.run("-c", "-m", "thinker", "--json", "and?").stdout, `"text":"It is 42.","reasoning":"Six times seven."`, `"finish":"stop"`)
+		want.Contains(t, m.run("--tools", "hello").stderr, "trying again without tools")
+		m.run("-m", "helo", "hi").fails(t, 1, "nearest live models are hello:latest")
+
+		m.start("do", "-m", "command", "make", "a", "file").answer("Is that right?", "").expect("touch made.txt").answer(runIt, "y").exits(0)
+		want.NoError(t, os.Remove(m.path("made.txt")))
+	}
+}

@@ -1,0 +1,135 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"nacre/internal/testkit/want"
+)
+
+func TestACommandHasATerminal(t *testing.T) {
+	m := newMachine(t, offers(`[ -t 0 -a -t 1 -a -t 2 ] && printf '\033[31mred\033[m\n'; stty size; until [ "$(stty size)" = '30 70' ]; do sleep 0.01; done`), says("ok"))
+	s := m.start("do", "--no-enhance", "it").answer(runIt, "y").expect("red\n24 100\n")
+	want.NoError(t, pty.Setsize(s.master, &pty.Winsize{Rows: 30, Cols: 70}))
+	s.exits(0)
+	want.Contains(t, s.raw(), "\x1b[31mred")
+	want.Contains(t, m.sent(2), `\nred\n24 100\n`)
+}
+
+func TestAPasswordIsNeverLoggedOrSent(t *testing.T) {
+	for name, read := range map[string]string{"hidden": "read -s", "echoed": "read"} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, offers(read+` -p "Pass""word: " p </dev/tty; echo "$p" >got; echo denied; exit 3`), says("Try another."))
+			m.do("--log-file", "log").answer(runIt, "y").expect("Password: ").press("hunter2\r").exits(3)
+			want.Equal(t, m.read("got"), "hunter2\n")
+			want.Contains(t, m.sent(2), "Password:")
+			want.Lacks(t, m.sent(2)+m.read("log")+m.stored(), "hunter2")
+		})
+	}
+}
+
+func TestPipesAroundATask(t *testing.T) {
+	m := newMachine(t, offers("ls"), says("Listed."))
+	s := m.startLine("echo some context | nacre do --no-enhance it >out 2>err")
+	s.expect("  ls\n").answer(runIt, "e").expect("edit › ", "ls").press(" --color=auto -d . ..\r").answer(runIt, "y").exits(0)
+	want.Contains(t, m.sent(1), "some context")
+	want.Equal(t, m.read("out"), ".\n..\n")
+	want.Contains(t, m.read("err"), "Here it is.", "Listed.")
+	want.Lacks(t, m.read("err"), "\x1b", "\r")
+}
+
+func TestEndlessOutputIntoAClosedPipe(t *testing.T) {
+	m := newMachine(t, offers("yes"))
+	m.startLine("nacre do --no-enhance it | head -1 >out").answer(runIt, "y").exits(0)
+	want.Equal(t, m.read("out"), "y\n")
+	want.Equal(t, m.requests(), 1)
+}
+
+func TestTheModelGetsABoundedExcerpt(t *testing.T) {
+	m := newMachine(t, offers("seq 400000 >&2; exit 2"), says("No idea."))
+	m.startLine("nacre do --no-enhance it 2>err").answer(runIt, "y").exits(2)
+	want.Contains(t, m.read("err"), "\n200000\n")
+	want.Contains(t, m.sent(2), `\n1\n2\n`, "characters omitted", `\n400000\n`)
+	if size := len(m.sent(2)); size > 35_000 {
+		t.Errorf("the request has %d bytes", size)
+	}
+}
+
+// stubborn starts a job in a process group of its own, and neither it nor its shell heeds a polite signal.
+const stubborn = `trap '' INT TERM HUP; set -m; sleep 600 & echo $! $$ >pids; echo "run""ning"; while :; do wait; done`
+
+func running(pid string) bool {
+	state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
+	return len(state) > 0 && !strings.Contains(string(state), "Z")
+}
+
+func TestEverythingEndsTogether(t *testing.T) {
+	for name, c := range map[string]struct {
+		flags  []string
+		end    func(*terminal)
+		status int
+	}{
+		"at a timeout": {[]string{"--timeout", "2"}, func(s *terminal) { s.expect("timed out") }, 124},
+		"at Ctrl-C":    {nil, func(s *terminal) { s.press(ctrlC).expect("interrupted") }, 130},
+		"at SIGTERM":   {nil, func(s *terminal) { _ = s.command.Process.Signal(syscall.SIGTERM) }, 130},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, offers(stubborn))
+			s := m.do(c.flags...).answer(runIt, "y").expect("running")
+			pids := strings.Fields(m.read("pids"))
+			want.Equal(t, len(pids), 2)
+			c.end(s)
+			s.exits(c.status)
+			for _, pid := range pids {
+				want.Equal(t, running(pid), false)
+			}
+			want.Equal(t, m.requests(), 1)
+		})
+	}
+}
+
+func TestCtrlCIsOnlyAKeyToAProgramThatReadsKeys(t *testing.T) {
+	m := newMachine(t, offers(`stty raw; echo "rea""dy"; head -c 1 >got; sleep 2.5`))
+	m.do().answer(runIt, "y").expect("ready").press(ctrlC).exits(0)
+	want.Equal(t, m.read("got"), ctrlC)
+}
+
+func TestABackgroundJobOutlivesTheTask(t *testing.T) {
+	m := newMachine(t, offers("sleep 600 >/dev/null 2>&1 & echo $! >pid"))
+	m.do().answer(runIt, "y").exits(0)
+	pid := strings.TrimSpace(m.read("pid"))
+	want.Equal(t, running(pid), true)
+	number, err := strconv.Atoi(pid)
+	want.NoError(t, err)
+	want.NoError(t, syscall.Kill(number, syscall.SIGKILL))
+}
+
+func TestTheTerminalIsRestoredWhenTheEditorIsTerminated(t *testing.T) {
+	s := newMachine(t).start("do").expect("do › ")
+	want.NoError(t, s.command.Process.Signal(syscall.SIGTERM))
+	s.exits(143)
+	want.Contains(t, s.raw(), "\x1b[?2004l")
+}
+
+func TestEditingAtTheBottomOfTheScreen(t *testing.T) {
+	m := newMachine(t, offers("echo one\necho "+strings.Repeat("two ", 30)+"\necho three"))
+	s := m.startLine("seq 50; exec nacre do --no-enhance it").answer(runIt, "e").expect("edit › ", "three").press("\x01")
+	s.press("\x1b[A\x1b[A\x05!").expect("!")
+	var screen string
+	eventually(t, func() bool {
+		emulator := vt.NewEmulator(100, 24)
+		_, _ = emulator.WriteString(s.raw())
+		screen = emulator.String()
+		_, editor, _ := strings.Cut(screen, "[c]opy › e\nedit › echo one!\n")
+		return strings.Count(editor, "two") == 30 && strings.Contains(editor, "echo three")
+	}, func() string { return screen })
+	s.press(ctrlC).answer(runIt, "n").exits(3)
+}

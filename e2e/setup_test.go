@@ -1,0 +1,112 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"nacre/internal/testkit/fakellm"
+	"nacre/internal/testkit/want"
+)
+
+func TestAKeyInTheEnvironmentJustWorks(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.unconfigure()
+	m.run("hello").fails(t, 2, "no model provider", "ANTHROPIC_API_KEY", "nacre setup")
+	m.run("setup").fails(t, 2, "needs a terminal")
+
+	m.env = append(m.env, "OPENAI_API_KEY=other-key", "OPENAI_BASE_URL="+m.server.URL, "ANTHROPIC_API_KEY=the-key\n", "ANTHROPIC_BASE_URL="+m.server.URL)
+	first := m.run("hello")
+	want.Contains(t, first.stderr, "using anthropic", "ANTHROPIC_API_KEY", "claude-opus-5-5")
+	want.Equal(t, m.server.Chats()[0].Header.Get("X-Api-Key"), "the-key")
+	want.Equal(t, m.run("hello"), result{stdout: "ok\n"})
+	want.Equal(t, m.read(m.configPath()), "<none>")
+}
+
+func TestTheFirstRunSetsUpAnEndpointAndGoesOn(t *testing.T) {
+	m := newMachine(t, fakellm.Reply{Status: 401, Text: "bad key"}, says("OK"), says("The answer."))
+	m.unconfigure()
+	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"small-a"},{"id":"large-a"},{"id":"large-b"}]}`})
+	s := m.start("a", "question").expect("anthropic", "ollama", "other")
+	s.answer("Provider", "nonsense").answer("Provider", "other").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
+	s.answer("API key", "wrong-key-typed").answer("Model", "").expect("bad key")
+	want.Equal(t, m.read(m.configPath()), "<none>")
+
+	s.answer("API key", "right-key-typed").answer("Model", "large").expect("large-a", "large-b").answer("Model", "b large")
+	want.Lacks(t, s.expect("Saved", "The answer.").exits(0), "key-typed")
+	want.Contains(t, m.read(m.configPath()), `provider = "local"`, `model = "large-b"`, `key = "right-key-typed"`)
+	want.Equal(t, m.server.Chats()[2].Header.Get("Authorization"), "Bearer right-key-typed")
+	info, err := os.Stat(m.configPath())
+	want.NoError(t, err)
+	want.Equal(t, info.Mode().Perm(), 0o600)
+}
+
+func TestReconfigure(t *testing.T) {
+	m := newMachine(t, says("OK"), says("OK"), says("OK"), offers("ls"))
+	m.configure("# my note")
+	keepAll := func(s *terminal, key string) *terminal {
+		return s.answer("Provider", "1").answer("API key", key).answer("Model", "").expect("Saved")
+	}
+	keepAll(m.start("--reconfigure"), "").exits(0)
+	want.Contains(t, m.read(m.configPath()), "# my note", heldKey)
+
+	s := keepAll(m.start("do", "--no-enhance").answer("do ", "--reconfigure"), "")
+	keepAll(s.answer("do ", "--reconfigure list them --dry-run"), "a-newer-key").expect("  ls\n").answer("do ", "exit").exits(0)
+	want.Contains(t, m.sent(4), `Task: list them\n`)
+	want.Equal(t, m.server.Chats()[3].Header.Get("Authorization"), "Bearer a-newer-key")
+
+	before := m.read(m.configPath())
+	m.start("setup", "-p", "work").expect("API key", "› ").press("half" + ctrlC).exits(130)
+	want.Equal(t, m.read(m.configPath()), before)
+}
+
+func TestAnOllamaWithNoModelOffersToPullOne(t *testing.T) {
+	m := newMachine(t, says("The answer."))
+	m.unconfigure()
+	m.env = append(m.env, "OLLAMA_HOST="+m.server.URL)
+	m.server.Route("/api/tags", fakellm.Reply{Raw: `{"models":[]}`})
+	m.run("hello").fails(t, 2, "ollama pull llama3.2")
+
+	const progress = `{"status":"pulling manifest"}` + "\n" + `{"status":"pulling abc","total":2000000000,"completed":1000000000}` + "\n"
+	m.server.Route("/api/pull", fakellm.Reply{Raw: progress + `{"error":"disk full"}`})
+	want.Contains(t, m.start("setup", "-p", "ollama").answer("Download llama3.2?", "").exits(1), "disk full")
+	want.Equal(t, m.read(m.configPath()), "<none>")
+
+	m.server.Route("/api/pull", fakellm.Reply{Raw: progress + `{"status":"success"}`})
+	m.start("hello").answer("Download llama3.2?", "y").expect("█░", "50% of 2000 MB", "Downloaded", "The answer.").exits(0)
+	want.Contains(t, m.sent(1), `"model":"llama3.2"`)
+	m.start("setup").expect("running").answer("Provider", "ollama").answer("Download", "a").answer("Model", "qwen3").exits(0)
+	want.Contains(t, m.read(m.configPath()), `provider = "ollama"`, `model = "qwen3"`)
+}
+
+func TestModels(t *testing.T) {
+	m := newMachine(t)
+	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[
+		{"id":"Llama-3-large","context_length":131072,"pricing":{"prompt":"0.000000075","completion":"0.000002"},"supported_parameters":["tools"]},
+		{"id":"llama-3-router","pricing":{"prompt":"-1","completion":"-1"}},{"id":"llama-3-embed"},{"id":"qwen-3"}]}`})
+	want.Equal(t, m.run("models", "3", "llama"), result{stdout: "Llama-3-large   131K  $0.075/$2.00  tools\nllama-3-router  -     -\n"})
+	want.Equal(t, m.run("models", "--all", "--json", "embed").stdout, `[{"id":"llama-3-embed","chat":false}]`+"\n")
+}
+
+func TestDoctor(t *testing.T) {
+	m := newMachine(t)
+	m.env = append(m.env, "GROQ_API_KEY=gsk-unused-key")
+	r := m.run("doctor")
+	want.Equal(t, r.status, 0)
+	want.Contains(t, r.stdout, "work, openai protocol (provider in "+m.configPath(), m.server.URL+"/v1", "providers.work.key in", "groq (GROQ_API_KEY in the environment)")
+	want.Lacks(t, r.stdout, heldKey, "gsk-unused-key", "✗")
+
+	r = m.run("doctor", "-m", "fak")
+	want.Equal(t, r.status, 1)
+	want.Contains(t, r.stdout, "✗ model", "nearest live models are fake")
+
+	m.server.Route("/models", fakellm.Reply{Status: 401, Text: "bad key " + heldKey})
+	r = m.run("doctor")
+	want.Contains(t, r.stdout, "✗ connection", "bad key", "check the key")
+	want.Lacks(t, r.stdout, heldKey)
+
+	m.write(m.configPath(), strings.Replace(m.read(m.configPath()), "model", "modle", 1))
+	m.run("doctor").fails(t, 2, "line 5", `did you mean "model"`)
+}
