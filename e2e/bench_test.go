@@ -33,13 +33,11 @@ func BenchmarkAgainstAichat(b *testing.B) {
 	for _, c := range []struct {
 		name, answer, input string
 		onTerminal          bool
-		nacre, aichat       []string
 	}{
 		{name: "short/terminal", answer: strings.Repeat(sentence, 3), onTerminal: true},
 		{name: "short/piped", answer: strings.Repeat(sentence, 3)},
 		{name: "64KB-answer/piped", answer: strings.Repeat(sentence, 1040)},
 		{name: "10MB-input/piped", input: strings.Repeat(sentence+"\n", 160_000)},
-		{name: "command/piped", answer: "echo ", nacre: []string{"do", "--print"}, aichat: []string{"--execute"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			m := machineFor(b, binary, says(c.answer+"finis"))
@@ -48,8 +46,8 @@ func BenchmarkAgainstAichat(b *testing.B) {
 			m.env = append(m.env, "AICHAT_CONFIG_DIR="+m.home)
 			var ours, theirs samples
 			for b.Loop() {
-				ours.take(b, m.command(m.nacre, append(c.nacre, "what is a symlink")...), c.input, c.onTerminal)
-				theirs.take(b, m.command(aichat, append(c.aichat, "what is a symlink")...), c.input, c.onTerminal)
+				ours.take(b, m.command(m.nacre, "what is a symlink"), c.input, c.onTerminal)
+				theirs.take(b, m.command(aichat, "what is a symlink"), c.input, c.onTerminal)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(ours.wall), "nacre-ms")

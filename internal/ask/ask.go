@@ -21,8 +21,8 @@ type Asker struct {
 	Display      display.Display
 }
 
-// Stream writes the answer to question as it arrives.
-func (a Asker) Stream(ctx context.Context, question message.Message) error {
+// Text writes the answer to question as it arrives.
+func (a Asker) Text(ctx context.Context, question message.Message) error {
 	out := a.Display.Streams.Out
 	// A file or a pipe cannot take back text that turns out to have been reasoning.
 	if !out.IsTerminal() && a.Agent.Client.ThinksUnannounced() {

@@ -105,7 +105,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	if options.json {
 		return asker.JSON(ctx, question)
 	}
-	return asker.Stream(ctx, question)
+	return asker.Text(ctx, question)
 }
 
 // carryOver keeps a conversation with the provider and model that were named for it, so that -c
