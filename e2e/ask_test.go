@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,7 +37,7 @@ func TestNoColourAndDumbTerminals(t *testing.T) {
 	m := newMachine(t, fakellm.Reply{Reasoning: "hm", Text: "yes"})
 	base := m.env
 	for variable, lacks := range map[string]string{"NO_COLOR=1": "\x1b[2;3m", "TERM=dumb": "\x1b"} {
-		m.env = append(base[:len(base):len(base)], variable)
+		m.env = slices.Concat(base, []string{variable})
 		s := m.start("well?")
 		want.Contains(t, s.exits(0), "hm", "yes")
 		want.Lacks(t, s.raw(), lacks)

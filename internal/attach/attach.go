@@ -2,7 +2,6 @@
 package attach
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -33,12 +32,13 @@ type Reader struct {
 // part holds the input as it is; Label marks it as an attachment.
 func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error) {
 	var (
-		data     bytes.Buffer
+		data     []byte
 		watched  = &watchedReader{source: in}
 		finished = make(chan error, 1)
 	)
 	go func() {
-		_, err := data.ReadFrom(io.LimitReader(watched, int64(r.Limits.PipedBytes)+1))
+		var err error
+		data, err = io.ReadAll(io.LimitReader(watched, int64(r.Limits.PipedBytes)+1))
 		finished <- err
 	}()
 	for idle := time.After(time.Second); ; {
@@ -55,7 +55,7 @@ func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error)
 			if err != nil {
 				return nil, problem.WithHint(fmt.Errorf("reading piped input: %w", err), "pass --no-stdin if there is none")
 			}
-			return r.pipedParts(data.Bytes())
+			return r.pipedParts(data)
 		}
 	}
 }
@@ -123,15 +123,15 @@ func (r Reader) decode(name string, data []byte) (message.Part, error) {
 		}
 		return message.Part{Kind: message.ImagePart, Image: &message.Image{MediaType: mediaType, Data: data}}, nil
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil || strings.ContainsRune(text, 0) {
 		return message.Part{}, problem.Usage(name+" is binary, not text or a JPEG, PNG, GIF or WebP image", "convert it to text first, with strings or xxd for example")
 	}
-	if !utf8.Valid(text) {
+	if !utf8.ValidString(text) {
 		r.Notify(name + " is not valid UTF-8 (Latin-1, perhaps), so its odd bytes were replaced with \ufffd; `iconv -f latin1 -t utf8` converts it")
-		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
+		text = strings.ToValidUTF8(text, "\ufffd")
 	}
-	return message.Text(string(text)), nil
+	return message.Text(text), nil
 }
 
 // imageType returns the media type of an image that models accept, or "".

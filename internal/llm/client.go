@@ -19,13 +19,18 @@ import (
 	"nacre/internal/problem"
 )
 
-// The types that callers share with the protocols.
 type (
-	Endpoint     = wire.Endpoint
-	Sampling     = wire.Sampling
-	Effort       = wire.Effort
-	Model        = wire.Model
-	Error        = wire.Error
+	// Endpoint is where a provider is and how to be let in.
+	Endpoint = wire.Endpoint
+	// Sampling is the user's choices about generation.
+	Sampling = wire.Sampling
+	// Effort is how hard a model is asked to think.
+	Effort = wire.Effort
+	// Model is an entry of a provider's list.
+	Model = wire.Model
+	// Error is a failure that the service itself reported.
+	Error = wire.Error
+	// PullProgress is one report from a download.
 	PullProgress = ollama.Progress
 )
 

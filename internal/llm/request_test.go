@@ -138,7 +138,8 @@ func TestThinkingBoundToAnotherPromptIsDropped(t *testing.T) {
 
 func TestEveryCallInARequestHasAResult(t *testing.T) {
 	for service, result := range map[string]string{"openai": `"role":"tool"`, "anthropic": `"tool_result"`, "gemini": `"functionResponse"`, "ollama": `"role":"tool"`} {
-		interrupted := append(signedLoop(message.Origin{})[:2], message.Message{Role: message.Assistant}, message.FromUser("never mind"))
+		interrupted := signedLoop(message.Origin{})[:2]
+		interrupted = append(interrupted, message.Message{Role: message.Assistant}, message.FromUser("never mind"))
 		want.Contains(t, newRig(t, service, hello).body(Prompt{Messages: interrupted}), result, "was interrupted")
 	}
 }

@@ -31,7 +31,7 @@ func TestExact(t *testing.T) {
 		want.Equal(t, Exact(command).String(), shown)
 		want.Equal(t, Hides(command), true)
 	}
-	for _, command := range []string{"printf 'a\\r'\n\tls", "echo ⚠️ 👩‍💻 héllo 你好 می‌خواهم"} {
+	for _, command := range []string{"printf 'a\\r'\n\tls", "echo ⚠️ 👩‍💻 héllo 你好 می\u200cخواهم"} {
 		want.Equal(t, Hides(command), false)
 	}
 }

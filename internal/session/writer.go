@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"sync"
@@ -51,12 +52,12 @@ func (w *Writer) encode(entry Entry) []byte {
 	if entry.Type != Delta {
 		entry.Time = time.Now().Truncate(time.Millisecond)
 	}
-	line, err := json.Marshal(entry, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
+	var line bytes.Buffer
+	if err := json.MarshalWrite(&line, entry, jsontext.AllowInvalidUTF8(true)); err != nil {
 		w.store.Warn(fmt.Sprintf("an entry is missing from the session: %v", err))
 		return nil
 	}
-	return append(line, '\n')
+	return append(line.Bytes(), '\n')
 }
 
 func (w *Writer) header() []byte {

@@ -96,7 +96,7 @@ func (c *Conn) send(ctx context.Context, address *url.URL, payload []byte, notif
 	}
 
 	watched := c.watch(ctx, cancel, notify)
-	response, err := c.client.Do(request)
+	response, err := c.client.Do(request) //nolint:bodyclose // watched owns it
 	watched.rest()
 	if err != nil {
 		defer cancel(nil)
@@ -163,4 +163,12 @@ func (b *body) Read(p []byte) (int, error) {
 func (b *body) close() {
 	_ = b.source.Close()
 	b.cancel(nil)
+}
+
+// drain closes a finished response after reading its end, which lets its connection be used again.
+func (b *body) drain() {
+	defer b.close()
+	giveUp := time.AfterFunc(time.Second, func() { b.cancel(nil) })
+	defer giveUp.Stop()
+	_, _ = io.Copy(io.Discard, b.source)
 }

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"bytes"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,11 +21,11 @@ func Decode[T any](data []byte) (T, error) {
 
 // Encode returns the JSON for one of our own request types, which cannot fail to encode.
 func Encode[T any](value T) jsontext.Value {
-	data, err := json.Marshal(value, lenient)
-	if err != nil {
+	var data bytes.Buffer // spares the copy that Marshal makes, which on a large request shows
+	if err := json.MarshalWrite(&data, value, lenient); err != nil {
 		panic(err)
 	}
-	return data
+	return data.Bytes()
 }
 
 // Scalar is a field that services send as a string or as a number. Any other JSON is kept as its

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/tmaxmax/go-sse"
 )
@@ -40,12 +39,18 @@ type Listener interface {
 // Stream posts payload to address and calls handle with each event, decoded. It returns nil if
 // handle returns Done or the stream has an end mark of its own. If the stream merely stops, it
 // returns ErrCut, which the caller may know better than.
-func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payload []byte, framing Framing, listener Listener, handle func(Event) error) error {
+func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payload []byte, framing Framing, listener Listener, handle func(Event) error) (err error) {
 	response, err := conn.send(ctx, address, payload, listener.Notify)
 	if err != nil {
 		return err
 	}
-	defer response.close()
+	defer func() {
+		if err == nil {
+			go response.drain()
+		} else {
+			response.close()
+		}
+	}()
 
 	source := &lineFeeder{buffered: bufio.NewReaderSize(response, readSize), listener: listener}
 	events := 0
@@ -67,7 +72,6 @@ func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payloa
 	start := bytes.TrimSpace(source.start)
 	switch {
 	case errors.Is(err, Done):
-		response.drain()
 		return nil
 	case errors.Is(err, bufio.ErrTooLong):
 		return fmt.Errorf("the service sent an event over the limit of %d MB", maxEvent>>20)
@@ -126,53 +130,4 @@ func split(source io.Reader, framing Framing, handle func(name string, data []by
 		}
 	}
 	return nil
-}
-
-// lineFeeder sits between the network and a scanner. It flushes the listener before each wait, so
-// a slow stream is shown at once and a fast one in few writes. And it reads on until it has a line
-// end, because a scanner searches its whole buffer again after every read, which on a large event
-// in small packets would take quadratic time.
-type lineFeeder struct {
-	buffered *bufio.Reader
-	listener Listener
-	err      error // what ended the reading
-	drained  bool
-
-	// The first and last bytes are kept to explain a stream that goes wrong.
-	start, end []byte
-}
-
-func (f *lineFeeder) stoppedMidLine() bool { return f.drained && !bytes.HasSuffix(f.end, []byte("\n")) }
-
-func (f *lineFeeder) Read(p []byte) (int, error) {
-	const kept = 4 << 10
-	n := 0
-	for f.err == nil && n < len(p) {
-		if f.buffered.Buffered() == 0 {
-			if f.err = f.listener.Flush(); f.err != nil {
-				break
-			}
-		}
-		var read int
-		read, f.err = f.buffered.Read(p[n:])
-		n += read
-		if bytes.IndexByte(p[n-read:n], '\n') >= 0 {
-			break
-		}
-	}
-	if n == 0 {
-		f.drained = true
-		return 0, f.err
-	}
-	f.end = append(f.end[:copy(f.end, f.end[max(0, len(f.end)-kept):])], p[max(0, n-kept):n]...)
-	f.start = append(f.start, p[:min(n, kept-len(f.start))]...)
-	return n, nil
-}
-
-// drain reads the end of a finished response, which lets its connection be used again. A server
-// that keeps the response open is not waited for.
-func (b *body) drain() {
-	giveUp := time.AfterFunc(20*time.Millisecond, func() { b.cancel(nil) })
-	defer giveUp.Stop()
-	_, _ = io.Copy(io.Discard, b.source)
 }

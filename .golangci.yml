@@ -1,0 +1,30 @@
+version: "2"
+linters:
+  default: none
+  enable:
+    - errcheck # an error is handled, or discarded in plain sight
+    - errorlint # wrapped errors are compared with errors.Is and errors.As
+    - govet
+    - ineffassign
+    - staticcheck
+    - unused
+    - unparam # parameters and results that nothing needs
+    - unconvert
+    - gocritic # mistakes that compile, such as an append to the wrong slice
+    - bodyclose # a leaked response also leaks its connection
+    - gochecknoinits # start-up does nothing that is not needed
+    - nolintlint # an exception gives its reason
+    - revive # exported names have comments
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: unused-parameter
+        - name: context-as-argument
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,47 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+)
+
+// lineFeeder sits between the network and a scanner. It flushes the listener before each wait, so
+// a slow stream is shown at once and a fast one in few writes. And it reads on until it has a line
+// end, because a scanner searches its whole buffer again after every read, which on a large event
+// in small packets would take quadratic time.
+type lineFeeder struct {
+	buffered *bufio.Reader
+	listener Listener
+	err      error // what ended the reading
+	drained  bool
+
+	// The first and last bytes are kept to explain a stream that goes wrong.
+	start, end []byte
+}
+
+func (f *lineFeeder) stoppedMidLine() bool { return f.drained && !bytes.HasSuffix(f.end, []byte("\n")) }
+
+func (f *lineFeeder) Read(p []byte) (int, error) {
+	const kept = 4 << 10
+	n := 0
+	for f.err == nil && n < len(p) {
+		if f.buffered.Buffered() == 0 {
+			if f.err = f.listener.Flush(); f.err != nil {
+				break
+			}
+		}
+		var read int
+		read, f.err = f.buffered.Read(p[n:])
+		n += read
+		if bytes.IndexByte(p[n-read:n], '\n') >= 0 {
+			break
+		}
+	}
+	if n == 0 {
+		f.drained = true
+		return 0, f.err
+	}
+	f.end = append(f.end[:copy(f.end, f.end[max(0, len(f.end)-kept):])], p[max(0, n-kept):n]...)
+	f.start = append(f.start, p[:min(n, kept-len(f.start))]...)
+	return n, nil
+}
