@@ -138,6 +138,21 @@ func TestContinue(t *testing.T) {
 	want.Contains(t, m.sent(4), `"model":"fake"`, "Paris.", `{"role":"assistant","content":"Two million."}`)
 	m.run("afresh")
 	want.Lacks(t, m.sent(5), "Paris")
+
+	finish(m.command("env", "NACRE_PROVIDER=private", "nacre", "my", "diary"))
+	m.run("-c", "more")
+	want.Equal(t, m.server.Chats()[6].URL, "/v1/messages")
+	m.configure("")
+	m.run("-c", "more").fails(t, 2, "was held with private")
+}
+
+func TestARejectedMessageDoesNotSpoilTheConversation(t *testing.T) {
+	m := newMachine(t, says("Hello."), fakellm.Reply{Status: 400, Text: "prompt is too long"}, says("ok"))
+	m.run("hi")
+	m.pipe(strings.NewReader("far too much"), "-c", "read", "this").fails(t, 1, "too long")
+	want.Contains(t, m.run("-c", "again").stderr, "was rejected")
+	want.Contains(t, m.sent(3), `"Hello."},{"role":"user","content":"again"}`)
+	want.Contains(t, m.stored(), "far too much")
 }
 
 func TestAnInterruptOrAKillKeepsWhatHadArrived(t *testing.T) {

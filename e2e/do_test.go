@@ -182,11 +182,12 @@ func TestTheModelGetsOneChanceToMend(t *testing.T) {
 }
 
 func TestPlaceholdersAreFlagged(t *testing.T) {
-	m := newMachine(t, offers("cp <source> <dest>"), offers("ls /path/to/dir"))
+	m := newMachine(t, offers("cp <source> <dest>"), offers("ls /path/to/dir"), offers("cp <source> notes"))
 	s := m.do().expect("placeholder to fill in: <source>, <dest>").answer("What now?", "e")
 	s.expect("edit › ", "<dest>").press(clearLine+"touch made\r").answer(runIt, "y").exits(0)
 	want.Equal(t, m.requests(), 1)
 	m.run("do", "--print", "it").fails(t, 1, "placeholder to fill in: /path/to/dir")
+	want.Lacks(t, m.do().answer("What now?", "n").exits(3), "[y]es")
 }
 
 func TestHiddenCharactersAreShownAndRisky(t *testing.T) {

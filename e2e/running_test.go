@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"os"
 	"os/exec"
+	"reflect"
 	"strconv"
 	"strings"
 	"syscall"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+	xterm "golang.org/x/term"
 
 	"nacre/internal/testkit/want"
 )
@@ -51,6 +54,25 @@ func TestEndlessOutputIntoAClosedPipe(t *testing.T) {
 	m.startLine("nacre do --no-enhance it | head -1 >out").answer(runIt, "y").exits(0)
 	want.Equal(t, m.read("out"), "y\n")
 	want.Equal(t, m.requests(), 1)
+}
+
+func TestAClosedOrFullOutputHidesNoFailure(t *testing.T) {
+	m := newMachine(t, offers("echo bad; exit 7"), says("No idea."), offers("echo precious"))
+	m.startProgram("bash", "-c", "set -o pipefail; nacre do --no-enhance it 2>&1 >out | true").answer(runIt, "y").exits(7)
+	if _, err := os.Stat("/dev/full"); err == nil {
+		want.Contains(t, m.startLine("nacre do --no-enhance it >/dev/full").answer(runIt, "y").exits(1), "output was lost")
+	}
+}
+
+func TestAStalledReaderDoesNotHoldTheKeyboard(t *testing.T) {
+	m := newMachine(t, offers("echo $$ >pid; exec yes"))
+	s := m.startLine("trap : INT; nacre do --no-enhance --timeout 1 it | sleep 600").answer(runIt, "y")
+	eventually(t, func() bool {
+		pid := strings.TrimSpace(m.read("pid"))
+		modes, _ := xterm.GetState(int(s.slave.Fd()))
+		return pid != "<none>" && pid != "" && !running(pid) && reflect.DeepEqual(modes, s.modes)
+	}, s.text)
+	s.press(ctrlC).exits(130)
 }
 
 func TestTheModelGetsABoundedExcerpt(t *testing.T) {
@@ -103,7 +125,7 @@ func TestCtrlCIsOnlyAKeyToAProgramThatReadsKeys(t *testing.T) {
 }
 
 func TestABackgroundJobOutlivesTheTask(t *testing.T) {
-	m := newMachine(t, offers("sleep 600 >/dev/null 2>&1 & echo $! >pid"))
+	m := newMachine(t, offers("sh -c 'sleep 600 >/dev/null 2>&1 & echo $! >pid'"))
 	m.do().answer(runIt, "y").exits(0)
 	pid := strings.TrimSpace(m.read("pid"))
 	want.Equal(t, running(pid), true)

@@ -91,7 +91,7 @@ func TestModels(t *testing.T) {
 }
 
 func TestDoctor(t *testing.T) {
-	m := newMachine(t)
+	m := newMachine(t, fakellm.Reply{Status: 401, Text: "unknown user"})
 	m.env = append(m.env, "GROQ_API_KEY=gsk-unused-key")
 	r := m.run("doctor")
 	want.Equal(t, r.status, 0)
@@ -101,6 +101,11 @@ func TestDoctor(t *testing.T) {
 	r = m.run("doctor", "-m", "fak")
 	want.Equal(t, r.status, 1)
 	want.Contains(t, r.stdout, "✗ model", "nearest live models are fake")
+
+	m.configure("[providers.openrouter]\nkey = 'k'\nmodel = 'fake'\nbase_url = '" + m.server.URL + "'")
+	want.Equal(t, m.requests(), 0)
+	want.Contains(t, m.run("doctor", "-p", "openrouter").stdout, "✓ connection", "✗ answer", "unknown user")
+	m.configure("")
 
 	m.server.Route("/models", fakellm.Reply{Status: 401, Text: "bad key " + heldKey})
 	r = m.run("doctor")

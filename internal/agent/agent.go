@@ -34,8 +34,6 @@ type Conversation struct {
 	Messages []message.Message
 }
 
-func (c *Conversation) add(m message.Message) { c.Messages = append(slices.Clip(c.Messages), m) }
-
 // Listener follows a turn as it happens.
 type Listener interface {
 	// Part gets each piece of text and reasoning, with secrets restored, and each tool call and
@@ -77,7 +75,7 @@ func (a *Agent) Tell(conversation *Conversation, m message.Message, notify func(
 		notify("masked " + term.Plural(len(slices.Compact(masked)), "secret") + "; the model sees only a placeholder")
 	}
 	a.Record.Write(session.Entry{Type: session.Message, Message: &m})
-	conversation.add(m)
+	conversation.Messages = append(slices.Clip(conversation.Messages), m)
 }
 
 // Turn sends input and follows the model through its tool calls to an answer. The error is nil only
@@ -135,7 +133,7 @@ func (a *Agent) request(ctx context.Context, conversation *Conversation, listene
 		entry.Text = err.Error()
 	}
 	a.Record.Write(entry)
-	conversation.add(reply.Message)
+	conversation.Messages = message.WithReply(slices.Clip(conversation.Messages), reply.Message, reply.Finish)
 	return reply, err
 }
 

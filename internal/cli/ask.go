@@ -82,6 +82,9 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	defer record.Close()
 	flags := carryOver(a.shared.provider, earlier)
 	client, err := a.client(ctx, flags)
+	if problem.Status(err) == problem.StatusUsage && flags.Provider != a.shared.provider.Provider {
+		err = problem.WithHint(err, "the conversation was held with "+flags.Provider+"; set that up again, or move it to another with -p")
+	}
 	if err != nil {
 		return err
 	}
@@ -90,8 +93,8 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		return err
 	}
 	defer stopLog()
-	if a.shared.provider != (provider.Flags{}) {
-		record.Write(session.Entry{Type: session.Choice, Provider: flags.Provider, Model: flags.Model})
+	if name := client.Endpoint.Provider; name != earlier.Provider || flags.Model != earlier.Model {
+		record.Write(session.Entry{Type: session.Choice, Provider: name, Model: flags.Model})
 	}
 
 	asker := ask.Asker{
@@ -108,8 +111,8 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	return asker.Text(ctx, question)
 }
 
-// carryOver keeps a conversation with the provider and model that were named for it, so that -c
-// does not take a private conversation to the default provider. A model belongs to its provider.
+// carryOver keeps a conversation with its provider unless -p names another, so that -c never takes
+// a private conversation somewhere else by default. A model that -m named stays with its provider.
 func carryOver(flags provider.Flags, earlier session.Conversation) provider.Flags {
 	if flags.Provider == "" {
 		flags.Provider = earlier.Provider

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +24,7 @@ func Main(args, environ []string, streams *term.Streams) int {
 		root.SetArgs(routed)
 		err = root.ExecuteContext(ctx)
 	}
-	if errors.Is(err, syscall.EPIPE) {
+	if streams.Out.ReaderLeft() && errors.Is(err, streams.Out.Err()) {
 		return 0 // whoever was reading, such as head, has had all they wanted
 	}
 	streams.Report(err)

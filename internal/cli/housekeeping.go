@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nacre/internal/agent"
 	"nacre/internal/setup"
 )
 
@@ -47,7 +48,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  nacre doctor\n  nacre doctor -p ollama",
 		Args:    noWords,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
-			return (&setup.Doctor{Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams}).Examine(ctx)
+			doctor := setup.Doctor{Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: agent.Probe}
+			return doctor.Examine(ctx)
 		}),
 	}
 }

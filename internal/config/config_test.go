@@ -42,6 +42,14 @@ func TestEnvFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestEnvValues(t *testing.T) {
+	cfg, err := loadWith(t, ".env", "A=abc$DEF1x\nB= # put it here\nC=${OUTER}\nD=$A\nlower=a#b", "OUTER=outer")
+	want.NoError(t, err)
+	for name, value := range map[string]string{"A": "abc$DEF1x", "B": "", "C": "outer", "D": "abc$DEF1x", "lower": "a#b"} {
+		want.Equal(t, cfg.Env.Get(name), value)
+	}
+}
+
 func TestABadEnvFileNamesTheLineAndNoValue(t *testing.T) {
 	for _, bad := range []string{"B=\"sk-unclosed", "sk-on-its-own", "just some words"} {
 		_, err := loadWith(t, ".env", "A=1\n"+bad+"\nC=sk-later\n")

@@ -1,11 +1,15 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/joho/godotenv"
 
@@ -87,19 +91,32 @@ func (e *Env) readFile(path string, required bool) error {
 		return problem.Usage(fmt.Sprintf("%s line %d is not NAME=value", path, firstBadEnvLine(text)),
 			"write one NAME=value a line, close every quote, and start comments with #")
 	}
-	values := make(map[string]string, len(parsed))
+	values := maps.Clone(parsed)
 	for name, value := range parsed {
-		if _, exact := parsed[strings.ToUpper(name)]; !exact || name == strings.ToUpper(name) {
-			values[strings.ToUpper(name)] = value
+		if match := reference().FindStringSubmatch(value); match != nil {
+			values[name] = cmp.Or(e.Get(match[1]), parsed[match[1]])
+		}
+		if _, exact := parsed[strings.ToUpper(name)]; !exact {
+			values[strings.ToUpper(name)] = values[name]
 		}
 	}
 	e.layers = append(e.layers, envLayer{path, values})
 	return nil
 }
 
-// parseEnv discards the parser's error, which quotes the rest of the file, keys included.
+var (
+	reference   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$\{?([A-Za-z_]\w*)\}?$`) })
+	onlyComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([\w ]+=)[ \t]+#.*`) })
+)
+
+// parseEnv discards the parser's error, which quotes the rest of the file, keys included. It also
+// keeps the parser from taking a comment as a value, and from expanding part of a key that holds a $.
 func parseEnv(text string) (map[string]string, bool) {
-	values, err := godotenv.Unmarshal(text + "\n")
+	const dollar = "\x00"
+	values, err := godotenv.Unmarshal(strings.ReplaceAll(onlyComment().ReplaceAllString(text, "$1"), "$", dollar) + "\n")
+	for name, value := range values {
+		values[name] = strings.ReplaceAll(value, dollar, "$")
+	}
 	return values, err == nil
 }
 

@@ -48,7 +48,7 @@ func (a *Answer) spin() {
 // Notice may be called from any goroutine.
 func (a *Answer) Notice(text string) { a.Streams.Notice(text) }
 
-// Part shows the next piece. It fails if the output has been closed.
+// Part shows the next piece. It fails once standard output has.
 func (a *Answer) Part(part message.Part) error {
 	aside := a.Streams.Err
 	switch {
@@ -65,7 +65,7 @@ func (a *Answer) Part(part message.Part) error {
 		return nil
 	case part.Kind == message.TextPart:
 		a.flow(a.out, term.Plain, part)
-		return a.out.Err()
+		return a.Streams.Out.Err()
 	default:
 		return nil
 	}

@@ -31,7 +31,11 @@ func (g *Gate) examine(ctx context.Context, offer Offer) []card {
 			Report:     g.Shell.Inspect(ctx, command),
 			command:    command,
 			runnable:   command,
-			blanks:     g.Shell.Blanks(command, offer.Given),
+		}
+		for _, blank := range g.Shell.Blanks(command, offer.Given) {
+			if c.blanks = append(c.blanks, blank.Text); blank.Redirects {
+				c.blocked = "the shell would take " + blank.Text + " as redirections"
+			}
 		}
 		if c.Syntax != nil {
 			c.blocked = fmt.Sprintf("it does not parse (%v)", c.Syntax)

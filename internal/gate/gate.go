@@ -96,7 +96,9 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 			g.record(Run, outcome.Command)
 			return g.run(ctx, cards[chosen])
 		case Copy:
-			err = terminal.Copy(outcome.Command)
+			if err = terminal.Copy(outcome.Command); err == nil && len(secret.Placeholders(outcome.Command)) > 0 {
+				g.Streams.Notice("the copy has the placeholder, not your secret")
+			}
 		case Revise:
 			if outcome.Revision, err = editLine(ctx, terminal, "change › ", ""); err == nil && outcome.Revision == "" {
 				continue
@@ -180,6 +182,11 @@ func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
 		Output:      result.Output.Excerpt(g.OutputLimit, g.Masker.Mask),
 	}
 	g.Record.Write(session.Entry{Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output})
+	// The command wrote to our pipe without error, so only we know that its output went nowhere.
+	if err := g.Streams.Out.Err(); err != nil && !g.Streams.Out.ReaderLeft() {
+		return outcome, problem.WithHint(fmt.Errorf("the command ran and ended with status %d, but its output was lost: %w", outcome.Status, err),
+			"check where the output is redirected to")
+	}
 	switch report := g.Streams.Err; {
 	case outcome.TimedOut:
 		report.Line(term.Bad.Text("✗ timed out"), term.Dim.Text(" and was stopped; --timeout SECS allows longer, and 0 for ever"))

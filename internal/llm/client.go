@@ -103,7 +103,7 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 		Sampling: c.Sampling,
 	}
 	if err := c.checkWindow(request); err != nil {
-		return message.Reply{Finish: message.Failed}, err
+		return message.Reply{Message: message.Message{Role: message.Assistant}, Finish: message.Rejected}, err
 	}
 	for retries := 0; ; {
 		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
@@ -145,7 +145,9 @@ func (c *Client) conclude(ctx context.Context, request wire.Request, collector *
 		reply.Finish = message.Interrupted
 		return reply, context.Cause(ctx)
 	case err != nil:
-		reply.Finish = message.Failed
+		if reply.Finish = message.Failed; !collector.Shown() && wire.Rejects(err) {
+			reply.Finish = message.Rejected
+		}
 		return reply, c.explain(ctx, err)
 	}
 	if c.Protocol != Ollama && wire.WasCut(request, reply.Usage.Input) {

@@ -76,6 +76,13 @@ func TestAMissingModelOffersTheNearest(t *testing.T) {
 	}
 }
 
+func TestAnErrorUnderStatus200IsNotAnEmptyList(t *testing.T) {
+	client := newRig(t, "custom")
+	client.server.Route("/models", fakellm.Reply{Raw: `{"error":"Unexpected endpoint"}`})
+	_, err := client.Models(t.Context())
+	want.Error(t, err, "Unexpected endpoint")
+}
+
 func TestNewestOpus(t *testing.T) {
 	models := []Model{{ID: "claude-opus-4-20250514"}, {ID: "claude-sonnet-6"}, {ID: "claude-opus-4-10"}, {ID: "claude-opus-4-8"}, {ID: "claude-3-opus-20240229"}}
 	want.Equal(t, anthropic.NewestOpus(models), "claude-opus-4-10")

@@ -40,7 +40,8 @@ type Service struct {
 	VarPrefix string
 	APIType   string
 
-	KeyPage string // where a key is made
+	KeyPage  string // where a key is made
+	OpenList bool   // it lists its models for anyone, so a list says nothing of the key
 }
 
 // Services returns the built-in services, in the order in which one is chosen when several would work.
@@ -71,7 +72,7 @@ var services = []Service{
 		Name: "openrouter", Protocol: OpenAI, BaseURL: "https://openrouter.ai/api/v1",
 		Dialect: openai.Dialect{Effort: openai.EffortObject, CachesClaude: true},
 		Model:   "~google/gemini-flash-latest", KeyVars: []string{"OPENROUTER_API_KEY"},
-		KeyPage: "https://openrouter.ai/keys",
+		KeyPage: "https://openrouter.ai/keys", OpenList: true,
 	},
 	{
 		Name: "groq", Protocol: OpenAI, BaseURL: "https://api.groq.com/openai/v1",
@@ -95,7 +96,7 @@ var services = []Service{
 		Name: "novita", Protocol: OpenAI, BaseURL: "https://api.novita.ai/openai/v1",
 		Dialect: openai.Dialect{UsageUnasked: true},
 		Model:   "openai/gpt-oss-120b", KeyVars: []string{"NOVITA_API_KEY"},
-		KeyPage: "https://novita.ai/settings/key-management",
+		KeyPage: "https://novita.ai/settings/key-management", OpenList: true,
 	},
 	{
 		Name: "cloudflare", Protocol: OpenAI, BaseURL: "https://api.cloudflare.com/client/v4/accounts/" + Account + "/ai/v1",
@@ -106,7 +107,7 @@ var services = []Service{
 	{
 		Name: "nvidia", Protocol: OpenAI, BaseURL: "https://integrate.api.nvidia.com/v1",
 		Model: "nvidia/nemotron-3-ultra-550b-a55b", KeyVars: []string{"NVIDIA_API_KEY"},
-		KeyPage: "https://build.nvidia.com",
+		KeyPage: "https://build.nvidia.com", OpenList: true,
 	},
 	{
 		Name: "ollama", Protocol: Ollama, BaseURL: "http://127.0.0.1:11434", BaseURLVar: "OLLAMA_HOST",
@@ -114,7 +115,7 @@ var services = []Service{
 	{
 		Name: "ollama-cloud", Protocol: Ollama, BaseURL: "https://ollama.com",
 		Model: "gpt-oss:120b", KeyVars: []string{"OLLAMA_API_KEY"},
-		KeyPage: "https://ollama.com/settings/keys",
+		KeyPage: "https://ollama.com/settings/keys", OpenList: true,
 	},
 }
 

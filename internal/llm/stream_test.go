@@ -113,6 +113,8 @@ func TestThinkTags(t *testing.T) {
 		{"<think>never closed</th", "never closed</th", ""},
 		{"draft\n```sh\nrm x\n```\n</think>\nanswer", "draft\n```sh\nrm x\n```\n", "\nanswer"},
 		{"let's see.</think>Answer", "let's see.", "Answer"},
+		{"```sh\nrm x\n```\nUse ``` for it.\n</think>No", "```sh\nrm x\n```\nUse ``` for it.\n", "No"},
+		{"No.</think>/bin/ls", "No.", "/bin/ls"},
 		{"<thing> is no tag", "", "<thing> is no tag"},
 		{"<th", "", "<th"},
 		{"Models end with `</think>` there", "", "Models end with `</think>` there"},

@@ -46,6 +46,15 @@ func resultsFor(calls []Call, following []Message) Message {
 	return FromTools(results...)
 }
 
+// WithReply appends reply to history. After a rejection it removes the
+// user's last message instead, which would otherwise spoil every later request.
+func WithReply(history []Message, reply Message, finish Finish) []Message {
+	if last := len(history) - 1; finish == Rejected && last >= 0 && history[last].Role == User {
+		return slices.Clip(history[:last])
+	}
+	return append(history, reply)
+}
+
 // TextSize returns the number of bytes of text in history, not counting reasoning.
 func TextSize(history []Message) int {
 	size := 0

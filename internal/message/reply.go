@@ -16,6 +16,7 @@ const (
 	ToolCalls   Finish = "tool_calls"
 	Length      Finish = "length"
 	Refused     Finish = "refused"
+	Rejected    Finish = "rejected" // the request itself was at fault, and would be again
 	Interrupted Finish = "interrupted"
 	Failed      Finish = "error"
 )

@@ -67,12 +67,12 @@ func (c *Capture) noteTyped(keys []byte) {
 
 // Excerpt returns the output as plain text of about limit characters at most: its head, a marker,
 // and its tail. Lines that the user typed are left out, since one may be a password that was
-// echoed. mask is applied before the cut, so that no secret is cut into something unrecognisable.
+// echoed. mask comes first, so that no secret is cut into something unrecognisable.
 func (c *Capture) Excerpt(limit int, mask func(string) string) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	strike := c.typedLines()
-	clean := func(raw []byte) []rune { return []rune(mask(strike.Replace(plainText(raw)))) }
+	strike := c.typedLines(mask)
+	clean := func(raw []byte) []rune { return []rune(strike.Replace(mask(plainText(raw)))) }
 	if c.dropped == 0 {
 		text := clean(slices.Concat(c.head, c.tail))
 		if len(text) <= limit {
@@ -94,14 +94,14 @@ func joinEnds(head, tail []rune, omitted int) string {
 
 // typedLines strikes out what was typed. Short answers such as "y" and "yes" stay: they explain
 // the output, and striking them everywhere would wreck it.
-func (c *Capture) typedLines() *strings.Replacer {
+func (c *Capture) typedLines(mask func(string) string) *strings.Replacer {
 	const shortest = 4
 	lines := strings.FieldsFunc(string(c.typed), func(r rune) bool { return r < ' ' && r != '\t' && r != ansi.ESC })
 	slices.SortFunc(lines, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, line := range lines {
 		if line = strings.TrimSpace(ansi.Strip(line)); len(line) >= shortest {
-			pairs = append(pairs, line, "[typed by the user]")
+			pairs = append(pairs, mask(line), "[typed by the user]")
 		}
 	}
 	return strings.NewReplacer(pairs...)

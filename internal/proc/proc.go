@@ -62,13 +62,15 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 
 	capture := &Capture{}
 	keys := &keyboard{process: process, capture: capture, interrupts: make(chan struct{}, 1)}
+	disconnect := func() {}
 	if process.pty != nil {
-		defer keys.connect(r.Terminal)()
+		disconnect = keys.connect(r.Terminal)
 	}
 	var result Result
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
+		defer disconnect() // not after the relay, which a stalled reader can hold up
 		result = r.supervise(ctx, process, keys.interrupts, capture)
 	}()
 	relay(process.outputs, capture, ended)

@@ -76,6 +76,7 @@ func TestExcerpt(t *testing.T) {
 	want.Equal(t, captured("", "héllo wörld").Excerpt(6, unmasked), "hé\n[... about 5 characters omitted ...]\nörld")
 
 	mask := strings.NewReplacer("sk-a-long-secret", "*").Replace
+	want.Equal(t, captured("long\r", "sk-a-long-secret").Excerpt(99, mask), "*")
 	for _, lines := range []int{1e3, 3e5} {
 		chunks := []string{"first\n"}
 		for range lines {

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -10,40 +11,40 @@ import (
 
 // process is a started command.
 type process struct {
-	cmd     *exec.Cmd
-	pty     xpty.Pty // nil without a terminal
-	outputs []output
+	cmd       *exec.Cmd
+	pty       xpty.Pty // nil without a terminal
+	outputs   []output
+	childEnds []*os.File // ours only until the child has them
 }
 
+// start gives the child a pipe for each stream that is redirected, so that it writes no colours or
+// carriage returns there.
 func start(r Runner, argv []string) (*process, error) {
 	p := &process{cmd: exec.Command(argv[0], argv[1:]...)}
-	var childEnds []*os.File
-	defer func() {
-		for _, end := range childEnds {
-			_ = end.Close()
-		}
-	}()
-	// A redirected stream is a pipe to the child too, so that it gets no colours or carriage returns.
-	for _, stream := range []struct {
-		child *io.Writer
-		to    io.Writer
-	}{{&p.cmd.Stdout, r.Stdout}, {&p.cmd.Stderr, r.Stderr}} {
-		if stream.to == nil {
-			continue
-		}
-		ours, theirs, err := os.Pipe()
-		if err != nil {
-			p.close()
-			return nil, err
-		}
-		*stream.child, childEnds = theirs, append(childEnds, theirs)
-		p.outputs = append(p.outputs, output{ours, stream.to})
+	err := errors.Join(p.openPipe(&p.cmd.Stdout, r.Stdout), p.openPipe(&p.cmd.Stderr, r.Stderr))
+	if err == nil {
+		err = p.launch(r.Terminal)
 	}
-	if err := p.launch(r.Terminal); err != nil {
+	for _, end := range p.childEnds {
+		_ = end.Close()
+	}
+	if err != nil {
 		p.close()
 		return nil, err
 	}
 	return p, nil
+}
+
+// openPipe makes stream a pipe whose output goes to to, unless that is nil.
+func (p *process) openPipe(stream *io.Writer, to io.Writer) error {
+	if to == nil {
+		return nil
+	}
+	ours, theirs, err := os.Pipe()
+	if err == nil {
+		*stream, p.childEnds, p.outputs = theirs, append(p.childEnds, theirs), append(p.outputs, output{ours, to})
+	}
+	return err
 }
 
 // openPTY adds a pseudo-terminal of the same size as terminal, whose output goes there.

@@ -24,7 +24,7 @@ func (p *process) launch(terminal Terminal) error {
 		return err
 	}
 	childEnd := p.pty.(*xpty.UnixPty).Slave()
-	defer func() { _ = childEnd.Close() }()
+	p.childEnds = append(p.childEnds, childEnd)
 	terminal.CopyModes(childEnd)
 	return p.pty.Start(p.cmd)
 }

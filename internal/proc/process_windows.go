@@ -2,6 +2,7 @@ package proc
 
 import (
 	"context"
+	"io"
 	"os/exec"
 	"strconv"
 
@@ -16,21 +17,18 @@ func (p *process) launch(terminal Terminal) error {
 		}
 		return p.pty.Start(p.cmd)
 	}
-	if p.cmd.Stdout == nil {
-		p.cmd.Stdout = terminal
-	}
-	if p.cmd.Stderr == nil {
-		p.cmd.Stderr = terminal
+	for _, stream := range []*io.Writer{&p.cmd.Stdout, &p.cmd.Stderr} {
+		if *stream == nil {
+			if err := p.openPipe(stream, terminal); err != nil {
+				return err
+			}
+		}
 	}
 	return p.cmd.Start()
 }
 
 func (p *process) wait() int {
-	if p.pty != nil {
-		_ = xpty.WaitProcess(context.Background(), p.cmd) // the state says all that the error would
-	} else {
-		_ = p.cmd.Wait()
-	}
+	_ = xpty.WaitProcess(context.Background(), p.cmd) // the state says all that the error would
 	return p.cmd.ProcessState.ExitCode()
 }
 

@@ -70,6 +70,10 @@ func splitBlocks(reply string) (blocks []block, prose string) {
 			blocks = append(blocks, block{fence: opening, lead: lead})
 			open, lead = &blocks[len(blocks)-1], ""
 		default:
+			// If a stray end of reasoning is still here, what came before it may be only a draft.
+			if strings.Contains(codeSpan().ReplaceAllString(line, ""), "</think>") {
+				blocks = nil
+			}
 			if outside = append(outside, line); strings.TrimSpace(line) != "" {
 				lead = line
 			}

@@ -69,3 +69,20 @@ func ollamaURL(text string) string {
 	}
 	return scheme + "://" + credentials + strings.TrimSuffix(net.JoinHostPort(host, port), ":") + "/" + path
 }
+
+// hostOf returns the host and port of an address as it was typed, or "" if it is not a URL.
+func (s Spec) hostOf(text string) string {
+	if s.Service.Protocol == llm.Ollama {
+		text = ollamaURL(text)
+	}
+	address, err := url.Parse(strings.TrimSpace(text))
+	if err != nil {
+		return ""
+	}
+	return address.Host
+}
+
+func (s Spec) atOwnHost() bool {
+	service, hosted := llm.ServiceAt(s.Service.Protocol, s.hostOf(s.Address.Text))
+	return hosted && service.Name == s.Service.Name
+}

@@ -56,6 +56,8 @@ func TestSelect(t *testing.T) {
 		{"[providers.groq]\nkey = 'c'\nmodel = 'm'", "GROQ_API_KEY=g", Flags{}, "groq https://api.groq.com/openai/v1 g m"},
 		{"[providers.claude]\nkey = 'c'", "", Flags{Provider: "anthropic"}, "claude https://api.anthropic.com/v1 c "},
 		{"[providers.openai]\nbase_url = 'http://w/v1'\nkey = 'c'", "OPENAI_API_KEY=o", Flags{}, "openai http://w/v1 c "},
+		{"[providers.openai]\nbase_url = 'http://w/v1'\nkey = 'c'", "OPENAI_BASE_URL=http://p", Flags{}, "openai http://p  "},
+		{"[providers.ollama]\nbase_url = 'http://w'\nkey = 'c'", "OLLAMA_HOST=box", Flags{Provider: "ollama"}, "ollama http://box:11434  "},
 		{"[providers.ollama]\nkey = 'c'", "", Flags{Provider: "ollama", OllamaURL: "http://b:1/api/generate"}, "ollama http://b:1  "},
 	} {
 		t.Run(c.environ+c.toml, func(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,17 +89,8 @@ func (s *Spec) resolve(cfg *config.Config) error {
 	s.Model = cmp.Or(env.Lookup("NACRE_MODEL", prefixed(service, "MODEL")), fromTable("model", s.Table.Model))
 	s.Account = cmp.Or(env.Lookup(service.AccountVar), fromTable("account_id", s.Table.AccountID))
 
-	// A key goes only where it was meant to. The service's usual variables are not for an address
-	// that comes with a key setting of its own.
-	keyVars := slices.Concat([]string{prefixed(service, "URL_API")}, service.KeyVars)
-	tableHasKey := s.Table.Key != "" || s.Table.KeyEnv != "" || s.Table.KeyCommand != ""
-	switch elsewhere := s.Address.Text != "" && !s.atOwnHost(); {
-	case elsewhere && s.fullURL:
-		keyVars, tableHasKey = keyVars[:1], false
-	case elsewhere && envAddress.Text == "" && tableHasKey:
-		keyVars = nil
-	}
-	if s.Key = env.Lookup(keyVars...); s.Key.Text == "" && tableHasKey {
+	keyVars, useTable := s.keySources(env, envAddress)
+	if s.Key = env.Lookup(keyVars...); s.Key.Text == "" && useTable {
 		s.Key = cmp.Or(fromTable("key", s.Table.Key), env.Lookup(s.Table.KeyEnv))
 		s.KeyCommand = s.Table.KeyCommand
 	}
@@ -110,7 +100,7 @@ func (s *Spec) resolve(cfg *config.Config) error {
 	case stated && !sendKey:
 		s.Key, s.KeyCommand = config.Value{}, ""
 	case s.HasKey():
-	case s.Table.KeyEnv != "" && tableHasKey:
+	case s.Table.KeyEnv != "" && useTable:
 		s.WantedKey = s.Table.KeyEnv
 	case stated:
 		s.WantedKey = prefixed(service, "URL_API")
@@ -118,6 +108,26 @@ func (s *Spec) resolve(cfg *config.Config) error {
 		s.WantedKey = service.KeyVars[0]
 	}
 	return err
+}
+
+// keySources returns the variables that may supply the key, and whether the table may. A key that
+// was set together with an address goes to no other, and no other key goes to that address.
+func (s Spec) keySources(env config.Env, envAddress config.Value) (variables []string, useTable bool) {
+	elsewhere := s.Address.Text != "" && !s.atOwnHost()
+	if s.fullURL || env.Get(prefixed(s.Service, "URL_ENDPOINT")) == "" {
+		variables = append(variables, prefixed(s.Service, "URL_API"))
+	}
+	useTable = s.Table.Key != "" || s.Table.KeyEnv != "" || s.Table.KeyCommand != ""
+	if envAddress.Text != "" && s.Table.BaseURL != "" && s.hostOf(envAddress.Text) != s.hostOf(s.Table.BaseURL) {
+		useTable = false
+	}
+	switch {
+	case elsewhere && s.fullURL:
+		return variables, useTable && s.Table.BaseURL != ""
+	case elsewhere && envAddress.Text == "" && useTable:
+		return nil, true
+	}
+	return append(variables, s.Service.KeyVars...), useTable
 }
 
 // prefixed returns the name of one of the service's PREFIX_ variables, or "" if it has no such one.
@@ -159,15 +169,6 @@ func (s Spec) needsAccount() bool {
 // LacksAccount reports whether the address needs an account id that neither a setting nor the key gives.
 func (s Spec) LacksAccount() bool {
 	return s.needsAccount() && s.Account.Text == "" && !strings.Contains(s.Key.Text, ":")
-}
-
-func (s Spec) atOwnHost() bool {
-	address, err := url.Parse(s.Address.Text)
-	if err != nil {
-		return false
-	}
-	service, hosted := llm.ServiceAt(s.Service.Protocol, address.Host)
-	return hosted && service.Name == s.Service.Name
 }
 
 // HeldKeys returns every key that cfg gives access to without running a command, in use or not.

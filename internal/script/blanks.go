@@ -21,23 +21,30 @@ var (
 	})
 )
 
-// Blanks returns the stand-ins that source leaves for the user to fill in, such as <source> and
-// /path/to/dir. Those that occur in given, the user's own words, are meant literally.
-func (s *Shell) Blanks(source, given string) []string {
+// Blank is a stand-in that a command leaves for the user to fill in, such as <source> or /path/to/dir.
+type Blank struct {
+	Text string
+	// Redirects is set if the shell would take its brackets as redirections, and so empty a file.
+	Redirects bool
+}
+
+// Blanks returns the blanks in source. One that is harmless and occurs in given, the user's own
+// words, is meant literally.
+func (s *Shell) Blanks(source, given string) []Blank {
 	blanks := s.angledBlanks(source)
-	for _, blank := range named().FindAllString(source, -1) {
-		_, err := os.Lstat(blank)
-		if err != nil && !slices.ContainsFunc(blanks, func(b string) bool { return strings.Contains(b, blank) }) {
-			blanks = append(blanks, blank)
+	for _, text := range named().FindAllString(source, -1) {
+		_, err := os.Lstat(text)
+		if err != nil && !slices.ContainsFunc(blanks, func(b Blank) bool { return strings.Contains(b.Text, text) }) {
+			blanks = append(blanks, Blank{Text: text})
 		}
 	}
-	return slices.DeleteFunc(blanks, func(blank string) bool { return strings.Contains(given, blank) })
+	return slices.DeleteFunc(blanks, func(b Blank) bool { return !b.Redirects && strings.Contains(given, b.Text) })
 }
 
 // angledBlanks tells <name> as a blank from markup in a string, a comment or a here-document, and
 // from a pair of redirections. It writes each as a plain word of the same length, and sees where
 // in the tree that lands.
-func (s *Shell) angledBlanks(source string) []string {
+func (s *Shell) angledBlanks(source string) []Blank {
 	matches := angled().FindAllStringIndex(source, -1)
 	if len(matches) == 0 {
 		return nil
@@ -45,23 +52,23 @@ func (s *Shell) angledBlanks(source string) []string {
 	plain := angled().ReplaceAllStringFunc(source, func(match string) string { return strings.Repeat("x", len(match)) })
 	tree, err := s.parse(plain)
 
-	var blanks []string
+	var blanks []Blank
 	for _, match := range matches {
 		start, end := match[0], match[1]
 		blank := source[start:end]
-		redirects := end < len(source) && start > 0 && source[start-1] == ' ' && isWordByte(source[end]) // sort <in>out
+		intended := end < len(source) && start > 0 && source[start-1] == ' ' && isWordByte(source[end]) // sort <in>out
 		where := placeAt(tree, start)
 		if err != nil {
 			where = quoted // with no tree to go by, take the stricter test
 		}
 		switch where {
 		case bare:
-			if !redirects {
-				blanks = append(blanks, blank)
+			if !intended {
+				blanks = append(blanks, Blank{Text: blank, Redirects: true})
 			}
 		case quoted:
 			if spokenBlank().MatchString(blank) && !strings.Contains(source, "</") {
-				blanks = append(blanks, blank)
+				blanks = append(blanks, Blank{Text: blank})
 			}
 		}
 	}

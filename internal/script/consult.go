@@ -41,6 +41,9 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 	if s.Name == "bash" && strings.Contains(source, "extglob") {
 		flags = append(flags, "-O", "extglob") // -n skips the line that would have turned it on
 	}
+	if s.Name == "zsh" {
+		source = "_() { " + source + "\n}" // even with -n it evaluates "!" and $(<file), unless they are in a function
+	}
 	parse := exec.CommandContext(ctx, s.Path, flags...)
 	parse.Stdin = strings.NewReader(source + "\n")
 	if _, err := parse.Output(); err != nil {

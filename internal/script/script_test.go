@@ -20,7 +20,7 @@ func TestEachShellJudgesItsOwnDialect(t *testing.T) {
 	for name, c := range map[string]struct{ valid, invalid string }{
 		"bash": {"shopt -s extglob\necho !(a) <(pwd)", "if true; then echo"},
 		"dash": {"for f in *; do echo $f; done", "a=(1 2)"},
-		"zsh":  {"for f (*.txt) print $f", "echo 'open"},
+		"zsh":  {"for f (*.txt) print $f\necho \"$(<$f)\"; ! true # done", "echo 'open"},
 		"fish": {"for f in (ls); string upper $f; end", "for f in a; do echo $f; done"},
 		"pwsh": {"Get-ChildItem | Where-Object { $_.Length -gt 1kb }", "if ($true) {"},
 	} {
@@ -92,8 +92,11 @@ func TestBlanks(t *testing.T) {
 		"cat <<EOF\n<name>\nEOF":                  nil,
 		"ls # <dir> is optional":                  nil,
 	} {
-		got := s.Blanks(source, "pack path/to/given")
-		want.Equal(t, append([]string{source}, got...), append([]string{source}, blanks...))
+		got := []string{source}
+		for _, blank := range s.Blanks(source, "pack path/to/given") {
+			got = append(got, blank.Text)
+		}
+		want.Equal(t, got, append([]string{source}, blanks...))
 	}
 }
 

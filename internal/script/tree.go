@@ -110,13 +110,3 @@ func changesShell(tree *syntax.File) (changes bool) {
 	})
 	return changes
 }
-
-// startsJob reports whether tree puts anything in the background.
-func startsJob(tree *syntax.File) bool {
-	for node := range syntax.Preorder(tree) {
-		if statement, ok := node.(*syntax.Stmt); ok && (statement.Background || statement.Disown) {
-			return true
-		}
-	}
-	return false
-}

@@ -47,23 +47,21 @@ func loadHashKey(path string) []byte {
 		return key
 	}
 	fresh := []byte(rand.Text())
-	if store.Create(path, fresh) != nil {
-		// Either another process won the race, or nothing can be stored and this key serves one run.
-		if key, err := os.ReadFile(path); err == nil && len(key) > 0 {
-			return key
-		}
-	}
+	_ = store.Save(path, fresh) // if it cannot be kept, it still serves this run
 	return fresh
 }
 
-// Hold adds secrets. Short words are ignored: keyless servers are given dummies such as "none"
-// and "ollama", and masking those would garble ordinary text.
+// dummies are what people give to servers that want a key and do not check it.
+var dummies = []string{"anything", "whatever", "placeholder", "lm-studio", "lmstudio", "llama.cpp", "localhost", "not-needed", "not-required"}
+
+// Hold adds secrets. Dummies and short words such as "none" are ignored, since masking those would
+// garble ordinary text.
 func (m *Masker) Hold(values ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, value := range values {
 		distinctive := len(value) >= 8 || (len(value) >= 6 && strings.ContainsAny(value, "0123456789"))
-		if distinctive && !slices.Contains(m.values, value) {
+		if distinctive && !slices.Contains(dummies, strings.ToLower(value)) && !slices.Contains(m.values, value) {
 			m.values = append(m.values, value)
 		}
 	}

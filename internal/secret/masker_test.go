@@ -17,8 +17,8 @@ func holding(keyPath string, values ...string) *Masker {
 
 func TestMaskAndRestore(t *testing.T) {
 	keyPath := filepath.Join(t.TempDir(), "key")
-	masker := holding(keyPath, "sk-inner-value", "sk-inner-value-and-more", "sk-1234", "ollama")
-	want.Equal(t, masker.Mask("ask ollama"), "ask ollama")
+	masker := holding(keyPath, "sk-inner-value", "sk-inner-value-and-more", "sk-1234", "ollama", "anything")
+	want.Equal(t, masker.Mask("ask ollama anything"), "ask ollama anything")
 	if _, err := os.Stat(keyPath); err == nil {
 		t.Error("the hash key was made before it was needed")
 	}

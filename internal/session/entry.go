@@ -26,7 +26,7 @@ type Type string
 // The entries of a conversation.
 const (
 	Header  Type = "session" // the first line
-	Choice  Type = "choice"  // the provider and model named on the command line
+	Choice  Type = "choice"  // the provider in use, and the model if the command line named one
 	Message Type = "message"
 	Delta   Type = "delta" // a piece of a reply in progress; the Message that follows supersedes it
 )

@@ -15,8 +15,10 @@ import (
 // Conversation is what a session holds for resuming.
 type Conversation struct {
 	Messages []message.Message
-	// Provider and Model are the last that were named on the command line, or empty.
+	// Provider and Model are those of the last Choice.
 	Provider, Model string
+
+	lastRejected bool
 }
 
 // parse rebuilds the conversation, skipping damaged lines and entries of unknown types. A reply
@@ -52,7 +54,8 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 				keepPartial()
 			}
 			partial.Reset()
-			conversation.Messages = append(conversation.Messages, *entry.Message)
+			conversation.Messages = message.WithReply(conversation.Messages, *entry.Message, entry.Finish)
+			conversation.lastRejected = entry.Finish == message.Rejected
 		}
 	}
 	keepPartial()

@@ -44,6 +44,9 @@ func (s Store) Continue() (*Writer, Conversation, error) {
 	if damaged > 0 {
 		s.Warn(fmt.Sprintf("skipped %d damaged line(s) of %s", damaged, s.path(id)))
 	}
+	if conversation.lastRejected {
+		s.Warn("the last message was rejected, so the conversation goes on without it")
+	}
 
 	if release == nil {
 		s.Warn("another nacre is using the last conversation, so this continues a copy of it")

@@ -21,12 +21,13 @@ import (
 	"nacre/internal/term"
 )
 
-// Doctor shows what is configured, from where, and what is wrong. It asks the provider only for
-// its list of models, which is free.
+// Doctor shows what is configured, from where, and what is wrong. It asks the provider for its
+// list of models, and has a model answer only where that list would not test the key.
 type Doctor struct {
 	Resolver provider.Resolver
 	Flags    provider.Flags
 	Streams  *term.Streams
+	Probe    func(context.Context, *llm.Client) error
 	faults   int
 }
 
@@ -118,6 +119,9 @@ func (d *Doctor) provider(ctx context.Context) string {
 		}
 	}
 	d.finding("model", describeModel(selection, client.Model), err)
+	if err == nil && selection.Service.OpenList {
+		d.finding("answer", "the key is accepted", d.Probe(ctx, client))
+	}
 	return selection.Name
 }
 

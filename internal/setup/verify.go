@@ -103,7 +103,7 @@ func (w Wizard) verify(ctx context.Context, d *draft, spec provider.Spec) error 
 	if d.table.Model = client.Model; client.Model == fallback && spec.Service.Model != "" {
 		d.table.Model = ""
 	}
-	if client.Endpoint.Key == "" && !answered {
+	if client.Endpoint.Key == "" && (len(models) > 0 || spec.Service.Protocol == llm.Ollama && !answered) {
 		return nil
 	}
 

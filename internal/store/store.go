@@ -25,7 +25,7 @@ func Append(path string) (*os.File, error) {
 
 // Replace makes data the content of path in one step. It does not wait for the disk, so it suits
 // what can be worked out again after a power cut.
-func Replace(path string, data []byte) error { return publish(path, data, false, os.Rename) }
+func Replace(path string, data []byte) error { return publish(path, data, false) }
 
 // Save is Replace for what the user would miss: it waits for the disk, and if path is a symbolic
 // link it replaces the target and keeps the link.
@@ -33,13 +33,10 @@ func Save(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return publish(path, data, true, os.Rename)
+	return publish(path, data, true)
 }
 
-// Create is Save for a file that must be written once: if path exists, it fails with fs.ErrExist.
-func Create(path string, data []byte) error { return publish(path, data, true, os.Link) }
-
-func publish(path string, data []byte, durable bool, move func(from, to string) error) error {
+func publish(path string, data []byte, durable bool) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, folderMode); err != nil {
 		return err
@@ -56,7 +53,7 @@ func publish(path string, data []byte, durable bool, move func(from, to string) 
 	if err := errors.Join(err, draft.Close()); err != nil {
 		return err
 	}
-	return move(draft.Name(), path)
+	return os.Rename(draft.Name(), path)
 }
 
 // Memo is a JSON file that holds something nacre can work out again, such as a cache.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -44,6 +45,9 @@ func (p *Prompt) Read(ctx context.Context) (string, error) { return p.read(ctx, 
 
 func (p *Prompt) read(ctx context.Context, initial string) (string, error) {
 	t := p.terminal
+	if t.abandoned {
+		return "", io.EOF
+	}
 	t.EndLine()
 	if !t.capable() {
 		return p.readPlainly(ctx, initial)
@@ -80,7 +84,8 @@ func (p *Prompt) read(ctx context.Context, initial string) (string, error) {
 		}
 		return strings.TrimSpace(result.line), result.err
 	case <-ctx.Done():
-		// The editor cannot be stopped, but nacre is about to exit: undo what it did to the terminal.
+		// The editor cannot be stopped, so undo what it did to the terminal and read no more from it.
+		t.abandoned = true
 		_ = xterm.Restore(int(t.in.Fd()), modes)
 		t.control(ansi.ResetModeBracketedPaste + ansi.SetCursorStyle(0) + "\n")
 		return "", context.Cause(ctx)

@@ -26,6 +26,10 @@ type Output struct {
 	writer io.Writer
 	file   *os.File // nil unless it is a terminal
 	screen *screen
+
+	// A terminal shares the screen's lock and cursor. A pipe has its own, so that a reader who
+	// stalls holds up nothing else.
+	mu     *sync.Mutex
 	cursor *cursor
 	err    error
 }
@@ -33,9 +37,9 @@ type Output struct {
 func (s *screen) output(writer io.Writer) *Output {
 	if file, ok := writer.(*os.File); ok && isTerminal(file) {
 		s.dumb = s.dumb || !enableEscapes(file)
-		return &Output{writer: writer, file: file, screen: s, cursor: &s.cursor}
+		return &Output{writer: writer, file: file, screen: s, mu: &s.mu, cursor: &s.cursor}
 	}
-	return &Output{writer: writer, screen: s, cursor: &cursor{}}
+	return &Output{writer: writer, screen: s, mu: &sync.Mutex{}, cursor: &cursor{}}
 }
 
 // IsTerminal reports whether a person is watching the output, as opposed to a file or a pipe.
@@ -55,10 +59,13 @@ func (o *Output) Size() (columns, rows int) {
 
 // Err returns the first error in writing. Later writes are dropped.
 func (o *Output) Err() error {
-	o.screen.mu.Lock()
-	defer o.screen.mu.Unlock()
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	return o.err
 }
+
+// ReaderLeft reports whether the output is a pipe that was closed, as head does when it has enough.
+func (o *Output) ReaderLeft() bool { return isClosedPipe(o.Err()) }
 
 // Print writes spans where the cursor is.
 func (o *Output) Print(spans ...Span) { o.print(false, spans) }
@@ -72,8 +79,8 @@ func (o *Output) Line(spans ...Span) {
 func (o *Output) EndLine() { o.print(true, nil) }
 
 func (o *Output) print(onFreshLine bool, spans []Span) {
-	o.screen.mu.Lock()
-	defer o.screen.mu.Unlock()
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if onFreshLine && o.cursor.midLine {
 		spans = append([]Span{Plain.Text("\n")}, spans...)
 	}
@@ -101,19 +108,23 @@ func (o *Output) render(spans []Span) string {
 	return out.String()
 }
 
-// write needs the screen's lock.
+// write needs the lock.
 func (o *Output) write(text string) {
 	if text == "" || o.err != nil {
 		return
 	}
-	o.screen.clearStatus()
+	if o.IsTerminal() {
+		o.screen.clearStatus()
+	} else { // what reads the pipe may print to the terminal
+		o.SetStatus()
+	}
 	_, o.err = io.WriteString(o.writer, text)
 }
 
 // control writes one of our own escape sequences, if the output understands them.
 func (o *Output) control(sequence string) {
-	o.screen.mu.Lock()
-	defer o.screen.mu.Unlock()
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if o.capable() {
 		o.write(sequence)
 	}
@@ -121,8 +132,8 @@ func (o *Output) control(sequence string) {
 
 // cursorAt records where something other than nacre, such as an echoed key, left the cursor.
 func (o *Output) cursorAt(midLine bool) {
-	o.screen.mu.Lock()
-	defer o.screen.mu.Unlock()
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	o.cursor.midLine = midLine
 }
 
@@ -133,8 +144,8 @@ func (o *Output) Unfiltered() io.Writer { return unfiltered{o} }
 type unfiltered struct{ *Output }
 
 func (u unfiltered) Write(p []byte) (int, error) {
-	u.screen.mu.Lock()
-	defer u.screen.mu.Unlock()
+	u.mu.Lock()
+	defer u.mu.Unlock()
 	if len(p) > 0 {
 		u.cursor.midLine = p[len(p)-1] != '\n'
 	}

@@ -12,6 +12,8 @@ type Terminal struct {
 	*Output
 	in      *os.File
 	streams *Streams
+	// abandoned is set once a line editor has been left reading, and would take the user's keys.
+	abandoned bool
 }
 
 func (s *Streams) openTerminal() *Terminal {

@@ -109,3 +109,5 @@ func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
 	}
 	return giveBack, nil
 }
+
+func isClosedPipe(err error) bool { return errors.Is(err, unix.EPIPE) }

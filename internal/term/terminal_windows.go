@@ -70,3 +70,7 @@ func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
 	}
 	return func() {}, nil
 }
+
+func isClosedPipe(err error) bool {
+	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
+}

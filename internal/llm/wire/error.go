@@ -189,3 +189,15 @@ func (e *Error) Transient() bool {
 	return e.Status >= http.StatusInternalServerError ||
 		slices.Contains([]int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, e.Status)
 }
+
+// Rejects reports whether err finds fault with what the request holds, rather than with the key,
+// the model or the moment.
+func Rejects(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
+		return errors.Is(err, errTooLong)
+	}
+	malformed := slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, e.Status)
+	return e.TooLong() || e.says("image", "multimodal") && !e.Transient() ||
+		(malformed && !e.BadKey() && !e.NoSuchModel() && !e.OutOfCredit() && !e.Transient())
+}

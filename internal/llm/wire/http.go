@@ -72,6 +72,11 @@ func Fetch[T any](ctx context.Context, conn *Conn, address *url.URL, body []byte
 	if err != nil {
 		return value, err
 	}
+	if len(data) < maxErrorBody { // some servers report a wrong path under status 200
+		if body, _ := Decode[errorBody](data); body.Error != nil && body.Error.Kind() != 'n' {
+			return value, StreamError(body.Error)
+		}
+	}
 	if value, err = Decode[T](data); err != nil {
 		return value, unexpectedBody(address, response.contentType, data)
 	}

@@ -77,10 +77,17 @@ func splitUnopenedThinking(parts []message.Part) []message.Part {
 // code, quotes or the middle of a sentence, rather than used.
 func mentionsTag(before, after string) bool {
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	inCode := strings.Count(before, "```")%2 == 1 || strings.Count(strings.ReplaceAll(line, "```", ""), "`")%2 == 1
+	fences := 0
+	for earlier := range strings.Lines(before) {
+		if earlier = strings.TrimSpace(earlier); strings.HasPrefix(earlier, "```") && !strings.Contains(strings.TrimLeft(earlier, "`"), "`") {
+			fences++
+		}
+	}
 	next, _, _ := strings.Cut(after, "\n")
-	quoted := next != "" && strings.ContainsAny(next[:1], `'"/|),.`)
-	inSentence := strings.HasSuffix(line, " ") && len(next) > 1 && next[0] == ' ' && next[1] >= 'a' && next[1] <= 'z'
+	inCode := fences%2 == 1 || (strings.Count(strings.ReplaceAll(line, "```", ""), "`")%2 == 1 && strings.Contains(next, "`"))
+	quoted := line != "" && next != "" && strings.ContainsAny(line[len(line)-1:], `'"/|(^`) && strings.ContainsAny(next[:1], `'"/|)$`)
+	inSentence := strings.HasSuffix(line, " ") && len(next) > 0 &&
+		(next[0] == ',' || next[0] == '.' || (len(next) > 1 && next[0] == ' ' && next[1] >= 'a' && next[1] <= 'z'))
 	return inCode || quoted || inSentence || strings.Contains(before, openThink)
 }
 

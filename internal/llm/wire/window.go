@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 
 	"nacre/internal/problem"
@@ -8,6 +9,8 @@ import (
 
 // TooLongHint is the advice for a request that does not fit a model's window.
 const TooLongHint = "send less, start a new conversation, or pick a model with a larger window from `nacre models`"
+
+var errTooLong = errors.New("too long")
 
 // LeastTokens is fewer tokens than any real text of the request's size would need, so what it
 // rules out is certain. Closer cases are left to the service, which has the tokenizer.
@@ -21,8 +24,8 @@ func CheckWindow(request Request, window int) error {
 	if window == 0 || request.LeastTokens() <= window {
 		return nil
 	}
-	return problem.WithHint(fmt.Errorf("the request (%d bytes) is too long for the %d-token context window of %s",
-		request.TextSize(), window, request.Model), TooLongHint)
+	return problem.WithHint(fmt.Errorf("the request (%d bytes) is %w for the %d-token context window of %s",
+		request.TextSize(), errTooLong, window, request.Model), TooLongHint)
 }
 
 // WasCut reports whether a server that says it read that many tokens must have dropped part of the
