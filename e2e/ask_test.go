@@ -66,7 +66,7 @@ func TestWhereFlagsEnd(t *testing.T) {
 	want.Equal(t, m.run("sum this up", "-f", "notes.txt", "-m", "other").stderr, "")
 	want.Contains(t, m.sent(2), "private notes", `"model":"other"`)
 
-	for i, words := range [][]string{{"-m", "do", "ask", "x"}, {"--", "do", "you", "-c"}, {"help", "me", "out"}, {"hi"}, {"-cm", "models", "more"}} {
+	for i, words := range [][]string{{"-m", "do", "ask", "x"}, {"--", "do", "you", "-c"}, {"help", "me", "out"}, {"no"}, {"-c", "model"}, {"-cm", "models", "more"}} {
 		want.Equal(t, m.run(words...), result{stdout: "ok\n"})
 		want.Contains(t, m.sent(3+i), words[len(words)-1]+`"}]`)
 	}

@@ -267,7 +267,7 @@ func TestTrailingFlags(t *testing.T) {
 	m := newMachine(t, offers("ls"))
 	for i, c := range []struct{ words, task, notice string }{
 		{"what does rsync --delete do --print", "what does rsync --delete do", ""},
-		{"use --timeout 5 here --max-retries=1 --model other --print", "use --timeout 5 here", "--timeout was read"},
+		{"use --timeout 5 here --max-retries=1 -m other --print", "use --timeout 5 here", "--timeout was read"},
 		{"run mkdir -p work --print", "run mkdir -p work", "-p was read"},
 		{"apt install --yes --print", "apt install --yes", "--yes was read"},
 		{"apt install --print --yes", "apt install --yes", "--yes was read"},
@@ -280,8 +280,12 @@ func TestTrailingFlags(t *testing.T) {
 	}
 	want.Contains(t, m.sent(2), `"model":"other"`)
 
+	m.run("do", "it", "--dry-run", "--timeout", "5s").fails(t, 2, "5s")
+	m.run("do", "--print", "what", "does", "rsync", "--log-file", "do")
+	want.Contains(t, m.sent(6), "rsync --log-file do")
+
 	m.run("do", "it", "--print", "--ollama-url", m.server.URL)
-	want.Equal(t, m.server.Chats()[5].URL, "/api/chat")
+	want.Equal(t, m.server.Chats()[6].URL, "/api/chat")
 }
 
 func TestTheTaskPrompt(t *testing.T) {

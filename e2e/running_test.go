@@ -27,14 +27,22 @@ func TestACommandHasATerminal(t *testing.T) {
 	want.Contains(t, m.sent(2), `\nred\n24 100\n`)
 }
 
+func TestACommandHasTheUsersEnvironmentAndNotTheEnvFile(t *testing.T) {
+	m := newMachine(t, offers(`greet >got; echo "${FROM_FILE-unset} ${POSIXLY_CORRECT-unset}" >>got`))
+	m.env = append(m.env, "BASH_FUNC_greet%%=() { echo hello; }")
+	m.write("vars", "FROM_FILE=1")
+	m.do("--env-file", "vars").answer(runIt, "y").exits(0)
+	want.Equal(t, m.read("got"), "hello\nunset unset\n")
+}
+
 func TestAPasswordIsNeverLoggedOrSent(t *testing.T) {
-	for name, read := range map[string]string{"hidden": "read -s", "echoed": "read"} {
-		t.Run(name, func(t *testing.T) {
-			m := newMachine(t, offers(read+` -p "Pass""word: " p </dev/tty; echo "$p" >got; echo denied; exit 3`), says("Try another."))
-			m.do("--log-file", "log").answer(runIt, "y").expect("Password: ").press("hunter2\r").exits(3)
-			want.Equal(t, m.read("got"), "hunter2\n")
+	for read, password := range map[string]string{"read -s": "z#9", "read": "hunter2"} {
+		t.Run(read, func(t *testing.T) {
+			m := newMachine(t, offers(read+` -p "Pass""word: " p </dev/tty; echo "$p" | tee got; exit 3`), says("Try another."))
+			m.do("--log-file", "log").answer(runIt, "y").expect("Password: ").press(password + "\r").exits(3)
+			want.Equal(t, m.read("got"), password+"\n")
 			want.Contains(t, m.sent(2), "Password:")
-			want.Lacks(t, m.sent(2)+m.read("log")+m.stored(), "hunter2")
+			want.Lacks(t, m.sent(2)+m.read("log")+m.stored(), password)
 		})
 	}
 }
@@ -124,8 +132,29 @@ func TestCtrlCIsOnlyAKeyToAProgramThatReadsKeys(t *testing.T) {
 	want.Equal(t, m.read("got"), ctrlC)
 }
 
+func TestAREPLSurvivesCtrlCInAStatement(t *testing.T) {
+	m := newMachine(t, offers(`trap : INT; sh -c 'echo "bu""sy"; exec sleep 600'; stty -icanon; echo "pro""mpt"; sleep 2.5; head -c 1 >got`))
+	m.do().answer(runIt, "y").expect("busy").press(ctrlC).expect("prompt").press("k").exits(0)
+	want.Equal(t, m.read("got"), "k")
+}
+
+func TestTheScreenIsRepairedAfterAKill(t *testing.T) {
+	s := newMachine(t, offers(`printf '\033[?1049h\033[?25l'; sleep 600`)).do("--timeout", "2").answer(runIt, "y")
+	s.exits(124)
+	want.Contains(t, s.raw(), "\x1b[?1049l\x1b[?25h")
+}
+
+func TestACommandDoesNotOutliveAKilledNacre(t *testing.T) {
+	m := newMachine(t, offers(`sleep 600 & echo $! >pid; echo "run""ning"; wait`))
+	s := m.do().answer(runIt, "y").expect("running")
+	want.NoError(t, s.command.Process.Kill())
+	_ = s.command.Wait()
+	eventually(t, func() bool { return !running(strings.TrimSpace(m.read("pid"))) }, s.text)
+}
+
 func TestABackgroundJobOutlivesTheTask(t *testing.T) {
-	m := newMachine(t, offers("sh -c 'sleep 600 >/dev/null 2>&1 & echo $! >pid'"))
+	m := newMachine(t, offers("sh start.sh"))
+	m.write("start.sh", "sleep 600 >/dev/null 2>&1 & echo $! >pid")
 	m.do().answer(runIt, "y").exits(0)
 	pid := strings.TrimSpace(m.read("pid"))
 	want.Equal(t, running(pid), true)

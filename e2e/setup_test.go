@@ -30,7 +30,7 @@ func TestTheFirstRunSetsUpAnEndpointAndGoesOn(t *testing.T) {
 	m.unconfigure()
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"small-a"},{"id":"large-a"},{"id":"large-b"}]}`})
 	s := m.start("a", "question").expect("anthropic", "ollama", "other")
-	s.answer("Provider", "nonsense").answer("Provider", "other").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
+	s.answer("Provider", "nonsense").answer("Provider", "other").answer("Base URL", "localhost:1").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
 	s.answer("API key", "wrong-key-typed").answer("Model", "").expect("bad key")
 	want.Equal(t, m.read(m.configPath()), "<none>")
 

@@ -35,7 +35,7 @@ func (a *app) askCommand() *cobra.Command {
 				return err
 			}
 			if !settled {
-				a.noteFlagsInText(command.Flags(), words)
+				a.noteFlagsInText(command.Flags(), words, flagsGoFirst)
 			}
 			if len(words) == 0 && command.Flags().NFlag() == 0 && a.streams.InIsTerminal() {
 				return command.Root().Help()

@@ -41,8 +41,10 @@ func (a *app) doCommand() *cobra.Command {
 			}
 			options.sharedFlags = a.shared
 			if !settled {
-				words = trailingFlags(&options, words)
-				a.noteFlagsInText(command.Flags(), words)
+				if words, err = trailingFlags(&options, words); err != nil {
+					return err
+				}
+				a.noteFlagsInText(command.Flags(), words, flagsGoFirst)
 			}
 			return a.do(command.Context(), command.Flags(), options, strings.TrimSpace(strings.Join(words, " ")))
 		},
@@ -93,8 +95,11 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 		standing.reconfigure = false
 	}
 	return task.Prompt(ctx, a.streams, func(ctx context.Context, line string, conversation *agent.Conversation) error {
-		options, text := standing.forLine(line, a.config.Env.Get)
-		a.noteFlagsInText(flags, strings.Fields(text))
+		options, text, err := standing.forLine(line, a.config.Env.Get)
+		if err != nil {
+			return err
+		}
+		a.noteFlagsInText(flags, strings.Fields(text), "here, flags go at the end of the line in their long form, and --yes is not one")
 		if text == "" && !options.reconfigure {
 			return problem.Usage("there is no task on that line", "flags follow a task, and last for that task")
 		}

@@ -45,8 +45,8 @@ func (o *taskOptions) trailingSet() *pflag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.SetInterspersed(false)
 	o.define(flags)
-	flags.StringVar(&o.provider.Provider, "provider", o.provider.Provider, "")
-	flags.StringVar(&o.provider.Model, "model", o.provider.Model, "")
+	flags.StringVarP(&o.provider.Provider, "provider", "p", o.provider.Provider, "")
+	flags.StringVarP(&o.provider.Model, "model", "m", o.provider.Model, "")
 	flags.StringVar(&o.logFile, "log-file", o.logFile, "")
 	return flags
 }
@@ -77,9 +77,11 @@ func (o taskOptions) providerFlags() (provider.Flags, error) {
 
 // forLine returns the options and the task for a line typed at the task prompt. A provider or a
 // mode on the line replaces the whole of the earlier one, which would not go with it.
-func (o taskOptions) forLine(line string, getenv func(string) string) (taskOptions, string) {
+func (o taskOptions) forLine(line string, getenv func(string) string) (taskOptions, string, error) {
 	var alone taskOptions
-	parseTaskLine(&alone, line, getenv)
+	if _, err := parseTaskLine(&alone, line, getenv); err != nil {
+		return o, "", err
+	}
 	impliesOllama := alone.provider.OllamaURL != "" || alone.ollamaModel != ""
 	if alone.provider.Provider != "" || (impliesOllama && o.provider.Provider != "") {
 		o.provider, o.ollamaModel = provider.Flags{}, ""
@@ -87,8 +89,8 @@ func (o taskOptions) forLine(line string, getenv func(string) string) (taskOptio
 	if alone.print || alone.dryRun {
 		o.print, o.dryRun, o.yes = false, false, false
 	}
-	text := parseTaskLine(&o, line, getenv)
-	return o, text
+	text, err := parseTaskLine(&o, line, getenv)
+	return o, text, err
 }
 
 // count is a flag for a number that is not negative, and remembers whether it was given.

@@ -48,8 +48,8 @@ func route(root *cobra.Command, args []string) ([]string, error) {
 		return nil, problem.Usage(fmt.Sprintf("%s is a provider", first), fmt.Sprintf("to use it, run `nacre -p %s QUESTION`; %s", first, askInstead(words)))
 	case slices.Contains(reserved, first):
 		return nil, problem.Usage(fmt.Sprintf("%q is reserved for a command that this version does not have", first), askInstead(words))
-	case len(words) == 1:
-		if name, slipped := near.Slip(first, names); slipped {
+	case len(words) == 1 && !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
+		if name, slipped := near.Slip(first, names); slipped && name != "do" { // "go" and "no" are words
 			return nil, problem.Usage(fmt.Sprintf("there is no command %q", first), fmt.Sprintf("did you mean `nacre %s`? Or, %s", name, askInstead(words)))
 		}
 	}

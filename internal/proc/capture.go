@@ -11,32 +11,23 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-const (
-	// kept is how many bytes of each end of the output are held, whatever a command prints.
-	kept = 512 << 10
-
-	enterFullScreen = ansi.SetModeAltScreenSaveCursor
-	leaveFullScreen = ansi.ResetModeAltScreenSaveCursor
-	// resetScreen undoes what a full-screen program leaves behind when it is killed.
-	resetScreen = leaveFullScreen + ansi.ShowCursor + ansi.ResetStyle + ansi.ResetModeBracketedPaste +
-		ansi.ResetModeMouseNormal + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseExtSgr
-)
+// kept is how many bytes of each end of the output are held, whatever a command prints.
+const kept = 512 << 10
 
 // Capture holds the beginning and the end of a command's output.
 type Capture struct {
 	mu         sync.Mutex
 	head, tail []byte
 	dropped    int
-	inFull     bool
-	typed      []byte // what the user typed to the command, held only to be struck from its output
+	modes      screenModes
+	// What the user typed to the command is held only to be struck from its output.
+	echoed, hidden []byte
 }
 
 func (c *Capture) write(data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if bytes.Contains(data, []byte("\x1b[?1049")) {
-		c.inFull = bytes.LastIndex(data, []byte(enterFullScreen)) > bytes.LastIndex(data, []byte(leaveFullScreen))
-	}
+	c.modes.observe(data)
 	toHead := min(len(data), kept-len(c.head))
 	c.head = append(c.head, data[:toHead]...)
 	c.tail = append(c.tail, data[toHead:]...)
@@ -49,18 +40,28 @@ func (c *Capture) write(data []byte) {
 func (c *Capture) fullScreen() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.inFull
+	return c.modes.changed[fullScreen]
 }
 
-func (c *Capture) noteTyped(keys []byte) {
+func (c *Capture) screenRepairs() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, key := range keys[:min(len(keys), max(0, kept-len(c.typed)))] {
+	return c.modes.repairs()
+}
+
+func (c *Capture) noteTyped(keys []byte, hidden bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	typed := &c.echoed
+	if hidden {
+		typed = &c.hidden
+	}
+	for _, key := range keys[:min(len(keys), max(0, kept-len(*typed)))] {
 		if key == ansi.DEL || key == ansi.BS {
-			_, size := utf8.DecodeLastRune(c.typed)
-			c.typed = c.typed[:len(c.typed)-size]
+			_, size := utf8.DecodeLastRune(*typed)
+			*typed = (*typed)[:len(*typed)-size]
 		} else {
-			c.typed = append(c.typed, key)
+			*typed = append(*typed, key)
 		}
 	}
 }
@@ -92,17 +93,23 @@ func joinEnds(head, tail []rune, omitted int) string {
 	return fmt.Sprintf("%s\n[... about %d characters omitted ...]\n%s", string(head), omitted, string(tail))
 }
 
-// typedLines strikes out what was typed. Short answers such as "y" and "yes" stay: they explain
-// the output, and striking them everywhere would wreck it.
+// typedLines strikes out what was typed. Short answers in plain sight, such as "y" and "yes", stay:
+// they explain the output, and striking them everywhere would wreck it.
 func (c *Capture) typedLines(mask func(string) string) *strings.Replacer {
-	const shortest = 4
-	lines := strings.FieldsFunc(string(c.typed), func(r rune) bool { return r < ' ' && r != '\t' && r != ansi.ESC })
+	const shortestEchoed = 4
+	split := func(typed []byte, shortest int) (lines []string) {
+		for line := range strings.FieldsFuncSeq(string(typed), func(r rune) bool { return r < ' ' && r != '\t' && r != ansi.ESC }) {
+			if line = strings.TrimSpace(ansi.Strip(line)); len(line) >= shortest {
+				lines = append(lines, mask(line))
+			}
+		}
+		return lines
+	}
+	lines := slices.Concat(split(c.echoed, shortestEchoed), split(c.hidden, 1))
 	slices.SortFunc(lines, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, line := range lines {
-		if line = strings.TrimSpace(ansi.Strip(line)); len(line) >= shortest {
-			pairs = append(pairs, mask(line), "[typed by the user]")
-		}
+		pairs = append(pairs, line, "[typed by the user]")
 	}
 	return strings.NewReplacer(pairs...)
 }

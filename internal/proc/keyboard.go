@@ -10,6 +10,15 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// keyMode is how a terminal treats what is typed.
+type keyMode int
+
+const (
+	echoedLines keyMode = iota
+	hiddenLines         // as for a password
+	singleKeys          // as for an editor, a pager, a REPL or ssh
+)
+
 // keyboard carries the user's keys and window size to the child's terminal.
 type keyboard struct {
 	process    *process
@@ -57,20 +66,24 @@ func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 }
 
 func (k *keyboard) note(keys []byte) {
-	k.capture.noteTyped(keys)
+	mode := k.process.mode()
+	k.capture.noteTyped(keys, mode == hiddenLines)
 	if bytes.IndexByte(keys, ansi.ETX) < 0 {
 		k.lastCtrlC.Store(nil)
 		return
 	}
 	k.lastCtrlC.Store(new(time.Now()))
-	// To an editor, a pager or ssh, Ctrl-C is a key like any other.
-	if k.process.ctrlCInterrupts() {
+	if mode != singleKeys { // where Ctrl-C is a key like any other
 		select {
 		case k.interrupts <- struct{}{}:
 		default:
 		}
 	}
 }
+
+// backAtPrompt reports whether the command took a Ctrl-C in its stride, as a REPL does when it
+// abandons one statement, and the user is working in it again.
+func (k *keyboard) backAtPrompt() bool { return k.process.mode() == singleKeys }
 
 // justInterrupted reports whether the last key was a Ctrl-C, a moment ago.
 func (k *keyboard) justInterrupted() bool {

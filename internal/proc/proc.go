@@ -71,7 +71,7 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 	go func() {
 		defer close(ended)
 		defer disconnect() // not after the relay, which a stalled reader can hold up
-		result = r.supervise(ctx, process, keys.interrupts, capture)
+		result = r.supervise(ctx, process, keys, capture)
 	}()
 	relay(process.outputs, capture, ended)
 
@@ -84,8 +84,8 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 		result.Ending, result.Status = Interrupted, problem.StatusInterrupted
 		process.end()
 	}
-	if capture.fullScreen() && r.Terminal != nil {
-		_, _ = io.WriteString(r.Terminal, resetScreen)
+	if process.pty != nil {
+		_, _ = io.WriteString(r.Terminal, capture.screenRepairs())
 	}
 	result.Output = capture
 	return result, nil
@@ -95,7 +95,7 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 const grace = 2 * time.Second
 
 // supervise waits for the command, and ends it when it must.
-func (r Runner) supervise(ctx context.Context, process *process, interrupts <-chan struct{}, capture *Capture) Result {
+func (r Runner) supervise(ctx context.Context, process *process, keys *keyboard, capture *Capture) Result {
 	var status int
 	exited := make(chan struct{})
 	go func() {
@@ -118,10 +118,13 @@ func (r Runner) supervise(ctx context.Context, process *process, interrupts <-ch
 			if !capture.fullScreen() { // someone working in an editor needs no reminder
 				r.Remind()
 			}
-		case <-interrupts:
+		case <-keys.interrupts:
 			select { // the terminal has already delivered the signal
 			case <-exited:
 			case <-time.After(grace):
+				if keys.backAtPrompt() {
+					continue
+				}
 			}
 			process.end()
 			return Result{Ending: Interrupted}

@@ -65,7 +65,7 @@ func TestAReminderStopsNothing(t *testing.T) {
 func TestExcerpt(t *testing.T) {
 	captured := func(typed string, chunks ...string) *Capture {
 		var c Capture
-		c.noteTyped([]byte(typed))
+		c.noteTyped([]byte(typed), false)
 		for _, chunk := range chunks {
 			c.write([]byte(chunk))
 		}

@@ -15,6 +15,7 @@ type process struct {
 	pty       xpty.Pty // nil without a terminal
 	outputs   []output
 	childEnds []*os.File // ours only until the child has them
+	lifeline  *os.File   // where the child can notice nacre's death, if it can
 }
 
 // start gives the child a pipe for each stream that is redirected, so that it writes no colours or
@@ -58,6 +59,10 @@ func (p *process) openPTY(terminal Terminal) (err error) {
 }
 
 func (p *process) close() {
+	if p.lifeline != nil {
+		_, _ = p.lifeline.WriteString("\n")
+		_ = p.lifeline.Close()
+	}
 	for _, out := range p.outputs {
 		_ = out.from.Close()
 	}

@@ -4,6 +4,10 @@ package proc
 
 import (
 	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -14,8 +18,28 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// keeper runs the command in its arguments. When a session's first process exits, the kernel hangs
+// up on the jobs that it left in the background, even those that nohup has yet to protect; so the
+// command runs with hang-ups ignored. To keep it from outliving a nacre that is killed, a watcher
+// ends it if descriptor 3 closes before a line has come.
+const keeper = `trap '' HUP
+( (read -r _ <&3 || kill 0) </dev/null >/dev/null 2>&1 & )
+exec "$@" 3<&-`
+
 // launch starts the command in a session of its own, by which all its descendants can be found.
 func (p *process) launch(terminal Terminal) error {
+	watched, lifeline, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	p.childEnds, p.lifeline = append(p.childEnds, watched), lifeline
+	shell := []string{"sh"}
+	if filepath.Base(p.cmd.Path) == "bash" { // dash would drop the functions that bash exports
+		shell = []string{p.cmd.Path, "--posix"}
+	}
+	kept := exec.Command(shell[0], slices.Concat(shell[1:], []string{"-c", keeper, "sh"}, p.cmd.Args)...)
+	kept.Stdout, kept.Stderr, kept.ExtraFiles = p.cmd.Stdout, p.cmd.Stderr, []*os.File{watched}
+	p.cmd = kept
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: terminal != nil}
 	if terminal == nil {
 		return p.cmd.Start()
@@ -37,13 +61,18 @@ func (p *process) wait() int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
-// ctrlCInterrupts reports whether the child's terminal is in its ordinary line mode.
-func (p *process) ctrlCInterrupts() (interrupts bool) {
+// mode returns how the child's terminal is treating keys.
+func (p *process) mode() (mode keyMode) {
 	_ = p.pty.(*xpty.UnixPty).Control(func(fd uintptr) {
 		modes, err := termios.GetTermios(int(fd))
-		interrupts = err == nil && modes.Lflag&unix.ISIG != 0 && modes.Lflag&unix.ICANON != 0
+		switch {
+		case err != nil || modes.Lflag&unix.ICANON == 0:
+			mode = singleKeys
+		case modes.Lflag&unix.ECHO == 0:
+			mode = hiddenLines
+		}
 	})
-	return interrupts
+	return mode
 }
 
 // end terminates every process of the command's session, and kills those that linger.

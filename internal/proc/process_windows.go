@@ -32,8 +32,8 @@ func (p *process) wait() int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
-// ctrlCInterrupts is always true, since a pseudo-console does not reveal its modes.
-func (p *process) ctrlCInterrupts() bool { return true }
+// mode assumes the ordinary one, since a pseudo-console does not reveal its modes.
+func (p *process) mode() keyMode { return echoedLines }
 
 // end kills the command and its descendants.
 func (p *process) end() {

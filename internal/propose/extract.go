@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"nacre/internal/script"
 )
@@ -14,15 +13,17 @@ import (
 // mostChoices is as many commands as can be chosen with one digit.
 const mostChoices = 9
 
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 var (
-	announcesOutput = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(output|outputs|prints|results?|see|looks? like|shows?)\b[^.]*:\W*$`)
-	})
-	refuses = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(can['’]?t|cannot|won['’]t|will not|unable|not able|sorry|refuse|don['’]t|do not|never|avoid|shouldn['’]t|should not|dangerous|against)\b`)
-	})
-	listItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*([-*•]|\d+[.)])\s`) })
-	codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("```([^`\n]+)```|`([^`\n]+)`") })
+	announcesOutput = pattern(`(?i)\b(outputs?|prints|returns|results?|see|looks? like|shows?)\b[^.]*$`)
+	warnsAgainst    = pattern(`(?i)\b(never|avoid|do not|don['’]t|should not|shouldn['’]t)( ever)? (run|use|execute|type|do)(ning|ing)?\b[^.,;]*$`)
+	// shellPrompt matches "$ ", "me@host:~$ ", "[me@host dir]# " and "PS C:\> ".
+	shellPrompt = pattern(`^ *(?:[$%❯]|[\w.-]+@[\w.-]+(?::\S*| \S+ )?[$#%]|\[[\w.-]+@[^\]]+\][$#]|PS [^>]*>) `)
+	// angleLine is a prompt too, where as a redirection it would only empty a file named like a program.
+	angleLine = pattern(`^> [a-z]+ -`)
 )
 
 // extract returns the commands in a complete reply: none if it is only talk, several if it gives
@@ -36,14 +37,18 @@ func extract(ctx context.Context, shell *script.Shell, reply string) (commands [
 		return nil, false
 	}
 	for _, b := range blocks {
-		sample := b.language == "" && len(commands) > 0 && announcesOutput().MatchString(b.lead)
-		if !b.holdsShell() || sample {
+		command := strings.Trim(strings.Join(withoutPrompts(shell, b.lines), "\n"), "\n")
+		// A block that is not labelled as shell may be sample output, unless it is the first.
+		doubtful := (b.language == "" && len(commands) > 0) || (len(blocks) == 1 && slices.Contains([]string{"text", "plaintext", "txt"}, b.language))
+		if doubtful && (announcesOutput().MatchString(b.lead) || !startsWithProgram(ctx, shell, command)) {
+			continue
+		}
+		if (!b.holdsShell() && !doubtful) || warnsAgainst().MatchString(b.lead) {
 			continue
 		}
 		if !b.closed {
 			return nil, true
 		}
-		command := strings.Trim(strings.Join(withoutPrompts(shell, b.lines), "\n"), "\n")
 		if hasCode(command) && !slices.Contains(commands, command) && len(commands) < mostChoices {
 			commands = append(commands, strings.TrimLeft(command, " \t"))
 		}
@@ -61,16 +66,22 @@ func hasCode(source string) bool {
 }
 
 func cutPrompt(line string) (command string, prompted bool) {
-	return strings.CutPrefix(strings.TrimLeft(line, " "), "$ ")
+	if angleLine().MatchString(line) {
+		return strings.CutPrefix(line, "> ")
+	}
+	prompt := shellPrompt().FindString(line)
+	return line[len(prompt):], prompt != ""
 }
 
-// withoutPrompts reduces a transcript, which begins with "$ ", to what was typed in it.
+func isPrompted(line string) bool {
+	_, prompted := cutPrompt(line)
+	return prompted
+}
+
+// withoutPrompts reduces a transcript, which begins with a prompt, to what was typed in it.
 func withoutPrompts(shell *script.Shell, lines []string) []string {
 	first := slices.IndexFunc(lines, func(line string) bool { return !isComment(line) })
-	if first < 0 {
-		return lines
-	}
-	if _, transcript := cutPrompt(lines[first]); !transcript {
+	if first < 0 || !isPrompted(lines[first]) {
 		return lines
 	}
 	var typed []string
@@ -82,80 +93,4 @@ func withoutPrompts(shell *script.Shell, lines []string) []string {
 		}
 	}
 	return typed
-}
-
-// unfenced finds the command in a reply that has no fenced block, or returns "". It leans towards
-// "", because offering a sentence, or a command that the model warned against, is the worse mistake.
-func unfenced(ctx context.Context, shell *script.Shell, reply string) string {
-	lines := strings.Split(reply, "\n")
-	if !hasCode(reply) {
-		return ""
-	}
-	if startsWithProgram(ctx, shell, reply) && !slices.ContainsFunc(lines, isSentence) {
-		return reply
-	}
-	spans := codeSpan().FindAllStringSubmatch(reply, -1)
-	talk := codeSpan().ReplaceAllString(reply, "")
-	if refuses().MatchString(talk) || listItem().MatchString(talk) {
-		// What follows a leading prompt is the command's output, and may say anything.
-		if _, prompted := cutPrompt(reply); !prompted {
-			return ""
-		}
-	}
-	if at := slices.IndexFunc(lines, func(line string) bool { _, prompted := cutPrompt(line); return prompted }); at >= 0 {
-		return strings.Join(withoutPrompts(shell, lines[at:]), "\n")
-	}
-
-	// Among several spans, the command is the one that has a line to itself.
-	if len(spans) > 1 {
-		spans = slices.DeleteFunc(spans, func(span []string) bool {
-			return !slices.ContainsFunc(lines, func(line string) bool { return strings.TrimSpace(line) == span[0] })
-		})
-	}
-	if len(spans) != 1 {
-		return ""
-	}
-	command, _ := cutPrompt(strings.TrimSpace(spans[0][1] + spans[0][2]))
-	if reply == spans[0][0] || (startsWithProgram(ctx, shell, command) && !strings.HasSuffix(talk, "?")) {
-		return command
-	}
-	return ""
-}
-
-// startsWithProgram reports whether text begins as a command does: with an assignment, a path to
-// run, a program that is installed, or a word in lower case that is given a flag.
-func startsWithProgram(ctx context.Context, shell *script.Shell, text string) bool {
-	words := strings.Fields(text)
-	if len(words) == 0 {
-		return false
-	}
-	name := strings.TrimSuffix(strings.TrimLeft(words[0], "("), ";")
-	switch {
-	case name == "" || name[0] == '`':
-		return false
-	case strings.Index(name, "=") > 0, strings.HasPrefix(name, "./"), strings.HasPrefix(name, "#!"):
-		return true
-	case unicode.IsUpper(rune(name[0])) && !strings.Contains(name, "-"):
-		return false // some file systems would take "Yes" for yes(1)
-	}
-	flagged := len(words) > 1 && len(words[1]) > 1 && words[1][0] == '-' && unicode.IsLower(rune(name[0]))
-	return flagged || shell.Knows(ctx, name)
-}
-
-// isSentence reports whether line reads as English although it may begin with a program's name, as
-// "make sure the disk is mounted." does.
-func isSentence(line string) bool {
-	words := strings.Fields(line)
-	if len(words) < 3 || isComment(line) || words[0] == "echo" || words[0] == "printf" {
-		return false
-	}
-	if strings.HasPrefix(words[1], "-") || strings.ContainsAny(line, "|>#=$\"") {
-		return false
-	}
-	last := words[len(words)-1]
-	word := strings.TrimRight(last, ".?!:")
-	punctuated := word != last && word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '`' })
-	return punctuated || (!strings.Contains(line, " '") && slices.ContainsFunc(words[1:], func(word string) bool {
-		return slices.Contains([]string{"the", "it", "is", "are", "be", "you", "your", "this", "that", "will", "of"}, word)
-	}))
 }

@@ -16,9 +16,8 @@ func (s Spec) addresses(account string) (base, chat *url.URL, err error) {
 	if s.Service.Protocol == llm.Ollama {
 		text = ollamaURL(text)
 	}
-	base, err = url.Parse(text)
-	if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Hostname() == "" {
-		return nil, nil, problem.Usage(s.Address.Source()+" is not an http or https URL", "write it in full, as in http://127.0.0.1:8080/v1")
+	if base, err = ParseURL(text, s.Address.Source()); err != nil {
+		return nil, nil, err
 	}
 	if s.fullURL {
 		chat = new(*base)
@@ -39,6 +38,15 @@ func (s Spec) addresses(account string) (base, chat *url.URL, err error) {
 	}
 	base.Path, base.RawPath = path, ""
 	return base, chat, nil
+}
+
+// ParseURL accepts an http or https URL. Its error names source, since text may hold a credential.
+func ParseURL(text, source string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" {
+		return nil, problem.Usage(source+" is not an http or https URL", "write it in full, as in http://127.0.0.1:8080/v1")
+	}
+	return address, nil
 }
 
 // ollamaURL reads an address as Ollama reads OLLAMA_HOST: without a scheme the port is 11434, with

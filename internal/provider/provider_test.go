@@ -84,6 +84,7 @@ func TestSelectSaysWhatToSet(t *testing.T) {
 		{"[providers.work]\nmodel = 'm'", nil, "has no base_url"},
 		{"[providers.work]\nbase_url = 'localhost:8080'", nil, "not an http or https URL"},
 		{"[providers.work]\nbase_url = 'http://w'\nkey_env = 'MINE'", nil, "set MINE"},
+		{"[providers.work]\nbase_url = 'http://w'\nkey_env = 'sk-hidden'", nil, "key_env names"},
 		{"", []string{"API_TYPE=openai"}, "openai_http, anthropic_http or gemini"},
 		{"", []string{"OPENAI_API=sk-hidden"}, "must be true or false"},
 		{"", []string{"OPENAI_API=true", "OPENAI_URL_ENDPOINT=http://p"}, "set OPENAI_URL_API"},

@@ -100,6 +100,8 @@ func (s *Spec) resolve(cfg *config.Config) error {
 	case stated && !sendKey:
 		s.Key, s.KeyCommand = config.Value{}, ""
 	case s.HasKey():
+	case s.Table.KeyEnv != strings.ToUpper(s.Table.KeyEnv) && useTable: // it may be the key itself
+		s.WantedKey = "the variable that providers." + s.Name + ".key_env names"
 	case s.Table.KeyEnv != "" && useTable:
 		s.WantedKey = s.Table.KeyEnv
 	case stated:

@@ -15,6 +15,7 @@ var (
 	named  = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`/?\bpath/to\b[\w./-]*|\b(?i:your[_-])[\w.-]+`)
 	})
+	aboutMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</|(?i:xml|html|svg|plist)`) })
 	// spokenBlank tells a quoted blank from an HTML tag.
 	spokenBlank = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^<(?:(?i:your\b|your_).*|(?i:.*(?:name|message|pattern|file|dir|directory|url|token|password|[_ -]id|[_ -]path))|[A-Z]+_[A-Z_]+)>$`)
@@ -67,7 +68,7 @@ func (s *Shell) angledBlanks(source string) []Blank {
 				blanks = append(blanks, Blank{Text: blank, Redirects: true})
 			}
 		case quoted:
-			if spokenBlank().MatchString(blank) && !strings.Contains(source, "</") {
+			if spokenBlank().MatchString(blank) && !aboutMarkup().MatchString(source) {
 				blanks = append(blanks, Blank{Text: blank})
 			}
 		}

@@ -5,9 +5,7 @@ package script
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -76,9 +74,6 @@ func (s *Shell) powerShell() bool { return s.Name == "pwsh" || s.Name == "powers
 
 func (s *Shell) posix() bool { return s.Name != "fish" && !s.powerShell() }
 
-// startsJob finds a lone & in the text, since it may be in any dialect or inside a quoted "sh -c".
-var startsJob = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^&|<>]&([\s;)'"!|]|$)`) })
-
 // Argv returns the command line that runs source in a new instance of the shell.
 func (s *Shell) Argv(source string) []string {
 	if s.powerShell() {
@@ -86,12 +81,7 @@ func (s *Shell) Argv(source string) []string {
 		const passStatus = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
 		return []string{s.Path, "-NoLogo", "-NoProfile", "-Command", source + passStatus}
 	}
-	argv := []string{s.Path, "-c", source}
-	if startsJob().MatchString(source) {
-		// The terminal hangs up when the shell exits, which would kill the job, even before nohup has begun.
-		return append([]string{"sh", "-c", `trap '' HUP; exec "$@"`, "sh"}, argv...)
-	}
-	return argv
+	return []string{s.Path, "-c", source}
 }
 
 // Same reports whether two commands differ at most in layout and comments.

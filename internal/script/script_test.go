@@ -89,6 +89,7 @@ func TestBlanks(t *testing.T) {
 		"tar cf out.tar path/to/given":            nil,
 		"sort <in >out; sort <in>out":             nil,
 		"grep '<title>' a; echo \"<b>hi</b>\"":    nil,
+		"grep -c '<url>' sitemap.xml":             nil,
 		"cat <<EOF\n<name>\nEOF":                  nil,
 		"ls # <dir> is optional":                  nil,
 	} {

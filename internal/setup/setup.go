@@ -104,8 +104,14 @@ func (w Wizard) listProviders(ctx context.Context, names []string) {
 }
 
 func (w Wizard) askEndpoint(ctx context.Context) (endpoint draft, err error) {
-	if endpoint.table.BaseURL, err = w.askUntilAnswered(ctx, "Base URL, such as http://127.0.0.1:8080/v1", ""); err != nil {
-		return endpoint, err
+	for {
+		if endpoint.table.BaseURL, err = w.askUntilAnswered(ctx, "Base URL, such as http://127.0.0.1:8080/v1", ""); err != nil {
+			return endpoint, err
+		}
+		if _, err = provider.ParseURL(endpoint.table.BaseURL, "that"); err == nil {
+			break
+		}
+		w.Streams.Report(err)
 	}
 	for {
 		answer, err := w.askUntilAnswered(ctx, "Protocol: "+strings.Join(config.Protocols(), ", "), llm.OpenAI)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/charmbracelet/x/ansi"
 	xterm "golang.org/x/term"
 )
 
@@ -146,8 +147,9 @@ type unfiltered struct{ *Output }
 func (u unfiltered) Write(p []byte) (int, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if len(p) > 0 {
-		u.cursor.midLine = p[len(p)-1] != '\n'
+	// Escape sequences at the very end, such as a reset of colour, do not move the cursor along.
+	if end := ansi.Strip(string(p[max(0, len(p)-128):])); end != "" {
+		u.cursor.midLine = !strings.HasSuffix(strings.TrimRight(end, "\r"), "\n") && (end != "\r" || u.cursor.midLine)
 	}
 	if u.write(string(p)); u.err != nil {
 		return 0, u.err

@@ -15,9 +15,9 @@ import (
 func UntilTerminated(ctx context.Context) (context.Context, func()) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	if signal.Ignored(syscall.SIGHUP) { // under nohup
-		return untilSignal(ctx, syscall.SIGTERM)
+		return untilSignal(ctx, syscall.SIGTERM, syscall.SIGQUIT)
 	}
-	return untilSignal(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	return untilSignal(ctx, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGHUP)
 }
 
 // UntilInterrupted returns a context that Ctrl-C ends.

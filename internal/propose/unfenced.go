@@ -1,0 +1,130 @@
+package propose
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"nacre/internal/script"
+)
+
+var (
+	refuses = pattern(`(?i)\b(can['’]?t|cannot|could not|couldn['’]t|won['’]t|will not|unable|not able|sorry|refuse|don['’]t|do not|` +
+		`never|avoid|shouldn['’]t|should not|dangerous|risky|against|lose)\b`)
+	listItem   = pattern(`(?m)^\s*([-*•]|\d+[.)])\s`)
+	codeSpan   = pattern("```(?:(?:ba|z|fi)?sh |shell )?([^`\n]+)```|`([^`\n]+)`")
+	tellsToRun = pattern(`(?i)\b(run|use|try|execute|type|enter)( this| the)?( command)?:?[ *]*$`)
+	introduces = pattern(`(?i)(^|\n|:[ *]|\bis |\bwith |\bbe )[ *]*$`)
+	goesOn     = pattern(`^[ —–:,-]+\pL`)
+	shellWord  = pattern(`\s(--?[A-Za-z]|/|\|\s)`)
+)
+
+// unfenced finds the command in a reply that has no fenced block, or returns "". It leans towards
+// "", because offering a sentence, or a command that the model warned against, is the worse mistake.
+func unfenced(ctx context.Context, shell *script.Shell, reply string) string {
+	lines := strings.Split(reply, "\n")
+	if at := slices.IndexFunc(lines, isPrompted); at >= 0 && !startsWithProgram(ctx, shell, strings.Join(lines[:at], "\n")) {
+		// What follows a prompt is the command's output, and may say anything.
+		if isAdvice(strings.Join(lines[:at], "\n")) {
+			return ""
+		}
+		return strings.Join(withoutPrompts(shell, lines[at:]), "\n")
+	}
+	if command := bare(ctx, shell, lines); command != "" {
+		return command
+	}
+	return inline(ctx, shell, reply)
+}
+
+func isAdvice(talk string) bool {
+	talk = codeSpan().ReplaceAllString(talk, "")
+	return refuses().MatchString(talk) || listItem().MatchString(talk)
+}
+
+// bare returns the lines that are a command, if all else is sentences before and after them.
+func bare(ctx context.Context, shell *script.Shell, lines []string) string {
+	// Only a line that is surely not a step of the command is dropped.
+	isTalk := func(line string) bool {
+		return strings.TrimSpace(line) == "" || (capitalised().MatchString(line) && !shellWord().MatchString(line))
+	}
+	start, end := 0, len(lines)
+	for start < end && isTalk(lines[start]) {
+		start++
+	}
+	for start < end && isTalk(lines[end-1]) {
+		end--
+	}
+	command := strings.TrimSpace(strings.Join(lines[start:end], "\n"))
+	talkInside := slices.ContainsFunc(lines[start:end], isSentence) && !strings.Contains(command, "<<")
+	if talkInside || !hasCode(command) || isAdvice(strings.Join(slices.Concat(lines[:start], lines[end:]), "\n")) || !startsWithProgram(ctx, shell, command) {
+		return ""
+	}
+	return command
+}
+
+// inline returns the code span that the reply puts forward as the command, if there is just one.
+func inline(ctx context.Context, shell *script.Shell, reply string) string {
+	var offered []string
+	for _, at := range codeSpan().FindAllStringIndex(reply, -1) {
+		before, span, after := reply[:at[0]], reply[at[0]:at[1]], reply[at[1]:]
+		parts := codeSpan().FindStringSubmatch(span)
+		command := strings.TrimPrefix(strings.TrimSpace(parts[1]+parts[2]), "$ ")
+		if span == reply {
+			return command
+		}
+		restOfLine, _, _ := strings.Cut(after, "\n")
+		standsAlone := strings.Trim(restOfLine, " .*") == "" && introduces().MatchString(before)
+		opensReply := before == "" && goesOn().MatchString(after) && !isAdvice(after)
+		asked := strings.HasSuffix(strings.TrimSpace(restOfLine), "?")
+		if (standsAlone || opensReply || tellsToRun().MatchString(before)) && !asked && !isAdvice(before) && startsWithProgram(ctx, shell, command) {
+			offered = append(offered, command)
+		}
+	}
+	if len(offered) != 1 {
+		return ""
+	}
+	return offered[0]
+}
+
+// startsWithProgram reports whether text begins as a command does: with an assignment, a path to
+// run, a program that is installed, or a word in lower case that is given a flag, a path or a pipe.
+func startsWithProgram(ctx context.Context, shell *script.Shell, text string) bool {
+	words := strings.Fields(strings.TrimLeft(text, "("))
+	if len(words) == 0 {
+		return false
+	}
+	name := strings.TrimSuffix(words[0], ";")
+	switch {
+	case name == "" || name[0] == '`':
+		return false
+	case strings.Index(name, "=") > 0, strings.HasPrefix(name, "./"), strings.HasPrefix(name, "#!"):
+		return true
+	case unicode.IsUpper(rune(name[0])) && !strings.Contains(name, "-"):
+		return false // some file systems would take "Yes" for yes(1)
+	}
+	firstLine, _, _ := strings.Cut(codeSpan().ReplaceAllString(text, ""), "\n")
+	return (unicode.IsLower(rune(name[0])) && shellWord().MatchString(firstLine)) || shell.Knows(ctx, name)
+}
+
+var (
+	capitalised = pattern(`^\s*\p{Lu}[\p{Ll}'’]*[,:.!]?\s+\S|^\s*\p{Lu}\p{Ll}+[:.!]$`)
+	punctuated  = pattern("\\s[\\pL`]+[.?!:]+$")
+	quotation   = pattern(`"[^"]*"|\B'[^']*'`)
+	englishWord = pattern(`\s(the|it|is|are|be|you|your|this|that|will|of|which|under|into)(\s|$)`)
+)
+
+// isSentence reports whether line reads as English, even if it begins with a program's name as
+// "make sure the disk is mounted" does.
+func isSentence(line string) bool {
+	line = quotation().ReplaceAllString(line, "_")
+	words := strings.Fields(line)
+	if capitalised().MatchString(line) {
+		return true
+	}
+	if len(words) < 3 || words[0] == "echo" || words[0] == "printf" || slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && word[0] == '-' }) ||
+		strings.ContainsAny(line, "|>#=$") {
+		return false
+	}
+	return punctuated().MatchString(line) || englishWord().MatchString(line)
+}
