@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"reflect"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+	"github.com/shirou/gopsutil/v4/process"
 	xterm "golang.org/x/term"
 
 	"nacre/internal/testkit/want"
@@ -97,8 +97,9 @@ func TestTheModelGetsABoundedExcerpt(t *testing.T) {
 const stubborn = `trap '' INT TERM HUP; set -m; sleep 600 & echo $! $$ >pids; echo "run""ning"; while :; do wait; done`
 
 func running(pid string) bool {
-	state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
-	return len(state) > 0 && !strings.Contains(string(state), "Z")
+	number, _ := strconv.Atoi(pid)
+	states, _ := (&process.Process{Pid: int32(number)}).Status()
+	return len(states) > 0 && states[0] != process.Zombie
 }
 
 func TestEverythingEndsTogether(t *testing.T) {

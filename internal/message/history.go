@@ -72,3 +72,6 @@ func TextSize(history []Message) int {
 	}
 	return size
 }
+
+// RoomAsJSON returns a buffer size that usually holds that much text with its escapes and framing.
+func RoomAsJSON(textSize int) int { return textSize + textSize/2 + 1024 }

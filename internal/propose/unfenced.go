@@ -98,7 +98,7 @@ func startsWithProgram(ctx context.Context, shell *script.Shell, text string) bo
 	switch {
 	case name == "" || name[0] == '`':
 		return false
-	case strings.Index(name, "=") > 0, strings.HasPrefix(name, "./"), strings.HasPrefix(name, "#!"):
+	case name == "sudo", strings.Index(name, "=") > 0, strings.HasPrefix(name, "./"), strings.HasPrefix(name, "#!"):
 		return true
 	case unicode.IsUpper(rune(name[0])) && !strings.Contains(name, "-"):
 		return false // some file systems would take "Yes" for yes(1)

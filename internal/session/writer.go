@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/store"
 )
@@ -46,13 +47,14 @@ func (w *Writer) Write(entry Entry) {
 func (w *Writer) encode(entry Entry) []byte {
 	mask := w.store.Masker.Mask
 	entry.Text, entry.Command = mask(entry.Text), mask(entry.Command)
+	var line bytes.Buffer
 	if entry.Message != nil {
+		line.Grow(message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message})))
 		entry.Message = new(entry.Message.MapText(mask))
 	}
 	if entry.Type != Delta {
 		entry.Time = time.Now().Truncate(time.Millisecond)
 	}
-	var line bytes.Buffer
 	if err := json.MarshalWrite(&line, entry, jsontext.AllowInvalidUTF8(true)); err != nil {
 		w.store.Warn(fmt.Sprintf("an entry is missing from the session: %v", err))
 		return nil

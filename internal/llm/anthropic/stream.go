@@ -43,7 +43,7 @@ type usage struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	address := cmp.Or(c.conn.ChatURL, c.conn.URL("messages", nil))
 	stream := decoder{reply: reply, open: map[int]*openBlock{}}
-	err := wire.Stream(ctx, c.conn, address, wire.Encode(encode(request, reply)), wire.ServerSentEvents, reply, stream.handle)
+	err := wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply), request), wire.ServerSentEvents, reply, stream.handle)
 	if errors.Is(err, wire.ErrCut) && stream.stopped {
 		return nil
 	}

@@ -33,7 +33,7 @@ type event struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	path := "models/" + strings.TrimPrefix(request.Model, "models/") + ":streamGenerateContent"
 	address := c.conn.URL(path, url.Values{"alt": {"sse"}})
-	err := wire.Stream(ctx, c.conn, address, wire.Encode(encode(request, reply.Features)), wire.ServerSentEvents, reply,
+	err := wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply.Features), request), wire.ServerSentEvents, reply,
 		func(e event) error { return handle(e, reply) })
 	if errors.Is(err, wire.ErrCut) && reply.Finish != "" {
 		return nil // a finish reason is this protocol's only mark of completion

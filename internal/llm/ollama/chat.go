@@ -76,7 +76,7 @@ func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Col
 			break
 		}
 		body.Options.Window = window
-		failure = wire.Stream(ctx, c.conn, c.conn.URL("api/chat", nil), wire.Encode(body), wire.JSONLines, reply,
+		failure = wire.Stream(ctx, c.conn, c.conn.URL("api/chat", nil), wire.EncodeBody(body, request), wire.JSONLines, reply,
 			func(line chatLine) error { return handle(line, reply) })
 		if refusal, ok := errors.AsType[*wire.Error](failure); !ok || !refusal.TooLong() || reply.Shown() {
 			break

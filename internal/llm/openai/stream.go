@@ -76,7 +76,7 @@ type usage struct {
 // Chat implements wire.Protocol.
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	address := cmp.Or(c.conn.ChatURL, c.conn.URL("chat/completions", nil))
-	payload := wire.Encode(c.dialect.encode(request, reply.Features))
+	payload := wire.EncodeBody(c.dialect.encode(request, reply.Features), request)
 	stream := decoder{reply: reply}
 	err := wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply, stream.handle)
 	if errors.Is(err, wire.ErrCut) && stream.finished {

@@ -20,9 +20,17 @@ func Decode[T any](data []byte) (T, error) {
 }
 
 // Encode returns the JSON for one of our own request types, which cannot fail to encode.
-func Encode[T any](value T) jsontext.Value {
-	var data bytes.Buffer // spares the copy that Marshal makes, which on a large request shows
-	if err := json.MarshalWrite(&data, value, lenient); err != nil {
+func Encode[T any](value T) jsontext.Value { return encode(value, 0) }
+
+// EncodeBody is Encode for the body that translates request. Sizing its buffer in advance spares
+// several copies of a large attachment.
+func EncodeBody[T any](body T, request Request) jsontext.Value {
+	return encode(body, message.RoomAsJSON(request.TextSize()))
+}
+
+func encode[T any](value T, room int) jsontext.Value {
+	data := bytes.NewBuffer(make([]byte, 0, room))
+	if err := json.MarshalWrite(data, value, lenient); err != nil {
 		panic(err)
 	}
 	return data.Bytes()
