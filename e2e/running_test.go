@@ -98,8 +98,8 @@ const stubborn = `trap '' INT TERM HUP; set -m; sleep 600 & echo $! $$ >pids; ec
 
 func running(pid string) bool {
 	number, _ := strconv.Atoi(pid)
-	states, _ := (&process.Process{Pid: int32(number)}).Status()
-	return len(states) > 0 && states[0] != process.Zombie
+	states, err := (&process.Process{Pid: int32(number)}).Status()
+	return err == nil && states[0] != process.Zombie
 }
 
 func TestEverythingEndsTogether(t *testing.T) {
