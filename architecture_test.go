@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"attach", "display", "provider", "session", "tools"},
 	{"llm", "risk", "script"},
 	{"config", "host", "proc", "secret", "term"},
-	{"message", "near", "problem", "safetext", "store"},
+	{"lazy", "message", "near", "problem", "safetext", "store"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/joho/godotenv"
 
+	"nacre/internal/lazy"
 	"nacre/internal/problem"
 )
 
@@ -105,8 +104,8 @@ func (e *Env) readFile(path string, required bool) error {
 }
 
 var (
-	reference   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$\{?([A-Za-z_]\w*)\}?$`) })
-	onlyComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([\w ]+=)[ \t]+#.*`) })
+	reference   = lazy.Regexp(`^\$\{?([A-Za-z_]\w*)\}?$`)
+	onlyComment = lazy.Regexp(`(?m)^([\w ]+=)[ \t]+#.*`)
 )
 
 // parseEnv discards the parser's error, which quotes the rest of the file, keys included. It also

@@ -165,7 +165,7 @@ func (g *Gate) nobodyToAsk(cards []card) error {
 	if g.AutoRun {
 		err = fmt.Errorf("not run: --yes does not cover a command that is %s, and there is no terminal to ask on", cards[0].Level)
 	}
-	return problem.WithStatus(problem.WithHint(err, "run it on a terminal, or take the command with --print"), problem.StatusNotRun)
+	return problem.With(err, "run it on a terminal, or take the command with --print", problem.StatusNotRun)
 }
 
 func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {

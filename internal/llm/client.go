@@ -108,6 +108,9 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 	for retries := 0; ; {
 		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
 		err := c.protocol.Chat(ctx, request, collector)
+		if errors.Is(err, wire.ErrCut) && collector.Finished {
+			err = nil
+		}
 		if err != nil && !collector.Shown() && ctx.Err() == nil {
 			if feature, blamed := c.blame(collector, err); blamed {
 				notify(fmt.Sprintf("trying again without %s, which was refused: %v", feature, err))

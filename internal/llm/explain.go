@@ -24,7 +24,7 @@ func (c *Client) explain(ctx context.Context, err error) error {
 // advise is explain for any request.
 func (c *Client) advise(err error) error {
 	err = fmt.Errorf("%s: %w", c.Endpoint.Provider, err)
-	if _, down := errors.AsType[*wire.Unreachable](err); down && c.Protocol == Ollama && wire.IsLocal(c.Endpoint.Base) {
+	if _, down := errors.AsType[*wire.Unreachable](err); down && c.Protocol == Ollama && c.Local() {
 		return problem.WithHint(err, "start Ollama with `ollama serve`, or set OLLAMA_HOST to where it runs")
 	}
 	if problem.Hint(err) != "" {

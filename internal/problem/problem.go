@@ -33,8 +33,11 @@ func WithHint(err error, hint string) error { return annotated{error: err, hint:
 // WithStatus returns err with the exit status that it should cause.
 func WithStatus(err error, status int) error { return annotated{error: err, status: status} }
 
+// With returns err with both a hint and an exit status.
+func With(err error, hint string, status int) error { return annotated{err, hint, status} }
+
 // Usage returns an error in the command line or the configuration.
-func Usage(cause, hint string) error { return annotated{errors.New(cause), hint, StatusUsage} }
+func Usage(cause, hint string) error { return With(errors.New(cause), hint, StatusUsage) }
 
 // Exit is an exit status whose cause the user has already seen, so nothing more is printed.
 type Exit int

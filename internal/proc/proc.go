@@ -75,14 +75,8 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 	}()
 	relay(process.outputs, capture, ended)
 
-	switch {
-	case result.Ending == TimedOut:
-		result.Status = problem.StatusTimedOut
-	case result.Ending == Interrupted:
-		result.Status = problem.StatusInterrupted
-	case result.Status == problem.StatusInterrupted, result.Status != 0 && keys.justInterrupted():
-		result.Ending, result.Status = Interrupted, problem.StatusInterrupted
-		process.end()
+	if result.Ending == Exited && (result.Status == problem.StatusInterrupted || (result.Status != 0 && keys.justInterrupted())) {
+		result = interrupt(process)
 	}
 	if process.pty != nil {
 		_, _ = io.WriteString(r.Terminal, capture.screenRepairs())
@@ -113,7 +107,7 @@ func (r Runner) supervise(ctx context.Context, process *process, keys *keyboard,
 		case <-deadline:
 			if r.Remind == nil {
 				process.end()
-				return Result{Ending: TimedOut}
+				return Result{Status: problem.StatusTimedOut, Ending: TimedOut}
 			}
 			if !capture.fullScreen() { // someone working in an editor needs no reminder
 				r.Remind()
@@ -126,11 +120,14 @@ func (r Runner) supervise(ctx context.Context, process *process, keys *keyboard,
 					continue
 				}
 			}
-			process.end()
-			return Result{Ending: Interrupted}
+			return interrupt(process)
 		case <-ctx.Done():
-			process.end()
-			return Result{Ending: Interrupted}
+			return interrupt(process)
 		}
 	}
+}
+
+func interrupt(process *process) Result {
+	process.end()
+	return Result{Status: problem.StatusInterrupted, Ending: Interrupted}
 }

@@ -2,28 +2,23 @@ package propose
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"nacre/internal/lazy"
 	"nacre/internal/script"
 )
 
 // mostChoices is as many commands as can be chosen with one digit.
 const mostChoices = 9
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	announcesOutput = pattern(`(?i)\b(outputs?|prints|returns|results?|see|looks? like|shows?)\b[^.]*$`)
-	warnsAgainst    = pattern(`(?i)\b(never|avoid|do not|don['’]t|should not|shouldn['’]t)( ever)? (run|use|execute|type|do)(ning|ing)?\b[^.,;]*$`)
+	announcesOutput = lazy.Regexp(`(?i)\b(outputs?|prints|returns|results?|see|looks? like|shows?)\b[^.]*$`)
+	warnsAgainst    = lazy.Regexp(`(?i)\b(never|avoid|do not|don['’]t|should not|shouldn['’]t)( ever)? (run|use|execute|type|do)(ning|ing)?\b[^.,;]*$`)
 	// shellPrompt matches "$ ", "me@host:~$ ", "[me@host dir]# " and "PS C:\> ".
-	shellPrompt = pattern(`^ *(?:[$%❯]|[\w.-]+@[\w.-]+(?::\S*| \S+ )?[$#%]|\[[\w.-]+@[^\]]+\][$#]|PS [^>]*>) `)
+	shellPrompt = lazy.Regexp(`^ *(?:[$%❯]|[\w.-]+@[\w.-]+(?::\S*| \S+ )?[$#%]|\[[\w.-]+@[^\]]+\][$#]|PS [^>]*>) `)
 	// angleLine is a prompt too, where as a redirection it would only empty a file named like a program.
-	angleLine = pattern(`^> [a-z]+ -`)
+	angleLine = lazy.Regexp(`^> [a-z]+ -`)
 )
 
 // extract returns the commands in a complete reply: none if it is only talk, several if it gives

@@ -6,18 +6,19 @@ import (
 	"strings"
 	"unicode"
 
+	"nacre/internal/lazy"
 	"nacre/internal/script"
 )
 
 var (
-	refuses = pattern(`(?i)\b(can['’]?t|cannot|could not|couldn['’]t|won['’]t|will not|unable|not able|sorry|refuse|don['’]t|do not|` +
+	refuses = lazy.Regexp(`(?i)\b(can['’]?t|cannot|could not|couldn['’]t|won['’]t|will not|unable|not able|sorry|refuse|don['’]t|do not|` +
 		`never|avoid|shouldn['’]t|should not|dangerous|risky|against|lose)\b`)
-	listItem   = pattern(`(?m)^\s*([-*•]|\d+[.)])\s`)
-	codeSpan   = pattern("```(?:(?:ba|z|fi)?sh |shell )?([^`\n]+)```|`([^`\n]+)`")
-	tellsToRun = pattern(`(?i)\b(run|use|try|execute|type|enter)( this| the)?( command)?:?[ *]*$`)
-	introduces = pattern(`(?i)(^|\n|:[ *]|\bis |\bwith |\bbe )[ *]*$`)
-	goesOn     = pattern(`^[ —–:,-]+\pL`)
-	shellWord  = pattern(`\s(--?[A-Za-z]|/|\|\s)`)
+	listItem   = lazy.Regexp(`(?m)^\s*([-*•]|\d+[.)])\s`)
+	codeSpan   = lazy.Regexp("```(?:(?:ba|z|fi)?sh |shell )?([^`\n]+)```|`([^`\n]+)`")
+	tellsToRun = lazy.Regexp(`(?i)\b(run|use|try|execute|type|enter)( this| the)?( command)?:?[ *]*$`)
+	introduces = lazy.Regexp(`(?i)(^|\n|:[ *]|\bis |\bwith |\bbe )[ *]*$`)
+	goesOn     = lazy.Regexp(`^[ —–:,-]+\pL`)
+	shellWord  = lazy.Regexp(`\s(--?[A-Za-z]|/|\|\s)`)
 )
 
 // unfenced finds the command in a reply that has no fenced block, or returns "". It leans towards
@@ -108,10 +109,10 @@ func startsWithProgram(ctx context.Context, shell *script.Shell, text string) bo
 }
 
 var (
-	capitalised = pattern(`^\s*\p{Lu}[\p{Ll}'’]*[,:.!]?\s+\S|^\s*\p{Lu}\p{Ll}+[:.!]$`)
-	punctuated  = pattern("\\s[\\pL`]+[.?!:]+$")
-	quotation   = pattern(`"[^"]*"|\B'[^']*'`)
-	englishWord = pattern(`\s(the|it|is|are|be|you|your|this|that|will|of|which|under|into)(\s|$)`)
+	capitalised = lazy.Regexp(`^\s*\p{Lu}[\p{Ll}'’]*[,:.!]?\s+\S|^\s*\p{Lu}\p{Ll}+[:.!]$`)
+	punctuated  = lazy.Regexp("\\s[\\pL`]+[.?!:]+$")
+	quotation   = lazy.Regexp(`"[^"]*"|\B'[^']*'`)
+	englishWord = lazy.Regexp(`\s(the|it|is|are|be|you|your|this|that|will|of|which|under|into)(\s|$)`)
 )
 
 // isSentence reports whether line reads as English, even if it begins with a program's name as

@@ -38,7 +38,8 @@ type Selection struct {
 	// Reason says what chose the provider.
 	Reason string
 
-	detected bool // nacre, rather than the user, chose the provider
+	detected bool        // nacre, rather than the user, chose the provider
+	listed   []llm.Model // its models, if finding it fetched them
 }
 
 // Select finds the provider. Its model may still be unknown: see ChooseModel.
@@ -47,9 +48,10 @@ func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
-	selection := Selection{Reason: named.Source(), detected: named.Text == ""}
-	if selection.detected {
-		selection.Spec, selection.Reason, err = r.detect(ctx)
+	selection := Selection{Reason: named.Source()}
+	if named.Text == "" {
+		selection, err = r.detect(ctx)
+		selection.detected = true
 	} else {
 		selection.Spec, err = Describe(r.Config, named.Text)
 	}
@@ -88,46 +90,51 @@ func (r Resolver) named(flags Flags) (config.Value, error) {
 
 // detect prefers the user's own endpoint, then a hosted service with a key, then one given only an
 // address, then a running Ollama, and last Ollama's cloud.
-func (r Resolver) detect(ctx context.Context) (spec Spec, reason string, err error) {
+func (r Resolver) detect(ctx context.Context) (Selection, error) {
 	var addressed, ollamas []Spec
 	for _, name := range Names(r.Config) {
 		spec, err := Describe(r.Config, name)
 		switch {
 		case err != nil:
-			return spec, "", err
+			return Selection{}, err
 		case spec.Service.Name == "":
-			return spec, "it is in " + r.Config.Paths.ConfigFile, nil
+			return Selection{Spec: spec, Reason: "it is in " + r.Config.Paths.ConfigFile}, nil
 		case spec.Service.Protocol == llm.Ollama:
 			ollamas = append(ollamas, spec)
 		case spec.HasKey():
-			return spec, "found " + spec.KeySource(), nil
+			return Selection{Spec: spec, Reason: "found " + spec.KeySource()}, nil
 		case spec.Address.Text != "":
 			addressed = append(addressed, spec)
 		}
 	}
 	if len(addressed) > 0 {
-		return addressed[0], "found " + addressed[0].Address.Source(), nil
+		return Selection{Spec: addressed[0], Reason: "found " + addressed[0].Address.Source()}, nil
 	}
 	for _, spec := range ollamas {
 		if spec.HasKey() {
-			return spec, "found " + spec.KeySource(), nil
+			return Selection{Spec: spec, Reason: "found " + spec.KeySource()}, nil
 		}
-		if r.Running(ctx, spec) {
-			return spec, "it is running", nil
+		if models, err := r.listPromptly(ctx, spec); err == nil {
+			return Selection{Spec: spec, Reason: "it is running", listed: models}, nil
 		}
 	}
-	return Spec{}, "", cmp.Or(context.Cause(ctx), r.noProvider())
+	return Selection{}, cmp.Or(context.Cause(ctx), r.noProvider())
 }
 
 // Running reports whether a keyless server answers promptly at spec's address.
 func (r Resolver) Running(ctx context.Context, spec Spec) bool {
+	_, err := r.listPromptly(ctx, spec)
+	return err == nil
+}
+
+func (r Resolver) listPromptly(ctx context.Context, spec Spec) ([]llm.Model, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	client, err := r.Connect(ctx, spec)
-	if err == nil {
-		_, err = client.Models(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return err == nil
+	return client.Models(ctx)
 }
 
 func (r Resolver) noProvider() error {
@@ -142,16 +149,14 @@ func (r Resolver) noProvider() error {
 		err = fmt.Errorf("%w, and no Ollama answers at %s", err, host.Source())
 	}
 	hint := "set one of " + strings.Join(variables, ", ") + "; or start Ollama; or run `nacre setup` on a terminal"
-	return problem.WithStatus(problem.WithHint(err, hint), problem.StatusUsage)
+	return problem.With(err, hint, problem.StatusUsage)
 }
 
 // ChooseModel gives the selection's client a model, if nothing named one.
 func (s *Selection) ChooseModel(ctx context.Context) error {
-	if s.Client.Model != "" {
-		return nil
-	}
-	var models []llm.Model
+	models := s.listed
 	switch {
+	case s.Client.Model != "" || models != nil:
 	case s.Service.Model == "":
 		var err error
 		if models, err = s.Client.Models(ctx); err != nil {
@@ -164,14 +169,19 @@ func (s *Selection) ChooseModel(ctx context.Context) error {
 			models, _ = s.Client.Models(quickly) // the built-in default will do
 		}
 	}
-	if s.Client.Model = s.DefaultModel(models); s.Client.Model != "" {
+	return s.ChooseFrom(models)
+}
+
+// ChooseFrom is ChooseModel for a caller that has the provider's list.
+func (s *Selection) ChooseFrom(models []llm.Model) error {
+	if s.Client.Model = cmp.Or(s.Client.Model, s.DefaultModel(models)); s.Client.Model != "" {
 		return nil
 	}
 	err, hint := fmt.Errorf("%s lists no chat model", s.Name), "name one with -m, or set model in [providers."+s.Name+"]"
 	if s.Service.Protocol == llm.Ollama {
 		err, hint = fmt.Errorf("%s: %w", s.Name, ErrNoModels), "run `ollama pull "+StarterModel+"`, or `nacre setup`"
 	}
-	return problem.WithStatus(problem.WithHint(err, hint), problem.StatusUsage)
+	return problem.With(err, hint, problem.StatusUsage)
 }
 
 // DefaultModel returns the model to use when the user has no preference, given the provider's

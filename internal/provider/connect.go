@@ -72,7 +72,7 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 			Window:    int(spec.Table.ContextWindow),
 			KeepAlive: spec.Table.KeepAlive,
 			Silence:   cfg.Limits.SilenceSeconds.Seconds(),
-			Proxy:     r.Proxy(),
+			Proxy:     r.proxy(),
 		},
 		Protocol:    spec.Service.Protocol,
 		Dialect:     dialect,
@@ -85,8 +85,8 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 	return client, nil
 }
 
-// Proxy returns the function that finds the proxy for an address from the usual variables.
-func (r Resolver) Proxy() func(*url.URL) (*url.URL, error) {
+// proxy returns the function that finds the proxy for an address from the usual variables.
+func (r Resolver) proxy() func(*url.URL) (*url.URL, error) {
 	get := func(name string) string { return r.Config.Env.Lookup(name, strings.ToLower(name)).Text }
 	proxies := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
 	return proxies.ProxyFunc()
@@ -104,8 +104,7 @@ func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {
 		return "", problem.Usage(spec.Name+" has no key", "set "+spec.WantedKey+", or run `nacre setup`")
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		err := problem.WithHint(fmt.Errorf("the key (%s) %w", spec.KeySource(), ErrMalformedKey), "copy the key again, on its own")
-		return "", problem.WithStatus(err, problem.StatusUsage)
+		return "", problem.With(fmt.Errorf("the key (%s) %w", spec.KeySource(), ErrMalformedKey), "copy the key again, on its own", problem.StatusUsage)
 	}
 	return key, nil
 }

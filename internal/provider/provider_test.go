@@ -162,6 +162,7 @@ func TestOllamaGetsAnInstalledLocalChatModel(t *testing.T) {
 		selection, err := chosen(t, resolver(t, "", "OLLAMA_HOST="+server.URL, "OLLAMA_API_KEY=k"))
 		want.Equal(t, selection.Client.Model, expected)
 		want.Equal(t, errors.Is(err, ErrNoModels), expected == "")
+		want.Equal(t, len(server.Others()), 1)
 	}
 }
 

@@ -2,24 +2,20 @@ package script
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"nacre/internal/lazy"
 )
 
 var (
-	angled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[A-Za-z](?:[\w ./-]*\w)?>`) })
-	named  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`/?\bpath/to\b[\w./-]*|\b(?i:your[_-])[\w.-]+`)
-	})
-	aboutMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</|(?i:xml|html|svg|plist)`) })
+	angled      = lazy.Regexp(`<[A-Za-z](?:[\w ./-]*\w)?>`)
+	named       = lazy.Regexp(`/?\bpath/to\b[\w./-]*|\b(?i:your[_-])[\w.-]+`)
+	aboutMarkup = lazy.Regexp(`</|(?i:xml|html|svg|plist)`)
 	// spokenBlank tells a quoted blank from an HTML tag.
-	spokenBlank = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<(?:(?i:your\b|your_).*|(?i:.*(?:name|message|pattern|file|dir|directory|url|token|password|[_ -]id|[_ -]path))|[A-Z]+_[A-Z_]+)>$`)
-	})
+	spokenBlank = lazy.Regexp(`^<(?:(?i:your\b|your_).*|(?i:.*(?:name|message|pattern|file|dir|directory|url|token|password|[_ -]id|[_ -]path))|[A-Z]+_[A-Z_]+)>$`)
 )
 
 // Blank is a stand-in that a command leaves for the user to fill in, such as <source> or /path/to/dir.

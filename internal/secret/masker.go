@@ -9,11 +9,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"nacre/internal/lazy"
 	"nacre/internal/store"
 )
 
@@ -24,9 +24,7 @@ const (
 	placeholderLength = len(placeholderPrefix) + placeholderDigits
 )
 
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(placeholderPrefix + `[0-9a-f]{12}`)
-})
+var placeholderPattern = lazy.Regexp(placeholderPrefix + `[0-9a-f]{12}`)
 
 // Masker knows the secrets of this process. It is safe for concurrent use.
 type Masker struct {

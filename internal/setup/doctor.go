@@ -113,7 +113,7 @@ func (d *Doctor) provider(ctx context.Context) string {
 		d.finding("model", describeModel(selection, cmp.Or(client.Model, selection.DefaultModel(nil), "not known")), nil)
 		return selection.Name
 	}
-	if err = selection.ChooseModel(ctx); err == nil && len(models) > 0 {
+	if err = selection.ChooseFrom(models); err == nil && len(models) > 0 {
 		if _, listed := llm.FindModel(models, client.Model); !listed && !isAlias(models, client.Model) {
 			err = problem.WithHint(fmt.Errorf("%s is not in the provider's list", describeModel(selection, client.Model)), client.SuggestModels(models))
 		}

@@ -32,7 +32,7 @@ func (l Listing) Show(ctx context.Context, client *llm.Client, streams *term.Str
 	if !l.All {
 		models = slices.DeleteFunc(models, notForChat)
 	}
-	matches := Filter(models, l.Words)
+	matches := filter(models, l.Words)
 	if len(matches) == 0 {
 		return l.noMatch(client.Endpoint.Provider, models)
 	}
@@ -40,7 +40,7 @@ func (l Listing) Show(ctx context.Context, client *llm.Client, streams *term.Str
 	if l.JSON {
 		return term.WriteJSON(streams.Out, matches)
 	}
-	ShowModels(streams.Out, matches)
+	showModels(streams.Out, matches)
 	return streams.Out.Err()
 }
 
@@ -62,8 +62,8 @@ func (l Listing) noMatch(provider string, models []llm.Model) error {
 
 func notForChat(model llm.Model) bool { return !model.Chat }
 
-// Filter returns the models whose ids hold every one of the words, in any order and letter case.
-func Filter(models []llm.Model, words []string) []llm.Model {
+// filter returns the models whose ids hold every one of the words, in any order and letter case.
+func filter(models []llm.Model, words []string) []llm.Model {
 	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
 	return slices.DeleteFunc(slices.Clone(models), func(model llm.Model) bool {
 		id := strings.ToLower(model.ID)
@@ -71,8 +71,8 @@ func Filter(models []llm.Model, words []string) []llm.Model {
 	})
 }
 
-// ShowModels writes a table with one model a line, and a heading if a person is reading.
-func ShowModels(out *term.Output, models []llm.Model) {
+// showModels writes a table with one model a line, and a heading if a person is reading.
+func showModels(out *term.Output, models []llm.Model) {
 	const unknown = "-"
 	var rows [][]term.Span
 	if out.IsTerminal() {

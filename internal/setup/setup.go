@@ -57,29 +57,29 @@ func (w Wizard) Run(ctx context.Context, name string) error {
 const otherEndpoint = "other"
 
 func (w Wizard) pickProvider(ctx context.Context, name string) (draft, error) {
-	names := append(provider.Names(w.Resolver.Config), otherEndpoint)
+	cfg := w.Resolver.Config
 	if name == "" {
+		names := append(provider.Names(cfg), otherEndpoint)
 		w.listProviders(ctx, names)
-	}
-	for asked := name == ""; ; {
-		if asked {
-			var err error
-			if name, err = w.askUntilAnswered(ctx, "Provider (number or name)", ""); err != nil {
-				return draft{}, err
-			}
-			if number, err := strconv.Atoi(name); err == nil && number >= 1 && number <= len(names) {
+		err := w.askUntilAccepted(ctx, "Provider (number or name)", "", func(answer string) (err error) {
+			name = answer
+			if number, err := strconv.Atoi(answer); err == nil && number >= 1 && number <= len(names) {
 				name = names[number-1]
 			}
+			if name != otherEndpoint {
+				_, err = provider.Describe(cfg, name)
+			}
+			return err
+		})
+		if err != nil {
+			return draft{}, err
 		}
-		if name == otherEndpoint {
-			return w.askEndpoint(ctx)
-		}
-		spec, err := provider.Describe(w.Resolver.Config, name)
-		if err == nil || !asked {
-			return draft{spec.Name, spec.Table}, err
-		}
-		w.Streams.Report(err)
 	}
+	if name == otherEndpoint {
+		return w.askEndpoint(ctx)
+	}
+	spec, err := provider.Describe(cfg, name)
+	return draft{spec.Name, spec.Table}, err
 }
 
 func (w Wizard) listProviders(ctx context.Context, names []string) {
@@ -104,34 +104,42 @@ func (w Wizard) listProviders(ctx context.Context, names []string) {
 }
 
 func (w Wizard) askEndpoint(ctx context.Context) (endpoint draft, err error) {
-	for {
-		if endpoint.table.BaseURL, err = w.askUntilAnswered(ctx, "Base URL, such as http://127.0.0.1:8080/v1", ""); err != nil {
-			return endpoint, err
-		}
-		if _, err = provider.ParseURL(endpoint.table.BaseURL, "that"); err == nil {
-			break
-		}
-		w.Streams.Report(err)
+	err = w.askUntilAccepted(ctx, "Base URL, such as http://127.0.0.1:8080/v1", "", func(answer string) error {
+		endpoint.table.BaseURL = answer
+		_, err := provider.ParseURL(answer, "that")
+		return err
+	})
+	if err != nil {
+		return endpoint, err
 	}
-	for {
-		answer, err := w.askUntilAnswered(ctx, "Protocol: "+strings.Join(config.Protocols(), ", "), llm.OpenAI)
-		if err != nil {
-			return endpoint, err
-		}
-		if err = endpoint.table.Protocol.UnmarshalText([]byte(answer)); err == nil {
-			break
-		}
-		w.Streams.Report(err)
+	err = w.askUntilAccepted(ctx, "Protocol: "+strings.Join(config.Protocols(), ", "), llm.OpenAI, func(answer string) error {
+		return endpoint.table.Protocol.UnmarshalText([]byte(answer))
+	})
+	if err != nil {
+		return endpoint, err
 	}
 	taken := provider.Names(w.Resolver.Config)
+	err = w.askUntilAccepted(ctx, "A name for it", "local", func(answer string) error {
+		endpoint.name = answer
+		if _, builtIn := llm.FindService(answer); builtIn || slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, answer) }) {
+			return errors.New("there is already a provider of that name")
+		}
+		return nil
+	})
+	return endpoint, err
+}
+
+// askUntilAccepted reports each error from accept, and asks again.
+func (w Wizard) askUntilAccepted(ctx context.Context, question, fallback string, accept func(answer string) error) error {
 	for {
-		if endpoint.name, err = w.askUntilAnswered(ctx, "A name for it", "local"); err != nil {
-			return endpoint, err
+		answer, err := w.askUntilAnswered(ctx, question, fallback)
+		if err != nil {
+			return err
 		}
-		if _, builtIn := llm.FindService(endpoint.name); !builtIn && !slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, endpoint.name) }) {
-			return endpoint, nil
+		if err = accept(answer); err == nil {
+			return nil
 		}
-		w.Streams.Report(errors.New("there is already a provider of that name"))
+		w.Streams.Report(err)
 	}
 }
 

@@ -135,14 +135,14 @@ func (w Wizard) askModel(ctx context.Context, client *llm.Client, models []llm.M
 		if _, listed := llm.FindModel(models, answer); listed || len(models) == 0 || answer == fallback {
 			return nil
 		}
-		switch matches := Filter(slices.DeleteFunc(slices.Clone(models), notForChat), []string{answer}); len(matches) {
+		switch matches := filter(slices.DeleteFunc(slices.Clone(models), notForChat), []string{answer}); len(matches) {
 		case 0:
 			w.Streams.Report(problem.WithHint(fmt.Errorf("no model matches %q", answer), client.SuggestModels(models)))
 		case 1:
 			client.Model = matches[0].ID
 			return nil
 		default:
-			ShowModels(w.Streams.Terminal().Output, matches[:min(len(matches), mostListed)])
+			showModels(w.Streams.Terminal().Output, matches[:min(len(matches), mostListed)])
 			if len(matches) > mostListed {
 				w.Streams.Terminal().Line(term.Dim.Text(fmt.Sprintf("and %d more", len(matches)-mostListed)))
 			}
@@ -165,7 +165,7 @@ func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (str
 		return "", err
 	}
 	if choice == term.No {
-		return "", problem.WithStatus(problem.WithHint(provider.ErrNoModels, "run `ollama pull "+model+"` when you are ready"), problem.StatusNotRun)
+		return "", problem.With(provider.ErrNoModels, "run `ollama pull "+model+"` when you are ready", problem.StatusNotRun)
 	}
 	err = client.Pull(ctx, model, func(progress llm.PullProgress) {
 		terminal.SetProgress(progress.Status, progress.Completed, progress.Total)

@@ -33,7 +33,7 @@ func (t *Terminal) readLine(ctx context.Context, prompt ...Span) (string, error)
 		}
 		line = append(line, buffer[:n]...)
 	}
-	t.cursorAt(false)
+	t.noteLineEnded()
 	return strings.TrimSpace(ansi.Strip(string(line))), nil
 }
 

@@ -131,11 +131,11 @@ func (o *Output) control(sequence string) {
 	}
 }
 
-// cursorAt records where something other than nacre, such as an echoed key, left the cursor.
-func (o *Output) cursorAt(midLine bool) {
+// noteLineEnded records that an echoed Enter has put the cursor at the start of a line.
+func (o *Output) noteLineEnded() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.cursor.midLine = midLine
+	o.cursor.midLine = false
 }
 
 // Unfiltered returns a writer that does not make text inert. It is for the output of a command

@@ -3,7 +3,6 @@ package anthropic
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -43,18 +42,13 @@ type usage struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	address := cmp.Or(c.conn.ChatURL, c.conn.URL("messages", nil))
 	stream := decoder{reply: reply, open: map[int]*openBlock{}}
-	err := wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply), request), wire.ServerSentEvents, reply, stream.handle)
-	if errors.Is(err, wire.ErrCut) && stream.stopped {
-		return nil
-	}
-	return err
+	return wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply), request), wire.ServerSentEvents, reply, stream.handle)
 }
 
 type decoder struct {
-	reply   *wire.Collector
-	open    map[int]*openBlock
-	usage   usage
-	stopped bool
+	reply *wire.Collector
+	open  map[int]*openBlock
+	usage usage
 }
 
 type openBlock struct {
@@ -102,7 +96,7 @@ func (d *decoder) close(b *openBlock) {
 }
 
 func (d *decoder) stop(reason string) {
-	d.stopped = d.stopped || reason != ""
+	d.reply.Finished = d.reply.Finished || reason != ""
 	switch reason {
 	case "max_tokens", "model_context_window_exceeded", "pause_turn":
 		d.reply.Finish = message.Length

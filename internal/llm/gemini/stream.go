@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"strings"
 
@@ -33,12 +32,8 @@ type event struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	path := "models/" + strings.TrimPrefix(request.Model, "models/") + ":streamGenerateContent"
 	address := c.conn.URL(path, url.Values{"alt": {"sse"}})
-	err := wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply.Features), request), wire.ServerSentEvents, reply,
+	return wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply.Features), request), wire.ServerSentEvents, reply,
 		func(e event) error { return handle(e, reply) })
-	if errors.Is(err, wire.ErrCut) && reply.Finish != "" {
-		return nil // a finish reason is this protocol's only mark of completion
-	}
-	return err
 }
 
 func handle(e event, reply *wire.Collector) error {
@@ -57,9 +52,9 @@ func handle(e event, reply *wire.Collector) error {
 	switch reason := e.Candidates[0].Finish; reason {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP":
-		reply.Finish = message.Stop
+		reply.Finish, reply.Finished = message.Stop, true
 	case "MAX_TOKENS":
-		reply.Finish = message.Length
+		reply.Finish, reply.Finished = message.Length, true
 	default:
 		return &wire.Error{Message: "the service stopped the answer: " + reason}
 	}

@@ -3,7 +3,6 @@ package openai
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -79,19 +78,15 @@ func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Col
 	payload := wire.EncodeBody(c.dialect.encode(request, reply.Features), request)
 	stream := decoder{reply: reply}
 	err := wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply, stream.handle)
-	if errors.Is(err, wire.ErrCut) && stream.finished {
-		err = nil // some services send no [DONE]
-	}
 	stream.details.addTo(reply)
 	stream.calls.addTo(reply)
 	return err
 }
 
 type decoder struct {
-	reply    *wire.Collector
-	calls    callAssembly
-	details  detailAssembly
-	finished bool
+	reply   *wire.Collector
+	calls   callAssembly
+	details detailAssembly
 }
 
 // handle never ends the stream at a finish reason, because usage and errors can follow one.
@@ -110,7 +105,7 @@ func (d *decoder) handle(event chunk) error {
 	}
 	choice := event.Choices[0]
 	d.addDelta(choice.Delta)
-	d.finished = d.finished || choice.Finish != ""
+	d.reply.Finished = d.reply.Finished || choice.Finish != ""
 	switch choice.Finish {
 	case "length", "model_length":
 		d.reply.Finish = message.Length

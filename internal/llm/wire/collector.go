@@ -14,6 +14,9 @@ type Collector struct {
 	*Features
 	Usage  message.Usage
 	Finish message.Finish
+	// Finished is set once the service has given a finish reason. The reply is then complete even
+	// if the stream stops without an end mark, as some always do.
+	Finished bool
 
 	watch  message.Watcher
 	notify func(string)
@@ -134,7 +137,7 @@ func (c *Collector) Close() (message.Reply, error) {
 		Finish:  c.Finish,
 	}
 	// Services disagree on what to say after tool calls, so the calls themselves decide.
-	if reply.Finish == "" || reply.Finish == message.Stop || reply.Finish == message.ToolCalls {
+	if reply.Finish == "" || reply.Finish == message.Stop {
 		reply.Finish = message.Stop
 		if len(reply.Message.Calls()) > 0 {
 			reply.Finish = message.ToolCalls

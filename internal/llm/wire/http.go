@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -34,9 +35,7 @@ type Conn struct {
 // keyHeader, or as a bearer token if that is empty. It opens nothing yet.
 func NewConn(endpoint Endpoint, keyHeader string, header http.Header) *Conn {
 	all := http.Header{"User-Agent": {"nacre"}}
-	for name, values := range header {
-		all[name] = values
-	}
+	maps.Copy(all, header)
 	switch {
 	case endpoint.Key == "":
 	case keyHeader == "" || endpoint.Bearer:
@@ -73,8 +72,9 @@ func Fetch[T any](ctx context.Context, conn *Conn, address *url.URL, body []byte
 		return value, err
 	}
 	if len(data) < maxErrorBody { // some servers report a wrong path under status 200
-		if body, _ := Decode[errorBody](data); body.Error != nil && body.Error.Kind() != 'n' {
-			return value, StreamError(body.Error)
+		body, _ := Decode[errorBody](data)
+		if err := StreamError(body.Error); err != nil {
+			return value, err
 		}
 	}
 	if value, err = Decode[T](data); err != nil {
@@ -140,8 +140,8 @@ func (c *Conn) watch(ctx context.Context, cancel context.CancelCauseFunc, notify
 		notify(fmt.Sprintf("still waiting: %s has sent nothing for %v", c.Provider, patience))
 	})
 	b.end = time.AfterFunc(b.limit, func() {
-		err := problem.WithStatus(fmt.Errorf("timed out: nothing arrived for %v", b.limit), problem.StatusTimedOut)
-		cancel(problem.WithHint(err, "try again, or raise limits.silence_seconds in the config"))
+		cancel(problem.With(fmt.Errorf("timed out: nothing arrived for %v", b.limit),
+			"try again, or raise limits.silence_seconds in the config", problem.StatusTimedOut))
 	})
 	return b
 }

@@ -14,8 +14,8 @@ import (
 
 // Protocol is one way of talking to a service. An implementation serves one Endpoint.
 type Protocol interface {
-	// Chat makes one attempt at request and pours the response into reply. It returns nil only
-	// if the service marked the response as complete.
+	// Chat makes one attempt at request and pours the response into reply. It returns ErrCut
+	// if the stream stopped without an end mark, which reply.Finished excuses.
 	Chat(ctx context.Context, request Request, reply *Collector) error
 	// Models returns every model that the service lists, from all pages.
 	Models(ctx context.Context) ([]Model, error)
