@@ -115,3 +115,12 @@ func TestDoctor(t *testing.T) {
 	m.write(m.configPath(), strings.Replace(m.read(m.configPath()), "model", "modle", 1))
 	m.run("doctor").fails(t, 2, "line 5", `did you mean "model"`)
 }
+
+func TestAKeyTypedForAnAddressInTheEnvironmentIsUsedThere(t *testing.T) {
+	m := newMachine(t, says("OK"))
+	m.unconfigure()
+	m.env = append(m.env, "OPENAI_URL_ENDPOINT="+m.server.URL+"/v1/chat/completions")
+	m.start("setup", "-p", "openai").answer("API key", "typed-for-there").answer("Model", "fake").expect("Saved").exits(0)
+	want.Equal(t, m.run("hello").status, 0)
+	want.Equal(t, m.server.Chats()[1].Header.Get("Authorization"), "Bearer typed-for-there")
+}

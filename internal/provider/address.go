@@ -94,3 +94,13 @@ func (s Spec) atOwnHost() bool {
 	service, hosted := llm.ServiceAt(s.Service.Protocol, s.hostOf(s.Address.Text))
 	return hosted && service.Name == s.Service.Name
 }
+
+// BaseURLForKey returns the base_url that a table needs for its key to go to the address in use.
+// That is the table's own, unless a variable names a host that the key would be kept from.
+func (s Spec) BaseURLForKey() string {
+	sameHost := s.hostOf(s.Address.Text) == s.hostOf(s.Table.BaseURL)
+	if sameHost || (s.Table.BaseURL == "" && (!s.fullURL || s.atOwnHost())) {
+		return s.Table.BaseURL
+	}
+	return s.Address.Text
+}

@@ -60,6 +60,7 @@ func (w Wizard) askKey(ctx context.Context, d *draft, spec *provider.Spec) error
 		}
 		if key != "" {
 			d.table.Key, d.table.KeyEnv, d.table.KeyCommand = key, "", ""
+			d.table.BaseURL = spec.BaseURLForKey()
 			spec.Key = config.Value{Text: key, Name: "the one you typed"}
 		}
 		if spec.HasKey() || spec.WantedKey == "" {
