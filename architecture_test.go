@@ -15,12 +15,12 @@ import (
 // layers runs from the top down. A package imports only from the layers below its own.
 var layers = [][]string{
 	{"cli"},
-	{"ask", "task", "setup"},
-	{"propose"},
+	{"ask", "chat", "task", "setup"},
+	{"archive", "pick", "propose"},
 	{"agent", "gate"},
-	{"attach", "display", "provider", "session", "tools"},
-	{"llm", "risk", "script"},
-	{"config", "host", "proc", "secret", "term"},
+	{"attach", "display", "provider", "role", "session", "tools"},
+	{"llm", "markdown", "risk", "script"},
+	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lazy", "message", "near", "problem", "safetext", "store"},
 }
 
@@ -29,13 +29,13 @@ var layers = [][]string{
 var onlyIn = map[string][]string{
 	".Stream":                 {"agent", "llm"},
 	"nacre/internal/llm/wire": {"llm"},
-	"net/http":                {"llm", "attach"}, // attach only sniffs media types
+	"net/http":                {"llm"},
 	"http.Client":             {"llm"},
 
-	"nacre/internal/proc": {"gate", "cli"}, // cli builds the runner that it gives to the gate
+	"nacre/internal/proc": {"gate", "cli", "role"}, // cli builds the gate's runner; role runs what its file lists
 	".Argv":               {"gate"},
 	// Beside proc, these start only what nacre or the user's own settings chose.
-	"os/exec":         {"proc", "host", "script", "provider", "term"},
+	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role"},
 	"os.StartProcess": {},
 	"syscall.Exec":    {},
 

@@ -1,0 +1,179 @@
+package latex
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// class decides the space around an atom, much as it does in TeX.
+type class int
+
+const (
+	ordinary class = iota
+	function       // sin, lim, ∑
+	binary
+	relation
+	opening
+	closing
+	punctuation
+	space
+	quotient // a/b, which needs brackets beside anything that it could swallow
+)
+
+type atom struct {
+	class      class
+	box        box
+	afterSpace bool // in the source
+	openEnded  bool // it ends in a script such as ^q, which what follows must not seem part of
+}
+
+func one(class class, text string) []atom { return []atom{{class: class, box: box{text}}} }
+
+func character(token string) []atom {
+	switch {
+	case token == "~":
+		return one(space, " ")
+	case token == "'":
+		return one(closing, "′")
+	case strings.Contains("+-*−×÷±·", token):
+		return one(binary, token)
+	case strings.Contains("=<>≤≥≠≈→∈", token):
+		return one(relation, token)
+	case strings.Contains("([", token):
+		return one(opening, token)
+	case strings.Contains(")]!", token):
+		return one(closing, token)
+	case strings.Contains(",;:", token):
+		return one(punctuation, token)
+	}
+	return one(ordinary, token)
+}
+
+// set puts atoms side by side with the spaces that belong between them.
+func set(atoms []atom) box {
+	atoms = slices.Clone(atoms)
+	var boxes []box
+	for i := range atoms {
+		before, this, after := at(atoms, i-1), &atoms[i], at(atoms, i+1)
+		if this.class == binary && !before.endsValue() && (before.class != space || !at(atoms, i-2).endsValue()) {
+			this.class = opening // a sign
+		}
+		if this.class == quotient && (before.endsValue() || before.is("÷") || before.class == function || after.startsValue() || after.is("!")) {
+			this.class, this.box = ordinary, box{"(" + this.box[0] + ")"}
+		}
+		if i > 0 && spaceBetween(before, *this) {
+			boxes = append(boxes, box{" "})
+		}
+		boxes = append(boxes, this.box)
+	}
+	return beside(boxes...)
+}
+
+// line is set for atoms that are one row high.
+func line(atoms []atom) string { return set(atoms)[0] }
+
+// at returns atoms[i], or past either end something that asks nothing of its neighbour.
+func at(atoms []atom, i int) atom {
+	if i < 0 || i >= len(atoms) {
+		return atom{class: punctuation, box: box{""}}
+	}
+	return atoms[i]
+}
+
+func (a atom) is(text string) bool { return a.box[0] == text }
+
+func (a atom) endsValue() bool {
+	return a.class == ordinary || a.class == closing || a.class == quotient
+}
+
+func (a atom) startsValue() bool {
+	return (a.class == ordinary && !a.is(".") && !strings.HasPrefix(a.box[0], " ")) || a.class == opening || a.class == function || a.class == quotient
+}
+
+func spaceBetween(before, after atom) bool {
+	left, right := before.box[0], after.box[0]
+	switch {
+	case len(before.box) > 1 || len(after.box) > 1:
+		return before.class != space && after.class != space && after.class != punctuation
+	case left == "" || right == "" || strings.HasSuffix(left, " ") || strings.HasPrefix(right, " "):
+		return false
+	case before.class == relation && after.class == relation:
+		return after.afterSpace
+	case before.class == opening || after.class == closing:
+		return false
+	case before.class == binary || before.class == relation || after.class == binary || after.class == relation:
+		return true
+	case before.class == punctuation || after.is(":") || before.is("|") || after.is("|"):
+		return after.afterSpace
+	case after.class == punctuation || after.is("."):
+		return false
+	case before.class == function:
+		return !after.is("(") || !isLetter(left[0]) || before.openEnded
+	}
+	words := isAlphanumeric(left[len(left)-1]) && isAlphanumeric(right[0])
+	return after.class == function || (before.openEnded && after.class != opening) || (words && after.afterSpace)
+}
+
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+
+// factors returns how many things are multiplied together in atoms, taking what is in brackets as
+// one, or -1 if atoms is more than a product.
+func factors(atoms []atom) int {
+	count, depth := 0, 0
+	for i, a := range atoms {
+		switch {
+		case a.class == opening:
+			if depth++; depth == 1 && at(atoms, i-1).class != function {
+				count++
+			}
+		case a.class == closing:
+			depth = max(depth-1, 0)
+		case depth > 0:
+		case a.class == function && at(atoms, i+1).class == opening, a.class == ordinary && !strings.ContainsAny(a.box[0], " /"):
+			count++
+		default:
+			return -1
+		}
+	}
+	return count
+}
+
+// unit returns atoms in brackets unless they are a single thing already.
+func unit(atoms []atom) string {
+	differential := len(atoms) == 2 && (atoms[0].is("d") || atoms[0].is("∂") || atoms[0].is("Δ"))
+	if factors(atoms) == 1 || differential {
+		return line(atoms)
+	}
+	return "(" + line(atoms) + ")"
+}
+
+// script attaches the superscript or subscript that comes next to the last of atoms.
+func (p *parser) script(atoms []atom) []atom {
+	if len(atoms) == 0 {
+		atoms = one(ordinary, "")
+	}
+	mark, base := p.next(), &atoms[len(atoms)-1]
+	argument := p.argument()
+	text := line(argument)
+	if !slices.ContainsFunc(argument, func(a atom) bool { return a.class == function || strings.Contains(a.box[0], " ") }) {
+		text = strings.ReplaceAll(text, " ", "")
+	}
+	if base.class == quotient {
+		base.class, base.box = ordinary, box{"(" + base.box[0] + ")"}
+	}
+	alphabet, row := superscripts, 0
+	if mark == "_" {
+		alphabet, row = subscripts, len(base.box)-1
+	}
+	small, exists := alphabet.spell(text)
+	switch {
+	case exists:
+	case utf8.RuneCountInString(text) == 1:
+		small, base.openEnded = mark+text, true
+	default:
+		small, base.openEnded = mark+"("+text+")", true
+	}
+	base.box[row] += small
+	return atoms
+}
