@@ -21,7 +21,7 @@ func TestAnAnswerIsAllThatIsWritten(t *testing.T) {
 	want.Equal(t, m.run("what", "colour", "is", "it"), result{stdout: "It is **blue**.\n"})
 	want.Contains(t, m.sent(1), `"messages":[{"role":"user","content":"what colour is it"}]`)
 
-	want.Contains(t, m.start("why").exits(0), "Let me think.\n\nIt is **blue**.\n")
+	want.Contains(t, m.start("why").exits(0), "Let me think.\n\nIt is blue.\n7 tokens in · 3 out · ")
 	want.Lacks(t, m.startLine("nacre why >out").exits(0), "think")
 	m.configure("show_reasoning = false\nsystem_prompt = 'Be brief.'")
 	want.Lacks(t, m.start("why").exits(0), "think")
@@ -77,7 +77,8 @@ func TestMistakesCostNoRequest(t *testing.T) {
 	for line, hint := range map[string]string{
 		"docter": "nacre doctor", "model": "nacre models", "steup": "nacre setup", "undo": "nacre ask undo",
 		"groq llama": "nacre -p groq", "doctor who": "nacre ask doctor who", "--jsno hi": "--help", "ask": "type it after",
-		"-c hi": "without -c", "-f absent hi": "give -f", "-f . hi": "give -f", "-p wrok hi": "did you mean work", "do": "type it after",
+		"-c hi": "without -c", "-f absent hi": "a glob", "-f . hi": "files in it", "caht": "nacre chat", "chat": "needs a terminal", "chat with me": "nacre ask with me",
+		"-r gti hi": "did you mean git", "-p wrok hi": "did you mean work", "do": "type it after",
 		"do --timeout -1 x": "whole number", "do --print --yes x": "keep one", "do -p work --ollama-model m x": "drop --provider",
 		"--log-file . hi": "--log-file", "models zzz": "the nearest are fake",
 	} {
@@ -89,13 +90,13 @@ func TestMistakesCostNoRequest(t *testing.T) {
 func TestHelp(t *testing.T) {
 	m := newMachine(t)
 	m.write(m.configPath(), "not toml")
-	for _, command := range []string{"ask", "do", "models", "setup", "doctor"} {
+	for _, command := range []string{"ask", "do", "sessions", "roles", "models", "setup", "doctor"} {
 		want.Contains(t, m.run(command, "--help").stdout, "Examples:\n  nacre "+command)
 		want.Contains(t, m.run("help").stdout, "  "+command+" ")
 	}
 	want.Contains(t, m.run("--version").stdout, "nacre version ")
 	want.Contains(t, m.run("__complete", "doc").stdout, "doctor")
-	want.Contains(t, m.start().exits(0), "Available Commands")
+	want.Contains(t, m.start("ask").exits(0), "Usage:")
 	want.Equal(t, m.stored(), "<none><none>")
 }
 
@@ -146,12 +147,14 @@ func TestContinue(t *testing.T) {
 	m.run("-c", "more").fails(t, 2, "was held with private")
 }
 
+var tooLong = fakellm.Reply{Status: 400, Text: "prompt is too long"}
+
 func TestARejectedMessageDoesNotSpoilTheConversation(t *testing.T) {
-	m := newMachine(t, says("Hello."), fakellm.Reply{Status: 400, Text: "prompt is too long"}, says("ok"))
+	m := newMachine(t, says("Hello."), tooLong, tooLong, says("ok"))
 	m.run("hi")
 	m.pipe(strings.NewReader("far too much"), "-c", "read", "this").fails(t, 1, "too long")
 	want.Contains(t, m.run("-c", "again").stderr, "was rejected")
-	want.Contains(t, m.sent(3), `"Hello."},{"role":"user","content":"again"}`)
+	want.Contains(t, m.sent(4), `"Hello."},{"role":"user","content":"again"}`)
 	want.Contains(t, m.stored(), "far too much")
 }
 

@@ -44,7 +44,7 @@ func TestATaskFromRestatementToSummary(t *testing.T) {
 			steps = append(steps, match[1])
 		}
 	}
-	want.Equal(t, strings.Join(steps, " "), "session input restatement decision proposal decision exit repair proposal decision exit summary")
+	want.Equal(t, strings.Join(steps, " "), "session choice input restatement decision proposal decision exit repair proposal decision exit summary")
 	want.Contains(t, m.read("log"), `"status":42`, `"decision":"run"`, `"level":"unknown"`)
 	want.Contains(t, m.stored(), strings.SplitN(m.read("log"), "\n", 2)[1]) // each has a header of its own
 }

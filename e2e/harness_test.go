@@ -46,6 +46,7 @@ type machine struct {
 	home, dir string
 	nacre     string
 	env       []string
+	columns   int
 }
 
 func newMachine(t *testing.T, replies ...fakellm.Reply) *machine {
@@ -56,7 +57,7 @@ func newMachine(t *testing.T, replies ...fakellm.Reply) *machine {
 }
 
 func machineFor(t testing.TB, binary string, replies ...fakellm.Reply) *machine {
-	m := &machine{t: t, server: fakellm.New(t, replies...), home: t.TempDir(), dir: t.TempDir()}
+	m := &machine{t: t, server: fakellm.New(t, replies...), home: t.TempDir(), dir: t.TempDir(), columns: 100}
 	bin, notOllama := t.TempDir(), fakellm.New(t)
 	notOllama.Route("/api/tags", fakellm.Reply{Status: 404})
 	m.nacre = filepath.Join(bin, "nacre")

@@ -30,11 +30,11 @@ func TestTheFirstRunSetsUpAnEndpointAndGoesOn(t *testing.T) {
 	m.unconfigure()
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"small-a"},{"id":"large-a"},{"id":"large-b"}]}`})
 	s := m.start("a", "question").expect("anthropic", "ollama", "other")
-	s.answer("Provider", "nonsense").answer("Provider", "other").answer("Base URL", "localhost:1").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
+	s.press("nonsense\r"+clearLine+"other\r").answer("Base URL", "localhost:1").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
 	s.answer("API key", "wrong-key-typed").answer("Model", "").expect("bad key")
 	want.Equal(t, m.read(m.configPath()), "<none>")
 
-	s.answer("API key", "right-key-typed").answer("Model", "large").expect("large-a", "large-b").answer("Model", "b large")
+	s.answer("API key", "right-key-typed").answer("Model", "large").expect("large-a", "large-b").press(" b\r")
 	want.Lacks(t, s.expect("Saved", "The answer.").exits(0), "key-typed")
 	want.Contains(t, m.read(m.configPath()), `provider = "local"`, `model = "large-b"`, `key = "right-key-typed"`)
 	want.Equal(t, m.server.Chats()[2].Header.Get("Authorization"), "Bearer right-key-typed")
@@ -47,7 +47,7 @@ func TestReconfigure(t *testing.T) {
 	m := newMachine(t, says("OK"), says("OK"), says("OK"), offers("ls"))
 	m.configure("# my note")
 	keepAll := func(s *terminal, key string) *terminal {
-		return s.answer("Provider", "1").answer("API key", key).answer("Model", "").expect("Saved")
+		return s.expect("Which provider?").press("1\r").answer("API key", key).answer("Model", "").expect("Saved")
 	}
 	keepAll(m.start("--reconfigure"), "").exits(0)
 	want.Contains(t, m.read(m.configPath()), "# my note", heldKey)
@@ -77,7 +77,7 @@ func TestAnOllamaWithNoModelOffersToPullOne(t *testing.T) {
 	m.server.Route("/api/pull", fakellm.Reply{Raw: progress + `{"status":"success"}`})
 	m.start("hello").answer("Download llama3.2?", "y").expect("█░", "50% of 2000 MB", "Downloaded", "The answer.").exits(0)
 	want.Contains(t, m.sent(1), `"model":"llama3.2"`)
-	m.start("setup").expect("running").answer("Provider", "ollama").answer("Download", "a").answer("Model", "qwen3").exits(0)
+	m.start("setup").expect("running").press("ollama\r").answer("Download", "a").answer("Model", "qwen3").exits(0)
 	want.Contains(t, m.read(m.configPath()), `provider = "ollama"`, `model = "qwen3"`)
 }
 

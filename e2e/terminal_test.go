@@ -26,6 +26,7 @@ type terminal struct {
 	mu     sync.Mutex
 	output []byte
 	seen   int // how much of the plain text earlier expectations have used up
+	screen
 }
 
 func (m *machine) start(args ...string) *terminal { return m.startProgram(m.nacre, args...) }
@@ -36,7 +37,7 @@ func (m *machine) startLine(line string) *terminal { return m.startProgram("sh",
 func (m *machine) startProgram(program string, args ...string) *terminal {
 	master, slave, err := pty.Open()
 	want.NoError(m.t, err)
-	want.NoError(m.t, pty.Setsize(master, &pty.Winsize{Rows: 24, Cols: 100}))
+	want.NoError(m.t, pty.Setsize(master, &pty.Winsize{Rows: screenRows, Cols: uint16(m.columns)}))
 	s := &terminal{machine: m, command: m.command(program, args...), master: master, slave: slave, drained: make(chan struct{})}
 	s.modes, err = xterm.GetState(int(slave.Fd()))
 	want.NoError(m.t, err)

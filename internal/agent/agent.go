@@ -25,6 +25,10 @@ type Agent struct {
 	Record     *session.Writer
 	Tools      tools.Registry
 	ToolRounds int
+	// MostMessages limits the history in a request, unless it is 0.
+	MostMessages int
+
+	refusedAt int // a number of tokens that is thought to fit, after a request that did not
 }
 
 // Conversation is the history that goes with each request. A copy is a branch: adding to it leaves
@@ -32,6 +36,15 @@ type Agent struct {
 type Conversation struct {
 	System   string
 	Messages []message.Message
+
+	leftOut int // how many messages the last request went without
+	aside   bool
+}
+
+// Aside returns a branch whose messages are recorded, but are no part of the session when it is resumed.
+func (c Conversation) Aside() *Conversation {
+	c.aside = true
+	return &c
 }
 
 // Listener follows a turn as it happens.
@@ -74,7 +87,7 @@ func (a *Agent) Tell(conversation *Conversation, m message.Message, notify func(
 	if slices.Sort(masked); len(masked) > 0 {
 		notify("masked " + term.Plural(len(slices.Compact(masked)), "secret") + "; the model sees only a placeholder")
 	}
-	a.Record.Write(session.Entry{Type: session.Message, Message: &m})
+	a.Record.Write(session.Entry{Type: session.Message, Message: &m, Aside: conversation.aside})
 	conversation.Messages = append(slices.Clip(conversation.Messages), m)
 }
 
@@ -116,19 +129,26 @@ func (a *Answer) add(reply message.Reply) {
 
 // request makes one request and records its reply.
 func (a *Agent) request(ctx context.Context, conversation *Conversation, listener Listener) (message.Reply, error) {
-	// A resumed history may hold a secret that was not known to be one when it was written.
-	prompt := llm.Prompt{System: a.Masker.Mask(conversation.System), Tools: a.Tools.Specs()}
-	for _, m := range conversation.Messages {
-		prompt.Messages = append(prompt.Messages, m.MapText(a.Masker.Mask))
-	}
 	pieces := relay{agent: a, listener: listener}
-	reply, err := a.Client.Stream(ctx, prompt, pieces.pass, listener.Notice)
+	var (
+		reply message.Reply
+		err   error
+	)
+	for again := true; again; {
+		// A resumed history may hold a secret that was not known to be one when it was written.
+		prompt := llm.Prompt{System: a.Masker.Mask(conversation.System), Tools: a.Tools.Specs()}
+		for _, m := range a.fit(ctx, conversation, listener.Notice) {
+			prompt.Messages = append(prompt.Messages, m.MapText(a.Masker.Mask))
+		}
+		reply, err = a.Client.Stream(ctx, prompt, pieces.pass, listener.Notice)
+		again = len(reply.Message.Parts) == 0 && a.tighten(prompt, err)
+	}
 	if flushErr := pieces.flush(); err == nil {
 		err = flushErr
 	}
 
 	reply.Message = reply.Message.MapText(a.Masker.Mask)
-	entry := session.Entry{Type: session.Message, Message: &reply.Message, Usage: reply.Usage, Finish: reply.Finish}
+	entry := session.Entry{Type: session.Message, Message: &reply.Message, Usage: reply.Usage, Finish: reply.Finish, Aside: conversation.aside}
 	if err != nil {
 		entry.Text = err.Error()
 	}

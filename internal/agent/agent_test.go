@@ -22,7 +22,7 @@ func newAgent(t *testing.T, protocol, address string, available ...tools.Tool) *
 	base, err := url.Parse(address)
 	want.NoError(t, err)
 	client := llm.New(llm.Options{Protocol: protocol, Endpoint: llm.Endpoint{Provider: "test", Base: base}})
-	masker := secret.NewMasker(filepath.Join(t.TempDir(), "key"))
+	masker := secret.NewMasker(filepath.Join(t.TempDir(), "key"), false)
 	record := session.Store{Folder: t.TempDir(), Masker: masker, Warn: func(text string) { t.Error(text) }}.New(session.Ask)
 	t.Cleanup(record.Close)
 	return &Agent{Client: client, Masker: masker, Record: record, Tools: tools.Registry{Tools: available}, ToolRounds: 2}

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"nacre/internal/agent"
 	"nacre/internal/display"
+	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/secret"
@@ -32,7 +34,12 @@ func (a Asker) Text(ctx context.Context, question message.Message) error {
 		view.End()
 		return cmp.Or(err, writeErr, a.checkRestored(answer))
 	}
+	started := time.Now()
 	answer, err := a.turn(ctx, question, out)
+	if err == nil && a.Display.ShowsUsage() {
+		model, _ := llm.FindModel(a.Agent.Client.CachedModels(), a.Agent.Client.Model)
+		a.Display.Footer(display.NewBill(answer.Usage, time.Since(started), model.Price))
+	}
 	return cmp.Or(out.Err(), err, a.checkRestored(answer))
 }
 

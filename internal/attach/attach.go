@@ -3,15 +3,8 @@ package attach
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
-	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,113 +12,72 @@ import (
 
 	"nacre/internal/config"
 	"nacre/internal/message"
+	"nacre/internal/picture"
 	"nacre/internal/problem"
+	"nacre/internal/term"
 )
 
 // Reader reads attachments within the user's limits.
 type Reader struct {
 	Limits config.Limits
 	Notify func(string)
+	// Home stands for ~ in a path.
+	Home string
+	// OwnFiles are nacre's, and hold keys.
+	OwnFiles []string
+	// Terminal returns where to ask about a sensitive file, or nil.
+	Terminal func() *term.Terminal
 }
 
-// Piped reads in to its end, however slowly that comes. It returns no part if in was empty. A text
-// part holds the input as it is; Label marks it as an attachment.
-func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error) {
-	var (
-		data     []byte
-		watched  = &watchedReader{source: in}
-		finished = make(chan error, 1)
-	)
-	go func() {
-		var err error
-		data, err = io.ReadAll(io.LimitReader(watched, int64(r.Limits.PipedBytes)+1))
-		finished <- err
-	}()
-	for idle := time.After(time.Second); ; {
-		select {
-		case <-idle:
-			if watched.spoke.Load() {
-				r.Notify("still reading piped input")
-			} else {
-				r.Notify("waiting for piped input; pass --no-stdin if there is none")
-			}
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case err := <-finished:
-			if err != nil {
-				return nil, problem.WithHint(fmt.Errorf("reading piped input: %w", err), "pass --no-stdin if there is none")
-			}
-			return r.pipedParts(data)
-		}
-	}
+// limit is a size, with the setting that it comes from.
+type limit struct {
+	bytes   config.Count
+	setting string
 }
 
-func (r Reader) pipedParts(data []byte) ([]message.Part, error) {
-	const name = "the piped input"
-	if len(data) > int(r.Limits.PipedBytes) {
-		return nil, tooLarge(name, r.Limits.PipedBytes, "piped_bytes")
+func (l limit) check(name string, size int) error {
+	if size <= int(l.bytes) {
+		return nil
 	}
-	part, err := r.decode(name, data)
-	if err != nil || (part.Image == nil && strings.TrimSpace(part.Text) == "") {
-		return nil, err
+	amount := fmt.Sprintf("%d bytes", l.bytes)
+	if l.bytes > 0 && l.bytes%(1<<20) == 0 {
+		amount = fmt.Sprintf("%d MB", l.bytes>>20)
 	}
-	return []message.Part{part}, nil
+	return problem.Usage(fmt.Sprintf("%s is over the limit of %s", name, amount), "send less of it, or raise "+l.setting+" in the config")
 }
 
-type watchedReader struct {
-	source io.Reader
-	spoke  atomic.Bool
+// limitFor returns the limit for a file that begins with start, given the one for text.
+func (r Reader) limitFor(start []byte, text limit) limit {
+	switch {
+	case picture.Sniff(start) != "":
+		return limit{r.Limits.ImageBytes, "limits.image_bytes"}
+	case isPDF(start) || isZip(start):
+		return limit{r.Limits.DocumentBytes, "limits.document_bytes"}
+	}
+	return text
 }
 
-func (w *watchedReader) Read(p []byte) (int, error) {
-	n, err := w.source.Read(p)
-	w.spoke.Store(true)
-	return n, err
-}
-
-// File reads a text file, labelled with its path, or an image.
-func (r Reader) File(path string) (message.Part, error) {
-	data, err := readRegular(path, int64(max(r.Limits.FileBytes, r.Limits.ImageBytes))+1)
-	if err != nil {
-		return message.Part{}, problem.Usage(fmt.Sprintf("cannot attach a file: %v", err), "give -f the path of a text file or an image")
-	}
-	if imageType(data) == "" && len(data) > int(r.Limits.FileBytes) {
-		return message.Part{}, tooLarge(path, r.Limits.FileBytes, "file_bytes")
-	}
-	part, err := r.decode(path, data)
-	return Label(part, path), err
-}
-
-func readRegular(path string, limit int64) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New(path + " is not a regular file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-// Label sets a text part off from the user's own words, and says where it is from.
-func Label(part message.Part, name string) message.Part {
-	if part.Kind == message.TextPart {
-		part.Text = fmt.Sprintf("<attachment name=%q>\n", name) + strings.TrimSuffix(part.Text, "\n") + "\n</attachment>"
-	}
-	return part
-}
-
-func (r Reader) decode(name string, data []byte) (message.Part, error) {
-	if mediaType := imageType(data); mediaType != "" {
-		if len(data) > int(r.Limits.ImageBytes) {
-			return message.Part{}, tooLarge(name, r.Limits.ImageBytes, "image_bytes")
-		}
+// decode goes by the content of data, whatever its name.
+func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit limit) (message.Part, error) {
+	err := r.limitFor(data, textLimit).check(name, len(data))
+	switch mediaType := picture.Sniff(data); {
+	case err != nil:
+	case mediaType != "":
 		return message.Part{Kind: message.ImagePart, Image: &message.Image{MediaType: mediaType, Data: data}}, nil
+	case isPDF(data):
+		data, err = pdfText(ctx, name, data, int(textLimit.bytes))
+	case isZip(data):
+		data, err = docxText(name, data, int(textLimit.bytes))
+	}
+	if err == nil {
+		err = textLimit.check("the text of "+name, len(data))
+	}
+	if err != nil {
+		return message.Part{}, err
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil || strings.ContainsRune(text, 0) {
-		return message.Part{}, problem.Usage(name+" is binary, not text or a JPEG, PNG, GIF or WebP image", "convert it to text first, with strings or xxd for example")
+		return message.Part{}, binary(name)
 	}
 	if !utf8.ValidString(text) {
 		r.Notify(name + " is not valid UTF-8 (Latin-1, perhaps), so its odd bytes were replaced with \ufffd; `iconv -f latin1 -t utf8` converts it")
@@ -134,18 +86,6 @@ func (r Reader) decode(name string, data []byte) (message.Part, error) {
 	return message.Text(text), nil
 }
 
-// imageType returns the media type of an image that models accept, or "".
-func imageType(data []byte) string {
-	if mediaType := http.DetectContentType(data); slices.Contains([]string{"image/jpeg", "image/png", "image/gif", "image/webp"}, mediaType) {
-		return mediaType
-	}
-	return ""
-}
-
-func tooLarge(name string, limit config.Count, setting string) error {
-	size := fmt.Sprintf("%d bytes", limit)
-	if limit > 0 && limit%(1<<20) == 0 {
-		size = fmt.Sprintf("%d MB", limit>>20)
-	}
-	return problem.Usage(fmt.Sprintf("%s is over the limit of %s", name, size), "send less of it, or raise limits."+setting+" in the config")
+func binary(name string) error {
+	return problem.Usage(name+" is binary, not text, an image, a PDF or a DOCX", "convert it to text first, with strings or xxd for example")
 }

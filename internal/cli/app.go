@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -13,10 +15,12 @@ import (
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/provider"
+	"nacre/internal/role"
 	"nacre/internal/secret"
 	"nacre/internal/session"
 	"nacre/internal/setup"
 	"nacre/internal/term"
+	"nacre/internal/tools"
 )
 
 // app is what the commands share. Nothing in it is loaded until a command needs it.
@@ -34,12 +38,16 @@ type app struct {
 type sharedFlags struct {
 	provider provider.Flags
 	envFile  string
+	role     string
 	logFile  string
+	noSave   bool
 }
 
 func (s *sharedFlags) define(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.provider.Provider, "provider", "p", "", "use the provider `NAME`")
 	flags.StringVarP(&s.provider.Model, "model", "m", "", "use the model `ID`")
+	flags.StringVarP(&s.role, "role", "r", "", "take on the role `NAME`; nacre roles lists them")
+	flags.BoolVar(&s.noSave, "no-save", false, "keep no session, history or choice from this run")
 	flags.StringVar(&s.envFile, "env-file", "", "read variables from `PATH` instead of .env in the config folder")
 	flags.StringVar(&s.logFile, "log-file", "", "append a copy of the session record to `PATH`")
 }
@@ -50,8 +58,8 @@ func (a *app) load() error {
 	if err != nil {
 		return err
 	}
-	if a.masker == nil {
-		a.masker = secret.NewMasker(cfg.Paths.MaskKey())
+	if cfg.NoSave = a.shared.noSave; a.masker == nil {
+		a.masker = secret.NewMasker(cfg.Paths.MaskKey(), cfg.NoSave)
 		a.streams.RedactWith(a.masker.Mask)
 	}
 	a.masker.Hold(provider.HeldKeys(cfg)...)
@@ -68,15 +76,46 @@ func (a *app) wizard() setup.Wizard {
 }
 
 func (a *app) sessions() session.Store {
-	return session.Store{Folder: a.config.Paths.Sessions(), Masker: a.masker, Warn: a.streams.Notice}
+	return session.Store{
+		Folder: a.config.Paths.Sessions(), Masker: a.masker, Warn: a.streams.Notice,
+		Unsaved: a.config.NoSave, Lifetime: time.Duration(min(a.config.SessionDays, 100_000)) * 24 * time.Hour,
+	}
 }
 
 func (a *app) display() display.Display {
-	return display.Display{Streams: a.streams, ShowReasoning: a.config.ShowReasoning}
+	return display.Display{Streams: a.streams, Markdown: a.config.Markdown, ShowReasoning: a.config.ShowReasoning, ShowUsage: a.config.ShowUsage}
 }
 
 func (a *app) attachments() attach.Reader {
-	return attach.Reader{Limits: a.config.Limits, Notify: a.streams.Notice}
+	paths := a.config.Paths
+	return attach.Reader{
+		Limits: a.config.Limits, Notify: a.streams.Notice, Home: a.config.Env.Home(),
+		OwnFiles: []string{paths.ConfigFile, paths.EnvFile, paths.MaskKey()}, Terminal: a.streams.Terminal,
+	}
+}
+
+func (a *app) roles() role.Library { return role.Library{Folder: a.config.Paths.Roles()} }
+
+// instructions returns base followed by the named role's prompt and live context, if there is one.
+func (a *app) instructions(ctx context.Context, base, roleName string) (string, error) {
+	if roleName == "" {
+		return base, nil
+	}
+	found, err := a.roles().Find(roleName)
+	if err != nil {
+		return "", err
+	}
+	defer a.streams.Err.Spin("Gathering the role's context")()
+	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Mask, a.streams.Notice)), context.Cause(ctx)
+}
+
+func (a *app) tools() tools.Registry {
+	return tools.Registry{Tools: tools.BuiltIn(), Timeout: a.config.Limits.ToolSeconds.Seconds()}
+}
+
+func (a *app) promptOptions(name string) term.PromptOptions {
+	history := &term.History{Path: a.config.Paths.History(name), ReadOnly: a.config.NoSave, Mask: a.masker.Mask}
+	return term.PromptOptions{History: history, Vi: a.config.ViMode}
 }
 
 // piped returns what was piped in, if anything was, as it came.
@@ -125,7 +164,10 @@ func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, er
 }
 
 func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
-	return &agent.Agent{Client: client, Masker: a.masker, Record: record, ToolRounds: int(a.config.Limits.ToolRounds)}
+	return &agent.Agent{
+		Client: client, Masker: a.masker, Record: record,
+		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory),
+	}
 }
 
 // startLog copies record to path, if there is one, until stop is called.
@@ -140,7 +182,7 @@ const pipedName = "piped input"
 
 func labelled(piped []message.Part) []message.Part {
 	for i, part := range piped {
-		piped[i] = attach.Label(part, pipedName)
+		piped[i] = part.Labelled(pipedName)
 	}
 	return piped
 }

@@ -1,23 +1,37 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"nacre/internal/agent"
 	"nacre/internal/ask"
+	"nacre/internal/attach"
 	"nacre/internal/message"
 	"nacre/internal/problem"
-	"nacre/internal/provider"
 	"nacre/internal/session"
-	"nacre/internal/tools"
 )
 
+// conversationOptions is the flags that ask and chat share.
+type conversationOptions struct {
+	files                  []string
+	tools, resume, noStdin bool
+}
+
+func (o *conversationOptions) define(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&o.files, "file", "f", nil, "attach the text, image, PDF or DOCX at `PATH`, which may be a glob; may be repeated")
+	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
+	flags.BoolVarP(&o.resume, "continue", "c", false, "continue the last conversation")
+	flags.BoolVar(&o.noStdin, "no-stdin", false, noStdinUsage)
+}
+
 type askOptions struct {
-	files                                     []string
-	json, tools, resume, noStdin, reconfigure bool
+	conversationOptions
+	json, reconfigure bool
 }
 
 func (a *app) askCommand() *cobra.Command {
@@ -38,18 +52,15 @@ func (a *app) askCommand() *cobra.Command {
 				a.noteFlagsInText(command.Flags(), words, flagsGoFirst)
 			}
 			if len(words) == 0 && command.Flags().NFlag() == 0 && a.streams.InIsTerminal() {
-				return command.Root().Help()
+				return command.Help()
 			}
 			return a.ask(ctx, options, strings.Join(words, " "))
 		}),
 	}
 	flags := command.Flags()
 	flags.SetInterspersed(false)
-	flags.StringArrayVarP(&options.files, "file", "f", nil, "attach the text file or image at `PATH`; may be repeated")
+	options.define(flags)
 	flags.BoolVar(&options.json, "json", false, "print the answer, reasoning, tool calls and usage as one JSON object")
-	flags.BoolVar(&options.tools, "tools", false, "let the model call tools")
-	flags.BoolVarP(&options.resume, "continue", "c", false, "continue the last conversation")
-	flags.BoolVar(&options.noStdin, "no-stdin", false, noStdinUsage)
 	flags.BoolVar(&options.reconfigure, "reconfigure", false, reconfigureUsage)
 	return command
 }
@@ -68,7 +79,11 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 			return err
 		}
 	}
-	question, err := a.question(ctx, options, text)
+	files, err := a.attachments().Files(ctx, options.files...)
+	if err != nil {
+		return err
+	}
+	question, err := a.question(ctx, text, attach.Parts(files), options.noStdin)
 	if err != nil {
 		return err
 	}
@@ -80,7 +95,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		}
 	}
 	defer record.Close()
-	flags := carryOver(a.shared.provider, earlier)
+	flags := a.shared.provider.Continuing(earlier.Provider, earlier.Model)
 	client, err := a.client(ctx, flags)
 	if problem.Status(err) == problem.StatusUsage && flags.Provider != a.shared.provider.Provider {
 		err = problem.WithHint(err, "the conversation was held with "+flags.Provider+"; set that up again, or move it to another with -p")
@@ -93,17 +108,25 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		return err
 	}
 	defer stopLog()
-	if name := client.Endpoint.Provider; name != earlier.Provider || flags.Model != earlier.Model {
-		record.Write(session.Entry{Type: session.Choice, Provider: name, Model: flags.Model})
+	choice := session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: cmp.Or(a.shared.role, earlier.Role)}
+	system, err := a.instructions(ctx, a.config.SystemPrompt, choice.Role)
+	if err != nil {
+		return err
+	}
+	if choice.Provider != earlier.Provider || choice.Model != earlier.Model || choice.Role != earlier.Role {
+		record.Write(choice)
+	}
+	if destination := client.Destination(); destination != "" && len(files) > 0 {
+		a.streams.Notice("sending " + attach.Describe(files) + " off this machine, to " + destination)
 	}
 
 	asker := ask.Asker{
 		Agent:        a.agent(client, record),
-		Conversation: &agent.Conversation{System: a.config.SystemPrompt, Messages: earlier.Messages},
+		Conversation: &agent.Conversation{System: system, Messages: earlier.Messages},
 		Display:      a.display(),
 	}
 	if options.tools {
-		asker.Agent.Tools = tools.Registry{Tools: tools.BuiltIn(), Timeout: a.config.Limits.ToolSeconds.Seconds()}
+		asker.Agent.Tools = a.tools()
 	}
 	if options.json {
 		return asker.JSON(ctx, question)
@@ -111,29 +134,9 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	return asker.Text(ctx, question)
 }
 
-// carryOver keeps a conversation with its provider unless -p names another, so that -c never takes
-// a private conversation somewhere else by default. A model that -m named stays with its provider.
-func carryOver(flags provider.Flags, earlier session.Conversation) provider.Flags {
-	if flags.Provider == "" {
-		flags.Provider = earlier.Provider
-	}
-	if flags.Model == "" && flags.Provider == earlier.Provider {
-		flags.Model = earlier.Model
-	}
-	return flags
-}
-
 // question gathers the words, files and piped input. With no words, the piped input is the question.
-func (a *app) question(ctx context.Context, options askOptions, text string) (message.Message, error) {
-	var attachments []message.Part
-	for _, path := range options.files {
-		part, err := a.attachments().File(path)
-		if err != nil {
-			return message.Message{}, err
-		}
-		attachments = append(attachments, part)
-	}
-	piped, err := a.piped(ctx, options.noStdin)
+func (a *app) question(ctx context.Context, text string, attachments []message.Part, noStdin bool) (message.Message, error) {
+	piped, err := a.piped(ctx, noStdin)
 	if text = strings.TrimSpace(text); text != "" {
 		piped = labelled(piped)
 	}

@@ -18,8 +18,9 @@ import (
 func Main(args, environ []string, streams *term.Streams) int {
 	ctx, stop := term.UntilTerminated(context.Background())
 	defer stop()
-	root := (&app{environ: environ, streams: streams}).commands()
-	routed, err := route(root, args)
+	application := &app{environ: environ, streams: streams}
+	root := application.commands()
+	routed, err := application.route(root, args)
 	if err == nil {
 		root.SetArgs(routed)
 		err = root.ExecuteContext(ctx)
@@ -33,10 +34,11 @@ func Main(args, environ []string, streams *term.Streams) int {
 
 func (a *app) commands() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "nacre [flags] WORD...",
+		Use:   "nacre [flags] [WORD...]",
 		Short: "A language model in the terminal",
-		Long:  "nacre answers questions, and turns a task into a command that it runs once you approve.\nWords that are not a command are a question, as with `nacre ask`.",
-		Example: `  nacre what does chmod 640 mean
+		Long:  "nacre chats, answers questions, and turns a task into a command that it runs once you approve.\nAlone it opens the chat. Words that are not a command are a question, as with `nacre ask`.",
+		Example: `  nacre
+  nacre what does chmod 640 mean
   git diff | nacre write a commit message
   nacre do find the ten largest files under here`,
 		Version:       version(),
@@ -47,7 +49,7 @@ func (a *app) commands() *cobra.Command {
 	root.SetErr(a.streams.Err.Unfiltered())
 	root.SetFlagErrorFunc(flagError)
 	a.shared.define(root.PersistentFlags())
-	root.AddCommand(a.askCommand(), a.doCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
+	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	return root

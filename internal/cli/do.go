@@ -46,6 +46,7 @@ func (a *app) doCommand() *cobra.Command {
 				}
 				a.noteFlagsInText(command.Flags(), words, flagsGoFirst)
 			}
+			a.shared.noSave = options.noSave
 			return a.do(command.Context(), command.Flags(), options, strings.TrimSpace(strings.Join(words, " ")))
 		},
 	}
@@ -94,7 +95,7 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 		}
 		standing.reconfigure = false
 	}
-	return task.Prompt(ctx, a.streams, func(ctx context.Context, line string, conversation *agent.Conversation) error {
+	return task.Prompt(ctx, a.streams, a.promptOptions("do"), func(ctx context.Context, line string, conversation *agent.Conversation) error {
 		options, text, err := standing.forLine(line, a.config.Env.Get)
 		if err != nil {
 			return err
@@ -102,6 +103,9 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 		a.noteFlagsInText(flags, strings.Fields(text), "here, flags go at the end of the line in their long form, and --yes is not one")
 		if text == "" && !options.reconfigure {
 			return problem.Usage("there is no task on that line", "flags follow a task, and last for that task")
+		}
+		if options.noSave != standing.noSave {
+			return problem.Usage("--no-save cannot be changed for one task", "leave, and start again with `nacre do --no-save`")
 		}
 		if options.logFile != standing.logFile {
 			stopLog, err := startLog(record, options.logFile)
@@ -133,17 +137,22 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 	if err != nil {
 		return err
 	}
-	installed, err := host.FindShell(a.config.Shell, a.config.Env.Get("SHELL"))
+	through, err := a.gate(record, options.timeout)
 	if err != nil {
 		return err
 	}
+	through.AutoRun = options.yes
 	directory, err := os.Getwd()
 	if err != nil {
 		return problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
 	}
-	conversation.System = propose.SystemPrompt(host.LoadProfile(ctx, a.config.Paths.Profile(), installed), directory)
+	profile := host.LoadProfile(ctx, a.config.Paths.Profile(), a.config.NoSave, through.Shell.Shell)
+	if conversation.System, err = a.instructions(ctx, propose.SystemPrompt(profile, directory), options.role); err != nil {
+		return err
+	}
+	record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: options.role})
 
-	settings, shell, display := a.config.Do, &script.Shell{Shell: installed}, a.display()
+	settings, display := a.config.Do, a.display()
 	display.Delay = time.Duration(options.streamDelay.or(settings.StreamDelay)) * time.Millisecond
 	return task.Task{
 		Request:    request,
@@ -154,13 +163,18 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 		Record:     record,
 		Streams:    a.streams,
 		Proposer: &propose.Proposer{
-			Agent: a.agent(client, record), Conversation: conversation, Shell: shell, Display: display, Terse: mode == task.Print,
+			Agent: a.agent(client, record), Conversation: conversation, Shell: through.Shell, Display: display, Terse: mode == task.Print,
 		},
-		Gate: &gate.Gate{
-			Streams: a.streams, Shell: shell, Runner: a.runner(options.timeout), Masker: a.masker, Record: record,
-			OutputLimit: int(a.config.Limits.OutputChars), AutoRun: options.yes,
-		},
+		Gate: through,
 	}.Run(ctx)
+}
+
+func (a *app) gate(record *session.Writer, timeout count) (*gate.Gate, error) {
+	installed, err := host.FindShell(a.config.Shell, a.config.Env.Get("SHELL"))
+	return &gate.Gate{
+		Streams: a.streams, Shell: &script.Shell{Shell: installed}, Runner: a.runner(timeout),
+		Masker: a.masker, Record: record, OutputLimit: int(a.config.Limits.OutputChars),
+	}, err
 }
 
 // runner stops a command at a timeout that the user chose. The default one only reminds somebody

@@ -47,6 +47,8 @@ func (o *taskOptions) trailingSet() *pflag.FlagSet {
 	o.define(flags)
 	flags.StringVarP(&o.provider.Provider, "provider", "p", o.provider.Provider, "")
 	flags.StringVarP(&o.provider.Model, "model", "m", o.provider.Model, "")
+	flags.StringVarP(&o.role, "role", "r", o.role, "")
+	flags.BoolVar(&o.noSave, "no-save", o.noSave, "")
 	flags.StringVar(&o.logFile, "log-file", o.logFile, "")
 	return flags
 }

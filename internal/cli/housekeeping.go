@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
 	"nacre/internal/agent"
 	"nacre/internal/setup"
+	"nacre/internal/term"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
@@ -27,6 +29,35 @@ func (a *app) modelsCommand() *cobra.Command {
 	command.Flags().BoolVar(&listing.All, "all", false, "include retired models and those that cannot chat")
 	command.Flags().BoolVar(&listing.JSON, "json", false, "print a JSON array")
 	return command
+}
+
+func (a *app) rolesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "roles [NAME]",
+		Short:   "List the roles, or print one",
+		Example: "  nacre roles\n  nacre roles git > ~/.config/nacre/roles/mine.md\n  nacre -r git how do I undo this merge",
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return nil
+			}
+			return noWords(command, args)
+		},
+		RunE: a.configured(func(_ context.Context, names []string) error {
+			out := a.streams.Out
+			if len(names) == 1 {
+				role, err := a.roles().Find(names[0])
+				out.Print(term.Plain.Text(role.Source))
+				return cmp.Or(err, out.Err())
+			}
+			roles, err := a.roles().All()
+			var rows [][]term.Span
+			for _, role := range roles {
+				rows = append(rows, []term.Span{term.Accent.Line(role.Name), term.Plain.Line(role.Summary), term.Dim.Line(role.Path)})
+			}
+			out.Table(rows)
+			return cmp.Or(err, out.Err())
+		}),
+	}
 }
 
 func (a *app) setupCommand() *cobra.Command {

@@ -8,17 +8,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"nacre/internal/config"
 	"nacre/internal/llm"
 	"nacre/internal/near"
 	"nacre/internal/problem"
 )
 
 // reserved words are not sent to a model as the start of a question, so that they can become
-// commands without changing what a working script does. Providers' names are reserved too.
-var reserved = []string{"chat", "shell", "fix", "check", "preview", "run", "undo", "tool", "sessions", "roles", "init"}
+// commands without changing what a working script does.
+var reserved = []string{"shell", "fix", "check", "preview", "run", "undo", "tool", "init"}
 
-// route puts the command's name first in args, supplying "ask" where the words are a question.
-func route(root *cobra.Command, args []string) ([]string, error) {
+// route puts the command's name first in args, supplying "ask" or "chat" where it is left out.
+func (a *app) route(root *cobra.Command, args []string) ([]string, error) {
 	at := firstWord(root, args)
 	flags, words := args[:at], args[at:]
 	if len(words) == 0 {
@@ -27,6 +28,8 @@ func route(root *cobra.Command, args []string) ([]string, error) {
 			return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == "--reconfigure" })), nil
 		case slices.ContainsFunc(flags, func(flag string) bool { return slices.Contains([]string{"-h", "--help", "-v", "--version"}, flag) }):
 			return args, nil
+		case a.streams.InIsTerminal() && !slices.Contains(flags, "--json"):
+			return slices.Concat([]string{"chat"}, args), nil
 		}
 		return slices.Concat([]string{"ask"}, args), nil
 	}
@@ -44,16 +47,30 @@ func route(root *cobra.Command, args []string) ([]string, error) {
 		// "help me name this branch" is a question.
 	case slices.Contains(names, first):
 		return slices.Concat(words[:1], flags, words[1:]), nil
-	case isProvider && first == strings.ToLower(first):
-		return nil, problem.Usage(fmt.Sprintf("%s is a provider", first), fmt.Sprintf("to use it, run `nacre -p %s QUESTION`; %s", first, askInstead(words)))
+	case isProvider && first == strings.ToLower(first), a.isOwnProvider(first):
+		return slices.Concat([]string{"chat"}, args), nil
 	case slices.Contains(reserved, first):
 		return nil, problem.Usage(fmt.Sprintf("%q is reserved for a command that this version does not have", first), askInstead(words))
 	case len(words) == 1 && !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
-		if name, slipped := near.Slip(first, names); slipped && name != "do" { // "go" and "no" are words
+		if name, slipped := near.Slip(first, names); slipped && !isWord(first, name) {
 			return nil, problem.Usage(fmt.Sprintf("there is no command %q", first), fmt.Sprintf("did you mean `nacre %s`? Or, %s", name, askInstead(words)))
 		}
 	}
 	return slices.Concat([]string{"ask"}, args), nil
+}
+
+// isWord reports whether a near miss of a short command is more likely a word, as "go" and "what" are.
+func isWord(typed, command string) bool {
+	return command == "do" || (command == "chat" && !slices.Contains([]string{"chat", "caht", "chta", "cht", "chatt"}, strings.ToLower(typed)))
+}
+
+// isOwnProvider is false in a script, which must not change its meaning with the names in the config.
+func (a *app) isOwnProvider(word string) bool {
+	if !a.streams.InIsTerminal() || !a.streams.Out.IsTerminal() {
+		return false
+	}
+	cfg, err := config.Load(a.environ, "")
+	return err == nil && cfg.Providers[word].BaseURL != ""
 }
 
 func askInstead(words []string) string {

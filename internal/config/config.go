@@ -4,10 +4,15 @@
 package config
 
 import (
+	"fmt"
 	"os"
+	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"nacre/internal/problem"
 )
 
 // Config is everything that was loaded. It does not change afterwards.
@@ -15,6 +20,8 @@ type Config struct {
 	Settings
 	Paths Paths
 	Env   Env
+	// NoSave is set if this run must leave nothing behind.
+	NoSave bool
 }
 
 // Load reads the configuration. environ is in the form of os.Environ. A non-empty envFile is read
@@ -35,11 +42,18 @@ func Load(environ []string, envFile string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	if limit := env.Lookup("MAX_INCLUDE_BYTES"); limit.Text != "" {
+		bytes, err := strconv.ParseUint(strings.NewReplacer("_", "", ",", "").Replace(limit.Text), 10, 32)
+		if err != nil {
+			return nil, problem.Usage(fmt.Sprintf("%s is %q", limit.Source(), limit.Text), "set it to a whole number of bytes, such as 500000")
+		}
+		settings.Limits.FileBytes = Count(bytes)
+	}
 	return &Config{Settings: settings, Paths: paths, Env: env}, nil
 }
 
-// readText returns a file as UTF-8, honouring a byte order mark.
-func readText(path string) (string, error) {
+// ReadText returns a file as UTF-8, honouring a byte order mark.
+func ReadText(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err

@@ -77,8 +77,11 @@ func (e Env) Lookup(names ...string) Value {
 // Get returns the text of one variable.
 func (e Env) Get(name string) string { return e.Lookup(name).Text }
 
+// Home returns the user's home folder.
+func (e Env) Home() string { return e.Lookup("HOME", "USERPROFILE").Text }
+
 func (e *Env) readFile(path string, required bool) error {
-	text, err := readText(path)
+	text, err := ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) && !required {
 		return nil
 	}

@@ -61,3 +61,14 @@ func (p Paths) Profile() string { return filepath.Join(p.Cache, "profile.json") 
 
 // ModelLists is the folder of cached model lists.
 func (p Paths) ModelLists() string { return filepath.Join(p.Cache, "models") }
+
+// Roles is the folder of the user's own roles.
+func (p Paths) Roles() string { return filepath.Join(filepath.Dir(p.ConfigFile), "roles") }
+
+// ChatChoices is the file that remembers what the user picked in the chat.
+func (p Paths) ChatChoices() string { return filepath.Join(p.State, "chat.json") }
+
+// History is the file of the lines typed at a prompt.
+func (p Paths) History(prompt string) string {
+	return filepath.Join(p.State, "history", prompt+".jsonl")
+}

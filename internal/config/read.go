@@ -24,7 +24,7 @@ func readSettings(path string) (Settings, error) {
 
 // readConfigText treats a missing file as an empty one.
 func readConfigText(path string) (string, error) {
-	text, err := readText(path)
+	text, err := ReadText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", problem.Usage(fmt.Sprintf("cannot read the config: %v", err), "check its permissions")
 	}

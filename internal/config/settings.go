@@ -18,9 +18,14 @@ type Settings struct {
 	Shell         string    `toml:"shell"`
 	Reasoning     Reasoning `toml:"reasoning"`
 	ShowReasoning bool      `toml:"show_reasoning"`
+	ShowUsage     bool      `toml:"show_usage"`
+	Markdown      bool      `toml:"markdown"`
 	Temperature   *float64  `toml:"temperature"`
 	TopP          *float64  `toml:"top_p"`
 	MaxTokens     Count     `toml:"max_tokens"`
+	MaxHistory    Count     `toml:"max_history_messages"`
+	SessionDays   Count     `toml:"session_days"`
+	ViMode        bool      `toml:"vi_mode"`
 
 	Providers map[string]Provider `toml:"providers"`
 	Do        Do                  `toml:"do"`
@@ -55,6 +60,8 @@ type Limits struct {
 	PipedBytes     Count `toml:"piped_bytes"`
 	FileBytes      Count `toml:"file_bytes"`
 	ImageBytes     Count `toml:"image_bytes"`
+	DocumentBytes  Count `toml:"document_bytes"`
+	MessageChars   Count `toml:"message_chars"`
 	OutputChars    Count `toml:"output_chars"`
 	ToolRounds     Count `toml:"tool_rounds"`
 	ToolSeconds    Count `toml:"tool_seconds"`
@@ -71,11 +78,16 @@ func Defaults() Settings {
 		Version:       Version,
 		Reasoning:     "auto",
 		ShowReasoning: true,
+		ShowUsage:     true,
+		Markdown:      true,
+		SessionDays:   30,
 		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
 		Limits: Limits{
 			PipedBytes:     16 << 20,
 			FileBytes:      200_000,
 			ImageBytes:     20 << 20,
+			DocumentBytes:  50 << 20,
+			MessageChars:   50_000,
 			OutputChars:    24_000,
 			ToolRounds:     10,
 			ToolSeconds:    60,

@@ -4,8 +4,10 @@ package display
 import (
 	"context"
 	"strings"
+	"sync"
 	"time"
 
+	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/term"
 )
@@ -13,7 +15,10 @@ import (
 // Display is how the user wants answers shown.
 type Display struct {
 	Streams       *term.Streams
+	Markdown      bool // draw it, where the output is a capable terminal
+	NumberCode    bool
 	ShowReasoning bool
+	ShowUsage     bool
 	// Delay is a pause after each word on a terminal, for those who like to read along.
 	Delay time.Duration
 }
@@ -28,6 +33,10 @@ type Answer struct {
 	watched     bool
 	stopSpinner func()
 	last        message.Kind // of the last part shown
+	codeBlocks  int          // in the text so far
+
+	mu      sync.Mutex // notices come from other goroutines
+	passage passage
 }
 
 // Begin starts waiting for an answer whose text goes to out, or nowhere if out is nil. label says
@@ -46,25 +55,33 @@ func (a *Answer) spin() {
 }
 
 // Notice may be called from any goroutine.
-func (a *Answer) Notice(text string) { a.Streams.Notice(text) }
+func (a *Answer) Notice(text string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.Streams.Notice(text); a.passage.renderer != nil && a.watched {
+		a.passage.renderer.Interrupt()
+	}
+}
 
 // Part shows the next piece. It fails once standard output has.
 func (a *Answer) Part(part message.Part) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	aside := a.Streams.Err
 	switch {
 	case part.Call != nil:
-		a.endText()
-		aside.Line(term.Accent.Text("• "), term.Dim.Line(part.Call.Name+" "+brief(part.Call.Arguments)))
+		a.endPassage()
+		aside.Line(callLine(*part.Call)...)
 	case part.Result != nil:
-		aside.Line(term.Dim.Text("  "), term.Dim.Line("→ "+brief(part.Result.Text)))
+		aside.Line(resultLine(*part.Result)...)
 		a.spin()
 	case a.out == nil:
 		return nil
 	case part.Kind == message.ReasoningPart && a.watched && a.ShowReasoning:
-		a.flow(aside, term.Thought, part)
+		a.flow(aside, markdown.Options{Base: term.Thought}, part)
 		return nil
 	case part.Kind == message.TextPart:
-		a.flow(a.out, term.Plain, part)
+		a.flow(a.out, markdown.Options{NumberCode: a.NumberCode}, part)
 		return a.Streams.Out.Err()
 	default:
 		return nil
@@ -73,24 +90,25 @@ func (a *Answer) Part(part message.Part) error {
 	return nil
 }
 
-func (a *Answer) flow(out *term.Output, style term.Style, part message.Part) {
+func (a *Answer) flow(out *term.Output, options markdown.Options, part message.Part) {
 	text := part.Text
 	if part.Kind != a.last {
 		if text = strings.TrimLeft(text, "\r\n"); text == "" {
 			return
 		}
-		if a.last != "" && a.watched {
+		a.stopSpinner()
+		if a.endPassage(); a.last != "" && a.watched {
 			out.Line() // a blank line between reasoning, tools and text
 		}
-		a.last = part.Kind
+		options.CodeBefore = a.codeBlocks
+		a.last, a.passage = part.Kind, a.open(out, options)
 	}
-	a.stopSpinner()
 	if a.Delay == 0 || !out.IsTerminal() {
-		out.Print(style.Text(text))
+		a.passage.write(text)
 		return
 	}
 	for word := range strings.SplitAfterSeq(text, " ") {
-		out.Print(style.Text(word))
+		a.passage.write(word)
 		select {
 		case <-time.After(a.Delay):
 		case <-a.ctx.Done():
@@ -98,23 +116,17 @@ func (a *Answer) flow(out *term.Output, style term.Style, part message.Part) {
 	}
 }
 
-func (a *Answer) endText() {
-	if a.out != nil {
-		a.out.EndLine()
+func (a *Answer) endPassage() {
+	if a.passage.close(); a.passage.renderer != nil && a.last == message.TextPart {
+		a.codeBlocks = a.passage.renderer.CodeCount()
 	}
+	a.passage = passage{}
 }
 
 // End stops the spinner and finishes the last line.
 func (a *Answer) End() {
 	a.stopSpinner()
-	a.endText()
-}
-
-// brief returns enough of text for one line.
-func brief(text string) string {
-	const longest = 100
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return text
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.endPassage()
 }

@@ -25,17 +25,17 @@ func TestTheProfileIsCachedUntilAProgramIsInstalled(t *testing.T) {
 	shell, err := FindShell("zsh", "")
 	want.NoError(t, err)
 
-	want.Contains(t, LoadProfile(t.Context(), cache, shell).String(),
+	want.Contains(t, LoadProfile(t.Context(), cache, false, shell).String(),
 		"Shell: zsh 5.9\n", "BSD coreutils with GNU sed", "Package managers: brew\n", "Notable programs: none", " CPUs", "GiB")
 	want.NoError(t, os.Remove(runs))
-	LoadProfile(t.Context(), cache, shell)
+	LoadProfile(t.Context(), cache, false, shell)
 	if _, err := os.Stat(runs); err == nil {
 		t.Error("the machine was surveyed again")
 	}
 
 	install("jq", "")
 	want.NoError(t, os.Chtimes(bin, time.Time{}, time.Now().Add(time.Hour))) // in case the clock is coarse
-	want.Equal(t, LoadProfile(t.Context(), cache, shell).Programs, []string{"jq"})
+	want.Equal(t, LoadProfile(t.Context(), cache, false, shell).Programs, []string{"jq"})
 
 	_, err = FindShell("tcsh", "")
 	want.Error(t, err, "tcsh")

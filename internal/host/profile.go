@@ -46,8 +46,8 @@ type cachedProfile struct {
 
 // LoadProfile returns the profile from the file at cachePath. It surveys the machine again each
 // day, and whenever the shell is another or a program has been installed or removed.
-func LoadProfile(ctx context.Context, cachePath string, shell Shell) Profile {
-	cache := store.Memo[cachedProfile]{Path: cachePath, Version: 1}
+func LoadProfile(ctx context.Context, cachePath string, readOnly bool, shell Shell) Profile {
+	cache := store.Memo[cachedProfile]{Path: cachePath, Version: 1, ReadOnly: readOnly}
 	fingerprint := fingerprint(shell)
 	if cached, found := cache.Load(); found && cached.Fingerprint == fingerprint {
 		return cached.Profile

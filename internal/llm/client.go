@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"nacre/internal/llm/anthropic"
@@ -28,6 +29,8 @@ type (
 	Effort = wire.Effort
 	// Model is an entry of a provider's list.
 	Model = wire.Model
+	// Price is what a model charges.
+	Price = wire.Price
 	// Error is a failure that the service itself reported.
 	Error = wire.Error
 	// PullProgress is one report from a download.
@@ -45,6 +48,8 @@ type Options struct {
 	KeySource string
 	// CacheFolder holds model lists. If it is empty, none are kept.
 	CacheFolder string
+	// ReadOnly keeps new lists out of that folder.
+	ReadOnly bool
 }
 
 // Client talks to one provider. It is safe for concurrent use once Model is set.
@@ -54,6 +59,8 @@ type Client struct {
 
 	protocol wire.Protocol
 	refusals wire.Refusals
+	fitted   sync.Map // from each *message.Image to the one that is sent
+	listing  listing
 	sleep    func(context.Context, time.Duration) error
 }
 
@@ -71,6 +78,11 @@ func New(options Options) *Client {
 		client.protocol = openai.New(options.Endpoint, options.Dialect)
 	}
 	return client
+}
+
+// For returns a client for another of the provider's models, which shares this one's connections.
+func (c *Client) For(model string) *Client {
+	return &Client{Options: c.Options, Model: model, protocol: c.protocol, sleep: c.sleep}
 }
 
 // Origin identifies the client's model.
@@ -102,12 +114,17 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 		Tools:    prompt.Tools,
 		Sampling: c.Sampling,
 	}
+	rejected := message.Reply{Message: message.Message{Role: message.Assistant}, Finish: message.Rejected}
 	if err := c.checkWindow(request); err != nil {
-		return message.Reply{Message: message.Message{Role: message.Assistant}, Finish: message.Rejected}, err
+		return rejected, err
 	}
-	for retries := 0; ; {
+	for history, retries := request.Messages, 0; ; {
 		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
-		err := c.protocol.Chat(ctx, request, collector)
+		var err error
+		if request.Messages, err = c.fitImages(ctx, history, collector.Features, notify); err != nil {
+			return rejected, err
+		}
+		err = c.protocol.Chat(ctx, request, collector)
 		if errors.Is(err, wire.ErrCut) && collector.Finished {
 			err = nil
 		}

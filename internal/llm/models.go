@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"nacre/internal/llm/ollama"
@@ -54,9 +56,61 @@ func (c *Client) CachedModels() []Model {
 	return nil
 }
 
+// listing is the provider's entry for the client's model, once that has been looked for.
+type listing struct {
+	sync.Mutex
+	sought bool
+	model  Model
+}
+
+// Listed returns what the provider's list says of the client's model, which may be nothing. Only
+// the first call can make a request, and it does not wait long.
+func (c *Client) Listed(parent context.Context) Model {
+	c.listing.Lock()
+	defer c.listing.Unlock()
+	if c.listing.sought {
+		return c.listing.model
+	}
+	ctx, cancel := context.WithTimeout(parent, 3*time.Second)
+	defer cancel()
+	var models []Model
+	if !c.Local() { // a local server's window changes when it is restarted
+		models = c.CachedModels()
+	}
+	if models == nil {
+		models, _ = c.Models(ctx)
+	}
+	model, _ := FindModel(models, c.Model)
+	found := []Model{model}
+	if server, ok := c.protocol.(*ollama.Client); ok && model.ID != "" {
+		server.Describe(ctx, found)
+	}
+	c.listing.sought, c.listing.model = parent.Err() == nil, found[0]
+	return found[0]
+}
+
+// Window returns the size of the model's context window in tokens, or 0 if that is not known.
+func (c *Client) Window(ctx context.Context) int {
+	if c.Endpoint.Window > 0 {
+		return c.Endpoint.Window
+	}
+	return c.Listed(ctx).Window
+}
+
+// Destination names where requests go, or is empty if they stay on this machine.
+func (c *Client) Destination() string {
+	switch {
+	case !c.Local():
+		return c.Endpoint.Base.Hostname()
+	case c.Protocol == Ollama && strings.HasSuffix(c.Model, "cloud"):
+		return "ollama.com"
+	}
+	return ""
+}
+
 func (c *Client) listCache() store.Memo[cachedList] {
 	name := sha256.Sum256([]byte(c.Protocol + " " + c.Endpoint.Base.String()))
-	return store.Memo[cachedList]{Path: filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8])), Version: 1}
+	return store.Memo[cachedList]{Path: filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8])), Version: 1, ReadOnly: c.ReadOnly}
 }
 
 // FindModel returns the entry for id, which for Ollama may leave out the tag ":latest".

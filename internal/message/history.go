@@ -75,3 +75,25 @@ func TextSize(history []Message) int {
 
 // RoomAsJSON returns a buffer size that usually holds that much text with its escapes and framing.
 func RoomAsJSON(textSize int) int { return textSize + textSize/2 + 1024 }
+
+// TurnStarts returns the index of each message that history can be cut before: a user's that does
+// not follow another of theirs. So a call is never parted from its result.
+func TurnStarts(history []Message) []int {
+	var starts []int
+	for i, m := range history {
+		if m.Role == User && (i == 0 || history[i-1].Role != User) {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}
+
+// Rewind returns history without the user's last message and all that followed it, and that message.
+func Rewind(history []Message) ([]Message, Message) {
+	for i, m := range slices.Backward(history) {
+		if m.Role == User {
+			return slices.Clip(history[:i]), m
+		}
+	}
+	return history, Message{}
+}

@@ -44,3 +44,12 @@ func Slip(typed string, names []string) (string, bool) {
 	}
 	return "", false
 }
+
+// HoldsAll returns a test for whether a name holds every one of the words in text, in any order.
+func HoldsAll(text string) func(name string) bool {
+	words := strings.Fields(strings.ToLower(text))
+	return func(name string) bool {
+		name = strings.ToLower(name)
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) })
+	}
+}

@@ -32,13 +32,13 @@ func extract(ctx context.Context, shell *script.Shell, reply string) (commands [
 		return nil, false
 	}
 	for _, b := range blocks {
-		command := strings.Trim(strings.Join(withoutPrompts(shell, b.lines), "\n"), "\n")
+		command := CommandIn(shell, strings.Join(b.lines, "\n"))
 		// A block that is not labelled as shell may be sample output, unless it is the first.
-		doubtful := (b.language == "" && len(commands) > 0) || (len(blocks) == 1 && slices.Contains([]string{"text", "plaintext", "txt"}, b.language))
+		doubtful := (b.Language == "" && len(commands) > 0) || (len(blocks) == 1 && slices.Contains([]string{"text", "plaintext", "txt"}, b.Language))
 		if doubtful && (announcesOutput().MatchString(b.lead) || !startsWithProgram(ctx, shell, command)) {
 			continue
 		}
-		if (!b.holdsShell() && !doubtful) || warnsAgainst().MatchString(b.lead) {
+		if (!b.HoldsShell() && !doubtful) || warnsAgainst().MatchString(b.lead) {
 			continue
 		}
 		if !b.closed {
@@ -49,6 +49,11 @@ func extract(ctx context.Context, shell *script.Shell, reply string) (commands [
 		}
 	}
 	return commands, false
+}
+
+// CommandIn returns what is to be run in a block of code, which may be a transcript.
+func CommandIn(shell *script.Shell, code string) string {
+	return strings.Trim(strings.Join(withoutPrompts(shell, strings.Split(code, "\n")), "\n"), "\n")
 }
 
 func isComment(line string) bool {

@@ -12,8 +12,8 @@ import (
 	"nacre/internal/testkit/want"
 )
 
-// markdown lets a test write ^ for a backtick.
-func markdown(text string) string { return strings.ReplaceAll(text, "^", "`") }
+// withTicks lets a test write ^ for a backtick.
+func withTicks(text string) string { return strings.ReplaceAll(text, "^", "`") }
 
 func TestExtract(t *testing.T) {
 	bash := &script.Shell{Shell: host.Shell{Name: "bash", Path: need.Program(t, "bash")}}
@@ -88,13 +88,13 @@ func TestExtract(t *testing.T) {
 		"^^^python\nprint(1)\n^^^":                              nil,
 		"^^^sh\n# there is nothing to do here\n\n^^^":           nil,
 	} {
-		got, unclosed := extract(t.Context(), bash, markdown(reply))
-		if unclosed || !slices.EqualFunc(got, commands, func(a, b string) bool { return a == markdown(b) }) {
+		got, unclosed := extract(t.Context(), bash, withTicks(reply))
+		if unclosed || !slices.EqualFunc(got, commands, func(a, b string) bool { return a == withTicks(b) }) {
 			t.Errorf("%q gave %q, want %q", reply, got, commands)
 		}
 	}
 
-	got, unclosed := extract(t.Context(), bash, markdown("^^^sh\nls\n^^^\n^^^sh\nrm -r /tmp"))
+	got, unclosed := extract(t.Context(), bash, withTicks("^^^sh\nls\n^^^\n^^^sh\nrm -r /tmp"))
 	want.Equal(t, got, nil)
 	want.Equal(t, unclosed, true)
 }
@@ -109,7 +109,7 @@ func (t *transcript) Part(part message.Part) error {
 }
 
 func TestProseIsShownWithoutTheCommandsHoweverItIsCut(t *testing.T) {
-	reply := markdown("^ls^ lists.\n\n^^^^sh\nls\n^^^\n^^^^\n\n~/a holds:\n^^^json\n{}\n^^^\nDone")
+	reply := withTicks("^ls^ lists.\n\n^^^^sh\nls\n^^^\n^^^^\n\n~/a holds:\n^^^json\n{}\n^^^\nDone")
 	for size := 1; size <= len(reply); size++ {
 		var shown transcript
 		filter := proseOnly{Listener: &shown}
@@ -117,6 +117,6 @@ func TestProseIsShownWithoutTheCommandsHoweverItIsCut(t *testing.T) {
 			want.NoError(t, filter.Part(message.Text(string(piece))))
 		}
 		want.NoError(t, filter.finish(false))
-		want.Equal(t, shown.String(), markdown("^ls^ lists.\n\n~/a holds:\n^^^json\n{}\n^^^\nDone\n"))
+		want.Equal(t, shown.String(), withTicks("^ls^ lists.\n\n~/a holds:\n^^^json\n{}\n^^^\nDone\n"))
 	}
 }

@@ -2,10 +2,10 @@ package propose
 
 import (
 	"fmt"
-	"strings"
 
 	"nacre/internal/gate"
 	"nacre/internal/host"
+	"nacre/internal/markdown"
 )
 
 // SystemPrompt is the standing instruction for a task. It holds nothing that changes between
@@ -45,11 +45,11 @@ func mendPrompt(flaw string) string {
 }
 
 func revisePrompt(command, change string) string {
-	return "Change this command:\n" + fenced(command) + "\nThe change: " + change + "\n\n" + commandFormat
+	return "Change this command:\n" + markdown.Fenced(command) + "\nThe change: " + change + "\n\n" + commandFormat
 }
 
 func explainPrompt(command string) string {
-	return "Explain this command part by part, briefly and in plain text. Say what it changes, if anything, and what could go wrong.\n" + fenced(command)
+	return "Explain this command part by part, briefly and in plain text. Say what it changes, if anything, and what could go wrong.\n" + markdown.Fenced(command)
 }
 
 const repairPrompt = "Say in one or two sentences why it failed, then give a corrected command in a single fenced code block. " +
@@ -71,16 +71,7 @@ func report(outcome gate.Outcome) string {
 	}
 	printed := " It printed nothing."
 	if outcome.Output != "" {
-		printed = " It printed:\n" + fenced(outcome.Output)
+		printed = " It printed:\n" + markdown.Fenced(outcome.Output)
 	}
-	return "This command was run:\n" + fenced(outcome.Command) + "\n" + ending + printed
-}
-
-// fenced quotes text with a fence that nothing in it can close.
-func fenced(text string) string {
-	marks := "```"
-	for strings.Contains(text, marks) {
-		marks += marks
-	}
-	return marks + "\n" + text + "\n" + marks
+	return "This command was run:\n" + markdown.Fenced(outcome.Command) + "\n" + ending + printed
 }

@@ -11,7 +11,6 @@ import (
 
 	"nacre/internal/agent"
 	"nacre/internal/display"
-	"nacre/internal/gate"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/script"
@@ -51,7 +50,7 @@ type Proposal struct {
 func (p *Proposer) Restate(ctx context.Context, request Request) (string, error) {
 	view := p.Display.Begin(ctx, nil, "Reading the task")
 	defer view.End()
-	answer, err := p.Agent.Turn(ctx, new(*p.Conversation), message.FromUser(restatePrompt(request.Task), request.Attachments...), view)
+	answer, err := p.Agent.Turn(ctx, p.Conversation.Aside(), message.FromUser(restatePrompt(request.Task), request.Attachments...), view)
 	if errors.Is(err, agent.ErrIncomplete) {
 		return "", nil
 	}
@@ -76,28 +75,12 @@ func (p Pending) Finish(ctx context.Context) (Proposal, error) {
 	return p.proposer.propose(ctx, "Writing the command", p.request.Task, p.Attend)
 }
 
-// Revise asks for command to be changed as the user describes.
-func (p *Proposer) Revise(ctx context.Context, command, change string) (Proposal, error) {
-	return p.propose(ctx, "Revising", change, p.turn(ctx, revisePrompt(command, change)))
-}
-
-// Repair asks why the command of the last Report failed, and for a correction.
+// Repair asks why the command of the last Review failed, and for a correction.
 func (p *Proposer) Repair(ctx context.Context) (Proposal, error) {
 	return p.propose(ctx, "Looking for the cause", "", p.turn(ctx, repairPrompt))
 }
 
-// Report adds what became of a command to the conversation. It makes no request.
-func (p *Proposer) Report(outcome gate.Outcome) {
-	p.Agent.Tell(p.Conversation, message.FromUser(report(outcome)), p.Display.Streams.Notice)
-}
-
-// Explain shows an explanation of command. It leaves no trace in the conversation.
-func (p *Proposer) Explain(ctx context.Context, command string) error {
-	_, err := p.say(ctx, new(*p.Conversation), "Explaining", explainPrompt(command))
-	return err
-}
-
-// Summarize shows, and returns, a summary of the last Report.
+// Summarize shows, and returns, a summary of the last Review.
 func (p *Proposer) Summarize(ctx context.Context) (string, error) {
 	return p.say(ctx, p.Conversation, "Summarising", summaryPrompt)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"nacre/internal/agent"
+	"nacre/internal/markdown"
 	"nacre/internal/message"
 )
 
@@ -13,7 +14,7 @@ type proseOnly struct {
 	agent.Listener
 	line     string // the part of the current line that has not been passed on
 	passing  bool   // the current line is known to be prose
-	inside   *fence
+	inside   *markdown.Fence
 	gap      bool // a blank line is owed before more text
 	withheld strings.Builder
 }
@@ -55,18 +56,17 @@ func (p *proseOnly) filter(piece string) string {
 	}
 	p.line += piece
 	start := strings.TrimSpace(p.line)
-	mayBeFence := start == leadingMarks(start) || len(leadingMarks(start)) >= 3
-	if !complete && (mayBeFence || p.hiding()) {
+	if !complete && (markdown.MayOpenFence(start) || p.hiding()) {
 		return ""
 	}
 	line := p.line
 	p.line, p.passing = "", !complete
 
 	hidden := p.hiding()
-	if opening, opens := opensFence(line); p.inside == nil && opens {
+	if opening, opens := markdown.OpenFence(line); p.inside == nil && opens {
 		p.inside = &opening
 		hidden = p.hiding()
-	} else if p.inside != nil && p.inside.closedBy(line) {
+	} else if p.inside != nil && p.inside.ClosedBy(line) {
 		p.inside = nil
 	}
 	switch {
@@ -83,4 +83,4 @@ func (p *proseOnly) filter(piece string) string {
 	return line
 }
 
-func (p *proseOnly) hiding() bool { return p.inside != nil && p.inside.holdsShell() }
+func (p *proseOnly) hiding() bool { return p.inside != nil && p.inside.HoldsShell() }

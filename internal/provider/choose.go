@@ -31,6 +31,16 @@ type Flags struct {
 	OllamaURL string
 }
 
+// Continuing keeps a conversation with its provider unless f names another, so that a private one
+// is never taken somewhere else by default. Its model stays with its provider.
+func (f Flags) Continuing(provider, model string) Flags {
+	f.Provider = cmp.Or(f.Provider, provider)
+	if f.Provider == provider {
+		f.Model = cmp.Or(f.Model, model)
+	}
+	return f
+}
+
 // Selection is a provider that is ready to use.
 type Selection struct {
 	Spec
@@ -214,7 +224,7 @@ func (r Resolver) Announcement(s Selection) (string, bool) {
 	if !s.detected && !defaultModel {
 		return "", false
 	}
-	memo := store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1}
+	memo := store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1, ReadOnly: r.Config.NoSave}
 	last, _ := memo.Load()
 	if last.Provider == s.Name && (last.Model == s.Client.Model || !defaultModel) {
 		return "", false

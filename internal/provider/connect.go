@@ -80,6 +80,7 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 		Retries:     int(cfg.Limits.RequestRetries),
 		KeySource:   spec.KeySource(),
 		CacheFolder: cfg.Paths.ModelLists(),
+		ReadOnly:    cfg.NoSave,
 	})
 	client.Model = spec.Model.Text
 	return client, nil

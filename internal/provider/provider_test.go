@@ -23,7 +23,7 @@ func resolver(t *testing.T, toml string, environ ...string) Resolver {
 	want.NoError(t, os.WriteFile(filepath.Join(home, "config.toml"), []byte(toml), 0o600))
 	cfg, err := config.Load(append([]string{"NACRE_HOME=" + home, "OLLAMA_HOST=" + notOllama.URL}, environ...), "")
 	want.NoError(t, err)
-	return Resolver{Config: cfg, Masker: secret.NewMasker(cfg.Paths.MaskKey())}
+	return Resolver{Config: cfg, Masker: secret.NewMasker(cfg.Paths.MaskKey(), false)}
 }
 
 func TestSelect(t *testing.T) {

@@ -35,17 +35,20 @@ type Masker struct {
 }
 
 // NewMasker returns a Masker whose placeholders are hashes under the key in the file keyPath, so
-// they are the same in every run. The file is created when the first placeholder is needed.
-func NewMasker(keyPath string) *Masker {
-	return &Masker{hashKey: sync.OnceValue(func() []byte { return loadHashKey(keyPath) })}
+// they are the same in every run. Unless readOnly is set, the file is created when the first
+// placeholder is needed.
+func NewMasker(keyPath string, readOnly bool) *Masker {
+	return &Masker{hashKey: sync.OnceValue(func() []byte { return loadHashKey(keyPath, readOnly) })}
 }
 
-func loadHashKey(path string) []byte {
+func loadHashKey(path string, readOnly bool) []byte {
 	if key, err := os.ReadFile(path); err == nil && len(key) > 0 {
 		return key
 	}
 	fresh := []byte(rand.Text())
-	_ = store.Save(path, fresh) // if it cannot be kept, it still serves this run
+	if !readOnly {
+		_ = store.Save(path, fresh) // if it cannot be kept, it still serves this run
+	}
 	return fresh
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func holding(keyPath string, values ...string) *Masker {
-	masker := NewMasker(keyPath)
+	masker := NewMasker(keyPath, false)
 	masker.Hold(values...)
 	return masker
 }

@@ -17,6 +17,7 @@ type Kind string
 // The kinds.
 const (
 	Ask  Kind = "ask"
+	Chat Kind = "chat"
 	Task Kind = "do"
 )
 
@@ -26,9 +27,10 @@ type Type string
 // The entries of a conversation.
 const (
 	Header  Type = "session" // the first line
-	Choice  Type = "choice"  // the provider in use, and the model if the command line named one
+	Choice  Type = "choice"  // the provider and the role in use, and the model if the user named one
 	Message Type = "message"
-	Delta   Type = "delta" // a piece of a reply in progress; the Message that follows supersedes it
+	Rewind  Type = "rewind" // takes back the last turn
+	Delta   Type = "delta"  // a piece of a reply in progress; the Message that follows supersedes it
 )
 
 // The steps of a task.
@@ -51,11 +53,13 @@ type Entry struct {
 
 	Provider string `json:"provider,omitzero"`
 	Model    string `json:"model,omitzero"`
+	Role     string `json:"role,omitzero"`
 
 	Message *message.Message `json:"message,omitzero"`
 	Usage   message.Usage    `json:"usage,omitzero"`
 	Finish  message.Finish   `json:"finish,omitzero"`
 	Part    message.Kind     `json:"part,omitzero"`
+	Aside   bool             `json:"aside,omitzero"`
 
 	Text     string `json:"text,omitzero"`
 	Command  string `json:"command,omitzero"`

@@ -15,8 +15,8 @@ import (
 // Conversation is what a session holds for resuming.
 type Conversation struct {
 	Messages []message.Message
-	// Provider and Model are those of the last Choice.
-	Provider, Model string
+	// Provider, Model and Role are those of the last Choice.
+	Provider, Model, Role string
 
 	lastRejected bool
 }
@@ -33,27 +33,48 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 		return conversation, 0, fmt.Errorf("it is version %d, and this nacre reads up to %d", header.Version, Version)
 	}
 
-	var partial strings.Builder
+	var (
+		deltas    [][]byte // most are superseded, so they are decoded only when needed
+		deltaMark = []byte(`{"type":"delta",`)
+	)
 	keepPartial := func() {
-		if partial.Len() > 0 {
+		var partial strings.Builder
+		for _, line := range deltas {
+			var entry Entry
+			if json.Unmarshal(line, &entry) != nil {
+				damaged++
+			} else if entry.Part == message.TextPart {
+				partial.WriteString(entry.Text)
+			}
+		}
+		if deltas = deltas[:0]; partial.Len() > 0 {
 			reply := message.Message{Role: message.Assistant, Parts: []message.Part{message.Text(partial.String())}}
 			conversation.Messages = append(conversation.Messages, reply)
 		}
 	}
 	for line := range bytes.Lines(rest) {
+		if bytes.HasPrefix(line, deltaMark) {
+			deltas = append(deltas, line)
+			continue
+		}
 		var entry Entry
 		switch {
 		case json.Unmarshal(line, &entry) != nil, entry.Type == Message && !whole(entry.Message):
 			damaged++
+		case entry.Type == Delta:
+			deltas = append(deltas, line)
 		case entry.Type == Choice:
-			conversation.Provider, conversation.Model = entry.Provider, entry.Model
-		case entry.Type == Delta && entry.Part == message.TextPart:
-			partial.WriteString(entry.Text)
+			conversation.Provider, conversation.Model, conversation.Role = entry.Provider, entry.Model, entry.Role
+		case entry.Type == Rewind:
+			keepPartial()
+			conversation.Messages, _ = message.Rewind(conversation.Messages)
 		case entry.Type == Message:
 			if entry.Message.Role != message.Assistant {
 				keepPartial()
 			}
-			partial.Reset()
+			if deltas = deltas[:0]; entry.Aside {
+				continue
+			}
 			conversation.Messages = message.WithReply(conversation.Messages, *entry.Message, entry.Finish)
 			conversation.lastRejected = entry.Finish == message.Rejected
 		}
@@ -65,6 +86,7 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 // whole reports whether each part of m has the field that its kind promises.
 func whole(m *message.Message) bool {
 	return m != nil && !slices.ContainsFunc(m.Parts, func(p message.Part) bool {
-		return (p.Kind == message.CallPart && p.Call == nil) || (p.Kind == message.ResultPart && p.Result == nil)
+		return (p.Kind == message.CallPart && p.Call == nil) || (p.Kind == message.ResultPart && p.Result == nil) ||
+			(p.Kind == message.ImagePart && p.Image == nil)
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 func newStore(t *testing.T) (Store, *string) {
 	folder, warnings := t.TempDir(), new("")
-	masker := secret.NewMasker(filepath.Join(folder, "key"))
+	masker := secret.NewMasker(filepath.Join(folder, "key"), false)
 	masker.Hold("sk-very-secret")
 	return Store{Folder: filepath.Join(folder, "sessions"), Masker: masker, Warn: func(text string) { *warnings += text + "\n" }}, warnings
 }

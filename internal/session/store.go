@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -15,77 +16,107 @@ import (
 	"nacre/internal/store"
 )
 
-// Store is the folder of sessions.
+// Store is the folder of sessions. Each is a file that is named by its id: the name that the user
+// gave it, or else the time that it began.
 type Store struct {
 	Folder string
 	Masker *secret.Masker
 	Warn   func(string)
+	// Unsaved keeps Writers from the folder, unless one is given a name.
+	Unsaved bool
+	// Lifetime is how long an unnamed session is kept after its last use, or 0 for ever.
+	Lifetime time.Duration
 }
 
-// New returns the Writer of a new session. Its file is created with its first entry.
-func (s Store) New(kind Kind) *Writer { return &Writer{store: s, kind: kind} }
+// New returns the Writer of a new session. Its file is created when there is something to resume.
+func (s Store) New(kind Kind) *Writer { return &Writer{store: s, kind: kind, unsaved: s.Unsaved} }
 
-// Continue returns the most recent conversation and a Writer that adds to it. If another process
-// is still adding to it, the Writer starts a copy instead, so that the two do not interleave.
+// Continue is Open for the most recent conversation.
 func (s Store) Continue() (*Writer, Conversation, error) {
-	id, data, release, err := s.claimLast()
+	id, err := s.last()
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, Conversation{}, problem.Usage("there is no earlier conversation to continue", "ask without -c first")
+		return nil, Conversation{}, problem.Usage("there is no earlier conversation to continue", "start one without -c")
 	}
 	if err != nil {
 		return nil, Conversation{}, fmt.Errorf("reading the last session: %w", err)
 	}
-	writer := &Writer{store: s, kind: Ask, release: release}
-	conversation, damaged, err := parse(data)
+	return s.Open(id)
+}
+
+// Open returns a conversation and a Writer that adds to it. If another process is still adding to
+// it, the Writer starts a copy instead, so that the two do not interleave.
+func (s Store) Open(id string) (*Writer, Conversation, error) {
+	writer := s.New(Chat)
+	if !s.Unsaved {
+		writer.release = s.claim(id)
+	}
+	data, conversation, err := s.read(id)
 	if err != nil {
 		writer.Close()
-		return nil, Conversation{}, problem.WithHint(fmt.Errorf("%s: %w", s.path(id), err), "ask without -c, or upgrade nacre")
-	}
-	if damaged > 0 {
-		s.Warn(fmt.Sprintf("skipped %d damaged line(s) of %s", damaged, s.path(id)))
+		return nil, Conversation{}, err
 	}
 	if conversation.lastRejected {
 		s.Warn("the last message was rejected, so the conversation goes on without it")
 	}
-
-	if release == nil {
-		s.Warn("another nacre is using the last conversation, so this continues a copy of it")
-		writer.Write(Entry{Type: Choice, Provider: conversation.Provider, Model: conversation.Model})
-		for _, m := range conversation.Messages {
-			writer.Write(Entry{Type: Message, Message: &m})
-		}
-		return writer, conversation, nil
-	}
-	writer.id = id
-	if err := writer.open(); err != nil {
-		s.Warn(fmt.Sprintf("this session is not being saved: %v", err))
-	}
 	if data[len(data)-1] != '\n' {
-		writer.append(&writer.file, []byte("\n")) // so that a torn line does not take the next with it
+		writer.backlog = []byte("\n") // so that a torn line does not take the next with it
+	}
+	switch {
+	case writer.release != nil:
+		writer.id = id
+	case !s.Unsaved:
+		s.Warn("another nacre is using that conversation, so this continues a copy of it")
+		fallthrough
+	default:
+		writer.backlog = append(afterHeader(data), writer.backlog...)
 	}
 	return writer, conversation, nil
 }
 
-// claimLast reads the last session. release is nil if another process has claimed it.
-func (s Store) claimLast() (id string, data []byte, release func(), err error) {
-	name, err := os.ReadFile(s.lastPath())
+// Read returns a conversation without continuing it.
+func (s Store) Read(id string) (Conversation, error) {
+	_, conversation, err := s.read(id)
+	return conversation, err
+}
+
+func (s Store) read(id string) ([]byte, Conversation, error) {
+	data, err := os.ReadFile(s.path(id))
 	if err != nil {
-		return "", nil, nil, err
+		return nil, Conversation{}, fmt.Errorf("reading a session: %w", err)
 	}
-	id = filepath.Base(strings.TrimSpace(string(name)))
-	release = s.claim(id)
-	if data, err = os.ReadFile(s.path(id)); err != nil && release != nil {
-		release()
+	conversation, damaged, err := parse(data)
+	if err != nil {
+		return nil, Conversation{}, problem.WithHint(fmt.Errorf("%s: %w", s.path(id), err), "start a new conversation, or upgrade nacre")
 	}
-	return id, data, release, err
+	if damaged > 0 {
+		s.Warn(fmt.Sprintf("skipped %d damaged line(s) of %s", damaged, s.path(id)))
+	}
+	return data, conversation, nil
+}
+
+func afterHeader(data []byte) []byte {
+	_, rest, _ := bytes.Cut(data, []byte("\n"))
+	return rest
 }
 
 // newID sorts by time, and is unique among processes that start together.
 func newID() string { return time.Now().Format("20060102-150405-") + strings.ToLower(rand.Text()[:8]) }
 
-func (s Store) path(id string) string { return filepath.Join(s.Folder, id+".jsonl") }
+const extension = ".jsonl"
+
+func (s Store) path(id string) string { return filepath.Join(s.Folder, id+extension) }
 
 // lastPath names the most recent conversation, so that finding it does not depend on how many there are.
 func (s Store) lastPath() string { return filepath.Join(s.Folder, "last") }
 
 func (s Store) markLast(id string) error { return store.Replace(s.lastPath(), []byte(id+"\n")) }
+
+func (s Store) last() (id string, err error) {
+	name, err := os.ReadFile(s.lastPath())
+	if err != nil {
+		return "", err
+	}
+	id = filepath.Base(strings.TrimSpace(string(name)))
+	_, err = os.Stat(s.path(id))
+	return id, err
+}

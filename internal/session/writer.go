@@ -25,22 +25,35 @@ type Writer struct {
 
 	mu      sync.Mutex
 	id      string // empty until there is something to write
+	unsaved bool
+	begun   bool
+	backlog []byte // the lines that belong in the file and are not there
 	release func()
 	file    *os.File
 	logs    []*os.File
 }
 
-// Write appends entry with one write to each file, so that a kill can tear at most that line.
+// ID returns the session's id, or "" if it has no file yet.
+func (w *Writer) ID() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.id
+}
+
+// Write appends entry with one write to each file, so that a kill can tear at most that line. A
+// Choice waits for the next entry, being no reason by itself to keep a session.
 func (w *Writer) Write(entry Entry) {
 	line := w.encode(entry)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.id == "" {
-		w.begin()
-	}
-	w.append(&w.file, line)
 	for i := range w.logs {
 		w.append(&w.logs[i], line)
+	}
+	if !w.begun && !w.unsaved && entry.Type != Choice {
+		w.begin()
+	}
+	if !w.append(&w.file, line) && entry.Type != Delta {
+		w.backlog = append(w.backlog, line...)
 	}
 }
 
@@ -67,9 +80,23 @@ func (w *Writer) header() []byte {
 }
 
 func (w *Writer) begin() {
-	w.id = newID()
-	err := w.open()
-	w.append(&w.file, w.header())
+	w.begun = true
+	if w.id == "" {
+		w.id = newID()
+	}
+	file, err := store.Append(w.store.path(w.id))
+	if err == nil {
+		if w.file = file; w.release == nil {
+			w.release = w.store.claim(w.id)
+		}
+		if info, err := file.Stat(); err == nil && info.Size() == 0 {
+			w.append(&w.file, w.header())
+		}
+		if len(w.backlog) > 0 && w.append(&w.file, w.backlog) {
+			w.backlog = nil
+		}
+		w.store.expireDaily()
+	}
 	if err == nil && w.kind != Task {
 		err = w.store.markLast(w.id)
 	}
@@ -78,23 +105,35 @@ func (w *Writer) begin() {
 	}
 }
 
-func (w *Writer) open() (err error) {
-	if w.file, err = store.Append(w.store.path(w.id)); err == nil && w.release == nil {
-		w.release = w.store.claim(w.id)
-	}
-	return err
-}
-
-// append gives up on a file at its first failure.
-func (w *Writer) append(file **os.File, line []byte) {
+// append reports whether it wrote. It gives up on a file at its first failure.
+func (w *Writer) append(file **os.File, lines []byte) bool {
 	if *file == nil {
-		return
+		return false
 	}
-	if _, err := (*file).Write(line); err != nil {
+	if _, err := (*file).Write(lines); err != nil {
 		w.store.Warn(fmt.Sprintf("the rest of this session is not being saved: %v", err))
 		_ = (*file).Close()
 		*file = nil
 	}
+	return *file != nil
+}
+
+// content returns the session's entries, in the file or not.
+func (w *Writer) content() []byte {
+	data, _ := os.ReadFile(w.store.path(w.id)) // it may have none
+	if data = afterHeader(data); len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(data, '\n')
+	}
+	return append(data, bytes.TrimLeft(w.backlog, "\n")...)
+}
+
+// Detach gives up the session's file, so that it can be deleted. The next entry starts a copy.
+func (w *Writer) Detach() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.backlog = w.content()
+	w.letGo()
+	w.id, w.begun, w.unsaved = "", false, w.store.Unsaved
 }
 
 // Log copies later entries to the end of the file at path, after a header of their own, until stop
@@ -121,11 +160,15 @@ func (w *Writer) Log(path string) (stop func(), err error) {
 func (w *Writer) Close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.letGo()
+}
+
+func (w *Writer) letGo() {
 	if w.file != nil {
 		_ = w.file.Close()
-		w.file = nil
 	}
 	if w.release != nil {
 		w.release()
 	}
+	w.file, w.release = nil, nil
 }

@@ -6,15 +6,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"nacre/internal/config"
 	"nacre/internal/llm"
+	"nacre/internal/pick"
 	"nacre/internal/problem"
 	"nacre/internal/provider"
 	"nacre/internal/term"
@@ -45,7 +44,7 @@ func (w Wizard) Run(ctx context.Context, name string) error {
 	if err == nil {
 		err = w.complete(ctx, &chosen)
 	}
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, term.ErrNothingPicked) {
 		err = problem.WithStatus(errors.New("setup was left unfinished, and nothing was saved"), problem.StatusNotRun)
 	}
 	if err != nil {
@@ -54,53 +53,20 @@ func (w Wizard) Run(ctx context.Context, name string) error {
 	return w.save(chosen)
 }
 
-const otherEndpoint = "other"
-
-func (w Wizard) pickProvider(ctx context.Context, name string) (draft, error) {
-	cfg := w.Resolver.Config
+func (w Wizard) pickProvider(ctx context.Context, name string) (_ draft, err error) {
 	if name == "" {
-		names := append(provider.Names(cfg), otherEndpoint)
-		w.listProviders(ctx, names)
-		err := w.askUntilAccepted(ctx, "Provider (number or name)", "", func(answer string) (err error) {
-			name = answer
-			if number, err := strconv.Atoi(answer); err == nil && number >= 1 && number <= len(names) {
-				name = names[number-1]
-			}
-			if name != otherEndpoint {
-				_, err = provider.Describe(cfg, name)
-			}
-			return err
-		})
-		if err != nil {
+		if name, err = pick.Provider(ctx, w.Streams.Terminal(), w.Resolver, w.Resolver.Config.Provider); err != nil {
 			return draft{}, err
 		}
 	}
-	if name == otherEndpoint {
+	if name == pick.OwnEndpoint {
 		return w.askEndpoint(ctx)
 	}
-	spec, err := provider.Describe(cfg, name)
-	return draft{spec.Name, spec.Table}, err
-}
-
-func (w Wizard) listProviders(ctx context.Context, names []string) {
-	var rows [][]term.Span
-	for i, name := range names {
-		var note term.Span
-		switch spec, err := provider.Describe(w.Resolver.Config, name); {
-		case name == otherEndpoint:
-			note = term.Dim.Text("your own endpoint: llama.cpp, vLLM, LiteLLM, LM Studio")
-		case err != nil:
-		case spec.HasKey():
-			note = term.Good.Text("has a key")
-		case spec.Service.Name == "ollama" && w.Resolver.Running(ctx, spec):
-			note = term.Good.Text("running")
-		case spec.Service.Name == "ollama":
-			note = term.Dim.Text("on this machine; needs no key")
-		}
-		rows = append(rows, []term.Span{term.Accent.Text(fmt.Sprintf("%4d", i+1)), term.Plain.Line(name), note})
+	spec, err := provider.Describe(w.Resolver.Config, name)
+	if err == nil {
+		w.Streams.Terminal().Line(term.Bold.Line("Setting up " + spec.Name))
 	}
-	w.Streams.Terminal().Line(term.Bold.Text("Which provider should nacre use?"))
-	w.Streams.Terminal().Table(rows)
+	return draft{spec.Name, spec.Table}, err
 }
 
 func (w Wizard) askEndpoint(ctx context.Context) (endpoint draft, err error) {

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"nacre/internal/config"
 	"nacre/internal/llm"
+	"nacre/internal/pick"
 	"nacre/internal/problem"
 	"nacre/internal/provider"
 	"nacre/internal/term"
@@ -126,7 +125,6 @@ func (w Wizard) verify(ctx context.Context, d *draft, spec provider.Spec) error 
 
 // askModel sets the client's model to an id that the user gives, or to the one that their words match.
 func (w Wizard) askModel(ctx context.Context, client *llm.Client, models []llm.Model, fallback string) error {
-	const mostListed = 20
 	for {
 		answer, err := w.askUntilAnswered(ctx, "Model (its id, or words to search for)", fallback)
 		if err != nil {
@@ -136,18 +134,11 @@ func (w Wizard) askModel(ctx context.Context, client *llm.Client, models []llm.M
 		if _, listed := llm.FindModel(models, answer); listed || len(models) == 0 || answer == fallback {
 			return nil
 		}
-		switch matches := filter(slices.DeleteFunc(slices.Clone(models), notForChat), []string{answer}); len(matches) {
-		case 0:
-			w.Streams.Report(problem.WithHint(fmt.Errorf("no model matches %q", answer), client.SuggestModels(models)))
-		case 1:
-			client.Model = matches[0].ID
-			return nil
-		default:
-			showModels(w.Streams.Terminal().Output, matches[:min(len(matches), mostListed)])
-			if len(matches) > mostListed {
-				w.Streams.Terminal().Line(term.Dim.Text(fmt.Sprintf("and %d more", len(matches)-mostListed)))
-			}
+		client.Model, err = pick.Model(ctx, w.Streams.Terminal(), client.Endpoint.Provider, models, answer, fallback)
+		if err == nil || problem.Silent(err) {
+			return err
 		}
+		w.Streams.Report(err)
 	}
 }
 

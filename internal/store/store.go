@@ -60,6 +60,8 @@ func publish(path string, data []byte, durable bool) error {
 type Memo[T any] struct {
 	Path    string
 	Version int
+	// ReadOnly makes Keep do nothing.
+	ReadOnly bool
 }
 
 type envelope[T any] struct {
@@ -79,7 +81,7 @@ func (m Memo[T]) Load() (value T, found bool) {
 
 // Keep stores value if it can. A failure only costs the work of finding the value again.
 func (m Memo[T]) Keep(value T) {
-	if data, err := json.Marshal(envelope[T]{m.Version, value}, jsontext.AllowInvalidUTF8(true)); err == nil {
+	if data, err := json.Marshal(envelope[T]{m.Version, value}, jsontext.AllowInvalidUTF8(true)); err == nil && !m.ReadOnly {
 		_ = Replace(m.Path, data)
 	}
 }

@@ -16,17 +16,17 @@ const remembered = 10
 
 // Prompt reads tasks from the terminal until the user leaves, and calls run with each line and the
 // conversation so far. Ctrl-C and a failure end only the task in hand.
-func Prompt(ctx context.Context, streams *term.Streams, run func(ctx context.Context, line string, conversation *agent.Conversation) error) error {
+func Prompt(ctx context.Context, streams *term.Streams, options term.PromptOptions, run func(ctx context.Context, line string, conversation *agent.Conversation) error) error {
 	terminal := streams.Terminal()
 	terminal.Line(term.Dim.Text("Describe a task. Flags such as --dry-run may follow it. Type exit to leave."))
-	prompt := terminal.NewPrompt("do › ")
+	prompt := terminal.NewPrompt(options)
 	var (
 		conversation agent.Conversation
 		lengths      []int // the number of messages in each remembered task
 	)
 	for ctx.Err() == nil {
-		line, err := prompt.Read(ctx)
-		switch {
+		line, err := prompt.Read(ctx, term.Accent.Text("do › "))
+		switch line = strings.TrimSpace(line); {
 		case errors.Is(err, io.EOF), strings.EqualFold(line, "exit"), strings.EqualFold(line, "quit"):
 			return nil
 		case problem.Status(err) == problem.StatusInterrupted, err == nil && line == "":

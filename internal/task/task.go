@@ -66,7 +66,7 @@ var errNotRun = problem.Exit(problem.StatusNotRun)
 
 // execute runs what the user approves, and after each failure offers a repair.
 func (t Task) execute(ctx context.Context, offer gate.Offer) error {
-	outcome, err := t.review(ctx, offer)
+	outcome, err := t.Proposer.Review(ctx, t.Gate, offer)
 	if err != nil {
 		return err
 	}
@@ -128,33 +128,7 @@ func (t Task) repair(ctx context.Context, failed []string) (gate.Outcome, error)
 		return gate.Outcome{}, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
 			"say more in the task, or try another model with -m")
 	}
-	return t.review(ctx, gate.Offer{Commands: fresh, Given: t.Request.Task})
-}
-
-// review takes offer to the gate until the user has run, copied or declined a command. If an
-// explanation or a revision fails, the offer that they had still stands.
-func (t Task) review(ctx context.Context, offer gate.Offer) (gate.Outcome, error) {
-	for {
-		outcome, err := t.Gate.Decide(ctx, offer)
-		switch {
-		case err != nil:
-			return outcome, err
-		case outcome.Decision == gate.Explain:
-			err = t.Proposer.Explain(ctx, outcome.Command)
-		case outcome.Decision == gate.Revise:
-			var proposal propose.Proposal
-			if proposal, err = t.Proposer.Revise(ctx, outcome.Command, outcome.Revision); err == nil {
-				offer = gate.Offer{Commands: proposal.Commands, Given: offer.Given + "\n" + outcome.Revision}
-			}
-		default:
-			t.Proposer.Report(outcome)
-			return outcome, nil
-		}
-		if ctx.Err() != nil {
-			return outcome, context.Cause(ctx)
-		}
-		t.Streams.Report(err)
-	}
+	return t.Proposer.Review(ctx, t.Gate, gate.Offer{Commands: fresh, Given: t.Request.Task})
 }
 
 // summarize cannot fail the task, whose command has succeeded.

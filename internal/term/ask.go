@@ -18,7 +18,8 @@ import (
 func (t *Terminal) Ask(ctx context.Context, prompt ...Span) (string, error) {
 	t.EndLine()
 	t.discardInput(ctx)
-	return t.readLine(ctx, prompt...)
+	line, err := t.readLine(ctx, prompt...)
+	return strings.TrimSpace(line), err
 }
 
 func (t *Terminal) readLine(ctx context.Context, prompt ...Span) (string, error) {
@@ -34,7 +35,7 @@ func (t *Terminal) readLine(ctx context.Context, prompt ...Span) (string, error)
 		line = append(line, buffer[:n]...)
 	}
 	t.noteLineEnded()
-	return strings.TrimSpace(ansi.Strip(string(line))), nil
+	return strings.TrimRight(ansi.Strip(string(line)), "\r\n"), nil
 }
 
 // Choice is one answer to a question. The user types its Key or its Word.

@@ -17,7 +17,7 @@ func (t *Terminal) Copy(text string) error {
 		t.Line(Dim.Text("Copied."))
 		return nil
 	}
-	if !t.capable() {
+	if !t.Capable() {
 		return problem.WithHint(errors.New("there is no clipboard to copy to"), "install wl-clipboard, xclip or xsel")
 	}
 	t.control(ansi.SetSystemClipboard(text))

@@ -13,15 +13,18 @@ import (
 	"nacre/internal/problem"
 )
 
-// editExternally opens text in the user's own editor, and returns what they saved.
-func (t *Terminal) editExternally(ctx context.Context, text string) (string, error) {
+// EditExternally opens text in the user's own editor, and returns what they saved.
+func (t *Terminal) EditExternally(ctx context.Context, text string) (string, error) {
 	folder, err := os.MkdirTemp("", "nacre-edit-")
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	path := filepath.Join(folder, "text")
-	if err := os.WriteFile(path, []byte(text+"\n"), 0o600); err != nil {
+	if text != "" {
+		text += "\n"
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		return "", err
 	}
 
@@ -32,6 +35,7 @@ func (t *Terminal) editExternally(ctx context.Context, text string) (string, err
 		command = exec.CommandContext(ctx, "notepad", path)
 	}
 	command.Stdin, command.Stdout, command.Stderr = t.in, t.file, t.file
+	defer IgnoreInterrupts()() // in the editor, Ctrl-C is the editor's
 	if err := command.Run(); err != nil {
 		return "", cmp.Or(context.Cause(ctx), problem.WithHint(fmt.Errorf("the editor failed: %w", err), "set EDITOR to one that is installed"))
 	}

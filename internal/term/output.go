@@ -3,6 +3,7 @@ package term
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +19,7 @@ type screen struct {
 	cursor cursor
 	raw    bool    // the terminal is not turning \n into \r\n
 	status *Output // where a status line is showing, if one is
+	draft  draft
 }
 
 type cursor struct{ midLine bool }
@@ -46,7 +48,11 @@ func (s *screen) output(writer io.Writer) *Output {
 // IsTerminal reports whether a person is watching the output, as opposed to a file or a pipe.
 func (o *Output) IsTerminal() bool { return o.file != nil }
 
-func (o *Output) capable() bool { return o.IsTerminal() && !o.screen.dumb }
+// Capable reports whether the output is a terminal that understands escape sequences.
+func (o *Output) Capable() bool { return o.IsTerminal() && !o.screen.dumb }
+
+// Styled reports whether styles show on the output.
+func (o *Output) Styled() bool { return o.Capable() && !o.screen.noColor }
 
 // Size returns the terminal's columns and rows, or 80 by 24 if it has none.
 func (o *Output) Size() (columns, rows int) {
@@ -76,6 +82,16 @@ func (o *Output) Line(spans ...Span) {
 	o.print(true, append(spans[:len(spans):len(spans)], Plain.Text("\n")))
 }
 
+// Paragraph is Line, wrapped between words on a terminal.
+func (o *Output) Paragraph(spans ...Span) {
+	o.EndLine()
+	if columns, _ := o.Size(); o.Capable() && Width(spans...) > columns {
+		_, _ = o.Unfiltered().Write([]byte(ansi.Wordwrap(o.render(spans), columns, "") + "\n")) // the error is kept for Err
+		return
+	}
+	o.Line(spans...)
+}
+
 // EndLine starts a new line unless the cursor is at the start of one.
 func (o *Output) EndLine() { o.print(true, nil) }
 
@@ -85,26 +101,34 @@ func (o *Output) print(onFreshLine bool, spans []Span) {
 	if onFreshLine && o.cursor.midLine {
 		spans = append([]Span{Plain.Text("\n")}, spans...)
 	}
-	for _, span := range spans {
-		if text := span.text.String(); text != "" {
+	o.advance(spans)
+	o.write(o.render(spans))
+}
+
+// advance notes where spans will leave the cursor.
+func (o *Output) advance(spans []Span) {
+	for _, span := range slices.Backward(spans) {
+		if text := span.String(); text != "" {
 			o.cursor.midLine = !strings.HasSuffix(text, "\n")
+			return
 		}
 	}
-	text := o.render(spans)
-	if o.IsTerminal() && o.screen.raw {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	o.write(text)
 }
 
 func (o *Output) render(spans []Span) string {
 	var out strings.Builder
+	styled := o.Styled()
 	for _, span := range spans {
-		if text := span.text.String(); text != "" && span.style != Plain && o.capable() && !o.screen.noColor {
-			out.WriteString("\x1b[" + span.style.sgr + "m" + text + "\x1b[m")
+		if text := span.String(); text != "" && span.style != Plain && styled {
+			span.style.enter(&out)
+			out.WriteString(text)
+			out.WriteString(ansi.ResetStyle)
 		} else {
 			out.WriteString(text)
 		}
+	}
+	if o.IsTerminal() && o.screen.raw {
+		return strings.ReplaceAll(out.String(), "\n", "\r\n")
 	}
 	return out.String()
 }
@@ -116,6 +140,7 @@ func (o *Output) write(text string) {
 	}
 	if o.IsTerminal() {
 		o.screen.clearStatus()
+		text = o.screen.draft.erase() + text
 	} else { // what reads the pipe may print to the terminal
 		o.SetStatus()
 	}
@@ -126,7 +151,7 @@ func (o *Output) write(text string) {
 func (o *Output) control(sequence string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.capable() {
+	if o.Capable() {
 		o.write(sequence)
 	}
 }

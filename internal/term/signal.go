@@ -42,3 +42,10 @@ func untilSignal(parent context.Context, signals ...os.Signal) (context.Context,
 	}()
 	return ctx, func() { cancel(nil) }
 }
+
+// IgnoreInterrupts keeps Ctrl-C from ending nacre, but not its children, until restore is called.
+func IgnoreInterrupts() (restore func()) {
+	ignored := make(chan os.Signal, 1)
+	signal.Notify(ignored, os.Interrupt)
+	return func() { signal.Stop(ignored) }
+}

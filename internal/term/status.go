@@ -18,7 +18,7 @@ func (o *Output) SetStatus(spans ...Span) {
 	defer o.screen.mu.Unlock()
 	if len(spans) == 0 {
 		o.screen.clearStatus()
-	} else if o.capable() && !o.cursor.midLine {
+	} else if o.Capable() && !o.cursor.midLine && len(o.screen.draft) == 0 {
 		o.screen.status = o
 		_, _ = io.WriteString(o.writer, "\r"+ansi.Truncate(o.render(spans), columns-1, "")+ansi.EraseLineRight)
 	}
@@ -33,7 +33,7 @@ func (s *screen) clearStatus() {
 
 // Spin shows label with a spinner until stop is called. A short wait shows nothing.
 func (o *Output) Spin(label string) (stop func()) {
-	if !o.capable() {
+	if !o.Capable() {
 		return func() {}
 	}
 	done := make(chan struct{})

@@ -1,23 +1,84 @@
 package term
 
-import "nacre/internal/safetext"
+import (
+	"cmp"
+	"strconv"
+	"strings"
 
-// Style is a way of showing text. The styles use the terminal's own palette, so they are readable
-// on light and dark backgrounds alike.
-type Style struct{ sgr string }
+	"github.com/charmbracelet/x/ansi"
 
-// The styles.
-var (
-	Plain   = Style{}
-	Bold    = Style{"1"}
-	Dim     = Style{"2"}
-	Thought = Style{"2;3"}
-	Accent  = Style{"36"}
-	Command = Style{"1;36"}
-	Good    = Style{"32"}
-	Caution = Style{"33"}
-	Bad     = Style{"1;31"}
+	"nacre/internal/safetext"
 )
+
+// Style is a way of showing text. The colours are from the terminal's own palette and none is a
+// background, so they are readable on light and dark themes alike.
+type Style struct {
+	attributes uint16 // bit n stands for the SGR parameter n
+	colour     uint8  // an SGR parameter, or 0 for the default
+}
+
+const (
+	bold      = 1 << 1
+	faint     = 1 << 2
+	italic    = 1 << 3
+	underline = 1 << 4
+	struck    = 1 << 9
+
+	red, green, yellow, magenta, cyan, blue = 31, 32, 33, 35, 36, 94 // the dark blue is lost on black
+)
+
+// The general styles.
+var (
+	Plain     = Style{}
+	Bold      = Style{attributes: bold}
+	Dim       = Style{attributes: faint}
+	Italic    = Style{attributes: italic}
+	Underline = Style{attributes: underline}
+	Struck    = Style{attributes: struck}
+	Accent    = Style{colour: cyan}
+	Command   = Style{bold, cyan}
+	Good      = Style{colour: green}
+	Caution   = Style{colour: yellow}
+	Bad       = Style{bold, red}
+)
+
+// The voices of a conversation.
+var (
+	User    = Style{colour: green}
+	Model   = Style{bold, magenta}
+	Tool    = Style{colour: yellow}
+	Thought = Style{italic, blue}
+)
+
+// The parts of code.
+var (
+	Keyword = Style{colour: magenta}
+	Quoted  = Style{colour: green}
+	Literal = Style{colour: cyan}
+	Name    = Style{colour: blue}
+	Comment = Style{attributes: faint | italic}
+	Removed = Style{colour: red}
+)
+
+// With returns s with other laid over it.
+func (s Style) With(other Style) Style {
+	return Style{s.attributes | other.attributes, cmp.Or(other.colour, s.colour)}
+}
+
+// enter writes the sequence that turns s on.
+func (s Style) enter(out *strings.Builder) {
+	separator := "\x1b["
+	for parameter := range 10 {
+		if s.attributes&(1<<parameter) != 0 {
+			out.WriteString(separator + strconv.Itoa(parameter))
+			separator = ";"
+		}
+	}
+	if s.colour != 0 {
+		out.WriteString(separator + strconv.Itoa(int(s.colour)))
+	}
+	out.WriteByte('m')
+}
 
 // Span is inert text in one style.
 type Span struct {
@@ -33,3 +94,36 @@ func (s Style) Text(text string) Span { return Span{s, safetext.Prose(text)} }
 
 // Line styles text that must stay on one line.
 func (s Style) Line(text string) Span { return Span{s, safetext.Line(text)} }
+
+// Style returns the span's style.
+func (s Span) Style() Style { return s.style }
+
+func (s Span) String() string { return s.text.String() }
+
+// Width returns the number of columns that spans take on one line.
+func Width(spans ...Span) int {
+	width := 0
+	for _, span := range spans {
+		width += ansi.StringWidth(span.String())
+	}
+	return width
+}
+
+// Clip returns as much of spans as fits in that many columns, ending in mark if it is not all.
+func Clip(spans []Span, columns int, mark string) []Span {
+	if Width(spans...) <= columns {
+		return spans
+	}
+	var clipped []Span
+	room := columns - ansi.StringWidth(mark)
+	for _, span := range spans {
+		if Width(span) > room {
+			return append(clipped, span.style.Text(ansi.Truncate(span.String(), max(room, 0), "")+mark))
+		}
+		clipped, room = append(clipped, span), room-Width(span)
+	}
+	return clipped
+}
+
+// Gap returns that many spaces, or none.
+func Gap(columns int) Span { return Plain.Text(strings.Repeat(" ", max(columns, 0))) }

@@ -1,36 +1,46 @@
 package term
 
-import (
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-)
-
 // Table writes rows with their columns aligned.
 func (o *Output) Table(rows [][]Span) {
-	var widths []int
+	var spans []Span
+	for _, row := range Align(rows) {
+		spans = append(append(spans, row...), Plain.Text("\n"))
+	}
+	o.print(true, spans)
+}
+
+// Align returns rows with gaps between their cells, so that the columns line up.
+func Align(rows [][]Span) [][]Span {
+	widths := columnWidths(rows)
+	aligned := make([][]Span, len(rows))
+	for i, row := range rows {
+		aligned[i] = alignRow(row, widths)
+	}
+	return aligned
+}
+
+const columnGap = 2
+
+func columnWidths(rows [][]Span) (widths []int) {
 	for _, row := range rows {
 		for column, cell := range row {
 			if column == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[column] = max(widths[column], cell.width())
+			widths[column] = max(widths[column], Width(cell))
 		}
 	}
-	var spans []Span
-	for _, row := range rows {
-		for len(row) > 0 && row[len(row)-1].width() == 0 {
-			row = row[:len(row)-1]
-		}
-		for column, cell := range row {
-			spans = append(spans, cell)
-			if column < len(row)-1 {
-				spans = append(spans, Plain.Text(strings.Repeat(" ", widths[column]-cell.width()+2)))
-			}
-		}
-		spans = append(spans, Plain.Text("\n"))
-	}
-	o.print(true, spans)
+	return widths
 }
 
-func (s Span) width() int { return ansi.StringWidth(s.text.String()) }
+func alignRow(row []Span, widths []int) (aligned []Span) {
+	for len(row) > 0 && row[len(row)-1].String() == "" {
+		row = row[:len(row)-1]
+	}
+	for column, cell := range row {
+		if aligned = append(aligned, cell); column < len(row)-1 {
+			aligned = append(aligned, Gap(widths[column]-Width(cell)+columnGap))
+		}
+	}
+	return aligned
+}

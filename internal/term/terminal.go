@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/charmbracelet/x/ansi"
 	xterm "golang.org/x/term"
 )
 
@@ -53,6 +54,22 @@ func (t *Terminal) Raw() (restore func(), err error) {
 		_ = xterm.Restore(fd, state)
 		t.setRaw(false)
 	}, nil
+}
+
+// Hush keeps what is typed off the screen until restore is called, and leaves it for the next
+// Prompt. Ctrl-C works as usual.
+func (t *Terminal) Hush() (restore func()) {
+	fd := int(t.in.Fd())
+	state, err := xterm.GetState(fd)
+	if err != nil || !t.Capable() {
+		return func() {}
+	}
+	stopEcho(fd)
+	t.control(ansi.SetModeBracketedPaste)
+	return func() {
+		t.control(ansi.ResetModeBracketedPaste)
+		_ = xterm.Restore(fd, state)
+	}
 }
 
 func (t *Terminal) setRaw(raw bool) {

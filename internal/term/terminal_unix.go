@@ -111,3 +111,23 @@ func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
 }
 
 func isClosedPipe(err error) bool { return errors.Is(err, unix.EPIPE) }
+
+// stopEcho also stops the gathering of lines, which would cut a long paste short.
+func stopEcho(fd int) {
+	if modes, err := termios.GetTermios(fd); err == nil {
+		_ = termios.SetTermios(fd, uint32(modes.Ispeed), uint32(modes.Ospeed), nil, //nolint:unconvert // wider on macOS
+			map[termios.I]bool{termios.ICRNL: false}, nil, nil, map[termios.L]bool{termios.ECHO: false, termios.ICANON: false})
+	}
+}
+
+// suspend stops nacre as Ctrl-Z would, and returns when it is continued.
+func suspend() {
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, unix.SIGCONT)
+	defer signal.Stop(continued)
+	_ = unix.Kill(0, unix.SIGTSTP)
+	select {
+	case <-continued:
+	case <-time.After(100 * time.Millisecond): // with no shell above us, the signal is ignored
+	}
+}

@@ -74,3 +74,9 @@ func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
 func isClosedPipe(err error) bool {
 	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
 }
+
+// stopEcho has nothing to do, since a console echoes only while it is being read.
+func stopEcho(int) {}
+
+// suspend has nothing to do, since Windows has no job control.
+func suspend() {}

@@ -4,10 +4,9 @@ import (
 	"context"
 	"math/bits"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"nacre/internal/llm/wire"
+	"nacre/internal/message"
 )
 
 // Left to itself, Ollama uses a window of as little as 4,096 tokens and silently drops what does
@@ -16,7 +15,6 @@ import (
 const (
 	leastWindow = 8192
 	replyRoom   = 4096
-	imageTokens = 1500
 )
 
 // window returns the num_ctx for request, at least floor if the model allows, or 0 where the
@@ -31,7 +29,7 @@ func (c *Client) window(ctx context.Context, request wire.Request, floor int) (i
 	if !known {
 		window = max(leastWindow, c.loadedWindow(ctx, request.Model))
 	}
-	if needed := max(floor, estimateTokens(request)+max(replyRoom, request.MaxTokens)); needed > window {
+	if needed := max(floor, message.EstimateTokens(request.System, request.Tools, request.Messages)+max(replyRoom, request.MaxTokens)); needed > window {
 		window = 1 << bits.Len(uint(needed-1))
 		// If the limit cannot be learnt, the server still holds the window to it.
 		if _, limit, _ := c.show(ctx, request.Model); limit > 0 {
@@ -54,30 +52,4 @@ func (c *Client) loadedWindow(ctx context.Context, model string) int {
 		}
 	}
 	return 0
-}
-
-// estimateTokens errs on the high side. Letters come three or more to a token, while digits,
-// punctuation and other scripts can take a token each.
-func estimateTokens(request wire.Request) int {
-	thirds := 0
-	count := func(text string) string {
-		for _, r := range text {
-			if r < utf8.RuneSelf && (r == ' ' || unicode.IsLetter(r)) {
-				thirds++
-			} else {
-				thirds += 3
-			}
-		}
-		return text
-	}
-	count(request.System)
-	for _, tool := range request.Tools {
-		count(tool.Description + string(tool.Parameters))
-	}
-	images := 0
-	for _, m := range request.Messages {
-		m.MapText(count)
-		images += len(m.Images())
-	}
-	return thirds/3 + images*imageTokens
 }

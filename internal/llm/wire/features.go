@@ -20,6 +20,7 @@ const (
 	Caching      Feature = "prompt caching"
 	Thinking     Feature = "the reasoning setting"
 	PastThinking Feature = "earlier reasoning"
+	PastImages   Feature = "the earlier images"
 	Tools        Feature = "tools"
 )
 
@@ -30,6 +31,7 @@ var accusations = []struct {
 	words   []string
 }{
 	{PastThinking, []string{"bound to a different conversation", "signature", "reasoning_content", "reasoning_details", "'reasoning' is unsupported"}},
+	{PastImages, []string{"image", "vision", "multimodal", "content must be a string"}},
 	{UsageReport, []string{"stream_options", "include_usage"}},
 	{Caching, []string{"cache_control"}},
 	{TopP, []string{"top_p", "topp"}},
@@ -79,7 +81,7 @@ func (f *Features) Refuse(feature Feature) bool {
 // Blame returns the feature, among those sent to model, that failure complains of.
 func (f *Features) Blame(failure *Error, model string) (Feature, bool) {
 	refusal := failure.Status == http.StatusBadRequest || failure.Status == http.StatusUnprocessableEntity ||
-		failure.says("no endpoints found that support", "--jinja")
+		failure.says("no endpoints found that support", "--jinja", "image input", "multimodal") || failure.coded("multimodal_not_enabled")
 	if !refusal || failure.TooLong() || failure.coded("tool_use_failed") {
 		return "", false
 	}

@@ -19,6 +19,8 @@ type Reply struct {
 	Limited   bool // it ends at the token limit
 	Cut       bool // it stops without any mark of completion
 	Stall     bool // it sends no more after the text, until the client leaves
+	// More is sent after the text, a string to an event, until it is closed.
+	More chan string
 
 	Status int
 	Header map[string]string
@@ -53,9 +55,18 @@ func (reply Reply) send(w http.ResponseWriter, r *http.Request, protocol string)
 	}
 	w.WriteHeader(cmp.Or(reply.Status, http.StatusOK))
 	_, _ = io.WriteString(w, body)
-	if reply.Stall {
+	for d := dialects[protocol]; reply.Stall || reply.More != nil; {
 		_ = http.NewResponseController(w).Flush()
-		<-r.Context().Done()
+		select {
+		case <-r.Context().Done():
+			return
+		case text, open := <-reply.More:
+			if !open {
+				_, _ = fmt.Fprintf(w, d.end, d.stop)
+				return
+			}
+			_, _ = fmt.Fprintf(w, d.text, quote(text))
+		}
 	}
 }
 
@@ -112,7 +123,7 @@ func (reply Reply) stream(d dialect) string {
 	switch {
 	case reply.Limited:
 		fmt.Fprintf(&body, d.end, d.limit)
-	case !reply.Cut && !reply.Stall:
+	case !reply.Cut && !reply.Stall && reply.More == nil:
 		fmt.Fprintf(&body, d.end, d.stop)
 	}
 	return body.String()

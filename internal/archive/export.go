@@ -1,0 +1,72 @@
+package archive
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"nacre/internal/markdown"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/session"
+	"nacre/internal/term"
+)
+
+// export is the JSON form of a session.
+type export struct {
+	Version  int               `json:"version"`
+	ID       string            `json:"id"`
+	Provider string            `json:"provider,omitzero"`
+	Role     string            `json:"role,omitzero"`
+	Messages []message.Message `json:"messages"`
+}
+
+// Export writes a session to standard output as "json" or "markdown".
+func (a Archive) Export(typed, format string) error {
+	id, conversation, err := a.read(typed)
+	if err != nil {
+		return err
+	}
+	out := a.Display.Streams.Out
+	switch strings.ToLower(format) {
+	case "json":
+		return term.WriteJSON(out, export{session.Version, id, conversation.Provider, conversation.Role, conversation.Messages})
+	case "markdown", "md":
+		out.Print(term.Plain.Text("# " + id + "\n"))
+		for _, m := range conversation.Messages {
+			out.Print(term.Plain.Text(asMarkdown(m)))
+		}
+		return out.Err()
+	}
+	return problem.Usage(fmt.Sprintf("there is no format %q", format), "use markdown or json")
+}
+
+func asMarkdown(m message.Message) string {
+	var blocks []string
+	switch m.Role {
+	case message.User:
+		blocks = append(blocks, "## You")
+		for _, part := range m.Parts {
+			if _, attached := part.Attachment(); attached && part.Image == nil {
+				blocks = append(blocks, markdown.Fenced(part.Text))
+			} else {
+				blocks = append(blocks, part.Gist())
+			}
+		}
+	case message.Assistant:
+		blocks = append(blocks, "## "+cmp.Or(m.Origin.Model, "Model"))
+		if reasoning := strings.TrimSpace(m.Reasoning()); reasoning != "" {
+			blocks = append(blocks, "> "+strings.ReplaceAll(reasoning, "\n", "\n> "))
+		}
+		if text := strings.TrimSpace(m.Text()); text != "" {
+			blocks = append(blocks, text)
+		}
+	}
+	for _, call := range m.Calls() {
+		blocks = append(blocks, "Called `"+call.Name+"` with:", markdown.Fenced(call.Arguments))
+	}
+	for _, result := range m.Results() {
+		blocks = append(blocks, "`"+result.Name+"` answered:", markdown.Fenced(result.Text))
+	}
+	return "\n" + strings.Join(blocks, "\n\n") + "\n"
+}

@@ -1,0 +1,69 @@
+package attach
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"nacre/internal/message"
+	"nacre/internal/problem"
+)
+
+// Piped reads in to its end, however slowly that comes. It returns no part if in was empty. A text
+// part holds the input as it is; Labelled marks it as an attachment.
+func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error) {
+	var (
+		data     []byte
+		watched  = &watchedReader{source: in}
+		finished = make(chan error, 1)
+	)
+	go func() {
+		var err error
+		data, err = io.ReadAll(io.LimitReader(watched, int64(r.Limits.PipedBytes)+1))
+		finished <- err
+	}()
+	for idle := time.After(time.Second); ; {
+		select {
+		case <-idle:
+			if watched.spoke.Load() {
+				r.Notify("still reading piped input")
+			} else {
+				r.Notify("waiting for piped input; pass --no-stdin if there is none")
+			}
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case err := <-finished:
+			if err != nil {
+				return nil, problem.WithHint(fmt.Errorf("reading piped input: %w", err), "pass --no-stdin if there is none")
+			}
+			return r.pipedParts(ctx, data)
+		}
+	}
+}
+
+func (r Reader) pipedParts(ctx context.Context, data []byte) ([]message.Part, error) {
+	const name = "the piped input"
+	piped := limit{r.Limits.PipedBytes, "limits.piped_bytes"}
+	if err := piped.check(name, len(data)); err != nil {
+		return nil, err
+	}
+	part, err := r.decode(ctx, name, data, piped)
+	if err != nil || (part.Image == nil && strings.TrimSpace(part.Text) == "") {
+		return nil, err
+	}
+	return []message.Part{part}, nil
+}
+
+type watchedReader struct {
+	source io.Reader
+	spoke  atomic.Bool
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	n, err := w.source.Read(p)
+	w.spoke.Store(true)
+	return n, err
+}

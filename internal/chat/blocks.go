@@ -1,0 +1,108 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nacre/internal/gate"
+	"nacre/internal/markdown"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/propose"
+	"nacre/internal/safetext"
+	"nacre/internal/term"
+)
+
+// lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
+func (c *chat) lastAnswer() (texts []string, err error) {
+	for _, m := range slices.Backward(c.conversation.Messages) {
+		if m.Role == message.User && texts != nil {
+			break
+		}
+		if m.Role == message.Assistant && strings.TrimSpace(m.Text()) != "" {
+			texts = slices.Insert(texts, 0, m.Text())
+		}
+	}
+	if texts == nil {
+		return nil, errors.New("there is no answer yet")
+	}
+	return texts, nil
+}
+
+// blocks returns the code in the last answer: all of it, or the block with that number.
+func (c *chat) blocks(number string) ([]markdown.CodeBlock, error) {
+	texts, err := c.lastAnswer()
+	if err != nil {
+		return nil, err
+	}
+	var blocks []markdown.CodeBlock
+	for _, text := range texts {
+		blocks = append(blocks, markdown.CodeBlocks(text)...)
+	}
+	switch n, _ := strconv.Atoi(strings.Trim(number, "[]")); {
+	case len(blocks) == 0:
+		return nil, errors.New("the last answer has no block of code")
+	case number == "":
+		return blocks, nil
+	case n < 1 || n > len(blocks):
+		return nil, problem.Usage(fmt.Sprintf("there is no block %s: the last answer has %s", number, term.Plural(len(blocks), "block")), "give the number that is above the block")
+	default:
+		return blocks[n-1 : n], nil
+	}
+}
+
+// copy takes the text as it was shown: with secrets put back, and nothing that a terminal would act on.
+func (c *chat) copy(_ context.Context, number string) error {
+	texts, err := c.lastAnswer()
+	if err == nil && number != "" {
+		var blocks []markdown.CodeBlock
+		if blocks, err = c.blocks(number); err == nil {
+			texts = []string{blocks[0].Code}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return c.terminal.Copy(safetext.Prose(c.agent.Masker.Restore(strings.Trim(strings.Join(texts, "\n\n"), "\n"))).String())
+}
+
+func (c *chat) run(ctx context.Context, number string) error {
+	blocks, err := c.blocks(number)
+	if err != nil {
+		return err
+	}
+	through, err := c.NewGate(c.agent.Record)
+	if err != nil {
+		return err
+	}
+	var offer gate.Offer
+	if _, question := message.Rewind(c.conversation.Messages); question.Parts != nil {
+		offer.Given = question.Text()
+	}
+	for _, block := range blocks {
+		switch command := propose.CommandIn(through.Shell, block.Code); {
+		case !block.HoldsShell():
+			err = problem.WithHint(fmt.Errorf("the block is %s, not a shell command", block.Language), "ask for a command that runs it, or /copy it")
+		case !block.Closed:
+			err = problem.WithHint(errors.New("the answer was cut off inside the block, so it is not offered"), "/retry asks for the answer again")
+		case strings.TrimSpace(command) == "":
+			err = errors.New("the block is empty")
+		default:
+			offer.Commands = append(offer.Commands, command)
+		}
+	}
+	if offer.Commands == nil {
+		return err
+	}
+	proposer := propose.Proposer{Agent: c.agent, Conversation: c.conversation, Shell: through.Shell, Display: c.Display}
+	proposer.Display.NumberCode, c.rejected = false, nil
+	outcome, err := proposer.Review(ctx, through, offer)
+	if err == nil && outcome.Decision == gate.Run {
+		c.say("Its output goes to the model with your next message.")
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package chat
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"nacre/internal/attach"
+	"nacre/internal/message"
+	"nacre/internal/term"
+)
+
+func (c *chat) upload(ctx context.Context, typed string) error {
+	files, err := c.Attachments.Files(ctx, typed)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if file.Image == nil {
+			continue
+		}
+		stop := c.terminal.Spin("Converting")
+		_, err := c.agent.Client.FitImage(ctx, file.Image, c.Streams.Notice) // now, so that a fault costs no message
+		if stop(); err != nil {
+			return fmt.Errorf("%s: %w", file.Path, err)
+		}
+	}
+	c.pending = append(slices.DeleteFunc(c.pending, func(older attach.File) bool {
+		return slices.ContainsFunc(files, func(file attach.File) bool { return file.Path == older.Path })
+	}), files...)
+	c.describePending()
+	return nil
+}
+
+func (c *chat) image(ctx context.Context, typed string) error {
+	if typed != "" {
+		return c.upload(ctx, typed)
+	}
+	if c.describePending(); len(c.pending) == 0 {
+		c.say("Nothing is attached. /upload PATH attaches a file to your next message.")
+	}
+	return nil
+}
+
+func (c *chat) clearPending(context.Context, string) error {
+	if len(c.pending) == 0 {
+		c.say("Nothing is attached.")
+		return nil
+	}
+	c.say("Dropped " + attach.Describe(c.pending) + ".")
+	c.pending = nil
+	return nil
+}
+
+func (c *chat) describePending() {
+	if len(c.pending) == 0 {
+		return
+	}
+	c.say("Attached " + attach.Describe(c.pending) + " to your next message.")
+	if destination := c.agent.Client.Destination(); destination != "" {
+		c.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + destination + ". /clearimage drops it."))
+	}
+}
+
+// warnOfDeparture says if the files in the conversation, or waiting, now have somewhere else to go.
+func (c *chat) warnOfDeparture() {
+	count := len(c.pending)
+	for _, m := range c.conversation.Messages {
+		for _, part := range m.Parts {
+			if _, attached := part.Attachment(); attached && m.Role == message.User {
+				count++
+			}
+		}
+	}
+	if destination := c.agent.Client.Destination(); destination != "" && count > 0 {
+		c.terminal.Paragraph(term.Caution.Line(fmt.Sprintf("With your next message, the conversation and its %s will leave this machine, for %s.",
+			term.Plural(count, "attachment"), destination)))
+	}
+}

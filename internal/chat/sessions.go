@@ -1,0 +1,193 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/archive"
+	"nacre/internal/config"
+	"nacre/internal/display"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/provider"
+	"nacre/internal/session"
+	"nacre/internal/term"
+)
+
+// adopt makes record the session, with history as what has been said.
+func (c *chat) adopt(record *session.Writer, history []message.Message) (err error) {
+	c.closeSession()
+	c.agent.Record, c.rejected = record, nil
+	c.conversation = &agent.Conversation{System: c.conversation.System, Messages: history}
+	c.stopLog, err = c.StartLog(record)
+	c.recordChoice()
+	return err
+}
+
+func (c *chat) closeSession() {
+	if c.stopLog != nil {
+		c.stopLog()
+	}
+	if c.agent.Record != nil {
+		c.agent.Record.Close()
+	}
+}
+
+// recap shows where a conversation that is being resumed had got to.
+func (c *chat) recap() {
+	history := c.conversation.Messages
+	if len(history) == 0 {
+		return
+	}
+	from := 0
+	for _, start := range message.TurnStarts(history) {
+		if slices.ContainsFunc(history[start:], func(m message.Message) bool { return m.Role == message.Assistant }) {
+			from = start
+		}
+	}
+	ending := slices.Clone(history[from:])
+	for i, m := range ending {
+		if m.Role == message.User {
+			ending[i] = m.MapText(display.Brief)
+		}
+	}
+	c.say(fmt.Sprintf("Continuing a conversation of %s, which ended as follows. /history shows it all.", term.Plural(len(history), "message")))
+	c.terminal.Line()
+	c.Display.Transcript(c.terminal.Output, ending)
+	c.warnOfDeparture()
+}
+
+func (c *chat) startAnew(context.Context, string) error {
+	note := "A new conversation."
+	if id := c.agent.Record.ID(); id != "" {
+		note += " /load " + id + " goes back."
+	}
+	c.say(note)
+	return c.adopt(c.Sessions.New(session.Chat), nil)
+}
+
+func unquoted(name string) string { return strings.Trim(name, `"'`) }
+
+func (c *chat) save(ctx context.Context, name string) error {
+	name = unquoted(name)
+	if err := session.CheckName(name); err != nil {
+		return err
+	}
+	if len(c.conversation.Messages) == 0 && name != c.agent.Record.ID() && c.Sessions.Has(name) {
+		return problem.WithHint(errors.New("nothing has been said yet, and "+name+" is a saved session"), "/load "+name+" continues it")
+	}
+	if name != c.agent.Record.ID() && c.Sessions.Has(name) {
+		if agreed, err := c.terminal.Confirm(ctx, "There is a session called "+name+". Overwrite it?", term.No); !agreed {
+			c.say("Not saved.")
+			return err
+		}
+	}
+	if err := c.agent.Record.Name(name); err != nil {
+		return err
+	}
+	c.say("Saved as " + name + ", along with whatever is said from here on.")
+	return nil
+}
+
+func (c *chat) archive() archive.Archive {
+	return archive.Archive{Store: c.Sessions, Display: c.Display}
+}
+
+func (c *chat) load(ctx context.Context, name string) (err error) {
+	if name = unquoted(name); name == "" {
+		if name, err = c.archive().Pick(ctx, c.agent.Record.ID()); err != nil {
+			return err
+		}
+	}
+	id, err := c.Sessions.Find(name)
+	if foreign := strings.TrimSuffix(name, ".json"); err != nil && slices.Contains(c.importable(), foreign) {
+		return c.importSession(foreign)
+	}
+	if err != nil {
+		return err
+	}
+	if id == c.agent.Record.ID() {
+		c.say("That is this conversation.")
+		return nil
+	}
+	record, earlier, err := c.Sessions.Open(id)
+	if err != nil {
+		return err
+	}
+	// A conversation stays with its provider, so that a private one is not sent elsewhere unasked.
+	client := c.agent.Client
+	if earlier.Provider != "" && (earlier.Provider != client.Endpoint.Provider || (earlier.Model != "" && earlier.Model != client.Model)) {
+		if its, err := c.Connect(ctx, provider.Flags{Provider: earlier.Provider, Model: earlier.Model}); err == nil {
+			client = its
+		} else {
+			c.Streams.Notice(fmt.Sprintf("it was held with %s, which cannot be used now: %v", earlier.Provider, err))
+		}
+	}
+	err = c.adopt(record, earlier.Messages)
+	c.use(client)
+	c.resumeRole(ctx, earlier.Role)
+	c.announce()
+	c.recap()
+	return err
+}
+
+func (c *chat) consoleAIFolder() string { return filepath.Join(c.Attachments.Home, ".chat_sessions") }
+
+// importable returns the names of the sessions that consoleAI has saved.
+func (c *chat) importable() (names []string) {
+	files, _ := os.ReadDir(c.consoleAIFolder()) // most users have none
+	for _, file := range files {
+		if name, isSession := strings.CutSuffix(file.Name(), ".json"); isSession {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// importSession copies a session of consoleAI's to one of ours, of the same name if that is free.
+func (c *chat) importSession(name string) error {
+	path := filepath.Join(c.consoleAIFolder(), name+".json")
+	text, err := config.ReadText(path)
+	if err != nil {
+		return err
+	}
+	history, err := session.ImportConsoleAI(text)
+	if err != nil {
+		return problem.WithHint(fmt.Errorf("cannot import %s: %w", path, err), "it must be a session that consoleAI saved")
+	}
+	if err := c.adopt(c.Sessions.New(session.Chat), nil); err != nil {
+		return err
+	}
+	for _, m := range history {
+		c.agent.Tell(c.conversation, m, c.Streams.Notice)
+	}
+	if session.CheckName(name) == nil && !c.Sessions.Has(name) && !c.Sessions.Unsaved {
+		err = c.agent.Record.Name(name)
+	}
+	c.say("Imported " + path + ", which is unchanged.")
+	c.recap()
+	return err
+}
+
+func (c *chat) clear(ctx context.Context, _ string) error {
+	listings := c.Sessions.List()
+	if len(listings) == 0 {
+		c.say("There is no saved session.")
+		return nil
+	}
+	if err := c.archive().ConfirmDeletion(ctx, listings); err != nil {
+		return err
+	}
+	c.agent.Record.Detach()
+	err := c.archive().Delete(listings)
+	if len(c.conversation.Messages) > 0 && !c.Sessions.Unsaved {
+		c.say("This conversation is still open, and is saved again if you go on with it. /new drops it.")
+	}
+	return err
+}

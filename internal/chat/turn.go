@@ -1,0 +1,146 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"nacre/internal/attach"
+	"nacre/internal/display"
+	"nacre/internal/llm"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/session"
+	"nacre/internal/term"
+	"nacre/internal/tools"
+)
+
+// submit sends text with whatever is attached. The indentation of its first line is kept.
+func (c *chat) submit(ctx context.Context, text string) error {
+	if text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n"); text == "" {
+		return nil
+	}
+	if length, most := utf8.RuneCountInString(text), int(c.Resolver().Config.Limits.MessageChars); length > most {
+		question := fmt.Sprintf("That is %d characters, over limits.message_chars (%d). Send it anyway?", length, most)
+		if agreed, err := c.terminal.Confirm(ctx, question, term.No); !agreed {
+			c.say("Not sent. Up brings it back.")
+			return err
+		}
+	}
+	question := message.FromUser(text, attach.Parts(c.pending)...)
+	c.pending = nil
+	return c.ask(ctx, question)
+}
+
+func (c *chat) ask(ctx context.Context, question message.Message) error {
+	defer c.terminal.Hush()()
+	client := c.agent.Client
+	listed := make(chan llm.Model, 1)
+	go func() { listed <- client.Listed(c.lifetime) }()
+
+	if c.agent.Tools = (tools.Registry{}); c.useTools {
+		c.agent.Tools = c.Tools
+	}
+	c.terminal.Line()
+	c.terminal.Line(display.ModelLine(client.Model)...)
+	started, before := time.Now(), len(c.conversation.Messages)
+	view := c.Display.Begin(ctx, c.Streams.Out, "Thinking")
+	answer, err := c.agent.Turn(ctx, c.conversation, question, view)
+	view.End()
+	elapsed := time.Since(started)
+
+	if c.rejected = nil; len(c.conversation.Messages) == before {
+		c.rejected = &question
+		c.say("That message is not in the conversation. /retry sends it again, after /model for instance.")
+	}
+	if err == nil || answer.Usage.Input > 0 {
+		var model llm.Model
+		select {
+		case model = <-listed:
+		case <-time.After(100 * time.Millisecond): // a price is not worth a wait
+		}
+		bill := display.NewBill(answer.Usage, elapsed, model.Price)
+		c.bill = c.bill.Add(bill)
+		c.Display.Footer(bill)
+	}
+	return err
+}
+
+func (c *chat) retry(ctx context.Context, _ string) error {
+	if c.rejected != nil {
+		return c.ask(ctx, *c.rejected)
+	}
+	earlier, question := message.Rewind(c.conversation.Messages)
+	if question.Parts == nil {
+		return errors.New("there is no message to send again")
+	}
+	c.conversation.Messages = earlier
+	c.agent.Record.Write(session.Entry{Type: session.Rewind})
+	return c.ask(ctx, question)
+}
+
+// paste ends at a --- that is typed, or that a paste ends with. One inside a paste is text.
+func (c *chat) paste(ctx context.Context, text string) error {
+	const end = "\n---"
+	ended := func() bool { return strings.HasSuffix(strings.TrimRight(text, " \t\n"), end) }
+	if !ended() {
+		c.say("Type or paste the text, and end it with a line that is ---. Ctrl-C gives up.")
+	}
+	for !ended() {
+		line, err := c.prompt.ReadVerbatim(c.lifetime, term.Dim.Text("… "))
+		if errors.Is(err, io.EOF) && c.lifetime.Err() == nil {
+			line = end
+		} else if err != nil {
+			return err
+		}
+		text += "\n" + strings.TrimSuffix(line, "\n")
+	}
+	text = strings.TrimSuffix(strings.TrimRight(text, " \t\n"), end)
+	c.prompt.History.Add(strings.Trim(text, "\n"))
+	return c.submit(ctx, text)
+}
+
+func (c *chat) edit(_ context.Context, text string) error {
+	text, err := c.terminal.EditExternally(c.lifetime, text)
+	if err != nil {
+		return err
+	}
+	if text == "" {
+		c.say("Nothing was written, so nothing was sent.")
+		return nil
+	}
+	c.prompt.History.Add(text)
+	display.Said(c.terminal.Output, message.FromUser(text))
+	return c.interruptibly(func(ctx context.Context) error { return c.submit(ctx, text) }) // Ctrl-C may have been pressed in the editor
+}
+
+func (c *chat) history(context.Context, string) error {
+	if len(c.conversation.Messages) == 0 {
+		return problem.WithHint(errors.New("nothing has been said yet"), "/load continues a saved conversation")
+	}
+	c.terminal.Line()
+	c.Display.Transcript(c.terminal.Output, c.conversation.Messages)
+	return nil
+}
+
+func (c *chat) usage(ctx context.Context, _ string) error {
+	used := "nothing yet"
+	if c.bill.Answers > 0 {
+		used = term.Plural(c.bill.Answers, "answer") + " · " + c.bill.String()
+	}
+	if c.bill.Answers > 0 && !c.bill.Priced() {
+		used += " · cost unknown"
+	}
+	history := c.conversation.Messages
+	size := fmt.Sprintf("%s, at most about %d tokens", term.Plural(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
+	if window := c.agent.Client.Window(ctx); window > 0 {
+		size += fmt.Sprintf(" of a window of %d", window)
+	}
+	c.terminal.Paragraph(term.Bold.Text("Used: "), term.Plain.Text(used))
+	c.terminal.Paragraph(term.Bold.Text("Conversation: "), term.Plain.Text(size))
+	return nil
+}

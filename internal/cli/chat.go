@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nacre/internal/attach"
+	"nacre/internal/chat"
+	"nacre/internal/gate"
+	"nacre/internal/problem"
+	"nacre/internal/provider"
+	"nacre/internal/session"
+	"nacre/internal/term"
+)
+
+func (a *app) chatCommand() *cobra.Command {
+	var options conversationOptions
+	command := &cobra.Command{
+		Use:   "chat [flags] [PROVIDER [WORD...]]",
+		Short: "Chat at a prompt; this is what nacre alone does",
+		Long:  "Chat at a prompt, where /help lists the commands. With a provider's name, first pick among\nits models that match the words. The word chat can be left out.",
+		Example: `  nacre
+  nacre groq llama 3
+  nacre -c
+  git diff | nacre chat -r git`,
+		RunE: func(command *cobra.Command, args []string) error { return a.chat(command.Context(), options, args) },
+	}
+	options.define(command.Flags())
+	return command
+}
+
+func (a *app) chat(ctx context.Context, options conversationOptions, words []string) error {
+	if err := a.load(); err != nil {
+		return err
+	}
+	start := chat.Start{Flags: a.shared.provider, Resume: options.resume, Role: a.shared.role, Tools: options.tools}
+	noTerminal := `for one answer, run ` + "`nacre ask QUESTION`"
+	if len(words) > 0 {
+		if _, err := provider.Describe(a.config, words[0]); err != nil {
+			return problem.WithHint(err, problem.Hint(err)+"; "+askInstead(words))
+		}
+		start.Flags.Provider, start.PickModel, start.Filter = words[0], true, strings.Join(words[1:], " ")
+		noTerminal = fmt.Sprintf("for one answer from %[1]s, run `nacre -p %[1]s QUESTION`; %s", words[0], askInstead(words))
+	}
+	if a.streams.Terminal() == nil {
+		return problem.Usage("the chat needs a terminal", noTerminal)
+	}
+	if err := a.attachToChat(ctx, options, &start); err != nil {
+		return err
+	}
+
+	err := chat.Run(ctx, chat.Wiring{
+		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
+		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools(),
+		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure, NewAgent: a.agent,
+		Instructions: func(ctx context.Context, role string) (string, error) {
+			return a.instructions(ctx, a.config.SystemPrompt, role)
+		},
+		NewGate:  func(record *session.Writer) (*gate.Gate, error) { return a.gate(record, count{}) },
+		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
+	}, start)
+	if start.Filter != "" && problem.Status(err) == problem.StatusUsage {
+		return problem.WithHint(err, problem.Hint(err)+"; "+askInstead(words))
+	}
+	return err
+}
+
+func (a *app) attachToChat(ctx context.Context, options conversationOptions, start *chat.Start) (err error) {
+	ctx, stop := term.UntilInterrupted(ctx)
+	defer stop()
+	if start.Files, err = a.attachments().Files(ctx, options.files...); err != nil {
+		return err
+	}
+	piped, err := a.piped(ctx, options.noStdin)
+	for _, part := range labelled(piped) {
+		start.Files = append(start.Files, attach.File{Path: pipedName, Part: part})
+	}
+	return err
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nacre/internal/archive"
+	"nacre/internal/problem"
+	"nacre/internal/session"
+)
+
+func (a *app) sessionsCommand() *cobra.Command {
+	var (
+		asJSON, all, yes bool
+		format           string
+	)
+	// action makes a command that takes between least and most words, where -1 is any number.
+	action := func(use, short string, least, most int, run func(context.Context, archive.Archive, []string) error) *cobra.Command {
+		return &cobra.Command{
+			Use: use, Short: short,
+			Args: func(command *cobra.Command, args []string) error {
+				if len(args) < least || (most >= 0 && len(args) > most) {
+					return problem.Usage("the form is `"+command.UseLine()+"`", "`nacre sessions --help` has examples; "+askInstead(append([]string{"sessions"}, args...)))
+				}
+				return nil
+			},
+			RunE: a.configured(func(ctx context.Context, args []string) error {
+				a.sessions().Expire()
+				return run(ctx, archive.Archive{Store: a.sessions(), Display: a.display()}, args)
+			}),
+		}
+	}
+	list := func(_ context.Context, saved archive.Archive, _ []string) error {
+		listings := saved.Store.List()
+		if len(listings) == 0 && !asJSON {
+			a.streams.Notice("there is no saved session")
+		}
+		return saved.List(listings, asJSON)
+	}
+	search := func(_ context.Context, saved archive.Archive, words []string) error {
+		listings := saved.Store.Search(words)
+		if err := saved.List(listings, asJSON); err != nil || len(listings) > 0 {
+			return err
+		}
+		return problem.WithHint(fmt.Errorf("no session holds %q", strings.Join(words, " ")), "try fewer words")
+	}
+	show := func(_ context.Context, saved archive.Archive, args []string) error {
+		if asJSON {
+			return saved.Export(args[0], "json")
+		}
+		return saved.Show(args[0])
+	}
+	export := func(_ context.Context, saved archive.Archive, args []string) error {
+		if asJSON {
+			format = "json"
+		}
+		return saved.Export(args[0], format)
+	}
+	remove := func(ctx context.Context, saved archive.Archive, args []string) error {
+		return deleteSessions(ctx, saved, args, all, yes)
+	}
+
+	command := action("sessions", "List, search, show, export and delete saved conversations", 0, 0, list)
+	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\nIn a chat, /load ID continues one."
+	command.Example = `  nacre sessions search nginx timeout
+  nacre sessions show last
+  nacre sessions export notes > notes.md
+  nacre sessions delete notes`
+	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
+	exportCommand := action("export ID", "Print a conversation as Markdown or JSON", 1, 1, export)
+	exportCommand.Flags().StringVar(&format, "format", "markdown", "`markdown` or json")
+	deleteCommand := action("delete ID...", "Delete conversations, after asking", 0, -1, remove)
+	deleteCommand.Flags().BoolVar(&all, "all", false, "delete every one")
+	deleteCommand.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	command.AddCommand(action("list", "List them, the latest first", 0, 0, list), action("search WORD...", "List those that hold all the words", 1, -1, search),
+		action("show ID", "Show a conversation", 1, 1, show), exportCommand, deleteCommand)
+	return command
+}
+
+func deleteSessions(ctx context.Context, saved archive.Archive, names []string, all, yes bool) (err error) {
+	var listings []session.Listing
+	switch {
+	case all == (len(names) > 0):
+		return problem.With(errors.New("name the sessions to delete, or else pass --all"), "`nacre sessions` lists them", problem.StatusUsage)
+	case all:
+		listings = saved.Store.List()
+	default:
+		listings, err = saved.Find(names)
+	}
+	if err == nil && !yes && len(listings) > 0 {
+		err = saved.ConfirmDeletion(ctx, listings)
+	}
+	if err != nil {
+		return err
+	}
+	return saved.Delete(listings)
+}

@@ -1,0 +1,73 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+)
+
+// Fence is the line that opens a block of code.
+type Fence struct {
+	Language string // in lower case
+
+	indent int
+	marks  string // three or more backticks or tildes
+}
+
+// OpenFence allows any indentation, since models nest blocks in lists.
+func OpenFence(line string) (Fence, bool) {
+	text := strings.TrimLeft(line, " \t")
+	marks := leadingMarks(text)
+	info := text[len(marks):]
+	if len(marks) < 3 || strings.Contains(info, "`") {
+		return Fence{}, false
+	}
+	language, _, _ := strings.Cut(strings.TrimSpace(info), " ")
+	return Fence{indent: len(line) - len(text), marks: marks, Language: strings.ToLower(language)}, true
+}
+
+// MayOpenFence reports whether a line that begins with start could turn out to be a fence.
+func MayOpenFence(start string) bool {
+	start = strings.TrimSpace(start)
+	return start == leadingMarks(start) || startsFence(start)
+}
+
+func startsFence(text string) bool { return len(leadingMarks(text)) >= 3 }
+
+// ClosedBy needs at least as many marks as opened the block, so a longer fence can hold a shorter.
+func (f Fence) ClosedBy(line string) bool {
+	text := strings.TrimSpace(line)
+	return text == leadingMarks(text) && strings.HasPrefix(text, f.marks) && leadingSpace(line, len(line)) < f.indent+codeIndent
+}
+
+// Unindent removes the fence's own indentation from a line inside it.
+func (f Fence) Unindent(line string) string { return line[leadingSpace(line, f.indent):] }
+
+// HoldsShell reports whether the fence is labelled as something to run in a shell, or not at all.
+func (f Fence) HoldsShell() bool {
+	return slices.Contains([]string{"", "sh", "bash", "zsh", "fish", "ksh", "dash", "shell", "shellscript", "shell-script",
+		"console", "shell-session", "shellsession", "sh-session", "terminal", "powershell", "pwsh", "ps1", "ps", "cmd"}, f.Language)
+}
+
+// Fenced quotes text with a fence that nothing in it can close.
+func Fenced(text string) string {
+	marks := "```"
+	for strings.Contains(text, marks) {
+		marks += marks
+	}
+	return marks + "\n" + text + "\n" + marks
+}
+
+func leadingMarks(text string) string {
+	if text == "" || (text[0] != '`' && text[0] != '~') {
+		return ""
+	}
+	return text[:runLength(text)]
+}
+
+// runLength returns how many times text repeats its first byte.
+func runLength(text string) int { return len(text) - len(strings.TrimLeft(text, text[:1])) }
+
+// leadingSpace returns the length of the white space that begins line, up to most.
+func leadingSpace(line string, most int) int {
+	return min(len(line)-len(strings.TrimLeft(line, " \t")), most)
+}

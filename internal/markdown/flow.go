@@ -1,0 +1,236 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/term"
+)
+
+// page gathers output, with neighbours of one style in one span.
+type page struct {
+	spans []term.Span
+	style term.Style
+	open  []byte
+	lines int
+}
+
+func (p *page) add(style term.Style, text string) {
+	if style != p.style && text != "" {
+		p.finish()
+		p.style = style
+	}
+	p.open = append(p.open, text...)
+}
+
+func (p *page) finish() []term.Span {
+	if len(p.open) > 0 {
+		p.spans, p.open = append(p.spans, p.style.Text(string(p.open))), p.open[:0]
+	}
+	return p.spans
+}
+
+type piece struct {
+	style term.Style
+	text  string
+}
+
+// flow fills lines with words. It is the only thing that knows the width.
+type flow struct {
+	out    *page
+	width  int
+	column int // as the terminal has it, which is width when the line is exactly full
+	// splitWords ends a line inside a word that is too long for it. Otherwise the terminal wraps
+	// the word, which keeps a long address in one piece for copying.
+	splitWords bool
+
+	lead, hang []term.Span // what begins the next line, and those after it
+	leadDrawn  bool
+	hasWords   bool // the line has more than its lead
+
+	spaces     int
+	spaceStyle term.Style
+	earlier    []piece // the word in hand is earlier and then last
+	last       piece
+	wordWidth  int
+	joins      bool // a break before the next character is forbidden
+	breaks     bool // a break before the next character is allowed
+	spilling   bool // the word is too long for a line, and is written as it comes
+}
+
+// begin starts a block whose first line begins with lead, and its others with hang.
+func (f *flow) begin(lead, hang []term.Span) {
+	// However deep the nesting, text keeps half of the line.
+	f.lead, f.hang = term.Clip(lead, f.width/2, ""), term.Clip(hang, f.width/2, "")
+	f.restart()
+}
+
+func (f *flow) restart() {
+	f.column, f.spaces, f.leadDrawn, f.hasWords = 0, 0, false, false
+}
+
+// room is the width of a line without its lead.
+func (f *flow) room() int { return max(f.width-term.Width(f.hang...), 1) }
+
+func (f *flow) drawLead() {
+	if f.leadDrawn {
+		return
+	}
+	for _, span := range f.lead {
+		f.out.add(span.Style(), span.String())
+	}
+	f.column, f.lead, f.leadDrawn = term.Width(f.lead...), f.hang, true
+}
+
+func (f *flow) newLine() {
+	f.drawLead()
+	f.out.add(term.Plain, "\n")
+	f.out.lines++
+	f.restart()
+}
+
+func (f *flow) endLine() {
+	f.endWord()
+	f.newLine()
+}
+
+// freshLine ends the line unless it is still empty.
+func (f *flow) freshLine() {
+	if f.endWord(); f.hasWords {
+		f.newLine()
+	}
+}
+
+func (f *flow) endWord() {
+	f.place()
+	f.joins, f.breaks, f.spilling = false, false, false
+}
+
+// words wraps text, which must be whole characters as a reader sees them.
+func (f *flow) words(style term.Style, text string) {
+	for text = inert(text); text != ""; {
+		if c := text[0]; c == ' ' || c == '\t' || c == '\n' {
+			f.endWord()
+			f.spaces, f.spaceStyle, text = f.spaces+1, style, text[1:]
+			continue
+		}
+		length := plainRun(text)
+		width, wide, first := length, false, rune(text[0])
+		if length == 0 {
+			var cluster string
+			cluster, width = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+			first, _ = utf8.DecodeRuneInString(cluster)
+			length, wide = len(cluster), width > 1 && !unicode.Is(unicode.Hangul, first) // Korean has spaces
+		}
+		if (wide || f.breaks) && !f.joins && !strings.ContainsRune(neverFirst, first) {
+			f.endWord()
+		}
+		f.grow(style, text[:length], width)
+		last, _ := utf8.DecodeLastRuneInString(text[:length])
+		f.breaks, f.joins, text = wide, strings.ContainsRune(neverLast, last), text[length:]
+	}
+}
+
+// In Chinese and Japanese a line may end after any character, except for these.
+const (
+	neverFirst = ",.;:!?)]}%，。、；：！？）】」』》〉”’ー…・々ゃゅょっャュョッ"
+	neverLast  = "([{（【「『《〈“‘"
+)
+
+// plainRun returns the length of the visible ASCII that begins text, without a last character that
+// a following mark might combine with.
+func plainRun(text string) int {
+	length := 0
+	for length < len(text) && text[length] > ' ' && text[length] < utf8.RuneSelf {
+		length++
+	}
+	if length > 0 && length < len(text) && text[length] >= utf8.RuneSelf {
+		length--
+	}
+	return length
+}
+
+func (f *flow) grow(style term.Style, text string, width int) {
+	if style != f.last.style && f.last.text != "" {
+		f.earlier, f.last.text = append(slices.Clip(f.earlier), f.last), ""
+	}
+	f.last, f.wordWidth = piece{style, f.last.text + text}, f.wordWidth+width
+	if f.spilling || f.wordWidth > f.width {
+		f.place()
+		f.spilling = true
+	}
+}
+
+// place writes the word in hand, on the next line if it does not fit on this one.
+func (f *flow) place() {
+	if f.last.text == "" {
+		return
+	}
+	if f.hasWords && !f.spilling && f.column+f.spaces+f.wordWidth > f.width {
+		f.newLine()
+	}
+	if f.drawLead(); f.hasWords && f.spaces > 0 {
+		f.out.add(f.spaceStyle, strings.Repeat(" ", f.spaces))
+		f.column += f.spaces
+	}
+	for _, earlier := range f.earlier {
+		f.verbatim(earlier.style, earlier.text)
+	}
+	f.verbatim(f.last.style, f.last.text)
+	f.spaces, f.earlier, f.last.text, f.wordWidth = 0, nil, "", 0
+}
+
+// verbatim writes part of a line as it is, and follows the terminal's wrapping of it.
+func (f *flow) verbatim(style term.Style, text string) {
+	const tabStop = 8
+	f.drawLead()
+	text, written := inert(text), 0
+	for at := 0; at < len(text); {
+		length, width := 1, 1
+		if text[at] >= utf8.RuneSelf || (at+1 < len(text) && text[at+1] >= utf8.RuneSelf) {
+			var cluster string
+			cluster, width = ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
+			length = len(cluster)
+		}
+		if text[at] == '\t' {
+			width = max(min(tabStop-f.column%tabStop, f.width-1-f.column), 0)
+		}
+		if f.column+width > f.width {
+			if f.column = 0; f.splitWords {
+				f.out.add(style, text[written:at])
+				f.newLine()
+				written = at
+			}
+		}
+		f.column, at = f.column+width, at+length
+	}
+	f.out.add(style, text[written:])
+	f.hasWords = true
+}
+
+// row writes spans as one line, which the caller has fitted.
+func (f *flow) row(spans ...term.Span) {
+	for _, span := range spans {
+		f.verbatim(span.Style(), span.String())
+	}
+	f.newLine()
+}
+
+// lastCharacter returns where the last character of text begins, as a reader sees characters.
+func lastCharacter(text string) int {
+	start := len(text) - 1
+	for start > 0 && (text[start] >= utf8.RuneSelf || text[start-1] >= utf8.RuneSelf) {
+		start--
+	}
+	for {
+		cluster, _ := ansi.FirstGraphemeCluster(text[start:], ansi.GraphemeWidth)
+		if start+len(cluster) >= len(text) {
+			return start
+		}
+		start += len(cluster)
+	}
+}

@@ -1,0 +1,38 @@
+package message
+
+import (
+	"strconv"
+	"strings"
+)
+
+const attachmentMark = "<attachment name="
+
+// Labelled sets a text part off from the user's own words, and says where it is from.
+func (p Part) Labelled(name string) Part {
+	if p.Kind == TextPart {
+		p.Text = attachmentMark + strconv.Quote(name) + ">\n" + strings.TrimSuffix(p.Text, "\n") + "\n</attachment>"
+	}
+	return p
+}
+
+// Attachment returns what to call the part, if it is an image or was Labelled.
+func (p Part) Attachment() (name string, attached bool) {
+	if p.Image != nil {
+		return "an image", true
+	}
+	rest, marked := strings.CutPrefix(p.Text, attachmentMark)
+	quoted, err := strconv.QuotedPrefix(rest)
+	if !marked || err != nil {
+		return "", false
+	}
+	name, _ = strconv.Unquote(quoted)
+	return name, true
+}
+
+// Gist returns the part's text, or for an attachment only its name.
+func (p Part) Gist() string {
+	if name, attached := p.Attachment(); attached {
+		return "[attached: " + name + "]"
+	}
+	return p.Text
+}

@@ -1,0 +1,50 @@
+package propose
+
+import (
+	"context"
+
+	"nacre/internal/gate"
+	"nacre/internal/message"
+)
+
+// Review takes offer to the gate until the user has run, copied or declined a command, and tells the
+// model which. If an explanation or a revision fails, the offer that they had still stands.
+func (p *Proposer) Review(ctx context.Context, through *gate.Gate, offer gate.Offer) (gate.Outcome, error) {
+	for {
+		outcome, err := through.Decide(ctx, offer)
+		switch {
+		case err != nil:
+			return outcome, err
+		case outcome.Decision == gate.Explain:
+			err = p.explain(ctx, outcome.Command)
+		case outcome.Decision == gate.Revise:
+			var proposal Proposal
+			if proposal, err = p.revise(ctx, outcome.Command, outcome.Revision); err == nil {
+				offer = gate.Offer{Commands: proposal.Commands, Given: offer.Given + "\n" + outcome.Revision}
+			}
+		default:
+			p.Report(outcome)
+			return outcome, nil
+		}
+		if ctx.Err() != nil {
+			return outcome, context.Cause(ctx)
+		}
+		p.Display.Streams.Report(err)
+	}
+}
+
+// Report adds what became of a command to the conversation. It makes no request.
+func (p *Proposer) Report(outcome gate.Outcome) {
+	p.Agent.Tell(p.Conversation, message.FromUser(report(outcome)), p.Display.Streams.Notice)
+}
+
+// revise asks for command to be changed as the user describes.
+func (p *Proposer) revise(ctx context.Context, command, change string) (Proposal, error) {
+	return p.propose(ctx, "Revising", change, p.turn(ctx, revisePrompt(command, change)))
+}
+
+// explain shows an explanation of command. It leaves no trace in the conversation.
+func (p *Proposer) explain(ctx context.Context, command string) error {
+	_, err := p.say(ctx, p.Conversation.Aside(), "Explaining", explainPrompt(command))
+	return err
+}

@@ -1,0 +1,138 @@
+// Package role holds the prompts that suit a model to one domain. A role is a Markdown file, in
+// which a code block labelled "context" lists commands whose output the model is given too.
+package role
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nacre/internal/config"
+	"nacre/internal/markdown"
+	"nacre/internal/near"
+	"nacre/internal/problem"
+)
+
+//go:embed builtin/*.md
+var builtIn embed.FS
+
+// Role is one file. The zero Role adds nothing to a prompt.
+type Role struct {
+	Name     string
+	Summary  string // its first line
+	Prompt   string
+	Commands []string
+	Source   string
+	Path     string // empty if it is built in
+}
+
+// Library is the built-in roles and those in the user's folder, which replace any of the same name.
+type Library struct{ Folder string }
+
+// files returns the path of each role by its name in lower case, which is "" for a built-in one.
+func (l Library) files() map[string]string {
+	paths := map[string]string{}
+	shipped, _ := builtIn.ReadDir("builtin")
+	own, _ := os.ReadDir(l.Folder) // most users have no such folder
+	for i, file := range slices.Concat(shipped, own) {
+		name, isRole := strings.CutSuffix(strings.ToLower(file.Name()), ".md")
+		switch {
+		case !isRole || file.IsDir() || strings.HasPrefix(name, "."):
+		case i < len(shipped):
+			paths[name] = ""
+		default:
+			paths[name] = filepath.Join(l.Folder, file.Name())
+		}
+	}
+	return paths
+}
+
+// Names returns the name of every role, in order.
+func (l Library) Names() []string {
+	var names []string
+	for name := range l.files() {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// All returns every role that can be read, and the errors of the rest.
+func (l Library) All() ([]Role, error) {
+	var (
+		roles  []Role
+		faults []error
+	)
+	for _, name := range l.Names() {
+		if role, err := l.Find(name); err != nil {
+			faults = append(faults, err)
+		} else {
+			roles = append(roles, role)
+		}
+	}
+	return roles, errors.Join(faults...)
+}
+
+// Find returns the role with that name in any letter case.
+func (l Library) Find(name string) (Role, error) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	path, known := l.files()[name]
+	if !known {
+		names := l.Names()
+		return Role{}, problem.Usage(fmt.Sprintf("there is no role %q", name),
+			fmt.Sprintf("did you mean %s? The roles are %s", near.Closest(name, names, 1)[0], strings.Join(names, ", ")))
+	}
+	shipped, err := fs.ReadFile(builtIn, "builtin/"+name+".md")
+	source := string(shipped)
+	if path != "" {
+		source, err = config.ReadText(path)
+	}
+	role := Role{Name: name, Path: path, Source: strings.ReplaceAll(source, "\r\n", "\n")}
+	if err == nil {
+		err = role.parse()
+	}
+	if err != nil {
+		return Role{}, problem.Usage(fmt.Sprintf("cannot use the role %s: %v", cmp.Or(path, name), err), "`nacre roles shell` prints one to start from")
+	}
+	return role, nil
+}
+
+func (r *Role) parse() error {
+	var (
+		prompt strings.Builder
+		open   *markdown.Fence
+	)
+	for line := range strings.Lines(r.Source) {
+		fence, opens := markdown.OpenFence(line)
+		inside, command := open, strings.TrimSpace(line)
+		switch {
+		case open == nil && opens:
+			open, inside = &fence, &fence
+		case open != nil && open.ClosedBy(line):
+			open = nil
+		case open != nil && open.Language == "context" && command != "" && command[0] != '#':
+			r.Commands = append(r.Commands, command)
+		}
+		if inside == nil || inside.Language != "context" {
+			prompt.WriteString(line)
+		}
+	}
+	r.Prompt = strings.TrimSpace(prompt.String())
+	first, _, _ := strings.Cut(r.Prompt, "\n")
+	r.Summary = strings.Trim(first, "# \t")
+	switch {
+	case open != nil && open.Language == "context": // or the rest of its prose would be run
+		return errors.New("its context block is never closed")
+	case strings.ContainsRune(r.Source, 0):
+		return errors.New("it is not UTF-8 text")
+	case r.Prompt == "" && len(r.Commands) == 0:
+		return errors.New("it is empty")
+	}
+	return nil
+}

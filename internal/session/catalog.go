@@ -1,0 +1,163 @@
+package session
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"nacre/internal/message"
+	"nacre/internal/problem"
+	"nacre/internal/store"
+)
+
+// Listing is a session as a list shows it.
+type Listing struct {
+	ID    string    `json:"id"`
+	Named bool      `json:"named"`
+	Kind  Kind      `json:"kind"`
+	Used  time.Time `json:"last_used"`
+	// Title is the start of what the user first said, or in a search the text that matched.
+	Title string `json:"title"`
+}
+
+// IDs returns the id of every session.
+func (s Store) IDs() []string {
+	files, _ := os.ReadDir(s.Folder) // no folder is no sessions
+	var ids []string
+	for _, file := range files {
+		if id, isSession := strings.CutSuffix(file.Name(), extension); isSession && !file.IsDir() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// List returns every session, the most recently used first.
+func (s Store) List() []Listing {
+	var listings []Listing
+	reader := bufio.NewReader(nil)
+	for _, id := range s.IDs() {
+		if listing, err := s.describe(id, reader); err == nil {
+			listings = append(listings, listing)
+		}
+	}
+	slices.SortFunc(listings, func(a, b Listing) int { return b.Used.Compare(a.Used) })
+	return listings
+}
+
+// describe reads no further than the title.
+func (s Store) describe(id string, reader *bufio.Reader) (Listing, error) {
+	file, err := os.Open(s.path(id))
+	if err != nil {
+		return Listing{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return Listing{}, err
+	}
+	listing := Listing{ID: id, Named: IsName(id), Used: info.ModTime().Truncate(time.Millisecond)}
+	for reader.Reset(file); err == nil && listing.Title == ""; {
+		var line []byte
+		var entry Entry
+		switch line, err = reader.ReadBytes('\n'); {
+		case json.Unmarshal(line, &entry) != nil:
+		case entry.Type == Header:
+			listing.Kind = entry.Kind
+		case entry.Type == Input:
+			listing.Title = excerpt(entry.Text, 0)
+		case entry.Message != nil && len(entry.Message.Parts) > 0:
+			listing.Title = excerpt(entry.Message.Parts[len(entry.Message.Parts)-1].Gist(), 0)
+		}
+	}
+	return listing, nil
+}
+
+// excerpt returns a line's worth of text from a little before the byte at.
+func excerpt(text string, at int) string {
+	const before, length = 30, 160
+	start, cut := 0, ""
+	if at > before {
+		start, cut = at-before+strings.IndexByte(text[at-before:at], ' ')+1, "…"
+	}
+	return cut + strings.Join(strings.Fields(strings.ToValidUTF8(text[start:min(start+length, len(text))], "")), " ")
+}
+
+// Search returns the sessions whose names and messages hold every one of words, in any letter case.
+func (s Store) Search(words []string) []Listing {
+	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
+	var found []Listing
+	for _, listing := range s.List() {
+		data, _ := os.ReadFile(s.path(listing.ID))
+		conversation, _, _ := parse(data)
+		text := searchable(conversation.Messages)
+		lower := strings.ToLower(text)
+		if slices.ContainsFunc(words, func(word string) bool {
+			return !strings.Contains(lower, word) && !strings.Contains(strings.ToLower(listing.ID), word)
+		}) {
+			continue
+		}
+		if len(words) > 0 && strings.Contains(lower, words[0]) {
+			listing.Title = excerpt(text, min(strings.Index(lower, words[0]), len(text)))
+		}
+		found = append(found, listing)
+	}
+	return found
+}
+
+func searchable(history []message.Message) string {
+	var text bytes.Buffer
+	for _, m := range history {
+		text.WriteString(m.Text() + "\n")
+		for _, result := range m.Results() {
+			text.WriteString(result.Text + "\n")
+		}
+	}
+	return text.String()
+}
+
+// Delete removes a session, unless a process is adding to it.
+func (s Store) Delete(id string) error {
+	if s.inUse(id) {
+		return problem.WithHint(fmt.Errorf("the session %s is in use, so it was kept", id), "leave the other nacre first")
+	}
+	if err := s.remove(id); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func (s Store) remove(id string) error {
+	_ = os.Remove(s.lockPath(id))
+	return os.Remove(s.path(id))
+}
+
+// Expire removes the unnamed sessions that have outlived the Lifetime.
+func (s Store) Expire() {
+	if s.Lifetime == 0 || s.Unsaved {
+		return
+	}
+	for _, id := range s.IDs() {
+		if info, err := os.Stat(s.path(id)); err == nil && time.Since(info.ModTime()) > s.Lifetime && !IsName(id) {
+			_ = s.Delete(id) // there will be another chance
+		}
+	}
+}
+
+// expireDaily spares most runs a look at every session.
+func (s Store) expireDaily() {
+	stamp := filepath.Join(s.Folder, "swept")
+	if info, err := os.Stat(stamp); s.Lifetime > 0 && (err != nil || time.Since(info.ModTime()) > 24*time.Hour) {
+		_ = store.Replace(stamp, nil)
+		s.Expire()
+	}
+}

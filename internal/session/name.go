@@ -1,0 +1,94 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nacre/internal/lazy"
+	"nacre/internal/near"
+	"nacre/internal/problem"
+	"nacre/internal/store"
+)
+
+var (
+	generatedID = lazy.Regexp(`^\d{8}-\d{6}-[a-z0-9]{8}$`)
+	validName   = lazy.Regexp(`^[\pL\pN_][\pL\pM\pN_. +-]{0,59}$`)
+)
+
+// IsName reports whether id was chosen by the user.
+func IsName(id string) bool { return id != "" && !generatedID().MatchString(id) }
+
+// CheckName refuses a name that is not simply a file's on every system.
+func CheckName(name string) error {
+	if !validName().MatchString(name) || !filepath.IsLocal(name) || !IsName(name) {
+		return problem.Usage(fmt.Sprintf("%q cannot be a session's name", name),
+			"use up to 60 letters, digits, spaces and . _ + -, beginning with a letter or a digit")
+	}
+	return nil
+}
+
+// Has reports whether there is a session with exactly that id.
+func (s Store) Has(id string) bool {
+	_, err := os.Stat(s.path(id))
+	return validName().MatchString(id) && err == nil
+}
+
+// ErrNoSuchSession is the fault of a name or an id that Find does not know.
+var ErrNoSuchSession = errors.New("there is no session")
+
+// Find returns the id that the user means by a name, by "last", or by either end of an id.
+func (s Store) Find(typed string) (string, error) {
+	const shortest = 4
+	if s.Has(typed) {
+		return typed, nil
+	}
+	if id, err := s.last(); typed == "last" && err == nil {
+		return id, nil
+	}
+	ids := s.IDs()
+	matches := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		partly := !IsName(id) && len(typed) >= shortest && (strings.HasPrefix(id, typed) || strings.HasSuffix(id, typed))
+		return !partly && !strings.EqualFold(id, typed)
+	})
+	hint := "`nacre sessions` lists them"
+	switch names := slices.DeleteFunc(ids, func(id string) bool { return !IsName(id) }); {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return "", problem.Usage(fmt.Sprintf("%q fits %d sessions", typed, len(matches)), hint)
+	case len(names) > 0:
+		hint = "the nearest name is " + near.Closest(typed, names, 1)[0] + ", and " + hint
+	}
+	return "", problem.With(fmt.Errorf("%w %q", ErrNoSuchSession, typed), hint, problem.StatusUsage)
+}
+
+// Name moves the session to name, replacing any other there, and goes on writing to it. One that
+// had a name already is copied instead, and stays as it is now.
+func (w *Writer) Name(name string) error {
+	if err := CheckName(name); err != nil {
+		return err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if name == w.id && w.file != nil {
+		return nil
+	}
+	if name != w.id && w.store.inUse(name) {
+		return problem.WithHint(fmt.Errorf("another nacre is using the session %s", name), "choose another name")
+	}
+	old := w.id
+	content := w.content()
+	if err := store.Save(w.store.path(name), append(w.header(), content...)); err != nil {
+		return fmt.Errorf("saving the session: %w", err)
+	}
+	if w.letGo(); old != "" && !IsName(old) {
+		_ = w.store.remove(old) // it will expire
+	}
+	w.id, w.backlog, w.unsaved = name, nil, false
+	w.begin()
+	return nil
+}

@@ -1,0 +1,71 @@
+package term
+
+import (
+	"bytes"
+	"os"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/store"
+)
+
+// History is the lines typed at a prompt. The zero History is kept only in memory. Since it is a
+// convenience, a file that cannot be read or written is passed over in silence.
+type History struct {
+	Path     string
+	ReadOnly bool
+	// Mask is applied to a line before it is stored. It must be set if Path is.
+	Mask func(string) string
+
+	loaded  bool
+	entries []string
+}
+
+const (
+	historyVersion = 1
+	historyLength  = 1000
+	longestEntry   = 64 << 10
+)
+
+// historyEntry is a line of the file. Each has its version, so that appending needs no header.
+type historyEntry struct {
+	Version int    `json:"version"`
+	Text    string `json:"text"`
+}
+
+func (h *History) lines() []string {
+	if h.loaded || h.Path == "" {
+		return h.entries
+	}
+	h.loaded = true
+	data, _ := os.ReadFile(h.Path)
+	lines := bytes.SplitAfter(data, []byte("\n"))
+	recent := lines[max(len(lines)-historyLength-1, 0):]
+	if len(lines) > 2*historyLength && !h.ReadOnly {
+		_ = store.Replace(h.Path, bytes.Join(recent, nil))
+	}
+	for _, line := range recent {
+		var entry historyEntry
+		if json.Unmarshal(line, &entry) == nil && entry.Version == historyVersion {
+			h.entries = append(h.entries, entry.Text)
+		}
+	}
+	return h.entries
+}
+
+// Add records line, unless it is blank or repeats the last.
+func (h *History) Add(line string) {
+	if lines := h.lines(); strings.TrimSpace(line) == "" || (len(lines) > 0 && lines[len(lines)-1] == line) {
+		return
+	}
+	if h.entries = append(h.entries, line); h.Path == "" || h.ReadOnly || len(line) > longestEntry {
+		return
+	}
+	encoded, _ := json.Marshal(historyEntry{historyVersion, h.Mask(line)}, jsontext.AllowInvalidUTF8(true))
+	if file, err := store.Append(h.Path); err == nil {
+		_, _ = file.Write(append(encoded, '\n'))
+		_ = file.Close()
+	}
+}

@@ -1,0 +1,185 @@
+package term
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/near"
+	"nacre/internal/problem"
+)
+
+// Menu is a list to pick one item from.
+type Menu struct {
+	Title string
+	// Items are rows of cells. The first cell is the item's name, which is what a search looks at.
+	Items [][]Span
+	// Heading names the columns, if they need it.
+	Heading []Span
+	// Current is the name of the item in use, if any is.
+	Current string
+	// Search is the words that the list starts out narrowed by.
+	Search string
+	// SearchesAllCells widens a search beyond the names.
+	SearchesAllCells bool
+	// Panel draws a short list in a box in the middle of the screen, rather than over all of it.
+	Panel bool
+}
+
+// ErrNothingPicked is what Pick returns when the user backs out.
+var ErrNothingPicked = problem.WithStatus(errors.New("nothing was picked"), problem.StatusNotRun)
+
+// Pick returns the name of the item that the user picks. It leaves the screen as it was, or on a
+// terminal that cannot do that prints a numbered list.
+func (t *Terminal) Pick(ctx context.Context, menu Menu) (string, error) {
+	p := newPicker(menu)
+	var err error
+	if t.Capable() {
+		err = t.interact(ctx, p, ansi.SetModeAltScreenSaveCursor, ansi.ResetModeAltScreenSaveCursor)
+	} else {
+		err = t.pickByNumber(ctx, p)
+	}
+	switch {
+	case errors.Is(err, io.EOF), err == nil && !p.picked:
+		return "", ErrNothingPicked
+	case err != nil:
+		return "", err
+	}
+	return p.names[p.matches[p.selected]], nil
+}
+
+func (t *Terminal) pickByNumber(ctx context.Context, p *picker) error {
+	const mostListed = 50
+	for {
+		t.Line(Bold.Line(p.Title))
+		for position := range min(len(p.matches), mostListed) {
+			t.Line(p.row(position, false, math.MaxInt)...)
+		}
+		if more := len(p.matches) - mostListed; more > 0 {
+			t.Line(Dim.Text(fmt.Sprintf("and %d more", more)))
+		}
+		answer, err := t.Ask(ctx, Bold.Text("A number, or words to search for; Enter goes back"), Accent.Text(" › "))
+		if err != nil || answer == "" {
+			return err
+		}
+		if number, err := strconv.Atoi(answer); err == nil && number >= 1 && number <= len(p.matches) {
+			p.selected, p.picked = number-1, true
+			return nil
+		}
+		p.search(answer)
+		if p.picked = len(p.matches) == 1 || (len(p.matches) > 0 && strings.EqualFold(p.names[p.matches[p.selected]], answer)); p.picked {
+			return nil
+		}
+		if len(p.matches) == 0 {
+			t.Line(Caution.Line("Nothing matches " + answer))
+			p.search("")
+		}
+	}
+}
+
+// picker is a Menu being searched and moved through.
+type picker struct {
+	Menu
+	names, searched []string
+	widths          []int // of the columns
+
+	matches       []int // indexes of the items that Search leaves
+	selected, top int   // positions among matches
+	pageSize      int
+	picked        bool
+}
+
+func newPicker(menu Menu) *picker {
+	p := &picker{Menu: menu}
+	rows := [][]Span{menu.Heading}
+	p.Items = slices.Clone(menu.Items)
+	for i, item := range menu.Items {
+		name := item[0].String()
+		if name == menu.Current {
+			p.Items[i] = append([]Span{item[0].style.Text(name + " [current]")}, item[1:]...)
+		}
+		searched := name
+		if menu.SearchesAllCells {
+			searched = fmt.Sprint(item)
+		}
+		p.names, p.searched, rows = append(p.names, name), append(p.searched, searched), append(rows, p.Items[i])
+	}
+	p.widths = columnWidths(rows)
+	p.search(menu.Search)
+	return p
+}
+
+// search narrows the list by words. A number alone, or after # at the end, jumps to that position.
+func (p *picker) search(text string) {
+	words, digits, _ := strings.Cut(text, "#")
+	if number, err := strconv.Atoi(text); err == nil && number >= 1 && number <= len(p.names) {
+		words, digits = "", text
+	}
+	p.Search, p.matches = text, p.matches[:0]
+	holdsAll := near.HoldsAll(words)
+	for i, searched := range p.searched {
+		if holdsAll(searched) {
+			p.matches = append(p.matches, i)
+		}
+	}
+	wanted := strings.TrimSpace(words)
+	if wanted == "" {
+		wanted = p.Current
+	}
+	p.selected = slices.IndexFunc(p.matches, func(i int) bool { return strings.EqualFold(p.names[i], wanted) })
+	if number, err := strconv.Atoi(digits); err == nil {
+		p.selected = number - 1
+	}
+	p.move(0)
+}
+
+func (p *picker) move(by int) { p.selected = max(min(p.selected+by, len(p.matches)-1), 0) }
+
+func (p *picker) press(pressed key) (done bool) {
+	switch pressed {
+	case keyEnter:
+		p.picked = len(p.matches) > 0
+		return p.picked
+	case keyEscape:
+		return true
+	case keyUp:
+		p.move(-1)
+	case keyDown, keyTab:
+		p.move(1)
+	case keyPageUp:
+		p.move(-p.pageSize)
+	case keyPageDown:
+		p.move(p.pageSize)
+	case keyHome:
+		p.move(-len(p.matches))
+	case keyEnd:
+		p.move(len(p.matches))
+	case keyBackspace:
+		typed := []rune(p.Search)
+		p.search(string(typed[:max(len(typed)-1, 0)]))
+	case keyEraseWord:
+		p.search(p.Search[:strings.LastIndex(strings.TrimRight(p.Search, " "), " ")+1])
+	case keyEraseLine:
+		p.search("")
+	default:
+		if pressed.isText() {
+			p.add(string(pressed))
+		}
+	}
+	return false
+}
+
+// add extends the search. In a panel, a digit that leads nowhere starts a new number.
+func (p *picker) add(text string) {
+	p.search(p.Search + text)
+	if _, err := strconv.Atoi(p.Search); err == nil && p.Panel && len(p.matches) < len(p.names) {
+		p.search(text)
+	}
+}

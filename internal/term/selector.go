@@ -1,0 +1,54 @@
+package term
+
+import (
+	"context"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Select asks a yes or no question about a preference, with arrows or a single key. For anything
+// that could do harm, use Confirm.
+func (t *Terminal) Select(ctx context.Context, question string, preset bool) (bool, error) {
+	words := map[bool]Choice{true: Yes, false: No}
+	if !t.Capable() {
+		return t.Confirm(ctx, question, words[preset])
+	}
+	s := &selector{question: question, yes: preset}
+	if err := t.interact(ctx, s, "", "\r"+ansi.EraseLineRight); err != nil {
+		return false, err
+	}
+	t.Line(Plain.Line(question), Accent.Text(" "+words[s.yes].Word))
+	return s.yes, nil
+}
+
+type selector struct {
+	question string
+	yes      bool
+}
+
+func (s *selector) frame(out *Output, columns, _ int) string {
+	option := func(word string, chosen bool) Span {
+		if chosen {
+			return Command.Text("  ❯ " + word)
+		}
+		return Dim.Text("    " + word)
+	}
+	options := []Span{option("Yes", s.yes), option("No", !s.yes)}
+	line := append(Clip([]Span{Bold.Line(s.question)}, columns-1-Width(options...), "…"), options...)
+	return "\r" + out.render(Clip(line, columns-1, "")) + ansi.EraseLineRight
+}
+
+func (s *selector) press(pressed key) (done bool) {
+	switch pressed {
+	case keyLeft, keyRight, keyUp, keyDown, keyTab, " ":
+		s.yes = !s.yes
+		return false
+	case "y", "Y":
+		s.yes = true
+	case "n", "N", keyEscape:
+		s.yes = false
+	default:
+		return pressed == keyEnter
+	}
+	return true
+}
