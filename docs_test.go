@@ -30,9 +30,11 @@ func TestTheManualHasEverySettingAndService(t *testing.T) {
 }
 
 func TestTheManualHasEveryFlag(t *testing.T) {
-	for command, name := range map[string]string{"ask": "ask", "do": "tasks", "models": "providers"} {
+	for command, name := range map[string]string{
+		"ask": "ask", "chat": "chat", "do": "tasks", "models": "providers", "sessions export": "sessions", "sessions delete": "sessions",
+	} {
 		var help bytes.Buffer
-		want.Equal(t, cli.Main([]string{command, "--help"}, nil, term.NewStreams(nil, &help, &help, os.Getenv)), 0)
+		want.Equal(t, cli.Main(append(strings.Fields(command), "--help"), nil, term.NewStreams(nil, &help, &help, os.Getenv)), 0)
 		own, shared, _ := strings.Cut(help.String(), "Global Flags:")
 		for flags, manual := range map[string]string{own: page(t, name), shared: page(t, "ask")} {
 			found := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`).FindAllStringSubmatch(flags, -1)

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -15,59 +17,170 @@ import (
 
 	"github.com/creack/pty"
 
+	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
-// BenchmarkAgainstAichat runs the built nacre and aichat by turns against one scripted server, and
-// reports their medians and how many times faster nacre is.
-func BenchmarkAgainstAichat(b *testing.B) {
-	aichat, binary := need.Program(b, "aichat"), filepath.Join(b.TempDir(), "nacre")
+// newRace sets nacre and aichat up for one scripted server.
+func newRace(b *testing.B, binary string, replies ...fakellm.Reply) (m *machine, aichat string) {
+	m = machineFor(b, binary, replies...)
+	m.write(filepath.Join(m.home, "config.yaml"), fmt.Sprintf(
+		"model: work:fake\nclients:\n- type: openai-compatible\n  name: work\n  api_base: %s/v1\n  api_key: %s\n", m.server.URL, heldKey))
+	m.env = append(m.env, "AICHAT_CONFIG_DIR="+m.home)
+	return m, need.Program(b, "aichat")
+}
+
+func built(b *testing.B) string {
+	binary := filepath.Join(b.TempDir(), "nacre")
 	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, ".")
 	build.Dir, build.Env = need.Root(), append(build.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, output)
 	}
+	return binary
+}
 
-	const sentence = "A symbolic link is a file that holds the path of another file. "
-	for _, c := range []struct {
+const (
+	question = "what is a symlink"
+	sentence = "A symbolic link is a file that holds the path of another file. "
+	code     = "def resolve(path, depth=0):  # follow links\n    return path if depth > 40 else resolve(read(path, \"utf-8\"), depth + 1)\n"
+	section  = "## Links\n\n" + sentence + "It can be **relative**, as in `../a`, and costs $n^2$ lookups.\n\n- one *short* item\n  - 嵌套的项目 with a [link](https://example.com)\n\n" +
+		"| Kind | Crosses devices |\n|---|---|\n| hard | no |\n| symbolic | yes |\n\n```python\n" + code + "```\n\n"
+)
+
+// shapes are long answers of about size bytes.
+func shapes(size int) [][2]string {
+	fill := func(unit string) string { return strings.Repeat(unit, size/len(unit)) }
+	return [][2]string{{"mixed", fill(section)}, {"code", "```python\n" + fill(code) + "```\n"}, {"paragraph", fill(sentence)}}
+}
+
+// BenchmarkAgainstAichat runs nacre and aichat by turns, and reports their medians and how many times
+// faster nacre is.
+func BenchmarkAgainstAichat(b *testing.B) {
+	type work struct {
 		name, answer, input string
 		onTerminal          bool
-	}{
+	}
+	works := []work{
 		{name: "short/terminal", answer: strings.Repeat(sentence, 3), onTerminal: true},
 		{name: "short/piped", answer: strings.Repeat(sentence, 3)},
 		{name: "64KB-answer/piped", answer: strings.Repeat(sentence, 1040)},
 		{name: "10MB-input/piped", input: strings.Repeat(sentence+"\n", 160_000)},
-	} {
+	}
+	for _, shape := range shapes(64 << 10) {
+		works = append(works, work{name: "64KB-" + shape[0] + "/terminal", answer: shape[1], onTerminal: true})
+	}
+	binary := built(b)
+	for _, c := range works {
 		b.Run(c.name, func(b *testing.B) {
-			m := machineFor(b, binary, says(c.answer+"finis"))
-			m.write(filepath.Join(m.home, "config.yaml"), fmt.Sprintf(
-				"model: work:fake\nclients:\n- type: openai-compatible\n  name: work\n  api_base: %s/v1\n  api_key: %s\n", m.server.URL, heldKey))
-			m.env = append(m.env, "AICHAT_CONFIG_DIR="+m.home)
+			m, aichat := newRace(b, binary, says(c.answer+"finis"))
 			var ours, theirs samples
 			for b.Loop() {
-				ours.take(b, m.command(m.nacre, "what is a symlink"), c.input, c.onTerminal)
-				theirs.take(b, m.command(aichat, "what is a symlink"), c.input, c.onTerminal)
+				ours.take(b, m.command(m.nacre, question), c.input, c.onTerminal)
+				theirs.take(b, m.command(aichat, question), c.input, c.onTerminal)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(ours.wall), "nacre-ms")
 			b.ReportMetric(median(theirs.wall), "aichat-ms")
+			b.ReportMetric(median(ours.cpu), "nacre-cpu-ms")
 			b.ReportMetric(median(theirs.wall)/median(ours.wall), "x-wall")
 			b.ReportMetric(median(theirs.cpu)/median(ours.cpu), "x-cpu")
 		})
 	}
 }
 
+// BenchmarkTenTimesTheAnswer reports how much more CPU 640 KB takes on a terminal than 64 KB.
+func BenchmarkTenTimesTheAnswer(b *testing.B) {
+	binary := built(b)
+	for i, shape := range shapes(64 << 10) {
+		b.Run(shape[0], func(b *testing.B) {
+			usual, long := machineFor(b, binary, says(shape[1]+"finis")), machineFor(b, binary, says(shapes(640 << 10)[i][1]+"finis"))
+			var small, large samples
+			for b.Loop() {
+				small.take(b, usual.command(usual.nacre, question), "", true)
+				large.take(b, long.command(long.nacre, question), "", true)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(large.cpu)/median(small.cpu), "x-cpu")
+			b.ReportMetric(peakMegabytes(b, long), "peak-MB")
+		})
+	}
+}
+
+// peakMegabytes asks Linux, at the prompt of a chat that has shown the answer. The figure that comes
+// with an exit status would include this process's own memory.
+func peakMegabytes(b *testing.B, m *machine) float64 {
+	s := m.chat().press(question+"\r").expect("finis", "tokens in")
+	_, peak, _ := strings.Cut(m.read(fmt.Sprintf("/proc/%d/status", s.command.Process.Pid)), "VmHWM:")
+	var kilobytes float64
+	_, err := fmt.Sscan(peak, &kilobytes)
+	want.NoError(b, err)
+	s.press("exit\r").exits(0)
+	return kilobytes / 1024
+}
+
+// BenchmarkChunkToScreen sends part of a word every 30 to 70 ms, and times each from the server to
+// the terminal.
+func BenchmarkChunkToScreen(b *testing.B) {
+	binary, random := built(b), rand.New(rand.NewPCG(1, 2))
+	measure := func(ours bool) (delays []time.Duration) {
+		more := make(chan string)
+		m, program := newRace(b, binary, fakellm.Reply{Text: "begin", More: more})
+		if ours {
+			program = m.nacre
+		}
+		command := m.command(program, question)
+		master := onTerminal(b, command)
+		await := func(text string) {
+			for seen, buffer := "", make([]byte, 4096); !strings.Contains(seen, text); {
+				n, err := master.Read(buffer)
+				if err != nil {
+					b.Fatalf("%s never showed %s in %q", program, text, seen)
+				}
+				_, _ = queryAnswerer{master}.Write(buffer[:n])
+				seen += string(buffer[:n])
+			}
+		}
+		await("begin")
+		for i := range 40 {
+			time.Sleep(time.Duration(30+random.IntN(40)) * time.Millisecond)
+			word, sent := fmt.Sprintf("w%02d", i), time.Now()
+			more <- " " + word
+			await(word)
+			delays = append(delays, time.Since(sent))
+		}
+		close(more)
+		_, _ = io.Copy(queryAnswerer{master}, master)
+		want.NoError(b, command.Wait())
+		return delays
+	}
+	var ours, theirs []time.Duration
+	for range min(b.N, 3) {
+		ours, theirs = append(ours, measure(true)...), append(theirs, measure(false)...)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(ours), "nacre-ms")
+	b.ReportMetric(median(theirs), "aichat-ms")
+	b.ReportMetric(median(theirs)/median(ours), "x")
+}
+
+func onTerminal(b *testing.B, command *exec.Cmd) *os.File {
+	command.SysProcAttr = nil
+	master, err := pty.StartWithSize(command, &pty.Winsize{Rows: 40, Cols: 100})
+	want.NoError(b, err)
+	b.Cleanup(func() { _ = master.Close() })
+	return master
+}
+
 type samples struct{ wall, cpu []time.Duration }
 
 // take times one run, which counts only if it printed the whole answer.
-func (s *samples) take(b *testing.B, command *exec.Cmd, input string, onTerminal bool) {
+func (s *samples) take(b *testing.B, command *exec.Cmd, input string, watched bool) {
 	var output bytes.Buffer
 	started := time.Now()
-	if onTerminal {
-		command.SysProcAttr = nil
-		master, err := pty.StartWithSize(command, &pty.Winsize{Rows: 40, Cols: 100})
-		want.NoError(b, err)
+	if watched {
+		master := onTerminal(b, command)
 		_, _ = io.Copy(io.MultiWriter(&output, queryAnswerer{master}), master)
 		want.NoError(b, command.Wait())
 		_ = master.Close()

@@ -33,7 +33,7 @@ func (p passage) write(text string) {
 func (p passage) close() {
 	if p.renderer != nil {
 		columns, _ := p.out.Size()
-		p.out.Draw(p.renderer.Close(columns), nil)
+		p.out.Draw(p.renderer.Close(columns), term.Draft{})
 	} else if p.out != nil {
 		p.out.EndLine()
 	}

@@ -118,21 +118,36 @@ func (f *flow) words(style term.Style, text string) {
 			f.spaces, f.spaceStyle, text = f.spaces+1, style, text[1:]
 			continue
 		}
-		length := plainRun(text)
-		width, wide, first := length, false, rune(text[0])
-		if length == 0 {
-			var cluster string
-			cluster, width = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-			first, _ = utf8.DecodeRuneInString(cluster)
-			length, wide = len(cluster), width > 1 && !unicode.Is(unicode.Hangul, first) // Korean has spaces
-		}
-		if (wide || f.breaks) && !f.joins && !strings.ContainsRune(neverFirst, first) {
-			f.endWord()
-		}
+		length, width, wide := f.approach(text)
 		f.grow(style, text[:length], width)
 		last, _ := utf8.DecodeLastRuneInString(text[:length])
 		f.breaks, f.joins, text = wide, strings.ContainsRune(neverLast, last), text[length:]
 	}
+}
+
+// approach measures the run of ASCII or the character that text begins with, and makes the breaks
+// that must come before it. Nothing that may combine with it can undo them, so this can be done
+// before it is known to be whole, and then its draft has room.
+func (f *flow) approach(text string) (length, width int, wide bool) {
+	length = plainRun(text)
+	width, first := length, rune(text[0])
+	if length == 0 {
+		var cluster string
+		cluster, width = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		first, length = utf8.DecodeRuneInString(cluster)
+		alone := width
+		if length < len(cluster) {
+			alone = ansi.StringWidth(cluster[:length])
+		}
+		length, width, wide = len(cluster), max(width, alone), alone > 1 && !unicode.Is(unicode.Hangul, first) // Korean has spaces
+	}
+	if (wide || f.breaks) && !f.joins && !strings.ContainsRune(neverFirst, first) {
+		f.endWord()
+	}
+	if f.hasWords && !f.spilling && f.column+f.spaces+f.wordWidth+width > f.width {
+		f.newLine()
+	}
+	return length, width, wide
 }
 
 // In Chinese and Japanese a line may end after any character, except for these.
@@ -165,30 +180,32 @@ func (f *flow) grow(style term.Style, text string, width int) {
 	}
 }
 
-// place writes the word in hand, on the next line if it does not fit on this one.
+// place writes the word in hand.
 func (f *flow) place() {
 	if f.last.text == "" {
 		return
-	}
-	if f.hasWords && !f.spilling && f.column+f.spaces+f.wordWidth > f.width {
-		f.newLine()
 	}
 	if f.drawLead(); f.hasWords && f.spaces > 0 {
 		f.out.add(f.spaceStyle, strings.Repeat(" ", f.spaces))
 		f.column += f.spaces
 	}
 	for _, earlier := range f.earlier {
-		f.verbatim(earlier.style, earlier.text)
+		f.put(earlier.style, earlier.text)
 	}
-	f.verbatim(f.last.style, f.last.text)
+	f.put(f.last.style, f.last.text)
 	f.spaces, f.earlier, f.last.text, f.wordWidth = 0, nil, "", 0
 }
 
-// verbatim writes part of a line as it is, and follows the terminal's wrapping of it.
+// verbatim writes part of a line as it is.
 func (f *flow) verbatim(style term.Style, text string) {
-	const tabStop = 8
 	f.drawLead()
-	text, written := inert(text), 0
+	f.put(style, inert(text))
+}
+
+// put writes inert text, and follows the terminal's wrapping of it.
+func (f *flow) put(style term.Style, text string) {
+	const tabStop = 8
+	written := 0
 	for at := 0; at < len(text); {
 		length, width := 1, 1
 		if text[at] >= utf8.RuneSelf || (at+1 < len(text) && text[at+1] >= utf8.RuneSelf) {

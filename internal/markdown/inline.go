@@ -76,7 +76,11 @@ func (r *Renderer) plain(text string, beyond horizon) (used int) {
 	case end >= 0:
 		return r.literal(text[:1+end])
 	case beyond == moreToCome && text[len(text)-1] != ' ': // a mark may yet combine with the last character
-		return r.literal(text[:lastCharacter(text)])
+		used = r.literal(text[:lastCharacter(text)])
+		if last := inert(text[used:]); strings.TrimSpace(last) != "" && last[0] > ' ' {
+			r.flow.approach(last)
+		}
+		return used
 	}
 	return r.literal(text)
 }

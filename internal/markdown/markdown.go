@@ -73,8 +73,8 @@ const (
 func New(options Options) *Renderer { return &Renderer{Options: options} }
 
 // Write takes the next piece of the document, for a terminal that is now that wide. The draft
-// replaces the last one, and ends before the last column of the line that settled ends on.
-func (r *Renderer) Write(text string, width int) (settled, draft []term.Span) {
+// replaces the last one, and fits on the line that settled ends on.
+func (r *Renderer) Write(text string, width int) (settled []term.Span, draft term.Draft) {
 	r.pending += text
 	settled = r.run(moreToCome, width)
 	return settled, r.draft(width)
@@ -138,7 +138,7 @@ func (r *Renderer) endLine() {
 	r.phase = atLineStart
 }
 
-func (r *Renderer) draft(width int) []term.Span {
+func (r *Renderer) draft(width int) term.Draft {
 	var spans []term.Span
 	if rows := len(r.table.rows); rows > 0 {
 		spans = []term.Span{term.Dim.Text("… a table, " + term.Plural(rows-1, "row") + " so far")}
@@ -152,7 +152,8 @@ func (r *Renderer) draft(width int) []term.Span {
 			break
 		}
 	}
-	return term.Clip(spans, max(width-1-r.flow.column, 0), "")
+	spans = term.Clip(spans, max(width-r.flow.column, 0), "")
+	return term.Draft{Spans: spans, Column: r.flow.column, FillsLine: r.flow.column+term.Width(spans...) == width}
 }
 
 // incompleteRune returns the length of a character that text ends in the middle of.

@@ -145,11 +145,12 @@ func TestUnstyledKeepsTheMarksThatStylesStandFor(t *testing.T) {
 func TestTextShowsAsItArrives(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Hel", "Hel"}, {"a\n\n- it", "a\n\n• it"}, {"so **bol", "so bol"}, {"run `ls -", "run ls -"}, {"你好", "你好"}, {"only $5", "only $5"},
+		{"it fills the line up", "it fills the line up"}, {"it fills the line up and so does this onex", "it fills the line up\nand so does this\nonex"}, {"你好你好你好你好你好你", "你好你好你好你好你好\n你"},
 		{"```go\nx := 1\nfun", "── go ──────────────\nx := 1\nfun"},
-		{"|a|\n|-|\n|1|\n|2", "… a table, 1 row so"}, {"$$\n\\frac{1", "…"},
+		{"|a|\n|-|\n|1|\n|2", "… a table, 1 row so "}, {"$$\n\\frac{1", "…"},
 	} {
 		settled, draft := New(Options{}).Write(c[0], 20)
-		want.Equal(t, plain(settled)+plain(draft), c[1])
+		want.Equal(t, plain(settled)+plain(draft.Spans), c[1])
 	}
 }
 

@@ -34,8 +34,8 @@ func checkStreaming(t *testing.T, source string, width, longest int, random *ran
 		size := min(1+random.IntN(longest), len(rest))
 		settled, draft := r.Write(rest[:size], width)
 		keep(settled)
-		if len(draft) > 0 && (strings.ContainsAny(plain(draft), "\n\t") || (term.Width(draft...) > 0 && r.flow.column+term.Width(draft...) >= width)) {
-			t.Fatalf("the draft %q leaves its line in %q", plain(draft), source)
+		if text := plain(draft.Spans); strings.ContainsAny(text, "\n\t") || (term.Width(draft.Spans...) > 0 && draft.Column+term.Width(draft.Spans...) > width) {
+			t.Fatalf("the draft %q leaves its line in %q", text, source)
 		}
 		rest = rest[size:]
 	}
@@ -58,7 +58,7 @@ func ownExamples() []string {
 
 func TestRandomMarkupDoesNotDependOnItsPieces(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	parts := append(strings.Fields("* ** *** _ __ ~~ ` `` ``` ```python ```json ```sh ''' \" ' $ $$ \\( \\) \\[ \\] \\ [ ] ( ) ](a.b) ! < <br> > & &amp; # | |-| - 1. : :// = x word 5 é e\u0301 你 ， 👍🏽 ⚠️ \\frac \\begin{cases} \\end{cases} { } ^"),
+	parts := append(strings.Fields("* ** *** _ __ ~~ ` `` ``` ```python ```json ```sh ''' \" ' $ $$ \\( \\) \\[ \\] \\ [ ] ( ) ](a.b) ! < <br> > & &amp; # | |-| - 1. : :// = x word 5 é e\u0301 你 ， 👍🏽 ⚠️ ⌚\ufe0e 1\ufe0f\u20e3 🇫🇷 \\frac \\begin{cases} \\end{cases} { } ^"),
 		" ", " ", " ", " ", "\n", "\n", "\n", "\n\n", "\t", "\r\n", "    ", "> ", "- ", "[x] ", strings.Repeat("long ", 45))
 	for range 20_000 {
 		var source strings.Builder

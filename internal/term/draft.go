@@ -6,18 +6,21 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// draft is text at the end of the cursor's line that may yet be taken back. It is erased by moving
-// left, never up or to a column, which holds even if the terminal has rewrapped its lines since.
-type draft []Span
+// Draft is text at the end of the cursor's line that may yet be taken back. It must fit on the line.
+type Draft struct {
+	Spans     []Span
+	Column    int // where it starts, counting from 0
+	FillsLine bool
+}
 
 // Draw writes settled for good, and then next until the following write to the terminal replaces
-// it. next must end before the last column of the line that it starts on. The output must be capable.
-func (o *Output) Draw(settled, next []Span) {
+// it. The output must be capable.
+func (o *Output) Draw(settled []Span, next Draft) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	spans := slices.Concat(settled, next)
+	spans := slices.Concat(settled, next.Spans)
 	if rest, extends := o.screen.draft.continuedBy(spans); extends {
-		spans, o.screen.draft = rest, nil
+		spans, o.screen.draft = rest, Draft{}
 	}
 	o.advance(settled)
 	if text := o.screen.draft.erase() + o.render(spans); text != "" {
@@ -26,19 +29,24 @@ func (o *Output) Draw(settled, next []Span) {
 	o.screen.draft = next
 }
 
-// erase forgets the draft, and returns the sequence that removes it from the screen.
-func (d *draft) erase() string {
-	width := Width(*d...)
-	if *d = nil; width == 0 {
+// erase forgets the draft, and returns the sequence that removes it from the screen. Moving left
+// holds even if the terminal has rewrapped its lines since; but where the cursor is after the last
+// column, terminals disagree.
+func (d *Draft) erase() string {
+	shown, width := *d, Width(d.Spans...)
+	switch *d = (Draft{}); {
+	case width == 0:
 		return ""
+	case shown.FillsLine:
+		return ansi.CursorHorizontalAbsolute(shown.Column+1) + ansi.EraseLineRight
 	}
 	return ansi.CursorBackward(width) + ansi.EraseLineRight
 }
 
 // continuedBy returns what follows the draft in spans, if they begin with it.
-func (d draft) continuedBy(spans []Span) (rest []Span, ok bool) {
+func (d Draft) continuedBy(spans []Span) (rest []Span, ok bool) {
 	rest = slices.Clone(spans)
-	for _, shown := range d {
+	for _, shown := range d.Spans {
 		for text := shown.String(); text != ""; {
 			if len(rest) == 0 {
 				return nil, false

@@ -19,7 +19,7 @@ type screen struct {
 	cursor cursor
 	raw    bool    // the terminal is not turning \n into \r\n
 	status *Output // where a status line is showing, if one is
-	draft  draft
+	draft  Draft
 }
 
 type cursor struct{ midLine bool }

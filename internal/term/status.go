@@ -18,7 +18,7 @@ func (o *Output) SetStatus(spans ...Span) {
 	defer o.screen.mu.Unlock()
 	if len(spans) == 0 {
 		o.screen.clearStatus()
-	} else if o.Capable() && !o.cursor.midLine && len(o.screen.draft) == 0 {
+	} else if o.Capable() && !o.cursor.midLine && len(o.screen.draft.Spans) == 0 {
 		o.screen.status = o
 		_, _ = io.WriteString(o.writer, "\r"+ansi.Truncate(o.render(spans), columns-1, "")+ansi.EraseLineRight)
 	}

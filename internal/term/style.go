@@ -118,11 +118,24 @@ func Clip(spans []Span, columns int, mark string) []Span {
 	room := columns - ansi.StringWidth(mark)
 	for _, span := range spans {
 		if Width(span) > room {
-			return append(clipped, span.style.Text(ansi.Truncate(span.String(), max(room, 0), "")+mark))
+			return append(clipped, span.style.Text(beginning(span.String(), room)+mark))
 		}
 		clipped, room = append(clipped, span), room-Width(span)
 	}
 	return clipped
+}
+
+// beginning is used in place of ansi.Truncate, which takes a keycap emoji for a narrow digit.
+func beginning(text string, columns int) string {
+	end := 0
+	for end < len(text) {
+		cluster, width := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
+		if columns -= width; columns < 0 {
+			break
+		}
+		end += len(cluster)
+	}
+	return text[:end]
 }
 
 // Gap returns that many spaces, or none.

@@ -28,6 +28,14 @@ type event struct {
 	Error jsontext.Value `json:"error"`
 }
 
+// Carried implements wire.TextCarrier.
+func (e *event) Carried() (member string, text *string) {
+	if e.Delta.Thinking != "" {
+		return "thinking", &e.Delta.Thinking
+	}
+	return "text", &e.Delta.Text
+}
+
 type usage struct {
 	Input        int `json:"input_tokens"`
 	CacheWritten int `json:"cache_creation_input_tokens"`
@@ -56,7 +64,7 @@ type openBlock struct {
 	arguments []byte
 }
 
-func (d *decoder) handle(e event) error {
+func (d *decoder) handle(e *event) error {
 	switch open := d.open[e.Index]; {
 	case e.Type == "message_start":
 		d.count(e.Message.Usage)

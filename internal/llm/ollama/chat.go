@@ -57,6 +57,17 @@ type chatLine struct {
 	Error      jsontext.Value `json:"error"`
 }
 
+// Carried implements wire.TextCarrier.
+func (l *chatLine) Carried() (member string, text *string) {
+	switch {
+	case len(l.Message.ToolCalls) > 0:
+		return "", nil
+	case l.Message.Thinking != "":
+		return "thinking", &l.Message.Thinking
+	}
+	return "content", &l.Message.Content
+}
+
 // Chat implements wire.Protocol. If the window turns out too small, it tries larger ones for as
 // long as the model has any.
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
@@ -77,7 +88,7 @@ func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Col
 		}
 		body.Options.Window = window
 		failure = wire.Stream(ctx, c.conn, c.conn.URL("api/chat", nil), wire.EncodeBody(body, request), wire.JSONLines, reply,
-			func(line chatLine) error { return handle(line, reply) })
+			func(line *chatLine) error { return handle(line, reply) })
 		if refusal, ok := errors.AsType[*wire.Error](failure); !ok || !refusal.TooLong() || reply.Shown() {
 			break
 		}
@@ -85,7 +96,7 @@ func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Col
 	return failure
 }
 
-func handle(line chatLine, reply *wire.Collector) error {
+func handle(line *chatLine, reply *wire.Collector) error {
 	reply.Reasoning(line.Message.Thinking, "")
 	reply.Text(line.Message.Content)
 	for _, call := range line.Message.ToolCalls {

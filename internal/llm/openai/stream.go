@@ -28,6 +28,21 @@ type chunk struct {
 	Error jsontext.Value `json:"error"`
 }
 
+// Carried implements wire.TextCarrier.
+func (c *chunk) Carried() (member string, text *string) {
+	if len(c.Choices) != 1 || len(c.Choices[0].Delta.ToolCalls)+len(c.Choices[0].Delta.ReasoningDetails) > 0 {
+		return "", nil
+	}
+	switch delta := &c.Choices[0].Delta; {
+	case delta.ReasoningContent != "":
+		return reasoningContentField, (*string)(&delta.ReasoningContent)
+	case delta.Reasoning != "":
+		return reasoningField, (*string)(&delta.Reasoning)
+	default:
+		return "content", (*string)(&delta.Content.text)
+	}
+}
+
 type delta struct {
 	Content          deltaContent      `json:"content"`
 	Refusal          string            `json:"refusal"`
@@ -90,7 +105,7 @@ type decoder struct {
 }
 
 // handle never ends the stream at a finish reason, because usage and errors can follow one.
-func (d *decoder) handle(event chunk) error {
+func (d *decoder) handle(event *chunk) error {
 	if counts := cmp.Or(event.Usage, event.Groq.Usage); counts != nil {
 		d.reply.Usage = message.Usage{
 			Input:     counts.Prompt,
@@ -103,8 +118,8 @@ func (d *decoder) handle(event chunk) error {
 	if err := wire.StreamError(event.Error); err != nil || len(event.Choices) == 0 {
 		return err
 	}
-	choice := event.Choices[0]
-	d.addDelta(choice.Delta)
+	choice := &event.Choices[0]
+	d.addDelta(&choice.Delta)
 	d.reply.Finished = d.reply.Finished || choice.Finish != ""
 	switch choice.Finish {
 	case "length", "model_length":
@@ -117,7 +132,7 @@ func (d *decoder) handle(event chunk) error {
 	return nil
 }
 
-func (d *decoder) addDelta(delta delta) {
+func (d *decoder) addDelta(delta *delta) {
 	// Some services send the same reasoning under two names.
 	switch detailed := d.details.add(delta.ReasoningDetails); {
 	case len(delta.ReasoningDetails) > 0:

@@ -3,6 +3,7 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 )
 
 // lineFeeder sits between the network and a scanner. It flushes the listener before each wait, so
@@ -39,7 +40,7 @@ func (f *lineFeeder) Read(p []byte) (int, error) {
 	}
 	if n == 0 {
 		f.drained = true
-		return 0, f.err
+		return 0, cmp.Or(f.listener.Flush(), f.err)
 	}
 	f.end = append(f.end[:copy(f.end, f.end[max(0, len(f.end)-kept):])], p[max(0, n-kept):n]...)
 	f.start = append(f.start, p[:min(n, kept-len(f.start))]...)

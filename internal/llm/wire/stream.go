@@ -9,18 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"strings"
-
-	"github.com/tmaxmax/go-sse"
-)
-
-// Framing is how a stream separates its events.
-type Framing int
-
-// The framings.
-const (
-	ServerSentEvents Framing = iota
-	JSONLines
 )
 
 // Done is returned by an event handler that has seen the last event.
@@ -36,10 +24,10 @@ type Listener interface {
 	Notify(notice string)
 }
 
-// Stream posts payload to address and calls handle with each event, decoded. It returns nil if
-// handle returns Done or the stream has an end mark of its own. If the stream merely stops, it
-// returns ErrCut, which the caller may know better than.
-func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payload []byte, framing Framing, listener Listener, handle func(Event) error) (err error) {
+// Stream posts payload to address and calls handle with each event, decoded, which handle must not
+// change. It returns nil if handle returns Done or the stream has an end mark of its own. If the
+// stream merely stops, it returns ErrCut, which the caller may know better than.
+func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payload []byte, framing Framing, listener Listener, handle func(*Event) error) (err error) {
 	response, err := conn.send(ctx, address, payload, listener.Notify)
 	if err != nil {
 		return err
@@ -53,15 +41,15 @@ func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payloa
 	}()
 
 	source := &lineFeeder{buffered: bufio.NewReaderSize(response, readSize), listener: listener}
-	events := 0
-	err = split(source, framing, func(name string, data []byte) error {
+	events, decoder := 0, eventDecoder[Event]{}
+	err = framing.split(source, func(isError bool, data []byte) error {
 		if string(data) == "[DONE]" {
 			return Done
 		}
-		if name == "error" {
+		if isError {
 			return StreamError(data)
 		}
-		event, err := Decode[Event](data)
+		event, err := decoder.decode(data)
 		if err != nil {
 			return fmt.Errorf("the service sent a malformed event: %w", err)
 		}
@@ -96,38 +84,4 @@ func trailingError(end []byte) error {
 		}
 	}
 	return ErrCut
-}
-
-// begins reports whether a stream in this framing could start with start.
-func (f Framing) begins(start []byte) bool {
-	if f == JSONLines {
-		return len(start) == 0 || start[0] == '{'
-	}
-	return len(start) == 0 || strings.IndexByte(":deir", start[0]) >= 0 // a comment or a field name
-}
-
-func split(source io.Reader, framing Framing, handle func(name string, data []byte) error) error {
-	if framing == JSONLines {
-		lines := bufio.NewScanner(source)
-		lines.Buffer(nil, maxEvent)
-		for lines.Scan() {
-			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
-				if err := handle("", line); err != nil {
-					return err
-				}
-			}
-		}
-		return lines.Err()
-	}
-	// The parser drops a last event that has no blank line after it.
-	source = io.MultiReader(source, strings.NewReader("\n\n"))
-	for event, err := range sse.Read(source, &sse.ReadConfig{MaxEventSize: maxEvent}) {
-		if data := strings.TrimSpace(event.Data); err == nil && data != "" {
-			err = handle(event.Type, []byte(data))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
