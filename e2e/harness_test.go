@@ -51,6 +51,11 @@ type machine struct {
 
 func newMachine(t *testing.T, replies ...fakellm.Reply) *machine {
 	t.Parallel()
+	return anotherMachine(t, replies...)
+}
+
+// anotherMachine is newMachine for a test that needs several.
+func anotherMachine(t *testing.T, replies ...fakellm.Reply) *machine {
 	self, err := os.Executable()
 	want.NoError(t, err)
 	return machineFor(t, self, replies...)

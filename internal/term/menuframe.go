@@ -116,7 +116,7 @@ func (p *picker) row(position int, selected bool, width int) []Span {
 // cells aligns an item. Where all but the last column would not fit in width, long names lose their
 // beginnings, which tell least.
 func (p *picker) cells(item []Span, width int) []Span {
-	const shortestName = 20
+	const shortestName = 16
 	item, widths := slices.Clone(item), slices.Clone(p.widths)
 	if excess := p.rowWidth(widths[:max(len(widths)-1, 1)]) - width; excess > -columnGap*2 && len(widths) > 2 {
 		item, widths[0] = item[:min(len(item), len(widths)-1)], min(max(widths[0]-excess, shortestName), widths[0])

@@ -1,0 +1,113 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"nacre/internal/testkit/want"
+)
+
+func (m *machine) sessionFiles() []string {
+	files, err := filepath.Glob(filepath.Join(m.home, "state", "sessions", "*.jsonl"))
+	want.NoError(m.t, err)
+	return files
+}
+
+func TestSaveLoadAndNew(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	s := m.chat().say("/role shell").say("about cats").say("/save ../escape", "cannot be a session's name").say("/save my pets", "Saved").say("and dogs")
+	s.say("/new", "/load my pets").say("/role none").say("about rust").press("/save my pets\r").answer("Overwrite it?", "").then("Not saved")
+	want.Lacks(t, m.sent(3), "cats", "Everyday work")
+	s.say("/load my pest", "the nearest name is my pets").press("/load\r").expect("Sessions", "about rust").press("cats\r").expect("and dogs").atPrompt().shows("you (shell) ›")
+	s.say("and fish").leave()
+	want.Contains(t, m.sent(4), "about cats", "and dogs", "Everyday work")
+	want.Lacks(t, m.sent(4), "about rust")
+
+	s = m.start("-c").expect("you › and fish").atPrompt().say("/new").say("about go").press("/save my pets\r").answer("Overwrite it?", "y").then("Saved")
+	s.leave()
+	want.Equal(t, m.run("sessions", "show", "my pets").stdout, "you › about go\n\n◆ fake\nok\n")
+	want.Equal(t, len(m.sessionFiles()), 2)
+}
+
+func TestClearListsAndAsks(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.run("an old question")
+	s := m.chat().say("mine").say("/save kept").press("/clear\r").expect("kept", "an old question").answer("Delete 2 sessions", "").then("nothing was deleted")
+	want.Equal(t, len(m.sessionFiles()), 2)
+	s.press("/clear\r").answer("Delete 2 sessions", "y").then("deleted 2 sessions").say("/clear", "no saved session").leave()
+	want.Equal(t, len(m.sessionFiles()), 0)
+	m.run("-c", "more").fails(t, 2, "no earlier conversation")
+}
+
+func TestTheSessionsCommand(t *testing.T) {
+	m := newMachine(t, says("Use **nginx**."), says("Purr."))
+	want.Equal(t, m.run("sessions", "--json"), result{stdout: "[]\n"})
+	m.write("notes", "```\nport 80")
+	m.run("-f", "notes", "which server")
+	m.run("about cats " + heldKey)
+	id := strings.Fields(m.run("sessions", "search", "NGINX", "server").stdout)[0]
+	want.Contains(t, m.run("sessions").stdout, "ask  about cats NACRE_SECRET_", id+"  "+time.Now().Format("2006-"), "ask  which server\n")
+	m.run("sessions", "search", "nginx", "cats").fails(t, 1, "no session holds")
+
+	want.Equal(t, m.run("sessions", "show", id[len(id)-6:]).stdout, "you › [attached: notes]\nwhich server\n\n◆ fake\nUse **nginx**.\n")
+	want.Contains(t, m.run("sessions", "export", id).stdout, "## You\n\n``````\n<attachment name=\"notes\">\n```\nport 80", "## fake\n\nUse **nginx**.\n")
+	want.Contains(t, m.run("sessions", "export", "last", "--format", "json").stdout, `{"version":1,"id":"`, `"role":"assistant","parts":[{"kind":"text","text":"Purr."}]`)
+	m.run("sessions", "show", "../../config").fails(t, 2, "there is no session")
+	m.run("sessions", "delete").fails(t, 2, "--all")
+	m.run("sessions", "delete", id).fails(t, 3, "--yes")
+	m.start("sessions", "delete", id).answer("Delete 1 session", "y").exits(0)
+	want.Equal(t, len(m.sessionFiles()), 1)
+	want.Equal(t, m.run("sessions", "delete", "--all", "--yes").status, 0)
+	want.Equal(t, len(m.sessionFiles()), 0)
+}
+
+func TestOnlyUnnamedSessionsExpire(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.run("unnamed")
+	m.chat().say("named").say("/save keeper").leave()
+	old := time.Now().AddDate(0, 0, -31)
+	for _, file := range append(m.sessionFiles(), filepath.Join(m.home, "state", "sessions", "swept")) {
+		want.NoError(t, os.Chtimes(file, old, old))
+	}
+	for _, days := range []string{"0", "32"} {
+		m.configure("session_days = " + days)
+		want.Contains(t, m.run("sessions").stdout, "unnamed")
+	}
+	m.configure("")
+	m.run("fresh")
+	want.Equal(t, len(m.sessionFiles()), 2)
+	want.Contains(t, m.run("sessions").stdout, "fresh", "keeper")
+}
+
+func TestNoSaveLeavesNoTrace(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	listModels(m, 2)
+	m.start("--no-save").shows("❯ Yes").press("y").shows("tools?").press("n").atPrompt().say("/model llama 1").say("private " + heldKey).leave()
+	m.run("--no-save", "private")
+	m.run("do", "--print", "private", "--no-save")
+	want.Equal(t, m.stored(), "<none><none>")
+
+	m.run("public")
+	before := m.stored()
+	m.run("-c", "--no-save", "private")
+	want.Contains(t, m.sent(5), "public")
+	want.Equal(t, m.stored(), before)
+	m.chat("--no-save").say("worth keeping").say("/save after all").leave()
+	want.Contains(t, m.run("sessions", "show", "after all").stdout, "worth keeping")
+}
+
+func TestLoadImportsFromConsoleAI(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	folder := filepath.Join(m.home, ".chat_sessions")
+	want.NoError(t, os.Mkdir(folder, 0o700))
+	m.write(filepath.Join(folder, "old.json"), "\ufeff"+`[{"role":"user","parts":[{"text":"hola `+heldKey+`"}]},{"role":"model","parts":[{"text":"Buenas."}]}]`)
+	m.write(filepath.Join(folder, "bad.json"), `{"role":"user"}`)
+	m.chat().say("/load bad", "not a JSON array").press("/load old\r").expect("Imported", "Buenas.").atPrompt().say("more").leave()
+	want.Contains(t, m.sent(1), "hola NACRE_SECRET_", `{"role":"assistant","content":"Buenas."}`)
+	want.Contains(t, m.run("sessions", "show", "old").stdout, "Buenas.", "more")
+}
