@@ -36,7 +36,7 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 
 	margin := readMargin(r.containers, head)
 	content := head.text[margin.length:]
-	if strings.TrimSpace(content) == "" && head.wholeLine() && margin.marker == nil {
+	if strings.TrimSpace(content) == "" && head.wholeLine() && !margin.opensItem {
 		r.containers, r.gapOwed, r.inParagraph = margin.containers, r.begun, false
 		return head.afterLine(text), true
 	}
@@ -64,7 +64,7 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 		r.drawRule(content[0])
 	case level > 0 && margin.indent < codeIndent:
 		return margin.length + r.beginHeading(level), true
-	case margin.indent >= codeIndent && !continues && margin.marker == nil && !opensDisplay(content):
+	case margin.indent >= codeIndent && !continues && !margin.opensItem && !opensDisplay(content):
 		r.phase, r.lexer = inCode, highlight.Lexer{}
 		r.flow.verbatim(r.Base, strings.Repeat(" ", margin.indent))
 		return margin.length, true
@@ -123,7 +123,7 @@ func (r *Renderer) beginHeading(level int) (used int) {
 // isRule also accepts the line of equals signs that underlines a heading.
 func isRule(content string) bool {
 	marks := strings.Join(strings.Fields(content), "")
-	return len(marks) >= 3 && strings.Contains("-*_=", marks[:1]) && strings.Trim(marks, marks[:1]) == ""
+	return len(marks) >= 3 && strings.ContainsAny(marks[:1], "-*_=") && strings.Trim(marks, marks[:1]) == ""
 }
 
 func (r *Renderer) drawRule(mark byte) {

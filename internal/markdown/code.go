@@ -46,7 +46,7 @@ func (r *Renderer) beginFence(fence Fence, m margin) {
 	if r.codeCount++; r.collected != nil {
 		*r.collected = append(*r.collected, CodeBlock{Fence: fence})
 	}
-	if m.marker != nil {
+	if m.opensItem {
 		r.flow.newLine()
 	}
 	label := fence.Language

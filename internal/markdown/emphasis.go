@@ -68,7 +68,7 @@ func (r *Renderer) emphasis(text string, beyond horizon) (used int) {
 		return 0
 	case end > 0 && marks == "__" && isDunder(line.text[:end]):
 		return r.literal(line.text[:end])
-	case end == 0 && line.beyond != guessed && !(line.capped && likelyEmphasis(in.previous, marks, rest)):
+	case end == 0 && line.beyond != guessed && (!line.capped || !likelyEmphasis(in.previous, marks, rest)):
 		return r.literal(marks)
 	}
 	in.open = append(slices.Clip(in.open), emphasis(marks[:min(len(marks), 2)]))
@@ -121,7 +121,7 @@ func mayBeProtected(text string, length int) bool {
 		_, known := dollarFormula(view{text: text})
 		return !known
 	case '\\':
-		return length <= 2 && strings.HasPrefix(`\(`, text[:length])
+		return text[:length] == `\` || text[:length] == `\(`
 	}
 	return false
 }

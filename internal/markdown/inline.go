@@ -61,7 +61,7 @@ func (r *Renderer) construct(text string, beyond horizon) (used int) {
 	case '#':
 		return r.hashes(text, beyond)
 	case ':':
-		if beyond == moreToCome && len(text) < len("://") && strings.HasPrefix("://", text) {
+		if beyond == moreToCome && (text == ":" || text == ":/") {
 			return 0
 		}
 		r.inline.inAddress = strings.HasPrefix(text, "://")

@@ -33,49 +33,39 @@ func (c container) hang() term.Span {
 type margin struct {
 	containers []container
 	kept       int         // how many of them the line before was in too
-	marker     []term.Span // the markers of the others, if one is a list item
-	length     int         // in the source
-	indent     int         // columns of white space that no container accounts for
+	markers    []term.Span // of the others
+	opensItem  bool
+	length     int // in the source
+	indent     int // columns of white space that no container accounts for
 }
 
-func (m margin) lead() []term.Span {
-	if m.marker == nil {
-		return hangOf(m.containers)
-	}
-	return slices.Concat(hangOf(m.containers[:m.kept]), m.marker)
-}
+func (m margin) lead() []term.Span { return slices.Concat(hangOf(m.containers[:m.kept]), m.markers) }
 
 // readMargin finds which of the open containers line is still in, and which it opens.
 func readMargin(open []container, line view) margin {
 	const deepest = 20
 	m := continueContainers(open, line)
-	var markers []term.Span
 	for len(m.containers) < deepest {
 		content := line.text[m.length:]
-		opened, marker, length := container{quote: true}, term.Span{}, 1
-		if strings.HasPrefix(content, ">") && !strings.HasPrefix(content, ">=") && !strings.HasPrefix(content, ">>> ") {
-			m.skip(line.text, length)
+		opened := container{quote: strings.HasPrefix(content, ">") && !strings.HasPrefix(content, ">=") && !strings.HasPrefix(content, ">>> ")}
+		marker, length := listMarker(content, m.containers)
+		switch {
+		case opened.quote:
+			m.skip(line.text, 1)
 			m.indent, marker = max(m.indent-1, 0), opened.hang()
-			markers = append(markers, marker)
-		} else if marker, length = listMarker(content, m.containers); length > 0 && !(line.wholeLine() && isRule(content)) {
-			opened = container{markerIndent: m.indent}
+		case length == 0, line.wholeLine() && isRule(content):
+			return m
+		default:
+			opened.markerIndent = m.indent
 			m.skip(line.text, length)
-			opened.textIndent, m.indent = opened.markerIndent+length+min(m.indent, codeIndent), 0
-			if box, ticked := taskBox(line.text[m.length:]); ticked {
+			opened.textIndent = opened.markerIndent + length + min(m.indent, codeIndent)
+			if box, isTask := taskBox(line.text[m.length:]); isTask {
 				marker = keepNumber(marker, box)
 				m.skip(line.text, len("[x]"))
-				m.indent = 0
 			}
-			opened.width = term.Width(marker)
-			markers = append(markers, marker)
-			m.marker = markers
-		} else {
-			break
+			opened.width, m.indent, m.opensItem = term.Width(marker), 0, true
 		}
-		m.containers = append(slices.Clip(m.containers), opened)
-	}
-	if m.marker != nil {
-		m.marker = markers
+		m.containers, m.markers = append(slices.Clip(m.containers), opened), append(m.markers, marker)
 	}
 	return m
 }

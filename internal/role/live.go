@@ -6,6 +6,7 @@ import (
 	"io"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -67,5 +68,5 @@ func report(ctx context.Context, command string, mask func(string) string, notif
 
 // isShellWord reports whether a command can begin with word although no program is called that.
 func isShellWord(word string) bool {
-	return strings.Contains(" if for while until case cd command type export set ulimit umask . ! ", " "+word+" ")
+	return slices.Contains(strings.Fields("if for while until case cd command type export set ulimit umask . !"), word)
 }

@@ -36,15 +36,15 @@ func character(token string) []atom {
 		return one(space, " ")
 	case token == "'":
 		return one(closing, "′")
-	case strings.Contains("+-*−×÷±·", token):
+	case strings.ContainsAny(token, "+-*−×÷±·"):
 		return one(binary, token)
-	case strings.Contains("=<>≤≥≠≈→∈", token):
+	case strings.ContainsAny(token, "=<>≤≥≠≈→∈"):
 		return one(relation, token)
-	case strings.Contains("([", token):
+	case strings.ContainsAny(token, "(["):
 		return one(opening, token)
-	case strings.Contains(")]!", token):
+	case strings.ContainsAny(token, ")]!"):
 		return one(closing, token)
-	case strings.Contains(",;:", token):
+	case strings.ContainsAny(token, ",;:"):
 		return one(punctuation, token)
 	}
 	return one(ordinary, token)

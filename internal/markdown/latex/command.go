@@ -171,7 +171,7 @@ func (p *parser) prose(source string) string {
 			text.WriteString(line(inner.argument()))
 		default:
 			inner.rest = inner.rest[len(token):]
-			if strings.Contains("~\n\t", token) {
+			if strings.ContainsAny(token, "~\n\t") {
 				token = " "
 			}
 			text.WriteString(strings.Trim(token, "{}"))

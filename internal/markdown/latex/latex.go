@@ -119,7 +119,7 @@ func (p *parser) atoms(wholeNumber bool) []atom {
 			return one(ordinary, "")
 		}
 		return group
-	case token == "", strings.Contains("}&^_$", token):
+	case token == "", len(token) == 1 && strings.ContainsAny(token, "}&^_$"):
 		p.fail()
 		return nil
 	case token[0] == '\\':
