@@ -140,3 +140,11 @@ func TestADumbTerminal(t *testing.T) {
 	want.Contains(t, m.sent(1), `"acme/llama-2"`, `one\ntwo`)
 	want.Lacks(t, s.raw(), "\x1b")
 }
+
+func TestARetryThatFailsKeepsTheAnswerAndOneAfterRunReplacesIt(t *testing.T) {
+	m := newMachine(t, offers("true"), fakellm.Reply{Status: 400, Text: "no good"}, says(""), says("Other."))
+	s := m.chat().say("one").say("/retry", "The earlier answer stands").say("/retry", "The earlier answer stands", "another model with /model")
+	want.Contains(t, m.run("sessions", "show", "last").stdout, "you › one\n\n◆ fake\nHere it is.")
+	s.press("/run\r").answer(runIt, "n").atPrompt().say("/retry", "Other.").leave()
+	want.Equal(t, m.run("sessions", "show", "last").stdout, "you › one\n\n◆ fake\nOther.\n")
+}

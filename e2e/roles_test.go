@@ -37,3 +37,14 @@ func TestRoles(t *testing.T) {
 	want.Contains(t, m.run("-r", "git", "hi").stderr, "after 3s: sleep 100")
 	want.Contains(t, m.sent(5), `"content":"Mine."`)
 }
+
+func TestTheGitRoleRunsNothingThatARepositoryNames(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	need.Program(t, "git")
+	want.NoError(t, m.command("sh", "-c", `git init && echo a > f && git add f && echo '* filter=x' > .gitattributes && echo b > f &&
+		git config filter.x.clean 'touch ran; cat' && git config core.fsmonitor 'touch ran'`).Run())
+	want.Equal(t, m.run("-r", "git", "hi").status, 0)
+	want.Equal(t, m.read("ran"), "<none>")
+	m.run("-c", "-r", "none", "hi")
+	want.Lacks(t, m.sent(2), "You help with Git")
+}

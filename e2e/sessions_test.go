@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -110,4 +111,17 @@ func TestLoadImportsFromConsoleAI(t *testing.T) {
 	m.chat().say("/load bad", "not a JSON array").press("/load old\r").expect("Imported", "Buenas.").atPrompt().say("more").leave()
 	want.Contains(t, m.sent(1), "hola NACRE_SECRET_", `{"role":"assistant","content":"Buenas."}`)
 	want.Contains(t, m.run("sessions", "show", "old").stdout, "Buenas.", "more")
+}
+
+func TestAResumedConversationIsNotMovedUnasked(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	listModels(m, 2)
+	m.configure(fmt.Sprintf("[providers.private]\nbase_url = '%s/v1'\nmodel = 'fake'", m.server.URL))
+	m.chat("private", "llama", "2").leave()
+	m.run("-p", "private", "a private matter")
+	m.start("-c").expect("fake on private", "a private matter").atPrompt().leave()
+
+	m.configure("")
+	m.chat().press("/load last\r").answer("Continue it with work instead?", "").atPrompt().say("hi").leave()
+	want.Lacks(t, m.sent(2), "private matter")
 }

@@ -42,7 +42,10 @@ func (a *Agent) fit(ctx context.Context, conversation *Conversation, notify func
 	for ; a.MostMessages > 0 && len(history)-starts[first] > a.MostMessages && first < last; first++ {
 		reason = "to stay within max_history_messages"
 	}
-	from := starts[first] * min(first, 1)
+	from := 0 // an imported history need not begin with the user
+	if first > 0 {
+		from = starts[first]
+	}
 	if from != conversation.leftOut && from > 0 {
 		notify(fmt.Sprintf("the oldest %s are left out of the request %s", term.Plural(from, "message"), reason))
 	}

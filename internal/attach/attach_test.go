@@ -31,12 +31,12 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 		t.Skip("the paths are written for Unix")
 	}
 	r := readerIn(t, map[string]string{
-		"a.go": "a", "b.go": "b", ".hidden.go": "h", "my docs/it's (1).txt": "c", "my docs/deep/d.go": "d", "[id] $x.ts": "e", "dir.go/f": "f",
+		"a.go": "a", "b.go": "b", ".hidden.go": "h", "my docs/it's (1).txt": "c", "my docs/deep/d.go": "d", "[id] $x.ts": "e", "dir.go/f": "f", ".git/f": "g",
 	})
 	for typed, contents := range map[string]string{
 		"my docs/it's (1).txt": "c", `my\ docs/it\'s\ \(1\).txt `: "c", `"my docs/it's (1).txt"`: "c", `'my docs/it'\''s (1).txt'`: "c",
 		"~/a.go": "a", `'~/my docs/deep/d.go'`: "d", "file://" + r.Home + "/my%20docs/deep/d.go": "d", "[id] $x.ts": "e",
-		"*.go": "ab", "~/*.go": "ab", "my docs/*.txt": "c", "**/*.go": "abd", "{b,a}.go": "ba", `a.go "my docs/deep/d.go" a.go`: "ad",
+		"*.go": "ab", "*/f": "f", ".*/f": "g", "~/*.go": "ab", "my docs/*.txt": "c", "**/*.go": "abd", "{b,a}.go": "ba", `a.go "my docs/deep/d.go" a.go`: "ad",
 	} {
 		files, err := r.Files(t.Context(), typed)
 		want.NoError(t, err)
@@ -48,7 +48,7 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 			t.Errorf("%s gave %q, want %q", typed, got, contents)
 		}
 	}
-	for typed, cause := range map[string]string{"a.go absent": "attach absent", "my absent.txt": "attach my absent.txt", "a.go $(touch ran)": "no such file", "my docs": "is a folder"} {
+	for typed, cause := range map[string]string{"a.go absent": "attach absent", "my absent.txt": "attach my absent.txt", "a.go $(touch ran)": "no such file", "my docs": "is a folder", "<(ls)": "no such file"} {
 		_, err := r.Files(t.Context(), typed)
 		want.Error(t, err, cause)
 	}
@@ -56,7 +56,7 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 }
 
 func TestWhatIsSensitive(t *testing.T) {
-	for _, path := range strings.Fields("/p/.env /p/.ENV.local /p/prod.env /h/.ssh/work /h/id_ed25519 /p/tls.key /h/.aws/sso/cache/x.json " +
+	for _, path := range strings.Fields("/p/.env /p/.ENV.local /p/prod.env /p/.env-prod /p/.env~ /p/a.env.bak /h/.ssh/work /h/id_ed25519 /p/tls.key /h/.aws/sso/cache/x.json " +
 		"/h/.config/gcloud/adc.json /h/.kube/config /h/.docker/config.json /p/service-account-1.json /h/.netrc /etc/shadow /proc/self/environ") {
 		if !isSensitive(path) {
 			t.Errorf("%s is sensitive", path)
@@ -67,7 +67,7 @@ func TestWhatIsSensitive(t *testing.T) {
 			t.Errorf("%s is not sensitive", path)
 		}
 	}
-	_, err := readerIn(t, map[string]string{"copy": "-----BEGIN OPENSSH PRIVATE KEY-----\nabc"}).Files(t.Context(), "copy")
+	_, err := readerIn(t, map[string]string{"copy": "key: |\n  -----BEGIN OPENSSH PRIVATE KEY-----\n  abc"}).Files(t.Context(), "copy")
 	want.Error(t, err, "holds a private key")
 }
 

@@ -120,7 +120,8 @@ func (d *docx) end(name string) {
 	case "p":
 		d.endLine()
 	case "tr":
-		if d.add("|"); d.tables == 1 {
+		d.add("|")
+		if d.tables == 1 {
 			d.add("\n")
 		}
 	case "tbl":

@@ -2,6 +2,7 @@ package attach
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -28,11 +29,9 @@ func (r Reader) expand(typed string) ([]string, error) {
 			return []string{path}, nil
 		}
 	}
-	paths, _ := filepath.Glob(r.locate(trimmed)) // a bad pattern matches nothing
+	paths := glob(r.locate(trimmed))
 	if len(paths) == 0 || strings.Contains(trimmed, "**") {
 		paths = r.shellWords(trimmed)
-	} else if !strings.HasPrefix(filepath.Base(trimmed), ".") { // as in a shell, * leaves hidden files out
-		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") })
 	}
 	globbed := strings.ContainsAny(trimmed, "*?[")
 	if globbed {
@@ -49,6 +48,19 @@ func (r Reader) expand(typed string) ([]string, error) {
 	return paths, nil
 }
 
+// glob leaves out hidden files and folders unless the pattern has their dot, as a shell does.
+func glob(pattern string) []string {
+	paths, _ := filepath.Glob(pattern) // a bad pattern matches nothing
+	return slices.DeleteFunc(paths, func(path string) bool {
+		for wanted := filepath.Clean(pattern); filepath.Dir(wanted) != wanted; wanted, path = filepath.Dir(wanted), filepath.Dir(path) {
+			if strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(wanted), ".") {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // shellWords splits and expands text as a shell would, except that it runs nothing and knows no
 // variable but HOME. It returns nil for text that a shell would not take.
 func (r Reader) shellWords(text string) []string {
@@ -62,6 +74,7 @@ func (r Reader) shellWords(text string) []string {
 	directory, _ := os.Getwd() // without it, only absolute globs match
 	paths, _ := expand.Fields(&expand.Config{
 		Env: expand.ListEnviron("HOME="+r.Home, "PWD="+directory), ReadDir2: os.ReadDir, GlobStar: true, NoUnset: true,
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported },
 	}, words...)
 	for i, path := range paths {
 		paths[i] = r.locate(path)

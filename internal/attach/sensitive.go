@@ -16,18 +16,18 @@ import (
 
 // sensitivePaths are patterns for the end of a path in lower case. One that ends in a slash is a
 // folder, with all that is in it.
-const sensitivePaths = `.env .env.* *.env .envrc .dev.vars
+const sensitivePaths = `*.env *.env[.~_\-]* .envrc .dev.vars
 	id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.keytab *.ovpn
 	.ssh/ .gnupg/ .password-store/ keyrings/ .aws/ .azure/ .oci/ gcloud/ .kube/ kubeconfig *.kubeconfig .docker/config.json
 	credentials credentials.json credentials.toml credentials.y*ml *_credentials.json client_secret*.json service?account*.json
 	secrets.json secrets.toml secrets.y*ml *.tfstate *.tfstate.backup *.tfvars .terraformrc credentials.tfrc.json .vault-token
-	.netrc _netrc .git-credentials .npmrc .pypirc .pgpass .my.cnf .s3cfg .boto rclone.conf gh/hosts.yml .htpasswd
+	.netrc _netrc .git-credentials .git/config .npmrc .pypirc .pgpass .my.cnf .s3cfg .boto rclone.conf gh/hosts.yml .htpasswd
 	.*_history etc/shadow* etc/gshadow* wireguard/ system-connections/ proc/*/environ run/secrets/`
 
 // harmless are the templates and public halves of those files.
 const harmless = `*.pub *.example *.sample *.template *.dist`
 
-var privateKey = lazy.Regexp(`(?m)(?:^|")-----BEGIN [A-Z ]*PRIVATE KEY`)
+var privateKey = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\[nr])+[A-Za-z0-9]`)
 
 // allow asks before a file that may hold secrets is sent.
 func (r Reader) allow(ctx context.Context, file, text string) error {

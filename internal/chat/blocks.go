@@ -100,7 +100,9 @@ func (c *chat) run(ctx context.Context, number string) error {
 	}
 	proposer := propose.Proposer{Agent: c.agent, Conversation: c.conversation, Shell: through.Shell, Display: c.Display}
 	proposer.Display.NumberCode, c.rejected = false, nil
+	before := len(c.conversation.Messages)
 	outcome, err := proposer.Review(ctx, through, offer)
+	c.sinceAnswer += len(c.conversation.Messages) - before
 	if err == nil && outcome.Decision == gate.Run {
 		c.say("Its output goes to the model with your next message.")
 	}

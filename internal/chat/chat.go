@@ -37,8 +37,8 @@ type Wiring struct {
 	// Connect sets a provider up if there is none, and chooses a model if flags names none.
 	Connect func(context.Context, provider.Flags) (*llm.Client, error)
 	SetUp   func(ctx context.Context, providerName string) error
-	// Instructions returns the system prompt for the named role, which may be none.
-	Instructions func(ctx context.Context, roleName string) (string, error)
+	// Instructions returns the system prompt for the role asked for, or else the one resumed, if any.
+	Instructions func(ctx context.Context, asked, resumed string) (system, roleName string, err error)
 	NewAgent     func(*llm.Client, *session.Writer) *agent.Agent
 	NewGate      func(*session.Writer) (*gate.Gate, error)
 	// StartLog copies a session to the log file, if there is one, until stop is called.
@@ -72,6 +72,7 @@ type chat struct {
 	useTools     bool
 	pending      []attach.File    // to go with the next message
 	rejected     *message.Message // the last message, if it is not in the conversation
+	sinceAnswer  int              // how many messages /run has added since the last answer
 	bill         display.Bill
 	modelIDs     []string // for completion
 }
@@ -129,9 +130,7 @@ func (c *chat) open(ctx context.Context, start Start) (err error) {
 	if err := c.connectFirst(ctx, start, earlier); err != nil {
 		return err
 	}
-	if start.Role == "" && earlier.Role != "" {
-		c.resumeRole(ctx, earlier.Role)
-	} else if err := c.takeRole(ctx, start.Role); err != nil {
+	if err := c.takeRole(ctx, start.Role, earlier.Role); err != nil {
 		return err
 	}
 	if err := c.askPreferences(ctx, start.Tools); err != nil {

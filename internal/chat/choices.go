@@ -74,7 +74,8 @@ func (c *chat) askPreferences(ctx context.Context, toolsWanted bool) (err error)
 	if c.Display.ShowReasoning {
 		err = settle(&c.Display.ShowReasoning, "Show the model's thinking?", func(r *remembered) **bool { return &r.Thinking })
 	}
-	if c.useTools = toolsWanted; err == nil && !toolsWanted {
+	c.useTools = toolsWanted
+	if err == nil && !toolsWanted {
 		err = settle(&c.useTools, "Let the model use tools?", func(r *remembered) **bool { return &r.Tools })
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"nacre/internal/near"
 	"nacre/internal/pick"
 	"nacre/internal/provider"
+	"nacre/internal/role"
 	"nacre/internal/session"
 	"nacre/internal/term"
 )
@@ -43,7 +44,7 @@ func startingWith(typed string, names []string) term.Completions {
 func (c *chat) completePath(typed string) term.Completions { return c.Attachments.Complete(typed) }
 
 func (c *chat) completeRole(typed string) term.Completions {
-	return startingWith(typed, append(c.Roles.Names(), noRole))
+	return startingWith(typed, append(c.Roles.Names(), role.None))
 }
 
 func (c *chat) completeProvider(typed string) term.Completions {

@@ -21,7 +21,8 @@ func (c *chat) upload(ctx context.Context, typed string) error {
 		}
 		stop := c.terminal.Spin("Converting")
 		_, err := c.agent.Client.FitImage(ctx, file.Image, c.Streams.Notice) // now, so that a fault costs no message
-		if stop(); err != nil {
+		stop()
+		if err != nil {
 			return fmt.Errorf("%s: %w", file.Path, err)
 		}
 	}
@@ -36,7 +37,8 @@ func (c *chat) image(ctx context.Context, typed string) error {
 	if typed != "" {
 		return c.upload(ctx, typed)
 	}
-	if c.describePending(); len(c.pending) == 0 {
+	c.describePending()
+	if len(c.pending) == 0 {
 		c.say("Nothing is attached. /upload PATH attaches a file to your next message.")
 	}
 	return nil
@@ -64,14 +66,7 @@ func (c *chat) describePending() {
 
 // warnOfDeparture says if the files in the conversation, or waiting, now have somewhere else to go.
 func (c *chat) warnOfDeparture() {
-	count := len(c.pending)
-	for _, m := range c.conversation.Messages {
-		for _, part := range m.Parts {
-			if _, attached := part.Attachment(); attached && m.Role == message.User {
-				count++
-			}
-		}
-	}
+	count := len(c.pending) + message.CountAttachments(c.conversation.Messages)
 	if destination := c.agent.Client.Destination(); destination != "" && count > 0 {
 		c.terminal.Paragraph(term.Caution.Line(fmt.Sprintf("With your next message, the conversation and its %s will leave this machine, for %s.",
 			term.Plural(count, "attachment"), destination)))

@@ -21,7 +21,10 @@ func (c *chat) connectFirst(ctx context.Context, start Start, earlier session.Co
 		return c.switchProvider(ctx, start.Flags, start.Filter)
 	}
 	flags := start.Flags.Continuing(earlier.Provider, earlier.Model)
-	remembered := c.choices.apply(flags, c.Resolver())
+	remembered := flags
+	if flags.Provider == "" || flags.Provider != earlier.Provider {
+		remembered = c.choices.apply(flags, c.Resolver())
+	}
 	client, err := c.Connect(ctx, remembered)
 	if problem.Status(err) == problem.StatusUsage && remembered.Provider != flags.Provider {
 		c.Streams.Notice("going back to the default provider: " + err.Error())
@@ -89,7 +92,8 @@ func (c *chat) switchProvider(ctx context.Context, flags provider.Flags, words s
 		if err := c.SetUp(ctx, flags.Provider); err != nil {
 			return err
 		}
-		if flags.Provider = c.Resolver().Config.Provider; words == "" { // set-up has asked for a model
+		flags.Provider = c.Resolver().Config.Provider
+		if words == "" { // set-up has asked for a model
 			client, err := c.Connect(ctx, flags)
 			if err == nil {
 				c.use(client)

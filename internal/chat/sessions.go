@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"nacre/internal/archive"
 	"nacre/internal/config"
 	"nacre/internal/display"
+	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/provider"
@@ -23,7 +25,7 @@ import (
 // adopt makes record the session, with history as what has been said.
 func (c *chat) adopt(record *session.Writer, history []message.Message) (err error) {
 	c.closeSession()
-	c.agent.Record, c.rejected = record, nil
+	c.agent.Record, c.rejected, c.sinceAnswer = record, nil, 0
 	c.conversation = &agent.Conversation{System: c.conversation.System, Messages: history}
 	c.stopLog, err = c.StartLog(record)
 	c.recordChoice()
@@ -100,7 +102,8 @@ func (c *chat) archive() archive.Archive {
 }
 
 func (c *chat) load(ctx context.Context, name string) (err error) {
-	if name = unquoted(name); name == "" {
+	name = unquoted(name)
+	if name == "" {
 		if name, err = c.archive().Pick(ctx, c.agent.Record.ID()); err != nil {
 			return err
 		}
@@ -120,21 +123,36 @@ func (c *chat) load(ctx context.Context, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	// A conversation stays with its provider, so that a private one is not sent elsewhere unasked.
-	client := c.agent.Client
-	if earlier.Provider != "" && (earlier.Provider != client.Endpoint.Provider || (earlier.Model != "" && earlier.Model != client.Model)) {
-		if its, err := c.Connect(ctx, provider.Flags{Provider: earlier.Provider, Model: earlier.Model}); err == nil {
-			client = its
-		} else {
-			c.Streams.Notice(fmt.Sprintf("it was held with %s, which cannot be used now: %v", earlier.Provider, err))
-		}
+	client, err := c.clientOf(ctx, earlier)
+	if client == nil {
+		record.Close()
+		return err
 	}
+	record.Touch()
 	err = c.adopt(record, earlier.Messages)
 	c.use(client)
-	c.resumeRole(ctx, earlier.Role)
+	err = cmp.Or(err, c.takeRole(ctx, "", earlier.Role))
 	c.announce()
 	c.recap()
 	return err
+}
+
+// clientOf keeps a conversation with its provider, so that a private one is not sent elsewhere
+// unasked. It returns nil if that cannot be, and the user will not have it go to the present one.
+func (c *chat) clientOf(ctx context.Context, earlier session.Conversation) (*llm.Client, error) {
+	present := c.agent.Client
+	if earlier.Provider == "" || (earlier.Provider == present.Endpoint.Provider && earlier.Model == present.Model) {
+		return present, nil
+	}
+	client, err := c.Connect(ctx, provider.Flags{Provider: earlier.Provider, Model: earlier.Model})
+	if err == nil {
+		return client, nil
+	}
+	c.Streams.Notice(fmt.Sprintf("it was held with %s, which cannot be used now: %v", earlier.Provider, err))
+	if agreed, err := c.terminal.Confirm(ctx, "Continue it with "+present.Endpoint.Provider+" instead?", term.No); !agreed {
+		return nil, err
+	}
+	return present, nil
 }
 
 func (c *chat) consoleAIFolder() string { return filepath.Join(c.Attachments.Home, ".chat_sessions") }

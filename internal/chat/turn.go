@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -21,7 +22,8 @@ import (
 
 // submit sends text with whatever is attached. The indentation of its first line is kept.
 func (c *chat) submit(ctx context.Context, text string) error {
-	if text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n"); text == "" {
+	text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")
+	if text == "" {
 		return nil
 	}
 	if length, most := utf8.RuneCountInString(text), int(c.Resolver().Config.Limits.MessageChars); length > most {
@@ -33,7 +35,11 @@ func (c *chat) submit(ctx context.Context, text string) error {
 	}
 	question := message.FromUser(text, attach.Parts(c.pending)...)
 	c.pending = nil
-	return c.ask(ctx, question)
+	err := c.ask(ctx, question)
+	if c.rejected != nil {
+		c.say("That message is not in the conversation. /retry sends it again, after /model for instance.")
+	}
+	return err
 }
 
 func (c *chat) ask(ctx context.Context, question message.Message) error {
@@ -42,7 +48,8 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 	listed := make(chan llm.Model, 1)
 	go func() { listed <- client.Listed(c.lifetime) }()
 
-	if c.agent.Tools = (tools.Registry{}); c.useTools {
+	c.agent.Tools, c.rejected, c.sinceAnswer = tools.Registry{}, nil, 0
+	if c.useTools {
 		c.agent.Tools = c.Tools
 	}
 	c.terminal.Line()
@@ -53,9 +60,8 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 	view.End()
 	elapsed := time.Since(started)
 
-	if c.rejected = nil; len(c.conversation.Messages) == before {
+	if len(c.conversation.Messages) == before {
 		c.rejected = &question
-		c.say("That message is not in the conversation. /retry sends it again, after /model for instance.")
 	}
 	if err == nil || answer.Usage.Input > 0 {
 		var model llm.Model
@@ -70,17 +76,42 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 	return err
 }
 
+// retry puts the old answer back if no new one comes.
 func (c *chat) retry(ctx context.Context, _ string) error {
 	if c.rejected != nil {
 		return c.ask(ctx, *c.rejected)
 	}
-	earlier, question := message.Rewind(c.conversation.Messages)
+	before := c.conversation.Messages
+	answered := c.conversation.Messages[:len(before)-c.sinceAnswer]
+	earlier, question := message.Rewind(answered)
 	if question.Parts == nil {
 		return errors.New("there is no message to send again")
 	}
-	c.conversation.Messages = earlier
-	c.agent.Record.Write(session.Entry{Type: session.Rewind})
-	return c.ask(ctx, question)
+	sinceAnswer := c.sinceAnswer
+	c.rewindTo(len(earlier))
+	err := c.ask(ctx, question)
+	if hasText(c.conversation.Messages[len(earlier):]) || !hasText(answered[len(earlier):]) {
+		return err
+	}
+	c.rewindTo(len(earlier))
+	for _, m := range before[len(earlier):] {
+		c.agent.Tell(c.conversation, m, c.Streams.Notice)
+	}
+	c.rejected, c.sinceAnswer = nil, sinceAnswer
+	c.say("The earlier answer stands.")
+	return err
+}
+
+// rewindTo takes turns back until the conversation has that length, at which one must begin.
+func (c *chat) rewindTo(length int) {
+	for len(c.conversation.Messages) > length {
+		c.conversation.Messages, _ = message.Rewind(c.conversation.Messages)
+		c.agent.Record.Write(session.Entry{Type: session.Rewind})
+	}
+}
+
+func hasText(history []message.Message) bool {
+	return slices.ContainsFunc(history, func(m message.Message) bool { return m.Role == message.Assistant && strings.TrimSpace(m.Text()) != "" })
 }
 
 // paste ends at a --- that is typed, or that a paste ends with. One inside a paste is text.

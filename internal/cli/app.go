@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -58,7 +59,8 @@ func (a *app) load() error {
 	if err != nil {
 		return err
 	}
-	if cfg.NoSave = a.shared.noSave; a.masker == nil {
+	cfg.NoSave = a.shared.noSave
+	if a.masker == nil {
 		a.masker = secret.NewMasker(cfg.Paths.MaskKey(), cfg.NoSave)
 		a.streams.RedactWith(a.masker.Mask)
 	}
@@ -96,17 +98,20 @@ func (a *app) attachments() attach.Reader {
 
 func (a *app) roles() role.Library { return role.Library{Folder: a.config.Paths.Roles()} }
 
-// instructions returns base followed by the named role's prompt and live context, if there is one.
-func (a *app) instructions(ctx context.Context, base, roleName string) (string, error) {
-	if roleName == "" {
-		return base, nil
+// instructions returns base followed by the prompt and live context of a role, and that role's name.
+// It is the one that the user has asked for, or else that of a conversation being resumed, which
+// goes on without it if it has since been removed.
+func (a *app) instructions(ctx context.Context, base, asked, resumed string) (system, name string, err error) {
+	found, err := a.roles().Find(cmp.Or(asked, resumed))
+	if err != nil && asked == "" {
+		a.streams.Notice("going on without the conversation's role: " + err.Error())
+		err = nil
 	}
-	found, err := a.roles().Find(roleName)
-	if err != nil {
-		return "", err
+	if found.Name == "" {
+		return base, "", err
 	}
 	defer a.streams.Err.Spin("Gathering the role's context")()
-	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Mask, a.streams.Notice)), context.Cause(ctx)
+	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Mask, a.streams.Notice)), found.Name, context.Cause(ctx)
 }
 
 func (a *app) tools() tools.Registry {

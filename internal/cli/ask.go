@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/session"
+	"nacre/internal/term"
 )
 
 // conversationOptions is the flags that ask and chat share.
@@ -108,16 +108,21 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		return err
 	}
 	defer stopLog()
-	choice := session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: cmp.Or(a.shared.role, earlier.Role)}
-	system, err := a.instructions(ctx, a.config.SystemPrompt, choice.Role)
+	system, role, err := a.instructions(ctx, a.config.SystemPrompt, a.shared.role, earlier.Role)
 	if err != nil {
 		return err
 	}
-	if choice.Provider != earlier.Provider || choice.Model != earlier.Model || choice.Role != earlier.Role {
-		record.Write(choice)
+	moved := client.Endpoint.Provider != earlier.Provider
+	if moved || flags.Model != earlier.Model || role != earlier.Role {
+		record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: role})
 	}
-	if destination := client.Destination(); destination != "" && len(files) > 0 {
-		a.streams.Notice("sending " + attach.Describe(files) + " off this machine, to " + destination)
+	if destination := client.Destination(); destination != "" {
+		if count := message.CountAttachments(earlier.Messages); moved && count > 0 {
+			a.streams.Notice("sending the conversation's " + term.Plural(count, "attachment") + " off this machine, to " + destination)
+		}
+		if len(files) > 0 {
+			a.streams.Notice("sending " + attach.Describe(files) + " off this machine, to " + destination)
+		}
 	}
 
 	asker := ask.Asker{

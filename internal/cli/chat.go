@@ -56,8 +56,8 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
 		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools(),
 		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure, NewAgent: a.agent,
-		Instructions: func(ctx context.Context, role string) (string, error) {
-			return a.instructions(ctx, a.config.SystemPrompt, role)
+		Instructions: func(ctx context.Context, asked, resumed string) (string, string, error) {
+			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
 		},
 		NewGate:  func(record *session.Writer) (*gate.Gate, error) { return a.gate(record, count{}) },
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },

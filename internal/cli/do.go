@@ -147,10 +147,12 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 		return problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
 	}
 	profile := host.LoadProfile(ctx, a.config.Paths.Profile(), a.config.NoSave, through.Shell.Shell)
-	if conversation.System, err = a.instructions(ctx, propose.SystemPrompt(profile, directory), options.role); err != nil {
+	system, role, err := a.instructions(ctx, propose.SystemPrompt(profile, directory), options.role, "")
+	if err != nil {
 		return err
 	}
-	record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: options.role})
+	conversation.System = system
+	record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: role})
 
 	settings, display := a.config.Do, a.display()
 	display.Delay = time.Duration(options.streamDelay.or(settings.StreamDelay)) * time.Millisecond

@@ -49,7 +49,8 @@ func (d Display) Begin(ctx context.Context, out *term.Output, label string) *Ans
 }
 
 func (a *Answer) spin() {
-	if a.stopSpinner(); a.watched {
+	a.stopSpinner()
+	if a.watched {
 		a.stopSpinner = a.Streams.Err.Spin(a.label)
 	}
 }
@@ -58,7 +59,8 @@ func (a *Answer) spin() {
 func (a *Answer) Notice(text string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.Streams.Notice(text); a.passage.renderer != nil && a.watched {
+	a.Streams.Notice(text)
+	if a.passage.renderer != nil && a.watched {
 		a.passage.renderer.Interrupt()
 	}
 }
@@ -93,11 +95,13 @@ func (a *Answer) Part(part message.Part) error {
 func (a *Answer) flow(out *term.Output, options markdown.Options, part message.Part) {
 	text := part.Text
 	if part.Kind != a.last {
-		if text = strings.TrimLeft(text, "\r\n"); text == "" {
+		text = strings.TrimLeft(text, "\r\n")
+		if text == "" {
 			return
 		}
 		a.stopSpinner()
-		if a.endPassage(); a.last != "" && a.watched {
+		a.endPassage()
+		if a.last != "" && a.watched {
 			out.Line() // a blank line between reasoning, tools and text
 		}
 		options.CodeBefore = a.codeBlocks
@@ -117,7 +121,8 @@ func (a *Answer) flow(out *term.Output, options markdown.Options, part message.P
 }
 
 func (a *Answer) endPassage() {
-	if a.passage.close(); a.passage.renderer != nil && a.last == message.TextPart {
+	a.passage.close()
+	if a.passage.renderer != nil && a.last == message.TextPart {
 		a.codeBlocks = a.passage.renderer.CodeCount()
 	}
 	a.passage = passage{}

@@ -14,7 +14,8 @@ type passage struct {
 
 func (d Display) open(out *term.Output, options markdown.Options) passage {
 	opened := passage{out: out, style: options.Base}
-	if options.Unstyled = !out.Styled(); d.Markdown && out.Capable() {
+	options.Unstyled = !out.Styled()
+	if d.Markdown && out.Capable() {
 		out.EndLine()
 		opened.renderer = markdown.New(options)
 	}

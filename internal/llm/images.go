@@ -38,7 +38,8 @@ func (c *Client) FitImage(ctx context.Context, image *message.Image, notify func
 	if err != nil {
 		return nil, err
 	}
-	if c.fitted.Store(image, fitted); fitted != image {
+	c.fitted.Store(image, fitted)
+	if fitted != image {
 		notify(fmt.Sprintf("converted an image to what %s takes: %s of %d KB to %s of %d KB", c.Endpoint.Provider,
 			picture.Name(image.MediaType), (len(image.Data)+999)/1000, picture.Name(fitted.MediaType), (len(fitted.Data)+999)/1000))
 	}

@@ -55,8 +55,11 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	fence, fenced := OpenFence(lead.text)
 	switch level := headingLevel(content); {
 	case fenced && lead.wholeLine():
-		fence.indent = margin.indent
-		r.beginFence(fence, margin)
+		before := head.text[:margin.length]
+		if quote := strings.LastIndexByte(before, '>'); quote >= 0 {
+			before = strings.TrimPrefix(before[quote+1:], " ")
+		}
+		r.beginFence(fence.after(before), margin)
 	case header.rows != nil:
 		r.table = header
 		return header.length, true

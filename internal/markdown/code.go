@@ -79,16 +79,15 @@ func (r *Renderer) startCodeLine(text string, line view) (used int, progressed b
 		return 0, false
 	}
 	for _, c := range r.containers {
-		rest := strings.TrimLeft(line.text[used:], " \t")
-		switch {
-		case !c.quote:
-			used += leadingSpace(line.text[used:], c.textIndent)
-		case strings.HasPrefix(rest, ">"):
-			used = len(line.text) - len(strings.TrimPrefix(rest[1:], " "))
-		default:
+		if !c.quote {
+			continue
+		}
+		rest, quoted := strings.CutPrefix(strings.TrimLeft(line.text[used:], " \t"), ">")
+		if !quoted {
 			r.endFence()
 			return 0, true
 		}
+		used = len(line.text) - len(strings.TrimPrefix(rest, " "))
 	}
 	if line.wholeLine() && r.fence.ClosedBy(line.text[used:]) {
 		if r.collected != nil {
@@ -98,7 +97,7 @@ func (r *Renderer) startCodeLine(text string, line view) (used int, progressed b
 		return line.afterLine(text), true
 	}
 	r.phase = inCode
-	return used + len(line.text[used:]) - len(r.fence.Unindent(line.text[used:])), true
+	return len(line.text) - len(r.fence.Unindent(line.text[used:])), true
 }
 
 // code draws tokens up to the end of the line, or as far as they are certain.

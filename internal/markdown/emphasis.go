@@ -132,12 +132,9 @@ func likelyEmphasis(before rune, marks, rest string) bool {
 	return marks[0] != '~' && (before == 0 || (before == ' ' && marks == "**" && !strings.HasPrefix(rest, "kw")))
 }
 
-// isDunder reports whether text is a name such as __init__.
-func isDunder(text string) bool {
-	return strings.Trim(text, "_abcdefghijklmnopqrstuvwxyz") == "" && slices.Contains(strings.Fields(
-		"init main name all new call str repr eq hash len iter next enter exit dict file doc slots getitem setitem future pycache tests proto"),
-		strings.Trim(text, "_"))
-}
+// isDunder reports whether text is a name such as __init__, which is far likelier than one word in
+// bold written that way.
+func isDunder(text string) bool { return strings.Trim(text, "_abcdefghijklmnopqrstuvwxyz") == "" }
 
 func firstRune(text string) rune {
 	if text == "" {

@@ -9,7 +9,8 @@ import (
 type Fence struct {
 	Language string // in lower case
 
-	indent int
+	indent string // white space as wide as what came before it
+	depth  int    // how much of that the code has too
 	marks  string // three or more backticks or tildes
 }
 
@@ -22,7 +23,19 @@ func OpenFence(line string) (Fence, bool) {
 		return Fence{}, false
 	}
 	language, _, _ := strings.Cut(strings.TrimSpace(info), " ")
-	return Fence{indent: len(line) - len(text), marks: marks, Language: strings.ToLower(language)}, true
+	return Fence{marks: marks, Language: strings.ToLower(language)}.after(line[:len(line)-len(text)]), true
+}
+
+// after returns the fence as it is after margin, which may hold the markers of list items.
+func (f Fence) after(margin string) Fence {
+	f.indent = strings.Map(func(c rune) rune {
+		if c == '\t' {
+			return c
+		}
+		return ' '
+	}, margin)
+	f.depth = len(f.indent)
+	return f
 }
 
 // MayOpenFence reports whether a line that begins with start could turn out to be a fence.
@@ -36,11 +49,21 @@ func startsFence(text string) bool { return len(leadingMarks(text)) >= 3 }
 // ClosedBy needs at least as many marks as opened the block, so a longer fence can hold a shorter.
 func (f Fence) ClosedBy(line string) bool {
 	text := strings.TrimSpace(line)
-	return text == leadingMarks(text) && strings.HasPrefix(text, f.marks) && leadingSpace(line, len(line)) < f.indent+codeIndent
+	return text == leadingMarks(text) && strings.HasPrefix(text, f.marks) && len(line)-len(strings.TrimLeft(line, " \t")) < len(f.indent)+codeIndent
 }
 
-// Unindent removes the fence's own indentation from a line inside it.
-func (f Fence) Unindent(line string) string { return line[leadingSpace(line, f.indent):] }
+// Unindent removes the fence's own indentation from the next line inside it. Once a line has less,
+// no more than that is removed, so that code keeps its shape.
+func (f *Fence) Unindent(line string) string {
+	shared := 0
+	for shared < min(f.depth, len(line)) && line[shared] == f.indent[shared] {
+		shared++
+	}
+	if strings.TrimSpace(line) != "" {
+		f.depth = shared
+	}
+	return line[shared:]
+}
 
 // HoldsShell reports whether the fence is labelled as something to run in a shell, or not at all.
 func (f Fence) HoldsShell() bool {
@@ -66,8 +89,3 @@ func leadingMarks(text string) string {
 
 // runLength returns how many times text repeats its first byte.
 func runLength(text string) int { return len(text) - len(strings.TrimLeft(text, text[:1])) }
-
-// leadingSpace returns the length of the white space that begins line, up to most.
-func leadingSpace(line string, most int) int {
-	return min(len(line)-len(strings.TrimLeft(line, " \t")), most)
-}

@@ -100,7 +100,8 @@ func (f *flow) endLine() {
 
 // freshLine ends the line unless it is still empty.
 func (f *flow) freshLine() {
-	if f.endWord(); f.hasWords {
+	f.endWord()
+	if f.hasWords {
 		f.newLine()
 	}
 }
@@ -185,7 +186,8 @@ func (f *flow) place() {
 	if f.last.text == "" {
 		return
 	}
-	if f.drawLead(); f.hasWords && f.spaces > 0 {
+	f.drawLead()
+	if f.hasWords && f.spaces > 0 {
 		f.out.add(f.spaceStyle, strings.Repeat(" ", f.spaces))
 		f.column += f.spaces
 	}
@@ -217,7 +219,8 @@ func (f *flow) put(style term.Style, text string) {
 			width = max(min(tabStop-f.column%tabStop, f.width-1-f.column), 0)
 		}
 		if f.column+width > f.width {
-			if f.column = 0; f.splitWords {
+			f.column = 0
+			if f.splitWords {
 				f.out.add(style, text[written:at])
 				f.newLine()
 				written = at

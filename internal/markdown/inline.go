@@ -15,7 +15,7 @@ type inline struct {
 	heading, inCell bool
 	open            []emphasis
 	previous        rune // of the source, or 0 at the start
-	inAddress       bool // the word so far is a bare URL, where marks are not markup
+	inAddress       bool // the word so far is a bare URL or a Windows path, where marks are not markup
 }
 
 func (in inline) style() term.Style {
@@ -127,10 +127,14 @@ func (r *Renderer) backslash(text string, beyond horizon) (used int) {
 	switch rest := text[1:]; {
 	case strings.HasPrefix(rest, "\n") && r.inline.previous != ' ': // a hard break, which every line has
 		return 1
-	case rest != "" && strings.ContainsRune("\\`*_{}[]()<>#+-!|~$&%", rune(rest[0])),
+	case strings.HasPrefix(rest, `\`):
+		r.inline.inAddress = true
+		return r.literal(`\\`)
+	case rest != "" && strings.ContainsRune("`*_{}[]()<>#+-!|~$&%", rune(rest[0])),
 		strings.HasPrefix(rest, ".") && unicode.IsDigit(r.inline.previous):
 		return 1 + r.literal(rest[:1])
 	}
+	r.inline.inAddress = r.inline.previous == ':'
 	return r.literal(`\`)
 }
 

@@ -16,7 +16,8 @@ const (
 func (r *Renderer) link(text string, beyond horizon) (used int) {
 	start := 0
 	if text[0] == '!' { // an image
-		if start = 1; len(text) == 1 && beyond == moreToCome {
+		start = 1
+		if len(text) == 1 && beyond == moreToCome {
 			return 0
 		}
 	}
@@ -45,7 +46,8 @@ func (r *Renderer) link(text string, beyond horizon) (used int) {
 
 	style := r.inline.style()
 	r.drawWhole(label, inline{base: style.With(term.Underline), inCell: r.inline.inCell})
-	if address = strings.Trim(address, "<>"); address != label {
+	address = strings.Trim(address, "<>")
+	if address != label {
 		r.flow.words(style, " ")
 		r.flow.words(style.With(term.Dim), "("+strings.TrimSpace(address+" "+title)+")")
 	}

@@ -98,7 +98,8 @@ func (r *Renderer) run(beyond horizon, width int) []term.Span {
 	text = text[:len(text)-cut]
 	for text != "" {
 		used, progressed := r.step(text, beyond)
-		if text = text[used:]; !progressed || (beyond == guessed && r.flow.out.lines > 0) {
+		text = text[used:]
+		if !progressed || (beyond == guessed && r.flow.out.lines > 0) {
 			break
 		}
 	}

@@ -43,7 +43,7 @@ func marked(source string) string {
 }
 
 var inlineCases = [][2]string{
-	{"a **b** *c* _d_ __e__ ~~f~~ ***g***", "a b(b) i(c) i(d) b(e) s(f) bi(g)"},
+	{"a **b** *c* _d_ __E__ ~~f~~ ***g***", "a b(b) i(c) i(d) b(E) s(f) bi(g)"},
 	{"**a *b* `c`** d", "b(a )bi(b)b( )bcode(c) d"},
 	{"*a **b***", "i(a )bi(b)"},
 	{"**注意：**这是*重点*。", "b(注意：)这是i(重点)。"},
@@ -56,6 +56,7 @@ var inlineCases = [][2]string{
 	{`$x^2$, $ \alpha $, \( a_1 \), $n$th, $2$`, "x², α, a₁, nth, 2"},
 	{`so $$\frac{a}{b}$$ and \[ x^2 \].`, "so a/b and x²."},
 	{"costs $5, or $x_1$ each", "costs $5, or x₁ each"},
+	{"H$_2$O, 5$\\times$ and 面积$S$", "H₂O, 5× and 面积S"},
 	{"**$a*b$**", "b(a * b)"},
 }
 
@@ -70,6 +71,8 @@ var notMarkup = []string{
 	"from $1,200 to $1,500.", "echo $$ prints the id, as $$ always does", "$$$ is dear", `$\unheardof{x}_1$ and \(\unheardof\)`,
 	"2*3*4, 2 * 3 * 4, 2**10 and 2**20", "*.go and *.md, src/**/*.go and lib/**/*.js", "snake_case_name and __init__.py", "f(*args, **kwargs)",
 	"~/a and ~/b, ~5 to ~7", "a lone ` backtick", "m[i](x) and [1] and [a] (b)", "Vec<String> and <file>", "a && b &notify; AT&T", `C:\Users\me\.config \d\.\d`,
+	"$HOME$suffix, $base.$suffix, $this->$that", "'^foo$' and '^bar$'", "costs 5$, not 6$.", "kill $$; echo $$", "write $$x and $$y", `sed 's/\(foo\)/\1/'`,
+	`C:\Users\_me\*.txt and \\server\_share_`, "__getattr__",
 	"https://a.example/_a_/__b__?c=*d*e", "#hashtag", "a | b", ">>> print(1)",
 }
 
@@ -105,6 +108,7 @@ var blockCases = []struct {
 	{40, "a\n\n    x = *y* \n    z\n\nb\n    c", "a\n\n    x = *y* \n    z\n\nb\n    c\n"},
 	{40, "a\r\n\r\n- b\r\n```\r\nc\r\n```\r\n", "a\n\n• b\n── code " + strings.Repeat("─", 32) + "\nc\n" + strings.Repeat("─", 40) + "\n"},
 	{40, "| a | 名字 | c |\n|:-:|---|--:|\n| `x|y` | $|z|$ | 100 |\n| 1<br>2 | \\| |\nafter", " a  │ 名字 │   c\n────┼──────┼────\nx|y │ |z|  │ 100\n 1  │ |    │ \n 2  │      │ \nafter\n"},
+	{40, "|a|b|\n|-|-|\n|5$|6$|", "a  │ b\n───┼───\n5$ │ 6$\n"},
 	{40, "a | b\n--|--\n1 | 2", "a │ b\n──┼──\n1 │ 2\n"},
 	{20, "|k|text|\n|-|-|\n|1|one two three four five|\n|2|x|", "k │ text\n──┼─────────────────\n1 │ one two three\n  │ four five\n──┼─────────────────\n2 │ x\n"},
 	{20, "|first|second|third|\n|-|-|-|\n|aaaaaaa|bbbbbbb|ccccccc|", "first: aaaaaaa\nsecond: bbbbbbb\nthird: ccccccc\n"},
@@ -164,4 +168,15 @@ func TestCodeBlocksAreExactAndNumberedAsDrawn(t *testing.T) {
 	}
 	want.Equal(t, got, []string{"bash", "ls \x1b\n  x", "", "b", "", "cut", "unclosed"})
 	want.Contains(t, plain(render(source, Options{NumberCode: true}, 80)), "[1] bash", "[2] ─", "[3] ─")
+}
+
+func TestCodeInAListKeepsItsShape(t *testing.T) {
+	for _, source := range []string{
+		"1. Save:\n  ```\n  a:\n    b\n\n  \tc\n  ```", "1. Save:\n   ```\na:\n  b\n\n\tc\n   ```", "- ```\n  a:\n    b\n\n  \tc\n  ```",
+		"> - x\n>   ```\n>   a:\n>     b\n>\n>   \tc\n>   ```", "-\tx\n\t```\n\ta:\n\t  b\n\n\t\tc\n\t```",
+	} {
+		block := CodeBlocks(source)[0]
+		want.Equal(t, block.Code, "a:\n  b\n\n\tc")
+		want.Equal(t, block.Closed, true)
+	}
 }

@@ -1,8 +1,10 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"nacre/internal/markdown/latex"
 	"nacre/internal/term"
@@ -28,7 +30,7 @@ func dollarFormula(line view) (length int, known bool) {
 	switch {
 	case isProse(source):
 		return 0, true
-	case end+1 >= len(text) && line.growing():
+	case line.growing() && slices.Contains([]string{"", "t", "th", "s", "st"}, text[min(end+1, len(text)):]):
 		return 0, false
 	case end >= len(text) || strings.TrimSpace(source) == "":
 		return 0, true
@@ -36,16 +38,25 @@ func dollarFormula(line view) (length int, known bool) {
 	after := firstRune(text[end+1:])
 	spacedStart, spacedEnd := source[0] == ' ', source[len(source)-1] == ' '
 	switch {
+	case len(source) > 1 && !spacedEnd && strings.ContainsAny(source[:1], `\^_`): // H$_2$O and $\sim$50
 	case spacedStart != spacedEnd, // $5 and $10
 		spacedStart && !strings.ContainsAny(source, `\^_=`) && len(source) > len(" x "),                          // 5 $ or 6 $
 		unicode.IsDigit(after) || after == '{' || after == '(' || after == '_' || (after >= 'A' && after <= 'Z'), // $5-$10, $HOME/$USER
 		strings.ContainsAny(source[len(source)-1:], `/:,;=-("`) && !strings.Contains(source, `\`):                // $dir/$file
 		return 0, true
-	case after >= 'a' && after <= 'z' && !strings.HasPrefix(text[end+1:], "t") && !strings.HasPrefix(text[end+1:], "s") && !strings.ContainsAny(source, `\^`): // $a$b, but $n$th
+	case after >= 'a' && after <= 'z' && !isEnding(text[end+1:]) && !strings.ContainsAny(source, `\^`): // $a$b
 		return 0, true
 	}
 	return end + 1, true
 }
+
+// isEnding reports whether text begins with the end of a word such as $n$th.
+func isEnding(text string) bool {
+	return slices.Contains([]string{"th", "st", "s"}, text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz"))])
+}
+
+// endsWord reports whether a dollar after c belongs to what came before, as in 5$ and ^foo$.
+func endsWord(c rune) bool { return c < utf8.RuneSelf && isAlphanumeric(c) }
 
 // isProse reports whether source has what no formula has outside braces: code, bold, or two words
 // in a row. Once true of a text, it is true of any that begins so.
@@ -91,6 +102,8 @@ func (r *Renderer) dollar(text string, beyond horizon) (used int) {
 	}
 	length, known := dollarFormula(line)
 	switch {
+	case known && length > 0 && endsWord(r.inline.previous) && !strings.ContainsAny(text[1:2], `\^_`): // but H$_2$O
+		return r.literal("$")
 	case !known:
 		return 0
 	case length == 0:
@@ -109,6 +122,9 @@ func (r *Renderer) backslashMaths(text string, beyond horizon) (used int, isMath
 		return r.display(text, `\[`, `\]`, beyond)
 	case strings.HasPrefix(text, `\(`):
 		end := strings.Index(line.text, `\)`)
+		if end > 0 && strings.ContainsRune("/^", r.inline.previous) && len(text[2:end]) > 1 && !strings.ContainsAny(text[2:end], `\ `) {
+			return r.literal(text[:end+2]), true // a group in sed's s/\(foo\)/
+		}
 		if end > 0 {
 			r.inlineFormula(text[:end+2], text[2:end])
 			return end + 2, true
@@ -159,6 +175,8 @@ func (r *Renderer) display(text, open, end string, beyond horizon) (used int, is
 		return r.hold(text), true
 	case !closed:
 		return 0, len(text) < longestDisplay && beyond == moreToCome
+	case open == "$$" && !ownLine && !spansLines && strings.HasPrefix(source, " ") != strings.HasSuffix(source, " "):
+		return 0, false // kill $$; echo $$
 	case open == `\[` && !strings.ContainsAny(source, "\\^_=+<>\n") && source == strings.TrimSpace(source):
 		return 0, false // escaped brackets, as in \[1\]
 	}

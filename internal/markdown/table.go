@@ -60,7 +60,7 @@ func splitRow(row string) []string {
 	var cells []string
 	start := 0
 	for at := 0; at < len(row); at++ {
-		if length := protectedLength(row[at:]); length > 0 && (row[at] == '`' || !strings.Contains(row[at:at+length], " | ")) {
+		if length := protectedLength(row[at:]); length > 0 && (row[at] != '$' || at == 0 || !endsWord(rune(row[at-1]))) && (row[at] == '`' || !strings.Contains(row[at:at+length], " | ")) {
 			at += length - 1
 		} else if row[at] == '|' {
 			cells, start = append(cells, row[start:at]), at+1
@@ -84,7 +84,8 @@ const (
 
 func (r *Renderer) endTable() {
 	t := r.table
-	if r.table = (table{}); t.rows == nil {
+	r.table = (table{})
+	if t.rows == nil {
 		return
 	}
 	natural, longestWords := r.measure(t.rows)
@@ -190,7 +191,8 @@ func (r *Renderer) drawRow(row []string, heading bool, widths []int, alignments 
 			}
 			spare, before := width-term.Width(line...), 0
 			if column < len(alignments) && strings.HasSuffix(alignments[column], ":") && line != nil {
-				if before = spare; strings.HasPrefix(alignments[column], ":") {
+				before = spare
+				if strings.HasPrefix(alignments[column], ":") {
 					before = spare / 2
 				}
 			}

@@ -36,3 +36,15 @@ func (p Part) Gist() string {
 	}
 	return p.Text
 }
+
+// CountAttachments returns how many attachments the user's messages in history have.
+func CountAttachments(history []Message) (count int) {
+	for _, m := range history {
+		for _, part := range m.Parts {
+			if _, attached := part.Attachment(); attached && m.Role == User {
+				count++
+			}
+		}
+	}
+	return count
+}

@@ -39,10 +39,8 @@ func (r Role) Instructions(ctx context.Context, mask func(string) string, notify
 }
 
 func report(ctx context.Context, command string, mask func(string) string, notify func(string)) string {
-	if program := strings.Fields(command)[0]; !strings.ContainsAny(program, "=$'\"({[~") && !isShellWord(program) {
-		if _, err := exec.LookPath(program); err != nil {
-			return ""
-		}
+	if lacksProgram(command) {
+		return ""
 	}
 	argv := []string{"sh", "-c", command}
 	if runtime.GOOS == "windows" {
@@ -66,7 +64,17 @@ func report(ctx context.Context, command string, mask func(string) string, notif
 	return text
 }
 
-// isShellWord reports whether a command can begin with word although no program is called that.
-func isShellWord(word string) bool {
-	return slices.Contains(strings.Fields("if for while until case cd command type export set ulimit umask . !"), word)
+// lacksProgram reports whether command plainly begins with a program that is not installed. Its exit
+// status would not tell, if it is a pipeline.
+func lacksProgram(command string) bool {
+	words := strings.Fields(command)
+	for len(words) > 0 && strings.Contains(words[0], "=") && !strings.ContainsAny(words[0], "$'\"`") {
+		words = words[1:]
+	}
+	ofTheShell := strings.Fields("if for while until case cd command type export set ulimit umask . !")
+	if len(words) == 0 || strings.ContainsAny(words[0], "$'\"({[~;|&)") || slices.Contains(ofTheShell, words[0]) {
+		return false
+	}
+	_, err := exec.LookPath(words[0])
+	return err != nil
 }

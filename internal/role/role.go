@@ -32,6 +32,9 @@ type Role struct {
 	Path     string // empty if it is built in
 }
 
+// None is the name for having no role.
+const None = "none"
+
 // Library is the built-in roles and those in the user's folder, which replace any of the same name.
 type Library struct{ Folder string }
 
@@ -43,7 +46,7 @@ func (l Library) files() map[string]string {
 	for i, file := range slices.Concat(shipped, own) {
 		name, isRole := strings.CutSuffix(strings.ToLower(file.Name()), ".md")
 		switch {
-		case !isRole || file.IsDir() || strings.HasPrefix(name, "."):
+		case !isRole || file.IsDir() || strings.HasPrefix(name, ".") || name == None:
 		case i < len(shipped):
 			paths[name] = ""
 		default:
@@ -82,6 +85,9 @@ func (l Library) All() ([]Role, error) {
 // Find returns the role with that name in any letter case.
 func (l Library) Find(name string) (Role, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
+	if name == "" || name == None {
+		return Role{}, nil
+	}
 	path, known := l.files()[name]
 	if !known {
 		names := l.Names()

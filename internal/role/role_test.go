@@ -12,7 +12,7 @@ import (
 
 // inspects matches the programs and subcommands that change nothing and contact no other machine.
 var inspects = regexp.MustCompile(`^(uname|grep|echo|pwd|ls|head|df|id|ss|true|command -v|scutil --nwi|ip (-brief address|route)$|` +
-	`git (-c core.fsmonitor=false --no-optional-locks status|log|branch --list|remote$)|docker (--version|context (show|inspect)|ps|images)|` +
+	`(GIT_ALLOW_PROTOCOL=none )?git (config --show-scope --get-regexp|-c core.fsmonitor=false --no-optional-locks status|log|branch --list|remote$)|docker (--version|context (show|inspect)|ps|images)|` +
 	`kubectl (version --client|config get-contexts)|helm version|systemctl (--version|is-system-running|--failed|list-units))`)
 
 func TestBuiltInCommandsOnlyInspect(t *testing.T) {

@@ -81,11 +81,15 @@ func (w *Writer) Name(name string) error {
 		return problem.WithHint(fmt.Errorf("another nacre is using the session %s", name), "choose another name")
 	}
 	old := w.id
-	content := w.content()
-	if err := store.Save(w.store.path(name), append(w.header(), content...)); err != nil {
+	content, err := w.content()
+	if err == nil {
+		err = store.Save(w.store.path(name), append(w.header(), content...))
+	}
+	if err != nil {
 		return fmt.Errorf("saving the session: %w", err)
 	}
-	if w.letGo(); old != "" && !IsName(old) {
+	w.letGo()
+	if old != "" && !IsName(old) {
 		_ = w.store.remove(old) // it will expire
 	}
 	w.id, w.backlog, w.unsaved = name, nil, false

@@ -63,3 +63,28 @@ func TestAChoiceAloneMakesNoSession(t *testing.T) {
 	w.Close()
 	want.Equal(t, s.IDs(), nil)
 }
+
+func TestSavingFailsIfTheFileHasGone(t *testing.T) {
+	s, _ := newStore(t)
+	w := s.New(Chat)
+	defer w.Close()
+	say(w, "one")
+	want.NoError(t, os.Remove(s.path(w.ID())))
+	want.Error(t, w.Name("hollow"), "saving the session")
+}
+
+func TestWhenTheLastIsDeletedTheOneBeforeIsContinued(t *testing.T) {
+	s, _ := newStore(t)
+	var id string
+	for _, text := range []string{"older", "newer"} {
+		w := s.New(Ask)
+		say(w, text)
+		id = w.ID()
+		w.Close()
+	}
+	want.NoError(t, s.Delete(id))
+	w, conversation, err := s.Continue()
+	want.NoError(t, err)
+	w.Close()
+	want.Equal(t, texts(conversation), []string{"user: older"})
+}

@@ -47,7 +47,8 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 				partial.WriteString(entry.Text)
 			}
 		}
-		if deltas = deltas[:0]; partial.Len() > 0 {
+		deltas = deltas[:0]
+		if partial.Len() > 0 {
 			reply := message.Message{Role: message.Assistant, Parts: []message.Part{message.Text(partial.String())}}
 			conversation.Messages = append(conversation.Messages, reply)
 		}
@@ -72,7 +73,8 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 			if entry.Message.Role != message.Assistant {
 				keepPartial()
 			}
-			if deltas = deltas[:0]; entry.Aside {
+			deltas = deltas[:0]
+			if entry.Aside {
 				continue
 			}
 			conversation.Messages = message.WithReply(conversation.Messages, *entry.Message, entry.Finish)

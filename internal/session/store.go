@@ -111,12 +111,17 @@ func (s Store) lastPath() string { return filepath.Join(s.Folder, "last") }
 
 func (s Store) markLast(id string) error { return store.Replace(s.lastPath(), []byte(id+"\n")) }
 
+// last falls back on a look at them all, if the one that was marked has been deleted.
 func (s Store) last() (id string, err error) {
 	name, err := os.ReadFile(s.lastPath())
-	if err != nil {
-		return "", err
+	id = strings.TrimSpace(string(name))
+	if err != nil || s.Has(id) {
+		return id, err
 	}
-	id = filepath.Base(strings.TrimSpace(string(name)))
-	_, err = os.Stat(s.path(id))
-	return id, err
+	for _, listing := range s.List() {
+		if listing.Kind != Task {
+			return listing.ID, nil
+		}
+	}
+	return "", fs.ErrNotExist
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -86,7 +87,8 @@ func (w *Writer) begin() {
 	}
 	file, err := store.Append(w.store.path(w.id))
 	if err == nil {
-		if w.file = file; w.release == nil {
+		w.file = file
+		if w.release == nil {
 			w.release = w.store.claim(w.id)
 		}
 		if info, err := file.Stat(); err == nil && info.Size() == 0 {
@@ -119,19 +121,30 @@ func (w *Writer) append(file **os.File, lines []byte) bool {
 }
 
 // content returns the session's entries, in the file or not.
-func (w *Writer) content() []byte {
-	data, _ := os.ReadFile(w.store.path(w.id)) // it may have none
-	if data = afterHeader(data); len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
+func (w *Writer) content() ([]byte, error) {
+	data, err := os.ReadFile(w.store.path(w.id))
+	if neverWritten := w.id == "" || (w.begun && w.file == nil); neverWritten {
+		err = nil
+	}
+	data = afterHeader(data)
+	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
 		data = append(data, '\n')
 	}
-	return append(data, bytes.TrimLeft(w.backlog, "\n")...)
+	return append(data, bytes.TrimLeft(w.backlog, "\n")...), err
+}
+
+// Touch makes a session that was opened the most recent, although nothing has been added.
+func (w *Writer) Touch() {
+	if id := w.ID(); id != "" {
+		_ = errors.Join(w.store.markLast(id), os.Chtimes(w.store.path(id), time.Time{}, time.Now())) // a write will warn of any fault
+	}
 }
 
 // Detach gives up the session's file, so that it can be deleted. The next entry starts a copy.
 func (w *Writer) Detach() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.backlog = w.content()
+	w.backlog, _ = w.content() // if the file has gone already, so be it
 	w.letGo()
 	w.id, w.begun, w.unsaved = "", false, w.store.Unsaved
 }

@@ -56,7 +56,8 @@ func (d Draft) continuedBy(spans []Span) (rest []Span, ok bool) {
 			if text[:common] != next[:common] || rest[0].style != shown.style {
 				return nil, false
 			}
-			if text = text[common:]; common == len(next) {
+			text = text[common:]
+			if common == len(next) {
 				rest = rest[1:]
 			} else {
 				rest[0] = rest[0].style.Text(next[common:])

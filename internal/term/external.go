@@ -40,5 +40,5 @@ func (t *Terminal) EditExternally(ctx context.Context, text string) (string, err
 		return "", cmp.Or(context.Cause(ctx), problem.WithHint(fmt.Errorf("the editor failed: %w", err), "set EDITOR to one that is installed"))
 	}
 	edited, err := os.ReadFile(path)
-	return strings.TrimSpace(strings.ReplaceAll(string(edited), "\r\n", "\n")), err
+	return strings.TrimRight(strings.TrimLeft(strings.ReplaceAll(string(edited), "\r\n", "\n"), "\ufeff\n"), " \t\n"), err
 }

@@ -32,14 +32,26 @@ func (f folds) label(at int) string {
 	return fmt.Sprintf("[paste %d: %s, %d characters]", at+1, Plural(lines, "line"), utf8.RuneCountInString(f[at]))
 }
 
-// open returns line with each label replaced by its text.
+// open returns line with each label replaced by its text, even if the label has lost its end.
 func (f folds) open(line string) string {
 	if !strings.Contains(line, "[paste ") {
 		return line
 	}
 	var pairs []string
 	for at, text := range f {
-		pairs = append(pairs, f.label(at), text)
+		for label := f.label(at); strings.Contains(label, ":"); label = label[:len(label)-1] {
+			pairs = append(pairs, label, text)
+		}
 	}
 	return strings.NewReplacer(pairs...).Replace(line)
+}
+
+// endingLabel returns the length of the label that line ends with, or 0.
+func (f folds) endingLabel(line string) int {
+	for at := range f {
+		if label := f.label(at); strings.HasSuffix(line, label) {
+			return len(label)
+		}
+	}
+	return 0
 }

@@ -60,7 +60,8 @@ func (h *History) Add(line string) {
 	if lines := h.lines(); strings.TrimSpace(line) == "" || (len(lines) > 0 && lines[len(lines)-1] == line) {
 		return
 	}
-	if h.entries = append(h.entries, line); h.Path == "" || h.ReadOnly || len(line) > longestEntry {
+	h.entries = append(h.entries, line)
+	if h.Path == "" || h.ReadOnly || len(line) > longestEntry {
 		return
 	}
 	encoded, _ := json.Marshal(historyEntry{historyVersion, h.Mask(line)}, jsontext.AllowInvalidUTF8(true))

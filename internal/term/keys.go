@@ -74,12 +74,14 @@ func (t *Terminal) readKey(ctx context.Context) (key, error) {
 		var next [1]byte
 		n, err := t.ReadKeys(patience, next[:])
 		timedOut := patience.Err() != nil && ctx.Err() == nil
-		if cancel(); err != nil && timedOut {
+		cancel()
+		if err != nil && timedOut {
 			break
 		} else if err != nil {
 			return "", err
 		}
-		if sent = append(sent, next[:n]...); next[0] == ansi.ETX {
+		sent = append(sent, next[:n]...)
+		if next[0] == ansi.ETX {
 			return "", problem.Exit(problem.StatusInterrupted)
 		}
 	}

@@ -74,7 +74,8 @@ func (t *Terminal) pickByNumber(ctx context.Context, p *picker) error {
 			return nil
 		}
 		p.search(answer)
-		if p.picked = len(p.matches) == 1 || (len(p.matches) > 0 && strings.EqualFold(p.names[p.matches[p.selected]], answer)); p.picked {
+		p.picked = len(p.matches) == 1 || (len(p.matches) > 0 && strings.EqualFold(p.names[p.matches[p.selected]], answer))
+		if p.picked {
 			return nil
 		}
 		if len(p.matches) == 0 {

@@ -176,7 +176,8 @@ func (u unfiltered) Write(p []byte) (int, error) {
 	if end := ansi.Strip(string(p[max(0, len(p)-128):])); end != "" {
 		u.cursor.midLine = !strings.HasSuffix(strings.TrimRight(end, "\r"), "\n") && (end != "\r" || u.cursor.midLine)
 	}
-	if u.write(string(p)); u.err != nil {
+	u.write(string(p))
+	if u.err != nil {
 		return 0, u.err
 	}
 	return len(p), nil

@@ -68,9 +68,14 @@ func (p *Prompt) configure() {
 	if p.Style != Plain {
 		editor.SyntaxHighlighter = func(line []rune) string { return p.terminal.render([]Span{p.Style.Text(string(line))}) }
 	}
-	editor.PasteTransformer = func(text string) string { return p.fold(string(*editor.Line()), safetext.Prose(text).String()) }
+	var lastPaste string
+	editor.PasteTransformer = func(text string) string {
+		lastPaste = p.fold(string(*editor.Line()), safetext.Prose(text).String())
+		return lastPaste
+	}
 	editor.AcceptMultiline = func(line []rune) bool {
-		if last := len(line) - 1; p.Continues && last >= 0 && line[last] == '\\' && editor.Cursor().Pos() > last {
+		typed := lastPaste == "" || !strings.HasSuffix(string(line), lastPaste)
+		if last := len(line) - 1; p.Continues && typed && last >= 0 && line[last] == '\\' && editor.Cursor().Pos() > last {
 			editor.Line().Cut(last, last+1)
 			editor.Cursor().Set(last)
 			return false
@@ -82,7 +87,13 @@ func (p *Prompt) configure() {
 
 func (p *Prompt) bindKeys() {
 	editor := p.editor
+	erase := editor.Keymap.Commands()["backward-delete-char"]
 	editor.Keymap.Register(map[string]func(){
+		"backward-delete-char": func() {
+			for range max(p.folds.endingLabel(string((*editor.Line())[:editor.Cursor().Pos()])), 1) {
+				erase()
+			}
+		},
 		"complete": p.complete, // the library's own counts bytes for characters, and eats the line
 		"new-line": func() { editor.Cursor().InsertAt('\n') },
 		"suspend":  func() { p.suspend() },

@@ -38,7 +38,8 @@ func alignRow(row []Span, widths []int) (aligned []Span) {
 		row = row[:len(row)-1]
 	}
 	for column, cell := range row {
-		if aligned = append(aligned, cell); column < len(row)-1 {
+		aligned = append(aligned, cell)
+		if column < len(row)-1 {
 			aligned = append(aligned, Gap(widths[column]-Width(cell)+columnGap))
 		}
 	}

@@ -85,7 +85,8 @@ func (d *eventDecoder[Event]) learn(event *Event, data []byte) {
 
 func (d *eventDecoder[Event]) match(data []byte) (text string, matches bool) {
 	for hole, fixed := range d.around {
-		if data, matches = bytes.CutPrefix(data, fixed); !matches || hole == len(d.around)-1 {
+		data, matches = bytes.CutPrefix(data, fixed)
+		if !matches || hole == len(d.around)-1 {
 			return text, matches && len(data) == 0
 		}
 		length := stringLength(data)
@@ -94,7 +95,8 @@ func (d *eventDecoder[Event]) match(data []byte) (text string, matches bool) {
 		if err != nil {
 			return "", false
 		}
-		if data = data[length:]; hole == d.textHole {
+		data = data[length:]
+		if hole == d.textHole {
 			text = string(unquoted)
 		}
 	}

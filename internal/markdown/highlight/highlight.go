@@ -115,13 +115,18 @@ func (l *Lexer) word(text string, whole bool) (term.Style, int) {
 	sigil := strings.IndexByte(language.sigils, text[0]) >= 0
 	if !sigil && !inWord(text[0]) {
 		if text[0] == '\\' { // what is escaped opens nothing
-			if length = 2; len(text) < 2 && !whole {
+			length = 2
+			if len(text) < 2 && !whole {
 				return term.Plain, 0
 			}
 		}
 		return term.Plain, min(length, len(text))
 	}
 	number := text[0] >= '0' && text[0] <= '9'
+	const longest = 256 // so that a run of hex is not scanned afresh with each piece
+	if len(text) > longest {
+		text, whole = text[:longest], true
+	}
 	for length < len(text) && (inWord(text[length]) || (number && text[length] == '.') || strings.IndexByte(language.joiners, text[length]) >= 0) {
 		length++
 	}

@@ -26,6 +26,7 @@ type atom struct {
 	box        box
 	afterSpace bool // in the source
 	openEnded  bool // it ends in a script such as ^q, which what follows must not seem part of
+	radical    bool
 }
 
 func one(class class, text string) []atom { return []atom{{class: class, box: box{text}}} }
@@ -59,8 +60,8 @@ func set(atoms []atom) box {
 		if this.class == binary && !before.endsValue() && (before.class != space || !at(atoms, i-2).endsValue()) {
 			this.class = opening // a sign
 		}
-		if this.class == quotient && (before.endsValue() || before.is("÷") || before.class == function || after.startsValue() || after.is("!")) {
-			this.class, this.box = ordinary, box{"(" + this.box[0] + ")"}
+		if this.class == quotient && swallows(neighbour(atoms, i, -1), neighbour(atoms, i, 1)) || (this.radical && after.is("!")) {
+			this.bracket()
 		}
 		if i > 0 && spaceBetween(before, *this) {
 			boxes = append(boxes, box{" "})
@@ -69,6 +70,21 @@ func set(atoms []atom) box {
 	}
 	return beside(boxes...)
 }
+
+// neighbour returns the atom that is step away from atoms[i], looking past a thin space.
+func neighbour(atoms []atom, i, step int) atom {
+	if next := at(atoms, i+step); next.class != space || !next.is(" ") {
+		return next
+	}
+	return at(atoms, i+2*step)
+}
+
+// swallows reports whether a/b between two atoms would seem to take either in.
+func swallows(before, after atom) bool {
+	return (before.endsValue() && !strings.HasSuffix(before.box[0], " ")) || before.is("÷") || before.class == function || after.startsValue() || after.is("!")
+}
+
+func (a *atom) bracket() { *a = atom{box: box{"(" + a.box[0] + ")"}, afterSpace: a.afterSpace} }
 
 // line is set for atoms that are one row high.
 func line(atoms []atom) string { return set(atoms)[0] }
@@ -112,7 +128,7 @@ func spaceBetween(before, after atom) bool {
 		return !after.is("(") || !isLetter(left[0]) || before.openEnded
 	}
 	words := isAlphanumeric(left[len(left)-1]) && isAlphanumeric(right[0])
-	return after.class == function || (before.openEnded && after.class != opening) || (words && after.afterSpace)
+	return after.class == function || (after.radical && !strings.ContainsAny(string([]rune(right)[0]), "√∛∜")) || (before.openEnded && after.class != opening) || (words && after.afterSpace)
 }
 
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
@@ -130,7 +146,7 @@ func factors(atoms []atom) int {
 		case a.class == closing:
 			depth = max(depth-1, 0)
 		case depth > 0:
-		case a.class == function && at(atoms, i+1).class == opening, a.class == ordinary && !strings.ContainsAny(a.box[0], " /"):
+		case a.class == function && at(atoms, i+1).class == opening, a.class == ordinary && (a.radical || !strings.ContainsAny(a.box[0], " /+-−*×·=") || isBracketed(a.box[0])):
 			count++
 		default:
 			return -1
@@ -139,10 +155,13 @@ func factors(atoms []atom) int {
 	return count
 }
 
+func isBracketed(text string) bool {
+	return strings.HasPrefix(text, "(") || strings.HasPrefix(text, "C(")
+}
+
 // unit returns atoms in brackets unless they are a single thing already.
 func unit(atoms []atom) string {
-	differential := len(atoms) == 2 && (atoms[0].is("d") || atoms[0].is("∂") || atoms[0].is("Δ"))
-	if factors(atoms) == 1 || differential {
+	if factors(atoms) == 1 {
 		return line(atoms)
 	}
 	return "(" + line(atoms) + ")"
@@ -159,8 +178,8 @@ func (p *parser) script(atoms []atom) []atom {
 	if !slices.ContainsFunc(argument, func(a atom) bool { return a.class == function || strings.Contains(a.box[0], " ") }) {
 		text = strings.ReplaceAll(text, " ", "")
 	}
-	if base.class == quotient {
-		base.class, base.box = ordinary, box{"(" + base.box[0] + ")"}
+	if base.class == quotient || base.radical {
+		base.bracket()
 	}
 	alphabet, row := superscripts, 0
 	if mark == "_" {

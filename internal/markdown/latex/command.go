@@ -75,7 +75,15 @@ func (p *parser) fraction() []atom {
 	if factors(numerator) < 0 {
 		above = unit(numerator)
 	}
+	if len(denominator) == 2 && isDifferential(numerator) && isDifferential(denominator) {
+		return one(quotient, above+"/"+line(denominator))
+	}
 	return one(quotient, above+"/"+unit(denominator))
+}
+
+func isDifferential(atoms []atom) bool {
+	letter := strings.TrimRight(at(atoms, 0).box[0], superscripts.to)
+	return letter == "d" || letter == "∂" || letter == "Δ"
 }
 
 func (p *parser) root() []atom {
@@ -94,7 +102,10 @@ func (p *parser) root() []atom {
 		}
 	}
 	radicand := unit(p.argument())
-	return []atom{{box: box{sign + radicand}, openEnded: !strings.HasSuffix(radicand, ")")}}
+	if strings.HasSuffix(radicand, "!") {
+		radicand = "(" + radicand + ")"
+	}
+	return []atom{{box: box{sign + radicand}, radical: true, openEnded: !strings.HasSuffix(radicand, ")")}}
 }
 
 func (p *parser) delimited() []atom {
@@ -115,15 +126,18 @@ func (p *parser) delimiter() string {
 	return line(p.argument())
 }
 
-// accent puts a combining mark on each character of the argument.
+// accent puts a combining mark on each character of the argument. Only a line goes over scripts too,
+// and it is kept apart from the next, which would continue it.
 func (p *parser) accent(mark string) []atom {
 	var marked strings.Builder
+	isLine := mark == accents()["overline"]
 	for _, r := range line(p.argument()) {
-		if marked.WriteRune(r); !strings.ContainsRune(subscripts.to+superscripts.to, r) {
+		marked.WriteRune(r)
+		if isLine || !strings.ContainsRune(subscripts.to+superscripts.to, r) {
 			marked.WriteString(mark)
 		}
 	}
-	return one(ordinary, marked.String())
+	return []atom{{box: box{marked.String()}, openEnded: isLine}}
 }
 
 func (p *parser) negation() []atom {

@@ -56,7 +56,8 @@ func (p *parser) environment() []atom {
 		p.braced() // the description of the columns
 	}
 	inner := p.grid(arrangement)
-	if p.expect(`\end`); p.braced() != name {
+	p.expect(`\end`)
+	if p.braced() != name {
 		p.fail()
 	}
 	if len(inner) == 1 && arrangement == cases {
@@ -73,7 +74,8 @@ func (p *parser) grid(arrangement layout) box {
 		for p.accept("&") {
 			row = append(row, set(p.sequence()))
 		}
-		if more = p.accept(`\\`); more && strings.HasPrefix(p.rest, "[") {
+		more = p.accept(`\\`)
+		if more && strings.HasPrefix(p.rest, "[") {
 			p.verbatim('[', ']') // extra space
 		}
 		if len(rows) == 0 || beside(row...).width() > 0 {

@@ -115,7 +115,8 @@ func (p *parser) atoms(wholeNumber bool) []atom {
 	switch token := p.next(); {
 	case token == "{":
 		group := p.sequence()
-		if p.expect("}"); len(group) == 0 {
+		p.expect("}")
+		if len(group) == 0 {
 			return one(ordinary, "")
 		}
 		return group

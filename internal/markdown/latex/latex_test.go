@@ -37,6 +37,12 @@ func TestInline(t *testing.T) {
 		{`5 \text{ kg of } \text{50\% $x^2$}`, "5 kg of 50% x²"},
 		{`P(A \mid B) = \binom{n}{k}`, "P(A | B) = C(n, k)"},
 		{`a \equiv -1 \pmod{7}`, "a ≡ -1 (mod 7)"},
+		{`\frac{\text{TP}}{\text{TP+FP}}`, "TP/(TP+FP)"},
+		{`\frac{V}{dh} + \frac{\partial^2 f}{\partial x^2}`, "V/(dh) + ∂²f/∂x²"},
+		{`\frac{1}{2}\,mv^2`, "(1/2) mv²"},
+		{`a\sqrt[n]{b} + \sqrt{x}^2 + \sqrt{n!} + \sqrt{n}!`, "a ⁿ√b + (√x)² + √(n!) + (√n)!"},
+		{`\overline{x^2} - \overline{x}^2`, "x\u0305²\u0305 - x\u0305²"},
+		{`\overline{AB} \ne \overline{A}\overline{B}`, "A\u0305B\u0305 ≠ A\u0305 B\u0305"},
 		{`\{1, 2\}`, "{1, 2}"},
 		{`\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}`, "[1, 2; 3, 4]"},
 	} {
