@@ -21,7 +21,8 @@ var layers = [][]string{
 	{"attach", "display", "provider", "role", "session", "tools"},
 	{"llm", "markdown", "risk", "script"},
 	{"config", "host", "picture", "proc", "secret", "term"},
-	{"lazy", "message", "near", "problem", "safetext", "store"},
+	{"lineedit"},
+	{"key", "lazy", "message", "near", "problem", "safetext", "store"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.

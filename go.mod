@@ -17,7 +17,6 @@ require (
 	github.com/hbollon/go-edlib v1.8.0
 	github.com/joho/godotenv v1.5.1
 	github.com/muesli/cancelreader v0.2.2
-	github.com/reeflective/readline v1.3.0
 	github.com/shirou/gopsutil/v4 v4.26.10
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.10

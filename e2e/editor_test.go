@@ -34,9 +34,8 @@ func TestAPasteIsOneMessageSentOnEnter(t *testing.T) {
 	long := strings.Repeat("twenty bytes a line\n", 1000) + "end"
 	s := m.chat().press(pasted("  one \\\n\ttwo\nthree")).endsWith("three")
 	want.Equal(t, m.requests(), 0)
-	s.say("", "ok").press("see "+pasted(long)).endsWith("you › see [paste 1: 1001 lines, 20003 characters]").say("", "ok")
-	s.press(up).endsWith("20007 characters]").say("", "ok")
-	s.press(pasted(long)+backspace).say(pasted(`C:\`), "ok").leave()
+	s.say("", "ok").press("see "+pasted(long)).endsWith("      end\nrow 1001 of 1001").say("", "and 981 more rows", "ok")
+	s.press(up).endsWith("of 1001").say("", "ok").say(pasted(`C:\`), "ok").leave()
 	want.Equal(t, m.typed(4), `C:\\`)
 	want.Equal(t, m.typed(1), `  one \\\n\ttwo\nthree`)
 	want.Equal(t, m.typed(2), "see "+strings.ReplaceAll(long, "\n", `\n`))
@@ -123,4 +122,26 @@ func (s *terminal) leftTidy() {
 			s.t.Errorf("mode %d was left changed", mode)
 		}
 	}
+}
+
+func TestATextTallerThanTheScreenFollowsTheCursorAndIsShownOnce(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.columns = 27
+	s := m.chat()
+	for from := 0; from < 120; from += 20 {
+		s.press(numberedWords(from, from+20) + " ").shows(fmt.Sprintf("w%03d", from+19))
+	}
+	s.press(ctrlA+">").shows("you › >w000 w001").endsWith("row 1 of 31").say("", "ok").leave()
+	want.Equal(t, m.typed(1), ">"+numberedWords(0, 120))
+	want.Equal(t, strings.Count(s.shown(), "w000"), 1)
+}
+
+func TestCtrlZAndCtrlXCtrlE(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.skipQuestions()
+	m.env = append(m.env, "EDITOR=echo edited >", "PS1=shell> ")
+	s := m.startProgram("bash", "--norc", "-i").expect("shell> ").press("nacre\r").atPrompt()
+	s.press("half\x1a").expect("Stopped", "shell> ").press("fg\r").expect("you › half").press("\x18\x05").endsWith("you › edited").say("", "ok")
+	s.press("\x04").expect("shell> ").press("exit\r").exits(0)
+	want.Equal(t, m.typed(1), "edited")
 }

@@ -57,7 +57,7 @@ func TestTheModelPicker(t *testing.T) {
 	time.Sleep(60 * time.Millisecond)
 	s.press("[").press("B").shows("❯   4  acme/llama-37")
 	s.resize(44)
-	s.shows("Enter picks …").press("\r").then("acme/llama-37 on work")
+	s.shows("Esc goe…").press("\r").then("acme/llama-37 on work")
 	want.Lacks(t, s.shown(), "Models of", "text-embedding")
 	s.press("/model llama 1\r").shows("1/19").press("\x1b").endsWith("llama 1\n\nyou ›").say("hi").leave()
 	want.Contains(t, m.sent(1), `"acme/llama-37"`)

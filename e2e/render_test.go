@@ -114,3 +114,12 @@ func TestMarkdownCanBeLeftAsWritten(t *testing.T) {
 	m.configure("markdown = false\nshow_usage = false")
 	want.Equal(t, m.start("go on").exits(0), "# A **b**\n")
 }
+
+func TestWithoutColourReasoningIsLabelled(t *testing.T) {
+	m := newMachine(t, fakellm.Reply{Reasoning: "Hm.", Text: "## Run `ls`"})
+	m.env = append(m.env, "NO_COLOR=1")
+	s := m.start("go on")
+	s.exits(0)
+	want.Contains(t, s.shown(), "[thinking]\nHm.\n\n[answer]\n## Run `ls`\n")
+	want.Equal(t, regexp.MustCompile(`\x1b\[[\d;]*m`).FindString(s.raw()), "")
+}

@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 	"github.com/shirou/gopsutil/v4/process"
 	xterm "golang.org/x/term"
@@ -174,14 +173,7 @@ func TestTheTerminalIsRestoredWhenTheEditorIsTerminated(t *testing.T) {
 func TestEditingAtTheBottomOfTheScreen(t *testing.T) {
 	m := newMachine(t, offers("echo one\necho "+strings.Repeat("two ", 30)+"\necho three"))
 	s := m.startLine("seq 50; exec nacre do --no-enhance it").answer(runIt, "e").expect("edit › ", "three").press("\x01")
-	s.press("\x1b[A\x1b[A\x05!").expect("!")
-	var screen string
-	eventually(t, func() bool {
-		emulator := vt.NewEmulator(100, 24)
-		_, _ = emulator.WriteString(s.raw())
-		screen = emulator.String()
-		_, editor, _ := strings.Cut(screen, "[c]opy › e\nedit › echo one!\n")
-		return strings.Count(editor, "two") == 30 && strings.Contains(editor, "echo three")
-	}, func() string { return screen })
+	s.press(up + up + up + "\x05!").shows("[c]opy › e\nedit › echo one!\n").endsWith("echo three")
+	want.Equal(t, strings.Count(s.shown(), "two"), 2*30-1) // in the card, one is cut in two
 	s.press(ctrlC).answer(runIt, "n").exits(3)
 }

@@ -116,6 +116,6 @@ func pasted(text string) string {
 }
 
 const (
-	up, down, right = "\x1b[A", "\x1b[B", "\x1b[C"
-	backspace       = "\x7f"
+	up, down, right  = "\x1b[A", "\x1b[B", "\x1b[C"
+	backspace, ctrlA = "\x7f", "\x01"
 )

@@ -28,18 +28,22 @@ func (a Archive) List(listings []session.Listing, asJSON bool) error {
 	return out.Err()
 }
 
-func row(listing session.Listing) []term.Span {
-	style := term.Plain
+// row shortens the id for a person, who has the date beside it.
+func row(listing session.Listing, watched bool) []term.Span {
+	style, id := term.Plain, listing.ID
 	if listing.Named {
 		style = term.Accent
 	}
-	return []term.Span{style.Line(listing.ID), term.Dim.Text(listing.Used.Format("2006-01-02 15:04")), term.Dim.Line(string(listing.Kind)), term.Plain.Line(listing.Title)}
+	if watched {
+		id = session.Short(id)
+	}
+	return []term.Span{style.Line(id), term.Dim.Text(listing.Used.Format("2006-01-02 15:04")), term.Dim.Line(string(listing.Kind)), term.Plain.Line(listing.Title)}
 }
 
 func table(out *term.Output, listings []session.Listing) {
 	rows := make([][]term.Span, len(listings))
 	for i, listing := range listings {
-		rows[i] = row(listing)
+		rows[i] = row(listing, out.IsTerminal())
 	}
 	columns, _ := out.Size()
 	for _, aligned := range term.Align(rows) {
@@ -50,11 +54,11 @@ func table(out *term.Output, listings []session.Listing) {
 	}
 }
 
-// Pick returns the id of the session that the user picks. current is marked.
+// Pick returns the session that the user picks, for Store.Find. current is marked.
 func (a Archive) Pick(ctx context.Context, current string) (string, error) {
-	menu := term.Menu{Title: "Sessions", Current: current, SearchesAllCells: true}
+	menu := term.Menu{Title: "Sessions", Current: session.Short(current), SearchesAllCells: true}
 	for _, listing := range a.Store.List() {
-		menu.Items = append(menu.Items, row(listing))
+		menu.Items = append(menu.Items, row(listing, true))
 	}
 	if menu.Items == nil {
 		return "", errors.New("there is no saved session")

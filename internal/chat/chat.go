@@ -106,8 +106,6 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 				return nil
 			}
 			c.report(err)
-		case errors.Is(err, term.ErrEditorFailed):
-			c.report(err)
 		case !interrupted:
 			return err
 		}

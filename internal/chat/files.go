@@ -4,14 +4,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"nacre/internal/attach"
 	"nacre/internal/message"
+	"nacre/internal/problem"
 	"nacre/internal/term"
 )
 
 func (c *chat) upload(ctx context.Context, typed string) error {
 	files, err := c.Attachments.Files(ctx, typed)
+	if problem.Status(err) == problem.StatusUsage && strings.HasSuffix(typed, "?") {
+		return problem.WithHint(err, "give only paths here, and ask in your next message")
+	}
 	if err != nil {
 		return err
 	}

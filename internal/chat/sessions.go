@@ -68,7 +68,7 @@ func (c *chat) recap() {
 func (c *chat) startAnew(context.Context, string) error {
 	note := "A new conversation."
 	if id := c.agent.Record.ID(); id != "" {
-		note += " /load " + id + " goes back."
+		note += " /load " + session.Short(id) + " goes back."
 	}
 	c.say(note)
 	return c.adopt(c.Sessions.New(session.Chat), nil)

@@ -36,10 +36,12 @@ func (c *chat) submit(ctx context.Context, text string) error {
 	question := message.FromUser(text, attach.Parts(c.pending)...)
 	c.pending = nil
 	err := c.ask(ctx, question)
-	if c.rejected != nil {
-		c.say("That message is not in the conversation. /retry sends it again, after /model for instance.")
+	if c.rejected == nil {
+		return err
 	}
-	return err
+	c.report(err)
+	c.say("That message is not in the conversation. /retry sends it again, after /model for instance.")
+	return nil
 }
 
 func (c *chat) ask(ctx context.Context, question message.Message) error {

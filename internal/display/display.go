@@ -104,6 +104,13 @@ func (a *Answer) flow(out *term.Output, options markdown.Options, part message.P
 		if a.last != "" && a.watched {
 			out.Line() // a blank line between reasoning, tools and text
 		}
+		switch {
+		case out.Styled() || !a.watched: // otherwise there is no colour to tell the two apart
+		case part.Kind == message.ReasoningPart:
+			out.Line(term.Plain.Text("[thinking]"))
+		case a.last == message.ReasoningPart:
+			out.Line(term.Plain.Text("[answer]"))
+		}
 		options.CodeBefore = a.codeBlocks
 		a.last, a.passage = part.Kind, a.open(out, options)
 	}

@@ -40,7 +40,7 @@ func flanks(before rune, marks string, after rune) (opens, closes bool) {
 		closes = closes && !inWord(after) && !strings.ContainsRune("(/", before)
 	case marks[0] == '*':
 		power := (inWord(before) || before == ')') && (unicode.IsDigit(after) || after == '(' || after == '-')
-		opens = opens && !power && before != '/' && after != '/'
+		opens = opens && !power && after != '/' && (blank(before) || !strings.ContainsRune(".,;:", after))
 	}
 	return opens, closes
 }

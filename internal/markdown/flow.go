@@ -47,6 +47,8 @@ type flow struct {
 	// splitWords ends a line inside a word that is too long for it. Otherwise the terminal wraps
 	// the word, which keeps a long address in one piece for copying.
 	splitWords bool
+	// hyphensBreak lets a line end after a hyphen between two letters.
+	hyphensBreak bool
 
 	lead, hang []term.Span // what begins the next line, and those after it
 	leadDrawn  bool
@@ -123,6 +125,7 @@ func (f *flow) words(style term.Style, text string) {
 		f.grow(style, text[:length], width)
 		last, _ := utf8.DecodeLastRuneInString(text[:length])
 		f.breaks, f.joins, text = wide, strings.ContainsRune(neverLast, last), text[length:]
+		f.breaks = f.breaks || (f.hyphensBreak && last == '-' && length > 2 && unicode.IsLetter(firstRune(text)))
 	}
 }
 
@@ -131,6 +134,9 @@ func (f *flow) words(style term.Style, text string) {
 // before it is known to be whole, and then its draft has room.
 func (f *flow) approach(text string) (length, width int, wide bool) {
 	length = plainRun(text)
+	if f.hyphensBreak {
+		length = min(length, strings.IndexByte(text[:length]+"-", '-')+1)
+	}
 	width, first := length, rune(text[0])
 	if length == 0 {
 		var cluster string
@@ -238,19 +244,4 @@ func (f *flow) row(spans ...term.Span) {
 		f.verbatim(span.Style(), span.String())
 	}
 	f.newLine()
-}
-
-// lastCharacter returns where the last character of text begins, as a reader sees characters.
-func lastCharacter(text string) int {
-	start := len(text) - 1
-	for start > 0 && (text[start] >= utf8.RuneSelf || text[start-1] >= utf8.RuneSelf) {
-		start--
-	}
-	for {
-		cluster, _ := ansi.FirstGraphemeCluster(text[start:], ansi.GraphemeWidth)
-		if start+len(cluster) >= len(text) {
-			return start
-		}
-		start += len(cluster)
-	}
 }

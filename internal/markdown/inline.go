@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nacre/internal/safetext"
 	"nacre/internal/term"
 )
 
@@ -76,7 +77,7 @@ func (r *Renderer) plain(text string, beyond horizon) (used int) {
 	case end >= 0:
 		return r.literal(text[:1+end])
 	case beyond == moreToCome && text[len(text)-1] != ' ': // a mark may yet combine with the last character
-		used = r.literal(text[:lastCharacter(text)])
+		used = r.literal(text[:safetext.LastCharacter(text)])
 		if last := inert(text[used:]); strings.TrimSpace(last) != "" && last[0] > ' ' {
 			r.flow.approach(last)
 		}

@@ -57,6 +57,7 @@ var inlineCases = [][2]string{
 	{`so $$\frac{a}{b}$$ and \[ x^2 \].`, "so a/b and x²."},
 	{"costs $5, or $x_1$ each", "costs $5, or x₁ each"},
 	{"H$_2$O, 5$\\times$ and 面积$S$", "H₂O, 5× and 面积S"},
+	{"**$30**/**$40**, or **$5**-**$10**, $ 5x + 3 $", "b($30)/b($40), or b($5)-b($10), 5x + 3"},
 	{"**$a*b$**", "b(a * b)"},
 }
 
@@ -72,7 +73,8 @@ var notMarkup = []string{
 	"2*3*4, 2 * 3 * 4, 2**10 and 2**20", "*.go and *.md, src/**/*.go and lib/**/*.js", "snake_case_name and __init__.py", "f(*args, **kwargs)",
 	"~/a and ~/b, ~5 to ~7", "a lone ` backtick", "m[i](x) and [1] and [a] (b)", "Vec<String> and <file>", "a && b &notify; AT&T", `C:\Users\me\.config \d\.\d`,
 	"$HOME$suffix, $base.$suffix, $this->$that", "'^foo$' and '^bar$'", "costs 5$, not 6$.", "kill $$; echo $$", "write $$x and $$y", `sed 's/\(foo\)/\1/'`,
-	`C:\Users\_me\*.txt and \\server\_share_`, "__getattr__",
+	`C:\Users\_me\*.txt and \\server\_share_`, "__getattr__", "/tmp/foo.$$ and /tmp/bar.$$ are used", "from $$ - $$$, or $$ (fair), $$$ (dear)",
+	"5 $ + 6 $ = 11 $", `use \(.*\) or \(foo\|bar\)`,
 	"https://a.example/_a_/__b__?c=*d*e", "#hashtag", "a | b", ">>> print(1)",
 }
 
@@ -109,6 +111,7 @@ var blockCases = []struct {
 	{40, "a\r\n\r\n- b\r\n```\r\nc\r\n```\r\n", "a\n\n• b\n── code " + strings.Repeat("─", 32) + "\nc\n" + strings.Repeat("─", 40) + "\n"},
 	{40, "| a | 名字 | c |\n|:-:|---|--:|\n| `x|y` | $|z|$ | 100 |\n| 1<br>2 | \\| |\nafter", " a  │ 名字 │   c\n────┼──────┼────\nx|y │ |z|  │ 100\n 1  │ |    │ \n 2  │      │ \nafter\n"},
 	{40, "|a|b|\n|-|-|\n|5$|6$|", "a  │ b\n───┼───\n5$ │ 6$\n"},
+	{18, "|a|b|\n|-|-|\n|Multi-version|Row-level|", "a       │ b\n────────┼─────────\nMulti-  │ Row-\nversion │ level\n"},
 	{40, "a | b\n--|--\n1 | 2", "a │ b\n──┼──\n1 │ 2\n"},
 	{20, "|k|text|\n|-|-|\n|1|one two three four five|\n|2|x|", "k │ text\n──┼─────────────────\n1 │ one two three\n  │ four five\n──┼─────────────────\n2 │ x\n"},
 	{20, "|first|second|third|\n|-|-|-|\n|aaaaaaa|bbbbbbb|ccccccc|", "first: aaaaaaa\nsecond: bbbbbbb\nthird: ccccccc\n"},

@@ -36,11 +36,9 @@ func dollarFormula(line view) (length int, known bool) {
 		return 0, true
 	}
 	after := firstRune(text[end+1:])
-	spacedStart, spacedEnd := source[0] == ' ', source[len(source)-1] == ' '
 	switch {
-	case len(source) > 1 && !spacedEnd && strings.ContainsAny(source[:1], `\^_`): // H$_2$O and $\sim$50
-	case spacedStart != spacedEnd, // $5 and $10
-		spacedStart && !strings.ContainsAny(source, `\^_=`) && len(source) > len(" x "),                          // 5 $ or 6 $
+	case len(source) > 1 && !strings.HasSuffix(source, " ") && strings.ContainsAny(source[:1], `\^_`): // H$_2$O and $\sim$50
+	case !looksLikeMaths(source), // 5 $ or 6 $
 		unicode.IsDigit(after) || after == '{' || after == '(' || after == '_' || (after >= 'A' && after <= 'Z'), // $5-$10, $HOME/$USER
 		strings.ContainsAny(source[len(source)-1:], `/:,;=-("`) && !strings.Contains(source, `\`):                // $dir/$file
 		return 0, true
@@ -48,6 +46,26 @@ func dollarFormula(line view) (length int, known bool) {
 		return 0, true
 	}
 	return end + 1, true
+}
+
+// looksLikeMaths is asked of the text between two dollars. With a space at one end it is prose, as in
+// $5 and $10. With one at each it needs more to show for itself than 5 $ or 6 $ has.
+func looksLikeMaths(source string) bool {
+	inner := strings.TrimSpace(source)
+	switch padded := strings.HasPrefix(source, " "); {
+	case inner == "" || padded != strings.HasSuffix(source, " "):
+		return false
+	case !padded:
+		return true
+	}
+	first := firstRune(inner)
+	return strings.ContainsAny(inner, `\^_`) || (isAlphanumeric(first) && (len(inner) == 1 || strings.ContainsAny(inner, "=+<>")))
+}
+
+// isPattern reports whether \(source\) is a group in one of sed's or grep's patterns.
+func isPattern(before rune, source string) bool {
+	word := len(source) > 1 && !strings.ContainsAny(source, `\ `)
+	return ((before == '/' || before == '^') && word) || strings.Contains(source, ".*") || strings.Count(source, `\|`) == 1 && !strings.Contains(source, " ")
 }
 
 // isEnding reports whether text begins with the end of a word such as $n$th.
@@ -122,8 +140,8 @@ func (r *Renderer) backslashMaths(text string, beyond horizon) (used int, isMath
 		return r.display(text, `\[`, `\]`, beyond)
 	case strings.HasPrefix(text, `\(`):
 		end := strings.Index(line.text, `\)`)
-		if end > 0 && strings.ContainsRune("/^", r.inline.previous) && len(text[2:end]) > 1 && !strings.ContainsAny(text[2:end], `\ `) {
-			return r.literal(text[:end+2]), true // a group in sed's s/\(foo\)/
+		if end > 0 && isPattern(r.inline.previous, text[2:end]) {
+			return r.literal(text[:end+2]), true
 		}
 		if end > 0 {
 			r.inlineFormula(text[:end+2], text[2:end])
@@ -175,7 +193,7 @@ func (r *Renderer) display(text, open, end string, beyond horizon) (used int, is
 		return r.hold(text), true
 	case !closed:
 		return 0, len(text) < longestDisplay && beyond == moreToCome
-	case open == "$$" && !ownLine && !spansLines && strings.HasPrefix(source, " ") != strings.HasSuffix(source, " "):
+	case open == "$$" && !ownLine && !spansLines && !strings.Contains(source, `\`) && !looksLikeMaths(source):
 		return 0, false // kill $$; echo $$
 	case open == `\[` && !strings.ContainsAny(source, "\\^_=+<>\n") && source == strings.TrimSpace(source):
 		return 0, false // escaped brackets, as in \[1\]

@@ -125,7 +125,8 @@ func (r *Renderer) measure(rows [][]string) (lines, words []int) {
 	return lines, words
 }
 
-// fit narrows the widest columns until all fit in room, sparing whole words for as long as it can.
+// fit narrows the widest columns until all fit in room, sparing whole words for as long as it can,
+// and those of a usual length always.
 func fit(natural, longestWords []int, room int) (widths []int, fits bool) {
 	widths = slices.Clone(natural)
 	excess := -room
@@ -133,8 +134,8 @@ func fit(natural, longestWords []int, room int) (widths []int, fits bool) {
 		widths[column] = min(widths[column], max(room, narrowest))
 		excess += widths[column]
 	}
-	const longestSpared = 24
-	for _, spared := range []int{longestSpared, 2 * narrowest, narrowest} {
+	const longestSpared, longestUsual = 24, 14
+	for _, spared := range []int{longestSpared, longestUsual} {
 		for ; excess > 0; excess-- {
 			widest := -1
 			for column, width := range widths {
@@ -153,7 +154,7 @@ func fit(natural, longestWords []int, room int) (widths []int, fits bool) {
 
 // cellLines draws one cell by itself.
 func (r *Renderer) cellLines(source string, heading bool, width int, splitWords bool) [][]term.Span {
-	cell := Renderer{Options: r.Options, flow: flow{out: &page{}, width: width, splitWords: splitWords}}
+	cell := Renderer{Options: r.Options, flow: flow{out: &page{}, width: width, splitWords: splitWords, hyphensBreak: true}}
 	cell.drawCell(source, heading)
 	lines := [][]term.Span{nil}
 	for _, span := range cell.flow.out.finish() {

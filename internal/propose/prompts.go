@@ -59,8 +59,11 @@ const summaryPrompt = "In one or two plain sentences, tell the user the result. 
 
 // report tells the model what became of a command.
 func report(outcome gate.Outcome) string {
-	if outcome.Decision != gate.Run {
+	switch {
+	case outcome.Command == "":
 		return "That command was not run."
+	case outcome.Decision != gate.Run:
+		return "This command was not run:\n" + markdown.Fenced(outcome.Command)
 	}
 	ending := fmt.Sprintf("It ended with exit status %d.", outcome.Status)
 	switch {

@@ -75,8 +75,12 @@ func (s Store) describe(id string, reader *bufio.Reader) (Listing, error) {
 			listing.Kind = entry.Kind
 		case entry.Type == Input:
 			listing.Title = excerpt(entry.Text, 0)
-		case entry.Message != nil && len(entry.Message.Parts) > 0:
-			listing.Title = excerpt(entry.Message.Parts[len(entry.Message.Parts)-1].Gist(), 0)
+		case entry.Message != nil:
+			for _, part := range entry.Message.Parts {
+				if _, attached := part.Attachment(); !attached || listing.Title == "" {
+					listing.Title = excerpt(part.Gist(), 0)
+				}
+			}
 		}
 	}
 	return listing, nil

@@ -55,7 +55,10 @@ type foreignCall struct {
 func ImportConsoleAI(text string) ([]message.Message, error) {
 	var foreign []foreignMessage
 	if err := json.Unmarshal([]byte(text), &foreign, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return nil, fmt.Errorf("it is not a JSON array of messages: %w", err)
+		if syntax, damaged := errors.AsType[*jsontext.SyntacticError](err); damaged {
+			return nil, fmt.Errorf("it is not a JSON array of messages: it is damaged at byte %d", syntax.ByteOffset)
+		}
+		return nil, errors.New("it is not a JSON array of messages")
 	}
 	var imported importer
 	for i, m := range foreign {

@@ -22,6 +22,14 @@ var (
 // IsName reports whether id was chosen by the user.
 func IsName(id string) bool { return id != "" && !generatedID().MatchString(id) }
 
+// Short returns enough of id for Find.
+func Short(id string) string {
+	if IsName(id) {
+		return id
+	}
+	return id[strings.LastIndexByte(id, '-')+1:]
+}
+
 // CheckName refuses a name that is not simply a file's on every system.
 func CheckName(name string) error {
 	if !validName().MatchString(name) || !filepath.IsLocal(name) || !IsName(name) {

@@ -9,15 +9,13 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	xterm "golang.org/x/term"
-
-	"nacre/internal/problem"
 )
 
 // Ask shows prompt and returns the line typed in answer, trimmed. Keys typed before the prompt
 // appeared are dropped, so they cannot answer it. Ctrl-D gives io.EOF.
 func (t *Terminal) Ask(ctx context.Context, prompt ...Span) (string, error) {
 	t.EndLine()
-	t.discardInput(ctx)
+	t.discardTyped(ctx)
 	line, err := t.readLine(ctx, prompt...)
 	return strings.TrimSpace(line), err
 }
@@ -93,7 +91,7 @@ func (t *Terminal) Confirm(ctx context.Context, question string, onEnter Choice)
 // AskSecret is Ask with nothing echoed.
 func (t *Terminal) AskSecret(ctx context.Context, prompt string) (string, error) {
 	t.EndLine()
-	t.discardInput(ctx)
+	t.discardTyped(ctx)
 	restore, err := t.Raw()
 	if err != nil {
 		return "", err
@@ -114,7 +112,7 @@ type secretKeys struct {
 func (k secretKeys) Read(p []byte) (int, error) {
 	n, err := k.terminal.ReadKeys(k.ctx, p)
 	if slices.Contains(p[:n], ansi.ETX) {
-		return 0, problem.Exit(problem.StatusInterrupted)
+		return 0, errInterrupted
 	}
 	return n, err
 }

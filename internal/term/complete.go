@@ -18,56 +18,51 @@ type Completions struct {
 
 // complete puts in as much as all the candidates share, and lists them if there are several.
 func (p *Prompt) complete() {
+	end := p.editor.Cursor()
 	if p.Complete == nil {
-		p.editor.Cursor().InsertAt('\t')
+		p.editor.Replace(end, end, "\t")
 		return
 	}
-	line, cursor := p.editor.Line(), p.editor.Cursor()
-	end := cursor.Pos()
-	found := p.Complete(string((*line)[:end]))
+	found := p.Complete(p.editor.Text()[:end])
 	candidates := slices.DeleteFunc(found.Candidates, func(candidate string) bool {
 		return safetext.Hides(candidate) || strings.ContainsAny(candidate, "\n\t")
 	})
 	if len(candidates) == 0 {
 		return
 	}
-	shared := []rune(candidates[0])
+	shared := candidates[0]
 	for _, candidate := range candidates {
-		for !strings.HasPrefix(candidate, string(shared)) {
-			shared = shared[:len(shared)-1]
+		for !strings.HasPrefix(candidate, shared) {
+			shared = shared[:safetext.LastCharacter(shared)]
 		}
 	}
-	if typed := len([]rune(found.Typed)); len(candidates) == 1 || strings.HasPrefix(strings.ToLower(string(shared)), strings.ToLower(found.Typed)) {
-		line.Cut(end-typed, end)
-		cursor.Set(end - typed)
-		cursor.InsertAt(shared...)
+	if len(candidates) == 1 || strings.HasPrefix(strings.ToLower(shared), strings.ToLower(found.Typed)) {
+		p.editor.Replace(end-len(found.Typed), end, shared)
 	}
-	if len(candidates) > 1 {
-		p.editor.Hint.SetTemporary(p.listing(candidates, strings.LastIndex(string(shared), "/")+1))
+	if len(candidates) == 1 {
+		return
+	}
+	// The folder that they share is left out, but not the slash of a command.
+	folder := shared[:strings.LastIndex(shared, "/")+1]
+	if folder == "/" {
+		folder = ""
+	}
+	for _, candidate := range candidates {
+		p.candidates = append(p.candidates, Dim.Line(candidate[len(folder):]))
 	}
 }
 
-// listing sets candidates in columns, without the folder that they share unless that is just "/".
-func (p *Prompt) listing(candidates []string, folder int) string {
-	const mostRows = 8
-	if folder == 1 {
-		folder = 0
+// candidateLines sets the candidates in columns.
+func (p *Prompt) candidateLines(columns, mostRows int) [][]Span {
+	if p.candidates == nil {
+		return nil
 	}
-	columns, rows := p.terminal.Size()
-	cells, widest := make([]Span, len(candidates)), 0
-	for i, candidate := range candidates {
-		cells[i] = Clip([]Span{Dim.Line(candidate[folder:])}, columns-1, "…")[0]
-		widest = max(widest, Width(cells[i]))
+	widest := Width(slices.MaxFunc(p.candidates, func(a, b Span) int { return Width(a) - Width(b) }))
+	perRow := max(columns/(widest+columnGap), 1)
+	shown := min(len(p.candidates), perRow*max(mostRows-1, 1))
+	lines := Align(slices.Collect(slices.Chunk(p.candidates[:shown], perRow)))
+	if more := len(p.candidates) - shown; more > 0 {
+		lines = append(lines, []Span{Dim.Text(fmt.Sprintf("and %d more", more))})
 	}
-	perRow := max(columns/(widest+2), 1)
-	shown := min(len(cells), perRow*max(min(mostRows, rows/2), 1))
-	table := slices.Collect(slices.Chunk(cells[:shown], perRow))
-	var lines []string
-	for _, row := range Align(table) {
-		lines = append(lines, p.terminal.render(row))
-	}
-	if shown < len(cells) {
-		lines = append(lines, p.terminal.render([]Span{Dim.Text(fmt.Sprintf("and %d more", len(cells)-shown))}))
-	}
-	return strings.Join(lines, "\r\n")
+	return lines
 }

@@ -53,7 +53,7 @@ func (d Draft) continuedBy(spans []Span) (rest []Span, ok bool) {
 			}
 			next := rest[0].String()
 			common := min(len(text), len(next))
-			if text[:common] != next[:common] || rest[0].style != shown.style {
+			if text[:common] != next[:common] || (common > 0 && rest[0].style != shown.style) {
 				return nil, false
 			}
 			text = text[common:]

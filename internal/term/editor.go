@@ -2,30 +2,28 @@ package term
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/reeflective/readline"
-	xterm "golang.org/x/term"
 
+	"nacre/internal/key"
+	"nacre/internal/lineedit"
 	"nacre/internal/problem"
 	"nacre/internal/safetext"
 )
+
+var errInterrupted = problem.Exit(problem.StatusInterrupted)
 
 // Edit lets the user change text in a line editor, or in their own editor if it is taller than the
 // screen, and returns the result. Hidden characters in text are replaced by their escapes. Ctrl-D
 // on an empty line gives io.EOF.
 func (t *Terminal) Edit(ctx context.Context, label, text string) (string, error) {
 	text = safetext.Exact(text).String()
-	prompt := t.NewPrompt(PromptOptions{})
-	prompt.label = Accent.Text(label)
-	if _, height := t.Size(); t.Capable() && prompt.rows(text) >= height-1 {
+	if _, height := t.Size(); t.Capable() && strings.Count(text, "\n") >= height-2 {
 		return t.EditExternally(ctx, text)
 	}
-	line, err := prompt.read(ctx, text)
+	line, err := t.NewPrompt(PromptOptions{}).read(ctx, Accent.Text(label), text)
 	return strings.TrimSpace(line), err
 }
 
@@ -45,12 +43,12 @@ type PromptOptions struct {
 type Prompt struct {
 	PromptOptions
 	terminal *Terminal
-	label    Span
-	// The editor is kept from line to line, since it holds keys that were typed ahead.
-	editor    *readline.Shell
-	cursorRow int
-	folds     folds
-	suspend   func()
+	editor   lineedit.Editor
+
+	label      Span
+	action     lineedit.Action // what ended the editing
+	candidates []Span          // of the last key, if it was Tab
+	drawn      drawnPrompt
 }
 
 // NewPrompt returns a Prompt.
@@ -64,8 +62,7 @@ func (t *Terminal) NewPrompt(options PromptOptions) *Prompt {
 // Read shows label and returns the next line as it was typed. Ctrl-C gives what had been typed and
 // an error with the status for an interrupt, and Ctrl-D on an empty line gives io.EOF.
 func (p *Prompt) Read(ctx context.Context, label Span) (string, error) {
-	p.label = label
-	line, err := p.read(ctx, "")
+	line, err := p.read(ctx, label, "")
 	if err == nil {
 		p.History.Add(line)
 	}
@@ -75,69 +72,52 @@ func (p *Prompt) Read(ctx context.Context, label Span) (string, error) {
 // ReadVerbatim is Read for a line of some longer text: a backslash and a tab are only text, and the
 // line is not added to the history.
 func (p *Prompt) ReadVerbatim(ctx context.Context, label Span) (string, error) {
-	defer func(options PromptOptions) { p.PromptOptions = options }(p.PromptOptions)
-	p.label, p.Continues, p.Complete = label, false, nil
-	return p.read(ctx, "")
+	return p.terminal.NewPrompt(PromptOptions{Vi: p.Vi, Style: p.Style}).read(ctx, label, "")
 }
 
-func (p *Prompt) read(ctx context.Context, initial string) (string, error) {
-	t := p.terminal
-	if t.abandoned {
-		return "", io.EOF
-	}
+func (p *Prompt) read(ctx context.Context, label Span, initial string) (string, error) {
+	t, editor := p.terminal, &p.editor
+	p.label = label
 	t.EndLine()
 	if !t.Capable() {
 		return p.readPlainly(ctx, initial)
 	}
-	modes, err := xterm.GetState(int(t.in.Fd()))
-	if err != nil {
-		return "", err
-	}
-	giveBack, err := t.lendStandardStreams()
-	if err != nil {
-		return p.readPlainly(ctx, initial)
-	}
-	defer giveBack()
-	tidy := func() {
-		_ = xterm.Restore(int(t.in.Fd()), modes)
-		t.control(ansi.ResetModeBracketedPaste + ansi.SetCursorStyle(0) + "\n")
-	}
-
-	type outcome struct {
-		line string
-		err  error
-	}
-	finished := make(chan outcome, 1)
-	p.prepare(initial, tidy)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				finished <- outcome{err: fmt.Errorf("%w: %v", ErrEditorFailed, cause)}
+	editor.History, editor.Vi, editor.Continues = p.History.lines(), p.Vi, p.Continues
+	editor.Reset(initial)
+	for {
+		p.action, p.drawn = lineedit.None, drawnPrompt{}
+		if err := t.interact(ctx, p, "", p.lastFrame); err != nil {
+			return "", err
+		}
+		switch p.action {
+		case lineedit.Accept:
+			return editor.Text(), nil
+		case lineedit.Interrupt:
+			return editor.Text(), errInterrupted
+		case lineedit.EndOfInput:
+			return "", io.EOF
+		case lineedit.Suspend:
+			suspend()
+		case lineedit.ClearScreen:
+			t.control(ansi.CursorHomePosition + ansi.EraseEntireScreen)
+		case lineedit.OpenEditor:
+			if text, err := t.EditExternally(ctx, editor.Text()); err == nil {
+				editor.Replace(0, len(editor.Text()), text)
+			} else {
+				t.streams.Report(err)
 			}
-		}()
-		line, err := p.editor.Readline()
-		finished <- outcome{line, err}
-	}()
-	select {
-	case result := <-finished:
-		if errors.Is(result.err, readline.ErrInterrupt) {
-			result.err = problem.Exit(problem.StatusInterrupted)
 		}
-		if errors.Is(result.err, ErrEditorFailed) {
-			p.editor = nil
-		}
-		return p.folds.open(result.line), result.err
-	case <-ctx.Done():
-		// The editor cannot be stopped, so undo what it did to the terminal and read no more from it.
-		t.abandoned = true
-		tidy()
-		return "", context.Cause(ctx)
 	}
 }
 
-// ErrEditorFailed is a fault in the line editor, after which the next line can still be read. One
-// comes when Ctrl-X Ctrl-E leaves an empty file.
-var ErrEditorFailed = errors.New("the line editor failed")
+func (p *Prompt) press(pressed key.Key) (done bool, err error) {
+	p.candidates, p.action = nil, p.editor.Press(pressed)
+	if p.action == lineedit.Complete {
+		p.action = lineedit.None
+		p.complete()
+	}
+	return p.action != lineedit.None, nil
+}
 
 // readPlainly serves a terminal that cannot edit in place: the text is retyped, or kept by Enter.
 func (p *Prompt) readPlainly(ctx context.Context, initial string) (string, error) {
@@ -156,15 +136,4 @@ func (p *Prompt) readPlainly(ctx context.Context, initial string) (string, error
 		return initial, nil
 	}
 	return line, err
-}
-
-// rows returns the height of text in the editor, which indents each line by the label.
-func (p *Prompt) rows(text string) int {
-	const tabWidth = 5 // as the editor draws one
-	columns, _ := p.terminal.Size()
-	rows := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		rows += 1 + (Width(p.label)+ansi.StringWidth(line)+tabWidth*strings.Count(line, "\t"))/columns
-	}
-	return rows
 }

@@ -2,127 +2,61 @@ package term
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/problem"
+	"nacre/internal/key"
 )
-
-// key is a key press: the text that it types, or else one of the constants.
-type key string
-
-const (
-	keyEnter     key = "\r"
-	keyTab       key = "\t"
-	keyEscape    key = "\x1b"
-	keyBackspace key = "\x7f"
-	keyEraseWord key = "\x17"
-	keyEraseLine key = "\x15"
-	keyEnd       key = "\x1b[F"
-	keyHome      key = "\x1b[H"
-	keyUp        key = "\x1b[A"
-	keyDown      key = "\x1b[B"
-	keyRight     key = "\x1b[C"
-	keyLeft      key = "\x1b[D"
-	keyPageUp    key = "\x1b[5~"
-	keyPageDown  key = "\x1b[6~"
-)
-
-// normalKey gives one name to what terminals send in different ways.
-func normalKey(sent string) key {
-	if final, application := strings.CutPrefix(sent, "\x1bO"); application {
-		sent = "\x1b[" + final
-	}
-	switch sent {
-	case "\n", "\x1b[M":
-		return keyEnter
-	case "\b":
-		return keyBackspace
-	case "\x04", "\x1b\x1b": // Ctrl-D, and Esc twice
-		return keyEscape
-	case "\x10": // Ctrl-P
-		return keyUp
-	case "\x0e": // Ctrl-N
-		return keyDown
-	case "\x1b[1~", "\x1b[7~":
-		return keyHome
-	case "\x1b[4~", "\x1b[8~":
-		return keyEnd
-	}
-	return key(sent)
-}
-
-func (k key) isText() bool { return k != "" && k[0] >= ' ' && k != keyBackspace }
 
 // escapeWait is how long the rest of a sequence may take to follow its first byte over a slow link,
 // before that byte is taken for the Esc key. It is readline's default.
 const escapeWait = 500 * time.Millisecond
 
-// readKey takes a byte at a time, so that what is typed after the last key wanted is left for the
-// next reader. A paste comes as one key.
-func (t *Terminal) readKey(ctx context.Context) (key, error) {
-	var sent []byte
-	for !wholeKey(sent) {
+// readKey keeps what it has read beyond the key for the next call.
+func (t *Terminal) readKey(ctx context.Context) (key.Key, error) {
+	for {
+		if pressed, length := key.Next(t.typed); length > 0 {
+			t.typed = t.typed[length:]
+			return pressed, nil
+		}
 		patience, cancel := ctx, func() {}
-		if string(sent) == string(keyEscape) {
+		if key.Key(t.typed) == key.Escape {
 			patience, cancel = context.WithTimeout(ctx, escapeWait)
 		}
-		var next [1]byte
-		n, err := t.ReadKeys(patience, next[:])
+		var more [4096]byte
+		n, err := t.ReadKeys(patience, more[:])
 		timedOut := patience.Err() != nil && ctx.Err() == nil
 		cancel()
+		t.typed = append(t.typed, more[:n]...)
 		if err != nil && timedOut {
-			break
-		} else if err != nil {
+			t.typed = nil
+			return key.Escape, nil
+		}
+		if err != nil {
 			return "", err
 		}
-		sent = append(sent, next[:n]...)
-		if next[0] == ansi.ETX {
-			return "", problem.Exit(problem.StatusInterrupted)
-		}
 	}
-	if pasted, isPaste := strings.CutPrefix(string(sent), ansi.BracketedPasteStart); isPaste {
-		return key(Plain.Line(strings.TrimSuffix(pasted, ansi.BracketedPasteEnd)).String()), nil
-	}
-	return normalKey(string(sent)), nil
-}
-
-func wholeKey(sent []byte) bool {
-	start, end := ansi.BracketedPasteStart, ansi.BracketedPasteEnd
-	switch {
-	case len(sent) == 0 || sent[0] != ansi.ESC:
-		return utf8.FullRune(sent)
-	case len(sent) >= len(start) && string(sent[:len(start)]) == start:
-		return string(sent[len(sent)-len(end):]) == end
-	case len(sent) > 1 && (sent[1] == '[' || sent[1] == 'O'):
-		return len(sent) > 2 && sent[len(sent)-1] >= '@'
-	}
-	return len(sent) > 1
 }
 
 // widget is something on the screen that keys change.
 type widget interface {
-	// frame returns what draws it afresh, escape sequences included.
+	// frame returns what brings it up to date on the screen, escape sequences included.
 	frame(out *Output, columns, rows int) string
-	press(key) (done bool)
+	press(key.Key) (done bool, err error)
 }
 
-// interact runs w until it is done, between two escape sequences. However it ends, the terminal is
-// left as it was. Keys typed before w appeared are dropped.
-func (t *Terminal) interact(ctx context.Context, w widget, enter, leave string) error {
-	t.EndLine()
-	t.discardInput(ctx)
+// interact runs w until it is done, and then writes what leave returns. However it ends, the
+// terminal's modes are left as they were.
+func (t *Terminal) interact(ctx context.Context, w widget, enter string, leave func() string) error {
 	restore, err := t.Raw()
 	if err != nil {
 		return err
 	}
 	defer restore()
-	t.control(enter + ansi.HideCursor + ansi.SetModeBracketedPaste)
-	defer t.control(ansi.ResetModeBracketedPaste + leave + ansi.ShowCursor)
+	t.control(enter + ansi.SetModeBracketedPaste)
+	defer func() { t.control(leave() + ansi.ResetModeBracketedPaste) }()
 
 	var mu sync.Mutex
 	draw := func() {
@@ -137,15 +71,29 @@ func (t *Terminal) interact(ctx context.Context, w widget, enter, leave string) 
 	defer stopWatching()
 	watching.Go(func() { t.OnResize(watchCtx, draw) })
 
-	for done := false; !done; {
-		draw()
-		pressed, err := t.readKey(ctx)
-		if err != nil {
-			return err
+	for first, done := true, false; !done && err == nil; first = false {
+		if _, waiting := key.Next(t.typed); waiting == 0 || first { // a burst of keys is drawn once
+			draw()
 		}
-		mu.Lock()
-		done = w.press(pressed)
-		mu.Unlock()
+		var pressed key.Key
+		if pressed, err = t.readKey(ctx); err == nil {
+			mu.Lock()
+			done, err = w.press(pressed)
+			mu.Unlock()
+		}
 	}
-	return nil
+	return err
+}
+
+// question is interact for a widget that asks something: it has no cursor, and keys typed before it
+// appeared are dropped.
+func (t *Terminal) question(ctx context.Context, w widget, enter, leave string) error {
+	t.EndLine()
+	t.discardTyped(ctx)
+	return t.interact(ctx, w, enter+ansi.HideCursor, func() string { return leave + ansi.ShowCursor })
+}
+
+func (t *Terminal) discardTyped(ctx context.Context) {
+	t.typed = nil
+	t.discardInput(ctx)
 }

@@ -12,8 +12,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"nacre/internal/key"
 	"nacre/internal/near"
 	"nacre/internal/problem"
+	"nacre/internal/safetext"
 )
 
 // Menu is a list to pick one item from.
@@ -42,7 +44,7 @@ func (t *Terminal) Pick(ctx context.Context, menu Menu) (string, error) {
 	p := newPicker(menu)
 	var err error
 	if t.Capable() {
-		err = t.interact(ctx, p, ansi.SetModeAltScreenSaveCursor, ansi.ResetModeAltScreenSaveCursor)
+		err = t.question(ctx, p, ansi.SetModeAltScreenSaveCursor, ansi.ResetModeAltScreenSaveCursor)
 	} else {
 		err = t.pickByNumber(ctx, p)
 	}
@@ -143,38 +145,39 @@ func (p *picker) search(text string) {
 
 func (p *picker) move(by int) { p.selected = max(min(p.selected+by, len(p.matches)-1), 0) }
 
-func (p *picker) press(pressed key) (done bool) {
+func (p *picker) press(pressed key.Key) (done bool, err error) {
 	switch pressed {
-	case keyEnter:
+	case key.CtrlC:
+		return false, errInterrupted
+	case key.Enter:
 		p.picked = len(p.matches) > 0
-		return p.picked
-	case keyEscape:
-		return true
-	case keyUp:
+		return p.picked, nil
+	case key.Escape, key.CtrlD:
+		return true, nil
+	case key.Up, key.CtrlP:
 		p.move(-1)
-	case keyDown, keyTab:
+	case key.Down, key.CtrlN, key.Tab:
 		p.move(1)
-	case keyPageUp:
+	case key.PageUp:
 		p.move(-p.pageSize)
-	case keyPageDown:
+	case key.PageDown:
 		p.move(p.pageSize)
-	case keyHome:
+	case key.Home:
 		p.move(-len(p.matches))
-	case keyEnd:
+	case key.End:
 		p.move(len(p.matches))
-	case keyBackspace:
-		typed := []rune(p.Search)
-		p.search(string(typed[:max(len(typed)-1, 0)]))
-	case keyEraseWord:
+	case key.Backspace:
+		p.search(p.Search[:safetext.LastCharacter(p.Search)])
+	case key.CtrlW:
 		p.search(p.Search[:strings.LastIndex(strings.TrimRight(p.Search, " "), " ")+1])
-	case keyEraseLine:
+	case key.CtrlU:
 		p.search("")
 	default:
-		if pressed.isText() {
-			p.add(string(pressed))
+		if text := pressed.Text(); text != "" {
+			p.add(safetext.Prose(strings.NewReplacer("\n", " ", "\t", " ").Replace(text)).String())
 		}
 	}
-	return false
+	return false, nil
 }
 
 // add extends the search. In a panel, a digit that leads nowhere starts a new number.

@@ -62,7 +62,7 @@ func (p *picker) keysLine() []Span {
 	if len(p.matches) > 0 {
 		position = fmt.Sprintf("%d/%d", p.selected+1, len(p.matches))
 	}
-	keys := "  ↑↓ PgUp PgDn Home End · Enter picks · Esc goes back"
+	keys := "  ↑↓ PgUp PgDn · Enter picks · Esc goes back"
 	if p.Panel {
 		keys = "  ↑↓ · Enter picks · Esc goes back"
 	}
@@ -72,6 +72,7 @@ func (p *picker) keysLine() []Span {
 // lines returns the header, the part of the list that has the selection in view, and the keys.
 func (p *picker) lines(width, height int) [][]Span {
 	lines := p.header(width)
+	lines = lines[:min(len(lines), max(height-1, 0))] // on a tiny screen, an item comes first
 	p.pageSize = max(height-len(lines)-2, 1)
 	p.top = max(min(p.top, p.selected, len(p.matches)-p.pageSize), p.selected-p.pageSize+1, 0)
 	for offset := range p.pageSize {

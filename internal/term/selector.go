@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/key"
 )
 
 // Select asks a yes or no question about a preference, with arrows or a single key. For anything
@@ -14,7 +16,7 @@ func (t *Terminal) Select(ctx context.Context, question string, preset bool) (bo
 		return t.Confirm(ctx, question, words[preset])
 	}
 	s := &selector{question: question, yes: preset}
-	if err := t.interact(ctx, s, "", "\r"+ansi.EraseLineRight); err != nil {
+	if err := t.question(ctx, s, "", "\r"+ansi.EraseLineRight); err != nil {
 		return false, err
 	}
 	t.Line(Plain.Line(question), Accent.Text(" "+words[s.yes].Word))
@@ -38,17 +40,19 @@ func (s *selector) frame(out *Output, columns, _ int) string {
 	return "\r" + out.render(Clip(line, columns-1, "")) + ansi.EraseLineRight
 }
 
-func (s *selector) press(pressed key) (done bool) {
+func (s *selector) press(pressed key.Key) (done bool, err error) {
 	switch pressed {
-	case keyLeft, keyRight, keyUp, keyDown, keyTab, " ":
+	case key.CtrlC:
+		return false, errInterrupted
+	case key.Left, key.Right, key.Up, key.Down, key.Tab, " ":
 		s.yes = !s.yes
-		return false
+		return false, nil
 	case "y", "Y":
 		s.yes = true
-	case "n", "N", keyEscape:
+	case "n", "N", key.Escape:
 		s.yes = false
 	default:
-		return pressed == keyEnter
+		return pressed == key.Enter, nil
 	}
-	return true
+	return true, nil
 }

@@ -13,8 +13,7 @@ type Terminal struct {
 	*Output
 	in      *os.File
 	streams *Streams
-	// abandoned is set once a line editor has been left reading, and would take the user's keys.
-	abandoned bool
+	typed   []byte // read, and not yet taken as keys
 }
 
 func (s *Streams) openTerminal() *Terminal {

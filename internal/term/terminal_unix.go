@@ -86,30 +86,6 @@ func (t *Terminal) OnResize(ctx context.Context, resized func()) {
 	}
 }
 
-// lendStandardStreams makes the terminal the process's standard streams until giveBack is called,
-// because the line editor can use no others.
-func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
-	var saved []int
-	giveBack = func() {
-		for fd, original := range saved {
-			_ = unix.Dup2(original, fd)
-			_ = unix.Close(original)
-		}
-	}
-	for fd := range 3 {
-		original, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 3)
-		if err == nil {
-			saved = append(saved, original)
-			err = unix.Dup2(int(t.in.Fd()), fd)
-		}
-		if err != nil {
-			giveBack()
-			return nil, err
-		}
-	}
-	return giveBack, nil
-}
-
 func isClosedPipe(err error) bool { return errors.Is(err, unix.EPIPE) }
 
 // stopEcho also stops the gathering of lines, which would cut a long paste short.

@@ -63,14 +63,6 @@ func (t *Terminal) OnResize(ctx context.Context, resized func()) {
 	}
 }
 
-// lendStandardStreams works here only when there is nothing to change.
-func (t *Terminal) lendStandardStreams() (giveBack func(), err error) {
-	if !t.streams.InIsTerminal() || !t.streams.Out.IsTerminal() {
-		return nil, errors.ErrUnsupported
-	}
-	return func() {}, nil
-}
-
 func isClosedPipe(err error) bool {
 	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
 }

@@ -27,6 +27,7 @@ type atom struct {
 	afterSpace bool // in the source
 	openEnded  bool // it ends in a script such as ^q, which what follows must not seem part of
 	radical    bool
+	raised     bool // it has a superscript, which another would run into
 }
 
 func one(class class, text string) []atom { return []atom{{class: class, box: box{text}}} }
@@ -60,7 +61,9 @@ func set(atoms []atom) box {
 		if this.class == binary && !before.endsValue() && (before.class != space || !at(atoms, i-2).endsValue()) {
 			this.class = opening // a sign
 		}
-		if this.class == quotient && swallows(neighbour(atoms, i, -1), neighbour(atoms, i, 1)) || (this.radical && after.is("!")) {
+		if this.class == quotient && isNumber(before.box[0]) && isNumber(strings.Replace(this.box[0], "/", "", 1)) && !after.startsValue() {
+			this.box = box{" " + this.box[0]} // a mixed number
+		} else if this.class == quotient && swallows(neighbour(atoms, i, -1), neighbour(atoms, i, 1)) || (this.radical && after.is("!")) {
 			this.bracket()
 		}
 		if i > 0 && spaceBetween(before, *this) {
@@ -155,6 +158,8 @@ func factors(atoms []atom) int {
 	return count
 }
 
+func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
+
 func isBracketed(text string) bool {
 	return strings.HasPrefix(text, "(") || strings.HasPrefix(text, "C(")
 }
@@ -178,9 +183,10 @@ func (p *parser) script(atoms []atom) []atom {
 	if !slices.ContainsFunc(argument, func(a atom) bool { return a.class == function || strings.Contains(a.box[0], " ") }) {
 		text = strings.ReplaceAll(text, " ", "")
 	}
-	if base.class == quotient || base.radical {
+	if base.class == quotient || base.radical || (base.raised && mark == "^") {
 		base.bracket()
 	}
+	base.raised = base.raised || mark == "^"
 	alphabet, row := superscripts, 0
 	if mark == "_" {
 		alphabet, row = subscripts, len(base.box)-1
@@ -188,7 +194,7 @@ func (p *parser) script(atoms []atom) []atom {
 	small, exists := alphabet.spell(text)
 	switch {
 	case exists:
-	case utf8.RuneCountInString(text) == 1:
+	case utf8.RuneCountInString(text) == 1, strings.Trim(text, digits+".") == "", mark == "_" && strings.Trim(strings.ToUpper(text), capitals+digits) == "":
 		small, base.openEnded = mark+text, true
 	default:
 		small, base.openEnded = mark+"("+text+")", true

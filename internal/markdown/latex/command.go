@@ -38,7 +38,7 @@ func (p *parser) command(name string) []atom {
 	case "mathfrak":
 		return one(ordinary, fraktur.restyle(line(p.argument())))
 	case "boxed":
-		return []atom{{box: beside(box{"⟦ "}, set(p.atoms(false)), box{" ⟧"})}}
+		return []atom{{box: beside(box{"[ "}, set(p.atoms(false)), box{" ]"})}}
 	case "pmod":
 		return one(ordinary, " (mod "+line(p.argument())+")")
 	case "tag":

@@ -8,6 +8,7 @@ type layout struct {
 	alignment   string // l or r for each column in turn, repeated as needed
 	gap         int    // between columns
 	separator   string // between cells, when the whole is on one line
+	bar         int    // the column that a vertical line comes before, or 0
 }
 
 var (
@@ -15,7 +16,9 @@ var (
 	cases     = layout{left: "{", alignment: "l", gap: 2, separator: " "}
 )
 
-func matrix(left, right string) layout { return layout{left, right, "r", 2, ", "} }
+func matrix(left, right string) layout {
+	return layout{left: left, right: right, alignment: "r", gap: 2, separator: ", "}
+}
 
 func layoutOf(environment string) (layout, bool) {
 	switch strings.TrimSuffix(environment, "*") {
@@ -53,7 +56,8 @@ func (p *parser) environment() []atom {
 		return nil
 	}
 	if name == "array" || strings.Contains(name, "edat") || strings.Contains(name, "alignat") {
-		p.braced() // the description of the columns
+		columns := strings.Trim(strings.ReplaceAll(p.braced(), " ", ""), "|") // such as cc|c
+		arrangement.bar = max(strings.IndexByte(columns, '|'), 0)
 	}
 	inner := p.grid(arrangement)
 	p.expect(`\end`)
@@ -115,6 +119,9 @@ func (l layout) stack(rows [][]box) box {
 		var cells []box
 		for column, cell := range row {
 			padding, gap := blank(widths[column]-cell.width()), blank(min(column, 1)*l.gap)
+			if column > 0 && column == l.bar {
+				gap = box{" │ "}
+			}
 			if l.alignment[column%len(l.alignment)] == 'r' && len(widths) > 1 {
 				cells = append(cells, gap, padding, cell)
 			} else {

@@ -43,6 +43,7 @@ func TestInline(t *testing.T) {
 		{`a\sqrt[n]{b} + \sqrt{x}^2 + \sqrt{n!} + \sqrt{n}!`, "a ⁿ√b + (√x)² + √(n!) + (√n)!"},
 		{`\overline{x^2} - \overline{x}^2`, "x\u0305²\u0305 - x\u0305²"},
 		{`\overline{AB} \ne \overline{A}\overline{B}`, "A\u0305B\u0305 ≠ A\u0305 B\u0305"},
+		{`{x^2}^3 + 5\frac{1}{2} + \pi_{ref} x + 2^{8.5}`, "(x²)³ + 5 1/2 + π_ref x + 2^8.5"},
 		{`\{1, 2\}`, "{1, 2}"},
 		{`\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}`, "[1, 2; 3, 4]"},
 	} {
@@ -57,7 +58,7 @@ func TestDisplay(t *testing.T) {
 		{`A = \begin{pmatrix} 1 & -20 \\ x^2 & 4 \\ 0 & 1 \\ \end{pmatrix}^T`, "    ⎛  1  -20 ⎞ᵀ", "A = ⎜ x²    4 ⎟", "    ⎝  0    1 ⎠"},
 		{`|x| = \begin{cases} x & x \ge 0 \\ -x & \text{otherwise} \end{cases}`, "|x| = ⎧ x   x ≥ 0", "      ⎩ -x  otherwise"},
 		{`\begin{aligned} f(x) &= 1 \\[2pt] &= 2 \end{aligned}`, "f(x) = 1", "     = 2"},
-		{`\left[\begin{array}{c|c} a & b \\ c & d \end{array}\right]`, "⎡ a  b ⎤", "⎣ c  d ⎦"},
+		{`\left[\begin{array}{c|c} a & b \\ c & d \end{array}\right]`, "⎡ a │ b ⎤", "⎣ c │ d ⎦"},
 	} {
 		got, ok := Display(c[0])
 		want.Equal(t, got, c[1:])

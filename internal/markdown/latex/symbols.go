@@ -79,7 +79,7 @@ var (
 	fraktur      = alphabet{capitals + "abcghmp", "𝔄𝔅ℭ𝔇𝔈𝔉𝔊ℌℑ𝔍𝔎𝔏𝔐𝔑𝔒𝔓𝔔ℜ𝔖𝔗𝔘𝔙𝔚𝔛𝔜ℨ𝔞𝔟𝔠𝔤𝔥𝔪𝔭"}
 )
 
-const capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+const capitals, digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
 
 // restyle changes the characters that the alphabet has, and leaves the rest.
 func (a alphabet) restyle(text string) string {

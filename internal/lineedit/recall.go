@@ -1,0 +1,89 @@
+package lineedit
+
+import (
+	"strings"
+
+	"nacre/internal/key"
+	"nacre/internal/safetext"
+)
+
+// recall is the editor's place in the history.
+type recall struct {
+	back    int    // how many lines back, where 0 is the one being written
+	written buffer // that one, while another is shown
+	shown   buffer // as it was when it was recalled
+
+	searching, failed bool
+	toEdit            bool // Enter ends the search without accepting the line, as in vi
+	query             string
+}
+
+func (r recall) untouched(now buffer) bool {
+	return r.back > 0 && r.shown.text == now.text && r.shown.cursor == now.cursor
+}
+
+// Search returns what is being looked for in the history, if anything is, and whether it was found.
+func (e *Editor) Search() (query string, searching, found bool) {
+	return e.recall.query, e.recall.searching, !e.recall.failed
+}
+
+func (e *Editor) browse(step int) {
+	if back := e.recall.back - step; back >= 0 && back <= len(e.History) {
+		e.goBack(back)
+	}
+}
+
+func (e *Editor) goBack(back int) {
+	if e.recall.back == 0 {
+		e.recall.written = e.buffer
+	}
+	e.checkpoint()
+	e.buffer = e.recall.written
+	if back > 0 {
+		e.buffer = buffer{}
+		e.insert(e.History[len(e.History)-back])
+	}
+	if e.vi.commanding {
+		e.cursor = 0
+	}
+	e.recall.back, e.recall.shown = back, e.buffer
+}
+
+func (e *Editor) beginSearch(toEdit bool) {
+	e.recall.searching, e.recall.toEdit, e.recall.query, e.recall.failed = true, toEdit, "", false
+}
+
+// find shows the latest line that holds the query, among those at least that far back.
+func (e *Editor) find(back int) {
+	query, again := strings.ToLower(e.recall.query), back > e.recall.back && e.recall.back > 0
+	for ; back <= len(e.History); back++ {
+		if line := e.History[len(e.History)-back]; strings.Contains(strings.ToLower(line), query) && (!again || line != e.text) {
+			e.goBack(back)
+			e.recall.failed = false
+			return
+		}
+	}
+	e.recall.failed = true
+}
+
+// searchKey reports whether the search used the key up. Any other ends the search.
+func (e *Editor) searchKey(pressed key.Key) bool {
+	r := &e.recall
+	switch {
+	case pressed == key.CtrlR:
+		e.find(r.back + 1)
+	case pressed == key.Backspace:
+		r.query = r.query[:safetext.LastCharacter(r.query)]
+		e.find(1)
+	case pressed.Text() != "":
+		r.query += safetext.Prose(strings.ReplaceAll(pressed.Text(), "\n", " ")).String()
+		e.find(max(r.back, 1))
+	case pressed == key.CtrlG || pressed == key.CtrlC:
+		r.searching = false
+		e.goBack(0)
+	default:
+		r.searching = false
+		return pressed == key.Escape || (pressed == key.Enter && r.toEdit)
+	}
+	return true
+}
