@@ -98,3 +98,9 @@ func TestSignalsInAPickerLeaveTheTerminalAsItWas(t *testing.T) {
 		want.Equal(t, s.shown(), "")
 	}
 }
+
+func TestALetterSoonAfterEscGoesToThePrompt(t *testing.T) {
+	s := newMachine(t).chat().press("/model\r").shows("Models of").press("\x1b")
+	time.Sleep(200 * time.Millisecond) // the gap is the input
+	s.press("hello").endsWith("you › hello").press(clearLine).leave()
+}

@@ -108,7 +108,7 @@ func TestLoadImportsFromConsoleAI(t *testing.T) {
 	want.NoError(t, os.Mkdir(folder, 0o700))
 	m.write(filepath.Join(folder, "old.json"), "\ufeff"+`[{"role":"user","parts":[{"text":"hola `+heldKey+`"}]},{"role":"model","parts":[{"text":"Buenas."}]}]`)
 	m.write(filepath.Join(folder, "bad.json"), `{"role":"user"}`)
-	m.chat().say("/load bad", "not a JSON array").press("/load old\r").expect("Imported", "Buenas.").atPrompt().say("more").leave()
+	m.chat().press("/load bad\r").expect("not a JSON array").atPrompt().press("/load old\r").expect("Imported", "Buenas.").atPrompt().say("more").leave()
 	want.Contains(t, m.sent(1), "hola NACRE_SECRET_", `{"role":"assistant","content":"Buenas."}`)
 	want.Contains(t, m.run("sessions", "show", "old").stdout, "Buenas.", "more")
 }

@@ -63,6 +63,9 @@ func Next(sent []byte) (Key, int) {
 	switch {
 	case bytes.HasPrefix(sent, []byte(pasteStart)):
 		end := bytes.Index(sent, []byte(pasteEnd))
+		if end < 0 && bytes.HasSuffix(sent, []byte(CtrlC)) { // the way out, if the end has been lost
+			return CtrlC, len(sent)
+		}
 		if end < 0 {
 			return "", 0
 		}
@@ -70,6 +73,8 @@ func Next(sent []byte) (Key, int) {
 	case bytes.HasPrefix(sent, []byte("\r\n")):
 		return Enter, 2
 	case bytes.HasPrefix(sent, []byte("\x1b\x1b")), bytes.HasPrefix(sent, []byte("\x1b\x03")):
+	case bytes.HasPrefix(sent, []byte("\x1b[[")) && len(sent) > 3: // F1 to F5 on the Linux console
+		length = 4
 	case bytes.HasPrefix(sent, []byte("\x1b[")), bytes.HasPrefix(sent, []byte("\x1bO")):
 		final := bytes.IndexFunc(sent[2:], func(c rune) bool { return c < ' ' || c >= '@' || sent[1] == 'O' })
 		if final < 0 {
@@ -97,6 +102,10 @@ func usualName(sent Key) Key {
 		return NewLine
 	case "\b":
 		return Backspace
+	case "\x1b\b":
+		return Alt + Backspace
+	case "\x1b[3;5~":
+		return Alt + "d"
 	case "\x1b[1~", "\x1b[7~":
 		return Home
 	case "\x1b[4~", "\x1b[8~":

@@ -3,6 +3,7 @@
 package lineedit
 
 import (
+	"slices"
 	"strings"
 
 	"nacre/internal/key"
@@ -49,9 +50,10 @@ func (e *Editor) Cursor() int { return e.cursor }
 
 // Reset starts afresh with text. What was killed can still be yanked.
 func (e *Editor) Reset(text string) {
-	e.buffer, e.undone, e.previous, e.recall = buffer{}, nil, "", recall{}
-	e.vi = vi{lastChange: e.vi.lastChange}
+	e.buffer, e.undone, e.previous, e.recall = buffer{}, nil, "", recall{lastQuery: e.recall.lastQuery}
+	e.vi = vi{}
 	e.insert(text)
+	e.checkpoint()
 }
 
 // Replace puts text in place of what is between two offsets, as one step to undo.
@@ -104,8 +106,13 @@ func (e *Editor) Press(pressed key.Key) Action {
 	if e.recall.searching && e.searchKey(pressed) {
 		return None
 	}
-	if e.Vi {
+	switch {
+	case e.Vi:
 		return e.viKey(pressed)
+	case e.previous == key.Escape && slices.Contains([]key.Key{"b", "f", "d", "<", ">", key.Backspace}, pressed):
+		pressed = key.Alt + pressed // for keyboards whose Alt types accents
+	case e.previous == key.CtrlX && pressed == key.CtrlU:
+		pressed = key.CtrlUnderscore
 	}
 	return e.edit(pressed)
 }

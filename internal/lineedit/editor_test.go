@@ -24,7 +24,9 @@ func after(e *Editor, keys string) (string, Action) {
 }
 
 func newEditor(vi bool) *Editor {
-	return &Editor{Vi: vi, Continues: true, Width: 12, History: []string{"git log", "one\ntwo\nthree", "Git push", "Git push", "ls"}}
+	e := &Editor{Vi: vi, Continues: true, Width: 12, History: []string{"git log", "one\ntwo\nthree", "Git push", "Git push", "ls"}}
+	e.Reset("")
+	return e
 }
 
 const up, down, left = string(key.Up), string(key.Down), string(key.Left)
@@ -49,6 +51,9 @@ func TestReadlinesKeys(t *testing.T) {
 		"\x12git":                                         "Git push|",
 		"\x12git\x12":                                     "git log|",
 		"\x12git\x12\x12\x05!":                            "git log!|",
+		up + "!" + down + up:                              "ls!|",
+		"\x12git\x05\x12\x12":                             "git log|",
+		"ab\x15\x18\x15":                                  "ab|",
 		"mine\x12git\x07":                                 "mine|",
 	} {
 		if got, _ := after(newEditor(false), keys); got != text {
@@ -59,26 +64,34 @@ func TestReadlinesKeys(t *testing.T) {
 
 func TestVisKeys(t *testing.T) {
 	for keys, text := range map[string]string{
-		"":                 `foo (bar) "a b" ba|z`,
-		"0x":               `|oo (bar) "a b" baz`,
-		"0cwX\x1b":         `|X (bar) "a b" baz`,
-		"0dW.":             `|"a b" baz`,
-		"02dWu":            `|foo (bar) "a b" baz`,
-		"0d2e":             `|bar) "a b" baz`,
-		"0fbci(Q\x1b":      `foo (|Q) "a b" baz`,
-		"F\"da\"":          `foo (bar) | baz`,
-		"0fa;D":            `foo (bar) |"`,
-		"0dt)":             `|) "a b" baz`,
-		"0dfq":             `|foo (bar) "a b" baz`,
-		"0cfqx":            `|oo (bar) "a b" baz`,
-		"bciwé\x1b0.":      `|é (bar) "a b" é`,
-		"0yw$p":            `foo (bar) "a b" bazfoo| `,
-		"03~rx":            `FOO|x(bar) "a b" baz`,
-		"A!\x1bI>\x1b":     `|>foo (bar) "a b" baz!`,
-		"Sa\x1bob\x1bOc":   "a\nc|\nb",
-		"Sa\x1bob\x1bkddp": "b\n|a",
-		"ddkk":             "|Git push",
-		"/log\rA.":         "git log.|",
+		"":                      `foo (bar) "a b" ba|z`,
+		"0x":                    `|oo (bar) "a b" baz`,
+		"0cwX\x1b":              `|X (bar) "a b" baz`,
+		"0dW.":                  `|"a b" baz`,
+		"02dWu":                 `|foo (bar) "a b" baz`,
+		"0d2e":                  `|bar) "a b" baz`,
+		"0fbci(Q\x1b":           `foo (|Q) "a b" baz`,
+		"F\"da\"":               `foo (bar) | baz`,
+		"0fa;D":                 `foo (bar) |"`,
+		"0dt)":                  `|) "a b" baz`,
+		"0dfq":                  `|foo (bar) "a b" baz`,
+		"0cfqx":                 `|oo (bar) "a b" baz`,
+		"bciwé\x1b0.":           `|é (bar) "a b" é`,
+		"0yw$p":                 `foo (bar) "a b" bazfoo| `,
+		"03~rx":                 `FOO|x(bar) "a b" baz`,
+		"A!\x1bI>\x1b":          `|>foo (bar) "a b" baz!`,
+		"Sa\x1bob\x1bOc":        "a\nc|\nb",
+		"Sa\x1bob\x1bkddp":      "b\n|a",
+		"0ct)3.5\x1b$.":         `3.5) "a b" ba|z`,
+		"0x3.":                  `|(bar) "a b" baz`,
+		"u":                     "|",
+		"0ta;":                  `foo (bar) |"a b" baz`,
+		"0ci\"x":                `foo (bar) "x|" baz`,
+		"0Rxy":                  `xy|o (bar) "a b" baz`,
+		"Sone\x1bo two\x1bggdw": "|\n two",
+		"Sa\x1bob\x1boc\x1bdk":  "|a",
+		"ddkk":                  "|Git push",
+		"/log\rA.":              "git log.|",
 	} {
 		if got, _ := after(newEditor(true), `foo (bar) "a b" baz`+"\x1b"+keys); got != text {
 			t.Errorf("%q left %q, want %q", keys, got, text)
@@ -88,7 +101,7 @@ func TestVisKeys(t *testing.T) {
 
 func TestActions(t *testing.T) {
 	for keys, action := range map[string]Action{
-		"a\r": Accept, "\x04": EndOfInput, "a\x04": None, "a\x03": Interrupt, "\x18\x05": OpenEditor, "\x12ls\r": Accept,
+		"a\r": Accept, "\x04": EndOfInput, "a\x04": None, "a\x03": Interrupt, "\x1b[200~a\x03": Interrupt, "\x18\x05": OpenEditor, "\x12ls\r": Accept,
 		"a\\\r": None, "\x1b[200~a\\\x1b[201~\r": Accept,
 	} {
 		_, got := after(newEditor(false), keys)
@@ -98,7 +111,7 @@ func TestActions(t *testing.T) {
 
 func TestRandomKeysKeepTheCursorInTheTextAndEveryCharacterInARow(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	keys := append(strings.Split("dcyxXDCsSYiaIAoOr~pPu.kj/nhl0^$gGwWbBeE;,fFtT2()\"\\ é你👍\t\r\x1b\x1b\x1b\x7f\x01\x02\x04\x05\x06\x0b\x12\x14\x15\x17\x19\x1f", ""),
+	keys := append(strings.Split("dcyxXDCsSYiaIAoORr~pPu.kj/nhl0^$gGwWbBeE;,fFtT2()\"\\ é你👍\t\r\x1b\x1b\x1b\x7f\x01\x02\x04\x05\x06\x0b\x12\x14\x15\x17\x19\x1f", ""),
 		up, down, left, string(key.NewLine), "\x1bb", "\x1bd", "\x1b[200~a\tb\n\x1b[201~")
 	for range 4000 {
 		e, pressed := newEditor(random.IntN(4) > 0), ""

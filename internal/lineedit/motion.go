@@ -47,7 +47,11 @@ func (e *Editor) motion(count int, motion string) (_ target, whole bool) {
 			return e.before(e.skip(at, e.classAt(at, big)))
 		}), true}, true
 	case ";":
-		return e.seek(count, e.vi.lastFind), true
+		target := e.seek(count, e.vi.lastFind)
+		if target.at == at { // t stops just short of what it found
+			target = e.seek(count+1, e.vi.lastFind)
+		}
+		return target, true
 	case ",":
 		if find := e.vi.lastFind; find != "" {
 			return e.seek(count, string(find[0]^' ')+find[1:]), true
@@ -59,6 +63,29 @@ func (e *Editor) motion(count int, motion string) (_ target, whole bool) {
 		}
 	}
 	return target{at: at}, true
+}
+
+// lines returns the whole lines that an operator covers with j, k, gg or G, or when it is doubled.
+func (e *Editor) lines(count int, motion string) (from, to int) {
+	above, below := 0, count-1
+	switch motion {
+	case "gg":
+		return 0, e.lineEnd(e.cursor)
+	case "G":
+		return e.lineStart(e.cursor), len(e.text)
+	case "j":
+		below = count
+	case "k":
+		above, below = count, 0
+	}
+	from, to = e.lineStart(e.cursor), e.lineEnd(e.cursor)
+	for range above {
+		from = e.lineStart(max(from-1, 0))
+	}
+	for range below {
+		to = e.lineEnd(e.after(to))
+	}
+	return from, to
 }
 
 func (e *Editor) firstNonBlank() int {
@@ -129,13 +156,13 @@ func (e *Editor) object(around bool, kind string) (from, to int) {
 	return e.cursor, e.cursor
 }
 
-// enclosing returns the offsets of the innermost pair of marks around the cursor.
+// enclosing returns the offsets of the innermost pair of marks around the cursor, or else of the next.
 func (e *Editor) enclosing(open, end byte) (from, to int, found bool) {
 	var opened []int
 	for at, c := range []byte(e.text) {
 		switch last := len(opened) - 1; {
 		case c == end && last >= 0:
-			if opened[last] <= e.cursor && e.cursor <= at {
+			if e.cursor <= at && (opened[last] <= e.cursor || last == 0) {
 				return opened[last], at, true
 			}
 			opened = opened[:last]

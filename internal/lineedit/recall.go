@@ -1,6 +1,7 @@
 package lineedit
 
 import (
+	"cmp"
 	"strings"
 
 	"nacre/internal/key"
@@ -9,13 +10,13 @@ import (
 
 // recall is the editor's place in the history.
 type recall struct {
-	back    int    // how many lines back, where 0 is the one being written
-	written buffer // that one, while another is shown
-	shown   buffer // as it was when it was recalled
+	back  int            // how many lines back, where 0 is the one being written
+	left  map[int]buffer // each line as it was last seen, by how far back it is
+	shown buffer         // as it was when it was recalled
 
 	searching, failed bool
 	toEdit            bool // Enter ends the search without accepting the line, as in vi
-	query             string
+	query, lastQuery  string
 }
 
 func (r recall) untouched(now buffer) bool {
@@ -34,13 +35,13 @@ func (e *Editor) browse(step int) {
 }
 
 func (e *Editor) goBack(back int) {
-	if e.recall.back == 0 {
-		e.recall.written = e.buffer
+	if e.recall.left == nil {
+		e.recall.left = map[int]buffer{}
 	}
+	e.recall.left[e.recall.back] = e.buffer
 	e.checkpoint()
-	e.buffer = e.recall.written
-	if back > 0 {
-		e.buffer = buffer{}
+	var seen bool
+	if e.buffer, seen = e.recall.left[back]; !seen {
 		e.insert(e.History[len(e.History)-back])
 	}
 	if e.vi.commanding {
@@ -71,6 +72,7 @@ func (e *Editor) searchKey(pressed key.Key) bool {
 	r := &e.recall
 	switch {
 	case pressed == key.CtrlR:
+		r.query = cmp.Or(r.query, r.lastQuery)
 		e.find(r.back + 1)
 	case pressed == key.Backspace:
 		r.query = r.query[:safetext.LastCharacter(r.query)]
@@ -82,7 +84,7 @@ func (e *Editor) searchKey(pressed key.Key) bool {
 		r.searching = false
 		e.goBack(0)
 	default:
-		r.searching = false
+		r.searching, r.lastQuery = false, r.query
 		return pressed == key.Escape || (pressed == key.Enter && r.toEdit)
 	}
 	return true

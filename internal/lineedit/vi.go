@@ -1,6 +1,7 @@
 package lineedit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,7 +16,15 @@ type vi struct {
 	lastFind   string // such as "f,"
 	wholeLines bool   // the killed text is whole lines
 
-	change, lastChange []key.Key // the keys of the change being made, and of the one before
+	replacing bool // what is typed takes the place of what is there
+	last      change
+}
+
+// change is what the command "." repeats.
+type change struct {
+	count    int
+	command  string
+	inserted []key.Key
 }
 
 // Commanding reports whether the editor is in vi's command mode.
@@ -38,49 +47,67 @@ func (e *Editor) viKey(pressed key.Key) Action {
 		}
 		return action
 	}
-	if v.change != nil {
-		v.change = append(v.change, pressed)
+	if pressed == key.Escape {
+		v.commanding, v.replacing, e.cursor = true, false, max(e.before(e.cursor), e.lineStart(e.cursor))
+		return None
 	}
-	if pressed != key.Escape {
-		return e.edit(pressed)
+	if pressed.Text() != "" || slices.Contains([]key.Key{key.Backspace, key.NewLine, key.CtrlW}, pressed) {
+		v.last.inserted = append(v.last.inserted, pressed)
 	}
-	v.commanding, e.cursor = true, max(e.before(e.cursor), e.lineStart(e.cursor))
-	if v.change != nil {
-		v.lastChange, v.change = v.change, nil
+	if v.replacing && pressed.Text() != "" {
+		e.cut(e.cursor, min(e.after(e.cursor), e.lineEnd(e.cursor)))
 	}
-	return None
+	return e.edit(pressed)
 }
 
 func (e *Editor) commandKey(pressed key.Key) Action {
 	v := &e.vi
-	if pressed == key.Backspace {
-		pressed = "h"
-	}
-	if pressed.Text() == "" || pressed.Pasted() {
+	typed := pressed.Text()
+	switch {
+	case pressed == key.Backspace:
+		typed = "h"
+	case pressed == key.Enter && v.typed == "r":
+		typed = "\n"
+	case typed == "" || pressed.Pasted():
 		v.typed = ""
 		return e.edit(pressed)
 	}
-	v.typed += pressed.Text()
-	typed, before := v.typed, e.text
+	typed, v.typed = v.typed+typed, ""
 	count, command := cutCount(typed)
-	if command == "v" {
-		v.typed = ""
+	switch {
+	case command == "v":
 		return OpenEditor
-	}
-	if !e.command(count, command) {
-		return None
-	}
-	v.typed = ""
-	if edits := !v.commanding || e.text != before; edits && !strings.ContainsAny(command[:1], "u.jkn") {
-		v.change = nil
-		for _, c := range typed {
-			v.change = append(v.change, key.Key(c))
-		}
-		if v.commanding {
-			v.lastChange, v.change = v.change, nil
-		}
+	case typed == ".":
+		e.repeat(v.last.count)
+	case command == ".":
+		e.repeat(count)
+	case !e.noting(count, command):
+		v.typed = typed
 	}
 	return None
+}
+
+// noting is command, which it remembers if that changed the text or began an insertion.
+func (e *Editor) noting(count int, command string) (whole bool) {
+	before := e.text
+	whole = e.command(count, command)
+	if whole && (!e.vi.commanding || e.text != before) && !strings.ContainsAny(command[:1], "ujkn") {
+		e.vi.last = change{count: count, command: command}
+	}
+	return whole
+}
+
+// repeat types what was inserted only if the command leads to an insertion this time too.
+func (e *Editor) repeat(count int) {
+	last := e.vi.last
+	e.command(count, last.command)
+	if !e.vi.commanding {
+		for _, pressed := range last.inserted {
+			e.viKey(pressed)
+		}
+		e.viKey(key.Escape)
+	}
+	e.vi.last = last
 }
 
 func cutCount(typed string) (count int, rest string) {
@@ -104,7 +131,7 @@ func (e *Editor) command(count int, command string) (whole bool) {
 	switch command[0] {
 	case 'd', 'c', 'y':
 		return e.operate(command[0], count, command[1:])
-	case 'i', 'a', 'I', 'A', 'o', 'O':
+	case 'i', 'a', 'I', 'A', 'o', 'O', 'R':
 		e.beginInsertion(command[0])
 	case 'r', '~':
 		e.overwrite(count, command[1:])
@@ -112,15 +139,14 @@ func (e *Editor) command(count int, command string) (whole bool) {
 		e.put(count, command == "p")
 	case 'u':
 		e.undo()
-	case '.':
-		e.vi.typed = ""
-		for _, pressed := range e.vi.lastChange {
-			e.viKey(pressed)
-		}
 	case 'k':
-		e.vertical(-1)
+		for range count {
+			e.vertical(-1)
+		}
 	case 'j':
-		e.vertical(1)
+		for range count {
+			e.vertical(1)
+		}
 	case '/', '?':
 		e.beginSearch(true)
 	case 'n':
@@ -135,7 +161,7 @@ func (e *Editor) command(count int, command string) (whole bool) {
 
 func (e *Editor) beginInsertion(how byte) {
 	e.checkpoint()
-	e.vi.commanding = false
+	e.vi.commanding, e.vi.replacing = false, how == 'R'
 	switch how {
 	case 'a':
 		e.cursor = min(e.after(e.cursor), e.lineEnd(e.cursor))
@@ -172,6 +198,8 @@ func (e *Editor) overwrite(count int, with string) {
 }
 
 func (e *Editor) put(count int, after bool) {
+	const mostRepeated = 1 << 20 // bytes
+	count = max(min(count, mostRepeated/(len(e.killed)+1)), 1)
 	text, at := strings.Repeat(e.killed, count), e.cursor
 	switch {
 	case e.vi.wholeLines && after:
@@ -189,15 +217,12 @@ func (e *Editor) put(count int, after bool) {
 func (e *Editor) operate(operator byte, count int, rest string) (whole bool) {
 	more, rest := cutCount(rest)
 	count *= more
-	from, to, wholeLines := e.cursor, e.cursor, rest == string(operator)
+	from, to, wholeLines := e.cursor, e.cursor, slices.Contains([]string{string(operator), "j", "k", "gg", "G"}, rest)
 	switch {
 	case rest == "" || rest == "i" || rest == "a":
 		return false
 	case wholeLines:
-		from, to = e.lineStart(from), e.lineEnd(from)
-		for range count - 1 {
-			to = e.lineEnd(e.after(to))
-		}
+		from, to = e.lines(count, rest)
 	case rest[0] == 'i' || rest[0] == 'a':
 		from, to = e.object(rest[0] == 'a', rest[1:])
 	default:
@@ -208,6 +233,9 @@ func (e *Editor) operate(operator byte, count int, rest string) (whole bool) {
 		from, to = min(from, target.at), max(to, target.at)
 		if target.inclusive {
 			to = e.after(to)
+		}
+		if strings.EqualFold(rest, "w") && count == 1 {
+			to = min(to, e.lineEnd(from))
 		}
 		if operator == 'c' && strings.EqualFold(rest, "w") && !isSpace(e.runeAt(from)) { // cw spares the space after the word
 			to = e.skipBack(to, isSpace)

@@ -36,11 +36,11 @@ func flanks(before rune, marks string, after rune) (opens, closes bool) {
 	case marks == "~", len(marks) > 3, marks[0] == '~' && len(marks) > 2:
 		return false, false
 	case marks[0] == '_' || marks == "*":
-		opens = opens && !inWord(before) && !strings.ContainsRune(")]/.*", before) && !strings.ContainsRune(".,;:/)]", after)
+		opens = opens && !inWord(before) && !strings.ContainsRune(")]/.*$", before) && !strings.ContainsRune(".,;:/)]", after)
 		closes = closes && !inWord(after) && !strings.ContainsRune("(/", before)
 	case marks[0] == '*':
 		power := (inWord(before) || before == ')') && (unicode.IsDigit(after) || after == '(' || after == '-')
-		opens = opens && !power && after != '/' && (blank(before) || !strings.ContainsRune(".,;:", after))
+		opens = opens && !power && after != '/' && (!strings.ContainsRune(".,;:", after) || (!inWord(before) && !strings.ContainsRune("/)]", before)))
 	}
 	return opens, closes
 }

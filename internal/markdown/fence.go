@@ -10,6 +10,7 @@ type Fence struct {
 	Language string // in lower case
 
 	indent string // white space as wide as what came before it
+	begun  bool   // it has had a line that is not blank
 	depth  int    // how much of that the code has too
 	marks  string // three or more backticks or tildes
 }
@@ -52,15 +53,15 @@ func (f Fence) ClosedBy(line string) bool {
 	return text == leadingMarks(text) && strings.HasPrefix(text, f.marks) && len(line)-len(strings.TrimLeft(line, " \t")) < len(f.indent)+codeIndent
 }
 
-// Unindent removes the fence's own indentation from the next line inside it. Once a line has less,
-// no more than that is removed, so that code keeps its shape.
+// Unindent removes the fence's own indentation from the next line inside it. If the first line has
+// less, no more than that is removed, so that code keeps its shape.
 func (f *Fence) Unindent(line string) string {
 	shared := 0
 	for shared < min(f.depth, len(line)) && line[shared] == f.indent[shared] {
 		shared++
 	}
-	if strings.TrimSpace(line) != "" {
-		f.depth = shared
+	if !f.begun && strings.TrimSpace(line) != "" {
+		f.depth, f.begun = shared, true
 	}
 	return line[shared:]
 }

@@ -58,6 +58,8 @@ var inlineCases = [][2]string{
 	{"costs $5, or $x_1$ each", "costs $5, or x₁ each"},
 	{"H$_2$O, 5$\\times$ and 面积$S$", "H₂O, 5× and 面积S"},
 	{"**$30**/**$40**, or **$5**-**$10**, $ 5x + 3 $", "b($30)/b($40), or b($5)-b($10), 5x + 3"},
+	{"使用**.NET**框架 (**.env**)", "使用b(.NET)框架 (b(.env))"},
+	{`\(P\|Q\), km/\(h^2\), \(dy\)/\(dx\), $$ f(x) $$, $ (a+b) = c $, O$(n^2)$, 2$n$`, "P‖Q, km/h², dy/dx, f(x), (a + b) = c, O(n²), 2n"},
 	{"**$a*b$**", "b(a * b)"},
 }
 
@@ -73,7 +75,7 @@ var notMarkup = []string{
 	"2*3*4, 2 * 3 * 4, 2**10 and 2**20", "*.go and *.md, src/**/*.go and lib/**/*.js", "snake_case_name and __init__.py", "f(*args, **kwargs)",
 	"~/a and ~/b, ~5 to ~7", "a lone ` backtick", "m[i](x) and [1] and [a] (b)", "Vec<String> and <file>", "a && b &notify; AT&T", `C:\Users\me\.config \d\.\d`,
 	"$HOME$suffix, $base.$suffix, $this->$that", "'^foo$' and '^bar$'", "costs 5$, not 6$.", "kill $$; echo $$", "write $$x and $$y", `sed 's/\(foo\)/\1/'`,
-	`C:\Users\_me\*.txt and \\server\_share_`, "__getattr__", "/tmp/foo.$$ and /tmp/bar.$$ are used", "from $$ - $$$, or $$ (fair), $$$ (dear)",
+	`C:\Users\_me\*.txt and \\server\_share_`, "__getattr__", "$_GET[$key] $_POST['a'].$b $_.Name+$x", "/tmp/foo.$$ and /tmp/bar.$$ are used", "from $$ - $$$, or $$ (fair), $$$ (dear)",
 	"5 $ + 6 $ = 11 $", `use \(.*\) or \(foo\|bar\)`,
 	"https://a.example/_a_/__b__?c=*d*e", "#hashtag", "a | b", ">>> print(1)",
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nacre/internal/lazy"
 	"nacre/internal/markdown/latex"
 	"nacre/internal/term"
 )
@@ -37,7 +38,7 @@ func dollarFormula(line view) (length int, known bool) {
 	}
 	after := firstRune(text[end+1:])
 	switch {
-	case len(source) > 1 && !strings.HasSuffix(source, " ") && strings.ContainsAny(source[:1], `\^_`): // H$_2$O and $\sim$50
+	case strings.ContainsAny(source[:1], "_^") && loneScript().MatchString(source), source[0] == '\\' && !strings.HasSuffix(source, " "): // H$_2$O and $\sim$50
 	case !looksLikeMaths(source), // 5 $ or 6 $
 		unicode.IsDigit(after) || after == '{' || after == '(' || after == '_' || (after >= 'A' && after <= 'Z'), // $5-$10, $HOME/$USER
 		strings.ContainsAny(source[len(source)-1:], `/:,;=-("`) && !strings.Contains(source, `\`):                // $dir/$file
@@ -59,13 +60,29 @@ func looksLikeMaths(source string) bool {
 		return true
 	}
 	first := firstRune(inner)
-	return strings.ContainsAny(inner, `\^_`) || (isAlphanumeric(first) && (len(inner) == 1 || strings.ContainsAny(inner, "=+<>")))
+	return strings.ContainsAny(inner, `\^_`) || ((isAlphanumeric(first) || first == '(' || first == '|') && (len(inner) == 1 || strings.ContainsAny(inner, "=+<>")))
 }
 
-// isPattern reports whether \(source\) is a group in one of sed's or grep's patterns.
+var (
+	loneScript = lazy.Regexp(`^[_^](.|\d+|\{.*\}|\\[a-z]+)$`)
+	// The text of groups in sed's and grep's patterns.
+	plainWord    = lazy.Regexp(`^[a-z]{3,}$`)
+	alternatives = lazy.Regexp(`^\w{2,}(\\\|\w{2,})+$`)
+)
+
+// isPattern reports whether \(source\) is a group in a regular expression.
 func isPattern(before rune, source string) bool {
-	word := len(source) > 1 && !strings.ContainsAny(source, `\ `)
-	return ((before == '/' || before == '^') && word) || strings.Contains(source, ".*") || strings.Count(source, `\|`) == 1 && !strings.Contains(source, " ")
+	return strings.Contains(source, ".*") || (strings.Contains(source, `\|`) && alternatives().MatchString(source)) ||
+		((before == '/' || before == '^') && plainWord().MatchString(source))
+}
+
+// isShellOrPrice reports whether the text between two $$ in the middle of a line is no formula, as
+// in "kill $$; echo $$" and "$$ (fair), $$$ (dear)".
+func isShellOrPrice(source, after string) bool {
+	inner := strings.TrimSpace(source)
+	lopsided := strings.HasPrefix(source, " ") != strings.HasSuffix(source, " ")
+	return !strings.ContainsAny(source, `\^=`) &&
+		(lopsided || strings.HasPrefix(after, "$") || !strings.ContainsFunc(inner, isAlphanumeric) || strings.HasSuffix(inner, ","))
 }
 
 // isEnding reports whether text begins with the end of a word such as $n$th.
@@ -73,8 +90,13 @@ func isEnding(text string) bool {
 	return slices.Contains([]string{"th", "st", "s"}, text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz"))])
 }
 
-// endsWord reports whether a dollar after c belongs to what came before, as in 5$ and ^foo$.
-func endsWord(c rune) bool { return c < utf8.RuneSelf && isAlphanumeric(c) }
+// endsWord reports whether the dollar that formula begins with belongs to the character before it
+// instead, as in "5$ or 6$" and "^a$|^b$" but not "O$(n)$".
+func endsWord(before rune, formula string) bool {
+	first := firstRune(formula[1:])
+	opens := unicode.IsLetter(first) || strings.ContainsRune("({", first) || (first == '|' && strings.HasSuffix(formula, "|$"))
+	return before < utf8.RuneSelf && isAlphanumeric(before) && !strings.ContainsRune(`\^_`, first) && (!opens || strings.Contains(formula, " "))
+}
 
 // isProse reports whether source has what no formula has outside braces: code, bold, or two words
 // in a row. Once true of a text, it is true of any that begins so.
@@ -120,7 +142,7 @@ func (r *Renderer) dollar(text string, beyond horizon) (used int) {
 	}
 	length, known := dollarFormula(line)
 	switch {
-	case known && length > 0 && endsWord(r.inline.previous) && !strings.ContainsAny(text[1:2], `\^_`): // but H$_2$O
+	case known && length > 0 && endsWord(r.inline.previous, text[:length]):
 		return r.literal("$")
 	case !known:
 		return 0
@@ -193,8 +215,10 @@ func (r *Renderer) display(text, open, end string, beyond horizon) (used int, is
 		return r.hold(text), true
 	case !closed:
 		return 0, len(text) < longestDisplay && beyond == moreToCome
-	case open == "$$" && !ownLine && !spansLines && !strings.Contains(source, `\`) && !looksLikeMaths(source):
-		return 0, false // kill $$; echo $$
+	case open == "$$" && !ownLine && len(text) == len(source)+2*len(open) && beyond == moreToCome:
+		return 0, true
+	case open == "$$" && !ownLine && !spansLines && isShellOrPrice(source, text[len(source)+2*len(open):]):
+		return 0, false
 	case open == `\[` && !strings.ContainsAny(source, "\\^_=+<>\n") && source == strings.TrimSpace(source):
 		return 0, false // escaped brackets, as in \[1\]
 	}

@@ -60,7 +60,7 @@ func splitRow(row string) []string {
 	var cells []string
 	start := 0
 	for at := 0; at < len(row); at++ {
-		if length := protectedLength(row[at:]); length > 0 && (row[at] != '$' || at == 0 || !endsWord(rune(row[at-1]))) && (row[at] == '`' || !strings.Contains(row[at:at+length], " | ")) {
+		if length := protectedLength(row[at:]); length > 0 && (row[at] != '$' || at == 0 || !endsWord(rune(row[at-1]), row[at:at+length])) && (row[at] == '`' || !strings.Contains(row[at:at+length], " | ")) {
 			at += length - 1
 		} else if row[at] == '|' {
 			cells, start = append(cells, row[start:at]), at+1

@@ -1,6 +1,7 @@
 package safetext
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -10,6 +11,11 @@ import (
 func LastCharacter(text string) int {
 	start := max(len(text)-1, 0)
 	for start > 0 && (text[start] >= utf8.RuneSelf || text[start-1] >= utf8.RuneSelf) {
+		// No character is this long, but flags are told apart only by counting from the first.
+		const longest, flagLetter = 128, "\xf0\x9f\x87"
+		if len(text)-start > longest && utf8.RuneStart(text[start]) && !strings.HasPrefix(text[start:], flagLetter) {
+			break
+		}
 		start--
 	}
 	for {

@@ -84,9 +84,13 @@ func (p *Prompt) read(ctx context.Context, label Span, initial string) (string, 
 	}
 	editor.History, editor.Vi, editor.Continues = p.History.lines(), p.Vi, p.Continues
 	editor.Reset(initial)
+	leads := allLeads
+	if p.Vi {
+		leads = viLeads
+	}
 	for {
 		p.action, p.drawn = lineedit.None, drawnPrompt{}
-		if err := t.interact(ctx, p, "", p.lastFrame); err != nil {
+		if err := t.interact(ctx, p, leads, "", p.lastFrame); err != nil {
 			return "", err
 		}
 		switch p.action {

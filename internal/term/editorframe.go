@@ -17,6 +17,7 @@ type drawnPrompt struct {
 	row, column int // of the cursor
 	top         int // the first row of the text that is in view
 	shape       int // of the cursor
+	columns     int // of the terminal
 }
 
 // toStart returns the sequence that goes to the first row, allowing for the terminal having
@@ -96,17 +97,21 @@ func (p *Prompt) show(out *Output, columns int, next drawnPrompt) string {
 	for i, line := range next.lines {
 		next.lines[i] = Clip(line, columns-1, "")
 	}
+	next.columns = columns
 	old, last := p.drawn, len(next.lines)-1
 	p.drawn = next
 	var frame strings.Builder
 	if next.shape != old.shape {
 		frame.WriteString(ansi.SetCursorStyle(next.shape))
 	}
-	if typed, appended := old.continuedBy(next); appended {
+	if typed, appended := old.continuedBy(next); appended && old.columns == columns {
 		return frame.String() + out.render(typed)
 	}
 	if old.lines != nil {
 		frame.WriteString(old.toStart(columns))
+	}
+	if old.lines != nil && old.columns != columns { // rows that were rewrapped would stay joined if only overwritten
+		frame.WriteString(ansi.EraseScreenBelow)
 	}
 	for _, line := range next.lines[:last] {
 		frame.WriteString(out.render(line) + ansi.EraseLineRight + "\r\n")

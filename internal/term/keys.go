@@ -2,39 +2,51 @@ package term
 
 import (
 	"context"
+	"errors"
+	"io"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"nacre/internal/key"
+	"nacre/internal/problem"
 )
 
 // escapeWait is how long the rest of a sequence may take to follow its first byte over a slow link,
 // before that byte is taken for the Esc key. It is readline's default.
 const escapeWait = 500 * time.Millisecond
 
-// readKey keeps what it has read beyond the key for the next call.
-func (t *Terminal) readKey(ctx context.Context) (key.Key, error) {
+// The second bytes of escape sequences. In vi, O after Esc is more likely the command.
+const allLeads, viLeads = "[O", "["
+
+// readKey keeps what it has read beyond the key for the next call. An Esc that arrives by itself is
+// the start of a sequence only if one of leads follows it in time.
+func (t *Terminal) readKey(ctx context.Context, leads string) (key.Key, error) {
 	for {
 		if pressed, length := key.Next(t.typed); length > 0 {
 			t.typed = t.typed[length:]
 			return pressed, nil
 		}
 		patience, cancel := ctx, func() {}
-		if key.Key(t.typed) == key.Escape {
+		afterEscape := key.Key(t.typed) == key.Escape
+		if afterEscape || key.Key(t.typed) == key.Escape+"O" {
 			patience, cancel = context.WithTimeout(ctx, escapeWait)
 		}
 		var more [4096]byte
 		n, err := t.ReadKeys(patience, more[:])
-		timedOut := patience.Err() != nil && ctx.Err() == nil
+		timedOut := err != nil && patience.Err() != nil && ctx.Err() == nil
 		cancel()
 		t.typed = append(t.typed, more[:n]...)
-		if err != nil && timedOut {
-			t.typed = nil
+		switch {
+		case timedOut, afterEscape && n > 0 && strings.IndexByte(leads, more[0]) < 0:
+			t.typed = t.typed[len(key.Escape):]
 			return key.Escape, nil
-		}
-		if err != nil {
+		case errors.Is(err, io.EOF): // the terminal has gone, which must not pass for Ctrl-D
+			return "", problem.Exit(128 + int(syscall.SIGHUP))
+		case err != nil:
 			return "", err
 		}
 	}
@@ -49,7 +61,7 @@ type widget interface {
 
 // interact runs w until it is done, and then writes what leave returns. However it ends, the
 // terminal's modes are left as they were.
-func (t *Terminal) interact(ctx context.Context, w widget, enter string, leave func() string) error {
+func (t *Terminal) interact(ctx context.Context, w widget, leads, enter string, leave func() string) error {
 	restore, err := t.Raw()
 	if err != nil {
 		return err
@@ -76,7 +88,7 @@ func (t *Terminal) interact(ctx context.Context, w widget, enter string, leave f
 			draw()
 		}
 		var pressed key.Key
-		if pressed, err = t.readKey(ctx); err == nil {
+		if pressed, err = t.readKey(ctx, leads); err == nil {
 			mu.Lock()
 			done, err = w.press(pressed)
 			mu.Unlock()
@@ -90,7 +102,7 @@ func (t *Terminal) interact(ctx context.Context, w widget, enter string, leave f
 func (t *Terminal) question(ctx context.Context, w widget, enter, leave string) error {
 	t.EndLine()
 	t.discardTyped(ctx)
-	return t.interact(ctx, w, enter+ansi.HideCursor, func() string { return leave + ansi.ShowCursor })
+	return t.interact(ctx, w, allLeads, enter+ansi.HideCursor, func() string { return leave + ansi.ShowCursor })
 }
 
 func (t *Terminal) discardTyped(ctx context.Context) {

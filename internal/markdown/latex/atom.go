@@ -161,7 +161,7 @@ func factors(atoms []atom) int {
 func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
 
 func isBracketed(text string) bool {
-	return strings.HasPrefix(text, "(") || strings.HasPrefix(text, "C(")
+	return strings.HasPrefix(strings.TrimPrefix(text, "C"), "(") && strings.HasSuffix(strings.TrimRight(text, superscripts.to), ")")
 }
 
 // unit returns atoms in brackets unless they are a single thing already.
