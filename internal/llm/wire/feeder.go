@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"time"
 )
 
 // lineFeeder sits between the network and a scanner. It flushes the listener before each wait, so
@@ -15,6 +16,7 @@ type lineFeeder struct {
 	listener Listener
 	err      error // what ended the reading
 	drained  bool
+	hurried  int // how many small reads in a row have had no wait to speak of
 
 	// The first and last bytes are kept to explain a stream that goes wrong.
 	start, end []byte
@@ -28,6 +30,9 @@ func (f *lineFeeder) Read(p []byte) (int, error) {
 	for f.err == nil && n < len(p) {
 		if f.buffered.Buffered() == 0 {
 			if f.err = f.listener.Flush(); f.err != nil {
+				break
+			}
+			if f.err = f.await(); f.err != nil {
 				break
 			}
 		}
@@ -45,4 +50,20 @@ func (f *lineFeeder) Read(p []byte) (int, error) {
 	f.end = append(f.end[:copy(f.end, f.end[max(0, len(f.end)-kept):])], p[max(0, n-kept):n]...)
 	f.start = append(f.start, p[:min(n, kept-len(f.start))]...)
 	return n, nil
+}
+
+// await waits for more. Waking for each event of a stream that sends thousands a second costs far
+// more than the events do, so such a stream is left to gather for less time than can be seen.
+func (f *lineFeeder) await() error {
+	const manyReads, small, noWait, gathering = 32, readSize / 8, time.Millisecond, 4 * time.Millisecond
+	if f.hurried > manyReads {
+		time.Sleep(gathering)
+	}
+	asked := time.Now()
+	_, err := f.buffered.Peek(1)
+	f.hurried++
+	if time.Since(asked) > noWait || f.buffered.Buffered() > small {
+		f.hurried = 0
+	}
+	return err
 }
