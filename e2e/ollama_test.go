@@ -31,6 +31,9 @@ func TestARealOllama(t *testing.T) {
 	}
 	m.pipe(strings.NewReader(long+long), "-m", "hello", "read", "this").fails(t, 1, "context")
 
+	s := m.chat("ollama", "hello").say("hi", "Hello from a real server.").say("/model think").say("and?", "Six times seven.\n\nIt is 42.")
+	s.say("/usage", "2 answers", "of a window of 32768").leave()
+
 	for protocol, path := range map[string]string{"ollama": "", "openai": "/v1", "anthropic": "/v1"} {
 		t.Log(protocol)
 		m.write(m.configPath(), fmt.Sprintf("[providers.real]\nprotocol = %q\nbase_url = 'http://%s%s'\nmodel = 'hello'", protocol, address, path))

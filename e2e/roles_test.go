@@ -25,7 +25,7 @@ func TestRoles(t *testing.T) {
 	folder := filepath.Join(m.home, "roles")
 	want.NoError(t, os.Mkdir(folder, 0o700))
 	m.write(filepath.Join(folder, "Pirate.MD"), "\ufeff# Arr\r\n\r\n```sh\r\ntouch example\r\n```\r\n```context\r\n# touch comment\r\necho $((6*7)) "+heldKey+
-		"\r\nunheard-of-program | cat\r\n```\r\nSpeak so.\r\n")
+		"\runheard-of-program | cat\r\n```\r\nSpeak so.\r\n")
 	m.chat().press("/role\r").shows("pirate", "Arr").press("pir\r").then("The role is pirate").say("hi").leave()
 	want.Contains(t, m.sent(4), "# Arr", "touch example", "Speak so.", `\n42 NACRE_SECRET_`)
 	want.Lacks(t, m.sent(4), "unheard-of", "comment", heldKey)

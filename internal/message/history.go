@@ -60,17 +60,22 @@ func TextSize(history []Message) int {
 	size := 0
 	for _, m := range history {
 		for _, part := range m.Parts {
-			switch part.Kind {
-			case TextPart:
-				size += len(part.Text)
-			case CallPart:
-				size += len(part.Call.Arguments)
-			case ResultPart:
-				size += len(part.Result.Text)
-			}
+			size += len(part.readByModel())
 		}
 	}
 	return size
+}
+
+func (p Part) readByModel() string {
+	switch p.Kind {
+	case TextPart:
+		return p.Text
+	case CallPart:
+		return p.Call.Arguments
+	case ResultPart:
+		return p.Result.Text
+	}
+	return ""
 }
 
 // RoomAsJSON returns a buffer size that usually holds that much text with its escapes and framing.

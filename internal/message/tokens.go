@@ -13,17 +13,9 @@ func EstimateTokens(system string, tools []ToolSpec, history []Message) int {
 	}
 	for _, m := range history {
 		for _, part := range m.Parts {
-			switch part.Kind {
-			case TextPart:
-				total += thirds(part.Text)
-			case CallPart:
-				total += thirds(part.Call.Arguments)
-			case ResultPart:
-				total += thirds(part.Result.Text)
-			case ImagePart:
-				total += 3 * imageTokens
-			}
+			total += thirds(part.readByModel())
 		}
+		total += 3 * imageTokens * len(m.Images())
 	}
 	return total / 3
 }

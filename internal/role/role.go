@@ -99,7 +99,7 @@ func (l Library) Find(name string) (Role, error) {
 	if path != "" {
 		source, err = config.ReadText(path)
 	}
-	role := Role{Name: name, Path: path, Source: strings.ReplaceAll(source, "\r\n", "\n")}
+	role := Role{Name: name, Path: path, Source: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)}
 	if err == nil {
 		err = role.parse()
 	}
