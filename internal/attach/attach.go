@@ -35,6 +35,9 @@ type limit struct {
 	setting string
 }
 
+// totalLimit holds for piped input, and for the text of several files together.
+func (r Reader) totalLimit() limit { return limit{r.Limits.PipedBytes, "limits.piped_bytes"} }
+
 func (l limit) check(name string, size int) error {
 	if size <= int(l.bytes) {
 		return nil

@@ -77,7 +77,7 @@ func (r Reader) Files(ctx context.Context, typed ...string) ([]File, error) {
 				return nil, err
 			}
 			files, total = append(files, File{path, part.Labelled(path)}), total+len(part.Text)
-			if err := (limit{r.Limits.PipedBytes, "limits.piped_bytes"}).check("the text of those files together", total); err != nil {
+			if err := r.totalLimit().check("the text of those files together", total); err != nil {
 				return nil, err
 			}
 		}

@@ -46,7 +46,7 @@ func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error)
 
 func (r Reader) pipedParts(ctx context.Context, data []byte) ([]message.Part, error) {
 	const name = "the piped input"
-	piped := limit{r.Limits.PipedBytes, "limits.piped_bytes"}
+	piped := r.totalLimit()
 	if err := piped.check(name, len(data)); err != nil {
 		return nil, err
 	}

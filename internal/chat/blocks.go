@@ -23,7 +23,7 @@ func (c *chat) lastAnswer() (texts []string, err error) {
 		if m.Role == message.User && texts != nil {
 			break
 		}
-		if m.Role == message.Assistant && strings.TrimSpace(m.Text()) != "" {
+		if isAnswer(m) {
 			texts = slices.Insert(texts, 0, m.Text())
 		}
 	}
@@ -79,10 +79,8 @@ func (c *chat) run(ctx context.Context, number string) error {
 	if err != nil {
 		return err
 	}
-	var offer gate.Offer
-	if _, question := message.Rewind(c.conversation.Messages); question.Parts != nil {
-		offer.Given = question.Text()
-	}
+	_, question := message.Rewind(c.conversation.Messages)
+	offer := gate.Offer{Given: question.Text()}
 	for _, block := range blocks {
 		switch command := propose.CommandIn(through.Shell, block.Code); {
 		case !block.HoldsShell():

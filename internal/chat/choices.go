@@ -36,11 +36,19 @@ func (c choices) change(edit func(*remembered)) {
 	c.memo.Keep(saved)
 }
 
+func (c choices) keepThinking(shown bool) {
+	c.change(func(saved *remembered) { saved.Thinking = &shown })
+}
+
+func (c choices) keepTools(on bool) {
+	c.change(func(saved *remembered) { saved.Tools = &on })
+}
+
 // apply fills in what flags and the environment leave open.
 func (c choices) apply(flags provider.Flags, resolver provider.Resolver) provider.Flags {
 	saved, _ := c.memo.Load()
 	cfg := resolver.Config
-	if flags.Provider == "" && saved.Provider.Over == cfg.Provider && cfg.Env.Lookup("NACRE_PROVIDER", "API_TYPE").Text == "" {
+	if flags.Provider == "" && saved.Provider.Over == cfg.Provider && provider.InEnvironment(cfg).Text == "" {
 		flags.Provider = saved.Provider.Name
 	}
 	spec, _ := provider.Describe(cfg, flags.Provider) // connecting reports any fault
@@ -63,34 +71,37 @@ func (c choices) pick(providerName, model string, resolver provider.Resolver) {
 // askPreferences asks only what neither an earlier chat, the config nor a flag has settled.
 func (c *chat) askPreferences(ctx context.Context, toolsWanted bool) (err error) {
 	saved, _ := c.choices.memo.Load()
-	settle := func(setting *bool, question string, field func(*remembered) **bool) error {
-		if known := *field(&saved); known != nil {
-			*setting = *known
-		} else if *setting, err = c.terminal.Select(ctx, question, true); err == nil {
-			c.choices.change(func(saved *remembered) { *field(saved) = setting })
-		}
-		return err
-	}
 	if c.Display.ShowReasoning {
-		err = settle(&c.Display.ShowReasoning, "Show the model's thinking?", func(r *remembered) **bool { return &r.Thinking })
+		c.Display.ShowReasoning, err = c.preference(ctx, "Show the model's thinking?", saved.Thinking, c.choices.keepThinking)
 	}
 	c.useTools = toolsWanted
 	if err == nil && !toolsWanted {
-		err = settle(&c.useTools, "Let the model use tools?", func(r *remembered) **bool { return &r.Tools })
+		c.useTools, err = c.preference(ctx, "Let the model use tools?", saved.Tools, c.choices.keepTools)
 	}
 	return err
 }
 
+func (c *chat) preference(ctx context.Context, question string, known *bool, keep func(bool)) (bool, error) {
+	if known != nil {
+		return *known, nil
+	}
+	answer, err := c.terminal.Select(ctx, question)
+	if err == nil {
+		keep(answer)
+	}
+	return answer, err
+}
+
 func (c *chat) toggleThinking(context.Context, string) error {
 	c.Display.ShowReasoning = !c.Display.ShowReasoning
-	c.choices.change(func(saved *remembered) { saved.Thinking = &c.Display.ShowReasoning })
+	c.choices.keepThinking(c.Display.ShowReasoning)
 	c.say("Thinking is " + either(c.Display.ShowReasoning, "shown.", "hidden."))
 	return nil
 }
 
 func (c *chat) toggleTools(context.Context, string) error {
 	c.useTools = !c.useTools
-	c.choices.change(func(saved *remembered) { saved.Tools = &c.useTools })
+	c.choices.keepTools(c.useTools)
 	c.say("Tools are " + either(c.useTools, "on.", "off."))
 	return nil
 }

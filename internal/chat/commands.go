@@ -78,6 +78,15 @@ func firstWord(text string) (word, rest string) {
 	return text, ""
 }
 
+// meantAsCommand tells a mistyped command from a path, or from a word that begins a sentence.
+func meantAsCommand(name, argument string) bool {
+	if strings.ContainsAny(name, "/.*") {
+		return false
+	}
+	_, slipped := near.Slip(name, commandNames())
+	return argument == "" || slipped
+}
+
 // handle acts on a line from the prompt. One that merely begins with a path is a message.
 func (c *chat) handle(line string) error {
 	word, argument := firstWord(strings.TrimSpace(line))
@@ -86,9 +95,8 @@ func (c *chat) handle(line string) error {
 	}
 	name, slashed := strings.CutPrefix(word, "/")
 	command, known := findCommand(name)
-	_, slipped := near.Slip(name, commandNames())
 	switch {
-	case !slashed, !known && (strings.ContainsAny(name, "/.*") || (argument != "" && !slipped)):
+	case !slashed, !known && !meantAsCommand(name, argument):
 		return c.interruptibly(func(ctx context.Context) error { return c.submit(ctx, line) })
 	case !known:
 		return problem.Usage("there is no command "+word, fmt.Sprintf("did you mean /%s? /help lists them all", near.Closest(name, commandNames(), 1)[0]))

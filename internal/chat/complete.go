@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"nacre/internal/llm"
 	"nacre/internal/near"
 	"nacre/internal/pick"
 	"nacre/internal/provider"
@@ -60,9 +59,12 @@ func (c *chat) completeSession(typed string) term.Completions {
 // completeModel falls back on ids that merely hold the words, since many begin with a vendor.
 func (c *chat) completeModel(typed string) term.Completions {
 	if c.modelIDs == nil {
-		ctx, cancel := context.WithTimeout(c.lifetime, 2*time.Second)
-		defer cancel()
-		models, _ := recentModels(ctx, c.agent.Client, (*llm.Client).Models) // there is no place for an error here
+		models := c.agent.Client.HostedModels()
+		if models == nil {
+			ctx, cancel := context.WithTimeout(c.lifetime, 2*time.Second)
+			defer cancel()
+			models, _ = c.agent.Client.Models(ctx) // there is no place for an error here
+		}
 		for _, model := range pick.Matching(pick.ForChat(models), "") {
 			c.modelIDs = append(c.modelIDs, model.ID)
 		}

@@ -111,14 +111,14 @@ func (c *chat) switchProvider(ctx context.Context, flags provider.Flags, words s
 }
 
 // switchModel picks among client's models. A server that has no list is taken at the user's word.
-func (c *chat) switchModel(ctx context.Context, client *llm.Client, words string) error {
+func (c *chat) switchModel(ctx context.Context, client *llm.Client, words string) (err error) {
 	name := client.Endpoint.Provider
-	stop := c.terminal.Spin("Fetching the models")
-	models, err := recentModels(ctx, client, (*llm.Client).DescribedModels)
-	if err == nil && len(pick.Matching(models, words)) == 0 { // the model may be newer than the cache
+	models := client.HostedModels()
+	if len(pick.Matching(models, words)) == 0 { // there is no cache, or the model is newer than it
+		stop := c.terminal.Spin("Fetching the models")
 		models, err = client.DescribedModels(ctx)
+		stop()
 	}
-	stop()
 	model := cmp.Or(words, client.Model)
 	if failure, answered := errors.AsType[*llm.Error](err); answered && !failure.BadKey() && model != "" && !strings.Contains(model, " ") {
 		c.Streams.Notice(name + " gives no list of models, so " + model + " is unchecked")
@@ -130,12 +130,4 @@ func (c *chat) switchModel(ctx context.Context, client *llm.Client, words string
 	c.use(client.For(model))
 	c.choices.pick(name, model, c.Resolver())
 	return nil
-}
-
-// recentModels spares the wait for a hosted service's list if there is one from today.
-func recentModels(ctx context.Context, client *llm.Client, fetch func(*llm.Client, context.Context) ([]llm.Model, error)) ([]llm.Model, error) {
-	if models := client.CachedModels(); models != nil && !client.Local() {
-		return models, nil
-	}
-	return fetch(client, ctx)
 }

@@ -81,10 +81,10 @@ func (c *chat) save(ctx context.Context, name string) error {
 	if err := session.CheckName(name); err != nil {
 		return err
 	}
-	if len(c.conversation.Messages) == 0 && name != c.agent.Record.ID() && c.Sessions.Has(name) {
-		return problem.WithHint(errors.New("nothing has been said yet, and "+name+" is a saved session"), "/load "+name+" continues it")
-	}
 	if name != c.agent.Record.ID() && c.Sessions.Has(name) {
+		if len(c.conversation.Messages) == 0 {
+			return problem.WithHint(errors.New("nothing has been said yet, and "+name+" is a saved session"), "/load "+name+" continues it")
+		}
 		if agreed, err := c.terminal.Confirm(ctx, "There is a session called "+name+". Overwrite it?", term.No); !agreed {
 			c.say("Not saved.")
 			return err

@@ -92,7 +92,7 @@ func (c *chat) retry(ctx context.Context, _ string) error {
 	sinceAnswer := c.sinceAnswer
 	c.rewindTo(len(earlier))
 	err := c.ask(ctx, question)
-	if hasText(c.conversation.Messages[len(earlier):]) || !hasText(answered[len(earlier):]) {
+	if slices.ContainsFunc(c.conversation.Messages[len(earlier):], isAnswer) || !slices.ContainsFunc(answered[len(earlier):], isAnswer) {
 		return err
 	}
 	c.rewindTo(len(earlier))
@@ -112,8 +112,9 @@ func (c *chat) rewindTo(length int) {
 	}
 }
 
-func hasText(history []message.Message) bool {
-	return slices.ContainsFunc(history, func(m message.Message) bool { return m.Role == message.Assistant && strings.TrimSpace(m.Text()) != "" })
+// isAnswer is false for a reply that only thinks or calls tools.
+func isAnswer(m message.Message) bool {
+	return m.Role == message.Assistant && strings.TrimSpace(m.Text()) != ""
 }
 
 // paste ends at a --- that is typed, or that a paste ends with. One inside a paste is text.

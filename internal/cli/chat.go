@@ -37,7 +37,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		return err
 	}
 	start := chat.Start{Flags: a.shared.provider, Resume: options.resume, Role: a.shared.role, Tools: options.tools}
-	noTerminal := `for one answer, run ` + "`nacre ask QUESTION`"
+	noTerminal := "for one answer, run `nacre ask QUESTION`"
 	if len(words) > 0 {
 		if _, err := provider.Describe(a.config, words[0]); err != nil {
 			return problem.WithHint(err, problem.Hint(err)+"; "+askInstead(words))

@@ -94,3 +94,12 @@ func parentShell() string {
 	}
 	return ""
 }
+
+// InSystemShell returns the arguments that run a command from a config or a role, which must mean
+// the same whatever the user's own shell is.
+func InSystemShell(command string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"powershell", "-NoProfile", "-Command", command}
+	}
+	return []string{"sh", "-c", command}
+}

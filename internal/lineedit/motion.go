@@ -146,7 +146,10 @@ func (e *Editor) object(around bool, kind string) (from, to int) {
 		return from, to
 	}
 	for _, pair := range []string{"()b", "[]", "{}B", "<>", `""`, "''", "``"} {
-		if from, to, found := e.enclosing(pair[0], pair[1]); found && strings.Contains(pair, kind) {
+		if !strings.Contains(pair, kind) {
+			continue
+		}
+		if from, to, found := e.enclosing(pair[0], pair[1]); found {
 			if around {
 				return from, to + 1
 			}

@@ -20,7 +20,7 @@ type recall struct {
 }
 
 func (r recall) untouched(now buffer) bool {
-	return r.back > 0 && r.shown.text == now.text && r.shown.cursor == now.cursor
+	return r.back > 0 && r.shown == now
 }
 
 // Search returns what is being looked for in the history, if anything is, and whether it was found.

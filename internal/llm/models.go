@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -56,6 +55,15 @@ func (c *Client) CachedModels() []Model {
 	return nil
 }
 
+// HostedModels is CachedModels for a hosted service, and nil for a local server, whose models and
+// windows change when it is restarted.
+func (c *Client) HostedModels() []Model {
+	if c.Local() {
+		return nil
+	}
+	return c.CachedModels()
+}
+
 // listing is the provider's entry for the client's model, once that has been looked for.
 type listing struct {
 	sync.Mutex
@@ -73,10 +81,7 @@ func (c *Client) Listed(parent context.Context) Model {
 	}
 	ctx, cancel := context.WithTimeout(parent, 3*time.Second)
 	defer cancel()
-	var models []Model
-	if !c.Local() { // a local server's window changes when it is restarted
-		models = c.CachedModels()
-	}
+	models := c.HostedModels()
 	if models == nil {
 		models, _ = c.Models(ctx)
 	}
@@ -102,7 +107,7 @@ func (c *Client) Destination() string {
 	switch {
 	case !c.Local():
 		return c.Endpoint.Base.Hostname()
-	case c.Protocol == Ollama && strings.HasSuffix(c.Model, "cloud"):
+	case c.Protocol == Ollama && ollama.RunsInCloud(c.Model):
 		return "ollama.com"
 	}
 	return ""
@@ -121,13 +126,12 @@ func FindModel(models []Model, id string) (Model, bool) {
 	return Model{}, false
 }
 
-// checkWindow spares an upload that cannot succeed. The list is consulted only for a large request
-// to a hosted model, since a local server's window changes when it is restarted.
+// checkWindow spares an upload that cannot succeed. The list is consulted only for a large request.
 func (c *Client) checkWindow(request wire.Request) error {
 	const fitsAnyModel = 2048
 	window := c.Endpoint.Window
-	if window == 0 && request.LeastTokens() > fitsAnyModel && !c.Local() {
-		model, _ := FindModel(c.CachedModels(), c.Model)
+	if window == 0 && request.LeastTokens() > fitsAnyModel {
+		model, _ := FindModel(c.HostedModels(), c.Model)
 		window = model.Window
 	}
 	return wire.CheckWindow(request, window)

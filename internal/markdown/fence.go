@@ -10,8 +10,8 @@ type Fence struct {
 	Language string // in lower case
 
 	indent string // white space as wide as what came before it
-	begun  bool   // it has had a line that is not blank
-	depth  int    // how much of that the code has too
+	depth  int    // how much of the indent the code has too
+	begun  bool   // the code has had a line that is not blank
 	marks  string // three or more backticks or tildes
 }
 

@@ -75,8 +75,8 @@ func matching(line string, end byte) int {
 // type than HTML.
 func (r *Renderer) angle(text string, beyond horizon) (used int) {
 	line := lineView(text, longestAddress, beyond)
+	end := strings.IndexAny(line.text, "> ")
 	for _, tag := range []string{"<br>", "<br/>", "<br />", "<http://", "<https://", "<mailto:"} {
-		end := strings.IndexAny(line.text, "> ")
 		switch {
 		case line.growing() && len(line.text) < len(tag) && strings.HasPrefix(tag, line.text):
 			return 0

@@ -142,11 +142,9 @@ func (r *Renderer) dollar(text string, beyond horizon) (used int) {
 	}
 	length, known := dollarFormula(line)
 	switch {
-	case known && length > 0 && endsWord(r.inline.previous, text[:length]):
-		return r.literal("$")
 	case !known:
 		return 0
-	case length == 0:
+	case length == 0 || endsWord(r.inline.previous, text[:length]):
 		return r.literal("$")
 	}
 	r.inlineFormula(text[:length], text[1:length-1])

@@ -30,8 +30,11 @@ func opensTable(text string, m margin, content string, beyond horizon) (opened t
 	}
 	rest := text[first.afterLine(text):]
 	second := lineView(rest, longestLine, beyond)
-	if strings.Trim(second.text, " \t\r>|:-") != "" || !second.wholeLine() {
-		return table{}, !second.growing() || strings.Trim(second.text, " \t\r>|:-") != ""
+	if strings.Trim(second.text, " \t\r>|:-") != "" {
+		return table{}, true
+	}
+	if !second.wholeLine() {
+		return table{}, !second.growing()
 	}
 	dashes := strings.TrimLeft(second.text, " \t>")
 	if !strings.Contains(dashes, "-") || !strings.Contains(dashes, "|") {
@@ -84,7 +87,7 @@ const (
 
 func (r *Renderer) endTable() {
 	t := r.table
-	r.table = (table{})
+	r.table = table{}
 	if t.rows == nil {
 		return
 	}

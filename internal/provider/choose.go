@@ -79,9 +79,14 @@ func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
 	return selection, err
 }
 
+// InEnvironment returns the variable that names a provider, which may be unset.
+func InEnvironment(cfg *config.Config) config.Value {
+	return cfg.Env.Lookup("NACRE_PROVIDER", "API_TYPE")
+}
+
 // named returns the provider that the user asked for, if they did.
 func (r Resolver) named(flags Flags) (config.Value, error) {
-	named := r.Config.Env.Lookup("NACRE_PROVIDER", "API_TYPE")
+	named := InEnvironment(r.Config)
 	switch {
 	case flags.Provider != "":
 		return config.Value{Text: flags.Provider, Name: "the command line"}, nil

@@ -8,12 +8,12 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
 
 	"nacre/internal/config"
+	"nacre/internal/host"
 	"nacre/internal/llm"
 	"nacre/internal/problem"
 	"nacre/internal/secret"
@@ -113,10 +113,8 @@ func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {
 // runKeyCommand returns the first line of the command's output, which is where password managers
 // put the secret. It runs beside the config, so that the working directory has no say in it.
 func (r Resolver) runKeyCommand(ctx context.Context, spec Spec) (string, error) {
-	command := exec.CommandContext(ctx, "sh", "-c", spec.KeyCommand)
-	if runtime.GOOS == "windows" {
-		command = exec.CommandContext(ctx, "powershell", "-NoProfile", "-Command", spec.KeyCommand)
-	}
+	argv := host.InSystemShell(spec.KeyCommand)
+	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Dir = filepath.Dir(r.Config.Paths.ConfigFile)
 	output, err := command.Output()
 	key := firstLine(output)

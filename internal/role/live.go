@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"nacre/internal/host"
 	"nacre/internal/proc"
 )
 
 const (
-	// Patience is how long each command may take.
-	Patience = 3 * time.Second
+	// patience is how long each command may take.
+	patience = 3 * time.Second
 	// mostOutput is in characters for each command.
 	mostOutput = 3000
 	notFound   = 127
@@ -42,17 +42,13 @@ func report(ctx context.Context, command string, mask func(string) string, notif
 	if lacksProgram(command) {
 		return ""
 	}
-	argv := []string{"sh", "-c", command}
-	if runtime.GOOS == "windows" {
-		argv = []string{"powershell", "-NoProfile", "-Command", command}
-	}
-	result, err := proc.Runner{Stdout: io.Discard, Stderr: io.Discard, Timeout: Patience}.Run(ctx, argv)
+	result, err := proc.Runner{Stdout: io.Discard, Stderr: io.Discard, Timeout: patience}.Run(ctx, host.InSystemShell(command))
 	switch {
 	case err != nil:
 		notify(fmt.Sprintf("left out of the role's context: %v", err))
 		return ""
 	case result.Ending == proc.TimedOut:
-		notify(fmt.Sprintf("left out of the role's context, after %v: %s", Patience, command))
+		notify(fmt.Sprintf("left out of the role's context, after %v: %s", patience, command))
 		return ""
 	case result.Status == notFound || result.Ending == proc.Interrupted:
 		return ""

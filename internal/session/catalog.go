@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"nacre/internal/message"
+	"nacre/internal/near"
 	"nacre/internal/problem"
 	"nacre/internal/store"
 )
@@ -98,19 +99,17 @@ func excerpt(text string, at int) string {
 
 // Search returns the sessions whose names and messages hold every one of words, in any letter case.
 func (s Store) Search(words []string) []Listing {
-	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
+	query := strings.ToLower(strings.Join(words, " "))
+	words, holdsAll := strings.Fields(query), near.HoldsAll(query)
 	var found []Listing
 	for _, listing := range s.List() {
 		data, _ := os.ReadFile(s.path(listing.ID))
 		conversation, _, _ := parse(data)
 		text := searchable(conversation.Messages)
-		lower := strings.ToLower(text)
-		if slices.ContainsFunc(words, func(word string) bool {
-			return !strings.Contains(lower, word) && !strings.Contains(strings.ToLower(listing.ID), word)
-		}) {
+		if !holdsAll(listing.ID + " " + text) {
 			continue
 		}
-		if len(words) > 0 && strings.Contains(lower, words[0]) {
+		if lower := strings.ToLower(text); len(words) > 0 && strings.Contains(lower, words[0]) {
 			listing.Title = excerpt(text, min(strings.Index(lower, words[0]), len(text)))
 		}
 		found = append(found, listing)

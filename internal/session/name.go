@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,17 +44,16 @@ func (s Store) Has(id string) bool {
 	return validName().MatchString(id) && err == nil
 }
 
-// ErrNoSuchSession is the fault of a name or an id that Find does not know.
-var ErrNoSuchSession = errors.New("there is no session")
-
 // Find returns the id that the user means by a name, by "last", or by either end of an id.
 func (s Store) Find(typed string) (string, error) {
 	const shortest = 4
 	if s.Has(typed) {
 		return typed, nil
 	}
-	if id, err := s.last(); typed == "last" && err == nil {
-		return id, nil
+	if typed == "last" {
+		if id, err := s.last(); err == nil {
+			return id, nil
+		}
 	}
 	ids := s.IDs()
 	matches := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
@@ -71,7 +69,7 @@ func (s Store) Find(typed string) (string, error) {
 	case len(names) > 0:
 		hint = "the nearest name is " + near.Closest(typed, names, 1)[0] + ", and " + hint
 	}
-	return "", problem.With(fmt.Errorf("%w %q", ErrNoSuchSession, typed), hint, problem.StatusUsage)
+	return "", problem.Usage(fmt.Sprintf("there is no session %q", typed), hint)
 }
 
 // Name moves the session to name, replacing any other there, and goes on writing to it. One that

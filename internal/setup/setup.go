@@ -140,7 +140,7 @@ func (w Wizard) save(d draft) error {
 	w.Streams.Terminal().Line(term.Good.Text("✓ "), term.Plain.Line("Saved in "+cfg.Paths.ConfigFile))
 
 	spec, _ := w.describe(d) // it has just been used
-	overriding := []config.Value{cfg.Env.Lookup("NACRE_PROVIDER", "API_TYPE")}
+	overriding := []config.Value{provider.InEnvironment(cfg)}
 	if d.table.Key != "" && spec.Key.Text != d.table.Key {
 		overriding = append(overriding, spec.Key)
 	}

@@ -8,18 +8,21 @@ import (
 	"nacre/internal/key"
 )
 
-// Select asks a yes or no question about a preference, with arrows or a single key. For anything
-// that could do harm, use Confirm.
-func (t *Terminal) Select(ctx context.Context, question string, preset bool) (bool, error) {
-	words := map[bool]Choice{true: Yes, false: No}
+// Select asks a yes or no question about a preference, with arrows or a single key. It starts on
+// Yes, so for anything that could do harm, use Confirm.
+func (t *Terminal) Select(ctx context.Context, question string) (bool, error) {
 	if !t.Capable() {
-		return t.Confirm(ctx, question, words[preset])
+		return t.Confirm(ctx, question, Yes)
 	}
-	s := &selector{question: question, yes: preset}
+	s := &selector{question: question, yes: true}
 	if err := t.question(ctx, s, "", "\r"+ansi.EraseLineRight); err != nil {
 		return false, err
 	}
-	t.Line(Plain.Line(question), Accent.Text(" "+words[s.yes].Word))
+	answer := No
+	if s.yes {
+		answer = Yes
+	}
+	t.Line(Plain.Line(question), Accent.Text(" "+answer.Word))
 	return s.yes, nil
 }
 

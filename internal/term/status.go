@@ -20,7 +20,7 @@ func (o *Output) SetStatus(spans ...Span) {
 		o.screen.clearStatus()
 	} else if o.Capable() && !o.cursor.midLine && len(o.screen.draft.Spans) == 0 {
 		o.screen.status = o
-		_, _ = io.WriteString(o.writer, "\r"+ansi.Truncate(o.render(spans), columns-1, "")+ansi.EraseLineRight)
+		_, _ = io.WriteString(o.writer, "\r"+o.render(Clip(spans, columns-1, ""))+ansi.EraseLineRight)
 	}
 }
 

@@ -55,7 +55,7 @@ func (p *parser) environment() []atom {
 		p.fail()
 		return nil
 	}
-	if name == "array" || strings.Contains(name, "edat") || strings.Contains(name, "alignat") {
+	if name == "array" || strings.HasPrefix(name, "alignat") || strings.HasPrefix(name, "alignedat") {
 		columns := strings.Trim(strings.ReplaceAll(p.braced(), " ", ""), "|") // such as cc|c
 		arrangement.bar = max(strings.IndexByte(columns, '|'), 0)
 	}
