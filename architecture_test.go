@@ -19,10 +19,10 @@ var layers = [][]string{
 	{"archive", "pick", "propose"},
 	{"agent", "gate"},
 	{"attach", "display", "provider", "role", "session", "tools"},
-	{"llm", "markdown", "risk", "script"},
+	{"llm", "markdown", "risk", "sandbox", "script", "undo"},
 	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
-	{"key", "lazy", "message", "near", "problem", "safetext", "store"},
+	{"change", "key", "lazy", "message", "near", "problem", "safetext", "store"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.
@@ -36,7 +36,7 @@ var onlyIn = map[string][]string{
 	"nacre/internal/proc": {"gate", "cli", "role"}, // cli builds the gate's runner; role runs what its file lists
 	".Argv":               {"gate"},
 	// Beside proc, these start only what nacre or the user's own settings chose.
-	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role"},
+	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox"},
 	"os.StartProcess": {},
 	"syscall.Exec":    {},
 
