@@ -34,7 +34,7 @@ var onlyIn = map[string][]string{
 	"http.Client":             {"llm"},
 
 	"nacre/internal/proc": {"gate", "cli", "role"}, // cli builds the gate's runner; role runs what its file lists
-	".Argv":               {"gate"},
+	".Argv":               {"gate", "sandbox"},     // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
 	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox"},
 	"os.StartProcess": {},

@@ -11,11 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/problem"
+	"nacre/internal/sandbox"
 	"nacre/internal/term"
 )
 
 // Main runs nacre with args, which leave out the program's name, and returns its exit status.
 func Main(args, environ []string, streams *term.Streams) int {
+	if status, isChild := sandbox.Child(args); isChild {
+		return status
+	}
 	ctx, stop := term.UntilTerminated(context.Background())
 	defer stop()
 	application := &app{environ: environ, streams: streams}
