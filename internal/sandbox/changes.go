@@ -71,9 +71,9 @@ func (c *comparison) compare(l *layer, path string, before, after *version, repl
 	if made := l.mirrored[path]; made != nil && before != nil {
 		before.Stat_t = *made
 	}
-	c.record(path, before, after)
-
 	replaced = replaced || !after.is(unix.S_IFDIR) || after.isOpaque()
+	c.record(path, before, after, replaced)
+
 	names := c.list(path, after)
 	if replaced {
 		names = append(names, c.list(path, before)...)
@@ -85,7 +85,7 @@ func (c *comparison) compare(l *layer, path string, before, after *version, repl
 	}
 }
 
-func (c *comparison) record(path string, before, after *version) {
+func (c *comparison) record(path string, before, after *version, replaced bool) {
 	latest := cmp.Or(after, before)
 	if latest == nil {
 		return
@@ -105,13 +105,13 @@ func (c *comparison) record(path string, before, after *version) {
 		var err error
 		newContent, err = contentDiffers(c.ctx, before, after)
 		c.note(path, err)
-		if details = differences(before, after, newContent); details == nil && !newContent {
+		if details = differences(before, after, newContent, replaced); details == nil && !newContent {
 			return
 		}
 	}
 	if newContent {
 		var instead string
-		if found.Diff, instead = diff(path, before, after, maxDiffs-c.diffed); instead != "" {
+		if found.Diff, instead = diff(path, before, after, c.diffed+maxDiff <= maxDiffs); instead != "" {
 			details = append(details, instead)
 		}
 		c.diffed += len(found.Diff)

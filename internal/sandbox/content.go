@@ -78,9 +78,9 @@ func nextData(file *os.File, offset, size int64) int64 {
 	return max(next, offset)
 }
 
-// diff returns a unified diff of at most room bytes and a marker, or else a few words on why there is
-// none. A version that is not a regular file counts as empty.
-func diff(path string, before, after *version, room int) (unified, instead string) {
+// diff returns a unified diff, or else a few words on why there is none. A version that is not a
+// regular file counts as empty.
+func diff(path string, before, after *version, hasRoom bool) (unified, instead string) {
 	labels, texts := [2]string{os.DevNull, os.DevNull}, [2]string{}
 	for i, v := range []*version{before, after} {
 		if !v.is(unix.S_IFREG) {
@@ -89,7 +89,7 @@ func diff(path string, before, after *version, room int) (unified, instead strin
 		if v.Size > maxDiffedFile {
 			return "", "too large for a diff"
 		}
-		if room <= 0 {
+		if !hasRoom {
 			return "", "no diff, as there are too many"
 		}
 		content, err := readStart(v.location, v.Size)
@@ -102,8 +102,8 @@ func diff(path string, before, after *version, room int) (unified, instead strin
 		labels[i], texts[i] = strings.ReplaceAll(path, "\n", `\n`), string(content)
 	}
 	unified = udiff.Unified(labels[0], labels[1], texts[0], texts[1])
-	if limit := min(room, maxDiff); len(unified) > max(limit, 0) {
-		unified = unified[:strings.LastIndexByte(unified[:limit], '\n')+1] + "[the rest of this diff is left out]\n"
+	if len(unified) > maxDiff {
+		unified = unified[:strings.LastIndexByte(unified[:maxDiff], '\n')+1] + "[the rest of this diff is left out]\n"
 	}
 	return unified, ""
 }

@@ -25,7 +25,7 @@ func nature(v *version) []string {
 }
 
 // differences says how two versions of a path differ, beyond the content of a file.
-func differences(before, after *version, newContent bool) (details []string) {
+func differences(before, after *version, newContent, replaced bool) (details []string) {
 	if was, is := before.noun(), after.noun(); was != is {
 		return []string{was + " → " + is}
 	}
@@ -38,10 +38,13 @@ func differences(before, after *version, newContent bool) (details []string) {
 	if before.is(unix.S_IFREG) && !maps.Equal(before.attributes(), after.attributes()) {
 		details = append(details, "extended attributes")
 	}
-	// A folder's time follows from what happens in it, unless it was set, which sets both times.
-	touched := before.Mtim != after.Mtim && (!after.is(unix.S_IFDIR) || after.Atim == after.Mtim)
-	if touched && details == nil && !newContent {
-		details = append(details, "time only")
+	if before.Mtim != after.Mtim && details == nil && !newContent {
+		switch folder := after.is(unix.S_IFDIR); {
+		case folder && replaced:
+			details = append(details, "made anew")
+		case !folder || after.Atim == after.Mtim: // what happens in a folder moves only one of its times
+			details = append(details, "time only")
+		}
 	}
 	// The overlay gives this name a copy of its own, so a change through the others is not seen.
 	if before.is(unix.S_IFREG) && before.Nlink > 1 && (details != nil || newContent) {

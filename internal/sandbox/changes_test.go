@@ -1,0 +1,141 @@
+//go:build linux && !android && (amd64 || arm64)
+
+package sandbox
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+)
+
+func TestChanges(t *testing.T) {
+	const tree = "mkdir -p d/e; echo a >f; echo b >d/g; echo c >d/e/h; ln -s f l; touch -d 2020-01-01 f d d/e d/g d/e/h"
+	const allOfD = "deleted d/; deleted d/e/; deleted d/e/h; deleted d/g"
+	const allOfN = "created n/; created n/e/; created n/e/h; created n/g"
+	for _, c := range []struct{ name, setUp, source, changes string }{
+		{"reading", "", "ls -lR; cat f; id", ""},
+		{"each kind", "", "echo x >>f; rm d/g; mkdir -p n/m; touch n/m/o", "deleted d/g; modified f; created n/; created n/m/; created n/m/o"},
+		{"same size and time", "", "echo b >f; touch -d 2020-01-01 f", "modified f"},
+		{"opened but unchanged", "", ": >>f", ""},
+		{"scratch files", "", "touch d/t; mkdir u; rm -r d/t u; ls d", ""},
+		{"deleted tree", "", "rm -r d", allOfD},
+		{"opaque folder", "", "rm -r d; mkdir -p d/e; touch d/e/i", "modified d/ (made anew); modified d/e/ (made anew); deleted d/e/h; created d/e/i; deleted d/g"},
+		{"file to folder", "", "rm f; mkdir f; touch f/x", "modified f/ (file → folder); created f/x"},
+		{"folder to link", "", "rm -r d/e; ln -s .. d/e", "modified d/e (folder → link to ..); deleted d/e/h"},
+		{"link to folder", "ln -s d k", "rm k; mkdir k; echo b >k/g", "modified k/ (link to d → folder); created k/g"},
+		{"modes", "", "chmod 755 f; chmod 700 d .", "modified ./ (mode 755 → 700); modified d/ (mode 755 → 700); modified f (mode 644 → 755)"},
+		{"times", "", "touch f d", "modified d/ (time only); modified f (time only)"},
+		{"links", "", "ln -sfn d l; ln -s nowhere m", "modified l (link to f → link to d); created m (link to nowhere)"},
+		{"new hard link", "", "ln f h", "created h (hard link)"},
+		{"old hard link", "ln f h", "echo x >>f", "modified f (hard link: all 2 of its names may change)"},
+		{"special files", "", `mkfifo p; printf 'a\0b' >b`, "created b (binary); created p (FIFO)"},
+		{"attributes", "", `"$SELF" probe attribute f`, "modified f (extended attributes)"},
+		{"unreadable", "", "mkdir n; echo x >n/o; chmod 0 n/o n f", "modified f (mode 644 → 000); created n/; created n/o"},
+		{"sparse", "", "truncate -s 1T big", "created big (too large for a diff)"},
+		{"old sparse", "truncate -s 100G big; touch -d 2020-01-01 big", "touch big", "modified big (time only)"},
+		{"odd names", "", `touch "$(printf 'a\377\n,:')"`, "created a\xff\n,:"},
+		{"moved folder", "", "mv d n", allOfD + "; " + allOfN},
+		{"renamed folder", "", `"$SELF" probe rename "$WORK/d/,n"`, allOfD + "; " + allOfN},
+		{"renamed and back", "", `"$SELF" probe rename d,n; "$SELF" probe rename n,d`, ""},
+		{"exchanged folders", "mkdir n; touch n/o", `"$SELF" probe exchange n,d/e`, "deleted d/e/h; created d/e/o; created n/h; deleted n/o"},
+		{"child that finishes", "", "touch late &", "created late"},
+	} {
+		t.Run(c.name, func(t *testing.T) { newScene(t, tree+"\n"+c.setUp).forecasts(c.source, c.changes) })
+	}
+}
+
+func TestGitMovesAFolder(t *testing.T) {
+	need.Program(t, "git")
+	s := newScene(t, "git init -q; mkdir d; echo a >d/f; git add d")
+	s.forecasts("git mv d n", "modified .git/index (binary); deleted d/; deleted d/f; created n/; created n/f")
+}
+
+func TestDiffsAreBounded(t *testing.T) {
+	s := newScene(t, "echo old >f; echo gone >g")
+	report := s.forecasts("echo newer >f; rm g; seq 50000 >h", "modified f; deleted g; created h")
+	want.Equal(t, report.Changes[0].Diff, "--- "+s.path("f")+"\n+++ "+s.path("f")+"\n@@ -1 +1 @@\n-old\n+newer\n")
+	want.Equal(t, []int64{report.Changes[0].Size, report.Changes[1].Size}, []int64{6, 5})
+	want.Contains(t, report.Changes[1].Diff, "+++ /dev/null", "-gone")
+	want.Contains(t, report.Changes[2].Diff, "+1\n", "\n[the rest of this diff is left out]\n")
+
+	var total int
+	report = s.try("for i in $(seq 10 50); do printf '%060000d\n' 0 >n$i; done")
+	for _, c := range report.Changes {
+		total += len(c.Diff)
+	}
+	want.Equal(t, total < maxDiffs+100, true)
+	want.Contains(t, s.summary(report), "created n50 (no diff, as there are too many)")
+}
+
+func TestWritableFolders(t *testing.T) {
+	s := newScene(t, "mkdir d ../out/a; ln -s ../out link")
+	s.Writable = []string{s.path("d"), s.path("link"), s.outside + "/a/not/yet", s.dir, "/proc", ""}
+	s.forecasts("touch d/f link/a/g", "created ../out/a/g; created d/f")
+
+	s.Writable = []string{s.path("..")}
+	s.forecasts(`"$SELF" probe rename d,../out/d`, "created ../out/d/; deleted d/")
+}
+
+func TestAFolderWithAnAwkwardName(t *testing.T) {
+	s, name := newScene(t, ""), "a,b:c\\d e\n\"f=\xff"
+	s.Dir = s.path(name)
+	want.NoError(t, os.Mkdir(s.Dir, 0o755))
+	s.forecasts("touch x", "created "+name+"/x")
+}
+
+func TestWorkingInABigFolder(t *testing.T) {
+	s := newScene(t, "echo a >f")
+	for _, s.Dir = range []string{"/", os.TempDir()} {
+		s.Writable = []string{s.dir}
+		report := s.forecasts(`pwd -P; rm "$WORK/f"; ls /proc/self/fd /dev/null >/dev/null`, "deleted f")
+		want.Equal(t, strings.TrimSpace(report.Output), s.Dir)
+	}
+}
+
+// mount mounts a tmpfs, in a test that has a mount namespace of its own.
+func (s *scene) mount(path string, flags uintptr) {
+	want.NoError(s.t, unix.Mount("tmpfs", path, "tmpfs", flags, "mode=755"))
+	s.t.Cleanup(func() { want.NoError(s.t, unix.Unmount(path, unix.MNT_DETACH)) })
+}
+
+func TestMountsBeneathTheFolder(t *testing.T) {
+	if rerunInNamespace(t) {
+		return
+	}
+	s := newScene(t, "mkdir -p 'a/m n' plain ro; echo a >f; echo b >a/g; echo c >plain/h; ln -s f l; truncate -s 2M big")
+	s.mount(s.path("a/m n"), 0)
+	s.mount(s.path("ro"), unix.MS_RDONLY)
+	s.really("echo d >'a/m n/i'")
+	want.Equal(t, s.forecasts("cat l a/g plain/h a/*/i; wc -c <big", "").Output, "a\nb\nc\nd\n2097152\n")
+	s.forecasts("echo x >>f; touch new; rm l a/g plain/h a/*/i", "deleted a/g; deleted a/m n/i; modified f; deleted l (link to f); created new; deleted plain/h")
+	s.doubts("echo x >>big", "read-only")
+	s.doubts("touch ro/x", "read-only")
+	s.doubts("rm -r plain", "mount point")
+}
+
+func TestRootActsOnWhatOthersOwn(t *testing.T) {
+	needRoot(t)
+	s := newScene(t, "mkdir -m 700 d; echo a >d/f; touch g; chown -R 1234:1234 d")
+	s.forecasts("echo b >>d/f; chown 5:6 g", "modified d/f; modified g (owner 0:0 → 5:6)")
+}
+
+func TestAnOrdinaryUserAmongWhatOthersOwn(t *testing.T) {
+	needRoot(t)
+	s := newScene(t, `chmod 755 .. ../..; cp "$SELF" ../test; chmod 755 ../test; mkdir -m 777 open; touch open/theirs; chmod 666 open/theirs`)
+	for _, c := range []struct{ dir, source, output string }{
+		{".", "touch new", "Permission denied"},
+		{"open", "touch new && rm theirs && echo done", "done"},
+		{"open", "echo x >>theirs", "Value too large"},
+	} {
+		command := s.command(`exec "$OUT/../test" probe preview '` + c.source + `'`)
+		command.Dir, command.SysProcAttr = s.path(c.dir), &unix.SysProcAttr{Credential: asNobodyCredential()}
+		output, err := command.Output()
+		want.NoError(t, err)
+		want.Contains(t, string(output), c.output)
+	}
+}

@@ -1,0 +1,70 @@
+//go:build linux && !android && (amd64 || arm64)
+
+package sandbox
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"nacre/internal/testkit/want"
+)
+
+func TestAFailedTrialIsInconclusiveAndStillListsChanges(t *testing.T) {
+	for _, c := range []struct {
+		name           string
+		limits         Limits
+		source, reason string
+	}{
+		{"status", Limits{}, "exit 3", "failed with status 3"},
+		{"signal", Limits{}, "kill -9 $$", "status 137"},
+		{"time", Limits{Time: time.Second}, "sleep 60", "time limit of 1s"},
+		{"disk", Limits{Disk: 1 << 20}, "head -c 4M /dev/zero >big 2>/dev/null; true", "disk limit of 1 MB"},
+		{"copying", Limits{Disk: 1 << 20}, "chmod 600 large | cat", "disk limit"},
+		{"renaming", Limits{Disk: 1 << 20}, "mkdir e; mv d e 2>/dev/null; true", "the command"},
+		{"memory", Limits{Memory: 48 << 20}, `"$SELF" probe allocate -`, "memory limit of 48 MB"},
+		{"processes", Limits{Processes: 50}, "for i in $(seq 200); do sleep 60 & done; wait", "limit of 50 processes"},
+		{"background", Limits{}, "sleep 60 &", "running in the background"},
+		{"hidden by a pipe", Limits{}, "touch ../out/x 2>&1 | cat", "read-only"},
+		{"across layers", Limits{}, "ln seen /dev/shm/ | cat", "separate in the preview"},
+		{"terminal", Limits{}, "cat /dev/tty; true", "needs a terminal"},
+		{"own folder renamed", Limits{}, "cd small; mv ../small ../moved", "working in"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newScene(t, "mkdir d small; head -c 2M /dev/zero >large; cp large d")
+			if c.limits != (Limits{}) {
+				s.Limits = c.limits
+			}
+			want.Contains(t, s.summary(s.doubts("touch seen; "+c.source, c.reason)), "created seen")
+		})
+	}
+}
+
+func TestAProgramThatIsMissingIsAnError(t *testing.T) {
+	s := newScene(t, "")
+	_, err := s.Run(t.Context())
+	want.Error(t, err, "no command")
+	s.Argv = []string{"no-such-program"}
+	_, err = s.Run(t.Context())
+	want.Error(t, err, "no-such-program")
+}
+
+func TestOutputKeepsItsEndsAndAllOfItIsSearched(t *testing.T) {
+	var output transcript
+	filler := strings.Repeat("x", keptOutput)
+	for _, part := range []string{"start\xff", filler, "Value too lar", "ge for defined data type", filler, "end"} {
+		_, _ = output.Write([]byte(part))
+	}
+	want.Equal(t, output.String(), "start\xff"+filler[6:]+"\n[46 bytes left out]\n"+filler[3:]+"end")
+	want.Contains(t, output.doubt, "another user or group")
+}
+
+func TestLookingUpNamesIsNoReasonForDoubt(t *testing.T) {
+	_, doubt := refuseConnection([]byte("\x01\x00/var/run/nscd/socket\x00"))
+	want.Equal(t, doubt, "")
+}
+
+func TestTheFlagAloneStartsNothing(t *testing.T) {
+	_, isChild := Child([]string{childFlag})
+	want.Equal(t, isChild, false)
+}
