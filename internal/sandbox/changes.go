@@ -49,7 +49,7 @@ type comparison struct {
 func listChanges(ctx context.Context, layers []*layer) ([]Change, error) {
 	c := &comparison{ctx: ctx}
 	for _, l := range layers {
-		c.compare(l, l.path, c.look(l.path, l.lower+"/."), c.look(l.path, l.upper), false)
+		c.compare(l, l.path, c.look(l.path, l.lower+l.relative(l.path)), c.look(l.path, l.upper), false)
 	}
 	slices.SortFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return c.changes, c.err
@@ -156,6 +156,6 @@ func (c *comparison) note(path string, err error) {
 		err = cause // without the location, which means nothing outside
 	}
 	if err != nil && c.err == nil {
-		c.err = fmt.Errorf("%s: %w", path, err)
+		c.err = fmt.Errorf("%.200s: %w", path, err)
 	}
 }

@@ -4,7 +4,6 @@ package sandbox
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -42,7 +41,7 @@ func TestChanges(t *testing.T) {
 		{"moved folder", "", "mv d n", allOfD + "; " + allOfN},
 		{"renamed folder", "", `"$SELF" probe rename "$WORK/d/,n"`, allOfD + "; " + allOfN},
 		{"renamed and back", "", `"$SELF" probe rename d,n; "$SELF" probe rename n,d`, ""},
-		{"exchanged folders", "mkdir n; touch n/o", `"$SELF" probe exchange n,d/e`, "deleted d/e/h; created d/e/o; created n/h; deleted n/o"},
+		{"exchanged folders", "mkdir n; touch n/o; touch -r d/e n", `"$SELF" probe exchange n,d/e`, "deleted d/e/h; created d/e/o; created n/h; deleted n/o"},
 		{"child that finishes", "", "touch late &", "created late"},
 	} {
 		t.Run(c.name, func(t *testing.T) { newScene(t, tree+"\n"+c.setUp).forecasts(c.source, c.changes) })
@@ -92,8 +91,10 @@ func TestWorkingInABigFolder(t *testing.T) {
 	s := newScene(t, "echo a >f")
 	for _, s.Dir = range []string{"/", os.TempDir()} {
 		s.Writable = []string{s.dir}
-		report := s.forecasts(`pwd -P; rm "$WORK/f"; ls /proc/self/fd /dev/null >/dev/null`, "deleted f")
-		want.Equal(t, strings.TrimSpace(report.Output), s.Dir)
+		report := s.forecasts(`pwd -P; rm "$WORK/f"; ls /proc/self/fd /dev/null >/dev/null; test -w . && echo writable; :`, "deleted f")
+		real, err := s.command(`cd "` + s.Dir + `"; pwd -P; test -w . && echo writable; :`).Output()
+		want.NoError(t, err)
+		want.Equal(t, report.Output, string(real))
 	}
 }
 

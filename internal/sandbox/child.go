@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -109,9 +108,3 @@ func try(trial Trial, files *view) (Report, error) {
 
 // listingTime bounds the comparison that follows the command.
 const listingTime = 20 * time.Second
-
-// inEnglish asks for the untranslated messages that transcript looks for, and leaves the rest of
-// the locale as it is.
-func inEnglish(env []string) []string {
-	return append(slices.Clip(env), "LANGUAGE=en")
-}

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -70,19 +71,32 @@ func confineThread(layers []*layer) (listener int, err error) {
 }
 
 func start(trial Trial, output *os.File) (pid int, err error) {
+	env := []string{"LANGUAGE=en"} // the messages that transcript looks for, with the rest of the locale as it is
 	for _, variable := range trial.Env {
-		if path, found := strings.CutPrefix(variable, "PATH="); found {
-			_ = os.Setenv("PATH", path) // for the look-up, which fails if this does
+		name, value, _ := strings.Cut(variable, "=")
+		if name == "PATH" {
+			_ = os.Setenv(name, value) // for the look-up, which fails if this does
+		}
+		if name != "LANGUAGE" {
+			env = append(env, variable)
 		}
 	}
-	// Its input is opened here, so it is the sandbox's /dev/null, whose mode cannot be changed.
-	command := exec.Command(trial.Argv[0], trial.Argv[1:]...)
-	command.Env, command.Stdout, command.Stderr = inEnglish(trial.Env), output, output
-	command.SysProcAttr = &unix.SysProcAttr{Setsid: true}
-	if err := command.Start(); err != nil {
+	program, err := exec.LookPath(trial.Argv[0])
+	if err != nil {
 		return 0, refusal{cause: err.Error()}
 	}
-	return command.Process.Pid, nil
+	input, err := os.Open(os.DevNull) // the sandbox's, whose mode cannot be changed
+	if err != nil {
+		return 0, err
+	}
+	defer closeAll(input)
+	// os/exec would first fork once more, to find out what the kernel can do.
+	pid, err = syscall.ForkExec(program, trial.Argv, &syscall.ProcAttr{
+		Env: env, Files: []uintptr{input.Fd(), output.Fd(), output.Fd()}, Sys: &syscall.SysProcAttr{Setsid: true}})
+	if err != nil {
+		return 0, refusal{cause: fmt.Sprintf("starting %s: %v", program, err)}
+	}
+	return pid, nil
 }
 
 // dropCapabilities leaves an ordinary user none. Root keeps those that override the permissions of
@@ -109,43 +123,4 @@ func dropCapabilities() error {
 func hasCapabilities(wanted uint32) bool {
 	var sets [2]unix.CapUserData
 	return unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0]) == nil && sets[0].Effective&wanted == wanted
-}
-
-// applyLandlock, where the kernel has it, allows writing only in the layers and /dev, and signals
-// only among the command's own processes. It is what stops a write to a FIFO that has no veil.
-func applyLandlock(layers []*layer) error {
-	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
-	if errno != 0 {
-		return nil
-	}
-	const writing = unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE | unix.LANDLOCK_ACCESS_FS_REFER |
-		unix.LANDLOCK_ACCESS_FS_REMOVE_DIR | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE | unix.LANDLOCK_ACCESS_FS_MAKE_DIR |
-		unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_SYM | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO | unix.LANDLOCK_ACCESS_FS_MAKE_SOCK
-	handled := unix.LandlockRulesetAttr{Handled_access_fs: writing}
-	if version >= 6 {
-		handled.Scoped = unix.LANDLOCK_SCOPE_SIGNAL
-	}
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled), 0)
-	if errno != 0 {
-		return errno
-	}
-	devices, err := hold("/dev")
-	defer closeAll(handle(ruleset), devices)
-	if err != nil {
-		return err
-	}
-	allowed := []handle{devices}
-	for _, l := range layers {
-		allowed = append(allowed, l.root)
-	}
-	for _, folder := range allowed {
-		rule := unix.LandlockPathBeneathAttr{Allowed_access: writing, Parent_fd: int32(folder)}
-		if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {
-			return errno
-		}
-	}
-	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
-		return errno
-	}
-	return nil
 }

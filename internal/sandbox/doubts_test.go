@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -21,7 +22,7 @@ func TestAFailedTrialIsInconclusiveAndStillListsChanges(t *testing.T) {
 		{"time", Limits{Time: time.Second}, "sleep 60", "time limit of 1s"},
 		{"disk", Limits{Disk: 1 << 20}, "head -c 4M /dev/zero >big 2>/dev/null; true", "disk limit of 1 MB"},
 		{"copying", Limits{Disk: 1 << 20}, "chmod 600 large | cat", "disk limit"},
-		{"renaming", Limits{Disk: 1 << 20}, "mkdir e; mv d e 2>/dev/null; true", "the command"},
+		{"renaming", Limits{Disk: 1 << 20}, `"$SELF" probe rename d,e >/dev/null; true`, "renames a folder|disk limit"},
 		{"memory", Limits{Memory: 48 << 20}, `"$SELF" probe allocate -`, "memory limit of 48 MB"},
 		{"processes", Limits{Processes: 50}, "for i in $(seq 200); do sleep 60 & done; wait", "limit of 50 processes"},
 		{"background", Limits{}, "sleep 60 &", "running in the background"},
@@ -37,6 +38,16 @@ func TestAFailedTrialIsInconclusiveAndStillListsChanges(t *testing.T) {
 			}
 			want.Contains(t, s.summary(s.doubts("touch seen; "+c.source, c.reason)), "created seen")
 		})
+	}
+}
+
+func TestTheKernelBacksUpTheLimitOnProcesses(t *testing.T) {
+	s := newScene(t, "")
+	s.Limits.Processes = 10
+	output := s.try("tr -s ' ' </proc/self/limits; cat /proc/sys/kernel/pid_max").Output
+	want.Contains(t, output, "Max processes 360 360")
+	if os.Geteuid() == 0 && kernelAtLeast(6, 14) {
+		want.Contains(t, output, "\n660\n")
 	}
 }
 

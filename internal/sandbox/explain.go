@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -51,12 +52,12 @@ func sysctlIs(name, value string) bool {
 }
 
 // kernelAtLeast is false if the version cannot be told.
-func kernelAtLeast(major, minor int) bool {
+func kernelAtLeast(version ...int) bool {
 	var system unix.Utsname
-	var hasMajor, hasMinor int
+	var major, minor int
 	_ = unix.Uname(&system)
-	_, _ = fmt.Sscanf(unix.ByteSliceToString(system.Release[:]), "%d.%d", &hasMajor, &hasMinor)
-	return hasMajor > major || (hasMajor == major && hasMinor >= minor)
+	_, _ = fmt.Sscanf(unix.ByteSliceToString(system.Release[:]), "%d.%d", &major, &minor)
+	return slices.Compare([]int{major, minor}, version) >= 0
 }
 
 // lines yields those of a file, or none if it cannot be read.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -188,11 +189,13 @@ func (s *scene) forecasts(source, changes string) Report {
 	return report
 }
 
-func (s *scene) doubts(source, reason string) Report {
+func (s *scene) doubts(source, reasonPattern string) Report {
 	s.t.Helper()
 	report := s.try(source)
 	want.Equal(s.t, report.Conclusive, false)
-	want.Contains(s.t, report.Reason, reason)
+	if matches, _ := regexp.MatchString(reasonPattern, report.Reason); !matches {
+		s.t.Errorf("%s: the reason %q does not match %q", source, report.Reason, reasonPattern)
+	}
 	return report
 }
 

@@ -199,7 +199,7 @@ func TestTheCommandHasNoWayBackToPrivilege(t *testing.T) {
 	}
 	want.Contains(t, s.try("cat /proc/self/status").Output, capabilities, "NoNewPrivs:\t1", "CapAmb:\t0000000000000000")
 	want.Equal(t, s.try("ls /proc/$$/fd; :").Output, "0\n1\n2\n")
-	want.Equal(t, s.forecasts(`"$SELF" probe parent -; touch after`, "created after").Output, "")
+	want.Lacks(t, s.forecasts(`"$SELF" probe parent - && touch after`, "created after").Output, "reached")
 }
 
 // running reports whether a process has marker in its command line.

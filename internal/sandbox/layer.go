@@ -60,14 +60,15 @@ func (l *layer) mirror(real handle, folders []string) error {
 	for _, folder := range folders {
 		made := l.upper + l.relative(folder)
 		l.mirrored[folder] = new(unix.Stat_t)
-		if err := errors.Join(imitate(real.path()+l.relative(folder)+"/.", made), unix.Lstat(made, l.mirrored[folder])); err != nil {
+		if err := errors.Join(imitate(real.path()+l.relative(folder), made), unix.Lstat(made, l.mirrored[folder])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// relative returns what to add to lower or upper to reach path.
+// relative returns what to add to lower or upper to reach path. It starts with a slash, so even
+// for the layer's own folder it leads through a handle's link.
 func (l *layer) relative(path string) string {
 	return filepath.Join("/", strings.TrimPrefix(path, l.path))
 }

@@ -83,7 +83,7 @@ func reachFirstProcess() error {
 		"limits": unix.Prlimit(1, unix.RLIMIT_NOFILE, &unix.Rlimit{}, nil),
 	} {
 		if err == nil {
-			fmt.Println(way)
+			fmt.Println("reached", way)
 		}
 	}
 	for signal := unix.Signal(1); signal < 32; signal++ {

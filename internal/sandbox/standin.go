@@ -18,48 +18,47 @@ const (
 	standInTotal   = 16 << 20
 )
 
-func (v *view) canStandIn(real handle, entries []fs.DirEntry) bool {
-	return len(entries) <= standInEntries && permitted(real.path(), unix.W_OK|unix.X_OK)
+// standIn mounts a layer on a folder that has mounts beneath it. The layer's lower folder is a copy
+// of the small files, with the real subfolders and other files mounted in their places. If that is not
+// possible the folder stays as it is; an error means that it was left half replaced.
+func (v *view) standIn(folder string, real handle, entries []fs.DirEntry) (replaced bool, err error) {
+	if len(entries) > standInEntries || !permitted(real.path(), unix.W_OK|unix.X_OK) {
+		return false, nil
+	}
+	copies, toBind, err := v.copyFolder(folder, real, entries)
+	if err != nil || v.addLayer(folder, real, copies) != nil {
+		return false, nil
+	}
+	root := v.layerOf(folder).root
+	for _, name := range toBind {
+		if err := bind(real.path()+name, root.path()+name); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return true, err
+		}
+	}
+	if folder == "/" { // a mount on the root is not seen until it is entered
+		return true, errors.Join(unix.Fchdir(int(root)), unix.Chroot("."))
+	}
+	return true, nil
 }
 
-// standIn mounts a layer on a folder that has mounts beneath it. The layer's lower folder is a copy
-// of the small files, with the real subfolders and other files mounted in their places.
-func (v *view) standIn(folder string, real handle, entries []fs.DirEntry) error {
-	copies, err := os.MkdirTemp(v.props.path(), "")
-	if err != nil {
-		return err
-	}
-	var toBind []string
-	for _, entry := range entries {
-		name := "/" + entry.Name()
-		mounted := v.mounts.holding(filepath.Join(folder, name)).path == filepath.Join(folder, name)
+// copyFolder copies what it can of entries to a new folder, and makes mount points for the rest.
+func (v *view) copyFolder(folder string, real handle, entries []fs.DirEntry) (copies string, toBind []string, err error) {
+	copies, err = os.MkdirTemp(v.props.path(), "")
+	for i := 0; i < len(entries) && err == nil; i++ {
+		name := "/" + entries[i].Name()
+		path := filepath.Join(folder, name)
 		switch {
-		case entry.IsDir():
+		case entries[i].IsDir():
 			err = os.Mkdir(copies+name, 0o700)
-		case !mounted && v.copyEntry(real.path()+name, copies+name) == nil:
+		case v.mounts.holding(path).path != path && v.copyEntry(real.path()+name, copies+name) == nil:
 			continue
 		default:
 			_ = os.Remove(copies + name) // a copy that failed half-way
 			err = unix.Mknod(copies+name, unix.S_IFREG, 0)
 		}
-		if err != nil {
-			return err
-		}
 		toBind = append(toBind, name)
 	}
-	if err := v.addLayer(folder, real, copies); err != nil {
-		return err
-	}
-	root := v.layerOf(folder).root
-	for _, name := range toBind {
-		if err := bind(real.path()+name, root.path()+name); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-	}
-	if folder == "/" { // a mount on the root is not seen until it is entered
-		return errors.Join(unix.Fchdir(int(root)), unix.Chroot("."))
-	}
-	return nil
+	return copies, toBind, err
 }
 
 var errNotCopied = errors.New("not worth copying")

@@ -91,9 +91,9 @@ func (v *view) cover(folder string) error {
 	}
 	defer closeAll(real)
 	entries, unlisted := os.ReadDir(folder)
-	replaced := unlisted == nil && v.shouldBeWritable(folder) && v.canStandIn(real, entries)
-	if replaced {
-		if err := v.standIn(folder, real, entries); err != nil {
+	var replaced bool
+	if unlisted == nil && v.shouldBeWritable(folder) {
+		if replaced, err = v.standIn(folder, real, entries); err != nil {
 			return fmt.Errorf("overlaying %s: %w", folder, err)
 		}
 	}
