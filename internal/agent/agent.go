@@ -29,6 +29,7 @@ type Agent struct {
 	MostMessages int
 
 	refusedAt int // a number of tokens that is thought to fit, after a request that did not
+	told      tally
 }
 
 // Conversation is the history that goes with each request. A copy is a branch: adding to it leaves
@@ -56,7 +57,7 @@ type Listener interface {
 	Notice(text string)
 }
 
-// Answer is all that the model said in one turn. Any secret in it is still a placeholder.
+// Answer is all that the model said in one turn. Any placeholder in it is still one.
 type Answer struct {
 	Text      string
 	Reasoning string
@@ -76,17 +77,8 @@ var ErrIncomplete = errors.New("no complete answer")
 
 // Tell adds m to the conversation, to go with the next request. notify hears if it held secrets.
 func (a *Agent) Tell(conversation *Conversation, m message.Message, notify func(string)) {
-	var masked []string
-	m = m.MapText(func(text string) string {
-		safe := a.Masker.Mask(text)
-		if safe != text {
-			masked = append(masked, secret.Placeholders(safe)...)
-		}
-		return safe
-	})
-	if slices.Sort(masked); len(masked) > 0 {
-		notify("masked " + term.Plural(len(slices.Compact(masked)), "secret") + "; the model sees only a placeholder")
-	}
+	conversation.System, m = a.Masker.Outgoing(conversation.System), a.outgoing(m)
+	a.announce(conversation, m, notify)
 	a.Record.Write(session.Entry{Type: session.Message, Message: &m, Aside: conversation.aside})
 	conversation.Messages = append(slices.Clip(conversation.Messages), m)
 }
@@ -109,7 +101,9 @@ func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input mess
 			return answer, incomplete(fmt.Sprintf("the model was still calling tools after %s", term.Plural(a.ToolRounds, "round")),
 				"ask a narrower question, or raise limits.tool_rounds in the config")
 		}
-		uses, err := a.useTools(ctx, conversation, reply.Message.Calls(), round == a.ToolRounds, listener)
+		// A tool gets placeholders even from a model that was sent the secrets.
+		calls := session.Masked(reply.Message, a.Masker).Calls()
+		uses, err := a.useTools(ctx, conversation, calls, round == a.ToolRounds, listener)
 		if answer.ToolUses = append(answer.ToolUses, uses...); err != nil {
 			return answer, err
 		}
@@ -135,10 +129,10 @@ func (a *Agent) request(ctx context.Context, conversation *Conversation, listene
 		err   error
 	)
 	for again := true; again; {
-		// A resumed history may hold a secret that was not known to be one when it was written.
-		prompt := llm.Prompt{System: a.Masker.Mask(conversation.System), Tools: a.Tools.Specs()}
+		// An earlier message may hold a value that has since turned out to be a secret.
+		prompt := llm.Prompt{System: a.Masker.Outgoing(conversation.System), Tools: a.Tools.Specs()}
 		for _, m := range a.fit(ctx, conversation, listener.Notice) {
-			prompt.Messages = append(prompt.Messages, m.MapText(a.Masker.Mask))
+			prompt.Messages = append(prompt.Messages, a.outgoing(m))
 		}
 		reply, err = a.Client.Stream(ctx, prompt, pieces.pass, listener.Notice)
 		again = len(reply.Message.Parts) == 0 && a.tighten(prompt, err)
@@ -147,7 +141,7 @@ func (a *Agent) request(ctx context.Context, conversation *Conversation, listene
 		err = flushErr
 	}
 
-	reply.Message = reply.Message.MapText(a.Masker.Mask)
+	reply.Message = a.outgoing(reply.Message)
 	entry := session.Entry{Type: session.Message, Message: &reply.Message, Usage: reply.Usage, Finish: reply.Finish, Aside: conversation.aside}
 	if err != nil {
 		entry.Text = err.Error()

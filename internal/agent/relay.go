@@ -23,20 +23,23 @@ func (r *relay) pass(piece message.Part) error {
 		}
 		r.kind, r.masking, r.restoring = piece.Kind, r.agent.Masker.Masking(), r.agent.Masker.Restoring()
 	}
-	return r.show(r.record(r.masking.Write(piece.Text)))
+	return r.show(r.record(piece.Text, r.masking.Write(piece.Text)))
 }
 
 func (r *relay) flush() error {
 	if r.kind == "" {
 		return nil
 	}
-	return r.show(r.record(r.masking.Flush()) + r.restoring.Flush())
+	return r.show(r.record("", r.masking.Flush()) + r.restoring.Flush())
 }
 
-// record writes masked text, and returns what may now be shown.
-func (r *relay) record(masked string) string {
+// record writes the masked text that piece has settled, and returns what may now be shown.
+func (r *relay) record(piece, masked string) string {
 	if masked != "" {
 		r.agent.Record.Write(session.Entry{Type: session.Delta, Part: r.kind, Text: masked})
+	}
+	if r.agent.Masker.SendsInClear {
+		return r.restoring.Write(piece)
 	}
 	return r.restoring.Write(masked)
 }

@@ -56,5 +56,5 @@ func (a Asker) checkRestored(answer agent.Answer) error {
 		return nil
 	}
 	return problem.WithHint(errors.New("the answer holds "+left[0]+", a placeholder whose secret was not put back"),
-		"replace it yourself; nacre restores only secrets that it holds now, and never inside a link")
+		"replace it yourself; nacre restores only secrets that it has seen in this run, and never into a new link")
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/agent"
 	"nacre/internal/archive"
 	"nacre/internal/config"
 	"nacre/internal/display"
@@ -26,7 +25,7 @@ import (
 func (c *chat) adopt(record *session.Writer, history []message.Message) (err error) {
 	c.closeSession()
 	c.agent.Record, c.rejected, c.sinceAnswer = record, nil, 0
-	c.conversation = &agent.Conversation{System: c.conversation.System, Messages: history}
+	c.conversation = c.agent.Resume(c.conversation.System, history)
 	c.stopLog, err = c.StartLog(record)
 	c.recordChoice()
 	return err

@@ -42,6 +42,7 @@ type sharedFlags struct {
 	role     string
 	logFile  string
 	noSave   bool
+	noMask   bool
 }
 
 func (s *sharedFlags) define(flags *pflag.FlagSet) {
@@ -49,6 +50,7 @@ func (s *sharedFlags) define(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.provider.Model, "model", "m", "", "use the model `ID`")
 	flags.StringVarP(&s.role, "role", "r", "", "take on the role `NAME`; nacre roles lists them")
 	flags.BoolVar(&s.noSave, "no-save", false, "keep no session, history or choice from this run")
+	flags.BoolVar(&s.noMask, "no-mask", false, "send secrets to the model as they are; what is stored stays masked")
 	flags.StringVar(&s.envFile, "env-file", "", "read variables from `PATH` instead of .env in the config folder")
 	flags.StringVar(&s.logFile, "log-file", "", "append a copy of the session record to `PATH`")
 }
@@ -62,9 +64,13 @@ func (a *app) load() error {
 	cfg.NoSave = a.shared.noSave
 	if a.masker == nil {
 		a.masker = secret.NewMasker(cfg.Paths.MaskKey(), cfg.NoSave)
+		a.masker.SendsInClear = a.shared.noMask
 		a.streams.RedactWith(a.masker.Mask)
 	}
 	a.masker.Hold(provider.HeldKeys(cfg)...)
+	for name, value := range cfg.Env.Variables() {
+		a.masker.HoldVariable(name, value)
+	}
 	a.config, a.clients = cfg, map[provider.Flags]*llm.Client{}
 	return nil
 }
@@ -111,7 +117,7 @@ func (a *app) instructions(ctx context.Context, base, asked, resumed string) (sy
 		return base, "", err
 	}
 	defer a.streams.Err.Spin("Gathering the role's context")()
-	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Mask, a.streams.Notice)), found.Name, context.Cause(ctx)
+	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Outgoing, a.streams.Notice)), found.Name, context.Cause(ctx)
 }
 
 func (a *app) tools() tools.Registry {

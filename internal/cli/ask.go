@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"nacre/internal/agent"
 	"nacre/internal/ask"
 	"nacre/internal/attach"
 	"nacre/internal/message"
@@ -125,11 +124,8 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		}
 	}
 
-	asker := ask.Asker{
-		Agent:        a.agent(client, record),
-		Conversation: &agent.Conversation{System: system, Messages: earlier.Messages},
-		Display:      a.display(),
-	}
+	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display()}
+	asker.Conversation = asker.Agent.Resume(system, earlier.Messages)
 	if options.tools {
 		asker.Agent.Tools = a.tools()
 	}

@@ -39,7 +39,8 @@ func (o *taskOptions) define(flags *pflag.FlagSet) {
 	flags.StringVar(&o.ollamaModel, "ollama-model", o.ollamaModel, "use Ollama's model `ID`")
 }
 
-// trailingSet returns the flags that may end a task.
+// trailingSet returns the flags that may end a task. Like --yes, --no-mask is not one: pasted text
+// must not be able to lower a guard.
 func (o *taskOptions) trailingSet() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"runtime"
 	"strings"
@@ -64,6 +65,19 @@ func (e Env) All(names ...string) []Value {
 		}
 	}
 	return found
+}
+
+// Variables yields the name and the value of every variable, overridden ones too, in no set order.
+func (e Env) Variables() iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for _, layer := range e.layers {
+			for name, value := range layer.values {
+				if !yield(name, value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Lookup returns the value that wins among variables that mean the same thing.

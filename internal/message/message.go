@@ -129,7 +129,7 @@ func (m Message) MapText(change func(string) string) Message {
 		case part.Kind == ReasoningPart && part.Signature != "":
 		case part.Call != nil:
 			call := *part.Call
-			call.Arguments = change(call.Arguments)
+			call.Arguments = call.mapArguments(change)
 			part.Call = &call
 		case part.Result != nil:
 			result := *part.Result

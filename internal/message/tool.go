@@ -1,6 +1,10 @@
 package message
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // ToolSpec describes a tool to a model.
 type ToolSpec struct {
@@ -30,6 +34,30 @@ func (c Call) Object() jsontext.Value {
 		return jsontext.Value("{}")
 	}
 	return jsontext.Value(c.Arguments)
+}
+
+// mapArguments applies change to the text of each string and number, so valid JSON stays valid.
+func (c Call) mapArguments(change func(string) string) string {
+	if !c.Valid() {
+		return change(c.Arguments)
+	}
+	var changed []byte
+	copied, decoder := 0, jsontext.NewDecoder(strings.NewReader(c.Arguments))
+	for {
+		rest := strings.TrimLeft(c.Arguments[decoder.InputOffset():], " \t\r\n,:")
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return string(changed) + c.Arguments[copied:]
+		}
+		if kind := token.Kind(); kind != '"' && kind != '0' {
+			continue
+		}
+		if text := change(token.String()); text != token.String() {
+			changed = append(changed, c.Arguments[copied:len(c.Arguments)-len(rest)]...)
+			changed, _ = jsontext.AppendQuote(changed, text) // its only error is for bytes that it replaces
+			copied = int(decoder.InputOffset())
+		}
+	}
 }
 
 // Result is what a tool answered.

@@ -3,133 +3,149 @@
 package secret
 
 import (
-	"cmp"
-	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
-	"os"
-	"slices"
 	"strings"
 	"sync"
-
-	"nacre/internal/lazy"
-	"nacre/internal/store"
 )
-
-// A placeholder is one word to a shell and to most languages, so models copy it intact.
-const (
-	placeholderPrefix = "NACRE_SECRET_"
-	placeholderDigits = 12
-	placeholderLength = len(placeholderPrefix) + placeholderDigits
-)
-
-var placeholderPattern = lazy.Regexp(placeholderPrefix + `[0-9a-f]{12}`)
 
 // Masker knows the secrets of this process. It is safe for concurrent use.
 type Masker struct {
-	hashKey func() []byte
+	// SendsInClear is --no-mask: Outgoing leaves text as it is. It must be set before any other use.
+	SendsInClear bool
 
-	mu     sync.RWMutex
-	values []string // longest first, so that a secret inside another does not split it
+	mu            sync.Mutex
+	namer         namer
+	byValue       map[string]*secret
+	byPlaceholder map[string]*secret
+	unnamed       []*secret // those that may lack a placeholder, since making one needs the key file
+	known         knownSet
+	// invented holds what looks like a secret, but was written by the model.
+	invented map[string]bool
+	// masked holds long results, each with the number of known values that it is free of.
+	masked map[string]int
+	// places holds the positions in links that secrets were found in, and so may go back to.
+	places map[placed]bool
+}
+
+// secret is a value that has been held or found.
+type secret struct {
+	value, placeholder string
+	sought             bool // it is in the known set, so it is masked wherever it appears
+	unreported         bool // it has been masked since the user was last told
+	fromModel          bool // it was first seen in a reply
 }
 
 // NewMasker returns a Masker whose placeholders are hashes under the key in the file keyPath, so
 // they are the same in every run. Unless readOnly is set, the file is created when the first
 // placeholder is needed.
 func NewMasker(keyPath string, readOnly bool) *Masker {
-	return &Masker{hashKey: sync.OnceValue(func() []byte { return loadHashKey(keyPath, readOnly) })}
+	return &Masker{
+		namer:   namer{keyPath: keyPath, readOnly: readOnly},
+		byValue: map[string]*secret{}, byPlaceholder: map[string]*secret{},
+		invented: map[string]bool{}, masked: map[string]int{}, places: map[placed]bool{},
+	}
 }
 
-func loadHashKey(path string, readOnly bool) []byte {
-	if key, err := os.ReadFile(path); err == nil && len(key) > 0 {
-		return key
-	}
-	fresh := []byte(rand.Text())
-	if !readOnly {
-		_ = store.Save(path, fresh) // if it cannot be kept, it still serves this run
-	}
-	return fresh
-}
-
-// dummies are what people give to servers that want a key and do not check it.
-var dummies = []string{"anything", "whatever", "placeholder", "lm-studio", "lmstudio", "llama.cpp", "localhost", "not-needed", "not-required"}
-
-// Hold adds secrets. Dummies and short words such as "none" are ignored, since masking those would
-// garble ordinary text.
+// Hold adds secrets, to be masked wherever they appear. Dummies and short words such as "none" are
+// ignored, since masking those would garble ordinary text.
 func (m *Masker) Hold(values ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, value := range values {
-		distinctive := len(value) >= 8 || (len(value) >= 6 && strings.ContainsAny(value, "0123456789"))
-		if distinctive && !slices.Contains(dummies, strings.ToLower(value)) && !slices.Contains(m.values, value) {
-			m.values = append(m.values, value)
+		if (len(value) >= 8 || len(value) >= shortestKnown && digit.count(value) > 0) && !dummies.hasFold(value) {
+			if held := m.remember(value); !commonPasswords.hasFold(value) {
+				m.seek(held)
+			}
 		}
 	}
-	slices.SortStableFunc(m.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 }
 
-func (m *Masker) held() []string {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return slices.Clone(m.values)
+// HoldVariable holds the value of an environment variable, if its name says that it is a secret.
+func (m *Masker) HoldVariable(name, value string) {
+	if value = strings.TrimSpace(value); len(value) < 8 || !hasStem(name) {
+		return
+	}
+	a := assignment{name: strings.ToUpper(name), joint: tight}
+	if a.strength = max(strengthOf(name), strengthOf(a.name)); a.fits(value) {
+		m.Hold(value)
+	}
 }
 
-func (m *Masker) placeholder(value string) string {
-	hash := hmac.New(sha256.New, m.hashKey())
-	hash.Write([]byte(value))
-	return placeholderPrefix + hex.EncodeToString(hash.Sum(nil))[:placeholderDigits]
+// Mask returns text with a placeholder for each secret, and remembers those that it finds.
+// Masking the result again changes nothing, and if it is long costs next to nothing.
+func (m *Masker) Mask(text string) string { return m.mask(text, byUser) }
+
+// MaskReply is Mask for what a model wrote. It masks known values, tokens and private keys. Anything
+// else that looks like a secret is the model's invention, which Mask too leaves alone from then on.
+func (m *Masker) MaskReply(text string) string { return m.mask(text, byModel) }
+
+// MaskKnown masks only the values that are held or remembered. It suits a fragment, which rules would misread.
+func (m *Masker) MaskKnown(text string) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.replace(text, 0, m.withKnown(nil, text, 0), byModel)
 }
 
-// Mask returns text with a placeholder for each secret.
-func (m *Masker) Mask(text string) string {
-	for _, value := range m.held() {
-		if strings.Contains(text, value) {
-			text = strings.ReplaceAll(text, value, m.placeholder(value))
-		}
+// Outgoing is Mask for text that is on its way to a model, such as a command's output. With
+// SendsInClear it returns text, but still learns its secrets, to keep them out of what is stored.
+func (m *Masker) Outgoing(text string) string {
+	if masked := m.Mask(text); !m.SendsInClear {
+		return masked
 	}
 	return text
 }
 
-// Reveal returns the secret that a placeholder stands for, if this process holds it.
+// Reveal returns the secret that a placeholder stands for, if this process has held or seen it.
 func (m *Masker) Reveal(placeholder string) (string, bool) {
-	for _, value := range m.held() {
-		if m.placeholder(value) == placeholder {
-			return value, true
-		}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if found := m.resolve(placeholder); found != nil {
+		return found.value, true
 	}
 	return "", false
 }
 
-// Restore returns an answer with the secret for each placeholder. Those it cannot resolve stay,
-// and so do those in a link, where one click would send the secret away.
-func (m *Masker) Restore(text string) string {
-	if !strings.Contains(text, placeholderPrefix) {
-		return text
-	}
-	var restored strings.Builder
-	copied := 0
-	for _, match := range placeholderPattern().FindAllStringIndex(text, -1) {
-		start, end := match[0], match[1]
-		if value, ok := m.Reveal(text[start:end]); ok && !strings.Contains(lastWord(text[:start]), linkMark) {
-			restored.WriteString(text[copied:start])
-			restored.WriteString(value)
-			copied = end
+// Unreported returns the placeholders in masked text whose secrets have been masked since it last
+// returned them. So it leaves out one that is only quoted.
+func (m *Masker) Unreported(masked string) []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var fresh []string
+	for at := nextPlaceholder(masked, 0); at < len(masked); at = nextPlaceholder(masked, at+placeholderLength) {
+		if found := m.byPlaceholder[masked[at:at+placeholderLength]]; found != nil && found.unreported {
+			found.unreported, fresh = false, append(fresh, found.placeholder)
 		}
 	}
-	return restored.String() + text[copied:]
+	return fresh
 }
 
-const linkMark = "://"
-
-func lastWord(text string) string { return text[strings.LastIndexAny(text, " \t\n")+1:] }
-
-// Placeholders returns the distinct placeholders in text.
-func Placeholders(text string) []string {
-	if !strings.Contains(text, placeholderPrefix) {
-		return nil
+func (m *Masker) remember(value string) *secret {
+	found := m.byValue[value]
+	if found == nil {
+		found = &secret{value: strings.Clone(value)}
+		m.byValue[found.value], m.unnamed = found, append(m.unnamed, found)
 	}
-	found := placeholderPattern().FindAllString(text, -1)
-	slices.Sort(found)
-	return slices.Compact(found)
+	return found
+}
+
+func (m *Masker) seek(s *secret) {
+	if !s.sought {
+		s.sought = true
+		m.known.add(s.value)
+	}
+}
+
+func (m *Masker) name(s *secret) string {
+	if s.placeholder == "" {
+		s.placeholder = m.namer.placeholder(s.value)
+		m.byPlaceholder[s.placeholder] = s
+	}
+	return s.placeholder
+}
+
+func (m *Masker) resolve(placeholder string) *secret {
+	for _, s := range m.unnamed {
+		m.name(s)
+	}
+	m.unnamed = nil
+	return m.byPlaceholder[placeholder]
 }

@@ -116,3 +116,16 @@ func TestEverythingWrittenIsMaskedAndALogOutlivesAFailedStore(t *testing.T) {
 	want.Lacks(t, string(log), "sk-very", "too late")
 	want.Contains(t, *warnings, "not being saved")
 }
+
+func TestSignedReasoningIsKeptUnlessItRepeatsASecretThatWasSent(t *testing.T) {
+	masker := secret.NewMasker(filepath.Join(t.TempDir(), "key"), false)
+	masker.Hold("sk-very-secret")
+	signed := func(text string) message.Part {
+		return message.Part{Kind: message.ReasoningPart, Text: text, Signature: "seal"}
+	}
+	reply := message.Message{Role: message.Assistant, Parts: []message.Part{signed("hm"), signed("sk-very-secret")}}
+	want.Equal(t, Masked(reply, masker), reply)
+
+	masker.SendsInClear = true
+	want.Equal(t, Masked(reply, masker).Parts, []message.Part{signed("hm"), {Kind: message.ReasoningPart, Text: masker.Mask("sk-very-secret")}})
+}

@@ -59,12 +59,16 @@ func (w *Writer) Write(entry Entry) {
 }
 
 func (w *Writer) encode(entry Entry) []byte {
-	mask := w.store.Masker.Mask
-	entry.Text, entry.Command = mask(entry.Text), mask(entry.Command)
+	masker := w.store.Masker
+	if entry.Type == Delta {
+		entry.Text = masker.MaskKnown(entry.Text)
+	} else {
+		entry.Text, entry.Command = masker.Mask(entry.Text), masker.Mask(entry.Command)
+	}
 	var line bytes.Buffer
 	if entry.Message != nil {
 		line.Grow(message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message})))
-		entry.Message = new(entry.Message.MapText(mask))
+		entry.Message = new(Masked(*entry.Message, masker))
 	}
 	if entry.Type != Delta {
 		entry.Time = time.Now().Truncate(time.Millisecond)

@@ -1,0 +1,91 @@
+package secret
+
+import "strings"
+
+// typeEndings end the names of types, as in `password: SecretStr`.
+var typeEndings = wordList{text: "Str String Type Key Token Bytes Field Ref Source Provider Credential Credentials Options Config Error"}
+
+// isLiteral tells a value without quotes from an expression, a type or a sentence. after is what follows it.
+func (a *assignment) isLiteral(value, after string) bool {
+	if a.joint == element {
+		return (strings.HasPrefix(after, "</") || strings.HasPrefix(after, "]]>")) && !a.describedBy(value)
+	}
+	path := nameChars.skip(value, 0)
+	if a.joint == tight && isEnvName(a.name) {
+		isCall := oneOf(byteAt(value, path), "([") && (oneOf(value[len(value)-1], "([)]") || quote.at(value, path+1) || isSelector(value[:path]))
+		return !isCall && value[0] != '(' && (!isWords(value) || !strings.HasPrefix(after, ","))
+	}
+	if isExpression(value, path) || a.name == "PASS" { // a test's verdict
+		return false
+	}
+	rest := strings.TrimLeft(after, " \t")
+	endsLine := rest == "" || oneOf(rest[0], "\r\n#`") || strings.HasPrefix(rest, `\n`)
+	inCode := oneOf(byteAt(after, 0), ",)}") || a.joint != tight && strings.HasPrefix(after, ";") || strings.HasSuffix(a.before, "(")
+	switch {
+	case strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 20:
+		return false
+	case digit.all(value):
+		return len(value) >= 4 && !inCode && (a.joint == tight || a.joint == word || endsLine)
+	case a.joint == word:
+	case isVariable(value) && (inCode || isSelector(value) || a.joint == spaced && (a.before != "" || !endsLine)):
+		return false
+	}
+	return !isWords(value) || a.wordsAreLiteral(value, endsLine)
+}
+
+// isVariable reports whether value is more like a name in a program than a password such as hunter2.
+func isVariable(value string) bool {
+	if value == "" || digit.has(value[0]) || !(wordChars | dot).all(value) {
+		return false
+	}
+	kinds := classesIn(value)
+	return isWords(value) || isSelector(value) || kinds&(upper|underscore|dot) != 0 && lower.has(value[0]) && hasStem(value)
+}
+
+// wordsAreLiteral decides for a value such as letmein, which only its setting tells from code or prose.
+func (a *assignment) wordsAreLiteral(value string, endsLine bool) bool {
+	mentionsSecret := hasStem(value)
+	switch a.joint {
+	case tight:
+		return !strings.EqualFold(value, strings.TrimLeft(a.name, "-")) && (!isEnvName(value) || !mentionsSecret)
+	case word:
+		return !isEnvName(value) && !followersOfFlags.has(strings.TrimRight(value, "."))
+	case spaced:
+		return endsLine && a.startsLine() && (classesIn(value)&(underscore|upper) == 0 || len(value) >= 12 && !mentionsSecret)
+	}
+	isHeading := upper.has(a.name[0]) && lower.all(a.name[1:]) && len(value) < 12
+	isType := upper.has(value[0]) && (typeEndings.anyOf(strings.HasSuffix, value) || strings.EqualFold(value, a.name))
+	return endsLine && a.startsLine() && !isHeading && !isType
+}
+
+// followersOfFlags are words of a sentence about a flag.
+var followersOfFlags = wordList{text: "and are argument arguments can flag flags for from has instead may must not option options parameter should that the was when which will with"}
+
+// isExpression reports whether value, of which the first path bytes could be a name, is plainly code.
+func isExpression(value string, path int) bool {
+	switch next := byteAt(value, path); {
+	case path == 0:
+		return oneOf(next, `([{<\"'=:/`) || oneOf(next, "&*!@") && (wordChars|dot).all(strings.TrimRight(value[1:upToAny(value, "([{")], "*"))
+	case digit.has(value[0]):
+		return false
+	case strings.HasPrefix(value[path:], "::"), value[path-1] == '-' && next == '>':
+		return true
+	}
+	if name := value[:path]; oneOf(byteAt(value, path), ",;)") && (nonValues.hasFold(name) || isVariable(name) && (isSelector(name) || hasStem(name))) {
+		return true
+	}
+	return oneOf(byteAt(value, path), "([{<") || path == len(value)-1 && oneOf(value[path], ":?)")
+}
+
+func upToAny(text, set string) int {
+	if at := strings.IndexAny(text, set); at >= 0 {
+		return at
+	}
+	return len(text)
+}
+
+// isSelector reports whether value is a name such as config.password.
+func isSelector(value string) bool {
+	at := strings.LastIndexByte(value, '.')
+	return at > 0 && (letter|underscore).at(value, at+1) && (digit.count(value) < 3 || strings.Contains(value, "_") && hasStem(value))
+}

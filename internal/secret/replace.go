@@ -1,0 +1,153 @@
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// author says who wrote a text.
+type author bool
+
+const (
+	byUser  author = false
+	byModel author = true
+)
+
+// shortestNoted is the length from which it is cheaper to look a result up than to scan it again.
+const shortestNoted = 1 << 10
+
+func (m *Masker) mask(text string, by author) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	freeOf, scanned := m.masked[text]
+	if scanned && freeOf == len(m.known.values) {
+		return text
+	}
+	for again := true; again; {
+		var found []span
+		if !scanned {
+			found, _ = scan(text, 0, false)
+			if by == byModel {
+				found = withoutPrefixes(found)
+			}
+			found = m.learn(text, outsidePlaceholders(found, text, 0), by)
+		}
+		found = m.withKnown(found, text, 0)
+		text = m.replace(text, 0, found, by)
+		// Taking a secret out can change how its neighbours read. So a result is either noted as
+		// final, or scanned until it is.
+		again, scanned = len(found) > 0 && len(text) < shortestNoted, false
+	}
+	if len(text) >= shortestNoted {
+		m.masked[text] = len(m.known.values)
+	}
+	return text
+}
+
+// learn remembers what the rules found, and returns those that are to be masked.
+func (m *Masker) learn(text string, found []span, by author) []span {
+	kept := found[:0]
+	for _, s := range found {
+		value := text[s.start:s.end]
+		switch {
+		case s.certain:
+		case m.invented[value]:
+			continue
+		// A model that is sent secrets in clear may repeat one.
+		case by == byModel && (!m.SendsInClear || m.byValue[value] == nil):
+			m.invented[strings.Clone(value)] = true
+			continue
+		}
+		if learnt := m.rememberFrom(by, value); !learnt.sought && isDistinctive(value) {
+			m.seek(learnt)
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+func (m *Masker) rememberFrom(by author, value string) *secret {
+	count := len(m.byValue)
+	found := m.remember(value)
+	if len(m.byValue) > count {
+		found.fromModel = by == byModel
+	}
+	return found
+}
+
+// withoutPrefixes leaves each token's prefix in a reply. So a stream need not hold back every word
+// that could be the start of one.
+func withoutPrefixes(spans []span) []span {
+	for i, s := range spans {
+		spans[i].start = max(s.start, s.lead)
+	}
+	return spans
+}
+
+func byStart(a, b span) int { return cmp.Compare(a.start, b.start) }
+
+// outsidePlaceholders returns, in order, the spans of text[from:] that have no part of a placeholder in them.
+func outsidePlaceholders(spans []span, text string, from int) []span {
+	if len(spans) == 0 {
+		return nil
+	}
+	slices.SortFunc(spans, byStart)
+	at := nextPlaceholder(text, from)
+	return slices.DeleteFunc(spans, func(s span) bool {
+		for at < len(text) && at+placeholderLength <= s.start {
+			at = nextPlaceholder(text, at+placeholderLength)
+		}
+		return at < s.end
+	})
+}
+
+// withKnown adds the known values in text[from:] to spans, which are in order, and joins those that overlap.
+func (m *Masker) withKnown(spans []span, text string, from int) []span {
+	known := make([]span, 0, len(spans))
+	for from < len(text) && len(m.known.values) > 0 {
+		end := nextPlaceholder(text, from)
+		known, from = m.known.find(known, text[:end], from), end+placeholderLength
+	}
+	joined := make([]span, 0, max(len(spans), len(known)))
+	for len(spans)+len(known) > 0 {
+		var next span
+		if len(known) == 0 || len(spans) > 0 && spans[0].start <= known[0].start {
+			next, spans = spans[0], spans[1:]
+		} else {
+			next, known = known[0], known[1:]
+		}
+		if last := len(joined) - 1; last >= 0 && next.start < joined[last].end {
+			joined[last].end, joined[last].lead = max(joined[last].end, next.end), min(joined[last].lead, next.lead)
+		} else {
+			joined = append(joined, next)
+		}
+	}
+	return joined
+}
+
+// replace returns text[from:] with a placeholder for each span.
+func (m *Masker) replace(text string, from int, spans []span, by author) string {
+	if len(spans) == 0 {
+		return text[from:]
+	}
+	size := len(text) - from
+	for _, s := range spans {
+		size += placeholderLength - (s.end - s.start)
+	}
+	var out strings.Builder
+	out.Grow(size)
+	offsets := make([]int, len(spans))
+	for i, s := range spans {
+		found := m.rememberFrom(by, text[s.start:s.end])
+		found.unreported = found.unreported || by == byUser
+		out.WriteString(text[from:s.start])
+		offsets[i], from = out.Len(), s.end
+		out.WriteString(m.name(found))
+	}
+	out.WriteString(text[from:])
+	if by == byUser {
+		m.notePlaces(out.String(), offsets)
+	}
+	return out.String()
+}

@@ -1,0 +1,114 @@
+package secret
+
+import "strings"
+
+var (
+	// nonValues stand where a secret might, in code, schemas, settings and prose.
+	nonValues = wordList{text: "true false yes no on off none null nil undefined empty unset default auto enabled disabled required optional " +
+		"string str text bytes int integer number bool boolean any object unknown value varchar char error " +
+		"missing invalid incorrect wrong expired unchanged hidden redacted masked filtered removed omitted todo tbd n/a " +
+		"include omit same-origin read write inherit always never prompt stdin latest"}
+	// dummies are what people give to servers that want a key and do not check it.
+	dummies = wordList{text: "anything whatever placeholder lm-studio lmstudio llama.cpp localhost not-needed not-required"}
+	// commonPasswords are also ordinary words, which must not be masked wherever they appear.
+	commonPasswords = wordList{text: "password postgres postgresql changeme rabbitmq keycloak minioadmin administrator development production elasticsearch wordpress"}
+
+	blankBeginnings = wordList{text: "your- your_ yourapi yourpass yourtoken yoursecret insert_ insert- replace_ replace- enter_ enter-"}
+	blankEndings    = wordList{text: "_here -here ... …"}
+	templateMarks   = wordList{text: "${ $( {{ #{ <% {% %("}
+	pathBeginnings  = wordList{text: "/ ~/ ./ ../ c:\\"}
+)
+
+// isBlank reports whether value is for the reader to fill in, or has been struck out.
+func isBlank(value string) bool {
+	if strings.Trim(value, "*xX•.-_#? ") == "" || strings.HasSuffix(value, "****") {
+		return true
+	}
+	return blankBeginnings.anyOf(hasPrefixFold, value) || oneOf(value[len(value)-1], "eE.\xa6") && blankEndings.anyOf(hasSuffixFold, value)
+}
+
+// isStandIn reports whether value says where a secret is, or that there is none.
+func isStandIn(value string) bool {
+	if len(value) < 3 || isBlank(value) || nonValues.hasFold(value) || isVersion(value) {
+		return true
+	}
+	if strings.HasPrefix(value, placeholderWord+"_") { // a placeholder that an excerpt has cut
+		return true
+	}
+	first, last, kinds := value[0], value[len(value)-1], classesIn(value)
+	if kinds&(symbol|slash) == 0 {
+		return false
+	}
+	switch {
+	case first == '$' && (letter | underscore).has(value[1]):
+		name := value[1:wordChars.skip(value, 1)]
+		return isEnvName(name) || classesIn(name)&digit == 0
+	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']':
+		return true
+	case first == '%':
+		return last == '%' || !digit.has(value[1])
+	}
+	isPath := pathBeginnings.anyOf(hasPrefixFold, value) && upper.count(value)*4 < len(value)
+	return isPath || strings.Contains(value, "://") || templateMarks.anyOf(strings.Contains, value)
+}
+
+// isVersion is for the entry of a package such as parse-passwd in a lock file.
+func isVersion(value string) bool {
+	at := 0
+	for at < 2 && oneOf(value[at], "^~>=v") {
+		at++
+	}
+	major := digit.skip(value, at)
+	minor := digit.skip(value, major+1)
+	return major > at && major < at+4 && byteAt(value, major) == '.' && minor > major+1 && byteAt(value, minor) == '.'
+}
+
+// isWords reports whether value could be a name or a phrase, having nothing but letters and what joins them.
+func isWords(value string) bool {
+	return classesIn(value)&^(letter|underscore|hyphen|dot|blank) == 0 && !isJumbled(value)
+}
+
+// isJumbled reports whether value changes between small letters, capitals and digits more often than names do.
+func isJumbled(value string) bool {
+	changes := 0
+	for i := 1; i < len(value); i++ {
+		before, now := classOf(value[i-1]), classOf(value[i])
+		if before != now && (before|now)&^alnum == 0 && (before != upper || now != lower) {
+			changes++
+		}
+	}
+	return changes >= 3 && changes*5 >= len(value)
+}
+
+func looksRandom(value string) bool {
+	return len(value) >= 16 && tokenChars.all(value) && isJumbled(value)
+}
+
+// fits reports whether a literal value is a secret under a name of that strength.
+func (s strength) fits(value string) bool {
+	if s == ordinary || isStandIn(value) {
+		return false
+	}
+	kinds := classesIn(value)
+	switch s {
+	case possible:
+		return looksRandom(value)
+	case likely:
+		return len(value) >= 8 && kinds&space == 0 && kinds&letter != 0 && (kinds&digit != 0 || isJumbled(value) || len(value) >= 20 && letter.all(value))
+	}
+	return kinds&(alnum|symbol) != 0
+}
+
+// isDistinctive reports whether value is so unlike ordinary text that it can be masked wherever it appears.
+func isDistinctive(value string) bool {
+	const longestSought = 8 << 10
+	if len(value) < 7 || len(value) > longestSought || commonPasswords.hasFold(value) || dummies.hasFold(value) {
+		return false
+	}
+	// A value such as aaaaaaa1 would be compared at every position of a long run.
+	if start := upTo(value, 16); len(strings.Trim(start, start[:2])) == 0 {
+		return false
+	}
+	kinds := classesIn(value)
+	return len(value) >= 12 || (kinds&letter != 0 && kinds&(digit|symbol) != 0)
+}

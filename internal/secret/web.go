@@ -1,0 +1,149 @@
+package secret
+
+import "strings"
+
+// longestUserInfo bounds the search for the other end of user:password@.
+const longestUserInfo = 1024
+
+// userInfo finds the password in a URL, or a token that stands in place of the user.
+func (s *scanner) userInfo(mark int) {
+	start, colonAt, end := mark+len("://"), 0, 0
+	text := upTo(s.text, start+longestUserInfo)
+scan:
+	for at := start; at < len(text); at++ {
+		switch c := text[at]; {
+		case c == '@':
+			end = at
+		case c == ':' && colonAt == 0 && end == 0:
+			colonAt = at
+		case c <= ' ', oneOf(c, "\"`"), c == '[' && colonAt == 0, end > 0 && oneOf(c, `',<\`), c == ':' && byteAt(text, at+1) == '/':
+			break scan
+		case oneOf(c, "/?#"):
+			// People leave these unescaped in passwords. After a port they end the host.
+			if end > 0 || colonAt == 0 || digit.at(text, at-1) && digit.skip(text, colonAt+1) == at || oneOf(text[colonAt+1], "${%/") {
+				break scan
+			}
+		}
+	}
+	if end == 0 {
+		return
+	}
+	if colonAt > 0 && sure.fits(text[colonAt+1:end]) {
+		s.add(colonAt+1, end)
+	}
+	if user := start + upToAny(text[start:end], ":"); looksRandom(text[start:user]) {
+		s.add(start, user)
+	}
+}
+
+// bareDSN finds the password in user:password@tcp(host), the form of Go's MySQL driver.
+func (s *scanner) bareDSN(end int) {
+	from := max(s.urlsRead, end-longestUserInfo)
+	s.urlsRead = end
+	start := from + (visible&^quote).skipBack(s.text[from:end], end-from)
+	if user, password, _ := strings.Cut(s.text[start:end], ":"); sure.fits(password) && !strings.HasPrefix(password, "//") {
+		s.add(start+len(user)+1, end)
+	}
+}
+
+// argumentOf returns the word at start, without its quotes, if program is named earlier on its line.
+func (s *scanner) argumentOf(program string, start int) (from, to int) {
+	_, between, named := strings.Cut(lastOf(s.text[:start], 200), program)
+	if at := strings.LastIndex(between, program); at >= 0 {
+		between = between[at:]
+	}
+	if !named || strings.ContainsAny(strings.ReplaceAll(between, "\\\n", ""), "\n|;&") {
+		return start, start
+	}
+	text := upTo(s.text, start+longestUserInfo)
+	if from, to, quoted := quotedValue(text, start); quoted {
+		return from, to
+	}
+	return start, (visible &^ quote).skip(text, start)
+}
+
+func (s *scanner) curlUser(flag int) {
+	from, to := s.argumentOf("curl ", visible.skip(s.text, flag+1)+1)
+	if user, password, _ := strings.Cut(s.text[from:to], ":"); sure.fits(password) {
+		s.add(from+len(user)+1, to)
+	}
+}
+
+func (s *scanner) mysqlPassword(flag int) {
+	if from, to := s.argumentOf("mysql", flag+len(" -p")); sure.fits(s.text[from:to]) && !digit.at(s.text, from) {
+		s.add(from, to)
+	}
+}
+
+var authSchemes = wordList{text: "basic bearer token bot apikey api-key key negotiate ntlm oauth splunk ssws"}
+
+// authorization finds the credentials in the value of an Authorization header.
+func (s *scanner) authorization(start int) {
+	for range 3 {
+		if oneOf(byteAt(s.text, start), `["'\`) {
+			start++
+		}
+	}
+	if scheme := base64URL.skip(upTo(s.text, start+12), start); authSchemes.hasFold(s.text[start:scheme]) && blank.at(s.text, scheme) {
+		start = blank.skip(s.text, scheme)
+		if value := s.credentials(start); len(value) >= 6 && !isStandIn(value) && !isEnvWords(value) && !credentialWords.hasFold(value) {
+			s.add(start, start+len(value))
+		}
+	} else if value := s.credentials(start); likely.fits(value) && !isSelector(value) && !strings.HasPrefix(value, "AWS4-") {
+		s.add(start, start+len(value))
+	}
+}
+
+var credentialWords = wordList{text: "credentials tokens header scheme authentication"}
+
+func isEnvWords(value string) bool { return isEnvName(value) && isWords(value) }
+
+func (s *scanner) bearer(at int) {
+	start := at + len("bearer ")
+	if value := s.credentials(start); len(value) >= 12 && likely.fits(value) {
+		s.add(start, start+len(value))
+	}
+}
+
+// credentials returns the token that begins at start, unless it is the name in a call.
+func (s *scanner) credentials(start int) string {
+	end := tokenChars.skip(s.text, start)
+	for oneOf(byteAt(s.text, end), "~|:%") && tokenChars.at(s.text, end+1) {
+		end = tokenChars.skip(s.text, end+1)
+	}
+	if end-start > longestName {
+		s.namesRead = max(s.namesRead, end)
+	}
+	if value := s.text[start:end]; !oneOf(byteAt(s.text, end), "([") && !strings.HasSuffix(value, "...") {
+		return strings.TrimRight(value, ".")
+	}
+	return ""
+}
+
+var cookieAttributes = wordList{text: "path domain expires max-age samesite"}
+
+// cookies finds the values in a Cookie or Set-Cookie header, apart from short ones, which are preferences.
+func (s *scanner) cookies(at int) {
+	for at = quote.skip(s.text, at); ; {
+		equals := nameChars.skip(s.text, at)
+		if equals == at || byteAt(s.text, equals) != '=' {
+			return
+		}
+		start := equals + 1
+		if byteAt(s.text, start) == '"' && alnum.at(s.text, start+1) {
+			start++
+		}
+		end := start
+		for (visible&^quote).at(s.text, end) && !oneOf(s.text[end], `;\`) {
+			end++
+		}
+		if value := s.text[start:end]; len(value) >= 6 && (len(value) >= 12 || !isWords(value)) && !isStandIn(value) && !cookieAttributes.hasFold(s.text[at:equals]) {
+			s.add(start, end)
+		}
+		s.namesRead = end
+		if end = quote.skip(s.text, end); byteAt(s.text, end) != ';' {
+			return
+		}
+		at = blank.skip(s.text, end+1)
+	}
+}
