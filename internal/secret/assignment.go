@@ -81,7 +81,7 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 	at := blank.skip(text, closed)
 	sign, next := byteAt(text, at), byteAt(text, at+1)
 	switch rest := text[at:]; {
-	case sign == '=' && (next == '=' || next == '~'), sign == ':' && next == ':':
+	case sign == '=' && (next == '=' || next == '~') && (at > nameEnd || !isEnvName(a.name)), sign == ':' && next == ':':
 		return false
 	case sign == '=' && next == '>', oneOf(sign, ":?") && next == '=':
 		a.joint, at = codeOnly, at+2

@@ -11,9 +11,12 @@ func (a *assignment) isLiteral(value, after string) bool {
 		return (strings.HasPrefix(after, "</") || strings.HasPrefix(after, "]]>")) && !a.describedBy(value)
 	}
 	path := nameChars.skip(value, 0)
+	if strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 20 {
+		return false
+	}
 	if a.joint == tight && isEnvName(a.name) {
-		isCall := oneOf(byteAt(value, path), "([") && (oneOf(value[len(value)-1], "([)]") || quote.at(value, path+1) || isSelector(value[:path]))
-		return !isCall && value[0] != '(' && (!isWords(value) || !strings.HasPrefix(after, ","))
+		isCall := oneOf(byteAt(value, path), "([") && (digit.count(value) == 0 || quote.at(value, path+1) || isSelector(value[:path]))
+		return !isCall && value[0] != '=' && (!isWords(value) || !strings.HasPrefix(after, ","))
 	}
 	if isExpression(value, path) || a.name == "PASS" { // a test's verdict
 		return false
@@ -22,8 +25,6 @@ func (a *assignment) isLiteral(value, after string) bool {
 	endsLine := rest == "" || oneOf(rest[0], "\r\n#`") || strings.HasPrefix(rest, `\n`)
 	inCode := oneOf(byteAt(after, 0), ",)}") || a.joint != tight && strings.HasPrefix(after, ";") || strings.HasSuffix(a.before, "(")
 	switch {
-	case strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 20:
-		return false
 	case digit.all(value):
 		return len(value) >= 4 && !inCode && (a.joint == tight || a.joint == word || endsLine)
 	case a.joint == word:
@@ -65,7 +66,7 @@ var followersOfFlags = wordList{text: "and are argument arguments can flag flags
 func isExpression(value string, path int) bool {
 	switch next := byteAt(value, path); {
 	case path == 0:
-		return oneOf(next, `([{<\"'=:/`) || oneOf(next, "&*!@") && (wordChars|dot).all(strings.TrimRight(value[1:upToAny(value, "([{")], "*"))
+		return oneOf(next, `([{<\"'=:/`) || oneOf(next, "&*!@") && isVariable(strings.TrimLeft(value[:upToAny(value, "([{")], "&*!@"))
 	case digit.has(value[0]):
 		return false
 	case strings.HasPrefix(value[path:], "::"), value[path-1] == '-' && next == '>':
@@ -74,7 +75,8 @@ func isExpression(value string, path int) bool {
 	if name := value[:path]; oneOf(byteAt(value, path), ",;)") && (nonValues.hasFold(name) || isVariable(name) && (isSelector(name) || hasStem(name))) {
 		return true
 	}
-	return oneOf(byteAt(value, path), "([{<") || path == len(value)-1 && oneOf(value[path], ":?)")
+	opens := oneOf(byteAt(value, path), "([{<") && (isVariable(value[:path]) || oneOf(value[len(value)-1], "()[]{}>") || strings.ContainsAny(value, `"'`))
+	return opens || path == len(value)-1 && oneOf(value[path], ":?)")
 }
 
 func upToAny(text, set string) int {

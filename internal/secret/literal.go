@@ -5,7 +5,7 @@ import "strings"
 // valueOf finds a's value if it is a literal, and not code or prose.
 func (s *scanner) valueOf(a *assignment) {
 	if start, end, quoted := quotedValue(s.text, a.value); quoted {
-		if value := s.text[start:end]; a.fits(value) && !a.describedBy(value) {
+		if value := s.text[start:end]; a.fits(value) && (looksGenerated(value) || !a.describedBy(value)) {
 			s.namesRead = end
 			s.add(start, end)
 		}
@@ -23,7 +23,7 @@ func (s *scanner) valueOf(a *assignment) {
 		start++
 	}
 	end := a.bareEnd(s.text, start)
-	if value := s.text[start:end]; a.fits(value) && a.isLiteral(value, upTo(s.text, end+longestName)[end:]) {
+	if value := s.text[start:end]; a.fits(value) && (looksGenerated(value) || a.isLiteral(value, upTo(s.text[end:], longestName))) {
 		s.add(start, end)
 	} else if len(value) < longestName || a.joint == element {
 		return // it may hold an assignment of its own
@@ -31,11 +31,12 @@ func (s *scanner) valueOf(a *assignment) {
 	s.namesRead = end
 }
 
+// fits asks less of a value in a setting or a flag, where a token is not a parser's.
 func (a *assignment) fits(value string) bool {
-	if a.strength == likely && a.joint != spaced && a.joint != codeOnly && !isStandIn(value) {
-		// In settings, and in capitals or as a flag, a token is no parser's.
-		if setting := isEnvName(a.name) && a.joint == tight || strings.HasPrefix(a.name, "--"); setting && hasSuffixFold(a.name, "token") {
-			return len(value) >= 6
+	inSetting := a.joint == word || a.joint == tight && (isEnvName(a.name) || a.before == "" || a.inQuery())
+	if a.strength == likely && inSetting && !isStandIn(value) {
+		if len(value) >= 12 && !strings.Contains(value, " ") && (a.inQuery() || a.startsLine()) || len(value) >= 6 && hasSuffixFold(a.name, "token") {
+			return true
 		}
 	}
 	return a.strength.fits(value)
@@ -105,6 +106,10 @@ func (s *scanner) blockScalar(a *assignment) {
 func (a *assignment) bareEnd(text string, start int) int {
 	wholeWord := a.startsLine() && !oneOf(byteAt(a.before, len(a.before)-1), "\"'`")
 	inList := a.joint == tight && strings.HasSuffix(a.before, ";") // a connection string, which allows spaces
+	separators := "&;,"
+	if wholeWord && isEnvName(a.name) { // a line of a .env file
+		separators = ";"
+	}
 	end := start
 scan:
 	for ; end < len(text); end++ {
@@ -117,7 +122,7 @@ scan:
 		case c == ' ' && inList && closesWithSemicolon(text, end):
 		case c <= ' ', c == '`', c == '\\' && oneOf(byteAt(text, end+1), `nr"`) && (!wholeWord || startsPair(text, end+2)):
 			break scan
-		case c == '&' && a.inQuery(), c == ';' && inList, oneOf(c, "&;,") && startsPair(text, end+1):
+		case c == '&' && a.inQuery(), c == ';' && inList, oneOf(c, separators) && startsPair(text, end+1):
 			break scan
 		case !wholeWord && (oneOf(c, `"'<`) || c == '#' && a.inQuery()):
 			break scan

@@ -112,11 +112,13 @@ func TestValuesThatNeedTheirForm(t *testing.T) {
 	}
 	for pattern, values := range map[string][]string{
 		`PASSWORD="§"`:           {"correct horse battery", `a\"b'c #1`, "password", "pässwörd", "$2b$12$abcdefgh"},
-		"PASSWORD=§\n":           {"p@ss;w&rd#1", "it's-1", "abc(12", "123456", "/K7MDENG+bPxRfiCYzQ", "dGVzdA=="},
-		"  password: §\r\n":      {"s3cr3t!", "super_secret_value", "123456", "SuperSecret", "P@ssw0rd"},
+		"PASSWORD=§\n":           {"p@ss;w&rd#1", "it's-1", "abc(12", "123456", "/K7MDENG+bPxRfiCYzQ", "dGVzdA==", "$uper$ecret1", "%abc123def", "x8(kL2)", "a#{9Zq!7", "b#VzSV&vw=jMUioD", "(YqFzN$DMYeW7cRf", "=p5!c#r(8k_)BGb2"},
+		"  password: §\r\n":      {"s3cr3t!", "super_secret_value", "123456", "SuperSecret", "P@ssw0rd", "!Summer2024", "aB3(x9!k"},
+		"STRIPE_KEY=§":           {"plainlettersonly"},
+		"token=§":                {"abcdefghij"},
 		"api_token: §":           {"123e4567-e89b-12d3-a456-426614174000"},
 		"A=1;Password=§;B=2":     {"two words"},
-		"mysql://root:§@db/shop": {"p@ss", "a/b+c=", "p%40ss", "pa#ss", "pass"},
+		"mysql://root:§@db/shop": {"p@ss", "a/b+c=", "p%40ss", "pa#ss", "p@s#s", "pass"},
 	} {
 		for _, value := range values {
 			checkMasks(t, pattern, value)

@@ -15,7 +15,7 @@ var (
 
 	blankBeginnings = wordList{text: "your- your_ yourapi yourpass yourtoken yoursecret insert_ insert- replace_ replace- enter_ enter-"}
 	blankEndings    = wordList{text: "_here -here ... …"}
-	templateMarks   = wordList{text: "${ $( {{ #{ <% {% %("}
+	templateMarks   = wordList{text: "${ $( {{ #{ <% {% %( &# &lt;"}
 	pathBeginnings  = wordList{text: "/ ~/ ./ ../ c:\\"}
 )
 
@@ -36,20 +36,25 @@ func isStandIn(value string) bool {
 		return true
 	}
 	first, last, kinds := value[0], value[len(value)-1], classesIn(value)
-	if kinds&(symbol|slash) == 0 {
+	if kinds&(symbol|slash) == 0 || looksGenerated(value) {
 		return false
 	}
 	switch {
 	case first == '$' && (letter | underscore).has(value[1]):
-		name := value[1:wordChars.skip(value, 1)]
-		return isEnvName(name) || classesIn(name)&digit == 0
+		return kinds&digit == 0 || isEnvWords(value[1:wordChars.skip(value, 1)]) || isEnvName(value) && wordChars.all(value[1:])
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']':
 		return true
 	case first == '%':
-		return last == '%' || !digit.has(value[1])
+		return last == '%' || kinds&digit == 0
 	}
 	isPath := pathBeginnings.anyOf(hasPrefixFold, value) && upper.count(value)*4 < len(value)
-	return isPath || strings.Contains(value, "://") || templateMarks.anyOf(strings.Contains, value)
+	return isPath || strings.Contains(value, "://") || templateMarks.anyOf(holdsTemplate, value)
+}
+
+// holdsTemplate does not take a mark that a random password has by chance.
+func holdsTemplate(value, mark string) bool {
+	before, after, found := strings.Cut(value, mark)
+	return found && (before == "" || strings.ContainsAny(after, "})>") || isWords(after))
 }
 
 // isVersion is for the entry of a package such as parse-passwd in a lock file.
@@ -68,17 +73,34 @@ func isWords(value string) bool {
 	return classesIn(value)&^(letter|underscore|hyphen|dot|blank) == 0 && !isJumbled(value)
 }
 
-// isJumbled reports whether value changes between small letters, capitals and digits more often than names do.
-func isJumbled(value string) bool {
-	changes := 0
+// changesIn counts where value goes from one of those kinds to another, other than after a capital that begins a word.
+func changesIn(value string, kinds class) (changes int) {
 	for i := 1; i < len(value); i++ {
 		before, now := classOf(value[i-1]), classOf(value[i])
-		if before != now && (before|now)&^alnum == 0 && (before != upper || now != lower) {
+		if before != now && (before|now)&^kinds == 0 && (before != upper || now != lower) {
 			changes++
 		}
 	}
+	return changes
+}
+
+// isJumbled reports whether value changes between small letters, capitals and digits more often than names do.
+func isJumbled(value string) bool {
+	changes := changesIn(value, alnum)
 	return changes >= 3 && changes*5 >= len(value)
 }
+
+// looksGenerated is for a password manager's work, whose symbols may by chance be those of code.
+func looksGenerated(value string) bool {
+	kinds := classesIn(value)
+	if len(value) < 12 || kinds&(letter|symbol) != letter|symbol || kinds&(space|quote|dot) != 0 || strings.ContainsAny(value, `,;\`) {
+		return false
+	}
+	isClosed := oneOf(value[len(value)-1], ")]}>") && (oneOf(value[0], "$%<[{") || isVariable(value[:upToAny(value, "([{<")]))
+	return !isClosed && changesIn(value, visible)*5 >= len(value)*2
+}
+
+func isPattern(value string) bool { return strings.ContainsAny(value, `\[({`) }
 
 func looksRandom(value string) bool {
 	return len(value) >= 16 && tokenChars.all(value) && isJumbled(value)
@@ -94,7 +116,7 @@ func (s strength) fits(value string) bool {
 	case possible:
 		return looksRandom(value)
 	case likely:
-		return len(value) >= 8 && kinds&space == 0 && kinds&letter != 0 && (kinds&digit != 0 || isJumbled(value) || len(value) >= 20 && letter.all(value))
+		return len(value) >= 8 && kinds&space == 0 && kinds&letter != 0 && !isPattern(value) && (kinds&digit != 0 || isJumbled(value) || len(value) >= 20 && letter.all(value))
 	}
 	return kinds&(alnum|symbol) != 0
 }

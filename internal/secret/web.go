@@ -18,6 +18,7 @@ scan:
 			colonAt = at
 		case c <= ' ', oneOf(c, "\"`"), c == '[' && colonAt == 0, end > 0 && oneOf(c, `',<\`), c == ':' && byteAt(text, at+1) == '/':
 			break scan
+		case c == '#' && colonAt > 0 && !digit.all(text[colonAt+1:at]):
 		case oneOf(c, "/?#"):
 			// People leave these unescaped in passwords. After a port they end the host.
 			if end > 0 || colonAt == 0 || digit.at(text, at-1) && digit.skip(text, colonAt+1) == at || oneOf(text[colonAt+1], "${%/") {
