@@ -60,11 +60,12 @@ func (m *Masker) Masking() *Stream {
 // maskingValues holds text back only from the end of a token's prefix, or from what may begin a
 // known value or a placeholder. An anchor may thus lie in text that has been let through.
 func (m *Masker) maskingValues() *Stream {
-	tokensEnd := 0
+	table, scanFrom := loadAnchors(), 0 // no anchor that still matters lies before scanFrom
 	return &Stream{settle: func(text string, from int, last bool) (string, int) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		tokens, cut := scan(text, max(tokensEnd, from-longestAnchor), true)
+		scanFrom, _ = table.next(text, max(scanFrom, from-longestAnchor))
+		tokens, cut := scan(text, scanFrom, true)
 		if last {
 			cut = len(text)
 		} else {
@@ -78,7 +79,7 @@ func (m *Masker) maskingValues() *Stream {
 		found, cut = settledBefore(cut, found, text, from)
 		for _, token := range tokens {
 			if token.end <= cut {
-				tokensEnd = max(tokensEnd, token.end)
+				scanFrom = max(scanFrom, token.end)
 			}
 		}
 		return m.replace(text[:cut], from, found, byModel), cut
