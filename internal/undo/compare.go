@@ -1,0 +1,195 @@
+package undo
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// difference is what a command did at one path.
+type difference struct {
+	before, after node
+	// movedTo is where before was renamed to. Nothing beneath either end has a difference of its own.
+	movedTo string
+	// twin is another name of the same file as before, which the command did not take from it.
+	twin string
+	// caution says why after may be the only copy of something.
+	caution    string
+	incidental bool
+	// implied marks a folder whose time moved only because entries came or went.
+	implied bool
+}
+
+func (d *difference) path() string { return d.before.path }
+
+func (d *difference) staysFolder() bool { return d.before.kind == folder && d.after.kind == folder }
+
+func befores(differences []*difference) []*node {
+	nodes := make([]*node, len(differences))
+	for i, d := range differences {
+		nodes[i] = &d.before
+	}
+	return nodes
+}
+
+func byPath(a, b *difference) int { return strings.Compare(a.path(), b.path()) }
+
+// comparison is the work of finding the differences between two snapshots.
+type comparison struct {
+	store         Store
+	before, after *snapshot
+	started       time.Time
+	differences   []*difference // sorted, so a folder comes before what it holds
+}
+
+// compare leaves out every path that either snapshot cannot speak for.
+func (s Store) compare(r *reach, before, after *snapshot, started time.Time) []*difference {
+	c := comparison{store: s, before: before, after: after, started: started}
+	for _, was := range before.nodes {
+		c.note(was, after.find(was.path))
+	}
+	for _, now := range after.nodes {
+		if before.at[now.path] == nil {
+			c.note(before.find(now.path), now)
+		}
+	}
+	if len(c.differences) == 0 {
+		return nil
+	}
+	slices.SortFunc(c.differences, byPath)
+	c.findMoves()
+	c.attribute(r)
+	c.findTwins()
+	c.addCautions()
+	return c.differences
+}
+
+func (c *comparison) note(was, now *node) {
+	if was != nil && now != nil && !c.unchanged(was, now) {
+		c.differences = append(c.differences, &difference{before: *was, after: *now})
+	}
+}
+
+func (c *comparison) unchanged(was, now *node) bool {
+	switch {
+	case was.owner != now.owner || (was.kind == folder && was.mtime != now.mtime):
+		return false
+	case was.kind == regular && was.inode != now.inode && (was.storage == linked || was.names > 1 || now.names > 1):
+		return false
+	case was.kind == regular && was.storage == unsaved && was.stamp != now.stamp:
+		// With nothing to compare, only a new count of names explains a new stamp away.
+		return was.inode == now.inode && was.names != now.names && c.store.identical(now, was)
+	}
+	return c.store.identical(now, was)
+}
+
+// attribute marks what is incidental and what is implied.
+func (c *comparison) attribute(r *reach) {
+	busy, known := map[string]bool{}, map[string]bool{}
+	for _, d := range c.differences {
+		if d.movedTo != "" || d.before.inode != d.after.inode || d.before.kind != d.after.kind {
+			busy[filepath.Dir(d.path())] = true
+		}
+		if covered, _ := r.targeted(d.path()); covered || (r.above[d.path()] && !d.staysFolder()) {
+			known[d.path()], known[d.movedTo] = true, d.movedTo != ""
+		}
+	}
+	for _, d := range c.differences {
+		d.incidental = !known[d.path()] && !known[d.movedTo]
+		if !d.staysFolder() || d.before.mode != d.after.mode || d.before.owner != d.after.owner {
+			continue
+		}
+		// A time that was set, and did not merely move, differs from the ctime.
+		touched := d.after.mtime != d.after.ctime || len(r.targetsAt[d.path()]) > 0
+		inScope := !d.incidental || d.before.listed
+		d.implied = (busy[d.path()] || !touched || !inScope) && (d.before.gap == "" || d.incidental)
+	}
+}
+
+func (c *comparison) findTwins() {
+	var kept map[inode]string
+	for _, d := range c.differences {
+		if d.before.kind != regular || d.before.names < 2 {
+			continue
+		}
+		if kept == nil {
+			kept = map[inode]string{}
+			for _, was := range c.before.nodes {
+				if now := c.after.at[was.path]; was.names > 1 && now != nil && now.inode == was.inode {
+					kept[was.inode] = was.path
+				}
+			}
+		}
+		d.twin = kept[d.before.inode]
+	}
+}
+
+// addCautions marks what looks like the command's own work but may hold what cannot be had otherwise:
+// a file brought in from outside the checkpoint, or an archive of files that were not saved.
+func (c *comparison) addCautions() {
+	lost, arrived, names := "", arrivals(c.differences), map[inode]uint32{}
+	for _, d := range c.differences {
+		unknown := (d.before.kind == regular && d.before.size > 0 && d.before.storage == unsaved) || (d.before.kind == folder && d.before.gap != "")
+		if unknown && d.movedTo == "" && d.after.kind != d.before.kind {
+			lost = d.path()
+		}
+		names[d.after.inode]++
+	}
+	saved := map[inode]bool{}
+	for _, was := range c.before.nodes {
+		saved[was.inode] = was.storage != unsaved
+	}
+	for _, d := range c.differences {
+		now := &d.after
+		switch {
+		case now.kind != regular || now.size == 0 || arrived[now.path] != nil || now.inode == d.before.inode:
+		case !saved[now.inode] && now.names <= names[now.inode] && c.predates(now):
+			d.caution = "it was moved here from outside the checkpoint, and may be the only copy"
+		case lost != "" && d.before.kind != regular:
+			d.caution = "it may hold all that is left of " + lost
+		}
+	}
+}
+
+// predates reports whether n is known to have been made before the command.
+func (c *comparison) predates(n *node) bool {
+	born := birth(n.path)
+	return born != 0 && born+tickOf(born) < c.started.UnixNano()
+}
+
+// fingerprint hashes what the command left, as far as the budget goes, to recognise it later.
+func (s Store) fingerprint(differences []*difference) {
+	var files []*node
+	room, deadline, arrived := s.Budget.Bytes, time.Now().Add(s.Budget.Time), arrivals(differences)
+	for _, d := range differences {
+		n := &d.after
+		large := arrived[n.path] != nil && n.size >= linkFrom // a rename has to stay quick, and loses nothing
+		if n.kind == regular && n.digest == (digest{}) && n.size <= room && !large {
+			files, room = append(files, n), room-n.size
+		}
+	}
+	inParallel(len(files), func(_, i int) {
+		if time.Now().Before(deadline) {
+			files[i].digest = digestFrom(openFile(files[i].path))
+		}
+	})
+}
+
+func count(differences []*difference) (counts Counts) {
+	arrived := arrivals(differences)
+	for _, d := range differences {
+		switch {
+		case d.implied:
+		case d.movedTo != "":
+			counts.Renamed++
+		case d.after.kind == absent:
+			counts.Deleted++
+		case d.before.kind != absent:
+			counts.Modified++
+		case arrived[d.path()] == nil:
+			counts.Created++
+		}
+	}
+	return counts
+}

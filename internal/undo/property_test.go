@@ -1,0 +1,73 @@
+//go:build unix
+
+package undo
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+var seeds = flag.Int("seeds", 40, "how many random histories to try")
+
+// randomScript draws on so few names that operations collide. Many fail, which is fine.
+func randomScript(random *rand.Rand, length int) string {
+	names := []string{"a", "b", "c", "'d e'", `$'\xff\n'`}
+	path := func() string {
+		elements := make([]string, 1+random.IntN(2)*random.IntN(3))
+		for i := range elements {
+			elements[i] = names[random.IntN(len(names))]
+		}
+		return "./" + strings.Join(elements, "/")
+	}
+	operations := []string{
+		"echo N > P", "echo N > P", "echo N >> P", ": > P", "seq N 60000 > P", "mkdir -p P", "mkdir -p P", "mkdir -p P && echo N > P/a",
+		"rm -f P", "rm -rf P", "mv P Q", "mv P Q", "mv -f P Q", "cp -Rp P Q", "cp P Q", "ln P Q", "ln -f P Q", "ln -sn c P", "ln -sfn nowhere P",
+		"mv P t && { mv Q P; mv t Q; }", "mv P t && mkdir P && mv t P/b", "rm -rf P; mkdir P", "rm -rf P; echo N > P",
+		"chmod 700 P", "chmod u+s,+t P", "chmod a-w P", "chmod -R u+w P", "touch -t 200102030405 P", "touch -h P", "sed -i.b s/1/2/ P",
+	}
+	var script strings.Builder
+	for range length {
+		fill := strings.NewReplacer("P", path(), "Q", path(), "N", fmt.Sprint(random.IntN(90)+10))
+		fmt.Fprintf(&script, "{ %s; } 2>/dev/null || true\n", fill.Replace(operations[random.IntN(len(operations))]))
+	}
+	return script.String()
+}
+
+func TestRandomCommandsAreUndoneAndRedone(t *testing.T) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(uint64(seed), 0))
+			s := newScratch(t, randomScript(random, 25))
+			pictures := []picture{s.picture()}
+			for i := range 3 {
+				scope := s.watch()
+				if random.IntN(2) == 0 {
+					scope = s.targets(".")
+				}
+				command := randomScript(random, 1+random.IntN(12)) + fmt.Sprintf("chmod u+w .; echo > marker%d", i)
+				t.Log(command)
+				s.run(scope, command)
+				pictures = append(pictures, s.picture())
+			}
+			var undos [3]string
+			undoAll := func() {
+				for i := 2; i >= 0; i-- {
+					t.Logf("undo %d:\n%s", i, s.describe(s.plan("").Steps))
+					undos[i] = s.undo("").ID
+					s.wantPicture(pictures[i])
+				}
+			}
+			undoAll()
+			for i, id := range undos {
+				t.Logf("redo %d:\n%s", i, s.describe(s.plan(id).Steps))
+				s.undo(id)
+				s.wantPicture(pictures[i+1])
+			}
+			undoAll()
+		})
+	}
+}

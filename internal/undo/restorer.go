@@ -1,0 +1,215 @@
+package undo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// restorer changes the user's files, in passes that are each safe to be killed in:
+//
+//  1. Folders that it works in are made writable.
+//  2. What was renamed goes home if its place is free, and is parked otherwise. That untangles swaps.
+//  3. What is in the way is removed, the deepest first.
+//  4. Folders, files and links are put in place, the shallowest first.
+//  5. Files with several names are written into, and then given their other names.
+//  6. Folders get their modes and times, the deepest first.
+type restorer struct {
+	*planner
+	// names holds the paths that each file with several names had before the command.
+	names map[inode][]string
+}
+
+func (p *planner) newRestorer() *restorer {
+	r := &restorer{p, map[inode][]string{}}
+	for _, d := range p.differences {
+		if d.before.kind == regular && d.before.names > 1 {
+			r.names[d.before.inode] = append(r.names[d.before.inode], d.path())
+		}
+	}
+	return r
+}
+
+// run returns an error only if the undo has to stay half done.
+func (r *restorer) run(ctx context.Context) error {
+	entries := r.journal.entries()
+	for _, entry := range entries {
+		r.unlock(entry)
+	}
+	deepestFirst := slices.Clone(r.tasks)
+	slices.Reverse(deepestFirst)
+	pass := func(tasks []*task, concerns func(*task) bool, do func(*task) error) {
+		for _, t := range tasks {
+			if !t.dropped && ctx.Err() == nil && concerns(t) {
+				t.drop(do(t))
+			}
+		}
+	}
+	shared := func(t *task) bool {
+		return t.Action == Restore && t.want.kind == regular && (t.want.names > 1 || t.inPlace(&t.seen))
+	}
+	pass(r.tasks, func(t *task) bool { return t.Action == Rename }, r.lift)
+	pass(deepestFirst, (*task).clears, r.clear)
+	pass(r.tasks, func(t *task) bool { return t.Action != Remove && !shared(t) }, r.place)
+	pass(r.tasks, func(t *task) bool { return shared(t) && !t.replaced() }, r.place)
+	pass(r.tasks, func(t *task) bool { return shared(t) && t.replaced() }, r.place)
+	stranded := r.tidy()
+	for _, entry := range slices.Backward(entries) {
+		r.seal(entry)
+	}
+	return cmp.Or(ctx.Err(), stranded)
+}
+
+func (r *restorer) draftIn(folder string) string { return join(folder, ".nacre-"+r.record.ID+"-draft") }
+
+// unlock also clears away what an earlier attempt was writing.
+func (r *restorer) unlock(entry *difference) {
+	if entry.before.kind != folder && entry.after.kind != folder {
+		return
+	}
+	if now, _, _ := lookDirect(entry.path()); now.kind == folder {
+		if now.mode&privateFolder != privateFolder {
+			_ = os.Chmod(now.path, now.mode|privateFolder) // if this matters, a step will fail
+		}
+		if r.record.HalfUndone {
+			_ = os.Remove(r.draftIn(now.path))
+		}
+	}
+}
+
+// recheck looks at a path just before a write. What is there must be what was seen, or nothing.
+func (r *restorer) recheck(seen *node) (node, error) {
+	now, obstacle, err := lookDirect(seen.path)
+	switch {
+	case err != nil:
+	case obstacle != "":
+		err = conflictError(obstructed(obstacle))
+	case now.kind == absent || (now.kind == folder && seen.kind == folder):
+	default:
+		// The journal's node has the digest, if the content has been saved.
+		if entry := r.journal.at[seen.path]; entry != nil && entry.before.stamp == seen.stamp {
+			seen = &entry.before
+		}
+		if !r.store.alike(&now, seen) {
+			err = conflictError(conflictChanged)
+		}
+	}
+	return now, err
+}
+
+func (r *restorer) lift(t *task) error {
+	if t.source.path == t.parking {
+		return nil
+	}
+	if _, err := r.recheck(&t.source); err != nil {
+		return err
+	}
+	to := t.parking
+	if now, obstacle, err := lookDirect(t.Path); err == nil && obstacle == "" && now.kind == absent {
+		to = t.Path
+	}
+	err := os.Rename(t.From, to)
+	if err == nil {
+		t.source.path = to
+	}
+	return err
+}
+
+func (r *restorer) clear(t *task) error {
+	now, err := r.recheck(&t.seen)
+	if err != nil || now.kind == absent {
+		return err
+	}
+	if err = os.Remove(t.Path); errors.Is(err, fs.ErrExist) {
+		return conflictError(conflictNotEmpty)
+	}
+	return err
+}
+
+func (r *restorer) place(t *task) error {
+	if t.source.path == t.Path && t.Action == Rename {
+		return r.finishRename(t)
+	}
+	now, err := r.recheck(&t.seen)
+	switch {
+	case err != nil && now.names > 1 && r.store.identical(&now, &t.want):
+		return nil // it was put right under another of its names
+	case err != nil:
+		return err
+	case t.needs != nil && now.kind != absent:
+		return conflictError(waitsFor(t.needs))
+	case t.Action == Rename:
+		if err := os.Rename(t.parking, t.Path); err != nil {
+			return err
+		}
+		return r.finishRename(t)
+	case t.Action == Reset && now.kind == absent:
+		return conflictError(conflictChanged)
+	case t.want.kind == folder && now.kind == folder:
+		return nil
+	case t.want.kind == folder:
+		return os.Mkdir(t.Path, privateFolder)
+	case t.Action == Reset:
+		return setMetadata(t.Path, &t.want, t.before.owner != t.after.owner)
+	case t.inPlace(&now) && r.journal.at[t.Path].before.storage != linked: // or the other name is the journal's
+		return r.rewrite(t, &now)
+	}
+	return r.replace(t)
+}
+
+func (r *restorer) finishRename(t *task) error {
+	if t.Folder {
+		return nil
+	}
+	return setMetadata(t.Path, &t.want, true)
+}
+
+// tidy returns what is still parked to where it was found, and drops the links that have been used,
+// since a file that kept a name in the store would behave as a linked one.
+func (r *restorer) tidy() (stranded error) {
+	for _, t := range r.tasks {
+		if parked, _ := lstat(t.parking); t.Action == Rename && parked.kind != absent {
+			if now, obstacle, _ := lookDirect(t.From); now.kind != absent || obstacle != "" || os.Rename(t.parking, t.From) != nil {
+				stranded = fmt.Errorf("what belongs at %s is waiting at %s: %s", t.Path, t.parking, cmp.Or(t.Conflict, "it could not be moved"))
+			}
+		}
+		for _, path := range t.folders() {
+			if entry := r.journal.at[path]; t.err != nil && entry != nil {
+				entry.after.mtime = anyTime
+			}
+		}
+	}
+	for _, d := range r.differences {
+		if d.before.storage == linked {
+			now, _ := lstat(d.path())
+			if blob, err := lstat(r.store.blobPath(d.before.blob)); err == nil && blob.inode == now.inode {
+				r.store.removeBlobs([]string{d.before.blob})
+			}
+		}
+	}
+	return stranded
+}
+
+// seal gives a folder its mode and time. One that was to go and did not gets its own mode back.
+func (r *restorer) seal(entry *difference) {
+	want := entry.after
+	if want.kind != folder {
+		want = entry.before
+		want.mtime = anyTime
+	}
+	if want.kind != folder {
+		return
+	}
+	if now, _, _ := lookDirect(entry.path()); now.kind != folder {
+		return
+	}
+	t := r.taskAt[entry.path()]
+	err := setMetadata(entry.path(), &want, t != nil && t.Action == Reset)
+	if t != nil && !t.dropped { // otherwise it is only a parent, which may well be someone else's
+		t.drop(err)
+	}
+}

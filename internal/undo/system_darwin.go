@@ -1,0 +1,21 @@
+package undo
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// clone makes a new file at path that shares the blocks of source, or fails and leaves nothing.
+func clone(source *os.File, path string) error {
+	err := unix.Fclonefileat(int(source.Fd()), unix.AT_FDCWD, path, unix.CLONE_NOOWNERCOPY)
+	if err == nil {
+		if err = os.Chmod(path, privateFile); err != nil {
+			_ = os.Remove(path)
+		}
+	}
+	return err
+}
+
+// birth is not known: macOS moves the birth time back with the mtime, so an unpacked file looks old.
+func birth(string) int64 { return 0 }

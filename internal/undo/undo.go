@@ -1,0 +1,134 @@
+// Package undo takes back what a command did to files. It prints nothing and asks nothing.
+//
+// A Checkpoint scans what the command can touch and saves the contents. Finish scans again and keeps
+// the difference as a Record. A Plan holds that difference against the files as they are now, and
+// Apply carries it out, leaving a Record of its own.
+package undo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"nacre/internal/problem"
+	"nacre/internal/store"
+)
+
+// Version is the version of the stored format.
+const Version = 1
+
+// The entries of a store's folder.
+const (
+	versionFile = "version"
+	// useLock is shared by those that add or read blobs, and held alone by a sweep.
+	useLock = "use.lock"
+	// undoLock lets one process at a time plan or apply.
+	undoLock      = "undo.lock"
+	sweptFile     = "swept"
+	blobsFolder   = "blobs"
+	cacheFolder   = "cache"
+	recordsFolder = "records"
+)
+
+const (
+	privateFile   = 0o600
+	privateFolder = 0o700
+	lockRetry     = 5 * time.Millisecond
+)
+
+// Store is the folder of checkpoints. Any number of processes may share it. A limit of zero means
+// the default.
+type Store struct {
+	Folder string
+	// Home is never walked whole, and nor is any folder above it.
+	Home string
+	// Exclude lists folders that are never scanned. Folder is always among them.
+	Exclude  []string
+	Budget   Budget
+	MaxBytes int64
+	Lifetime time.Duration
+}
+
+// Budget bounds one checkpoint. Content that is kept by a hard link does not count towards Bytes.
+type Budget struct {
+	Files int
+	Bytes int64
+	Time  time.Duration
+}
+
+func (s Store) withDefaults() Store {
+	s.Budget = Budget{cmp.Or(s.Budget.Files, 20_000), cmp.Or(s.Budget.Bytes, 500e6), cmp.Or(s.Budget.Time, 2*time.Second)}
+	s.MaxBytes, s.Lifetime = cmp.Or(s.MaxBytes, 2e9), cmp.Or(s.Lifetime, 7*24*time.Hour)
+	return s
+}
+
+func (s Store) path(elements ...string) string {
+	return filepath.Join(s.Folder, filepath.Join(elements...))
+}
+
+// exists reports whether the store has been set up. One in a newer format is an error.
+func (s Store) exists() (bool, error) {
+	data, err := os.ReadFile(s.path(versionFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	if version > Version {
+		return false, problem.WithHint(
+			fmt.Errorf("the undo store is in format %d, and this nacre reads up to format %d", version, Version), "upgrade nacre")
+	}
+	return err == nil, nil
+}
+
+// open sets the store up if need be, and keeps sweeps away until release is called.
+func (s Store) open(ctx context.Context) (release func(), err error) {
+	exists, err := s.exists()
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range []string{blobsFolder, cacheFolder, recordsFolder} {
+		if err := os.MkdirAll(s.path(folder), privateFolder); err != nil {
+			return nil, err
+		}
+	}
+	if !exists {
+		err := errors.Join(os.Chmod(s.Folder, privateFolder), store.Save(s.path(versionFile), fmt.Appendln(nil, Version)))
+		if err != nil {
+			return nil, err
+		}
+	}
+	lock := flock.New(s.path(useLock))
+	_, err = lock.TryRLockContext(ctx, lockRetry)
+	return func() { _ = lock.Close() }, err
+}
+
+// openToUndo is open for one process at a time.
+func (s Store) openToUndo(ctx context.Context) (release func(), err error) {
+	closeStore, err := s.open(ctx)
+	if err != nil {
+		return nil, s.unwritable("cannot open the undo store", err)
+	}
+	lock := flock.New(s.path(undoLock))
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		closeStore()
+		return nil, s.unwritable("cannot open the undo store", err)
+	}
+	return func() { _ = lock.Close(); closeStore() }, nil
+}
+
+// unwritable explains a failure to write to the store.
+func (s Store) unwritable(doing string, err error) error {
+	hint := cmp.Or(problem.Hint(err), "check that "+s.Folder+" can be written to and that its disk has room")
+	return problem.WithHint(fmt.Errorf("%s: %w", doing, err), hint)
+}
