@@ -75,11 +75,8 @@ func (p *planner) choose(shown map[string]*task, keep func(Step) bool) {
 		}
 	}
 	for _, t := range p.tasks {
-		for ; t != nil && t.dropped && t.From != ""; t = p.taskAt[t.From] {
-			if waiting := p.taskAt[t.From]; waiting == nil || waiting.dropped {
-				break
-			}
-			p.taskAt[t.From].drop(conflictError(waitsFor(t)))
+		for ; t.dropped && t.frees != nil && !t.frees.dropped; t = t.frees {
+			t.frees.drop(conflictError(waitsFor(t)))
 		}
 	}
 }

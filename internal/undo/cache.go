@@ -30,7 +30,8 @@ type cache struct {
 	// manifest is the content of own.Manifest.
 	manifest []byte
 	known    map[stamp]*node
-	usable   map[string]bool // by blob
+	// usable is how many bytes of each blob can be relied on.
+	usable map[string]int64
 }
 
 func (s Store) cacheMemo(name string) store.Memo[cacheEntry] {
@@ -43,7 +44,7 @@ func (c *cache) name() string {
 }
 
 func (s Store) loadCache(roots []string) *cache {
-	c := &cache{store: s, roots: roots, usable: map[string]bool{}}
+	c := &cache{store: s, roots: roots, usable: map[string]int64{}}
 	c.own, _ = s.cacheMemo(c.name()).Load()
 	c.known = make(map[stamp]*node, min(c.own.Files, borrowLimit))
 	c.manifest = c.learn(c.own)
@@ -59,12 +60,15 @@ func (c *cache) learn(entry cacheEntry) []byte {
 			continue
 		}
 		usable, checked := c.usable[n.blob]
+		// A blob is not used for ever, or deleted files that share its pack would never expire.
+		if !checked && n.blob != "" && blobAge(n.blob) < c.store.Lifetime {
+			blob, _ := lstat(c.store.blobPath(n.blob)) // one that is gone has no size
+			usable = blob.size
+		}
 		if !checked {
-			// A blob is not used for ever, or deleted files that share its pack would never expire.
-			usable = n.blob == "" || (blobAge(n.blob) < c.store.Lifetime && c.store.checkSaved(n) == nil)
 			c.usable[n.blob] = usable
 		}
-		if usable {
+		if n.offset+n.size <= usable {
 			c.known[n.stamp] = n
 		}
 	}

@@ -42,10 +42,7 @@ func (s Store) Checkpoint(ctx context.Context, request Request) (*Checkpoint, er
 	h := &header{State: running, Time: time.Now(), Command: verbatim(request.Command), Dir: verbatim(request.Dir)}
 	c := &Checkpoint{store: s, header: h, reach: s.reach(request.Scope)}
 	saver := s.newSaver()
-	if err = c.save(ctx, saver); err == nil {
-		err = c.publish()
-	}
-	if err != nil {
+	if err = c.save(ctx, saver); err != nil {
 		saver.discard()
 		release()
 		s.sweep(true) // what has expired may be what fills the disk
@@ -73,10 +70,12 @@ func (c *Checkpoint) save(ctx context.Context, saver *saver) (err error) {
 		if h.List, err = saver.keep(manifest); err != nil {
 			return err
 		}
-		cache.keep(h.List, before.nodes)
 		c.grown = true
 	}
-	return nil
+	if err = c.publish(); err == nil && c.grown {
+		cache.keep(h.List, before.nodes) // last, since others may then rely on the blobs
+	}
+	return err
 }
 
 func (c *Checkpoint) publish() (err error) {
@@ -96,7 +95,8 @@ func (c *Checkpoint) publish() (err error) {
 }
 
 // Finish compares the files with the checkpoint, given the command's exit status. If nothing changed,
-// it keeps no record and returns one with no ID. If it fails, the checkpoint stays, to be compared late.
+// it keeps no record and returns one with no ID. If it fails or ctx ends, the checkpoint stays, to be
+// compared late.
 func (c *Checkpoint) Finish(ctx context.Context, status int) (Record, error) {
 	if c.lock == nil {
 		return Record{}, errors.New("the checkpoint has ended already")
@@ -157,7 +157,9 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 	})
 	if changed = slices.ContainsFunc(differences, func(d *difference) bool { return !d.implied }); changed {
 		s.fingerprint(differences)
-		h.State = finished
+		if h.State = finished; !h.Late {
+			h.Time = time.Now() // or a long command's record could be the oldest, and the first to go
+		}
 		h.setScope(Scope{})
 		if err := s.writeDifferences(h, differences); err != nil {
 			return false, err

@@ -81,7 +81,8 @@ func (c *codec) difference(d *difference) {
 	c.node(&d.before)
 	c.node(&d.after)
 	c.text(&d.movedTo, &c.last.movedTo)
-	c.text(&d.twin, &c.last.twin)
+	c.text(&d.before.twin, &c.last.twin)
+	c.text(&d.after.twin, &c.last.twin)
 	c.text(&d.caution, &c.last.caution)
 	c.flags(&d.incidental, &d.implied)
 }

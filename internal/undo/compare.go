@@ -12,8 +12,6 @@ type difference struct {
 	before, after node
 	// movedTo is where before was renamed to. Nothing beneath either end has a difference of its own.
 	movedTo string
-	// twin is another name of the same file as before, which the command did not take from it.
-	twin string
 	// caution says why after may be the only copy of something.
 	caution    string
 	incidental bool
@@ -108,20 +106,19 @@ func (c *comparison) attribute(r *reach) {
 }
 
 func (c *comparison) findTwins() {
-	var kept map[inode]string
-	for _, d := range c.differences {
-		if d.before.kind != regular || d.before.names < 2 {
-			continue
-		}
-		if kept == nil {
-			kept = map[inode]string{}
-			for _, was := range c.before.nodes {
-				if now := c.after.at[was.path]; was.names > 1 && now != nil && now.inode == was.inode {
-					kept[was.inode] = was.path
-				}
+	differing := indexByPath(c.differences)
+	twins := func(s *snapshot) map[inode]string {
+		paths := map[inode]string{}
+		for _, n := range s.nodes {
+			if n.kind == regular && n.names > 1 && differing[n.path] == nil {
+				paths[n.inode] = n.path
 			}
 		}
-		d.twin = kept[d.before.inode]
+		return paths
+	}
+	before, after := twins(c.before), twins(c.after)
+	for _, d := range c.differences {
+		d.before.twin, d.after.twin = before[d.before.inode], after[d.after.inode]
 	}
 }
 

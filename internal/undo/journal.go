@@ -51,6 +51,7 @@ func (j *journal) intend(t *task) (save *job) {
 	entry := j.entry(t.seen)
 	entry.after, entry.implied = t.want, false
 	was := &entry.before
+	was.twin = t.after.twin
 	switch {
 	case was.kind != regular || was.storage != unsaved:
 	case t.Action == Reset && t.before.storage != linked:
@@ -92,7 +93,9 @@ func (j *journal) write(ctx context.Context, saves map[*task]job) (err error) {
 		return s.unwritable("cannot save what the undo would replace", err)
 	}
 	for t, save := range saves {
-		if save.storage == unsaved {
+		if save.gap == gapChanging {
+			t.drop(conflictError(conflictChanged))
+		} else if save.storage == unsaved {
 			t.drop(errors.New("what is there could not be saved first: " + save.gap))
 		}
 	}
@@ -110,7 +113,7 @@ func (j *journal) finish() (changed bool, err error) {
 		}
 		intended := err == nil && s.identical(&now, &d.after)
 		if intended {
-			now.content = d.after.content
+			now.content, now.twin = d.after.content, d.after.twin
 		}
 		same := d.movedTo == "" && now.owner == d.before.owner && now.mtime == d.before.mtime && s.alike(&now, &d.before)
 		if same && (now.inode == d.before.inode || d.implied) {

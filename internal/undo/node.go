@@ -44,6 +44,8 @@ type node struct {
 	// listed marks a folder whose entries are all known.
 	listed bool
 	target string // of a symbolic link
+	// twin is, in a difference, another name of the file that has no difference of its own.
+	twin string
 	// gap says why a file was not saved, or a folder that should have been was not listed.
 	gap string
 	content

@@ -17,8 +17,8 @@ type task struct {
 	seen, want, source node
 	// parking is where a Rename's source waits while its place is made ready.
 	parking string
-	// needs is the Rename that has to take away what is at Path first.
-	needs *task
+	// needs is the Rename that has to take away what is at Path first, and frees is the converse.
+	needs, frees *task
 	// dropped marks a task that is not to be taken further, and err says why if it failed.
 	dropped bool
 	err     error
@@ -58,8 +58,8 @@ func (s Store) assess(ctx context.Context, past history, h *header) (*planner, e
 		}
 	}
 	for _, t := range p.tasks {
-		if occupied := p.taskAt[t.From]; occupied != nil {
-			occupied.needs = t
+		if occupied := p.taskAt[t.From]; occupied != nil && t.source.path == t.From {
+			occupied.needs, t.frees = t, occupied
 		}
 	}
 	p.spreadConflicts()
@@ -129,11 +129,8 @@ func (p *planner) parking(d *difference, index int) string {
 func (p *planner) spreadConflicts() {
 	leaving := map[string]bool{}
 	for _, t := range p.tasks {
-		for waiting := t; waiting != nil && t.Conflict != "" && waiting.From != ""; {
-			if waiting = p.taskAt[waiting.From]; waiting == nil || waiting.Conflict != "" || waiting.Action == None {
-				break
-			}
-			waiting.Conflict = waitsFor(waiting.needs)
+		for ; t.Conflict != "" && t.frees != nil && t.frees.Conflict == "" && t.frees.Action != None; t = t.frees {
+			t.frees.Conflict = waitsFor(t)
 		}
 	}
 	for _, t := range p.tasks {

@@ -3,11 +3,15 @@
 package undo
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
+
+	"nacre/internal/testkit/want"
 )
 
 var seeds = flag.Int("seeds", 40, "how many random histories to try")
@@ -57,17 +61,54 @@ func TestRandomCommandsAreUndoneAndRedone(t *testing.T) {
 			undoAll := func() {
 				for i := 2; i >= 0; i-- {
 					t.Logf("undo %d:\n%s", i, s.describe(s.plan("").Steps))
-					undos[i] = s.undo("").ID
+					s.dieDuringUndo("", random.IntN(12))
+					undos[i] = s.list()[0].ID
 					s.wantPicture(pictures[i])
 				}
 			}
 			undoAll()
 			for i, id := range undos {
 				t.Logf("redo %d:\n%s", i, s.describe(s.plan(id).Steps))
-				s.undo(id)
+				s.dieDuringUndo(id, random.IntN(12))
 				s.wantPicture(pictures[i+1])
 			}
 			undoAll()
 		})
+	}
+}
+
+// fatalContext stops an Apply dead between two of its moves, with none of the tidying that an
+// interrupt allows. Apply looks at its context before each move.
+type fatalContext struct {
+	context.Context
+	begun func() bool
+	moves int
+}
+
+func (c *fatalContext) Err() error {
+	if c.begun() {
+		if c.moves--; c.moves < 0 {
+			runtime.Goexit()
+		}
+	}
+	return nil
+}
+
+// dieDuringUndo undoes a record, dying after some moves if it takes so many, and then resuming.
+func (s *scratch) dieDuringUndo(id string, moves int) {
+	plan, records, ended := s.plan(id), len(s.names(recordsFolder)), make(chan bool)
+	begun := func() bool { return len(s.names(recordsFolder)) > records }
+	go func() {
+		defer close(ended)
+		result, err := plan.Apply(&fatalContext{s.Context(), begun, moves}, nil)
+		want.Equal(s, err, nil)
+		want.Equal(s, s.describe(result.Left), "")
+		ended <- true
+	}()
+	if !<-ended {
+		plan = s.plan("")
+		s.Logf("resuming after %d moves:\n%s", moves, s.describe(plan.Steps))
+		want.Equal(s, plan.Record.HalfUndone, true)
+		s.undo("")
 	}
 }

@@ -13,7 +13,8 @@ import (
 
 // Record describes a command that changed something, or an undo.
 type Record struct {
-	ID   string
+	ID string
+	// Time is when the command ended, or if it is Late, when it began.
 	Time time.Time
 	// Command and Dir are, for an undo, those of the command that it undid or redid.
 	Command, Dir string

@@ -185,8 +185,8 @@ func (r *restorer) tidy() (stranded error) {
 	}
 	for _, d := range r.differences {
 		if d.before.storage == linked {
-			now, _ := lstat(d.path())
-			if blob, err := lstat(r.store.blobPath(d.before.blob)); err == nil && blob.inode == now.inode {
+			now, _ := os.Lstat(d.path())
+			if blob, _ := os.Lstat(r.store.blobPath(d.before.blob)); os.SameFile(now, blob) {
 				r.store.removeBlobs([]string{d.before.blob})
 			}
 		}

@@ -58,7 +58,7 @@ func (r *restorer) twinOf(t *task) string {
 	if t.want.names < 2 {
 		return ""
 	}
-	for _, path := range append([]string{t.twin}, r.names[t.want.inode]...) {
+	for _, path := range append([]string{t.want.twin}, r.names[t.want.inode]...) {
 		if path != "" && path != t.Path {
 			if now, _, _ := lookDirect(path); r.store.identical(&now, &t.want) {
 				return path
