@@ -127,13 +127,19 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 			fmt.Errorf("%d of %d steps failed, the first at %s: %w", len(result.Failed), len(p.tasks), first.Path, first.Err),
 			"put that right, then run nacre undo "+p.record.ID)
 	}
-	changed, err := p.journal.finish()
+	changed, err := p.journal.finish(p.untouched)
 	if changed {
 		result.ID = h.id
 	} else if err == nil && p.anyPossible() && len(result.Done) == 0 {
 		p.store.removeRecord(h.id) // every step met a conflict, so it must not count as undone
 	}
 	return result, cmp.Or(err, failure)
+}
+
+// untouched reports whether a step met a conflict before any attempt had written to its path.
+func (p *planner) untouched(path string) bool {
+	t := p.taskAt[path]
+	return t != nil && t.dropped && t.err == nil && !t.cleared && t.seen.kind != folder && !p.record.HalfUndone
 }
 
 // worthRecording reports whether there is anything to do. Where nothing can be done at all, an empty

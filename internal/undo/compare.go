@@ -122,39 +122,6 @@ func (c *comparison) findTwins() {
 	}
 }
 
-// addCautions marks what looks like the command's own work but may hold what cannot be had otherwise:
-// a file brought in from outside the checkpoint, or an archive of files that were not saved.
-func (c *comparison) addCautions() {
-	lost, arrived, names := "", arrivals(c.differences), map[inode]uint32{}
-	for _, d := range c.differences {
-		unknown := (d.before.kind == regular && d.before.size > 0 && d.before.storage == unsaved) || (d.before.kind == folder && d.before.gap != "")
-		if unknown && d.movedTo == "" && d.after.kind != d.before.kind {
-			lost = d.path()
-		}
-		names[d.after.inode]++
-	}
-	saved := map[inode]bool{}
-	for _, was := range c.before.nodes {
-		saved[was.inode] = was.storage != unsaved
-	}
-	for _, d := range c.differences {
-		now := &d.after
-		switch {
-		case now.kind != regular || now.size == 0 || arrived[now.path] != nil || now.inode == d.before.inode:
-		case !saved[now.inode] && now.names <= names[now.inode] && c.predates(now):
-			d.caution = "it was moved here from outside the checkpoint, and may be the only copy"
-		case lost != "" && d.before.kind != regular:
-			d.caution = "it may hold all that is left of " + lost
-		}
-	}
-}
-
-// predates reports whether n is known to have been made before the command.
-func (c *comparison) predates(n *node) bool {
-	born := birth(n.path)
-	return born != 0 && born+tickOf(born) < c.started.UnixNano()
-}
-
 // fingerprint hashes what the command left, as far as the budget goes, to recognise it later.
 func (s Store) fingerprint(differences []*difference) {
 	var files []*node

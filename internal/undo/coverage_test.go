@@ -64,6 +64,7 @@ func TestWhatWasNotSavedIsReportedAndItsOnlyCopyKept(t *testing.T) {
 	for _, c := range []struct{ command, steps, after string }{
 		{"echo >> big", "none big: not saved: over the size limit of 10 bytes", "big"},
 		{"mv big other", "rename big from other", "big"},
+		{"cp big copy; echo >> big", "none big: not saved: over the size limit of 10 bytes\nremove copy: it may be the only copy of what was in big", "big\ncopy"},
 		{"gzip big", "none big: not saved: over the size limit of 10 bytes\nremove big.gz: it may hold all that is left of big", "big.gz"},
 	} {
 		s := newScratch(t, "seq 1000 > big")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 )
@@ -102,8 +101,9 @@ func (j *journal) write(ctx context.Context, saves map[*task]job) (err error) {
 	return nil
 }
 
-// finish replaces each intention with what came of it, and reports whether anything did.
-func (j *journal) finish() (changed bool, err error) {
+// finish replaces each intention with what came of it, and reports whether anything did. What
+// became of an untouched path is someone else's doing.
+func (j *journal) finish(untouched func(path string) bool) (changed bool, err error) {
 	s := j.store
 	var made, unmade []*difference
 	for _, d := range j.entries() {
@@ -116,7 +116,7 @@ func (j *journal) finish() (changed bool, err error) {
 			now.content, now.twin = d.after.content, d.after.twin
 		}
 		same := d.movedTo == "" && now.owner == d.before.owner && now.mtime == d.before.mtime && s.alike(&now, &d.before)
-		if same && (now.inode == d.before.inode || d.implied) {
+		if (same && (now.inode == d.before.inode || d.implied)) || (d.movedTo == "" && untouched(d.path())) {
 			unmade = append(unmade, d)
 			continue
 		}
@@ -132,47 +132,4 @@ func (j *journal) finish() (changed bool, err error) {
 	}
 	s.removeBlobs(blobsOf(befores(unmade), linked))
 	return changed, nil
-}
-
-// folders returns the folders that a task writes in.
-func (t *task) folders() []string {
-	switch t.Action {
-	case Rename:
-		return []string{filepath.Dir(t.Path), filepath.Dir(t.From), filepath.Dir(t.parking)}
-	case Reset:
-		return nil
-	}
-	return []string{filepath.Dir(t.Path)}
-}
-
-// intendFolders notes each folder that the tasks write in, so that its mode and time can be set at
-// the end. The time goes back to what it was before the command only if its entries do.
-func (p *planner) intendFolders() {
-	busy, unfinished := map[string]bool{}, map[string]bool{}
-	for _, t := range p.tasks {
-		for _, path := range t.folders() {
-			busy[path], unfinished[path] = busy[path] || !t.dropped, unfinished[path] || t.dropped
-		}
-	}
-	whole := !slices.ContainsFunc(p.tasks, func(t *task) bool { return t.dropped })
-	for _, d := range p.differences {
-		if t := p.taskAt[d.path()]; d.staysFolder() && (whole || (t != nil && !t.dropped)) {
-			busy[d.path()] = true
-		}
-	}
-	for path, written := range busy {
-		seen, _, _ := p.look(path)
-		if !written || seen.kind != folder {
-			continue
-		}
-		entry, d := p.journal.entry(seen), p.at[path]
-		switch t := p.taskAt[path]; {
-		case d == nil || entry.before.kind != folder || entry.after.kind != folder:
-		case t != nil && !t.dropped && t.want.mtime == d.before.mtime:
-		case d.staysFolder() && seen.mtime == d.after.mtime && !unfinished[path]:
-			entry.after.mtime = d.before.mtime
-		default:
-			entry.after.mtime = anyTime
-		}
-	}
 }

@@ -19,6 +19,8 @@ type task struct {
 	parking string
 	// needs is the Rename that has to take away what is at Path first, and frees is the converse.
 	needs, frees *task
+	// cleared says that what was at Path has been removed.
+	cleared bool
 	// dropped marks a task that is not to be taken further, and err says why if it failed.
 	dropped bool
 	err     error

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,6 +74,28 @@ func TestRandomCommandsAreUndoneAndRedone(t *testing.T) {
 				s.wantPicture(pictures[i+1])
 			}
 			undoAll()
+		})
+	}
+}
+
+// Whatever the budget leaves out, an undo must not destroy old content that the command did not.
+func TestOverBudgetAnUndoLosesNothing(t *testing.T) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(uint64(seed), 1))
+			s := newScratch(t, randomScript(random, 40))
+			s.Budget.Bytes = int64(1 + random.IntN(9))
+			contents := func() []string {
+				return strings.Fields(s.bash(`find . -type f -size +0 -exec sh -c 'for f; do cksum < "$f"; done' sh {} + | tr ' ' -`))
+			}
+			before, command := contents(), randomScript(random, 12)+"chmod u+w .; touch marker"
+			s.run(s.watch(), command)
+			after := contents()
+			t.Logf("%s\n%s", command, s.describe(s.plan("").Steps))
+			s.apply("", nil)
+			undone := contents()
+			want.Equal(t, slices.ContainsFunc(before, func(sum string) bool { return slices.Contains(after, sum) && !slices.Contains(undone, sum) }), false)
 		})
 	}
 }

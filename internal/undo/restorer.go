@@ -66,21 +66,6 @@ func (r *restorer) run(ctx context.Context) error {
 
 func (r *restorer) draftIn(folder string) string { return join(folder, ".nacre-"+r.record.ID+"-draft") }
 
-// unlock also clears away what an earlier attempt was writing.
-func (r *restorer) unlock(entry *difference) {
-	if entry.before.kind != folder && entry.after.kind != folder {
-		return
-	}
-	if now, _, _ := lookDirect(entry.path()); now.kind == folder {
-		if now.mode&privateFolder != privateFolder {
-			_ = os.Chmod(now.path, now.mode|privateFolder) // if this matters, a step will fail
-		}
-		if r.record.HalfUndone {
-			_ = os.Remove(r.draftIn(now.path))
-		}
-	}
-}
-
 // recheck looks at a path just before a write. What is there must be what was seen, or nothing.
 func (r *restorer) recheck(seen *node) (node, error) {
 	now, obstacle, err := lookDirect(seen.path)
@@ -127,6 +112,7 @@ func (r *restorer) clear(t *task) error {
 	if err = os.Remove(t.Path); errors.Is(err, fs.ErrExist) {
 		return conflictError(conflictNotEmpty)
 	}
+	t.cleared = err == nil
 	return err
 }
 
@@ -192,24 +178,4 @@ func (r *restorer) tidy() (stranded error) {
 		}
 	}
 	return stranded
-}
-
-// seal gives a folder its mode and time. One that was to go and did not gets its own mode back.
-func (r *restorer) seal(entry *difference) {
-	want := entry.after
-	if want.kind != folder {
-		want = entry.before
-		want.mtime = anyTime
-	}
-	if want.kind != folder {
-		return
-	}
-	if now, _, _ := lookDirect(entry.path()); now.kind != folder {
-		return
-	}
-	t := r.taskAt[entry.path()]
-	err := setMetadata(entry.path(), &want, t != nil && t.Action == Reset)
-	if t != nil && !t.dropped { // otherwise it is only a parent, which may well be someone else's
-		t.drop(err)
-	}
 }
