@@ -43,11 +43,12 @@ func (p *planner) conflict(t *task) string {
 
 // halfRestored reports whether what is at the path is something that a killed Apply can leave.
 func (p *planner) halfRestored(t *task) bool {
-	if t.seen.kind != t.before.kind {
+	switch {
+	case t.seen.kind != t.before.kind:
 		return false
-	} else if p.store.sameContent(&t.seen, &t.before) || p.store.sameContent(&t.seen, &t.after) {
+	case p.store.sameContent(&t.seen, &t.before) || p.store.sameContent(&t.seen, &t.after):
 		return true
-	} else if !t.inPlace(&t.seen) {
+	case !t.inPlace(&t.seen):
 		return false
 	}
 	saved, err := p.store.openSaved(&t.before)

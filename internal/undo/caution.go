@@ -34,7 +34,9 @@ func (c *comparison) addCautions() {
 	names, saved := map[inode]uint32{}, map[inode]bool{}
 	for _, d := range c.differences {
 		names[d.after.inode]++
-		saved[d.before.inode] = saved[d.before.inode] || d.before.storage != unsaved
+	}
+	for _, was := range c.before.nodes {
+		saved[was.inode] = saved[was.inode] || was.storage != unsaved
 	}
 	for _, d := range c.differences {
 		now := &d.after

@@ -51,8 +51,6 @@ type node struct {
 	content
 }
 
-const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
-
 // tickOf returns how long after a timestamp the file system may still give out the same one.
 func tickOf(timestamp int64) int64 {
 	if timestamp%int64(10*time.Millisecond) == 0 {

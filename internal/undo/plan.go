@@ -63,6 +63,7 @@ func (s Store) Plan(ctx context.Context, id string) (*Plan, error) {
 	} else if !exists {
 		return nil, missing
 	}
+	s.sweep(true) // a killed process may have left links, which make files look as if they had other names
 	release, err := s.openToUndo(ctx)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func lstat(path string) (node, error) {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(path)) // a hash never fails
 	mtime := info.ModTime().UnixNano()
-	n := node{path: path, kind: special, names: 1, mode: info.Mode() & modeBits, stamp: stamp{inode{0, hash.Sum64()}, info.Size(), mtime, mtime}}
+	n := node{path: path, kind: special, names: 1, mode: info.Mode().Perm(), stamp: stamp{inode{0, hash.Sum64()}, info.Size(), mtime, mtime}}
 	switch info.Mode().Type() {
 	case 0:
 		n.kind = regular
