@@ -165,7 +165,9 @@ func (t *task) replaces() bool {
 	return t.Action != None && t.Action != Reset && t.seen.kind != absent && t.needs == nil && !reuses
 }
 
-// clears reports whether that has to be removed, since a rename cannot take its place.
+// clears reports whether that has to be removed early: a rename cannot take its place, or it would be
+// written to under another name before its turn came.
 func (t *task) clears() bool {
-	return t.replaces() && (t.Action == Remove || t.seen.kind == folder || t.want.kind == folder)
+	relinked := t.Action == Restore && t.replaced() && t.seen.names > 1 && t.want.names > 1
+	return t.replaces() && (t.Action == Remove || t.seen.kind == folder || t.want.kind == folder || relinked)
 }

@@ -25,6 +25,7 @@ func TestHardCases(t *testing.T) {
 		{"a conditional delete", "echo 1 > b", "kill -0 $$ && rm b", "restore b"},
 		{"a second hard link", "echo 1 > a; ln a b", "echo 2 >> a", "restore a\nrestore b"},
 		{"delete one of two names", "echo 1 > a; ln a b", "rm a", "restore a"},
+		{"a name that changes files", "echo 1 > a; ln a b; echo 2 > c", "ln -f c a; echo 3 > c", "restore a\nrestore c"},
 		{"append then delete", "seq 99999 > a", "echo 2 >> a; rm a", "restore a"},
 		{"a swap", "echo 1 > a; echo 2 > b", "mv a t; mv b a; mv t b", "rename a from b\nrename b from a"},
 		{"a chain", "echo 1 > a; echo 2 > b; echo 3 > c", "mv b c; mv a b", "rename a from b\nrename b from c\nrestore c"},
