@@ -16,13 +16,13 @@ import (
 var layers = [][]string{
 	{"cli"},
 	{"ask", "chat", "task", "setup"},
-	{"archive", "pick", "propose"},
+	{"archive", "pick", "propose", "rollback"},
 	{"agent", "gate"},
 	{"attach", "display", "provider", "role", "session", "tools"},
 	{"llm", "markdown", "risk", "sandbox", "script", "undo"},
 	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
-	{"change", "key", "lazy", "message", "near", "problem", "safetext", "store"},
+	{"amount", "change", "key", "lazy", "message", "near", "problem", "safetext", "store"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.

@@ -75,7 +75,7 @@ func TestWhereFlagsEnd(t *testing.T) {
 func TestMistakesCostNoRequest(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	for line, hint := range map[string]string{
-		"docter": "nacre doctor", "model": "nacre models", "steup": "nacre setup", "undo": "nacre ask undo",
+		"docter": "nacre doctor", "model": "nacre models", "steup": "nacre setup", "udno": "nacre undo", "undo my commit": "nacre ask undo my commit", "tool": "nacre ask tool",
 		"groq llama": "nacre -p groq", "doctor who": "nacre ask doctor who", "--jsno hi": "--help", "ask": "type it after",
 		"-c hi": "without -c", "-f absent hi": "a glob", "-f . hi": "files in it", "caht": "nacre chat", "chat": "needs a terminal", "chat with me": "nacre ask with me",
 		"-r gti hi": "did you mean git", "-p wrok hi": "did you mean work", "do": "type it after",
@@ -90,14 +90,14 @@ func TestMistakesCostNoRequest(t *testing.T) {
 func TestHelp(t *testing.T) {
 	m := newMachine(t)
 	m.write(m.configPath(), "not toml")
-	for _, command := range []string{"ask", "do", "sessions", "roles", "models", "setup", "doctor"} {
+	for _, command := range []string{"ask", "do", "check", "preview", "run", "undo", "sessions", "roles", "models", "setup", "doctor"} {
 		want.Contains(t, m.run(command, "--help").stdout, "Examples:\n  nacre "+command)
 		want.Contains(t, m.run("help").stdout, "  "+command+" ")
 	}
 	want.Contains(t, m.run("--version").stdout, "nacre version ")
 	want.Contains(t, m.run("__complete", "doc").stdout, "doctor")
 	want.Contains(t, m.start("ask").exits(0), "Usage:")
-	want.Equal(t, m.stored(), "<none><none>")
+	want.Equal(t, m.stored(), "")
 }
 
 func TestJSON(t *testing.T) {

@@ -80,7 +80,7 @@ func TestCopy(t *testing.T) {
 func TestRunGoesThroughTheGateAndItsOutputJoinsTheChat(t *testing.T) {
 	m := newMachine(t, says(twoBlocks), says("It writes."), fakellm.Reply{Text: "```sh\ntouch cut", Cut: true})
 	s := m.chat().say("how").say("/run 1", "python, not a shell")
-	s.press("/run 2\r").answer(runIt, "x").answer(runIt, "").atPrompt()
+	s.press("/run 2\r").answer(runIt, "x").answer(runIt, "n").atPrompt()
 	want.Equal(t, m.read("made"), "<none>")
 	s.press("/run\r").answer(runIt, "y").then("out42\n✓ done")
 	want.Equal(t, m.read("made"), "made\n")

@@ -28,7 +28,7 @@ func TestATaskFromRestatementToSummary(t *testing.T) {
 	want.Contains(t, m.sent(2), "make a file", "Create the file made.") // requested while the user reads
 	want.Lacks(t, s.text(), "Here it is")
 
-	s.press("\r").expect("Here it is.", "  echo denied; sh -c 'exit 42'\n", "unknown").answer(runIt, "y")
+	s.press("\r").expect("Here it is.", "  echo denied; sh -c 'exit 42'\n", "read-only").answer(runIt, "y")
 	s.expect("denied\n", "exit status 42", "It was denied.", "touch made").answer(runIt, "yes")
 	want.Lacks(t, s.expect("done", "The file exists now.").exits(0), "```")
 	want.Equal(t, m.read("made"), "")
@@ -45,7 +45,7 @@ func TestATaskFromRestatementToSummary(t *testing.T) {
 		}
 	}
 	want.Equal(t, strings.Join(steps, " "), "session choice input restatement decision proposal decision exit repair proposal decision exit summary")
-	want.Contains(t, m.read("log"), `"status":42`, `"decision":"run"`, `"level":"unknown"`)
+	want.Contains(t, m.read("log"), `"status":42`, `"decision":"run"`, `"level":"writes"`)
 	want.Contains(t, m.stored(), strings.SplitN(m.read("log"), "\n", 2)[1]) // each has a header of its own
 }
 
@@ -78,7 +78,7 @@ func TestTheWordingCanBeEditedKeptOrDeclined(t *testing.T) {
 }
 
 func TestNothingRunsWithoutAYes(t *testing.T) {
-	m := newMachine(t, offers("touch made"))
+	m := newMachine(t, offers("touch made; hash -p x y"))
 	m.do().answer(runIt, "").exits(3)
 	m.do().answer(runIt, "maybe").answer(runIt, "n").exits(3)
 	m.do().expect(runIt, "› ").press("\x04").exits(3)
@@ -97,7 +97,7 @@ func TestKeysTypedEarlyNeverAnswer(t *testing.T) {
 	for _, early := range []string{"y\r", "y", strings.Repeat("y\r", 1000)} {
 		s := m.startLine("until [ -e typed ]; do sleep 0.01; done; rm typed; exec nacre do --no-enhance it").press(early)
 		m.write("typed", "")
-		s.answer(runIt, "").exits(3)
+		s.answer(runIt, "n").exits(3)
 	}
 	want.Equal(t, m.read("made"), "<none>")
 }
@@ -292,7 +292,7 @@ func TestTheTaskPrompt(t *testing.T) {
 	m := newMachine(t, offers("echo first output"), offers("touch made"), fakellm.Reply{Text: "Wait", Stall: true}, offers("true"))
 	s := m.start("do", "--no-enhance", "--no-summary")
 	s.answer("do ", `say  "it's"`).answer(runIt, "y").expect("done")
-	s.answer("do ", `what does rsync --delete do --dry-run --model other --log-file "my log"`).expect("touch made", "unknown")
+	s.answer("do ", `what does rsync --delete do --dry-run --model other --log-file "my log"`).expect("touch made", "writes")
 	s.expect("do › ").press("half typed" + ctrlC)
 	s.expect("half typed", "\n").answer("do ", "slow").expect("Wait").press(ctrlC)
 	s.answer("do ", "--dry-run").expect("there is no task")

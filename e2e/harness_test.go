@@ -113,7 +113,9 @@ func (m *machine) stored() string {
 			if err == nil && info.Mode().Perm()&0o077 != 0 {
 				m.t.Errorf("%s has mode %v", path, info.Mode())
 			}
-			all.WriteString(m.read(path))
+			if err == nil && !info.IsDir() {
+				all.WriteString(m.read(path))
+			}
 			return nil
 		})
 	}

@@ -91,7 +91,7 @@ func TestNoSaveLeavesNoTrace(t *testing.T) {
 	m.start("--no-save").shows("❯ Yes").press("y").shows("tools?").press("n").atPrompt().say("/model llama 1").say("private " + heldKey).leave()
 	m.run("--no-save", "private")
 	m.run("do", "--print", "private", "--no-save")
-	want.Equal(t, m.stored(), "<none><none>")
+	want.Equal(t, m.stored(), "")
 
 	m.run("public")
 	before := m.stored()

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/secret"
 	"nacre/internal/session"
-	"nacre/internal/term"
 	"nacre/internal/tools"
 )
 
@@ -98,7 +98,7 @@ func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input mess
 			return answer, checkComplete(reply)
 		}
 		if round > a.ToolRounds {
-			return answer, incomplete(fmt.Sprintf("the model was still calling tools after %s", term.Plural(a.ToolRounds, "round")),
+			return answer, incomplete(fmt.Sprintf("the model was still calling tools after %s", amount.Of(a.ToolRounds, "round")),
 				"ask a narrower question, or raise limits.tool_rounds in the config")
 		}
 		// A tool gets placeholders even from a model that was sent the secrets.

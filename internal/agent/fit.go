@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"nacre/internal/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
-	"nacre/internal/term"
 )
 
 // fit returns the newest turns of the conversation that the model has room for, the last one always
@@ -47,7 +47,7 @@ func (a *Agent) fit(ctx context.Context, conversation *Conversation, notify func
 		from = starts[first]
 	}
 	if from != conversation.leftOut && from > 0 {
-		notify(fmt.Sprintf("the oldest %s are left out of the request %s", term.Plural(from, "message"), reason))
+		notify(fmt.Sprintf("the oldest %s are left out of the request %s", amount.Of(from, "message"), reason))
 	}
 	conversation.leftOut = from
 	return history[from:]

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
+	"nacre/internal/amount"
 	"nacre/internal/message"
 	"nacre/internal/session"
-	"nacre/internal/term"
 )
 
 // Resume returns a conversation that goes on from history. Reading it through tells the masker
@@ -46,7 +46,7 @@ func (a *Agent) announce(conversation *Conversation, m message.Message, notify f
 		return text
 	})
 	if count := a.told.add(masked, conversation.aside); count > 0 {
-		notify("masked " + term.Plural(count, "secret") + "; the model sees only placeholders (--no-mask to send)")
+		notify("masked " + amount.Of(count, "secret") + "; the model sees only placeholders (--no-mask to send)")
 	}
 }
 

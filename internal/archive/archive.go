@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"nacre/internal/amount"
 	"nacre/internal/display"
 	"nacre/internal/problem"
 	"nacre/internal/session"
@@ -102,7 +103,7 @@ func (a Archive) ConfirmDeletion(ctx context.Context, listings []session.Listing
 		return problem.With(errors.New("nothing was deleted: there is no terminal to ask on"), "pass --yes to delete without asking", problem.StatusNotRun)
 	}
 	table(terminal.Output, listings)
-	agreed, err := terminal.Confirm(ctx, "Delete "+term.Plural(len(listings), "session")+" for good?", term.No)
+	agreed, err := terminal.Confirm(ctx, "Delete "+amount.Of(len(listings), "session")+" for good?", term.No)
 	if err == nil && !agreed {
 		return problem.WithStatus(errors.New("nothing was deleted"), problem.StatusNotRun)
 	}
@@ -117,6 +118,6 @@ func (a Archive) Delete(listings []session.Listing) error {
 			faults = append(faults, err)
 		}
 	}
-	a.Display.Streams.Notice("deleted " + term.Plural(len(listings)-len(faults), "session"))
+	a.Display.Streams.Notice("deleted " + amount.Of(len(listings)-len(faults), "session"))
 	return errors.Join(faults...)
 }

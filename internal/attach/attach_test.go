@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"nacre/internal/config"
+	"nacre/internal/secret"
 	"nacre/internal/term"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
@@ -58,12 +59,12 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 func TestWhatIsSensitive(t *testing.T) {
 	for _, path := range strings.Fields("/p/.env /p/.ENV.local /p/prod.env /p/.env-prod /p/.env~ /p/a.env.bak /h/.ssh/work /h/id_ed25519 /p/tls.key /h/.aws/sso/cache/x.json " +
 		"/h/.config/gcloud/adc.json /h/.kube/config /h/.docker/config.json /p/service-account-1.json /h/.netrc /etc/shadow /proc/self/environ") {
-		if !isSensitive(path) {
+		if !secret.SensitivePath(path) {
 			t.Errorf("%s is sensitive", path)
 		}
 	}
 	for _, path := range strings.Fields("/p/.env.example /h/.ssh/id_rsa.pub /p/environment.go /p/keyboard.go /p/config.json /p/credentials/README.md /p/shadow.css") {
-		if isSensitive(path) {
+		if secret.SensitivePath(path) {
 			t.Errorf("%s is not sensitive", path)
 		}
 	}

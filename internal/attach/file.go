@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/amount"
 	"nacre/internal/message"
 	"nacre/internal/problem"
-	"nacre/internal/term"
 )
 
 // File is an attachment with where it came from.
@@ -51,7 +51,7 @@ func Describe(files []File) string {
 	}
 	text := strings.Join(names, ", ")
 	if more := len(files) - mostNamed; more > 0 {
-		text += " and " + term.Plural(more, "more file")
+		text += " and " + amount.Of(more, "more file")
 	}
 	return fmt.Sprintf("%s (%d KB)", text, (size+999)/1000)
 }

@@ -1,6 +1,11 @@
 // Package change is the vocabulary that risk, undo and preview share for what happens to files.
 package change
 
+import (
+	"strconv"
+	"strings"
+)
+
 // Kind is what happened to a path.
 type Kind string
 
@@ -28,4 +33,35 @@ type Target struct {
 	// Unlinked promises that the command only deletes or renames what is there, and never writes
 	// into it.
 	Unlinked bool
+}
+
+// Counts is the number of paths that changed in each way.
+type Counts struct {
+	Created  int `json:"created"`
+	Modified int `json:"modified"`
+	Deleted  int `json:"deleted"`
+	Renamed  int `json:"renamed"`
+}
+
+// Add counts one more path.
+func (c *Counts) Add(kind Kind) {
+	switch kind {
+	case Created:
+		c.Created++
+	case Modified:
+		c.Modified++
+	case Deleted:
+		c.Deleted++
+	}
+}
+
+// Summary is, for example, "2 created, 1 deleted".
+func (c Counts) Summary() string {
+	var parts []string
+	for i, count := range []int{c.Created, c.Modified, c.Deleted, c.Renamed} {
+		if count > 0 {
+			parts = append(parts, strconv.Itoa(count)+" "+string([]Kind{Created, Modified, Deleted, "renamed"}[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"nacre/internal/amount"
 	"nacre/internal/gate"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/propose"
 	"nacre/internal/safetext"
-	"nacre/internal/term"
 )
 
 // lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
@@ -49,7 +49,7 @@ func (c *chat) blocks(number string) ([]markdown.CodeBlock, error) {
 	case number == "":
 		return blocks, nil
 	case n < 1 || n > len(blocks):
-		return nil, problem.Usage(fmt.Sprintf("there is no block %s: the last answer has %s", number, term.Plural(len(blocks), "block")), "give the number that is above the block")
+		return nil, problem.Usage(fmt.Sprintf("there is no block %s: the last answer has %s", number, amount.Of(len(blocks), "block")), "give the number that is above the block")
 	default:
 		return blocks[n-1 : n], nil
 	}

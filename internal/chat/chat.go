@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"nacre/internal/agent"
+	"nacre/internal/amount"
 	"nacre/internal/attach"
 	"nacre/internal/display"
 	"nacre/internal/gate"
@@ -153,7 +154,7 @@ func (c *chat) label() term.Span {
 		label += " (" + c.role + ")"
 	}
 	if len(c.pending) > 0 {
-		label += " +" + term.Plural(len(c.pending), "file")
+		label += " +" + amount.Of(len(c.pending), "file")
 	}
 	return term.User.With(term.Bold).Text(label + " › ")
 }

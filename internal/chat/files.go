@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/amount"
 	"nacre/internal/attach"
 	"nacre/internal/message"
 	"nacre/internal/problem"
@@ -74,6 +75,6 @@ func (c *chat) warnOfDeparture() {
 	count := len(c.pending) + message.CountAttachments(c.conversation.Messages)
 	if destination := c.agent.Client.Destination(); destination != "" && count > 0 {
 		c.terminal.Paragraph(term.Caution.Line(fmt.Sprintf("With your next message, the conversation and its %s will leave this machine, for %s.",
-			term.Plural(count, "attachment"), destination)))
+			amount.Of(count, "attachment"), destination)))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/amount"
 	"nacre/internal/archive"
 	"nacre/internal/config"
 	"nacre/internal/display"
@@ -58,7 +59,7 @@ func (c *chat) recap() {
 			ending[i] = m.MapText(display.Brief)
 		}
 	}
-	c.say(fmt.Sprintf("Continuing a conversation of %s, which ended as follows. /history shows it all.", term.Plural(len(history), "message")))
+	c.say(fmt.Sprintf("Continuing a conversation of %s, which ended as follows. /history shows it all.", amount.Of(len(history), "message")))
 	c.terminal.Line()
 	c.Display.Transcript(c.terminal.Output, ending)
 	c.warnOfDeparture()

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"nacre/internal/amount"
 	"nacre/internal/attach"
 	"nacre/internal/display"
 	"nacre/internal/llm"
@@ -164,13 +165,13 @@ func (c *chat) history(context.Context, string) error {
 func (c *chat) usage(ctx context.Context, _ string) error {
 	used := "nothing yet"
 	if c.bill.Answers > 0 {
-		used = term.Plural(c.bill.Answers, "answer") + " · " + c.bill.String()
+		used = amount.Of(c.bill.Answers, "answer") + " · " + c.bill.String()
 	}
 	if c.bill.Answers > 0 && !c.bill.Priced() {
 		used += " · cost unknown"
 	}
 	history := c.conversation.Messages
-	size := fmt.Sprintf("%s, at most about %d tokens", term.Plural(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
+	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
 	if window := c.agent.Client.Window(ctx); window > 0 {
 		size += fmt.Sprintf(" of a window of %d", window)
 	}

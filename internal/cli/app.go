@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -32,6 +31,8 @@ type app struct {
 
 	config *config.Config
 	masker *secret.Masker
+	// autoRun is set by --yes, or by the answer "auto", for the rest of the run.
+	autoRun bool
 	// clients keeps each connection, and each answer of a key command, for later tasks.
 	clients map[provider.Flags]*llm.Client
 }
@@ -86,7 +87,7 @@ func (a *app) wizard() setup.Wizard {
 func (a *app) sessions() session.Store {
 	return session.Store{
 		Folder: a.config.Paths.Sessions(), Masker: a.masker, Warn: a.streams.Notice,
-		Unsaved: a.config.NoSave, Lifetime: time.Duration(min(a.config.SessionDays, 100_000)) * 24 * time.Hour,
+		Unsaved: a.config.NoSave, Lifetime: a.config.SessionDays.Days(),
 	}
 }
 

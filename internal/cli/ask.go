@@ -7,12 +7,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"nacre/internal/amount"
 	"nacre/internal/ask"
 	"nacre/internal/attach"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/session"
-	"nacre/internal/term"
 )
 
 // conversationOptions is the flags that ask and chat share.
@@ -117,7 +117,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	}
 	if destination := client.Destination(); destination != "" {
 		if count := message.CountAttachments(earlier.Messages); moved && count > 0 {
-			a.streams.Notice("sending the conversation's " + term.Plural(count, "attachment") + " off this machine, to " + destination)
+			a.streams.Notice("sending the conversation's " + amount.Of(count, "attachment") + " off this machine, to " + destination)
 		}
 		if len(files) > 0 {
 			a.streams.Notice("sending " + attach.Describe(files) + " off this machine, to " + destination)

@@ -59,7 +59,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		Instructions: func(ctx context.Context, asked, resumed string) (string, string, error) {
 			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
 		},
-		NewGate:  func(record *session.Writer) (*gate.Gate, error) { return a.gate(record, count{}) },
+		NewGate:  func(record *session.Writer) (*gate.Gate, error) { return a.gate(record, a.runner(count{})) },
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}, start)
 	if start.Filter != "" && problem.Status(err) == problem.StatusUsage {

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -12,13 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"nacre/internal/agent"
-	"nacre/internal/config"
-	"nacre/internal/gate"
 	"nacre/internal/host"
 	"nacre/internal/problem"
-	"nacre/internal/proc"
 	"nacre/internal/propose"
-	"nacre/internal/script"
 	"nacre/internal/session"
 	"nacre/internal/task"
 	"nacre/internal/term"
@@ -137,17 +130,13 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 	if err != nil {
 		return err
 	}
-	through, err := a.gate(record, options.timeout)
+	through, err := a.gate(record, a.runner(options.timeout))
 	if err != nil {
 		return err
 	}
-	through.AutoRun = options.yes
-	directory, err := os.Getwd()
-	if err != nil {
-		return problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
-	}
+	a.autoRun = a.autoRun || options.yes
 	profile := host.LoadProfile(ctx, a.config.Paths.Profile(), a.config.NoSave, through.Shell.Shell)
-	system, role, err := a.instructions(ctx, propose.SystemPrompt(profile, directory), options.role, "")
+	system, role, err := a.instructions(ctx, propose.SystemPrompt(profile, through.Judge.Dir), options.role, "")
 	if err != nil {
 		return err
 	}
@@ -169,39 +158,4 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 		},
 		Gate: through,
 	}.Run(ctx)
-}
-
-func (a *app) gate(record *session.Writer, timeout count) (*gate.Gate, error) {
-	installed, err := host.FindShell(a.config.Shell, a.config.Env.Get("SHELL"))
-	return &gate.Gate{
-		Streams: a.streams, Shell: &script.Shell{Shell: installed}, Runner: a.runner(timeout),
-		Masker: a.masker, Record: record, OutputLimit: int(a.config.Limits.OutputChars),
-	}, err
-}
-
-// runner stops a command at a timeout that the user chose. The default one only reminds somebody
-// who is watching, because killing a long upgrade does harm.
-func (a *app) runner(timeout count) proc.Runner {
-	setting := a.config.Do.Timeout
-	if setting != nil {
-		timeout = count{timeout.or(*setting), true}
-	}
-	runner := proc.Runner{Timeout: timeout.or(config.DefaultTimeout).Seconds()}
-	terminal := a.streams.Terminal()
-	if terminal != nil {
-		runner.Terminal = terminal
-	}
-	if terminal != nil && !timeout.given {
-		runner.Remind = func() {
-			terminal.Line(term.Dim.Text(fmt.Sprintf("nacre: still running after %v; Ctrl-C stops it", runner.Timeout)))
-		}
-	}
-	direct := func(out *term.Output) io.Writer {
-		if terminal != nil && out.IsTerminal() {
-			return nil
-		}
-		return out.Unfiltered()
-	}
-	runner.Stdout, runner.Stderr = direct(a.streams.Out), direct(a.streams.Err)
-	return runner
 }

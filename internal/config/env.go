@@ -91,6 +91,12 @@ func (e Env) Lookup(names ...string) Value {
 // Get returns the text of one variable.
 func (e Env) Get(name string) string { return e.Lookup(name).Text }
 
+// Inherited looks up a variable as a child process gets it: untrimmed, and not from the .env file.
+func (e Env) Inherited(name string) (value string, isSet bool) {
+	value, isSet = e.layers[0].values[name]
+	return value, isSet
+}
+
 // Home returns the user's home folder.
 func (e Env) Home() string { return e.Lookup("HOME", "USERPROFILE").Text }
 

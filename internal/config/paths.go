@@ -53,6 +53,14 @@ func (p Paths) Sessions() string { return filepath.Join(p.State, "sessions") }
 // MaskKey is the file whose content makes placeholders stable and unguessable.
 func (p Paths) MaskKey() string { return filepath.Join(p.State, "mask.key") }
 
+// Undo is the folder of checkpoints.
+func (p Paths) Undo() string { return filepath.Join(p.State, "undo") }
+
+// Own is all that nacre keeps. The config's folder may hold other things too, so its files are named.
+func (p Paths) Own() []string {
+	return []string{filepath.Dir(p.ConfigFile), p.ConfigFile, p.EnvFile, p.Roles(), p.State, p.Cache}
+}
+
 // Choice is the file that remembers which model nacre last chose by itself.
 func (p Paths) Choice() string { return filepath.Join(p.State, "choice.json") }
 

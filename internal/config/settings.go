@@ -1,10 +1,13 @@
 package config
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/shell"
 )
 
 // Version is the format of config.toml that this release writes. A file without one is version 1.
@@ -26,9 +29,12 @@ type Settings struct {
 	MaxHistory    Count     `toml:"max_history_messages"`
 	SessionDays   Count     `toml:"session_days"`
 	ViMode        bool      `toml:"vi_mode"`
+	Allow         []Words   `toml:"allow"`
 
 	Providers map[string]Provider `toml:"providers"`
 	Do        Do                  `toml:"do"`
+	Undo      Undo                `toml:"undo"`
+	Preview   Preview             `toml:"preview"`
 	Limits    Limits              `toml:"limits"`
 }
 
@@ -53,6 +59,23 @@ type Do struct {
 	StreamDelay Count `toml:"stream_delay"`
 	// Timeout is nil unless the user chose one, which matters: the default is gentler.
 	Timeout *Count `toml:"timeout"`
+}
+
+// Undo is the [undo] table.
+type Undo struct {
+	CheckpointFiles   Count `toml:"checkpoint_files"`
+	CheckpointMB      Count `toml:"checkpoint_mb"`
+	CheckpointSeconds Count `toml:"checkpoint_seconds"`
+	StoreMB           Count `toml:"store_mb"`
+	Days              Count `toml:"days"`
+}
+
+// Preview is the [preview] table.
+type Preview struct {
+	Seconds   Count `toml:"seconds"`
+	DiskMB    Count `toml:"disk_mb"`
+	MemoryMB  Count `toml:"memory_mb"`
+	Processes Count `toml:"processes"`
 }
 
 // Limits is the [limits] table.
@@ -82,6 +105,8 @@ func Defaults() Settings {
 		Markdown:      true,
 		SessionDays:   30,
 		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
+		Undo:          Undo{CheckpointFiles: 20_000, CheckpointMB: 500, CheckpointSeconds: 2, StoreMB: 2048, Days: 7},
+		Preview:       Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
 		Limits: Limits{
 			PipedBytes:     16 << 20,
 			FileBytes:      200_000,
@@ -102,6 +127,26 @@ type Count uint32
 
 // Seconds returns c seconds.
 func (c Count) Seconds() time.Duration { return time.Duration(c) * time.Second }
+
+// Megabytes returns c megabytes, in bytes.
+func (c Count) Megabytes() int64 { return int64(c) << 20 }
+
+// Days returns c days, or as many as a duration can hold.
+func (c Count) Days() time.Duration { return time.Duration(min(c, 100_000)) * 24 * time.Hour }
+
+// Words is the start of a command, which is written as it would be in a shell.
+type Words []string
+
+// UnmarshalText accepts plain or quoted words. Patterns and variables would only seem to work.
+func (w *Words) UnmarshalText(text []byte) (err error) {
+	if !bytes.ContainsAny(text, "*?$`{~\n") {
+		*w, err = shell.Fields(string(text), nil)
+	}
+	if err != nil || len(*w) == 0 {
+		return fmt.Errorf(`%q is not the first words of one command, such as "go test"; any words after those match already`, text)
+	}
+	return nil
+}
 
 // Protocol is the name of a wire protocol.
 type Protocol string

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/term"
@@ -82,7 +83,7 @@ func (b Bill) cost() string {
 		text = "free"
 	}
 	if b.priced < b.Answers {
-		text += " for the " + term.Plural(b.priced, "answer") + " whose price is known"
+		text += " for the " + amount.Of(b.priced, "answer") + " whose price is known"
 	}
 	return text
 }

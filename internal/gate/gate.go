@@ -1,5 +1,5 @@
-// Package gate is the one way to run a command that a model proposed: check it, show it, ask, and
-// run exactly what was shown.
+// Package gate is the one way to run a command: check it, show it, ask, take a checkpoint, and run
+// exactly what was shown.
 package gate
 
 import (
@@ -7,14 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
+	"nacre/internal/change"
 	"nacre/internal/problem"
 	"nacre/internal/proc"
+	"nacre/internal/risk"
+	"nacre/internal/sandbox"
 	"nacre/internal/script"
 	"nacre/internal/secret"
 	"nacre/internal/session"
 	"nacre/internal/term"
+	"nacre/internal/undo"
 )
 
 // Runner runs an approved command line.
@@ -29,10 +32,18 @@ type Gate struct {
 	Runner  Runner
 	Masker  *secret.Masker
 	Record  *session.Writer
+	Judge   *risk.Judge
+	Places  change.Places
+	// Undo is nil if nothing may be stored.
+	Undo *undo.Store
+	// Environ and TrialLimits are for previews.
+	Environ     []string
+	TrialLimits sandbox.Limits
 	// OutputLimit is the most characters of a command's output that an Outcome holds.
 	OutputLimit int
-	// AutoRun runs a command without asking if its level allows.
-	AutoRun bool
+	// AutoRun says whether a command runs without asking if its level allows. The user's answer can
+	// set it, and that lasts for every gate that shares it.
+	AutoRun *bool
 }
 
 // Offer is a proposal: one command, or several to choose from.
@@ -53,6 +64,8 @@ const (
 	Revise  Decision = "revise"
 	Explain Decision = "explain"
 	edit    Decision = "edit"
+	preview Decision = "preview"
+	auto    Decision = "auto"
 )
 
 // Outcome is the end of one visit to the gate.
@@ -78,7 +91,7 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 	}
 	for {
 		cards := g.present(ctx, out, offer)
-		if g.AutoRun && len(cards) == 1 && cards[0].unattended() {
+		if *g.AutoRun && len(cards) == 1 && cards[0].unattended() {
 			g.record("auto-run", cards[0].command)
 			return g.run(ctx, cards[0])
 		}
@@ -86,15 +99,20 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 			g.record("unanswered", "")
 			return Outcome{}, g.nobodyToAsk(cards)
 		}
-		decision, chosen, err := ask(ctx, terminal, cards)
+		decision, chosen, err := g.ask(ctx, terminal, cards)
 		if err != nil {
 			return Outcome{}, err
 		}
 		outcome := Outcome{Decision: decision, Command: cards[chosen].command}
 		switch decision {
 		case Run:
+			current := g.weigh(ctx, outcome.Command, g.Judge.Assess)
+			if shown := cards[chosen]; current.Level > shown.Level || current.coverage.ShortOf(shown.coverage) {
+				g.Streams.Notice("files have changed since that was shown, and so has what the command would do")
+				continue
+			}
 			g.record(Run, outcome.Command)
-			return g.run(ctx, cards[chosen])
+			return g.run(ctx, current)
 		case Copy:
 			if err = terminal.Copy(outcome.Command); err == nil && len(secret.Placeholders(outcome.Command)) > 0 {
 				g.Streams.Notice("the copy has the placeholder, not your secret")
@@ -106,7 +124,7 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 		case edit:
 			if outcome.Command, err = editLine(ctx, terminal, "edit › ", outcome.Command); err == nil {
 				if outcome.Command != "" {
-					offer.Commands[chosen] = g.Masker.Mask(outcome.Command)
+					offer.Commands[chosen] = g.Masker.Outgoing(outcome.Command)
 					g.record(edit, outcome.Command)
 				}
 				continue
@@ -142,7 +160,7 @@ func (g *Gate) Print(ctx context.Context, offer Offer) error {
 		objection = fmt.Sprintf("the model gave %d commands to choose from", len(cards))
 	}
 	if objection != "" {
-		show(g.Streams.Err, cards)
+		g.show(g.Streams.Err, cards)
 		g.record("refused", "")
 		return problem.WithHint(errors.New("nothing was printed: "+objection), "run it without --print to choose or edit, or word the task more exactly")
 	}
@@ -156,48 +174,16 @@ func (g *Gate) Print(ctx context.Context, offer Offer) error {
 
 func (g *Gate) present(ctx context.Context, out *term.Output, offer Offer) []card {
 	cards := g.examine(ctx, offer)
-	show(out, cards)
+	g.show(out, cards)
 	return cards
 }
 
 func (g *Gate) nobodyToAsk(cards []card) error {
 	err := errors.New("not run: it needs your approval, and there is no terminal to ask on")
-	if g.AutoRun {
+	if *g.AutoRun {
 		err = fmt.Errorf("not run: --yes does not cover a command that is %s, and there is no terminal to ask on", cards[0].Level)
 	}
 	return problem.With(err, "run it on a terminal, or take the command with --print", problem.StatusNotRun)
-}
-
-func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
-	result, err := g.Runner.Run(ctx, g.Shell.Argv(approved.runnable))
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome := Outcome{
-		Decision:    Run,
-		Command:     approved.command,
-		Status:      result.Status,
-		TimedOut:    result.Ending == proc.TimedOut,
-		Interrupted: result.Ending == proc.Interrupted,
-		Output:      result.Output.Excerpt(g.OutputLimit, g.Masker.Mask),
-	}
-	g.Record.Write(session.Entry{Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output})
-	// The command wrote to our pipe without error, so only we know that its output went nowhere.
-	if err := g.Streams.Out.Err(); err != nil && !g.Streams.Out.ReaderLeft() {
-		return outcome, problem.WithHint(fmt.Errorf("the command ran and ended with status %d, but its output was lost: %w", outcome.Status, err),
-			"check where the output is redirected to")
-	}
-	switch report := g.Streams.Err; {
-	case outcome.TimedOut:
-		report.Line(term.Bad.Text("✗ timed out"), term.Dim.Text(" and was stopped; --timeout SECS allows longer, and 0 for ever"))
-	case outcome.Interrupted:
-		report.Line(term.Bad.Text("✗ interrupted"))
-	case outcome.Status != 0:
-		report.Line(term.Bad.Text("✗ exit status " + strconv.Itoa(outcome.Status)))
-	default:
-		report.Line(term.Good.Text("✓ done"))
-	}
-	return outcome, nil
 }
 
 func (g *Gate) record(decision Decision, command string) {

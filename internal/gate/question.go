@@ -10,14 +10,42 @@ import (
 
 // actions are the answers that neither run nor decline. Their words are Decisions.
 var actions = []term.Choice{
+	{Key: "p", Word: string(preview)},
 	{Key: "e", Word: string(edit)},
 	{Key: "r", Word: string(Revise)},
 	{Key: "x", Word: string(Explain)},
 	{Key: "c", Word: string(Copy)},
 }
 
-// ask returns the user's decision and the index of the card it is about.
-func ask(ctx context.Context, terminal *term.Terminal, cards []card) (Decision, int, error) {
+var autoChoice = term.Choice{Key: "a", Word: string(auto)}
+
+// ask returns the user's decision and the index of the card it is about. It deals with the answers
+// that leave the offer as it is.
+func (g *Gate) ask(ctx context.Context, terminal *term.Terminal, cards []card) (Decision, int, error) {
+	for {
+		decision, chosen, err := choose(ctx, terminal, cards, !*g.AutoRun)
+		switch c := cards[chosen]; {
+		case err != nil:
+		case decision == auto:
+			*g.AutoRun = true
+			g.record(auto, "")
+			terminal.Paragraph(term.Dim.Text("From now on, commands that are read-only or writes run without a question."))
+			if c.unattended() {
+				return Run, chosen, nil
+			}
+			terminal.Paragraph(term.Caution.Text("! this one still needs your y"))
+			continue
+		case decision == preview:
+			g.record(preview, c.command)
+			if err = g.previewAtPrompt(ctx, terminal, c); err == nil {
+				continue
+			}
+		}
+		return decision, chosen, err
+	}
+}
+
+func choose(ctx context.Context, terminal *term.Terminal, cards []card, offerAuto bool) (Decision, int, error) {
 	question, onEnter := "Run it?", term.No
 	var numbers, runs []term.Choice
 	for i, c := range cards {
@@ -37,7 +65,11 @@ func ask(ctx context.Context, terminal *term.Terminal, cards []card) (Decision, 
 		runs = []term.Choice{term.Yes}
 	}
 
-	answer, err := terminal.Choose(ctx, question, onEnter, slices.Concat(runs, []term.Choice{term.No}, actions)...)
+	choices := append(slices.Clone(runs), term.No)
+	if offerAuto && len(cards) == 1 && len(runs) == 1 {
+		choices = append(choices, autoChoice)
+	}
+	answer, err := terminal.Choose(ctx, question, onEnter, append(choices, actions...)...)
 	switch {
 	case err != nil || answer == term.No:
 		return Decline, 0, err

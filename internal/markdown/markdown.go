@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nacre/internal/amount"
 	"nacre/internal/markdown/highlight"
 	"nacre/internal/safetext"
 	"nacre/internal/term"
@@ -142,7 +143,7 @@ func (r *Renderer) endLine() {
 func (r *Renderer) draft(width int) term.Draft {
 	var spans []term.Span
 	if rows := len(r.table.rows); rows > 0 {
-		spans = []term.Span{term.Dim.Text("… a table, " + term.Plural(rows-1, "row") + " so far")}
+		spans = []term.Span{term.Dim.Text("… a table, " + amount.Of(rows-1, "row") + " so far")}
 	} else {
 		trial := *r
 		spans = trial.run(guessed, width)

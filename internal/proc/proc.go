@@ -25,8 +25,10 @@ type Terminal interface {
 
 // Runner starts commands in the working directory.
 type Runner struct {
-	// Terminal is nil if there is none. The child then has no terminal and no input either.
+	// Terminal is nil if there is none. The child then has no terminal either.
 	Terminal Terminal
+	// Stdin, if set, is the child's input in place of the Terminal.
+	Stdin io.Reader
 	// Stdout and Stderr are nil where that stream should go to the Terminal.
 	Stdout, Stderr io.Writer
 

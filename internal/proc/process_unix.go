@@ -23,8 +23,8 @@ import (
 // command runs with hang-ups ignored. To keep it from outliving a nacre that is killed, a watcher
 // ends it if descriptor 3 closes before a line has come.
 const keeper = `trap '' HUP
-( (read -r _ <&3 || kill 0) </dev/null >/dev/null 2>&1 & )
-exec "$@" 3<&-`
+( (read -r _ <&3 || kill 0) </dev/null >/dev/null 2>&1 4<&- & )
+exec "$@" 3<&- 4<&-`
 
 // launch starts the command in a session of its own, by which all its descendants can be found.
 func (p *process) launch(terminal Terminal) error {
@@ -38,7 +38,7 @@ func (p *process) launch(terminal Terminal) error {
 		shell = []string{p.cmd.Path, "--posix"}
 	}
 	kept := exec.Command(shell[0], slices.Concat(shell[1:], []string{"-c", keeper, "sh"}, p.cmd.Args)...)
-	kept.Stdout, kept.Stderr, kept.ExtraFiles = p.cmd.Stdout, p.cmd.Stderr, []*os.File{watched}
+	kept.Stdin, kept.Stdout, kept.Stderr, kept.ExtraFiles = p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, []*os.File{watched}
 	p.cmd = kept
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: terminal != nil}
 	if terminal == nil {
@@ -49,6 +49,7 @@ func (p *process) launch(terminal Terminal) error {
 	}
 	childEnd := p.pty.(*xpty.UnixPty).Slave()
 	p.childEnds = append(p.childEnds, childEnd)
+	p.cmd.ExtraFiles, p.cmd.SysProcAttr.Ctty = append(p.cmd.ExtraFiles, childEnd), 4 // any of the first three may be redirected
 	terminal.CopyModes(childEnd)
 	return p.pty.Start(p.cmd)
 }

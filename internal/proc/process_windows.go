@@ -11,7 +11,7 @@ import (
 
 // launch uses a pseudo-console only if no stream is redirected, because one takes all three.
 func (p *process) launch(terminal Terminal) error {
-	if terminal != nil && len(p.outputs) == 0 {
+	if terminal != nil && len(p.outputs) == 0 && p.cmd.Stdin == nil {
 		if err := p.openPTY(terminal); err != nil {
 			return err
 		}

@@ -1,8 +1,19 @@
-// Package risk judges how far a command can be trusted without reading it. Doubt always resolves
-// upward, so whatever is not analysed is Unknown.
+// Package risk judges how far a command can be trusted without reading it, and finds the files that
+// it would change. It runs nothing.
+//
+// It walks the syntax tree as a shell would, with holes for what cannot be known beforehand (hole.go),
+// and looks each program up in a table (programs/). Doubt always resolves upward: whatever is not
+// understood is Unknown, and is still searched for anything worse.
 package risk
 
-import "nacre/internal/safetext"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"nacre/internal/change"
+	"nacre/internal/safetext"
+)
 
 // Level orders commands from the harmless to the dangerous.
 type Level int
@@ -10,7 +21,7 @@ type Level int
 // The levels.
 const (
 	ReadOnly Level = iota // known to change nothing and send nothing
-	Writes                // known changes, all of which can be undone
+	Writes                // known changes, all under the working or the temporary folder
 	Unknown               // cannot be vouched for
 	Risky
 )
@@ -20,28 +31,125 @@ func (l Level) String() string { return [...]string{"read-only", "writes", "unkn
 // Safe reports whether a command of this level may run on a bare Enter, or without asking.
 func (l Level) Safe() bool { return l <= Writes }
 
-// Assessment is a level with the reasons for it, in plain words.
+// Assessment is what is known about a command before it runs.
 type Assessment struct {
-	Level   Level
-	Reasons []string
+	Level Level
+	// Targets are the paths that it is known to change.
+	Targets []change.Target
+	// Watch holds the folders in which it may change more than that.
+	Watch []string
+	// Vouched is set if the user's list of allowed commands kept it from being Unknown.
+	Vouched bool
+	// Lasting is set if it does something that putting files back cannot reverse.
+	Lasting bool
+	// Networked is set if it is known to ask another machine for something.
+	Networked bool
+	// Effect is the known changes in numbers, such as "deletes 214 files, 1.2 GB", or "".
+	Effect string
+
+	findings []finding
 }
 
-// Raise returns a at no less than level. Only the reasons for the highest level are kept.
-func (a Assessment) Raise(level Level, reason string) Assessment {
-	switch {
-	case level > a.Level:
-		return Assessment{level, []string{reason}}
-	case level == a.Level:
-		a.Reasons = append(a.Reasons, reason)
+type finding struct {
+	level  Level
+	reason string
+}
+
+// Raise puts the assessment at no less than level.
+func (a *Assessment) Raise(level Level, reason string) {
+	const mostKept = 64
+	found := finding{level, reason}
+	if level > a.Level || (len(a.findings) < mostKept && !slices.Contains(a.findings, found)) {
+		a.findings = append(a.findings, found)
 	}
-	return a
+	a.Level = max(a.Level, level)
 }
 
-// Assess judges the shell source command. It runs nothing.
-func Assess(command string) Assessment {
-	assessment := Assessment{Unknown, []string{"nacre cannot vouch for what it does"}}
+// Reasons explains the level in plain words, the gravest first.
+func (a *Assessment) Reasons() []string {
+	const mostShown = 4
+	if len(a.findings) == 0 {
+		return []string{"changes nothing and sends nothing"}
+	}
+	var reasons []string
+	for _, found := range slices.SortedStableFunc(slices.Values(a.findings), func(a, b finding) int { return cmp.Compare(b.level, a.level) }) {
+		if found.level >= min(a.Level, Unknown) {
+			reasons = append(reasons, found.reason)
+		}
+	}
+	if len(reasons) > mostShown+1 {
+		reasons = append(reasons[:mostShown], "and more")
+	}
+	return reasons
+}
+
+// Judge assesses commands for one shell in one folder.
+type Judge struct {
+	Shell string // its name, such as "bash" or "pwsh"
+	Dir   string
+	// Getenv looks up the environment that the command will get.
+	Getenv func(name string) (string, bool)
+	// Own is nacre's own files and folders.
+	Own []string
+	// Allow holds the first words of commands that the user vouches for.
+	Allow [][]string
+
+	programs table
+}
+
+// Assess judges command, as the files are now.
+func (j *Judge) Assess(command string) Assessment { return j.assess(command, j.survey(), true) }
+
+// Batch returns a function that reads each folder only once, for many commands. It leaves out the
+// Effect, and the Targets of a command that is Unknown or Risky.
+func (j *Judge) Batch() func(command string) Assessment {
+	world := j.survey()
+	return func(command string) Assessment { return j.assess(command, world, false) }
+}
+
+// assess first leaves the results of find as holes, which settles most commands without a look at the
+// disk. Where the files found could matter, it goes through the command again with their real names.
+func (j *Judge) assess(command string, world *world, inDetail bool) Assessment {
+	if j.programs == nil {
+		j.programs = loadTable()
+	}
+	w := j.walk(command, world, false)
+	forLevel := w.Level == Unknown && w.searchedHere && !w.searchedElsewhere
+	forDetail := w.Level == Risky && inDetail && (w.searchedHere || w.searchedElsewhere)
+	if forLevel || forDetail {
+		if named := j.walk(command, world, true); !named.exhausted() && (forLevel || named.Level == Risky) {
+			w = named
+		}
+	}
 	if safetext.Hides(command) {
-		assessment = assessment.Raise(Risky, "it holds hidden characters, shown here as escapes")
+		w.Raise(Risky, "holds hidden characters, shown here as escapes")
 	}
-	return assessment
+	if inDetail || w.Level == Writes {
+		w.Targets = w.targets()
+	}
+	if inDetail {
+		w.Effect = w.tally()
+	}
+	return w.Assessment
+}
+
+func (j *Judge) walk(command string, world *world, listFound bool) (w *walker) {
+	w = &walker{judge: j, world: world, listFound: listFound, dialect: j.Shell, state: state{dirs: []string{j.Dir}}}
+	defer func() {
+		if fault := recover(); fault != nil { // in a parser, say; the command must still get a level
+			w.doubt(fmt.Sprintf("the analysis failed (%v)", fault))
+			w.skim(command)
+		}
+	}()
+	w.script(command)
+	w.uncalledFunctions()
+	if w.exhausted() {
+		w.doubt("it is too long or intricate to follow")
+		w.skim(command)
+	}
+	if w.fetched && w.runsUnseen {
+		w.Raise(Risky, "runs code that it has downloaded or decoded")
+	}
+	w.judgeEffects()
+	return w
 }

@@ -83,6 +83,11 @@ func Exact(s string) Text {
 	return Text{out.String()}
 }
 
+// Name is Exact on a single line, for the name of a file.
+func Name(s string) Text {
+	return Text{strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(Exact(s).inert)}
+}
+
 // Hides reports whether s holds a character that a reader would not see as it is.
 func Hides(s string) bool { return Exact(s).inert != s }
 

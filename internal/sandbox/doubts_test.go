@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"os"
 	"strings"
 	"testing"
@@ -33,9 +34,8 @@ func TestAFailedTrialIsInconclusiveAndStillListsChanges(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newScene(t, "mkdir d small; head -c 2M /dev/zero >large; cp large d")
-			if c.limits != (Limits{}) {
-				s.Limits = c.limits
-			}
+			s.Limits = Limits{cmp.Or(c.limits.Time, roomy.Time), cmp.Or(c.limits.Disk, roomy.Disk), cmp.Or(c.limits.Memory, roomy.Memory),
+				cmp.Or(c.limits.Processes, roomy.Processes)}
 			want.Contains(t, s.summary(s.doubts("touch seen; "+c.source, c.reason)), "created seen")
 		})
 	}

@@ -116,7 +116,7 @@ func newScene(t *testing.T, setUp string) *scene {
 	s := &scene{t: t, dir: root + "/work", outside: root + "/out"}
 	want.NoError(t, os.Mkdir(s.dir, 0o755))
 	want.NoError(t, os.Mkdir(s.outside, 0o755))
-	s.Trial = Trial{Dir: s.dir, Limits: Limits{Time: patience}, Env: []string{
+	s.Trial = Trial{Dir: s.dir, Limits: roomy, Env: []string{
 		"PATH=" + os.Getenv("PATH"), "SELF=" + self(), "WORK=" + s.dir, "OUT=" + s.outside, "GORACE=atexit_sleep_ms=0"}}
 	s.really(setUp)
 	return s
@@ -207,3 +207,5 @@ func eventually(t *testing.T, what string, condition func() bool) {
 		}
 	}
 }
+
+var roomy = Limits{Time: patience, Disk: 256 << 20, Memory: 2 << 30, Processes: 256}

@@ -241,7 +241,7 @@ func (s *scene) refuses(cause string) {
 	s.t.Helper()
 	before := s.state()
 	_, err := s.run(s.t.Context(), `touch "$WORK/ran"`)
-	want.Error(s.t, err, "preview is not available", cause)
+	want.Error(s.t, err, cause)
 	want.Equal(s.t, problem.Hint(err) != "", true)
 	want.Equal(s.t, s.state(), before)
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/amount"
 )
 
 const (
@@ -114,7 +116,7 @@ func (l Limits) passedOnDisk(scratch handle) string {
 	if unix.Fstatfs(int(scratch), &space) == nil && int64(space.Blocks-space.Bfree)*space.Bsize <= l.Disk && space.Ffree > 0 {
 		return ""
 	}
-	return "the command writes more than the preview's disk limit of " + megabytes(l.Disk)
+	return "the command writes more than the preview's disk limit of " + amount.Bytes(l.Disk)
 }
 
 func (l Limits) passedByProcesses() string {
@@ -141,10 +143,8 @@ func (l Limits) passedByProcesses() string {
 		case threads > l.threads():
 			return fmt.Sprintf("the command was stopped at the preview's limit of %d threads", l.threads())
 		case memory > l.Memory:
-			return "the command was stopped at the preview's memory limit of " + megabytes(l.Memory)
+			return "the command was stopped at the preview's memory limit of " + amount.Bytes(l.Memory)
 		}
 	}
 	return ""
 }
-
-func megabytes(bytes int64) string { return fmt.Sprintf("%.5g MB", float64(bytes)/(1<<20)) }

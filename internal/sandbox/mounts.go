@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/change"
 )
 
 // mount is a file system as it is mounted outside the sandbox.
@@ -53,7 +55,7 @@ func readMounts() (mountTable, error) {
 func (t mountTable) holding(path string) mount {
 	var deepest mount
 	for _, m := range t {
-		if within(path, m.path) && len(m.path) >= len(deepest.path) {
+		if change.Within(path, m.path) && len(m.path) >= len(deepest.path) {
 			deepest = m
 		}
 	}
@@ -61,13 +63,7 @@ func (t mountTable) holding(path string) mount {
 }
 
 func (t mountTable) anyBelow(folder string) bool {
-	return slices.ContainsFunc(t, func(m mount) bool { return m.path != folder && within(m.path, folder) })
-}
-
-// within reports whether path is folder or lies beneath it. Both are clean and absolute.
-func within(path, folder string) bool {
-	rest, found := strings.CutPrefix(path, folder)
-	return found && (rest == "" || rest[0] == '/' || folder == "/")
+	return slices.ContainsFunc(t, func(m mount) bool { return m.path != folder && change.Within(m.path, folder) })
 }
 
 // handle holds on to a place in the tree, even once something is mounted over it.

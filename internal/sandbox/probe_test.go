@@ -64,7 +64,7 @@ func probe(action, target string) error {
 	case "parent":
 		return reachFirstProcess()
 	case "preview":
-		report, err := Trial{Argv: []string{"sh", "-c", target}, Env: os.Environ(), Limits: Limits{Time: patience}}.Run(context.Background())
+		report, err := Trial{Argv: []string{"sh", "-c", target}, Env: os.Environ(), Limits: roomy}.Run(context.Background())
 		fmt.Print(report.Output)
 		return err
 	}

@@ -60,7 +60,7 @@ func (t Trial) Run(ctx context.Context) (Report, error) {
 	return result.report, nil
 }
 
-// resolved returns t with its defaults, and with folders that exist, named without links.
+// resolved returns t with folders that exist, named without links.
 func (t Trial) resolved() (Trial, error) {
 	if len(t.Argv) == 0 {
 		return t, errors.New("there is no command to preview")
@@ -82,7 +82,7 @@ func (t Trial) resolved() (Trial, error) {
 			writable = append(writable, folder)
 		}
 	}
-	t.Dir, t.Writable, t.Limits = dir, writable, t.Limits.orDefaults()
+	t.Dir, t.Writable = dir, writable
 	return t, nil
 }
 

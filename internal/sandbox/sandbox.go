@@ -15,20 +15,11 @@ import (
 	"nacre/internal/problem"
 )
 
-// Limits bounds a trial. A zero field means its default: 10 s, 256 MB, 2 GB and 256.
+// Limits bounds a trial.
 type Limits struct {
 	Time         time.Duration
 	Disk, Memory int64 // in bytes
 	Processes    int
-}
-
-func (l Limits) orDefaults() Limits {
-	return Limits{
-		Time:      cmp.Or(max(l.Time, 0), 10*time.Second),
-		Disk:      cmp.Or(max(l.Disk, 0), 256<<20),
-		Memory:    cmp.Or(max(l.Memory, 0), 2<<30),
-		Processes: cmp.Or(max(l.Processes, 0), 256),
-	}
 }
 
 // Trial is a command to try.
@@ -79,5 +70,5 @@ func (r refusal) Error() string { return r.cause }
 
 func (r refusal) forUser() error {
 	const otherwise = "`nacre check` says what a command would do without running it"
-	return problem.WithHint(errors.New("preview is not available: "+r.cause), cmp.Or(r.hint, otherwise))
+	return problem.WithHint(errors.New(r.cause), cmp.Or(r.hint, otherwise))
 }

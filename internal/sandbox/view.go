@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/change"
 )
 
 // view is the file system as the command sees it.
@@ -125,7 +127,7 @@ func (v *view) coverWhole(folder string, real handle) {
 	defer closeAll(real)
 	v.veil(folder, real)
 	for _, inner := range v.writable {
-		if inner == folder || !within(inner, folder) || v.layerOf(inner) != nil || !v.shouldBeWritable(inner) {
+		if inner == folder || !change.Within(inner, folder) || v.layerOf(inner) != nil || !v.shouldBeWritable(inner) {
 			continue
 		}
 		if lower, err := hold(real.path() + strings.TrimPrefix(inner, folder)); err == nil {
@@ -149,18 +151,18 @@ func (v *view) worthCovering(folder string) bool {
 func (v *view) shouldBeWritable(folder string) bool {
 	on := v.mounts.holding(folder)
 	return !on.readOnly && (folder == sharedMemory || slices.ContainsFunc(v.writable, func(asked string) bool {
-		return within(folder, asked) && (on.local() || within(asked, on.path))
+		return change.Within(folder, asked) && (on.local() || change.Within(asked, on.path))
 	}))
 }
 
 func (v *view) writableWithin(folder string) bool {
-	return slices.ContainsFunc(v.writable, func(asked string) bool { return within(asked, folder) })
+	return slices.ContainsFunc(v.writable, func(asked string) bool { return change.Within(asked, folder) })
 }
 
 // stepsToWritable returns the children of folder that are or hold a folder that was asked for.
 func (v *view) stepsToWritable(folder string) (children []string) {
 	for _, path := range v.writable {
-		if path == folder || !within(path, folder) {
+		if path == folder || !change.Within(path, folder) {
 			continue
 		}
 		for filepath.Dir(path) != folder {
@@ -174,7 +176,7 @@ func (v *view) stepsToWritable(folder string) (children []string) {
 // layerOf returns the layer that takes the changes made in folder, or nil.
 func (v *view) layerOf(folder string) *layer {
 	for _, l := range v.layers {
-		if l.path == folder || (within(folder, l.path) && !v.mounts.anyBelow(l.path)) {
+		if l.path == folder || (change.Within(folder, l.path) && !v.mounts.anyBelow(l.path)) {
 			return l
 		}
 	}

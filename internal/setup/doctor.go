@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/amount"
 	"nacre/internal/config"
 	"nacre/internal/host"
 	"nacre/internal/llm"
@@ -42,7 +43,7 @@ func (d *Doctor) Examine(ctx context.Context) error {
 	chosen := d.provider(ctx)
 	d.others(cfg, chosen)
 	if d.faults > 0 {
-		return cmp.Or[error](context.Cause(ctx), fmt.Errorf("found %s", term.Plural(d.faults, "problem")))
+		return cmp.Or[error](context.Cause(ctx), fmt.Errorf("found %s", amount.Of(d.faults, "problem")))
 	}
 	return d.Streams.Out.Err()
 }
@@ -109,7 +110,7 @@ func (d *Doctor) provider(ctx context.Context) string {
 	models, err := client.Models(ctx)
 	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.NoSuchModel() && client.Model != "" {
 		d.finding("connection", "it answers, but has no list of models, so the address and model are unchecked", nil)
-	} else if d.finding("connection", "it lists "+term.Plural(len(models), "model"), err); err != nil {
+	} else if d.finding("connection", "it lists "+amount.Of(len(models), "model"), err); err != nil {
 		d.finding("model", describeModel(selection, cmp.Or(client.Model, selection.DefaultModel(nil), "not known")), nil)
 		return selection.Name
 	}

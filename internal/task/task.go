@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/amount"
 	"nacre/internal/gate"
 	"nacre/internal/problem"
 	"nacre/internal/propose"
@@ -113,7 +114,7 @@ func (t Task) repair(ctx context.Context, failed []string) (gate.Outcome, error)
 		return gate.Outcome{}, nil
 	}
 	if len(failed) > t.MaxRepairs {
-		return gate.Outcome{}, problem.WithHint(fmt.Errorf("still failing after %s", term.Plural(t.MaxRepairs, "repair")),
+		return gate.Outcome{}, problem.WithHint(fmt.Errorf("still failing after %s", amount.Of(t.MaxRepairs, "repair")),
 			"say more in the task, or allow more with --max-retries")
 	}
 	proposal, err := t.Proposer.Repair(ctx)

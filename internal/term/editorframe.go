@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"nacre/internal/amount"
 	"nacre/internal/lineedit"
 )
 
@@ -87,7 +88,7 @@ func (p *Prompt) lastFrame() string {
 	label, rows, _, _ := p.layOut(columns)
 	lines := p.textLines(label, rows[:min(len(rows), mostRows)])
 	if more := len(rows) - mostRows; more > 0 {
-		lines = append(lines, []Span{Gap(Width(label...)), Dim.Text("… and " + Plural(more, "more row"))})
+		lines = append(lines, []Span{Gap(Width(label...)), Dim.Text("… and " + amount.Of(more, "more row"))})
 	}
 	last := len(lines) - 1
 	return p.show(p.terminal.Output, columns, drawnPrompt{lines: lines, row: last, column: Width(lines[last]...)}) + "\r\n"

@@ -4,7 +4,6 @@
 package term
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -58,14 +57,6 @@ func (s *Streams) Report(err error) {
 	if hint := problem.Hint(err); hint != "" {
 		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(hint)))
 	}
-}
-
-// Plural returns count with noun, as in "1 secret" and "2 secrets".
-func Plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 func isTerminal(file *os.File) bool { return xterm.IsTerminal(int(file.Fd())) }

@@ -18,7 +18,6 @@ import (
 // largeTree has 10,000 files of about 4 KB in 500 folders.
 func largeTree(b *testing.B) *scratch {
 	s := newScratch(b, "mkdir -p {0..19}/{0..24}")
-	s.Budget = Budget{}
 	for i := range 10_000 {
 		want.NoError(b, os.WriteFile(s.in(fmt.Sprintf("%d/%d/file%d.txt", i%20, i/20%25, i)), bytes.Repeat(fmt.Appendln(nil, i), 800), 0o644))
 	}

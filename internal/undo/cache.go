@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/change"
 	"nacre/internal/store"
 )
 
@@ -107,7 +108,9 @@ func (c *cache) borrow() {
 }
 
 func (c *cache) overlaps(other verbatim) bool {
-	return slices.ContainsFunc(c.roots, func(root string) bool { return within(root, string(other)) || within(string(other), root) })
+	return slices.ContainsFunc(c.roots, func(root string) bool {
+		return change.Within(root, string(other)) || change.Within(string(other), root)
+	})
 }
 
 // cacheRoots bounds the roots that an entry lists, since a glob can give thousands.

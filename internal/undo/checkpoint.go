@@ -33,7 +33,6 @@ type Checkpoint struct {
 // Checkpoint saves what the request can touch, as far as the budget goes. Once it has returned, the
 // command can be undone even if this process is killed. If it fails, it leaves nothing behind.
 func (s Store) Checkpoint(ctx context.Context, request Request) (*Checkpoint, error) {
-	s = s.withDefaults()
 	const failure = "cannot save a checkpoint"
 	release, err := s.open(ctx)
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"nacre/internal/change"
 )
 
 // difference is what a command did at one path.
@@ -140,7 +142,7 @@ func (s Store) fingerprint(differences []*difference) {
 	})
 }
 
-func count(differences []*difference) (counts Counts) {
+func count(differences []*difference) (counts change.Counts) {
 	arrived := arrivals(differences)
 	for _, d := range differences {
 		switch {

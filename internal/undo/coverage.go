@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"nacre/internal/amount"
 )
 
 // Coverage says how much of a Scope can be put back.
@@ -39,19 +41,13 @@ const (
 	gapUnscanned  = "outside the checkpoint"
 )
 
-func (b Budget) overFiles() string { return fmt.Sprintf("over the limit of %d files", b.Files) }
+func (b Budget) overFiles() string { return "over the limit of " + amount.Of(b.Files, "file") }
 func (b Budget) overTime() string  { return fmt.Sprintf("over the time limit of %v", b.Time) }
-func (b Budget) overBytes() string {
-	if b.Bytes%1e6 == 0 {
-		return fmt.Sprintf("over the size limit of %d MB", b.Bytes/1e6)
-	}
-	return fmt.Sprintf("over the size limit of %d bytes", b.Bytes)
-}
+func (b Budget) overBytes() string { return "over the size limit of " + amount.Bytes(b.Bytes) }
 
 // Survey says what a Checkpoint of scope would cover. It opens no file and writes nothing, so it
 // cannot tell whether copying will fit the time limit: see ShortOf.
 func (s Store) Survey(ctx context.Context, scope Scope) Coverage {
-	s = s.withDefaults()
 	r := s.reach(scope)
 	found, refused := s.scan(ctx, r, time.Now())
 	s.allot(found, r)

@@ -39,7 +39,7 @@ func newScratch(t testing.TB, setup string) *scratch {
 }
 
 func scratchAt(t testing.TB, root string) *scratch {
-	store := Store{Folder: filepath.Join(root, "store"), Home: filepath.Join(root, "home"), Budget: Budget{Time: time.Minute}}
+	store := Store{Folder: filepath.Join(root, "store"), Home: filepath.Join(root, "home"), Budget: Budget{20_000, 500 << 20, time.Minute}, MaxBytes: 2 << 30, Lifetime: 7 * 24 * time.Hour}
 	return &scratch{t, store, root, filepath.Join(root, "tree")}
 }
 

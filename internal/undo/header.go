@@ -48,7 +48,7 @@ type header struct {
 	UndoOf  string    `json:"undo_of,omitzero"`
 	// Partial marks an undo that left steps out.
 	Partial bool           `json:"partial,omitzero"`
-	Counts  Counts         `json:"counts"`
+	Counts  change.Counts  `json:"counts"`
 	Targets []storedTarget `json:"targets,omitempty"`
 	Watch   []verbatim     `json:"watch,omitempty"`
 	// List names the blob that lists the files, and Blobs those with their content.

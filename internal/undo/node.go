@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -102,12 +101,6 @@ func lookDirect(path string) (n node, obstacle string, err error) {
 	}
 	n, err = look(path)
 	return n, "", err
-}
-
-// within reports whether path is root or lies beneath it.
-func within(path, root string) bool {
-	rest, found := strings.CutPrefix(path, root)
-	return found && root != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(root[len(root)-1]))
 }
 
 // join is filepath.Join for a clean folder and a plain name, where cleaning again would be wasted.

@@ -36,6 +36,10 @@ type Step struct {
 	Unsaved string
 }
 
+// Stays reports whether the step would remove a folder that now holds other files. It is not a reason
+// to stop, since no undo removes such a folder.
+func (s Step) Stays() bool { return s.Action == Remove && s.Conflict == conflictNotEmpty }
+
 // Plan is what undoing a record would do to the files as they are now.
 type Plan struct {
 	// Record.HalfUndone means that Apply has work to do even if there are no Steps.
@@ -53,7 +57,6 @@ var ErrNothing = errors.New("there is nothing to undo")
 // Plan changes none of the user's files. With no id it takes an undo that was left half done, or else
 // the newest command that is not undone. It waits while another process is undoing.
 func (s Store) Plan(ctx context.Context, id string) (*Plan, error) {
-	s = s.withDefaults()
 	missing := ErrNothing
 	if id != "" {
 		missing = noSuchRecord(id)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"nacre/internal/change"
 	"nacre/internal/problem"
 )
 
@@ -19,7 +20,7 @@ type Record struct {
 	// Command and Dir are, for an undo, those of the command that it undid or redid.
 	Command, Dir string
 	Status       int
-	Counts
+	change.Counts
 	// Late marks a checkpoint whose process was killed before it could compare, so that later edits
 	// cannot be told from the command's. Its Status is not known, nor are its Counts before a Plan.
 	Late bool
@@ -32,20 +33,11 @@ type Record struct {
 	HalfUndone bool
 }
 
-// Counts is the number of paths that changed in each way. A folder renamed whole counts once.
-type Counts struct {
-	Created  int `json:"created"`
-	Modified int `json:"modified"`
-	Deleted  int `json:"deleted"`
-	Renamed  int `json:"renamed"`
-}
-
 // history is the headers of a store, the newest first.
 type history []*header
 
 // List returns the records, the newest first. A command that is still running has none.
 func (s Store) List() ([]Record, error) {
-	s = s.withDefaults()
 	past, err := s.history()
 	var records []Record
 	for _, h := range past {
@@ -58,7 +50,7 @@ func (s Store) List() ([]Record, error) {
 
 // offered leaves out an undo that is half done, or that only noted that nothing could be done.
 func (h *header) offered() bool {
-	return h.UndoOf == "" || (h.State == finished && h.Counts != Counts{})
+	return h.UndoOf == "" || (h.State == finished && h.Counts != change.Counts{})
 }
 
 // history leaves out what is in use or has expired.

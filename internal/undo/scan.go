@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"nacre/internal/change"
 )
 
 // scanner takes the snapshot before a command.
@@ -49,7 +51,7 @@ func (sc *scanner) root(path string) *node {
 	reason := gapUnreadable
 	if sc.reach.excludes(path) {
 		reason = gapOwn
-	} else if within(path, "/proc") || within(path, "/sys") {
+	} else if change.Within(path, "/proc") || change.Within(path, "/sys") {
 		reason = gapSpecial
 	} else if n, err := look(path); err == nil {
 		added := sc.found.add(&n)

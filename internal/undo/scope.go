@@ -90,11 +90,13 @@ func (r *reach) targeted(path string) (covered, unlinked bool) {
 }
 
 func (r *reach) excludes(path string) bool {
-	return slices.ContainsFunc(r.excluded, func(root string) bool { return within(path, root) })
+	return slices.ContainsFunc(r.excluded, func(root string) bool { return change.Within(path, root) })
 }
 
 // tooWide reports whether path is the home folder, one above it, or the root.
-func (r *reach) tooWide(path string) bool { return within(r.home, path) || filepath.Dir(path) == path }
+func (r *reach) tooWide(path string) bool {
+	return change.Within(r.home, path) || filepath.Dir(path) == path
+}
 
 func (r *reach) roots() []string {
 	roots := slices.Clone(r.Watch)

@@ -46,7 +46,7 @@ func TestTheOldestGoWhenTheStoreIsFull(t *testing.T) {
 	}
 	want.Equal(t, len(s.list()), 3)
 	s.MaxBytes = 1_300_000
-	s.withDefaults().sweep(true)
+	s.sweep(true)
 	want.Equal(t, len(s.list()), 2)
 	want.Equal(t, s.list()[1].Command, "rm b")
 
@@ -55,7 +55,7 @@ func TestTheOldestGoWhenTheStoreIsFull(t *testing.T) {
 	want.Equal(t, s.describe(s.undo("").Done), "restore huge")
 
 	s.MaxBytes = 1
-	s.withDefaults().sweep(true)
+	s.sweep(true)
 	s.bash("rm held")
 	inUse.store.MaxBytes = 1
 	record, err := inUse.Finish(t.Context(), 0)

@@ -1,6 +1,8 @@
 package undo
 
 import (
+	"context"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -22,12 +24,16 @@ func (s Store) sweep(grown bool) {
 	_ = os.Remove(s.path(sweptFile))
 	lock := flock.New(s.path(useLock))
 	defer func() { _ = lock.Close() }()
-	if alone, _ := lock.TryLock(); !alone {
-		return
+	if alone, _ := lock.TryLock(); alone {
+		_ = s.collect() // the next sweep will try again
 	}
+}
+
+// collect removes all that has expired, does not fit or is no longer needed. It needs the store to itself.
+func (s Store) collect() error {
 	all, broken, err := s.headers()
 	if err != nil {
-		return // what is needed cannot be known
+		return err // what is needed cannot be known
 	}
 	for _, id := range broken {
 		s.removeRecord(id)
@@ -36,7 +42,38 @@ func (s Store) sweep(grown bool) {
 	kept.records(all)
 	kept.cache()
 	s.removeBlobs(slices.DeleteFunc(s.names(blobsFolder), func(name string) bool { return kept.blobs[name] }))
-	_ = store.Replace(s.path(sweptFile), nil)
+	return store.Replace(s.path(sweptFile), nil)
+}
+
+// Forget deletes the record with that id and its undos, or with "" every record that is not in use. It
+// also deletes what was kept only to make later checkpoints quick.
+func (s Store) Forget(ctx context.Context, id string) error {
+	past, err := s.history()
+	if err != nil {
+		return err
+	}
+	if id != "" && past.find(func(h *header) bool { return h.id == id }) == nil {
+		return noSuchRecord(id)
+	}
+	if exists, _ := s.exists(); !exists {
+		return nil
+	}
+	lock := flock.New(s.path(useLock))
+	defer func() { _ = lock.Close() }()
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return s.unwritable("cannot open the undo store", err)
+	}
+	gone := []string{id}
+	for _, h := range slices.Backward(past) {
+		if id == "" || h.id == id || slices.Contains(gone, h.UndoOf) {
+			s.removeRecord(h.id)
+			gone = append(gone, h.id)
+		}
+	}
+	if err := errors.Join(os.RemoveAll(s.path(cacheFolder)), s.collect()); err != nil {
+		return s.unwritable("cannot delete from the undo store", err)
+	}
+	return nil
 }
 
 // keeper gathers the blobs that stay, and removes the owners of those that cannot.

@@ -45,8 +45,7 @@ const (
 	lockRetry     = 5 * time.Millisecond
 )
 
-// Store is the folder of checkpoints. Any number of processes may share it. A limit of zero means
-// the default.
+// Store is the folder of checkpoints. Any number of processes may share it.
 type Store struct {
 	Folder string
 	// Home is never walked whole, and nor is any folder above it.
@@ -63,12 +62,6 @@ type Budget struct {
 	Files int
 	Bytes int64
 	Time  time.Duration
-}
-
-func (s Store) withDefaults() Store {
-	s.Budget = Budget{cmp.Or(s.Budget.Files, 20_000), cmp.Or(s.Budget.Bytes, 500e6), cmp.Or(s.Budget.Time, 2*time.Second)}
-	s.MaxBytes, s.Lifetime = cmp.Or(s.MaxBytes, 2e9), cmp.Or(s.Lifetime, 7*24*time.Hour)
-	return s
 }
 
 func (s Store) path(elements ...string) string {

@@ -54,7 +54,7 @@ func TestOnlyTargetsAreTheCommandsOwn(t *testing.T) {
 	scope := s.watch()
 	scope.Targets = s.targets("a").Targets
 	record := s.run(scope, "echo 2 > a; echo 2 > log; touch new")
-	want.Equal(t, record.Counts, Counts{Created: 1, Modified: 2})
+	want.Equal(t, record.Counts, change.Counts{Created: 1, Modified: 2})
 	want.Equal(t, s.describe(s.plan("").Steps), "restore a\nrestore log (incidental)\nremove new (incidental)")
 
 	s.apply("", func(step Step) bool { return !step.Incidental })

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"os"
+
+	"nacre/internal/change"
+	"nacre/internal/config"
+	"nacre/internal/gate"
+	"nacre/internal/host"
+	"nacre/internal/problem"
+	"nacre/internal/proc"
+	"nacre/internal/risk"
+	"nacre/internal/sandbox"
+	"nacre/internal/script"
+	"nacre/internal/session"
+	"nacre/internal/term"
+	"nacre/internal/undo"
+)
+
+func (a *app) gate(record *session.Writer, runner proc.Runner) (*gate.Gate, error) {
+	installed, err := host.FindShell(a.config.Shell, a.config.Env.Get("SHELL"))
+	if err != nil {
+		return nil, err
+	}
+	directory, err := os.Getwd()
+	if err != nil {
+		return nil, problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
+	}
+	judge := &risk.Judge{Shell: installed.Name, Dir: directory, Getenv: a.config.Env.Inherited, Own: a.config.Paths.Own()}
+	for _, words := range a.config.Allow {
+		judge.Allow = append(judge.Allow, words)
+	}
+	trial := a.config.Preview
+	through := &gate.Gate{
+		Streams: a.streams, Shell: &script.Shell{Shell: installed}, Runner: runner, Masker: a.masker, Record: record,
+		Judge: judge, Places: change.PlacesAt(directory, a.config.Env.Home()), Environ: a.environ,
+		TrialLimits: sandbox.Limits{Time: trial.Seconds.Seconds(), Disk: trial.DiskMB.Megabytes(), Memory: trial.MemoryMB.Megabytes(), Processes: int(trial.Processes)},
+		OutputLimit: int(a.config.Limits.OutputChars), AutoRun: &a.autoRun,
+	}
+	if !a.config.NoSave {
+		through.Undo = new(a.checkpoints())
+	}
+	return through, nil
+}
+
+func (a *app) checkpoints() undo.Store {
+	settings, paths := a.config.Undo, a.config.Paths
+	return undo.Store{
+		Folder: paths.Undo(), Home: a.config.Env.Home(), Exclude: []string{paths.State, paths.Cache},
+		Budget:   undo.Budget{Files: int(settings.CheckpointFiles), Bytes: settings.CheckpointMB.Megabytes(), Time: settings.CheckpointSeconds.Seconds()},
+		MaxBytes: settings.StoreMB.Megabytes(), Lifetime: cmp.Or(settings.Days, math.MaxUint32).Days(),
+	}
+}
+
+// runner stops a command at a timeout that the user chose. The default one only reminds somebody
+// who is watching, because killing a long upgrade does harm.
+func (a *app) runner(timeout count) proc.Runner {
+	setting := a.config.Do.Timeout
+	if setting != nil {
+		timeout = count{timeout.or(*setting), true}
+	}
+	runner := proc.Runner{Timeout: timeout.or(config.DefaultTimeout).Seconds()}
+	terminal := a.streams.Terminal()
+	if terminal != nil {
+		runner.Terminal = terminal
+	}
+	if terminal != nil && !timeout.given {
+		runner.Remind = func() {
+			terminal.Line(term.Dim.Text(fmt.Sprintf("nacre: still running after %v; Ctrl-C stops it", runner.Timeout)))
+		}
+	}
+	direct := func(out *term.Output) io.Writer {
+		if terminal != nil && out.IsTerminal() {
+			return nil
+		}
+		return out.Unfiltered()
+	}
+	runner.Stdout, runner.Stderr = direct(a.streams.Out), direct(a.streams.Err)
+	return runner
+}

@@ -1,0 +1,195 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"nacre/internal/change"
+	"nacre/internal/gate"
+	"nacre/internal/problem"
+	"nacre/internal/rollback"
+	"nacre/internal/session"
+)
+
+// These commands need no model.
+
+// sourceCommand completes a command whose one argument is shell source, which run gets with a gate.
+func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context, through *gate.Gate, source string) error) *cobra.Command {
+	quoted := func(command *cobra.Command, words []string) string {
+		return fmt.Sprintf("quote the command: `%s '%s'`; %s", command.CommandPath(), strings.ReplaceAll(strings.Join(words, " "), "'", `'\''`),
+			askInstead(append([]string{command.Name()}, words...)))
+	}
+	command.Flags().SetInterspersed(false)
+	command.RunE = interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
+		if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
+			return problem.Usage("there is no command to "+command.Name(), "give it as one argument, as in `"+command.CommandPath()+" 'rm -r build'`")
+		}
+		// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
+		extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
+		if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
+			return problem.Usage("`"+command.CommandPath()+"` takes the command as one argument", quoted(command, args))
+		}
+		if err := a.load(); err != nil {
+			return err
+		}
+		unsaved := a.sessions()
+		unsaved.Unsaved = true
+		record := unsaved.New(session.Task)
+		defer record.Close()
+		stopLog, err := startLog(record, a.shared.logFile)
+		if err != nil {
+			return err
+		}
+		defer stopLog()
+		runner := a.runner(count{0, true})
+		if !a.streams.InIsTerminal() {
+			runner.Stdin = a.streams.In
+		}
+		through, err := a.gate(record, runner)
+		if err != nil {
+			return err
+		}
+		return run(ctx, through, args[0])
+	})
+	return command
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var asJSON bool
+	command := a.sourceCommand(&cobra.Command{
+		Use:   "check [flags] CMD",
+		Short: "Say what a command would do and how risky it is; it runs nothing",
+		Long:  "Say what a command would do and how risky it is: read-only, writes, unknown or risky.\nNothing is run. With - as CMD, read one command a line from standard input.",
+		Example: `  nacre check 'find . -name "*.log" -delete'
+  nacre check --json - < commands.txt`,
+	}, func(ctx context.Context, through *gate.Gate, source string) error {
+		if source != "-" {
+			return through.Check(ctx, source, asJSON)
+		}
+		return a.checkInput(ctx, through, asJSON)
+	})
+	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each command")
+	return command
+}
+
+func (a *app) checkInput(ctx context.Context, through *gate.Gate, asJSON bool) error {
+	lines := bufio.NewScanner(transform.NewReader(a.streams.In, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, int(a.config.Limits.PipedBytes))
+	finished := make(chan error, 1)
+	go func() { // a read cannot be interrupted
+		err := through.CheckEach(ctx, func(yield func(string) bool) {
+			for lines.Scan() && (strings.TrimSpace(lines.Text()) == "" || yield(lines.Text())) {
+			}
+		}, asJSON)
+		if errors.Is(lines.Err(), bufio.ErrTooLong) {
+			err = problem.Usage("a line of the input is over the limit for piped input", "raise limits.piped_bytes in the config")
+		}
+		finished <- cmp.Or(err, lines.Err())
+	}()
+	select {
+	case err := <-finished:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (a *app) previewCommand() *cobra.Command {
+	var options gate.PreviewOptions
+	command := a.sourceCommand(&cobra.Command{
+		Use:   "preview [flags] CMD",
+		Short: "Try a command in a sandbox, and list the changes to files; none is kept",
+		Long: "Try a command in a sandbox with no network, and list the files that it would create, modify and\n" +
+			"delete. Nothing is kept. It needs Linux. The exit status is 1 if the trial was inconclusive.",
+		Example: `  nacre preview 'make clean'
+  nacre preview --diff 'sed -i s/colour/color/ *.md'`,
+	}, func(ctx context.Context, through *gate.Gate, source string) error {
+		return through.Preview(ctx, source, options)
+	})
+	command.Flags().BoolVar(&options.JSON, "json", false, "print one JSON object")
+	command.Flags().BoolVar(&options.Diffs, "diff", false, "show how the files would change")
+	return command
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var regardless bool
+	command := a.sourceCommand(&cobra.Command{
+		Use:     "run [flags] CMD",
+		Short:   "Run a command of your own, so that nacre undo can take it back",
+		Example: "  nacre run 'rm -r build'\n  nacre undo",
+	}, func(ctx context.Context, through *gate.Gate, source string) error {
+		if through.Undo == nil {
+			return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
+		}
+		outcome, err := through.RunOwn(ctx, source, regardless)
+		if err == nil && outcome.Status != 0 {
+			return problem.Exit(outcome.Status)
+		}
+		return err
+	})
+	command.Flags().BoolVar(&regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
+	return command
+}
+
+func (a *app) undoCommand() *cobra.Command {
+	var (
+		options                           rollback.Options
+		list, asJSON, forget, skip, force bool
+	)
+	command := &cobra.Command{
+		Use:     "undo [flags] [ID]",
+		Short:   "Put back the files that a command changed",
+		Long:    "Show what undoing the last command would do, and do it once you agree. Again, it undoes the one\nbefore. An undo has an ID too, and undoing that redoes the command.",
+		Example: "  nacre undo\n  nacre undo --list\n  nacre undo --keep notes.txt 3fa9c1",
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 1 && !list {
+				return nil
+			}
+			return noWords(command, args)
+		},
+		RunE: a.configured(func(ctx context.Context, args []string) error {
+			directory, _ := os.Getwd() // the command to undo may have deleted it
+			undoer := rollback.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
+			switch {
+			case list:
+				return undoer.List(asJSON)
+			case asJSON:
+				return problem.Usage("--json is for --list", "run `nacre undo --list --json`")
+			case forget:
+				return undoer.Forget(ctx, strings.Join(args, ""), options.Yes)
+			case skip && force:
+				return problem.Usage("--skip-conflicts and --force contradict each other", "give one of them")
+			case skip:
+				options.Conflicts = rollback.Skip
+			case force:
+				options.Conflicts = rollback.Overwrite
+			}
+			for i, path := range options.Keep {
+				absolute, _ := filepath.Abs(path)
+				options.Keep[i] = filepath.Join(change.PlacesAt(filepath.Dir(absolute), "").Dir, filepath.Base(absolute))
+			}
+			return undoer.Undo(ctx, strings.Join(args, ""), options)
+		}),
+	}
+	flags := command.Flags()
+	flags.BoolVar(&list, "list", false, "list the commands that can be undone")
+	flags.BoolVar(&asJSON, "json", false, "with --list, print a JSON array")
+	flags.BoolVar(&forget, "forget", false, "delete the checkpoint, or with no ID all of them, instead of undoing")
+	flags.BoolVar(&options.Yes, "yes", false, "do not ask")
+	flags.StringArrayVar(&options.Keep, "keep", nil, "leave `PATH` as it is; may be repeated")
+	flags.BoolVar(&options.KnownOnly, "known-only", false, `leave out what merely "changed while it ran"`)
+	flags.BoolVar(&skip, "skip-conflicts", false, "leave files that have changed since, and undo the rest")
+	flags.BoolVar(&force, "force", false, "overwrite files that have changed since")
+	return command
+}

@@ -1,0 +1,156 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"nacre/internal/problem"
+	"nacre/internal/proc"
+	"nacre/internal/session"
+	"nacre/internal/term"
+	"nacre/internal/undo"
+)
+
+// RunOwn runs a command that the user wrote, so it needs no approval unless undo would miss something
+// that it is known to change. With regardless, it needs none even then.
+func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Outcome, error) {
+	c := g.weigh(ctx, command, g.Judge.Assess)
+	if c.blocked != "" {
+		return Outcome{}, problem.With(errors.New("not run: "+c.blocked), "put the real value in the command", problem.StatusNotRun)
+	}
+	if !c.coverage.Complete() {
+		g.Streams.Notice(g.outlook(c))
+		g.showGaps(g.Streams.Err, c.coverage)
+	}
+	if !regardless && g.missesTargets(ctx, c) {
+		if err := g.goAheadUnprotected(ctx, "undo cannot cover all that it changes"); err != nil {
+			return Outcome{}, err
+		}
+	}
+	checkpoint, err := g.protect(ctx, c, regardless)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome, record, err := g.execute(ctx, c, checkpoint)
+	if record.ID != "" {
+		g.Streams.Notice(undoOffer(record))
+	}
+	return outcome, err
+}
+
+// run takes a checkpoint and runs an approved command. If the user backs out on hearing that the
+// checkpoint failed, the decision is Decline.
+func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
+	checkpoint, err := g.protect(ctx, approved, false)
+	if err != nil {
+		g.record(Decline, approved.command)
+		if errors.Is(err, errDeclined) {
+			err = nil
+		}
+		return Outcome{Decision: Decline, Command: approved.command}, err
+	}
+	outcome, record, err := g.execute(ctx, approved, checkpoint)
+	if err != nil {
+		return outcome, err
+	}
+	switch report := g.Streams.Err; {
+	case outcome.TimedOut:
+		report.Line(term.Bad.Text("✗ timed out"), term.Dim.Text(" and was stopped; --timeout SECS allows longer, and 0 for ever"))
+	case outcome.Interrupted:
+		report.Line(term.Bad.Text("✗ interrupted"))
+	case outcome.Status != 0:
+		report.Line(term.Bad.Text("✗ exit status " + strconv.Itoa(outcome.Status)))
+	default:
+		report.Line(term.Good.Text("✓ done"))
+	}
+	if record.ID != "" {
+		g.Streams.Err.Paragraph(term.Dim.Text(undoOffer(record)))
+	}
+	return outcome, nil
+}
+
+func undoOffer(record undo.Record) string {
+	return record.Summary() + "; `nacre undo " + record.ID + "` takes that back"
+}
+
+// protect returns the checkpoint for c, or nil if it has none. One that holds less than the user was
+// told is their decision again, unless they have said to go on regardless.
+func (g *Gate) protect(ctx context.Context, c card, regardless bool) (*undo.Checkpoint, error) {
+	if g.Undo == nil || !c.changesFiles() {
+		return nil, nil
+	}
+	stop := g.Streams.Err.Spin("Taking a checkpoint")
+	checkpoint, err := g.Undo.Checkpoint(ctx, undo.Request{Command: g.Masker.Mask(c.command), Dir: g.Places.Dir, Scope: c.scope()})
+	stop()
+	var cause string
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err != nil:
+		g.Streams.Report(err)
+		cause = "there is no checkpoint, so it could not be undone"
+	case checkpoint.Coverage.ShortOf(c.coverage):
+		g.showGaps(g.Streams.Err, checkpoint.Coverage)
+		cause = "the checkpoint holds less than expected"
+	}
+	if cause == "" || regardless {
+		return checkpoint, nil
+	}
+	if err := g.goAheadUnprotected(ctx, cause); err != nil {
+		if checkpoint != nil {
+			checkpoint.Abandon()
+		}
+		return nil, err
+	}
+	return checkpoint, nil
+}
+
+var errDeclined = problem.Exit(problem.StatusNotRun)
+
+func (g *Gate) goAheadUnprotected(ctx context.Context, cause string) error {
+	terminal := g.Streams.Terminal()
+	if terminal == nil {
+		return problem.With(errors.New("not run: "+cause+", and there is no terminal to ask on"),
+			"make room or raise the [undo] limits in the config; `nacre run --yes` goes ahead regardless", problem.StatusNotRun)
+	}
+	terminal.Paragraph(term.Caution.Text("! " + cause))
+	confirmed, err := terminal.Confirm(ctx, "Run it anyway?", term.No)
+	if err == nil && !confirmed {
+		return errDeclined
+	}
+	return err
+}
+
+// execute runs c and ends its checkpoint, which may be nil. The record has no ID if nothing changed.
+func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint) (outcome Outcome, record undo.Record, err error) {
+	result, err := g.Runner.Run(ctx, g.Shell.Argv(c.runnable))
+	if checkpoint != nil {
+		defer checkpoint.Abandon()
+	}
+	if err != nil {
+		return Outcome{}, record, err
+	}
+	if checkpoint != nil {
+		// A command that was interrupted is the likeliest to need undoing.
+		if record, err = checkpoint.Finish(context.WithoutCancel(ctx), result.Status); err != nil {
+			g.Streams.Notice(fmt.Sprintf("what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it", err))
+		}
+	}
+	outcome = Outcome{
+		Decision:    Run,
+		Command:     c.command,
+		Status:      result.Status,
+		TimedOut:    result.Ending == proc.TimedOut,
+		Interrupted: result.Ending == proc.Interrupted,
+		Output:      result.Output.Excerpt(g.OutputLimit, g.Masker.Outgoing),
+	}
+	g.Record.Write(session.Entry{Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output})
+	// The command wrote to our pipe without error, so only we know that its output went nowhere.
+	if err := g.Streams.Out.Err(); err != nil && !g.Streams.Out.ReaderLeft() {
+		return outcome, record, problem.WithHint(fmt.Errorf("the command ran and ended with status %d, but its output was lost: %w", outcome.Status, err),
+			"check where the output is redirected to")
+	}
+	return outcome, record, nil
+}

@@ -1,0 +1,111 @@
+package risk
+
+import (
+	"io/fs"
+	"os"
+	"os/user"
+	"path"
+	"regexp"
+	"strings"
+
+	"nacre/internal/change"
+)
+
+// disk reads the file system, and remembers what it has read.
+type disk struct {
+	nodes    map[string]node
+	listings map[string][]fs.DirEntry
+	globs    map[globKey]*regexp.Regexp
+}
+
+// node is what is at a path. A symbolic link is not followed.
+type node struct {
+	exists bool
+	mode   fs.FileMode
+	link   string
+}
+
+func newDisk() disk {
+	return disk{map[string]node{}, map[string][]fs.DirEntry{}, map[globKey]*regexp.Regexp{}}
+}
+
+func (d *disk) stat(file string) node {
+	found, seen := d.nodes[file]
+	if !seen {
+		if info, err := os.Lstat(file); err == nil {
+			found = node{exists: true, mode: info.Mode()}
+		}
+		if found.mode&fs.ModeSymlink != 0 {
+			found.link, _ = os.Readlink(file)
+		}
+		d.nodes[file] = found
+	}
+	return found
+}
+
+// list returns the entries of a folder, or none if it cannot be read.
+func (d *disk) list(folder string) []fs.DirEntry {
+	entries, seen := d.listings[folder]
+	if !seen {
+		entries, _ = os.ReadDir(folder)
+		d.listings[folder] = entries
+	}
+	return entries
+}
+
+func (d *disk) isFolder(file string) bool { return d.stat(d.real(file)).mode.IsDir() }
+
+// real returns an absolute path with every link in it followed.
+func (d *disk) real(file string) string {
+	return resolve(file, true, func(at string) string { return d.stat(at).link })
+}
+
+// resolve follows the links in an absolute path as the kernel does, whether or not the path exists.
+// It stops at what only the command's own process could follow.
+func resolve(file string, lastToo bool, linkAt func(string) string) string {
+	const mostLinks = 40
+	resolved := "/"
+	for links := 0; file != ""; {
+		element, rest, more := strings.Cut(file, "/")
+		file = rest
+		switch element {
+		case "", ".":
+			continue
+		case "..":
+			resolved = path.Dir(resolved)
+			continue
+		}
+		next := strings.TrimSuffix(resolved, "/") + "/" + element
+		if (more || lastToo) && links < mostLinks && !change.Within(next, "/proc") && !isStream(next) {
+			if link := linkAt(next); link != "" {
+				if links, file = links+1, link+"/"+file; link[0] == '/' {
+					resolved = "/"
+				}
+				continue
+			}
+		}
+		resolved = next
+	}
+	return resolved
+}
+
+// under returns file as seen from folder. It is not cleaned, since ".." after a link is not lexical.
+func under(folder, file string) string {
+	if strings.HasPrefix(file, "/") || strings.HasPrefix(file, anyText) {
+		return file
+	}
+	return strings.TrimSuffix(folder, "/") + "/" + file
+}
+
+func homeOf(name string) string {
+	if account, err := user.Lookup(name); err == nil {
+		return account.HomeDir
+	}
+	return "/" + somePath
+}
+
+// searchable reports whether cd would be let into folder.
+func searchable(folder string) bool {
+	_, err := os.Lstat(folder + "/.")
+	return err == nil
+}

@@ -1,0 +1,193 @@
+package risk
+
+import (
+	"cmp"
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/pattern"
+)
+
+// truth is the result of one of find's tests, which nacre may be unable to work out.
+type truth uint8
+
+const (
+	no truth = iota
+	maybe
+	yes
+)
+
+func truthOf(holds bool) truth {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+// candidate is a file that find comes to.
+type candidate struct {
+	spelt, real string
+	kind        fs.FileMode
+	pruned      bool
+}
+
+// listFiles gives each action the paths that it may reach, by searching as find would. It reports
+// false where the search has to stay a sketch.
+func (w *walker) listFiles(s *search) bool {
+	if s.followsLinks || len(s.doubts) > 0 || len(w.dirs) > 1 || !known(w.dirs[0]) || !known(strings.Join(s.roots, "")) {
+		return false
+	}
+	for _, root := range s.roots {
+		near := w.world.near(w.world.real(under(w.dirs[0], root)))
+		w.searchedHere, w.searchedElsewhere = w.searchedHere || near, w.searchedElsewhere || !near
+	}
+	if !w.listFound {
+		return false
+	}
+	w.staleNames = w.staleNames || len(w.placements) > 0
+	for _, root := range s.roots {
+		real := resolve(under(w.dirs[0], root), false, w.plannedLink)
+		if found := w.world.stat(real); found.exists {
+			w.descend(s, candidate{spelt: root, real: real, kind: found.mode.Type()}, 0)
+		}
+	}
+	for _, action := range s.actions {
+		if action.reached == nil { // the action is judged all the same
+			action.reached = []string{under(s.roots[0], absentName)}
+		}
+	}
+	return true
+}
+
+// absentName stands in where a search finds nothing.
+const absentName = "(nothing)"
+
+func (w *walker) descend(s *search, file candidate, depth int) {
+	if w.steps++; depth >= s.minDepth {
+		w.holds(s, s.expression, &file, yes)
+	}
+	if !file.kind.IsDir() || depth >= s.maxDepth || file.pruned && !s.depthFirst || file.real == "/proc" || file.real == "/sys" {
+		return
+	}
+	for _, entry := range w.world.list(file.real) {
+		if w.exhausted() {
+			return
+		}
+		w.descend(s, candidate{spelt: under(file.spelt, entry.Name()), real: under(file.real, entry.Name()), kind: entry.Type()}, depth+1)
+	}
+}
+
+// holds evaluates t for file. reached says how sure it is that find gets as far as t.
+func (w *walker) holds(s *search, t *term, file *candidate, reached truth) truth {
+	switch t.name {
+	case "-a":
+		result := yes
+		for _, operand := range t.operands {
+			if result = min(result, w.holds(s, operand, file, min(reached, result))); result == no {
+				break
+			}
+		}
+		return result
+	case "-o":
+		result := no
+		for _, operand := range t.operands {
+			if result = max(result, w.holds(s, operand, file, min(reached, yes-result))); result == yes {
+				break
+			}
+		}
+		return result
+	case ",":
+		result := yes
+		for _, operand := range t.operands {
+			result = w.holds(s, operand, file, reached)
+		}
+		return result
+	case "!":
+		return yes - w.holds(s, t.operands[0], file, reached)
+	case "-prune":
+		file.pruned = file.pruned || reached == yes
+		return yes
+	}
+	if !slices.Contains(s.actions, t) {
+		return w.passes(t, file)
+	}
+	t.reached, w.approximate = append(t.reached, file.spelt), w.approximate || reached != yes
+	if slices.Contains(execActions, t.name) || t.name == "-delete" {
+		return maybe
+	}
+	return yes
+}
+
+func (w *walker) passes(test *term, file *candidate) truth {
+	arg := strings.Join(test.args, "")
+	if !known(arg) {
+		return maybe
+	}
+	switch test.name {
+	case "-name":
+		return truthOf(w.world.match(arg, path.Base(file.spelt), 0))
+	case "-iname":
+		return truthOf(w.world.match(arg, path.Base(file.spelt), pattern.NoGlobCase))
+	case "-path", "-wholename":
+		return truthOf(w.world.match(arg, file.spelt, 0))
+	case "-ipath", "-iwholename":
+		return truthOf(w.world.match(arg, file.spelt, pattern.NoGlobCase))
+	case "-type":
+		if letter, common := map[fs.FileMode]string{0: "f", fs.ModeDir: "d", fs.ModeSymlink: "l"}[file.kind]; common {
+			return truthOf(strings.Contains(arg, letter))
+		}
+	case "-true", "-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-noleaf", "-regextype":
+		return yes
+	case "-false":
+		return no
+	case "-empty", "-size", "-mtime", "-mmin":
+		// The command itself may change these before find looks.
+		if info, err := os.Lstat(file.real); err == nil && len(w.effects) == 0 && len(w.Watch) == 0 {
+			return measures(test.name, arg, info)
+		}
+	}
+	return maybe
+}
+
+func measures(test, arg string, info fs.FileInfo) truth {
+	switch {
+	case info.IsDir() && test != "-size": // deleting what is in it changes the answer
+		return maybe
+	case test == "-empty":
+		return truthOf(info.Mode().IsRegular() && info.Size() == 0)
+	case test == "-size":
+		number := strings.TrimRight(arg, "ckMG")
+		unit := map[string]float64{"": 512, "c": 1, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[arg[len(number):]]
+		units := math.Ceil(float64(info.Size()) / unit)
+		return compares(number, units, units)
+	}
+	// Implementations round differently, -daystart shifts the origin, and time passes before it runs.
+	age := time.Since(info.ModTime()).Minutes()
+	if test == "-mtime" {
+		age /= 24 * 60
+	}
+	return compares(arg, math.Floor(age)-1, math.Ceil(age)+1)
+}
+
+// compares applies an argument such as "+7" to a value that lies between least and most.
+func compares(arg string, least, most float64) truth {
+	number, err := strconv.ParseUint(strings.TrimLeft(arg, "+-"), 10, 53)
+	if err != nil || math.IsInf(least, 0) || math.IsNaN(least) {
+		return maybe
+	}
+	wanted := strings.Count(arg, "+") - strings.Count(arg, "-")
+	low, high := cmp.Compare(least, float64(number)), cmp.Compare(most, float64(number))
+	switch {
+	case wanted < low || wanted > high:
+		return no
+	case low == high:
+		return yes
+	}
+	return maybe
+}

@@ -1,0 +1,84 @@
+package risk
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+func (w *walker) git(c *call) stream {
+	for _, setting := range c.values("-c") {
+		name, value, _ := strings.Cut(strings.ToLower(setting), "=")
+		if known(name) && (strings.HasPrefix(name, "color.") || name == "core.quotepath" || name == "core.pager" && value == "cat") {
+			continue
+		}
+		w.doubt("git -c " + shown(name) + " can make git run other programs")
+		w.codeIn(strings.TrimPrefix(setting[min(len(name)+1, len(setting)):], "!"))
+	}
+	if len(c.operands) == 0 {
+		return unknownStream
+	}
+	watched := len(w.Watch)
+	output := w.subcommand(c.name, c.operands)
+	if len(w.Watch) > watched || watched > 0 {
+		w.watchRepository()
+	}
+	return output
+}
+
+// watchRepository has undo compare the whole of the repository, which may begin above the working folder.
+func (w *walker) watchRepository() {
+	for _, dir := range w.dirs {
+		for folder := w.world.real(dir); known(dir) && folder != "/"; folder = path.Dir(folder) {
+			if w.world.stat(folder + "/.git").exists {
+				w.watch(folder)
+				break
+			}
+		}
+	}
+}
+
+// revisions is for commands that show files as they are or were, as in "git show HEAD:.env".
+func (w *walker) revisions(c *call) {
+	for _, operand := range c.operands {
+		w.read(operand[strings.IndexByte(operand, ':')+1:])
+	}
+}
+
+func (w *walker) checkout(c *call) {
+	isPath := func(word string) bool {
+		return !known(word) || strings.ContainsAny(word, "*:") || w.world.stat(under(w.dirs[0], word)).exists
+	}
+	if !c.has("-b") && (c.dashes >= 0 || len(c.operands) > 1 || slices.ContainsFunc(c.operands, isPath)) {
+		w.pass("discards", c.name)
+	}
+}
+
+func (w *walker) restore(c *call) {
+	if !c.has("-S") || c.has("-W") {
+		w.pass("discards", c.name)
+	}
+}
+
+func (w *walker) clone(c *call) {
+	w.fetched = true
+	w.contact(c)
+	if w.watchHere(); len(c.operands) > 1 {
+		w.fills(c.operands[1])
+	}
+}
+
+// build is for compilers and task runners, which run what the project tells them to.
+func (w *walker) build(c *call) {
+	w.doubt(c.name + " runs the project's own code or rules")
+	w.runsUnseen = true
+	w.suspect(c.args)
+	for i, arg := range c.args {
+		switch {
+		case (arg == "install" || arg == "uninstall") && strings.HasSuffix(c.name, "make"):
+			w.pass("packages", c.name+" "+arg)
+		case arg == "-o" && i+1 < len(c.args):
+			w.change(writes, c.args[i+1])
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package risk
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
+)
+
+// glob returns the names that match a shell pattern, in the form that the shell would give them.
+func (w *walker) glob(glob string) []string {
+	w.staleNames = w.staleNames || len(w.placements) > 0
+	if known(glob) && len(w.dirs) == 1 && (glob[0] == '/' || known(w.dirs[0])) && (w.dialect == "bash" || !strings.Contains(glob, "**")) {
+		if matches, complete := w.matches(glob); complete {
+			return matches
+		}
+	}
+	vague := vaguePath(glob)
+	return []string{vague, vague}
+}
+
+func (w *walker) matches(glob string) (paths []string, complete bool) {
+	const most = 20_000
+	paths = []string{""}
+	elements := strings.Split(glob, "/")
+	for i, element := range elements {
+		separator := "/"
+		if i == len(elements)-1 {
+			separator = ""
+		}
+		var next []string
+		for _, parent := range paths {
+			for _, name := range w.namesMatching(parent, element) {
+				next = append(next, parent+name+separator)
+			}
+			if w.steps++; len(next) > most || w.exhausted() {
+				return nil, false
+			}
+		}
+		paths = next
+	}
+	if !pattern.HasMeta(elements[len(elements)-1], 0) {
+		paths = slices.DeleteFunc(paths, func(match string) bool { return !w.world.stat(under(w.dirs[0], match)).exists })
+	}
+	return paths, true
+}
+
+func (w *walker) namesMatching(parent, element string) (names []string) {
+	if !pattern.HasMeta(element, 0) {
+		return []string{unescape(element)}
+	}
+	hiddenToo := strings.HasPrefix(unescape(element), ".")
+	if hiddenToo && w.dialect != "zsh" && w.world.match(element, "..", 0) {
+		names = []string{".."} // as in dash, and in bash before 5.2
+	}
+	for _, entry := range w.world.list(under(w.dirs[0], parent)) {
+		if name := entry.Name(); (hiddenToo || name[0] != '.') && w.world.match(element, name, 0) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// vaguePath returns a word that stands for whatever glob could match.
+func vaguePath(glob string) string {
+	var word strings.Builder
+	for i := 0; i < len(glob); i++ {
+		switch glob[i] {
+		case '\\':
+			if i++; i < len(glob) {
+				word.WriteByte(glob[i])
+			}
+		case '[':
+			i += max(strings.IndexByte(glob[i:], ']'), 0)
+			fallthrough
+		case '*', '?':
+			word.WriteString(somePath)
+		default:
+			word.WriteByte(glob[i])
+		}
+	}
+	return word.String()
+}
+
+func unescape(element string) string {
+	if !strings.Contains(element, `\`) {
+		return element
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(element, `\\`, "\x00"), `\`, ""), "\x00", `\`)
+}
+
+type globKey struct {
+	glob string
+	mode pattern.Mode
+}
+
+// match reports whether text matches a shell pattern, in which a star may stand for slashes too. A
+// pattern that cannot be read matches everything.
+func (d *disk) match(glob, text string, mode pattern.Mode) bool {
+	if mode == 0 && !strings.Contains(glob, "[") && !strings.Contains(text, "/") {
+		matched, err := path.Match(glob, text)
+		return matched || err != nil
+	}
+	key := globKey{glob, mode}
+	compiled, seen := d.globs[key]
+	if !seen {
+		if expression, err := pattern.Regexp(glob, mode|pattern.EntireString); err == nil {
+			compiled, _ = regexp.Compile(expression)
+		}
+		d.globs[key] = compiled
+	}
+	return compiled == nil || compiled.MatchString(text)
+}

@@ -1,0 +1,244 @@
+package risk
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// simple walks a command with its assignments.
+func (w *walker) simple(node *syntax.CallExpr) stream {
+	args := w.fields(node.Args...)
+	before := w.state
+	var names []string
+	for _, assignment := range node.Assigns {
+		if len(args) > 0 && args[0] == "read" && assignment.Name.Value == "IFS" && assignment.Index == nil {
+			w.text(assignment.Value)
+			continue
+		}
+		w.assignment(assignment, len(args) > 0)
+		names = append(names, assignment.Name.Value)
+	}
+	if len(args) == 0 {
+		return unknownStream
+	}
+	defer w.unwind(names, before)
+
+	defined, isFunction := w.functions[args[0]]
+	if !isFunction {
+		output := w.run(args)
+		if program := w.judge.programs.find(args[0]); program == nil || !program.builtin {
+			w.steering = before.steering
+		}
+		return output
+	}
+	if defined.doubtful {
+		w.perhaps(func() { w.run(args) })
+	}
+	return w.callFunction(defined.body, args[1:])
+}
+
+// run judges a program or a built-in command with its arguments.
+func (w *walker) run(args []string) stream {
+	if w.steps += statementSteps + len(args)/4; len(args) == 0 || w.exhausted() {
+		return unknownStream
+	}
+	defer func(outer string) { w.vouched = outer }(w.vouched)
+	w.vouched = ""
+	name, trusted := w.identify(args[0])
+	program := w.judge.programs.find(name)
+	if w.steering != "" && (program == nil || !program.builtin) {
+		w.doubt("sets " + w.steering + ", which may change what " + shown(name) + " does")
+	}
+	w.vouched = w.allowed(args)
+	if !trusted || program == nil {
+		w.stranger(args)
+	}
+	switch {
+	case program == nil:
+		return unknownStream
+	case !program.builtin || name != args[0]:
+		defer func(outer state) { w.state = outer }(w.state)
+	}
+	if len(args) == 2 && (args[1] == "--version" || args[1] == "--help") && !program.builtin && !program.grave() {
+		return unknownStream
+	}
+	return w.call(name, program, args[1:])
+}
+
+func (p *program) grave() bool { return p.verdict != "" && findVerdict(p.verdict).level == Risky }
+
+var systemPrograms = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin", "/opt/homebrew/bin"}
+
+// identify returns the table's name for a program, and whether it can be taken to be that program.
+func (w *walker) identify(word string) (name string, trusted bool) {
+	name, trusted = word, known(word) && !strings.Contains(word, " ")
+	if strings.Contains(word, "/") {
+		name, trusted = path.Base(word), trusted && slices.Contains(systemPrograms, word[:max(strings.LastIndex(word, "/"), 0)])
+		if !trusted && known(word) && w.judge.programs[name] == nil {
+			name = path.Base(w.world.real(under(w.dirs[0], word)))
+		}
+	} else if _, exported := w.judge.Getenv("BASH_FUNC_" + word + "%%"); exported || w.shadowed(word) {
+		trusted = false
+	}
+	if w.judge.programs[name] == nil { // as in mkfs.ext4 and python3.12, or RM where letter case does not count
+		plain, _, _ := strings.Cut(strings.ToLower(name), ".")
+		return plain, false
+	}
+	return name, trusted
+}
+
+// shadowed reports whether the working folder, which anyone may have written, supplies the program.
+func (w *walker) shadowed(name string) bool {
+	return slices.ContainsFunc(w.world.localPath, func(folder string) bool {
+		return slices.ContainsFunc(w.dirs, func(dir string) bool { return w.world.stat(under(under(dir, folder), name)).exists })
+	})
+}
+
+// allowed returns the entry of the user's list that args begin with. It holds only where undo does.
+func (w *walker) allowed(args []string) string {
+	for _, words := range w.judge.Allow {
+		if len(args) >= len(words) && slices.Equal(args[:len(words)], words) && w.staysHere() {
+			return strings.Join(words, " ")
+		}
+	}
+	return ""
+}
+
+// stranger is for a program that is not in the table.
+func (w *walker) stranger(args []string) {
+	switch name := args[0]; {
+	case !known(name):
+		w.doubt("runs a program whose name is not known until then")
+		w.runsUnseen = true
+		w.codeIn(fill(strings.Join(args, " "), ' '))
+	case strings.Contains(name, "/"):
+		w.doubt("runs " + shown(name) + ", which nacre cannot see into")
+		w.runsUnseen = true
+	default:
+		w.doubt("nacre does not know what " + shown(name) + " does")
+	}
+	w.suspect(args)
+}
+
+// call applies a row of the table to the arguments.
+func (w *walker) call(name string, program *program, args []string) stream {
+	c := &call{program: program, name: name, args: args, input: w.input}
+	c.parse()
+	for _, flag := range c.strange {
+		if wild(flag) {
+			w.doubt("gives " + name + " a word that is not known until it runs, and could be a flag")
+		} else {
+			w.doubt("nacre does not know the flag " + shown(flag) + " of " + name)
+		}
+	}
+	asks, keeps, judged := false, true, false
+	for _, flag := range c.flags {
+		asks, keeps, judged = asks || flag.role == "asks", keeps && flag.role == "keeps", judged || flag.role == c.verdict
+		w.use(c, flag.role, flag.text, name+" "+flag.typed)
+	}
+	if asks && len(c.strange) == 0 {
+		return unknownStream
+	}
+	if c.verdict != "" && !judged && (c.role(0) != "sub" || len(c.operands) == 0) {
+		w.pass(c.verdict, name)
+	}
+
+	output := unknownStream
+	switch {
+	case c.handler != nil:
+		output = c.handler(w, c)
+	case c.raw && c.verdict != "":
+		w.suspect(c.operands)
+	default:
+		output = w.useOperands(c)
+	}
+	if readsFile := len(c.operands) > 0 && c.role(0) == "read"; keeps && !readsFile {
+		return c.promised(w, output)
+	}
+	return output
+}
+
+// promised returns the output that the row describes, if it describes one.
+func (c *call) promised(w *walker, otherwise stream) stream {
+	switch c.output {
+	case "name":
+		return line(someName)
+	case "number":
+		return stream{text: someNumber + "\n", loose: c.name == "seq"}
+	case "lines":
+		if c.input != (stream{}) && (c.handler == nil || otherwise == c.input) && c.has("-z", "-Z") == strings.Contains(c.input.text, "\x00") {
+			w.approximate = true
+			return stream{text: c.input.text, loose: true}
+		}
+		return unknownStream
+	}
+	return otherwise
+}
+
+func (w *walker) useOperands(c *call) stream {
+	for i, operand := range c.operands {
+		switch role := c.role(i); role {
+		case "command":
+			return w.run(c.operands[i:])
+		case "sub":
+			return w.subcommand(c.name, c.operands[i:])
+		case "":
+			w.doubt("nacre does not know what " + c.name + " does with " + shown(operand))
+		default:
+			w.use(c, role, operand, c.name)
+		}
+	}
+	return unknownStream
+}
+
+func (w *walker) subcommand(parent string, args []string) stream {
+	name := parent + " " + args[0]
+	program := w.judge.programs.find(name)
+	if program == nil {
+		program = w.judge.programs.find(parent + " *")
+	}
+	if program == nil || !known(args[0]) {
+		w.doubt("nacre does not know what " + shown(name) + " does")
+		w.suspect(args)
+		return unknownStream
+	}
+	return w.call(name, program, args[1:])
+}
+
+// use does to word what its role says.
+func (w *walker) use(c *call, role, word, subject string) {
+	switch role {
+	case "", "text", "keeps", "asks":
+	case "read":
+		w.read(word)
+	case "write":
+		if word != "-" || c.name == "tee" || c.name == "touch" {
+			w.change(writes, word)
+		}
+	case "folder":
+		w.change(makesFolder, word)
+	case "delete":
+		w.changeTree(removes, word)
+	case "into":
+		w.fills(word)
+	case "dir":
+		w.dirs = w.locate(word)
+	case "mode":
+		w.mode(word, c.name)
+	case "script":
+		w.doubt(subject + " runs another program")
+		w.codeIn(word)
+	case "code":
+		w.doubt(subject + " runs code that nacre cannot follow")
+		w.skim(word)
+	default:
+		if word == anyText && subject == c.name { // there may be no such operand at all
+			w.doubt("gives " + c.name + " a word that is not known until it runs, and could be a flag")
+		} else {
+			w.pass(role, subject)
+		}
+	}
+}

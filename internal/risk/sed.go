@@ -1,0 +1,182 @@
+package risk
+
+import (
+	"runtime"
+	"strings"
+)
+
+func (w *walker) sed(c *call) {
+	files, suffix := c.operands, c.value("-i", "")
+	if runtime.GOOS == "darwin" && c.name == "sed" && c.has("-i") && suffix == "" && len(files) > 0 {
+		suffix, files = files[0], files[1:] // BSD's -i always has a value
+	}
+	scripts := c.values("-e")
+	if len(scripts) == 0 && !c.has("-f") && len(files) > 0 {
+		scripts, files = files[:1], files[1:]
+	}
+	source := strings.Join(scripts, "\n")
+	if script := (sedScript{walker: w, rest: source}); wild(source) || !script.commands() {
+		w.doubt("nacre cannot follow the script of " + c.name)
+		w.skim(source)
+	}
+	for _, file := range files {
+		switch w.read(file); {
+		case !c.has("-i"):
+		case c.has("--follow-symlinks"):
+			w.change(writes, file)
+		default:
+			w.change(replaces, file)
+		}
+		if strings.ContainsAny(suffix, "*/") {
+			w.change(replaces, strings.ReplaceAll(suffix, "*", somePath))
+			w.pass("backups", c.name)
+		} else if suffix != "" {
+			w.change(replaces, file+suffix)
+		}
+	}
+}
+
+// sedScript reads a script for the commands that use files or run programs.
+type sedScript struct {
+	*walker
+	rest string
+}
+
+// commands reports whether it understood the whole script.
+func (s *sedScript) commands() bool {
+	for {
+		if s.rest = strings.TrimLeft(s.rest, " \t\n;"); s.rest == "" {
+			return true
+		}
+		if !s.addresses() || s.rest == "" {
+			return false
+		}
+		command := s.rest[0]
+		switch s.rest = s.rest[1:]; command {
+		case '{', '}', '=', 'd', 'D', 'g', 'G', 'h', 'H', 'n', 'N', 'p', 'P', 'x', 'z', 'F':
+		case 'q', 'Q', 'l':
+			s.rest = strings.TrimLeft(s.rest, " 0123456789")
+		case ':', 'b', 't', 'T':
+			s.rest = strings.TrimLeft(s.rest, " ")
+			s.upTo("; \t\n")
+		case '#':
+			s.upTo("\n")
+		case 'a', 'i', 'c':
+			s.appended()
+		case 'r', 'R':
+			s.read(s.fileName())
+		case 'w', 'W':
+			s.change(writes, s.fileName())
+		case 'e':
+			s.executes(s.upTo("\n"))
+		case 's', 'y':
+			if !s.substitution(command == 's') {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+}
+
+func (s *sedScript) upTo(ends string) (text string) {
+	end := strings.IndexAny(s.rest, ends)
+	if end < 0 {
+		end = len(s.rest)
+	}
+	text, s.rest = s.rest[:end], s.rest[end:]
+	return text
+}
+
+func (s *sedScript) fileName() string { return strings.TrimLeft(s.upTo("\n"), " \t") }
+
+// appended skips the text of a, i or c, which goes on while lines end in a backslash.
+func (s *sedScript) appended() {
+	for s.rest != "" && s.rest[0] != '\n' {
+		if s.rest[0] == '\\' && len(s.rest) > 1 {
+			s.rest = s.rest[1:]
+		}
+		s.rest = s.rest[1:]
+	}
+}
+
+func (s *sedScript) executes(command string) {
+	s.doubt("sed runs a command")
+	s.runsUnseen = true
+	s.codeIn(command)
+}
+
+func (s *sedScript) addresses() bool {
+	for {
+		s.rest = strings.TrimLeft(s.rest, "0123456789$,~+! \t"+someNumber)
+		if len(s.rest) > 1 && s.rest[0] == '\\' {
+			s.rest = s.rest[1:]
+		} else if !strings.HasPrefix(s.rest, "/") {
+			return true
+		}
+		delimiter := s.rest[0]
+		s.rest = s.rest[1:]
+		if _, closed := s.delimited(delimiter, true); !closed {
+			return false
+		}
+		s.rest = strings.TrimLeft(s.rest, "IM")
+	}
+}
+
+// delimited reads past the next delimiter. In a regular expression, one inside brackets does not count.
+func (s *sedScript) delimited(delimiter byte, isRegexp bool) (text string, closed bool) {
+	for i := 0; i < len(s.rest); i++ {
+		switch s.rest[i] {
+		case delimiter:
+			text, s.rest = s.rest[:i], s.rest[i+1:]
+			return text, true
+		case '\\':
+			i++
+		case '[':
+			if isRegexp {
+				i += bracketLength(s.rest[i:]) - 1
+			}
+		}
+	}
+	return "", false
+}
+
+// bracketLength returns the length of the bracket expression that text begins with.
+func bracketLength(text string) int {
+	i := 1
+	for _, leading := range []byte{'^', ']'} {
+		if i < len(text) && text[i] == leading {
+			i++
+		}
+	}
+	for ; i < len(text) && text[i] != ']'; i++ {
+		if text[i] == '[' && i+1 < len(text) && strings.ContainsAny(text[i+1:i+2], ":.=") {
+			end := strings.Index(text[i+2:], text[i+1:i+2]+"]")
+			if end < 0 {
+				return len(text)
+			}
+			i += end + 3
+		}
+	}
+	return i + 1
+}
+
+func (s *sedScript) substitution(isRegexp bool) bool {
+	if s.rest == "" || s.rest[0] >= 0x80 {
+		return false
+	}
+	delimiter := s.rest[0]
+	s.rest = s.rest[1:]
+	pattern, closed := s.delimited(delimiter, isRegexp)
+	replacement, alsoClosed := s.delimited(delimiter, false)
+	if !closed || !alsoClosed || !known(pattern+replacement) && !strings.ContainsRune("/|#@,!;", rune(delimiter)) {
+		return false
+	}
+	// A final w is left to be read as the command of that name.
+	s.rest = strings.TrimLeft(s.rest, "gpiImM0123456789 \t")
+	if rest, runs := strings.CutPrefix(s.rest, "e"); runs {
+		s.executes(replacement)
+		s.rest = strings.TrimLeft(rest, "gpiImM0123456789")
+	}
+	return true
+}

@@ -1,0 +1,232 @@
+package risk
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var (
+	// counters are set by the shell, whatever the environment or a script says.
+	counters = []string{"$", "?", "#", "!", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS", "SHLVL"}
+	// volatile variables are rewritten by the shell as it goes.
+	volatile = []string{"_", "REPLY", "OPTARG", "MAPFILE", "BASH_REMATCH", "BASH_COMMAND", "MATCH", "match", "reply", "argv"}
+	// shellSettings change how the shell finds, reads or runs commands.
+	shellSettings = []string{
+		"PATH", "IFS", "ENV", "CDPATH", "FPATH", "GLOBIGNORE", "EXECIGNORE", "SHELLOPTS", "PROMPT_COMMAND", "PROMPT", "PS0", "PS1", "PS2", "PS4",
+		"HISTFILE", "HISTSIZE", "HISTFILESIZE", "MAILPATH", "POSIXLY_CORRECT", "OPTIND", "HISTCMD", "RANDOM", "SRANDOM", "SECONDS",
+	}
+	zshSettings = []string{"path", "cdpath", "fpath", "commands", "functions", "aliases", "options", "NULLCMD", "READNULLCMD", "ZDOTDIR", "STTY", "ARGV0"}
+	// cosmetic variables change at most how a program's output looks.
+	cosmetic = []string{"LANG", "LANGUAGE", "TZ", "TERM", "COLUMNS", "LINES", "NO_COLOR", "CLICOLOR", "LS_COLORS", "GREP_COLOR", "GREP_COLORS", "TIME_STYLE"}
+	// impersonal variables say nothing about the user that is worth keeping from another machine.
+	impersonal = []string{"HOME", "TMPDIR", "PWD"}
+)
+
+func (w *walker) variableIn(s state, name string) (v variable, isSet bool) {
+	if v, isSet = s.variables[name]; isSet {
+		return v, true
+	}
+	if value, inherited := w.judge.Getenv(name); inherited && !s.cleared {
+		return variable{value, true}, true
+	}
+	// The user's own shell, or its start-up files, may have set it without exporting it.
+	return variable{value: anyText}, false
+}
+
+// lookUp returns the value of a variable or a special parameter.
+func (w *walker) lookUp(name string) string {
+	_, assigned := w.variables[name]
+	switch position, err := strconv.Atoi(name); {
+	case err == nil && position < len(w.params):
+		return w.params[position]
+	case err == nil && w.params != nil:
+		return ""
+	case slices.Contains(counters, name):
+		return someNumber
+	case slices.Contains(volatile, name):
+		return anyText
+	case name == "IFS" && !assigned:
+		return blanks
+	case name == "PWD" && !assigned:
+		return w.workingFolder()
+	}
+	v, isSet := w.variableIn(w.state, name)
+	w.personal = w.personal || (isSet && !assigned && !slices.Contains(impersonal, name))
+	return v.value
+}
+
+func (w *walker) workingFolder() string {
+	if len(w.dirs) > 1 {
+		return anyText
+	}
+	return w.dirs[0]
+}
+
+// assign sets a variable, and judges what that does to the rest of the script.
+func (w *walker) assign(name, value string, export bool) {
+	if !syntax.ValidName(name) {
+		w.doubt("sets a variable whose name the shell works out")
+		w.codeIn(name)
+		return
+	}
+	before, _ := w.variableIn(w.state, name)
+	export = export || before.exported
+	w.variables = with(w.variables, name, variable{value, export})
+	switch {
+	case strings.HasPrefix(name, "LD_"), strings.HasPrefix(name, "DYLD_"):
+		w.Raise(Risky, "sets "+name+", which loads code into programs")
+		w.watchHere()
+	case slices.Contains(shellSettings, name), strings.HasPrefix(name, "BASH"), w.dialect == "zsh" && slices.Contains(zshSettings, name):
+		w.doubt("sets " + name + ", which changes how commands are run")
+		w.codeIn(value)
+	case !export, slices.Contains(cosmetic, name), strings.HasPrefix(name, "LC_"):
+	case strings.HasSuffix(name, "PAGER") && (value == "" || value == "cat"):
+	case name == strings.ToUpper(name) || strings.Contains(name, "_"):
+		w.steering = name
+		w.skim(value)
+	}
+}
+
+// assignment carries out NAME=value, in any of its forms.
+func (w *walker) assignment(node *syntax.Assign, export bool) {
+	name, value := node.Name.Value, w.text(node.Value)
+	if node.Append || node.Naked {
+		value = w.lookUp(name) + value
+	}
+	if node.Index != nil {
+		w.arithmetic(node.Index)
+		value = anyText
+	}
+	if node.Array != nil {
+		for _, element := range node.Array.Elems {
+			w.arithmetic(element.Index)
+			if element.Value != nil {
+				w.fields(element.Value)
+			}
+		}
+		value = anyText
+	}
+	w.assign(name, value, export)
+}
+
+// declaration is export, local and their kin.
+func (w *walker) declaration(node *syntax.DeclClause) {
+	kind := node.Variant.Value
+	export := kind == "export"
+	if kind == "readonly" || kind == "nameref" {
+		w.doubt(kind + " changes how variables behave")
+	}
+	for _, arg := range node.Args {
+		if arg.Name != nil {
+			w.locals = append(w.locals, arg.Name.Value)
+			if arg.Naked && !export {
+				w.assign(arg.Name.Value, anyText, false)
+			} else {
+				w.assignment(arg, export)
+			}
+			continue
+		}
+		for _, word := range w.fields(arg.Value) {
+			if strings.HasPrefix(word, "-") && strings.Trim(word, "-pfFxg") == "" {
+				export = export || strings.Contains(word, "x")
+			} else {
+				w.declared(kind, word)
+			}
+		}
+	}
+}
+
+// declared is for a word of a declaration that the shell reads only after expanding it.
+func (w *walker) declared(kind, word string) {
+	w.doubt(kind + " " + shown(word) + " changes variables in a way that nacre cannot follow")
+	w.codeIn(word)
+	name, _, _ := strings.Cut(word, "=")
+	if syntax.ValidName(name) {
+		w.assign(name, anyText, true)
+	}
+}
+
+// arithmetic walks an expression. Shells evaluate a variable's text as an expression in turn, and run
+// any substitution in it, so only numbers are harmless.
+func (w *walker) arithmetic(expression syntax.ArithmExpr) {
+	switch node := expression.(type) {
+	case nil:
+	case *syntax.BinaryArithm:
+		target, _ := node.X.(*syntax.Word)
+		operator := node.Op.String()
+		assigns := strings.HasSuffix(operator, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, operator)
+		if operator != "=" || target == nil || target.Lit() == "" {
+			w.arithmetic(node.X)
+		}
+		if w.arithmetic(node.Y); assigns {
+			w.counted(target)
+		}
+	case *syntax.UnaryArithm:
+		if w.arithmetic(node.X); node.Op == syntax.Inc || node.Op == syntax.Dec {
+			target, _ := node.X.(*syntax.Word)
+			w.counted(target)
+		}
+	case *syntax.ParenArithm:
+		w.arithmetic(node.X)
+	case *syntax.Word:
+		w.operand(w.text(node))
+	default:
+		w.doubt("uses arithmetic that nacre cannot follow")
+	}
+}
+
+func (w *walker) operand(text string) {
+	if syntax.ValidName(text) && !slices.Contains(volatile, text) {
+		v, isSet := w.variableIn(w.state, text)
+		if !isSet {
+			return
+		}
+		text = v.value
+	}
+	if strings.Trim(text, "0123456789 +-*/%()#.@"+someNumber) != "" && !strings.HasPrefix(text, "0x") || strings.ContainsAny(text, "[="+wildHoles) {
+		w.doubt("does arithmetic on text, which can run commands")
+		w.codeIn(text)
+	}
+}
+
+func (w *walker) counted(target *syntax.Word) {
+	if target != nil && target.Lit() != "" {
+		w.assign(target.Lit(), someNumber, false)
+	}
+}
+
+// condition walks the inside of [[ ]].
+func (w *walker) condition(expression syntax.TestExpr) {
+	switch node := expression.(type) {
+	case *syntax.BinaryTest:
+		compares := slices.Contains([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, node.Op.String())
+		for _, side := range []syntax.TestExpr{node.X, node.Y} {
+			if word, isWord := side.(*syntax.Word); isWord && compares {
+				w.arithmetic(word)
+			} else {
+				w.condition(side)
+			}
+		}
+	case *syntax.UnaryTest:
+		if word, isWord := node.X.(*syntax.Word); isWord && (node.Op == syntax.TsVarSet || node.Op == syntax.TsRefVar) {
+			w.variableNamed(w.text(word))
+		} else {
+			w.condition(node.X)
+		}
+	case *syntax.ParenTest:
+		w.condition(node.X)
+	case *syntax.Word:
+		w.text(node)
+	}
+}
+
+// variableNamed is for a word that is taken as a name, in which a subscript would be evaluated.
+func (w *walker) variableNamed(name string) {
+	if !syntax.ValidName(name) {
+		w.doubt("takes " + shown(name) + " as the name of a variable, which can run commands")
+		w.codeIn(name)
+	}
+}
