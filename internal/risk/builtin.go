@@ -14,7 +14,7 @@ func (w *walker) test(c *call) {
 		case (word == "-v" || word == "-R") && i+1 < len(c.args):
 			w.variableNamed(c.args[i+1])
 		case i > 0 && mayBeFlag(c.args[i-1]) && wild(word):
-			w.doubt("gives " + c.name + " words that are not known until it runs, and could make it run a command")
+			w.doubtHole("gives " + c.name + " words that are not known until it runs, and could make it run a command")
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (w *walker) script(source string) stream {
 	defer func(outer string) { w.vouched = outer }(w.vouched)
 	w.vouched = ""
 	if wild(source) {
-		w.doubt("runs shell code that is not known until then")
+		w.doubtHole("runs shell code that is not known until then")
 		w.runsUnseen = true
 	}
 	if w.steps += len(source) / 8; w.exhausted() {

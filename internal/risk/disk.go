@@ -21,7 +21,7 @@ type disk struct {
 // node is what is at a path. A symbolic link is not followed.
 type node struct {
 	exists bool
-	mode   fs.FileMode
+	mode   fs.FileMode // only the type
 	link   string
 }
 
@@ -33,7 +33,7 @@ func (d *disk) stat(file string) node {
 	found, seen := d.nodes[file]
 	if !seen {
 		if info, err := os.Lstat(file); err == nil {
-			found = node{exists: true, mode: info.Mode()}
+			found = node{exists: true, mode: info.Mode().Type()}
 		}
 		if found.mode&fs.ModeSymlink != 0 {
 			found.link, _ = os.Readlink(file)
@@ -49,6 +49,11 @@ func (d *disk) list(folder string) []fs.DirEntry {
 	if !seen {
 		entries, _ = os.ReadDir(folder)
 		d.listings[folder] = entries
+		for _, entry := range entries {
+			if entry.Type()&fs.ModeSymlink == 0 {
+				d.nodes[under(folder, entry.Name())] = node{exists: true, mode: entry.Type()}
+			}
+		}
 	}
 	return entries
 }

@@ -45,7 +45,7 @@ func (w *walker) transfers(c *call, visit func(from, to string)) {
 		sources, destination = sources[:len(sources)-1], sources[len(sources)-1]
 	}
 	if slices.Contains(sources, destination) && destination != "." {
-		w.doubt("nacre cannot tell where " + c.name + " puts its files")
+		w.doubtHole("nacre cannot tell where " + c.name + " puts its files")
 	}
 	isFolder, mayBeFolder := c.has("-t") || len(sources) > 1 || len(c.operands) == 1, !known(destination)
 	for _, place := range w.locate(destination) {

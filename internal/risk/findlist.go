@@ -32,9 +32,27 @@ func truthOf(holds bool) truth {
 
 // candidate is a file that find comes to.
 type candidate struct {
-	spelt, real string
-	kind        fs.FileMode
-	pruned      bool
+	parent *candidate // nil for a root
+	name   string
+	kind   fs.FileMode
+	pruned bool
+	// Most files fail a test of their name, so their paths are put together only when needed.
+	speltPath, realPath string
+}
+
+// spelt returns the path as find would print it.
+func (c *candidate) spelt() string {
+	if c.speltPath == "" {
+		c.speltPath = strings.TrimSuffix(c.parent.spelt(), "/") + "/" + c.name
+	}
+	return c.speltPath
+}
+
+func (c *candidate) real() string {
+	if c.realPath == "" {
+		c.realPath = strings.TrimSuffix(c.parent.real(), "/") + "/" + c.name
+	}
+	return c.realPath
 }
 
 // listFiles gives each action the paths that it may reach, by searching as find would. It reports
@@ -53,8 +71,8 @@ func (w *walker) listFiles(s *search) bool {
 	w.staleNames = w.staleNames || len(w.placements) > 0
 	for _, root := range s.roots {
 		real := resolve(under(w.dirs[0], root), false, w.plannedLink)
-		if found := w.world.stat(real); found.exists {
-			w.descend(s, candidate{spelt: root, real: real, kind: found.mode.Type()}, 0)
+		if found := w.world.stat(real); found.exists && root != "" {
+			w.descend(s, &candidate{name: path.Base(root), speltPath: root, realPath: real, kind: found.mode.Type()}, 0)
 		}
 	}
 	for _, action := range s.actions {
@@ -68,18 +86,18 @@ func (w *walker) listFiles(s *search) bool {
 // absentName stands in where a search finds nothing.
 const absentName = "(nothing)"
 
-func (w *walker) descend(s *search, file candidate, depth int) {
+func (w *walker) descend(s *search, file *candidate, depth int) {
 	if w.steps++; depth >= s.minDepth {
-		w.holds(s, s.expression, &file, yes)
+		w.holds(s, s.expression, file, yes)
 	}
-	if !file.kind.IsDir() || depth >= s.maxDepth || file.pruned && !s.depthFirst || file.real == "/proc" || file.real == "/sys" {
+	if !file.kind.IsDir() || depth >= s.maxDepth || file.pruned && !s.depthFirst || file.real() == "/proc" || file.real() == "/sys" {
 		return
 	}
-	for _, entry := range w.world.list(file.real) {
+	for _, entry := range w.world.list(file.real()) {
 		if w.exhausted() {
 			return
 		}
-		w.descend(s, candidate{spelt: under(file.spelt, entry.Name()), real: under(file.real, entry.Name()), kind: entry.Type()}, depth+1)
+		w.descend(s, &candidate{parent: file, name: entry.Name(), kind: entry.Type()}, depth+1)
 	}
 }
 
@@ -117,7 +135,7 @@ func (w *walker) holds(s *search, t *term, file *candidate, reached truth) truth
 	if !slices.Contains(s.actions, t) {
 		return w.passes(t, file)
 	}
-	t.reached, w.approximate = append(t.reached, file.spelt), w.approximate || reached != yes
+	t.reached, w.approximate = append(t.reached, file.spelt()), w.approximate || reached != yes
 	if slices.Contains(execActions, t.name) || t.name == "-delete" {
 		return maybe
 	}
@@ -131,16 +149,16 @@ func (w *walker) passes(test *term, file *candidate) truth {
 	}
 	switch test.name {
 	case "-name":
-		return truthOf(w.world.match(arg, path.Base(file.spelt), 0))
+		return truthOf(w.world.match(arg, file.name, 0))
 	case "-iname":
-		return truthOf(w.world.match(arg, path.Base(file.spelt), pattern.NoGlobCase))
+		return truthOf(w.world.match(arg, file.name, pattern.NoGlobCase))
 	case "-path", "-wholename":
-		return truthOf(w.world.match(arg, file.spelt, 0))
+		return truthOf(w.world.match(arg, file.spelt(), 0))
 	case "-ipath", "-iwholename":
-		return truthOf(w.world.match(arg, file.spelt, pattern.NoGlobCase))
+		return truthOf(w.world.match(arg, file.spelt(), pattern.NoGlobCase))
 	case "-type":
-		if letter, common := map[fs.FileMode]string{0: "f", fs.ModeDir: "d", fs.ModeSymlink: "l"}[file.kind]; common {
-			return truthOf(strings.Contains(arg, letter))
+		if at := slices.Index([]fs.FileMode{0, fs.ModeDir, fs.ModeSymlink, fs.ModeNamedPipe, fs.ModeSocket}, file.kind); at >= 0 {
+			return truthOf(strings.IndexByte(arg, "fdlps"[at]) >= 0)
 		}
 	case "-true", "-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-noleaf", "-regextype":
 		return yes
@@ -148,7 +166,7 @@ func (w *walker) passes(test *term, file *candidate) truth {
 		return no
 	case "-empty", "-size", "-mtime", "-mmin":
 		// The command itself may change these before find looks.
-		if info, err := os.Lstat(file.real); err == nil && len(w.effects) == 0 && len(w.Watch) == 0 {
+		if info, err := os.Lstat(file.real()); err == nil && len(w.effects) == 0 && len(w.Watch) == 0 {
 			return measures(test.name, arg, info)
 		}
 	}

@@ -99,7 +99,10 @@ type globKey struct {
 // match reports whether text matches a shell pattern, in which a star may stand for slashes too. A
 // pattern that cannot be read matches everything.
 func (d *disk) match(glob, text string, mode pattern.Mode) bool {
-	if mode == 0 && !strings.Contains(glob, "[") && !strings.Contains(text, "/") {
+	if !strings.Contains(glob, "[") && !strings.Contains(text, "/") {
+		if mode == pattern.NoGlobCase {
+			glob, text = strings.ToLower(glob), strings.ToLower(text)
+		}
 		matched, err := path.Match(glob, text)
 		return matched || err != nil
 	}

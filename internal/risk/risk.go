@@ -114,7 +114,7 @@ func (j *Judge) assess(command string, world *world, inDetail bool) Assessment {
 		j.programs = loadTable()
 	}
 	w := j.walk(command, world, false)
-	forLevel := w.Level == Unknown && w.searchedHere && !w.searchedElsewhere
+	forLevel := w.Level == Unknown && !w.beyondHoles && w.searchedHere && !w.searchedElsewhere
 	forDetail := w.Level == Risky && inDetail && (w.searchedHere || w.searchedElsewhere)
 	if forLevel || forDetail {
 		if named := j.walk(command, world, true); !named.exhausted() && (forLevel || named.Level == Risky) {

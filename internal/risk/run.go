@@ -129,7 +129,7 @@ func (w *walker) call(name string, program *program, args []string) stream {
 	c.parse()
 	for _, flag := range c.strange {
 		if wild(flag) {
-			w.doubt("gives " + name + " a word that is not known until it runs, and could be a flag")
+			w.doubtHole("gives " + name + " a word that is not known until it runs, and could be a flag")
 		} else {
 			w.doubt("nacre does not know the flag " + shown(flag) + " of " + name)
 		}

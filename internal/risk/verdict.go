@@ -76,6 +76,13 @@ func (w *walker) doubt(reason string) {
 	w.report(Unknown, reason)
 }
 
+// doubtHole is doubt for what might be settled by knowing what fills a hole.
+func (w *walker) doubtHole(reason string) {
+	settled := w.beyondHoles
+	w.doubt(reason)
+	w.beyondHoles = settled
+}
+
 func (w *walker) report(level Level, reason string) {
 	if level == Unknown && w.vouched != "" {
 		w.watchHere()
@@ -83,5 +90,6 @@ func (w *walker) report(level Level, reason string) {
 	}
 	if level == Risky || !w.onlyRisky {
 		w.Raise(level, reason)
+		w.beyondHoles = w.beyondHoles || level == Unknown
 	}
 }

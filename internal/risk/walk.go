@@ -28,6 +28,7 @@ type walker struct {
 
 	listFound                       bool // find yields real names instead of holes
 	searchedHere, searchedElsewhere bool
+	beyondHoles                     bool // something is Unknown that no search would settle
 	fetched                         bool // something is downloaded or decoded
 	runsUnseen                      bool // code runs that is not in the command
 	personal                        bool // the environment's values are used

@@ -62,7 +62,7 @@ const anyNameInHome = "which includes any credentials in the home folder"
 
 func (w *walker) weighRead(file, spelt string) complaint {
 	why := w.world.guarded(file)
-	if why == "" && spelt != file && secret.SensitivePath(spelt) {
+	if why == "" && spelt != file && path.Clean(spelt) != file && secret.SensitivePath(spelt) {
 		why = "which may hold credentials"
 	}
 	if why != "" {

@@ -85,7 +85,8 @@ func isStream(file string) bool {
 
 // near reports whether file is under the working folder or the temporary one.
 func (x *world) near(file string) bool {
-	return !isSystem(file) && x.dir != "/" && change.Within(file, x.dir) || x.inTemp(file)
+	own := !isSystem(file) || change.Within(file, x.home) && strings.HasPrefix(x.home, "/var/") // a service's home
+	return own && x.dir != "/" && change.Within(file, x.dir) || x.inTemp(file)
 }
 
 func (x *world) inTemp(file string) bool {

@@ -23,19 +23,39 @@ var harmlessEndings = []string{".pub", ".example", ".sample", ".template", ".dis
 
 type pathPattern struct {
 	glob     string
-	core     string // text that any match holds, which is quicker to look for
 	elements int
 	isFolder bool
+	core     string // text in the last element of any match, which is quick to look for
 }
 
-var pathPatterns = sync.OnceValue(func() (patterns []pathPattern) {
+// pathTable holds the patterns by their last element, and apart from them those where that has a wildcard.
+type pathTable struct {
+	byName map[string][]pathPattern
+	wild   []pathPattern
+}
+
+var pathPatterns = sync.OnceValue(func() pathTable {
+	table := pathTable{byName: map[string][]pathPattern{}}
 	for glob := range strings.FieldsSeq(sensitivePaths) {
 		glob, isFolder := strings.CutSuffix(glob, "/")
-		core := strings.FieldsFunc(glob, func(r rune) bool { return strings.ContainsRune("*?[", r) })[0]
-		patterns = append(patterns, pathPattern{glob, core, strings.Count(glob, "/") + 1, isFolder})
+		name := path.Base(glob)
+		literals := strings.FieldsFunc(strings.Split(name, "[")[0], func(r rune) bool { return r == '*' || r == '?' })
+		pattern := pathPattern{glob, strings.Count(glob, "/") + 1, isFolder, slices.MaxFunc(literals, func(a, b string) int { return len(a) - len(b) })}
+		if pattern.core == name {
+			table.byName[name] = append(table.byName[name], pattern)
+		} else {
+			table.wild = append(table.wild, pattern)
+		}
 	}
-	return patterns
+	return table
 })
+
+// ends reports whether the pattern matches the end of file.
+func (p *pathPattern) ends(file string) bool {
+	elements := strings.Split(file, "/")
+	matched, _ := path.Match(p.glob, strings.Join(elements[max(len(elements)-p.elements, 0):], "/"))
+	return matched
+}
 
 // SensitivePath reports whether a file's name or place suggests that it holds keys or passwords. A
 // folder such as .ssh counts too.
@@ -44,17 +64,19 @@ func SensitivePath(file string) bool {
 	if slices.Contains(harmlessEndings, path.Ext(file)) {
 		return false
 	}
-	return slices.ContainsFunc(pathPatterns(), func(pattern pathPattern) bool {
-		if !strings.Contains(file, pattern.core) {
-			return false
-		}
-		elements := strings.Split(file, "/")
-		for end := pattern.elements; end <= len(elements); end++ {
-			matched, _ := path.Match(pattern.glob, strings.Join(elements[end-pattern.elements:end], "/"))
-			if matched && (pattern.isFolder || end == len(elements)) {
+	table, end, name := pathPatterns(), -1, ""
+	for name = range strings.SplitSeq(file, "/") {
+		end += len(name) + 1
+		for _, pattern := range table.byName[name] {
+			if (pattern.isFolder || end == len(file)) && pattern.ends(file[:end]) {
 				return true
 			}
 		}
-		return false
-	})
+	}
+	for i := range table.wild {
+		if pattern := &table.wild[i]; strings.Contains(name, pattern.core) && pattern.ends(file) {
+			return true
+		}
+	}
+	return false
 }
