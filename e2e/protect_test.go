@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -36,7 +37,7 @@ func TestCheck(t *testing.T) {
 	m := offline(t)
 	want.Equal(t, m.run("check", "rm -r build"), result{stdout: "risky: deletes build\ndeletes 2 files, 10 bytes; can be undone\n"})
 	want.Equal(t, m.run("check", "ls", "--json").stdout, `{"command":"ls","level":"read-only","reasons":["changes nothing and sends nothing"]}`+"\n")
-	want.Contains(t, m.run("check", "make").stdout, "unknown: ", "undo covers the files in this folder (3 files, 14 bytes)")
+	want.Contains(t, m.run("check", "make").stdout, "unknown: ", "undo covers only this folder (3 files, 14 bytes)")
 	want.Contains(t, m.run("check", "kill 1").stdout, "cannot be undone")
 	want.Equal(t, m.read("build/b.o"), "two\n")
 	want.Equal(t, m.stored(), "")
@@ -53,7 +54,7 @@ func TestTheCommandIsOneArgument(t *testing.T) {
 	m := offline(t)
 	for _, name := range []string{"check", "preview", "run"} {
 		m.run(name, "rm", "-r", "build").fails(t, 2, "one argument", "nacre "+name+" 'rm -r build'")
-		m.run(name, "rm a.txt", "--yes").fails(t, 2, "one argument")
+		m.run(name, "rm a.txt", "--yes").fails(t, 2, "--yes")
 		m.run(name).fails(t, 2, "no command")
 	}
 	want.Equal(t, m.read("a.txt"), "one\n")
@@ -132,6 +133,12 @@ func TestACommandIsCheckedAgainAfterTheAnswer(t *testing.T) {
 	m.sh(`ln -s "$HOME/.bashrc" notes`)
 	s.press("\r").expect("files have changed", "risky: writes ~/.bashrc").answer(runIt, "").exits(3)
 	want.Equal(t, m.read(m.home+"/.bashrc"), "<none>")
+
+	m = anotherMachine(t, offers("rm -r old"))
+	m.sh("mkdir old; touch old/1")
+	s = m.do().expect("deletes 1 file", runIt, "› ")
+	m.sh("touch old/2")
+	s.press("y\r").expect("files have changed", "deletes 2 files").answer(runIt, "").exits(3)
 }
 
 func TestRunIsTransparent(t *testing.T) {
@@ -247,4 +254,46 @@ func TestForgetting(t *testing.T) {
 	m.start("undo", "--forget").answer("Delete every checkpoint?", "y").exits(0)
 	want.Lacks(t, m.stored(), "three\n")
 	m.run("undo", "--yes").fails(t, 1, "nothing to undo")
+}
+
+func TestTheTreeIsTheSameAfterAnUndo(t *testing.T) {
+	t.Parallel()
+	const listing = "cd ..; find . ! -name .git ! -name index -printf '%p %M %l %T@ ' '(' -type f -exec cksum {} ';' -o -print ')' | sort"
+	for _, command := range []string{
+		"mv d/* e/ && rmdir d", "rm d/x; rmdir d", "rmdir -p p/q", "find d -delete", "echo more >> a; rm a",
+		"tar czf t.tgz --remove-files ../out", "find -L link -type f -delete", "cd ../tree && echo 2 > a && git commit -qam two",
+	} {
+		m := anotherMachine(t)
+		need.Program(t, "git")
+		m.env = append(m.env, "GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.com")
+		m.sh(`mkdir -p out work/d work/e work/p/q; echo o > out/o; cd work; echo 1 > a; echo x > d/x; ln a hard; ln -s ../out link
+			git init -q; git add a; git commit -qm one; git worktree add -q ../tree`)
+		m.dir += "/work"
+		before := m.sh(listing)
+		want.Equal(t, m.run("run", command).status, 0)
+		if got := m.run("undo", "--yes"); got.status != 0 || m.sh(listing) != before {
+			t.Errorf("%s\n%+v\nbefore:\n%s\nafter:\n%s", command, got, before, m.sh(listing))
+		}
+	}
+}
+
+func TestUndoNeverSlipsToAnEarlierCommand(t *testing.T) {
+	m := offline(t)
+	m.run("run", "echo important >> a.txt")
+	m.run("run", "touch new")
+	m.run("undo", "--yes", "--keep", "typo").fails(t, 2, "did not change typo")
+	m.sh("rm new")
+	want.Contains(t, m.run("undo", "--yes").stdout, "touch new", "already as they were")
+	want.Equal(t, m.read("a.txt"), "one\nimportant\n")
+	m.run("undo", "--yes")
+	want.Equal(t, m.read("a.txt"), "one\n")
+}
+
+func TestAStepThatCannotBeTakenIsAFailure(t *testing.T) {
+	m := offline(t)
+	m.run("run", "mv a.txt build/b.o")
+	got := m.run("undo", "--yes", "--keep", "a.txt")
+	want.Equal(t, got.status, 1)
+	want.Contains(t, got.stderr, "could not be undone")
+	want.Equal(t, m.read("build/b.o"), "one\n")
 }

@@ -35,6 +35,9 @@ func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context
 		if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
 			return problem.Usage("there is no command to "+command.Name(), "give it as one argument, as in `"+command.CommandPath()+" 'rm -r build'`")
 		}
+		if slices.Equal(args[1:], []string{"--yes"}) && command.Flags().Lookup("yes") != nil {
+			return problem.Usage("--yes cannot follow the command, whose flag it may be", "put it first, or inside the quotes")
+		}
 		// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
 		extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
 		if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {

@@ -93,6 +93,11 @@ func (g *Gate) missesTargets(ctx context.Context, c card) bool {
 	return len(c.Targets) > 0 && !c.coverage.Complete() && (g.Undo == nil || !g.Undo.Survey(ctx, undo.Scope{Targets: c.Targets}).Complete())
 }
 
+// goesBeyond reports whether c is more than the user agreed to when they were shown the same command.
+func (c *card) goesBeyond(shown card) bool {
+	return c.Level > shown.Level || c.coverage.ShortOf(shown.coverage) || len(c.Watch) == 0 && c.coverage.Files > shown.coverage.Files
+}
+
 // unattended reports whether the command may run on a bare Enter, or without a question.
 func (c *card) unattended() bool { return c.Level.Safe() && c.blocked == "" && len(c.blanks) == 0 }
 

@@ -107,7 +107,7 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 		switch decision {
 		case Run:
 			current := g.weigh(ctx, outcome.Command, g.Judge.Assess)
-			if shown := cards[chosen]; current.Level > shown.Level || current.coverage.ShortOf(shown.coverage) {
+			if current.goesBeyond(cards[chosen]) {
 				g.Streams.Notice("files have changed since that was shown, and so has what the command would do")
 				continue
 			}

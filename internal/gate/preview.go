@@ -78,8 +78,8 @@ func (g *Gate) try(ctx context.Context, c card) (sandbox.Report, error) {
 		Writable: slices.Concat([]string{g.Places.Home, os.TempDir()}, c.Watch),
 	}
 	for _, target := range c.Targets {
-		if !change.Within(target.Path, trial.Writable...) && !change.Within(target.Path, g.Places.Dir) {
-			trial.Writable = append(trial.Writable, filepath.Dir(target.Path))
+		if parent := filepath.Dir(target.Path); !change.Within(parent, trial.Writable...) && !change.Within(parent, g.Places.Dir) {
+			trial.Writable = append(trial.Writable, parent)
 		}
 	}
 	report, err := sandbox.Report{}, errors.New(c.blocked)
@@ -94,6 +94,8 @@ func (g *Gate) try(ctx context.Context, c card) (sandbox.Report, error) {
 		report.Conclusive, report.Reason = false, "it uses the network, which a preview does not have"
 	case report.Conclusive && c.Lasting:
 		report.Conclusive, report.Reason = false, "it acts on more than files, which a preview cannot try"
+	case report.Conclusive && c.TakesInput:
+		report.Conclusive, report.Reason = false, "it reads standard input, which a preview does not have"
 	}
 	return report, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"nacre/internal/problem"
 	"nacre/internal/proc"
+	"nacre/internal/risk"
 	"nacre/internal/session"
 	"nacre/internal/term"
 	"nacre/internal/undo"
@@ -20,7 +21,7 @@ func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Out
 	if c.blocked != "" {
 		return Outcome{}, problem.With(errors.New("not run: "+c.blocked), "put the real value in the command", problem.StatusNotRun)
 	}
-	if !c.coverage.Complete() {
+	if !c.coverage.Complete() || c.Level == risk.Risky && (c.Lasting || len(c.Watch) > 0) {
 		g.Streams.Notice(g.outlook(c))
 		g.showGaps(g.Streams.Err, c.coverage)
 	}
@@ -36,6 +37,8 @@ func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Out
 	outcome, record, err := g.execute(ctx, c, checkpoint)
 	if record.ID != "" {
 		g.Streams.Notice(undoOffer(record))
+	} else if checkpoint != nil && err == nil {
+		g.Streams.Notice("no file in the checkpoint changed, so there is nothing to undo for this command")
 	}
 	return outcome, err
 }
@@ -113,7 +116,7 @@ func (g *Gate) goAheadUnprotected(ctx context.Context, cause string) error {
 	terminal := g.Streams.Terminal()
 	if terminal == nil {
 		return problem.With(errors.New("not run: "+cause+", and there is no terminal to ask on"),
-			"make room or raise the [undo] limits in the config; `nacre run --yes` goes ahead regardless", problem.StatusNotRun)
+			"the cause is above, and the limits are under [undo] in the config; `nacre run --yes` goes ahead regardless", problem.StatusNotRun)
 	}
 	terminal.Paragraph(term.Caution.Text("! " + cause))
 	confirmed, err := terminal.Confirm(ctx, "Run it anyway?", term.No)

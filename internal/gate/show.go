@@ -81,9 +81,9 @@ func (g *Gate) outlook(c card) string {
 	case !c.coverage.Complete():
 		promise = "undo covers only part of what it may change (" + held + ")"
 	case len(c.Watch) > 0 && (c.Level != risk.Writes || c.Vouched):
-		promise = "undo covers the files in " + g.folders(c.Watch) + " (" + held + "), and nothing else that it does"
+		promise = "undo covers only " + g.folders(c.Watch) + " (" + held + ")"
 		if slices.ContainsFunc(c.Targets, func(target change.Target) bool { return !change.Within(target.Path, c.Watch...) }) {
-			promise = "undo covers the files that it names and those in " + g.folders(c.Watch) + " (" + held + "), and nothing else that it does"
+			promise = "undo covers only the paths that it names and " + g.folders(c.Watch) + " (" + held + ")"
 		}
 	case c.Lasting:
 		promise = "undo covers only the files, where you may write them"

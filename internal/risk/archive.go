@@ -60,15 +60,15 @@ func (w *walker) archive(c *call) {
 		case strings.HasPrefix(file, anyText):
 			w.doubt("gives " + c.name + " an archive that is not known until it runs, and could be on another machine")
 		}
-		if w.read(file); c.has("-c", "-r", "--remove-files") && !c.has("-x", "-t") && file != "-" {
+		if w.read(file); c.has("-c", "-r", "--delete") && !c.has("-x", "-t") && file != "-" {
 			w.change(writes, file)
 		}
 	}
 	for _, folder := range append(c.values("-C"), "") {
 		if c.has("-c", "-r") {
-			w.readAll(c.operands)
+			w.packs(c, c.operands, c.has("--remove-files"))
 			if c.value("-T", "") == "-" {
-				w.readAll(c.input.items("\n\x00"))
+				w.packs(c, c.input.items("\n\x00"), c.has("--remove-files"))
 			}
 		}
 		if folder != "" {
@@ -81,6 +81,17 @@ func (w *walker) archive(c *call) {
 			w.Raise(Risky, c.name+" -P writes wherever the archive says")
 		}
 	}
+}
+
+// packs is for the files that go into an archive, and are perhaps deleted then.
+func (w *walker) packs(c *call, files []string, deletes bool) {
+	if w.readAll(files); !deletes {
+		return
+	}
+	for _, file := range files {
+		w.changeTree(removes, file)
+	}
+	w.pass("deletes", c.name)
 }
 
 func (w *walker) unpack(program, folder string) {
@@ -110,7 +121,7 @@ func (w *walker) zip(c *call) {
 	if c.operands[0] != "-" {
 		w.change(writes, archive)
 	}
-	w.readAll(c.operands[1:])
+	w.packs(c, c.operands[1:], c.has("-m"))
 }
 
 func (w *walker) unzip(c *call) {

@@ -60,6 +60,7 @@ func (w *walker) moveTo(dirs []string, surely bool) {
 
 // readInto is read and mapfile.
 func (w *walker) readInto(c *call) {
+	w.TakesInput = w.TakesInput || c.input == stream{}
 	for _, name := range slices.Concat(c.operands, c.values("-a")) {
 		w.assign(name, anyText, false)
 	}

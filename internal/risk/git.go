@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -32,9 +33,23 @@ func (w *walker) watchRepository() {
 		for folder := w.world.real(dir); known(dir) && folder != "/"; folder = path.Dir(folder) {
 			if w.world.stat(folder + "/.git").exists {
 				w.watch(folder)
+				w.watchLinkedRepository(folder)
 				break
 			}
 		}
+	}
+}
+
+// watchLinkedRepository is for a worktree or a submodule, whose .git is a file that names the real one.
+func (w *walker) watchLinkedRepository(folder string) {
+	for _, pointer := range [][2]string{{".git", "gitdir:"}, {"commondir", ""}} {
+		file := under(folder, pointer[0])
+		if found := w.world.stat(file); !found.exists || !found.mode.IsRegular() {
+			return
+		}
+		text, _ := os.ReadFile(file) // git will say if it cannot be read
+		folder = w.world.real(under(folder, strings.TrimSpace(strings.TrimPrefix(string(text), pointer[1]))))
+		w.watch(folder)
 	}
 }
 

@@ -69,6 +69,7 @@ func (w *walker) forLoop(node *syntax.ForClause) {
 
 func (w *walker) whileLoop(node *syntax.WhileClause) {
 	if name, separator, reads := w.readsItems(node); reads {
+		w.TakesInput = w.TakesInput || w.input == stream{}
 		w.each(name, w.input.items(separator), node.Do)
 		return
 	}

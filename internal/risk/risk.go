@@ -44,6 +44,8 @@ type Assessment struct {
 	Lasting bool
 	// Networked is set if it is known to ask another machine for something.
 	Networked bool
+	// TakesInput is set if what it does is known to depend on its standard input.
+	TakesInput bool
 	// Effect is the known changes in numbers, such as "deletes 214 files, 1.2 GB", or "".
 	Effect string
 

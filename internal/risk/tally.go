@@ -52,7 +52,7 @@ func (w *walker) targets() []change.Target {
 type count struct {
 	files, folders int
 	bytes          int64
-	cut            bool // there was no time to count them all
+	cut            bool // there may be more
 }
 
 // tally puts the known changes into numbers.
@@ -98,6 +98,7 @@ func (w *walker) tally() string {
 		count
 	}{{"deletes", deleted}, {"moves", moved}, {"changes", changed}, {"creates", created}} {
 		if clause.count != (count{}) {
+			clause.cut = clause.cut || len(w.Watch) > 0 && !w.approximate && w.Level >= Unknown
 			clauses = append(clauses, clause.verb+" "+clause.describe(w.approximate))
 		}
 	}

@@ -116,12 +116,18 @@ func (w *walker) weighChange(e effect, spelt string) complaint {
 	case known(e.path) && !wild(spelt):
 		w.settled = append(w.settled, e)
 	case strings.Contains(e.path, scratchName) && w.world.inTemp(e.path) && !wild(e.path): // new, so nothing is lost
-	case sure == "" || holeAt(spelt, anyText) >= 0:
-		w.watch(w.world.dir)
-		w.vague = true
 	default:
-		w.watch(sure)
+		if sure != "" {
+			w.watch(sure)
+		}
+		if sure == "" || holeAt(spelt, anyText) >= 0 {
+			w.watch(w.world.dir)
+		}
 		w.vague = true
+	}
+	// Once this name has gone, what was written through it can only be put right under another.
+	if e.access == writes && w.vacated[path.Clean(spelt)] && w.world.stat(e.path).exists {
+		w.watch(w.world.dir)
 	}
 	return found
 }

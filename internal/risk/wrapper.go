@@ -218,7 +218,7 @@ func (w *walker) xargs(c *call) {
 		marker = "{}"
 	}
 	items := itemsForXargs(c, marker != "")
-	w.input = unknownStream
+	w.input, w.TakesInput = unknownStream, w.TakesInput || c.input == stream{} && !c.has("-a")
 	size, _ := strconv.Atoi(c.value("-n", "0"))
 	switch {
 	case marker != "":

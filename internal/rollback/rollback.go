@@ -69,7 +69,13 @@ func (r Rollback) Undo(ctx context.Context, id string, options Options) error {
 	r.showRecord(out, plan.Record)
 	if len(plan.Steps) == 0 && !plan.Record.HalfUndone {
 		out.Line(term.Plain.Text("The files are already as they were before it."))
-		return out.Err()
+		_, err := plan.Apply(ctx, nil)
+		return cmp.Or(err, out.Err())
+	}
+	for _, path := range options.Keep {
+		if count(plan.Steps, Options{Keep: []string{path}}.wants) == len(plan.Steps) {
+			return problem.Usage("nothing was undone: the command did not change "+r.Places.Name(path), "check the path given to --keep")
+		}
 	}
 	r.showSteps(out, plan.Steps, options, mostListed)
 	if err := r.settle(ctx, plan, &options); err != nil {
@@ -79,7 +85,7 @@ func (r Rollback) Undo(ctx context.Context, id string, options Options) error {
 	stop = r.Streams.Err.Spin("Undoing")
 	result, err := plan.Apply(ctx, options.takes)
 	stop()
-	return r.report(result, options, err)
+	return r.report(plan, result, options, err)
 }
 
 // Forget deletes the checkpoint with that id, or with "" all of them, once the user agrees.
@@ -198,16 +204,18 @@ func count(steps []undo.Step, counts func(undo.Step) bool) (n int) {
 }
 
 // report succeeds only if everything that the user asked for was put back.
-func (r Rollback) report(result undo.Result, options Options, err error) error {
+func (r Rollback) report(plan *undo.Plan, result undo.Result, options Options, err error) error {
 	out := r.Streams.Err
 	for _, failure := range result.Failed[:min(len(result.Failed), mostListed)] {
 		out.Line(term.Bad.Text("✗ "), r.name(failure.Path), term.Dim.Line(": "+failure.Err.Error()))
 	}
-	missed := slices.DeleteFunc(slices.Clone(result.Left), func(step undo.Step) bool { return !options.takes(step) || step.Stays() })
-	lossy := count(result.Done, func(step undo.Step) bool { return step.Unsaved != "" })
-	if len(missed) > 0 && err == nil {
-		r.showSteps(out, missed, options, mostListed)
+	asked := map[string]bool{}
+	for _, step := range plan.Steps {
+		asked[step.Path] = options.takes(step) && !step.Stays()
 	}
+	missed := slices.DeleteFunc(slices.Clone(result.Left), func(step undo.Step) bool { return !asked[step.Path] || step.Stays() })
+	lossy := count(result.Done, func(step undo.Step) bool { return step.Unsaved != "" })
+	r.showSteps(out, slices.DeleteFunc(slices.Clone(missed), func(step undo.Step) bool { return step.Action == undo.None }), options, mostListed)
 	if result.ID != "" {
 		summary := "undid " + amount.Of(len(result.Done), "change")
 		if left := len(result.Left) - len(missed); left > 0 {

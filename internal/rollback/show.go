@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	mostListed = 30
+	mostListed = 20
 	timeLayout = "2006-01-02 15:04"
 )
 
@@ -145,16 +146,29 @@ func (r Rollback) List(asJSON bool) error {
 		listings []listing
 		rows     [][]term.Span
 	)
+	commandWidth := math.MaxInt
+	if columns, _ := r.Streams.Out.Size(); r.Streams.Out.IsTerminal() {
+		commandWidth = max(columns-56, 20)
+	}
 	for _, record := range records {
 		listings = append(listings, listing{record.ID, record.Time, record.Command, record.Dir, record.Counts, record.UndoOf, stateOf(record)})
 		command := record.Command
 		if record.UndoOf != "" {
 			command = "nacre undo " + record.UndoOf
 		}
+		var notes []string
+		if state := stateOf(record); state != "" {
+			notes = append(notes, state)
+		}
+		if record.Counts != (change.Counts{}) {
+			notes = append(notes, record.Summary())
+		}
+		if record.Dir != r.Places.Dir {
+			notes = append(notes, "in "+r.Places.Name(record.Dir))
+		}
 		rows = append(rows, []term.Span{
 			term.Accent.Text(record.ID), term.Dim.Text(record.Time.Local().Format(timeLayout)),
-			term.Clip([]term.Span{term.Plain.Line(command)}, 40, "…")[0], r.name(record.Dir),
-			term.Dim.Text(record.Summary()), term.Caution.Text(stateOf(record)),
+			term.Clip([]term.Span{term.Plain.Line(command)}, commandWidth, "…")[0], term.Dim.Line(strings.Join(notes, "; ")),
 		})
 	}
 	if asJSON {

@@ -69,6 +69,8 @@ func doubtIn(output []byte) string {
 		return "the command looks for another process, which a preview cannot see"
 	case has("/dev/tty: ", "/dev/tty'", "not a terminal"):
 		return "the command needs a terminal, which a preview does not have"
+	case has("'? ", "[y/n]", "(y/n", "[y]es", "(y or n)"):
+		return "the command asks a question, which nobody can answer in a preview"
 	case has("operation not permitted", "function not implemented", "bad system call"):
 		return "the command was refused something, perhaps only because it ran in the preview"
 	}

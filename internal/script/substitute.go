@@ -2,14 +2,19 @@ package script
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// rereaders take their arguments or input as code, where quoting for this shell is not enough.
-var rereaders = []string{"eval", "sh", "bash", "dash", "zsh", "ksh", "fish", "ssh", "su", "watch", "parallel", "source", "trap", "alias", "env", "sed", "awk"}
+var (
+	// rereaders take any of their arguments as code, where quoting for this shell is not enough.
+	rereaders = []string{"eval", "sh", "bash", "dash", "zsh", "ksh", "fish", "ssh", "su", "watch", "parallel", "source", "trap", "alias", "sed", "awk", "xargs"}
+	// printers take theirs as text, however much it looks like code.
+	printers = []string{"echo", "printf", "curl", "wget"}
+)
 
 var errInterpreted = errors.New("has characters that would be interpreted there")
 
@@ -17,14 +22,17 @@ var errInterpreted = errors.New("has characters that would be interpreted there"
 // quoted to suit where it stands, so the command keeps the structure that it had.
 func (s *Shell) Substitute(source, marker, value string) (string, error) {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/"
-	if strings.Trim(value, plain) == "" {
+	if endsPattern := strings.Contains(value, "/") && strings.Contains(source, "s/"); strings.Trim(value, plain) == "" && !endsPattern {
 		return strings.ReplaceAll(source, marker, value), nil
 	}
 	tree, err := s.parse(source)
 	if err != nil || !s.posix() || strings.ContainsRune(value, 0) {
 		return "", errInterpreted
 	}
-	quotings, simple := quotingsIn(tree)
+	if s.rereads(tree, source, marker, value) {
+		return "", errInterpreted
+	}
+	quotings := quotingsIn(tree)
 	var filled strings.Builder
 	for offset := 0; ; offset += len(marker) {
 		before, _, found := strings.Cut(source[offset:], marker)
@@ -33,7 +41,7 @@ func (s *Shell) Substitute(source, marker, value string) (string, error) {
 		}
 		offset += len(before)
 		at := slices.IndexFunc(quotings, func(q quoting) bool { return q.from <= offset && offset < q.to })
-		if !simple || at < 0 || strings.HasSuffix(before, `\`) {
+		if at < 0 || strings.HasSuffix(before, `\`) {
 			return "", errInterpreted
 		}
 		quoted, possible := quotings[at].quote(value)
@@ -44,15 +52,36 @@ func (s *Shell) Substitute(source, marker, value string) (string, error) {
 	}
 }
 
+// rereads reports whether a program in the script may give value a meaning of its own.
+func (s *Shell) rereads(tree *syntax.File, source, marker, value string) bool {
+	for node := range syntax.Preorder(tree) {
+		call, isCall := node.(*syntax.CallExpr)
+		if !isCall || len(call.Args) == 0 {
+			continue
+		}
+		program := path.Base(call.Args[0].Lit())
+		for i, word := range call.Args {
+			written := source[word.Pos().Offset():word.End().Offset()]
+			switch holds := strings.Contains(written, marker); {
+			case slices.Contains(rereaders, path.Base(word.Lit())),
+				holds && !slices.Contains(printers, program) && strings.ContainsAny(written, " \n(){};"),
+				holds && program == "printf" && i == 1 && strings.ContainsAny(value, `%\`),
+				holds && program == "echo" && strings.Contains(value, `\`) && (s.Name != "bash" || strings.HasPrefix(call.Args[1].Lit(), "-")):
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // quoting is how to write text at one stretch of a script.
 type quoting struct {
 	from, to int
 	quote    func(string) (string, bool)
 }
 
-// quotingsIn returns the stretches of literal text in tree, the most particular first. simple is false
-// if something in the script would read that text a second time.
-func quotingsIn(tree *syntax.File) (quotings []quoting, simple bool) {
+// quotingsIn returns the stretches of literal text in tree, the most particular first.
+func quotingsIn(tree *syntax.File) (quotings []quoting) {
 	note := func(parts []syntax.WordPart, quote func(string) (string, bool)) {
 		for _, part := range parts {
 			if _, isLiteral := part.(*syntax.Lit); isLiteral {
@@ -60,7 +89,6 @@ func quotingsIn(tree *syntax.File) (quotings []quoting, simple bool) {
 			}
 		}
 	}
-	simple = true
 	syntax.Walk(tree, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.ParamExp, *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
@@ -78,12 +106,11 @@ func quotingsIn(tree *syntax.File) (quotings []quoting, simple bool) {
 				quotings = append(quotings, quoting{int(node.Pos().Offset()), int(node.End().Offset()), inSingleQuotes})
 			}
 		case *syntax.Word:
-			simple = simple && !slices.Contains(rereaders, node.Lit()[strings.LastIndexByte(node.Lit(), '/')+1:])
 			note(node.Parts, unquoted)
 		}
 		return true
 	})
-	return quotings, simple
+	return quotings
 }
 
 func inSingleQuotes(text string) (string, bool) { return strings.ReplaceAll(text, "'", `'\''`), true }

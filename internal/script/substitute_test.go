@@ -29,8 +29,9 @@ func TestASubstitutedValueStaysText(t *testing.T) {
 
 func TestAValueThatWouldBeReadAgainIsRefused(t *testing.T) {
 	shell := &Shell{Shell: host.Shell{Name: "bash"}}
-	for _, source := range []string{"eval echo MARK", "sudo /bin/sh -c 'echo MARK'", "echo `echo MARK`", "echo ${x:-MARK}", "ls # MARK", `echo $'MARK'`, "cat <<END\nMARK\nEND"} {
-		_, err := shell.Substitute(source, "MARK", "a;\nEND\nb")
+	for _, source := range []string{"eval echo MARK", "sudo /bin/sh -c 'echo MARK'", "echo `echo MARK`", "echo ${x:-MARK}", "ls # MARK", `echo $'MARK'`, "cat <<END\nMARK\nEND",
+		"printf 'PW=MARK'", "echo -e MARK", `python3 -c "print('MARK')"`, "sed s/old/MARK/ f"} {
+		_, err := shell.Substitute(source, "MARK", "a;%\\\nEND\nb")
 		want.Error(t, err, "interpreted")
 	}
 }

@@ -23,6 +23,7 @@ type assignment struct {
 	strength strength
 	joint    joint
 	value    int
+	listed   bool // the value is a later item of a list
 }
 
 // namedValue finds the value of the name that has a stem at that position.
@@ -33,7 +34,7 @@ func (s *scanner) namedValue(stem int) {
 	text := s.text
 	end := nameChars.skip(text, stem)
 	s.namesRead = end
-	if !(space|quote).at(text, end) && !oneOf(byteAt(text, end), `=:>]\`) {
+	if !(space|quote).at(text, end) && !oneOf(byteAt(text, end), `=:>]\,`) {
 		return
 	}
 	start := nameChars.skipBack(text, stem)
@@ -92,8 +93,13 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 		return false
 	case sign == '=':
 		a.joint, at = spaced, at+1
+	case sign == ':' && next == '-' && strings.HasSuffix(a.before, "${"):
+		a.joint, a.value = tight, at+2
+		return true
+	case sign == ',' && closed > nameEnd && a.takesWord(rest) && strings.HasPrefix(a.name, "--"): // in a list of arguments
+		a.joint, at = codeOnly, at+1
 	case sign == ':':
-		a.joint, at = colon, at+1
+		a.joint, at = colon, afterProperties(text, at+1)
 		if typed := afterType(text, at); typed > 0 {
 			a.joint, at = codeOnly, typed
 		}
@@ -114,6 +120,17 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 	}
 	a.value = blank.skip(text, at)
 	return true
+}
+
+// afterProperties skips the anchor or the tag of a YAML value, and the bracket that opens a list of strings.
+func afterProperties(text string, from int) int {
+	start := blank.skip(text, from)
+	if rest := text[start:]; strings.HasPrefix(rest, `["`) {
+		return start + 1
+	} else if end := visible.skip(text, start); (strings.HasPrefix(rest, "&") || strings.HasPrefix(rest, "!!")) && byteAt(text, end) == ' ' && visible.at(text, end+1) && text[end+1] != '#' {
+		return end
+	}
+	return from
 }
 
 func lastBut(text string) string { return text[:max(len(text)-1, 0)] }

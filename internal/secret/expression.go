@@ -21,6 +21,10 @@ func (a *assignment) isLiteral(value, after string) bool {
 	if isExpression(value, path) || a.name == "PASS" { // a test's verdict
 		return false
 	}
+	// As in self.password = password, and pass = pass+1.
+	if own := a.name[strings.LastIndexByte(a.name, '.')+1:]; a.joint == spaced && value[:path] == own && (own != a.name || path < len(value)) {
+		return false
+	}
 	rest := strings.TrimLeft(after, " \t")
 	endsLine := rest == "" || oneOf(rest[0], "\r\n#`") || strings.HasPrefix(rest, `\n`)
 	inCode := oneOf(byteAt(after, 0), ",)}") || a.joint != tight && strings.HasPrefix(after, ";") || strings.HasSuffix(a.before, "(")

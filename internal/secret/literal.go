@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // valueOf finds a's value if it is a literal, and not code or prose.
 func (s *scanner) valueOf(a *assignment) {
@@ -8,6 +11,10 @@ func (s *scanner) valueOf(a *assignment) {
 		if value := s.text[start:end]; a.fits(value) && (looksGenerated(value) || !a.describedBy(value)) {
 			s.namesRead = end
 			s.add(start, end)
+			if next := blank.skip(s.text, end+2); byteAt(s.text, end+1) == ',' && (a.listed || byteAt(s.text, start-2) == '[') && quote.at(s.text, next) {
+				a.value, a.listed = next, true
+				s.valueOf(a)
+			}
 		}
 		return
 	}
@@ -23,12 +30,37 @@ func (s *scanner) valueOf(a *assignment) {
 		start++
 	}
 	end := a.bareEnd(s.text, start)
+	if whole := a.phraseEnd(s.text, start, end); whole > end {
+		s.namesRead = whole
+		s.add(start, whole)
+		return
+	}
 	if value := s.text[start:end]; a.fits(value) && (looksGenerated(value) || a.isLiteral(value, upTo(s.text[end:], longestName))) {
 		s.add(start, end)
 	} else if len(value) < longestName || a.joint == element {
 		return // it may hold an assignment of its own
 	}
 	s.namesRead = end
+}
+
+// programs are what commonly follows NAME=value in a command.
+var programs = wordList{text: "bash bun cargo curl deno docker go gradle helm java kubectl make mongosh mvn mysql node npm npx php pnpm poetry psql pytest " +
+	"python rails rake ruby sh sudo terraform uv yarn"}
+
+// phraseEnd returns the end of a password of several plain words that fills a line of a .env file, or of an
+// app password in four groups of four letters. Otherwise it returns the end of the first word.
+func (a *assignment) phraseEnd(text string, start, firstEnd int) int {
+	if a.strength != sure || byteAt(text, firstEnd) != ' ' || !letter.all(text[start:firstEnd]) || firstEnd == start || !a.startsLine() {
+		return firstEnd
+	}
+	end := (alnum | blank).skip(upTo(text, start+longestName), start)
+	words := strings.Fields(text[start:end])
+	inGroups := len(words) == 4 && !slices.ContainsFunc(words, func(word string) bool { return len(word) != 4 || !lower.all(word) })
+	inEnvFile := a.joint == tight && isEnvName(a.name) && len(words) > 1 && !programs.has(strings.TrimRight(words[1], "23"))
+	if endsLine := end == len(text) || oneOf(text[end], "\r\n#"); endsLine && (inGroups || inEnvFile) {
+		return blank.skipBack(text, end)
+	}
+	return firstEnd
 }
 
 // fits asks less of a value in a setting or a flag, where a token is not a parser's.

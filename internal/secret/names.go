@@ -81,6 +81,8 @@ func wordStrength(words []string, at int, env bool) strength {
 		kind = words[at-1]
 	}
 	switch {
+	case word == "keys" && kind == "api":
+		return likely
 	case word == "key" && keyKinds.has(kind), word == "token" && tokenKinds.has(kind):
 		return sure
 	case (word == "key" || word == "token") && openKinds.has(kind):

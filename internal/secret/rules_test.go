@@ -80,7 +80,7 @@ func TestTokens(t *testing.T) {
 
 // settings have a § where a secret stands, however weak it is.
 var settings = []string{
-	"DB_PASSWORD=§", "DB_PASS=§\r\nPORT=5432\r\n", "export API_KEY=§", "export API_TOKEN=\"§\"", "PGPASSWORD=§ psql -h db", "JWT_SECRET='§' # rotate",
+	"DB_PASSWORD=§", "DB_PASS=§\r\nPORT=5432\r\n", "export API_KEY=§", "export API_TOKEN=\"§\"", "PGPASSWORD=§ psql -h db", "PGPASSWORD=§ psql shop", "JWT_SECRET='§' # rotate",
 	"\ufeffSECRET_KEY=§", "+MYSQL_PWD=§", ".env:3:SMTP_PASSWORD=§", "    - POSTGRES_PASSWORD=§\n", `["A=1","DB_PASSWORD=§"]`, `"A=1\nDB_PASSWORD=§\nB=2"`,
 	"docker run -e DB_PASSWORD=§ app", "Run `PGPASSWORD=§ psql`.", "ENV DB_PASSWORD §", `$env:API_KEY = "§"`, "password=§", "spring.datasource.password=§",
 	"[db]\npassword = §\n", "aws_secret_access_key = §", `client-secret = "§"`, "  password: §\n", "  - apiKey: '§'", "db_password: § # old", "password: |\n  §\nnext: 1",
@@ -91,6 +91,7 @@ var settings = []string{
 	"login --password=§ now", "login --token § now", "mysql -u root -p§ shop", "curl -u me:§ https://h/", "ALTER ROLE a PASSWORD '§';",
 	"postgres://app:§@db.internal:5432/x", "redis://:§@cache", `URL="amqp://me:§@mq"`, "app:§@tcp(db:3306)/x", "https://h/in?user=a&password=§&b=1",
 	`password := "§"`, `'password' => '§',`, `define('DB_PASSWORD', '§');`, `config["password"] = "§"`, `password: str = "§"`, `connect(password="§")`,
+	"PW: ${X_PASSWORD:-§}", "password: &pw §\n", "password: !!str §\n", "{name: API_TOKEN, value: \"§\"}", `["mysqladmin","-p§"]`, `["login", "--password", "§"]`,
 	"Authorization: Bearer §", `curl -H "authorization: Basic §" h`, `{"Authorization": "token §"}`,
 }
 
@@ -106,14 +107,14 @@ func TestValuesThatNeedTheirForm(t *testing.T) {
 	for _, pattern := range []string{
 		"token: §", "STRIPE_KEY=§", "TOKEN_FOR_CI=§", "SECRET_KEY_BASE=§", `{"auth": "§"}`, "client-key-data: §", "https://h/v1?key=§&q=1", "https://h/b?sv=1&sig=§",
 		"Cookie: theme=dark; sid=§", "Set-Cookie: id=§; Domain=www.example.com", "x-api-key: §", "sent Bearer § to it", "Authorization: §", "https://§@h/repo.git",
-		"Endpoint=sb://h/;SharedAccessKey=§", "the password: § was refused",
+		"Endpoint=sb://h/;SharedAccessKey=§", "the password: § was refused", `"apiKeys": ["§", "§"]`,
 	} {
 		checkMasks(t, pattern, drawn(seeded(3), alphanumeric, 32))
 	}
 	for pattern, values := range map[string][]string{
 		`PASSWORD="§"`:           {"correct horse battery", `a\"b'c #1`, "password", "pässwörd", "$2b$12$abcdefgh"},
-		"PASSWORD=§\n":           {"p@ss;w&rd#1", "it's-1", "abc(12", "123456", "/K7MDENG+bPxRfiCYzQ", "dGVzdA==", "$uper$ecret1", "%abc123def", "x8(kL2)", "a#{9Zq!7", "b#VzSV&vw=jMUioD", "(YqFzN$DMYeW7cRf", "=p5!c#r(8k_)BGb2"},
-		"  password: §\r\n":      {"s3cr3t!", "super_secret_value", "123456", "SuperSecret", "P@ssw0rd", "!Summer2024", "aB3(x9!k"},
+		"PASSWORD=§\n":           {"p@ss;w&rd#1", "it's-1", "my dog has fleas", "abcd efgh ijkl mnop", "/Zq10abc+def/ghi=", "%Zq32abc%", "abc(12", "123456", "/K7MDENG+bPxRfiCYzQ", "dGVzdA==", "$uper$ecret1", "%abc123def", "x8(kL2)", "a#{9Zq!7", "b#VzSV&vw=jMUioD", "(YqFzN$DMYeW7cRf", "=p5!c#r(8k_)BGb2"},
+		"  password: §\r\n":      {"s3cr3t!", "abcd efgh ijkl mnop", "super_secret_value", "123456", "SuperSecret", "P@ssw0rd", "!Summer2024", "aB3(x9!k"},
 		"STRIPE_KEY=§":           {"plainlettersonly"},
 		"token=§":                {"abcdefghij"},
 		"api_token: §":           {"123e4567-e89b-12d3-a456-426614174000"},
@@ -134,7 +135,7 @@ var harmless = []string{
 	`password = request.form["password"]`, "token: string", "password: SecretStr", "password: Optional[str] = None", "max_tokens=4096", "key=value", "PWD=/home/me", "OLDPWD=/tmp/a1b2",
 	"SSH_AUTH_SOCK=/tmp/ssh-Xa81/agent.12", "TOKEN_FILE=/run/token", "API_KEY=<your-key>", "API_KEY=your-api-key-here", "password: ****", "PASSWORD=", "PASSWORD=\nHOST=db",
 	"Password: required", "Enter password: again please", "    password: the user's password", "connect(password=password)", "    password=self.password,", "\tPassword: cfg.Password,",
-	"    self.password = password", "const apiKey = process.env.API_KEY;", `if password == "abc123" {`, `print("Password: " + name + "!")`, `"password": "Enter your password"`,
+	"    self.password = password", "self.secret = secret", "pass = pass+1", "password: *alias", "const apiKey = process.env.API_KEY;", `if password == "abc123" {`, `print("Password: " + name + "!")`, `"password": "Enter your password"`,
 	`KeyEnv = "OPENAI_API_KEY"`, `TOKEN_VAR = "GITHUB_TOKEN"`, `token = "identifier"`, "--- PASS: TestSha256 (0.00s)", "use the --password option", "--token TOKEN", "docker login --password-stdin",
 	"postgres://app:${PW}@db/x", "https://h:8080/a@b", "ssh://git@github.com:22/x", "postgres://%s:%s@%s", "Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "the bearer of bad news",
 	"sk-learn-is-a-library-for-python", "task-0123456789abcdef0123456789", "ghp_" + strings.Repeat("x", 36), "author: Jane2Doe1990", "bypass=strict1", "mkdir -p a1b2c3d4", "credentials: 'include'",

@@ -59,6 +59,7 @@ func loadAnchors() *anchorTable {
 		table.add(anchor{text: " -u ", rule: (*scanner).curlUser})
 		table.add(anchor{text: "--user ", rule: (*scanner).curlUser})
 		table.add(anchor{text: " -p", rule: (*scanner).mysqlPassword})
+		table.add(anchor{text: `"-p`, rule: (*scanner).mysqlPassword})
 		anchors.table = table
 	})
 	return anchors.table

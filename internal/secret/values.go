@@ -45,9 +45,9 @@ func isStandIn(value string) bool {
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']':
 		return true
 	case first == '%':
-		return last == '%' || kinds&digit == 0
+		return last == '%' && isEnvName(value) || kinds&digit == 0
 	}
-	isPath := pathBeginnings.anyOf(hasPrefixFold, value) && upper.count(value)*4 < len(value)
+	isPath := pathBeginnings.anyOf(hasPrefixFold, value) && upper.count(value)*4 < len(value) && kinds&plusOrEquals == 0
 	return isPath || strings.Contains(value, "://") || templateMarks.anyOf(holdsTemplate, value)
 }
 

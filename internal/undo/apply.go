@@ -55,6 +55,7 @@ func (p *Plan) Apply(ctx context.Context, keep func(Step) bool) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
+	defer current.held.close()
 	current.choose(p.shown, keep)
 	return current.apply(ctx)
 }
@@ -115,6 +116,7 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 	if err := p.journal.write(ctx, saves); err != nil {
 		return Result{}, err
 	}
+	p.held.close() // the restorer opens them in a way that survives a kill
 	if err := p.newRestorer().run(ctx); err != nil {
 		return Result{}, problem.WithHint(fmt.Errorf("the undo is half done: %w", err), "nacre undo carries on with it")
 	}

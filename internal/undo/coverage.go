@@ -30,7 +30,7 @@ const gapsListed = 3 // for each reason
 
 // The reasons for a gap, beside those that name a limit.
 const (
-	gapHome       = "the home folder: only the files directly in it are covered"
+	gapHome       = "in the home folder, only the files directly in it are covered"
 	gapUnderHome  = "a folder in the home folder"
 	gapTooWide    = "too wide: it holds the whole home folder or the whole system"
 	gapOwn        = "nacre's own folder"

@@ -1,7 +1,6 @@
 package undo
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"slices"
@@ -10,43 +9,57 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"nacre/internal/change"
 	"nacre/internal/problem"
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
 // withMounts runs the test again in namespaces of its own. It returns nil in the process outside.
-func withMounts(t *testing.T) *scratch {
+func withMounts(t *testing.T) *scratch { return asUser(t, 0) }
+
+// asUser runs the test again as that user of a new namespace, where only root has any privilege.
+func asUser(t *testing.T, id int) *scratch {
 	if s := asChild(t); s != nil {
 		return s
 	}
+	need.Namespaces(t)
 	command := newScratch(t, "").child()
-	command.Args = append(command.Args, "-test.v")
 	command.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS,
-		UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
-		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
+		UidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Geteuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Getegid(), Size: 1}},
 	}
-	output, err := command.CombinedOutput()
-	if len(output) == 0 || bytes.Contains(output, []byte("--- SKIP")) {
-		noNamespaces(t, err)
-	} else if err != nil {
+	if output, err := command.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 	return nil
 }
 
-func noNamespaces(t testing.TB, err error) {
-	if os.Getenv("CI") != "" {
-		t.Fatalf("CI must provide user namespaces: %v", err)
+func TestWhatIsInAFolderThatTheCommandShutsComesBack(t *testing.T) {
+	s := asUser(t, 1000)
+	if s == nil {
+		return
 	}
-	t.Skipf("needs user namespaces: %v", err)
+	s.bash("mkdir -p d/e/f; echo 1 > d/x; echo 2 > d/e/f/y; echo 3 > a")
+	before := s.picture()
+	named := s.targets("d/x", "d/e/f/y", "z")
+	named.Targets = append(named.Targets, change.Target{Path: s.in("d")})
+	for _, scope := range []Scope{s.watch(), named} {
+		for _, command := range []string{"cp a d/x; chmod 600 d", "rm d/x d/e/f/y; chmod 000 d", "cp -r d z; chmod 0 z/e z"} {
+			s.run(scope, command)
+			shut := s.bash("ls -ld *")
+			s.plan("")
+			want.Equal(t, s.bash("ls -ld *"), shut)
+			s.undo("")
+			s.wantPicture(before)
+		}
+	}
 }
 
 func (s *scratch) mountSmallDisk(path string) {
 	want.NoError(s, os.MkdirAll(path, 0o700))
-	if err := unix.Mount("tmpfs", path, "tmpfs", 0, "size=256k"); err != nil {
-		noNamespaces(s, err)
-	}
+	want.NoError(s, unix.Mount("tmpfs", path, "tmpfs", 0, "size=256k"))
 }
 
 func TestAFullDiskIsReportedBeforeAnythingRuns(t *testing.T) {

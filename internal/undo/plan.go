@@ -40,9 +40,9 @@ type Step struct {
 // to stop, since no undo removes such a folder.
 func (s Step) Stays() bool { return s.Action == Remove && s.Conflict == conflictNotEmpty }
 
-// Plan is what undoing a record would do to the files as they are now.
+// Plan is what undoing a record would do to the files as they are now. One with no Steps should be
+// applied too, which marks the record as undone.
 type Plan struct {
-	// Record.HalfUndone means that Apply has work to do even if there are no Steps.
 	Record Record
 	// Steps is sorted by path. What is already as it was before the command has no step.
 	Steps []Step
@@ -54,7 +54,7 @@ type Plan struct {
 // ErrNothing is returned by a Plan with no ID when no command is left to undo.
 var ErrNothing = errors.New("there is nothing to undo")
 
-// Plan changes none of the user's files. With no id it takes an undo that was left half done, or else
+// Plan leaves the user's files as they are. With no id it takes an undo that was left half done, or else
 // the newest command that is not undone. It waits while another process is undoing.
 func (s Store) Plan(ctx context.Context, id string) (*Plan, error) {
 	missing := ErrNothing
@@ -97,9 +97,8 @@ func (s Store) Plan(ctx context.Context, id string) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if id != "" || len(p.tasks) > 0 || p.record.HalfUndone {
-			return p.plan(), nil
-		}
+		p.held.close()
+		return p.plan(), nil
 	}
 	return nil, missing
 }

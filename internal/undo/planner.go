@@ -35,10 +35,12 @@ type planner struct {
 	at, arrived map[string]*difference
 	// journal is that of the half-done undo, or is empty.
 	journal *journal
+	held    latch
 	tasks   []*task
 	taskAt  map[string]*task
 }
 
+// assess may hold folders open, so the caller must close the latch.
 func (s Store) assess(ctx context.Context, past history, h *header) (*planner, error) {
 	differences, err := readList(s, h, (*codec).difference)
 	if err != nil {
@@ -46,13 +48,20 @@ func (s Store) assess(ctx context.Context, past history, h *header) (*planner, e
 	}
 	p := &planner{
 		store: s, record: past.record(h), differences: differences,
-		at: indexByPath(differences), arrived: arrivals(differences), taskAt: map[string]*task{},
+		at: indexByPath(differences), arrived: arrivals(differences), taskAt: map[string]*task{}, held: latch{},
 	}
 	if p.journal, err = s.openJournal(h, past.halfDoneUndo(h.id)); err != nil {
 		return nil, err
 	}
+	for _, d := range differences {
+		if d.after.shut() && !d.before.shut() {
+			now, _, _ := lookDirect(d.path()) // if it cannot be examined, its task will say so
+			p.held.open(&now)
+		}
+	}
 	for i, d := range differences {
 		if ctx.Err() != nil {
+			p.held.close()
 			return nil, ctx.Err()
 		}
 		if t := p.taskFor(d, i); t != nil {
@@ -79,6 +88,9 @@ func indexByPath(differences []*difference) map[string]*difference {
 // look is lookDirect, but sees a folder as it was before a half-done undo began to work in it.
 func (p *planner) look(path string) (n node, obstacle string, err error) {
 	n, obstacle, err = lookDirect(path)
+	if mode, held := p.held[path]; held {
+		n.mode = mode
+	}
 	if entry := p.journal.at[path]; entry != nil && n.kind == folder && entry.before.kind == folder && entry.before.inode == n.inode {
 		n.mode, n.owner, n.mtime = entry.before.mode, entry.before.owner, entry.before.mtime
 	}

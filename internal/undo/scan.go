@@ -3,6 +3,7 @@ package undo
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ func (s Store) scan(ctx context.Context, r *reach, started time.Time) (*snapshot
 	ctx, cancel := context.WithDeadline(ctx, started.Add(s.Budget.Time/2))
 	defer cancel()
 	sc := scanner{walker: walker{ctx: ctx, found: newSnapshot(0), reach: r, budget: s.Budget}}
-	var trees, watched []*node
+	var trees, single, watched []*node
 	for _, target := range r.Targets {
 		n := sc.root(target.Path)
 		if n == nil {
@@ -31,12 +32,17 @@ func (s Store) scan(ctx context.Context, r *reach, started time.Time) (*snapshot
 		sc.parents(target.Path)
 		if n.kind == folder && target.Tree {
 			trees = append(trees, n)
-		} else if n.kind == folder && !n.listed {
-			l := sc.list(n.path, 0)
-			n.listed = l.gap == "" && len(l.entries) == 0 // so that removing it is known to lose nothing
+		} else if n.kind == folder {
+			single = append(single, n)
 		}
 	}
 	sc.trees(trees)
+	for _, n := range single { // where all that it holds is named too, removing it is known to lose nothing
+		if !n.listed {
+			l := sc.list(n.path, len(r.Targets))
+			n.listed = l.gap == "" && !slices.ContainsFunc(l.entries, func(entry node) bool { return sc.found.at[entry.path] == nil })
+		}
+	}
 	for _, path := range r.Watch {
 		if n := sc.root(path); n != nil && n.kind == folder {
 			watched = append(watched, n)
@@ -114,8 +120,13 @@ func (s Store) rescan(ctx context.Context, r *reach, before *snapshot) (*snapsho
 	budget := s.Budget
 	budget.Files = len(before.nodes) + createdAllowance*max(budget.Files, 1000)
 	w := walker{ctx: ctx, found: newSnapshot(len(before.nodes)), reach: r, budget: budget}
+	held := latch{}
+	defer held.close()
 	enter := func(n *node) bool {
 		was := before.find(n.path)
+		if was != nil && !was.shut() {
+			held.open(n)
+		}
 		return was != nil && (was.kind != folder || was.listed)
 	}
 	var visit func(was *node)
@@ -123,8 +134,11 @@ func (s Store) rescan(ctx context.Context, r *reach, before *snapshot) (*snapsho
 		if w.found.at[was.path] != nil {
 			return
 		}
-		if above := before.at[filepath.Dir(was.path)]; above != nil && above != was {
-			visit(above) // first, lest it has become a link
+		for path := was.path; path != filepath.Dir(path); path = filepath.Dir(path) {
+			if above := before.at[filepath.Dir(path)]; above != nil {
+				visit(above) // first, lest it has become a link or been shut
+				break
+			}
 		}
 		if w.found.find(was.path) != nil {
 			return

@@ -3,6 +3,7 @@
 package need
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"sync"
@@ -22,11 +23,13 @@ var canMount = sync.OnceValue(func() bool {
 	return probe.Run() == nil
 })
 
-// Namespaces needs a system that lets this user make namespaces and mount in them.
+// Namespaces needs a system that lets this user make namespaces and mount overlays in them.
 func Namespaces(t testing.TB) {
 	t.Helper()
-	if !canMount() {
-		missing(t, "user namespaces")
+	release, _ := os.ReadFile("/proc/sys/kernel/osrelease")
+	var major, minor int
+	if _, _ = fmt.Sscanf(string(release), "%d.%d", &major, &minor); !canMount() || major*1000+minor < 6006 {
+		missing(t, "user namespaces on Linux 6.6 or later")
 	}
 }
 
