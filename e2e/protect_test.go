@@ -111,6 +111,10 @@ func TestWhatUndoCannotCoverIsNotRunUnasked(t *testing.T) {
 	m.start("run", "echo x > big").answer("Run it anyway?", "").exits(3)
 	want.Equal(t, len(m.read("big")), 2<<20)
 
+	m.sh("mkdir sub; mv big sub")
+	want.Contains(t, m.run("check", "ls > list-$(date +%s)").stdout, "writes: ", "can be undone")
+	m.sh("mv sub/big .")
+
 	want.Equal(t, m.run("run", "rm big").status, 0) // a deletion needs no copy
 	want.Equal(t, m.run("undo", "--yes").status, 0)
 	want.Equal(t, len(m.read("big")), 2<<20)
@@ -260,7 +264,7 @@ func TestTheTreeIsTheSameAfterAnUndo(t *testing.T) {
 	t.Parallel()
 	const listing = "cd ..; find . ! -name .git ! -name index -printf '%p %M %l %T@ ' '(' -type f -exec cksum {} ';' -o -print ')' | sort"
 	for _, command := range []string{
-		"mv d/* e/ && rmdir d", "rm d/x; rmdir d", "rmdir -p p/q", "find d -delete", "echo more >> a; rm a",
+		"mv d/* e/ && rmdir d", "rm d/x; rmdir d", "rmdir -p p/q", "find d -delete", "echo more >> a; rm a", "tar cf $(date +%s).tar d", "cp -r d d-$(date +%F)",
 		"tar czf t.tgz --remove-files ../out", "find -L link -type f -delete", "cd ../tree && echo 2 > a && git commit -qam two",
 	} {
 		m := anotherMachine(t)

@@ -84,9 +84,9 @@ func (g *Gate) restore(c *card, placeholder string) {
 	}
 }
 
-func (c *card) scope() undo.Scope { return undo.Scope{Targets: c.Targets, Watch: c.Watch} }
+func (c *card) scope() undo.Scope { return undo.Scope{Targets: c.Targets, Watch: c.Watch, Shallow: c.Shallow} }
 
-func (c *card) changesFiles() bool { return len(c.Targets)+len(c.Watch) > 0 }
+func (c *card) changesFiles() bool { return len(c.Targets)+len(c.Watch)+len(c.Shallow) > 0 }
 
 // missesTargets reports whether something that the command is known to change is not covered.
 func (g *Gate) missesTargets(ctx context.Context, c card) bool {
@@ -95,7 +95,7 @@ func (g *Gate) missesTargets(ctx context.Context, c card) bool {
 
 // goesBeyond reports whether c is more than the user agreed to when they were shown the same command.
 func (c *card) goesBeyond(shown card) bool {
-	return c.Level > shown.Level || c.coverage.ShortOf(shown.coverage) || len(c.Watch) == 0 && c.coverage.Files > shown.coverage.Files
+	return c.Level > shown.Level || c.coverage.ShortOf(shown.coverage) || len(c.Watch)+len(c.Shallow) == 0 && c.coverage.Files > shown.coverage.Files
 }
 
 // unattended reports whether the command may run on a bare Enter, or without a question.

@@ -37,7 +37,7 @@ func (g *Gate) CheckEach(ctx context.Context, commands iter.Seq[string], asJSON 
 	assess := func(command string) risk.Assessment {
 		assessment := batch(command)
 		if assessment.Level != risk.Writes { // coverage cannot change the level, so it is not worth a survey
-			assessment.Targets, assessment.Watch = nil, nil
+			assessment.Targets, assessment.Watch, assessment.Shallow = nil, nil, nil
 		}
 		return assessment
 	}

@@ -75,7 +75,7 @@ func (g *Gate) try(ctx context.Context, c card) (sandbox.Report, error) {
 	defer g.Streams.Err.Spin("Trying it in a sandbox")()
 	trial := sandbox.Trial{
 		Argv: g.Shell.Argv(c.runnable), Env: g.Environ, Dir: g.Judge.Dir, Limits: g.TrialLimits,
-		Writable: slices.Concat([]string{g.Places.Home, os.TempDir()}, c.Watch),
+		Writable: slices.Concat([]string{g.Places.Home, os.TempDir()}, c.Watch, c.Shallow),
 	}
 	for _, target := range c.Targets {
 		if parent := filepath.Dir(target.Path); !change.Within(parent, trial.Writable...) && !change.Within(parent, g.Places.Dir) {

@@ -114,6 +114,9 @@ func (w *walker) zip(c *call) {
 	if len(c.operands) == 0 {
 		return
 	}
+	if list := slices.IndexFunc(c.args, func(arg string) bool { return arg == "-x" || arg == "-i" }); list >= 0 && list < slices.Index(c.args, c.operands[0]) {
+		w.doubt("nacre cannot tell which of zip's words is the archive")
+	}
 	archive := c.operands[0]
 	if name := archive[strings.LastIndexByte(archive, '/')+1:]; !strings.Contains(name, ".") {
 		archive += ".zip"
@@ -125,12 +128,15 @@ func (w *walker) zip(c *call) {
 }
 
 func (w *walker) unzip(c *call) {
-	if w.readAll(c.operands[:min(len(c.operands), 1)]); !c.has("-l") {
+	if w.readAll(c.operands[:min(len(c.operands), 1)]); !c.has("-l") || len(c.operands) == 0 || slices.Index(c.args, c.operands[0]) != 1 || !strings.HasPrefix(c.flags[0].name, "-l") {
 		w.unpack(c.name, c.value("-d", "."))
 	}
 }
 
 func (w *walker) cpio(c *call) {
+	if slices.ContainsFunc(slices.Concat(c.values("-F"), c.values("-I")), isRemote) {
+		w.pass("sends", c.name)
+	}
 	switch {
 	case c.has("-p") && len(c.operands) > 0:
 		w.unpack(c.name, c.operands[0])

@@ -13,7 +13,7 @@ func (w *walker) awk(c *call) {
 		programs, files = files[:1], files[1:]
 	}
 	source := strings.Join(programs, "\n")
-	if wild(source) || awkReachesOut(source) {
+	if wild(source) || awkReachesOut(strings.ReplaceAll(source, someNumber, "")) || awkReachesOut(source) {
 		w.doubt(c.name + " may run commands or write files")
 		w.runsUnseen = true
 		for _, match := range awkOutlet().FindAllStringSubmatch(source, -1) {
@@ -25,6 +25,7 @@ func (w *walker) awk(c *call) {
 		}
 		w.skim(source)
 	}
+	w.runsUnseen = w.runsUnseen || c.has("-f")
 	for _, file := range files {
 		switch w.read(file); {
 		case strings.HasPrefix(file, "/inet"):
@@ -38,7 +39,7 @@ func (w *walker) awk(c *call) {
 var (
 	awkOutlet = lazy.Regexp(`(>>?|\||system *\() *"([^"]+)"`)
 	// These are looked for inside strings too, so that no doubt about the quoting can hide them.
-	awkEscape = lazy.Regexp(`system|getline *[^;}\n]*<|@[a-zA-Z_]\w*[ \t]*["(]|ARGV|"/inet|\\\n`)
+	awkEscape = lazy.Regexp(`system[ \t]*\(|getline *[^;}\n]*<|@[a-zA-Z_]\w*[ \t]*["(]|ARGV|"/inet|\\\n`)
 )
 
 // awkReachesOut reports whether a program may do more than read its input and print.
@@ -74,8 +75,8 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 			if end < 0 {
 				return s.guesses == 0
 			}
-			if literal := text[i : i+end]; letter == '/' && strings.LastIndexByte(literal, '[') > strings.LastIndexByte(literal, ']') && !strings.Contains(literal, `\[`) {
-				return true // awks differ on a slash in brackets
+			if letter == '/' && endsInBrackets(text[i:], end) { // awks differ on that
+				return true
 			}
 			i, afterValue = i+end, true
 		case isWordByte(letter):
@@ -98,7 +99,9 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 			nesting += strings.Count("([", string(letter)) - strings.Count(")]", string(letter))
 			afterValue = letter == ')' || letter == ']'
 		}
-		previous = text[i]
+		if previous = text[i]; strings.HasSuffix(text[:i+1], "length") || strings.HasSuffix(text[:i+1], "getline") {
+			previous = ')'
+		}
 	}
 	return false
 }
@@ -114,6 +117,22 @@ func closing(text string) int {
 		}
 	}
 	return -1
+}
+
+// endsInBrackets reports whether the slash at end is inside a bracket expression of the pattern.
+func endsInBrackets(pattern string, end int) bool {
+	for i := 1; i < end; i++ {
+		switch pattern[i] {
+		case '\\':
+			i++
+		case '[':
+			length := bracketLength(pattern[i:])
+			if i += length - 1; i > end || i >= len(pattern) || pattern[i-1] == '\\' && !strings.HasSuffix(pattern[:i], `\\`) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isWordByte(b byte) bool {

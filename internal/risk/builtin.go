@@ -6,13 +6,27 @@ import (
 	"strings"
 )
 
-func (w *walker) leave(*call) { w.escapes = append(w.escapes, w.state) }
+func (w *walker) leave(c *call) {
+	w.numbers(c)
+	w.escapes, w.approximate = append(w.escapes, w.state), true
+}
+
+// numbers is for arguments that zsh evaluates as arithmetic.
+func (w *walker) numbers(c *call) {
+	for _, word := range c.args {
+		if w.dialect == "zsh" {
+			w.operand(word)
+		}
+	}
+}
 
 func (w *walker) test(c *call) {
 	for i, word := range c.args {
 		switch {
 		case (word == "-v" || word == "-R") && i+1 < len(c.args):
 			w.variableNamed(c.args[i+1])
+		case word == "-t" && i+1 < len(c.args):
+			w.operand(c.args[i+1])
 		case i > 0 && mayBeFlag(c.args[i-1]) && wild(word):
 			w.doubtHole("gives " + c.name + " words that are not known until it runs, and could make it run a command")
 		}
@@ -33,7 +47,7 @@ func (w *walker) cd(c *call) {
 		target = anyText
 	}
 	var arrived []string
-	surely := len(w.effects) == 0 && len(w.Watch) == 0
+	surely := c.name == "cd" && w.changes == 0 && len(w.Watch) == 0
 	for _, dir := range w.locate(target) {
 		logical := path.Clean(dir)
 		switch {
@@ -84,6 +98,7 @@ func (w *walker) unset(c *call) {
 }
 
 func (w *walker) shift(c *call) {
+	w.numbers(c)
 	if len(w.params) > 1 && len(c.args) == 0 {
 		w.params = slices.Concat(w.params[:1], w.params[2:])
 	} else {

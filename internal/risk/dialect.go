@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -33,18 +34,30 @@ func (w *walker) script(source string) stream {
 		w.doubt("uses syntax that " + w.dialect + " may read in its own way")
 		w.codeIn(source)
 	}
+	if strings.Contains(source, "\\\n") || strings.Contains(source, ")#") {
+		if disputed().MatchString(withoutQuoted(source, tree)) {
+			w.doubt("breaks a line or begins a comment where shells differ")
+			w.codeIn(strings.NewReplacer("\\\n", "\n", ")#", ");").Replace(source))
+		}
+	}
 	return w.statements(tree.Stmts)
 }
 
 func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
+	const longest = 256 << 10 // which also bounds the parser's recursion
+	if len(source) > longest {
+		return nil, errors.ErrUnsupported
+	}
 	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(source), "")
 }
 
 var (
+	// The parser and the shells disagree on a line that is continued inside a word or a comment.
+	disputed = lazy.Regexp(`[^ \t]\\\n|(^|[\s;&|()])#.*\\\n|\)#`)
 	// The modifiers, subscripts and flags of zsh, which bash takes as plain text beside a variable.
-	zshExpansion = lazy.Regexp(`\$\w+(:[a-zA-Z&]|\[)|\$[~=^+#]\S|\$\{\w+:[a-zA-Z]|(^|[\s;|&(])=\w|>[&>]?!|<\d*-\d*>`)
+	zshExpansion = lazy.Regexp(`\$\w+(:[a-zA-Z&]|\[)|\$[~=^+#]\S|\$\{\w+:[a-zA-Z]|(^|[\s;|&(])=\w|>[&>]?!|<\d*-\d*>|\{\W\.\.|\.\.\W\}`)
 	// In fish a backslash spells characters, also in single quotes, and backquotes are plain text.
-	fishEscape = lazy.Regexp("\\\\['\\\\]|`|\\$['\"{@*#?!$0-9]|\\$\\w+\\[|<<|<\\(|>\\(|>[?|]")
+	fishEscape = lazy.Regexp("\\\\['\\\\]|`|\\$['\"{@*#?!$0-9]|\\$\\w+\\[|<<|<\\(|>\\(|>[?|]|[^\\s&>]&[^&>]")
 	// In plain sh, these are commands and redirections.
 	bashOnly = lazy.Regexp(`\[\[|\(\(|&>|\$'|\$\[|>&[^\d-]`)
 )
@@ -87,7 +100,7 @@ func plainForFish(tree *syntax.File) bool {
 				return false
 			}
 		case *syntax.Word:
-			if slices.ContainsFunc(node.Parts, spellsCharacter) {
+			if slices.ContainsFunc(node.Parts, differsInFish) {
 				return false
 			}
 		default:
@@ -97,10 +110,13 @@ func plainForFish(tree *syntax.File) bool {
 	return true
 }
 
-func spellsCharacter(part syntax.WordPart) bool {
+func differsInFish(part syntax.WordPart) bool {
 	literal, isLiteral := part.(*syntax.Lit)
 	if !isLiteral {
 		return false
+	}
+	if strings.Contains(literal.Value, "[") && literal.Value != "[" { // fish has no such wildcard
+		return true
 	}
 	for _, escaped := range strings.Split(literal.Value, `\`)[1:] {
 		if escaped == "" || !strings.ContainsAny(escaped[:1], " ;()*?$#<>&|\"~[]{}") {

@@ -14,7 +14,7 @@ import (
 // disk reads the file system, and remembers what it has read.
 type disk struct {
 	nodes    map[string]node
-	listings map[string][]fs.DirEntry
+	listings map[string][]entry
 	globs    map[globKey]*regexp.Regexp
 }
 
@@ -26,7 +26,7 @@ type node struct {
 }
 
 func newDisk() disk {
-	return disk{map[string]node{}, map[string][]fs.DirEntry{}, map[globKey]*regexp.Regexp{}}
+	return disk{map[string]node{}, map[string][]entry{}, map[globKey]*regexp.Regexp{}}
 }
 
 func (d *disk) stat(file string) node {
@@ -44,17 +44,18 @@ func (d *disk) stat(file string) node {
 }
 
 // list returns the entries of a folder, or none if it cannot be read.
-func (d *disk) list(folder string) []fs.DirEntry {
+func (d *disk) list(folder string) []entry {
 	entries, seen := d.listings[folder]
-	if !seen {
-		entries, _ = os.ReadDir(folder)
-		d.listings[folder] = entries
-		for _, entry := range entries {
-			if entry.Type()&fs.ModeSymlink == 0 {
-				d.nodes[under(folder, entry.Name())] = node{exists: true, mode: entry.Type()}
-			}
+	if seen {
+		return entries
+	}
+	found, _ := os.ReadDir(folder)
+	for _, file := range found {
+		if entries = append(entries, entry{file.Name(), file.Type()}); file.Type()&fs.ModeSymlink == 0 {
+			d.nodes[under(folder, file.Name())] = node{exists: true, mode: file.Type()}
 		}
 	}
+	d.listings[folder] = entries
 	return entries
 }
 

@@ -45,7 +45,9 @@ type placement struct {
 // footprint gathers a command's effects. They are judged at the end, when every link that the command
 // makes is known, since the parts of a command need not run in the order they are written in.
 type footprint struct {
+	plans
 	effects    []effect
+	changes    int // how many of them are not reads
 	seen       map[effect]bool
 	placements map[string]placement
 	folders    map[string]bool // that the command may make
@@ -53,9 +55,15 @@ type footprint struct {
 	settled    []effect        // the changes, with their links followed
 
 	arrivedAt   []string // where the last cd leads if it works
-	staleNames  bool     // names were listed after the command had placed links
 	vague       bool     // some of the changes are to paths with holes
 	approximate bool     // some of the effects may not happen
+}
+
+func newFootprint() footprint {
+	return footprint{
+		plans: plans{added: map[string][]entry{}, murky: map[string]bool{}},
+		seen:  map[effect]bool{}, placements: map[string]placement{}, folders: map[string]bool{}, vacated: map[string]bool{},
+	}
 }
 
 // locate returns each absolute path that word may mean.
@@ -85,13 +93,13 @@ func (w *walker) record(how access, word string, tree bool) {
 	if w.steps++; len(word) > longestPath {
 		word = anyText
 	}
-	if w.seen == nil {
-		w.seen, w.folders, w.vacated = map[effect]bool{}, map[string]bool{}, map[string]bool{}
-	}
 	for _, file := range w.locate(word) {
 		found := effect{how, file, tree, len(w.Watch) > 0}
 		if !w.seen[found] {
 			w.seen[found], w.effects = true, append(w.effects, found)
+			if how != reads {
+				w.changes, w.approximate = w.changes+1, w.approximate || len(w.dirs) > 1
+			}
 		}
 		if how >= movesAway {
 			w.vacated[path.Clean(file)] = true
@@ -105,9 +113,6 @@ func (w *walker) record(how access, word string, tree bool) {
 
 // place notes that the command puts something at to, which later paths may lead through.
 func (w *walker) place(to string, what placement) {
-	if w.placements == nil {
-		w.placements = map[string]placement{}
-	}
 	for _, file := range w.locate(to) {
 		file = resolve(file, false, w.plannedLink)
 		if earlier, taken := w.placements[file]; taken && earlier != what && (earlier.isLink || what.isLink) {

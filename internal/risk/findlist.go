@@ -68,11 +68,16 @@ func (w *walker) listFiles(s *search) bool {
 	if !w.listFound {
 		return false
 	}
-	w.staleNames = w.staleNames || len(w.placements) > 0
+	w.indexPlans()
 	for _, root := range s.roots {
 		real := resolve(under(w.dirs[0], root), false, w.plannedLink)
-		if found := w.world.stat(real); found.exists && root != "" {
-			w.descend(s, &candidate{name: path.Base(root), speltPath: root, realPath: real, kind: found.mode.Type()}, 0)
+		kind := w.world.stat(real).mode
+		if w.folders[real] && !w.world.stat(real).exists {
+			kind = fs.ModeDir
+		}
+		there := root != "" && (w.world.stat(real).exists || w.isPlanned(real))
+		if there && !w.descend(s, &candidate{name: path.Base(root), speltPath: root, realPath: real, kind: kind}, 0) {
+			return false
 		}
 	}
 	for _, action := range s.actions {
@@ -86,19 +91,21 @@ func (w *walker) listFiles(s *search) bool {
 // absentName stands in where a search finds nothing.
 const absentName = "(nothing)"
 
-func (w *walker) descend(s *search, file *candidate, depth int) {
+// descend reports whether it could tell what is in every folder.
+func (w *walker) descend(s *search, file *candidate, depth int) bool {
 	if w.steps++; depth >= s.minDepth {
 		w.holds(s, s.expression, file, yes)
 	}
 	if !file.kind.IsDir() || depth >= s.maxDepth || file.pruned && !s.depthFirst || file.real() == "/proc" || file.real() == "/sys" {
-		return
+		return true
 	}
-	for _, entry := range w.world.list(file.real()) {
-		if w.exhausted() {
-			return
+	entries, foreseeable := w.entries(file.real())
+	for _, entry := range entries {
+		if w.exhausted() || !w.descend(s, &candidate{parent: file, name: entry.name, kind: entry.kind}, depth+1) {
+			return false
 		}
-		w.descend(s, &candidate{parent: file, name: entry.Name(), kind: entry.Type()}, depth+1)
 	}
+	return foreseeable
 }
 
 // holds evaluates t for file. reached says how sure it is that find gets as far as t.
@@ -128,6 +135,8 @@ func (w *walker) holds(s *search, t *term, file *candidate, reached truth) truth
 		return result
 	case "!":
 		return yes - w.holds(s, t.operands[0], file, reached)
+	case "-quit":
+		w.approximate = true
 	case "-prune":
 		file.pruned = file.pruned || reached == yes
 		return yes
@@ -166,7 +175,7 @@ func (w *walker) passes(test *term, file *candidate) truth {
 		return no
 	case "-empty", "-size", "-mtime", "-mmin":
 		// The command itself may change these before find looks.
-		if info, err := os.Lstat(file.real()); err == nil && len(w.effects) == 0 && len(w.Watch) == 0 {
+		if info, err := os.Lstat(file.real()); err == nil && w.changes == 0 && len(w.Watch) == 0 {
 			return measures(test.name, arg, info)
 		}
 	}

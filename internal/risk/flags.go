@@ -85,6 +85,9 @@ func (c *call) parseFlag(arg string, rest []string) []string {
 		typed, value, attached := strings.Cut(arg, "=")
 		return c.take(typed, value, attached, rest)
 	}
+	if !known(arg) && !numeric(arg) && c.program.flags[arg[:2]].value == noValue && !c.inert {
+		c.strange = append(c.strange, arg)
+	}
 	for at, letter := range arg[1:] {
 		typed := "-" + string(letter)
 		if c.program.flags[typed].value != noValue {
@@ -100,7 +103,7 @@ func (c *call) take(typed, value string, attached bool, rest []string) []string 
 	rule, listed := c.program.flags[typed]
 	if !listed {
 		rule = c.abbreviated(typed)
-		if !c.anyFlag || rule.name != "" || (wild(typed) && !c.inert) {
+		if !c.anyFlag || rule.name != "" || (!known(typed) && typed != "-"+someNumber && !c.inert) {
 			c.strange = append(c.strange, typed)
 		}
 		if rule.name == "" && attached {

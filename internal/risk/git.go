@@ -19,8 +19,14 @@ func (w *walker) git(c *call) stream {
 	if len(c.operands) == 0 {
 		return unknownStream
 	}
+	if slices.ContainsFunc(w.effects, func(e effect) bool {
+		name := path.Base(e.path)
+		return e.access != reads && (name == "config" || name == "HEAD" || e.tree && w.workingFolder() != w.judge.Dir)
+	}) {
+		w.doubt("git may run programs that are named in what the command has written")
+	}
 	watched := len(w.Watch)
-	output := w.subcommand(c.name, c.operands)
+	output := w.subcommand(c, c.operands)
 	if len(w.Watch) > watched || watched > 0 {
 		w.watchRepository()
 	}
@@ -30,13 +36,33 @@ func (w *walker) git(c *call) stream {
 // watchRepository has undo compare the whole of the repository, which may begin above the working folder.
 func (w *walker) watchRepository() {
 	for _, dir := range w.dirs {
-		for folder := w.world.real(dir); known(dir) && folder != "/"; folder = path.Dir(folder) {
-			if w.world.stat(folder + "/.git").exists {
-				w.watch(folder)
-				w.watchLinkedRepository(folder)
-				break
-			}
+		if folder := w.repositoryOf(dir); folder != "" {
+			w.watch(folder)
+			w.watchLinkedRepository(folder)
 		}
+	}
+}
+
+func (w *walker) repositoryOf(dir string) string {
+	for folder := w.world.real(dir); known(dir) && folder != "/"; folder = path.Dir(folder) {
+		if w.world.stat(folder + "/.git").exists {
+			return folder
+		}
+	}
+	return ""
+}
+
+func (w *walker) revParse(c *call) stream {
+	if top := w.repositoryOf(w.workingFolder()); top != "" && slices.Equal(c.args, []string{"--show-toplevel"}) {
+		return line(top)
+	}
+	return unknownStream
+}
+
+func (w *walker) gitConfig(c *call) {
+	asks := len(c.operands) > 0 && (c.operands[0] == "get" || c.operands[0] == "list")
+	if !asks && (len(c.operands) > 1 || len(c.operands) == 1 && !strings.Contains(c.operands[0], ".")) {
+		w.pass("settings", c.name)
 	}
 }
 
@@ -55,7 +81,7 @@ func (w *walker) watchLinkedRepository(folder string) {
 
 // revisions is for commands that show files as they are or were, as in "git show HEAD:.env".
 func (w *walker) revisions(c *call) {
-	for _, operand := range c.operands {
+	for _, operand := range slices.Concat(c.operands, c.values("-L")) {
 		w.read(operand[strings.IndexByte(operand, ':')+1:])
 	}
 }
@@ -90,6 +116,8 @@ func (w *walker) build(c *call) {
 	w.suspect(c.args)
 	for i, arg := range c.args {
 		switch {
+		case arg == "deploy" && c.name == "mvn":
+			w.pass("sends", c.name+" "+arg)
 		case (arg == "install" || arg == "uninstall") && strings.HasSuffix(c.name, "make"):
 			w.pass("packages", c.name+" "+arg)
 		case arg == "-o" && i+1 < len(c.args):

@@ -3,7 +3,6 @@ package risk
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/pattern"
@@ -11,7 +10,6 @@ import (
 
 // glob returns the names that match a shell pattern, in the form that the shell would give them.
 func (w *walker) glob(glob string) []string {
-	w.staleNames = w.staleNames || len(w.placements) > 0
 	if known(glob) && len(w.dirs) == 1 && (glob[0] == '/' || known(w.dirs[0])) && (w.dialect == "bash" || !strings.Contains(glob, "**")) {
 		if matches, complete := w.matches(glob); complete {
 			return matches
@@ -32,35 +30,42 @@ func (w *walker) matches(glob string) (paths []string, complete bool) {
 		}
 		var next []string
 		for _, parent := range paths {
-			for _, name := range w.namesMatching(parent, element) {
+			names, foreseeable := w.namesMatching(parent, element, i > 0 && pattern.HasMeta(strings.Join(elements[:i], "/"), 0))
+			for _, name := range names {
 				next = append(next, parent+name+separator)
 			}
-			if w.steps++; len(next) > most || w.exhausted() {
+			if w.steps++; !foreseeable || len(next) > most || w.exhausted() {
 				return nil, false
 			}
 		}
 		paths = next
 	}
-	if !pattern.HasMeta(elements[len(elements)-1], 0) {
-		paths = slices.DeleteFunc(paths, func(match string) bool { return !w.world.stat(under(w.dirs[0], match)).exists })
-	}
 	return paths, true
 }
 
-func (w *walker) namesMatching(parent, element string) (names []string) {
-	if !pattern.HasMeta(element, 0) {
-		return []string{unescape(element)}
+// namesMatching returns false if it cannot tell. After a wildcard, even a plain name has to exist.
+func (w *walker) namesMatching(parent, element string, afterWildcard bool) (names []string, foreseeable bool) {
+	if !pattern.HasMeta(element, 0) && !afterWildcard {
+		return []string{unescape(element)}, true
+	}
+	folder := under(w.dirs[0], parent)
+	entries, foreseeable := w.entries(folder)
+	if element == "" || element == "." || element == ".." {
+		if w.world.isFolder(folder) || w.folders[path.Clean(folder)] {
+			names = []string{element}
+		}
+		return names, true
 	}
 	hiddenToo := strings.HasPrefix(unescape(element), ".")
 	if hiddenToo && w.dialect != "zsh" && w.world.match(element, "..", 0) {
 		names = []string{".."} // as in dash, and in bash before 5.2
 	}
-	for _, entry := range w.world.list(under(w.dirs[0], parent)) {
-		if name := entry.Name(); (hiddenToo || name[0] != '.') && w.world.match(element, name, 0) {
-			names = append(names, name)
+	for _, entry := range entries {
+		if (hiddenToo || entry.name[0] != '.') && w.world.match(element, entry.name, 0) {
+			names = append(names, entry.name)
 		}
 	}
-	return names
+	return names, foreseeable
 }
 
 // vaguePath returns a word that stands for whatever glob could match.

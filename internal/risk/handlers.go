@@ -88,6 +88,10 @@ func handlers() map[string]handler {
 		"watchCommand": quiet((*walker).watchCommand),
 		"wget":         quiet((*walker).wget),
 		"which":        (*walker).which,
+		"jq":           quiet((*walker).jq),
+		"numbers":      quiet((*walker).numbers),
+		"revParse":     (*walker).revParse,
+		"gitConfig":    quiet((*walker).gitConfig),
 		"xargs":        quiet((*walker).xargs),
 		"zip":          quiet((*walker).zip),
 	}

@@ -71,6 +71,7 @@ func (w *walker) whileLoop(node *syntax.WhileClause) {
 	if name, separator, reads := w.readsItems(node); reads {
 		w.TakesInput = w.TakesInput || w.input == stream{}
 		w.each(name, w.input.items(separator), node.Do)
+		w.assign(name, anyText, false)
 		return
 	}
 	w.shareInput()
@@ -112,6 +113,11 @@ func clearsIFS(assignment *syntax.Assign) bool {
 }
 
 func (w *walker) define(node *syntax.FuncDecl) {
+	if node.Name == nil {
+		w.doubt("has a function with no name, which zsh runs at once")
+		w.callFunction(node.Body, nil)
+		return
+	}
 	if earlier, exists := w.functions[node.Name.Value]; exists && earlier.body != node.Body {
 		w.doubt("defines " + node.Name.Value + " twice")
 	}

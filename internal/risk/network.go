@@ -14,7 +14,7 @@ func isRemote(word string) bool {
 
 // contact is for a request that carries nothing of the user's, unless the command puts it in an argument.
 func (w *walker) contact(c *call) {
-	carries := w.personal || wild(strings.Join(c.args, "")) || slices.ContainsFunc(c.values("-H"), carriesSecret) ||
+	carries := w.personal || !known(strings.ReplaceAll(strings.Join(c.args, ""), someNumber, "")) || slices.ContainsFunc(c.values("-H"), carriesSecret) ||
 		slices.ContainsFunc(c.values("--header"), carriesSecret)
 	if carries {
 		w.pass("sends", c.name)

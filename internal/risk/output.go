@@ -29,7 +29,9 @@ func (w *walker) echo(c *call) stream {
 
 func (w *walker) printf(c *call) stream {
 	output := formatted(c.operands)
-	if len(c.operands) > 0 && (w.dialect == "zsh" && strings.ContainsAny(c.operands[0], "dixX*") && slices.ContainsFunc(c.operands[1:], wild) ||
+	if len(c.operands) > 0 && (w.dialect == "zsh" && zshNumeric().MatchString(c.operands[0]) && slices.ContainsFunc(c.operands[1:], func(arg string) bool {
+		return wild(arg) || strings.ContainsAny(arg, "[=") || known(w.lookUp(arg)) && !numeric(arg)
+	}) ||
 		strings.Contains(c.operands[0], "%n")) {
 		w.doubt("printf may evaluate its arguments")
 	}
@@ -40,7 +42,10 @@ func (w *walker) printf(c *call) stream {
 	return output
 }
 
-var hugeWidth = lazy.Regexp(`%\D?\d{4}`)
+var (
+	hugeWidth  = lazy.Regexp(`%\D?\d{4}`)
+	zshNumeric = lazy.Regexp(`%[^a-zA-Z%]*[dioxXueEfgG*]`)
+)
 
 func formatted(operands []string) stream {
 	if len(operands) == 0 || !known(operands[0]) || hugeWidth().MatchString(operands[0]) {
@@ -99,7 +104,7 @@ func (w *walker) date(c *call) stream {
 	for _, operand := range c.operands {
 		if format, isFormat := strings.CutPrefix(operand, "+"); isFormat {
 			output = line(dated(format))
-		} else if !c.has("-j") && known(operand) {
+		} else if !c.has("-j") && !wild(operand) {
 			w.pass("system", c.name+" "+shown(operand))
 		}
 	}

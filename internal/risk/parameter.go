@@ -21,6 +21,10 @@ func (w *walker) parameter(node *syntax.ParamExp) []string {
 	}
 
 	operandsKnown := w.operands(node)
+	if node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "=") && (value == "" || !known(value) || several) {
+		w.assign(name, anyText, false)
+		value = anyText
+	}
 	switch {
 	case node.Length:
 		return []string{someNumber}
@@ -34,9 +38,6 @@ func (w *walker) parameter(node *syntax.ParamExp) []string {
 		if err == nil && value != "" {
 			return []string{result}
 		}
-	}
-	if node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "=") {
-		w.assign(name, anyText, false)
 	}
 	if node.Exp != nil && strings.ContainsAny(node.Exp.Op.String(), "-=") && !known(value) && operandsKnown {
 		return []string{anyText, w.text(node.Exp.Word)} // the default is one thing that it may well be

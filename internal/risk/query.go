@@ -10,10 +10,22 @@ func (w *walker) search(c *call) stream {
 	if !c.has("-e", "-f") && len(files) > 0 {
 		files = files[1:]
 	}
-	if w.readAll(files); len(files) > 0 {
+	if len(files) == 0 && (c.has("-r") || c.input == stream{} && !strings.HasSuffix(c.name, "grep")) {
+		files = []string{"."}
+	}
+	w.readAll(files)
+	switch {
+	case c.has("-c") && len(c.operands) <= 2 && len(c.flags) == 1:
+		return line(someNumber)
+	case len(files) > 0:
 		return unknownStream
 	}
 	return c.input
+}
+
+// jq skips the names and values that follow --arg and its kin.
+func (w *walker) jq(c *call) {
+	w.readAll(c.operands[min(len(c.values("--arg"))+1, len(c.operands)):])
 }
 
 func (w *walker) pager(c *call) {

@@ -38,6 +38,8 @@ type Assessment struct {
 	Targets []change.Target
 	// Watch holds the folders in which it may change more than that.
 	Watch []string
+	// Shallow holds those in which it changes only entries, under names such as a date that are not known.
+	Shallow []string
 	// Vouched is set if the user's list of allowed commands kept it from being Unknown.
 	Vouched bool
 	// Lasting is set if it does something that putting files back cannot reverse.
@@ -136,7 +138,7 @@ func (j *Judge) assess(command string, world *world, inDetail bool) Assessment {
 }
 
 func (j *Judge) walk(command string, world *world, listFound bool) (w *walker) {
-	w = &walker{judge: j, world: world, listFound: listFound, dialect: j.Shell, state: state{dirs: []string{j.Dir}}}
+	w = &walker{judge: j, world: world, listFound: listFound, dialect: j.Shell, state: state{dirs: []string{j.Dir}}, footprint: newFootprint()}
 	defer func() {
 		if fault := recover(); fault != nil { // in a parser, say; the command must still get a level
 			w.doubt(fmt.Sprintf("the analysis failed (%v)", fault))

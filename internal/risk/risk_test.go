@@ -118,7 +118,7 @@ func TestVouching(t *testing.T) {
 	s.Allow = [][]string{{"go", "test"}, {"make"}, {"rm"}, {"xargs"}, {"sh"}}
 	s.expect(t, Writes, "go test ./...", `"go" 'test'`, "timeout 9 go test -run X | tail", "cd sub && make", "sh -c make")
 	s.expect(t, Unknown, "go testx", "go vet", "./go test", "go test; frobnicate", "go test $(frobnicate)", "GOFLAGS=-x go test", "PATH=. make",
-		"cd /etc && make", "ls | xargs frobnicate", "sh -c frobnicate", "make > $UNSET")
+		"cd /etc && make", "ls | xargs frobnicate", "sh -c frobnicate", "make > $UNSET", "make -C ../away", "make -C..", "go test -coverprofile=/etc/x")
 	s.expect(t, Risky, "rm a.txt", "go test > /etc/x", "go test; rm a.txt", "sudo make", "make install", "go test -exec 'rm -rf sub'")
 	got := s.Assess("go test")
 	want.Equal(t, got.Reasons(), []string{"your config allows go test"})
@@ -131,6 +131,9 @@ func TestReasonsAndEffects(t *testing.T) {
 		"ls":                           {"changes nothing and sends nothing", ""},
 		"rm -r sub sub/deep":           {"deletes sub and sub/deep", "deletes 3 files, 11 bytes"},
 		"rm missing":                   {"deletes missing", "deletes nothing that is there now"},
+		"rm a.txt $UNSET":              {"deletes a.txt; deletes files, not known until it runs", "deletes at least 1 file, 8 bytes"},
+		"test -s b.txt && rm b.txt":    {"deletes b.txt", "deletes up to 1 file, 6 bytes"},
+		"cd sub && rm c.txt":           {"deletes sub/c.txt", "deletes 1 file, 4 bytes"},
 		"rmdir other":                  {"deletes other", "deletes 1 folder"},
 		"find . -name '*.log' -delete": {"deletes sub/e f.log", "deletes 1 file, 2 bytes"},
 		"find sub -user x -delete":     {"deletes sub, sub/c.txt and 3 more", "deletes up to 3 files, 11 bytes"},
@@ -165,6 +168,7 @@ func TestWorkIsBounded(t *testing.T) {
 		strings.Repeat("( ", 5000) + "ls" + strings.Repeat(" )", 5000),
 		"x=aaaaaaaa; " + strings.Repeat("x=$x$x; ", 60) + "touch $x",
 		`x='eval "$x"'; eval "$x"`,
+		strings.Repeat("$(", 700_000),
 		"touch {1..999999999}",
 		strings.Repeat("strace ", 200) + "ls",
 		strings.Repeat("env ", 20000) + "frobnicate",

@@ -1,7 +1,6 @@
 package risk
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,12 @@ import (
 
 // simple walks a command with its assignments.
 func (w *walker) simple(node *syntax.CallExpr) stream {
+	defer func(outer bool) { w.unordered = outer }(w.unordered)
+	w.unordered = false
 	args := w.fields(node.Args...)
+	if w.unordered && !w.emptied {
+		w.withNone(func() { w.simple(node) })
+	}
 	before := w.state
 	var names []string
 	for _, assignment := range node.Assigns {
@@ -40,6 +44,13 @@ func (w *walker) simple(node *syntax.CallExpr) stream {
 	return w.callFunction(defined.body, args[1:])
 }
 
+// withNone walks a command as it would be if its list of files were empty.
+func (w *walker) withNone(walk func()) {
+	defer func(emptied, approximate bool) { w.emptied, w.approximate = emptied, approximate }(w.emptied, w.approximate)
+	w.emptied = true
+	w.perhaps(walk)
+}
+
 // run judges a program or a built-in command with its arguments.
 func (w *walker) run(args []string) stream {
 	if w.steps += statementSteps + len(args)/4; len(args) == 0 || w.exhausted() {
@@ -62,65 +73,16 @@ func (w *walker) run(args []string) stream {
 	case !program.builtin || name != args[0]:
 		defer func(outer state) { w.state = outer }(w.state)
 	}
-	if len(args) == 2 && (args[1] == "--version" || args[1] == "--help") && !program.builtin && !program.grave() {
+	if len(args) == 2 && (args[1] == "--version" || args[1] == "--help") && !program.builtin && program.heedsHelp(name) {
 		return unknownStream
 	}
 	return w.call(name, program, args[1:])
 }
 
-func (p *program) grave() bool { return p.verdict != "" && findVerdict(p.verdict).level == Risky }
-
-var systemPrograms = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin", "/opt/homebrew/bin"}
-
-// identify returns the table's name for a program, and whether it can be taken to be that program.
-func (w *walker) identify(word string) (name string, trusted bool) {
-	name, trusted = word, known(word) && !strings.Contains(word, " ")
-	if strings.Contains(word, "/") {
-		name, trusted = path.Base(word), trusted && slices.Contains(systemPrograms, word[:max(strings.LastIndex(word, "/"), 0)])
-		if !trusted && known(word) && w.judge.programs[name] == nil {
-			name = path.Base(w.world.real(under(w.dirs[0], word)))
-		}
-	} else if _, exported := w.judge.Getenv("BASH_FUNC_" + word + "%%"); exported || w.shadowed(word) {
-		trusted = false
-	}
-	if w.judge.programs[name] == nil { // as in mkfs.ext4 and python3.12, or RM where letter case does not count
-		plain, _, _ := strings.Cut(strings.ToLower(name), ".")
-		return plain, false
-	}
-	return name, trusted
-}
-
-// shadowed reports whether the working folder, which anyone may have written, supplies the program.
-func (w *walker) shadowed(name string) bool {
-	return slices.ContainsFunc(w.world.localPath, func(folder string) bool {
-		return slices.ContainsFunc(w.dirs, func(dir string) bool { return w.world.stat(under(under(dir, folder), name)).exists })
-	})
-}
-
-// allowed returns the entry of the user's list that args begin with. It holds only where undo does.
-func (w *walker) allowed(args []string) string {
-	for _, words := range w.judge.Allow {
-		if len(args) >= len(words) && slices.Equal(args[:len(words)], words) && w.staysHere() {
-			return strings.Join(words, " ")
-		}
-	}
-	return ""
-}
-
-// stranger is for a program that is not in the table.
-func (w *walker) stranger(args []string) {
-	switch name := args[0]; {
-	case !known(name):
-		w.doubt("runs a program whose name is not known until then")
-		w.runsUnseen = true
-		w.codeIn(fill(strings.Join(args, " "), ' '))
-	case strings.Contains(name, "/"):
-		w.doubt("runs " + shown(name) + ", which nacre cannot see into")
-		w.runsUnseen = true
-	default:
-		w.doubt("nacre does not know what " + shown(name) + " does")
-	}
-	w.suspect(args)
+// heedsHelp is false for programs that may act whatever they are given, or load the project first.
+func (p *program) heedsHelp(name string) bool {
+	return p.verdict != "service" && p.verdict != "process" && p.verdict != "device" &&
+		!slices.Contains([]string{"pytest", "tox", "rake", "gradle", "mvn", "parallel"}, name)
 }
 
 // call applies a row of the table to the arguments.
@@ -167,7 +129,7 @@ func (c *call) promised(w *walker, otherwise stream) stream {
 	case "name":
 		return line(someName)
 	case "number":
-		return stream{text: someNumber + "\n", loose: c.name == "seq"}
+		return stream{text: someNumber + "\n", loose: c.name != "wc" && c.name != "nproc"}
 	case "lines":
 		if c.input != (stream{}) && (c.handler == nil || otherwise == c.input) && c.has("-z", "-Z") == strings.Contains(c.input.text, "\x00") {
 			w.approximate = true
@@ -182,9 +144,10 @@ func (w *walker) useOperands(c *call) stream {
 	for i, operand := range c.operands {
 		switch role := c.role(i); role {
 		case "command":
+			defer w.orElse(w.state) // it may not reach the shell's own commands
 			return w.run(c.operands[i:])
 		case "sub":
-			return w.subcommand(c.name, c.operands[i:])
+			return w.subcommand(c, c.operands[i:])
 		case "":
 			w.doubt("nacre does not know what " + c.name + " does with " + shown(operand))
 		default:
@@ -194,7 +157,11 @@ func (w *walker) useOperands(c *call) stream {
 	return unknownStream
 }
 
-func (w *walker) subcommand(parent string, args []string) stream {
+func (w *walker) subcommand(c *call, args []string) stream {
+	parent := c.name
+	if len(args) > 1 && (len(c.strange) > 0 || strings.HasPrefix(args[0], "+")) && w.judge.programs[parent+" "+args[0]] == nil {
+		w.subcommand(c, args[1:]) // the first may be the value of a flag
+	}
 	name := parent + " " + args[0]
 	program := w.judge.programs.find(name)
 	if program == nil {
@@ -215,7 +182,7 @@ func (w *walker) use(c *call, role, word, subject string) {
 	case "read":
 		w.read(word)
 	case "write":
-		if word != "-" || c.name == "tee" || c.name == "touch" {
+		if word != "-" || !slices.Contains([]string{"curl", "wget", "uniq", "xxd", "iconv", "base64"}, c.name) {
 			w.change(writes, word)
 		}
 	case "folder":

@@ -58,7 +58,7 @@ func (s *sedScript) commands() bool {
 			s.rest = strings.TrimLeft(s.rest, " 0123456789")
 		case ':', 'b', 't', 'T':
 			s.rest = strings.TrimLeft(s.rest, " ")
-			s.upTo("; \t\n")
+			s.upTo("; \t\n#")
 		case '#':
 			s.upTo("\n")
 		case 'a', 'i', 'c':

@@ -90,7 +90,7 @@ func (w *walker) tally() string {
 	}
 
 	var clauses []string
-	if deletes && !w.vague && len(w.Watch) == 0 && deleted == (count{}) {
+	if deletes && !w.vague && len(w.Watch)+len(w.folders) == 0 && moved == (count{}) && created == (count{}) && deleted == (count{}) {
 		clauses = append(clauses, "deletes nothing that is there now")
 	}
 	for _, clause := range []struct {
@@ -98,7 +98,7 @@ func (w *walker) tally() string {
 		count
 	}{{"deletes", deleted}, {"moves", moved}, {"changes", changed}, {"creates", created}} {
 		if clause.count != (count{}) {
-			clause.cut = clause.cut || len(w.Watch) > 0 && !w.approximate && w.Level >= Unknown
+			clause.cut = clause.cut || (w.vague || len(w.Watch) > 0 && w.Level >= Unknown) && !w.approximate
 			clauses = append(clauses, clause.verb+" "+clause.describe(w.approximate))
 		}
 	}

@@ -37,7 +37,7 @@ func (s *scene) contents(t *testing.T) map[string]string {
 
 // foresees reports whether undo would have been told about file.
 func (a Assessment) foresees(file string, isNewFolder bool) bool {
-	return change.Within(file, a.Watch...) || slices.ContainsFunc(a.Targets, func(target change.Target) bool {
+	return change.Within(file, a.Watch...) || slices.Contains(a.Shallow, filepath.Dir(file)) || slices.ContainsFunc(a.Targets, func(target change.Target) bool {
 		return file == target.Path || target.Tree && change.Within(file, target.Path) || isNewFolder && change.Within(target.Path, file)
 	})
 }

@@ -10,9 +10,9 @@ import (
 
 var (
 	// counters are set by the shell, whatever the environment or a script says.
-	counters = []string{"$", "?", "#", "!", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS", "SHLVL"}
+	counters = []string{"$", "?", "#", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS", "SHLVL"}
 	// volatile variables are rewritten by the shell as it goes.
-	volatile = []string{"_", "REPLY", "OPTARG", "MAPFILE", "BASH_REMATCH", "BASH_COMMAND", "MATCH", "match", "reply", "argv"}
+	volatile = []string{"_", "!", "REPLY", "OPTARG", "MAPFILE", "BASH_REMATCH", "BASH_COMMAND", "MATCH", "match", "reply", "argv"}
 	// shellSettings change how the shell finds, reads or runs commands.
 	shellSettings = []string{
 		"PATH", "IFS", "ENV", "CDPATH", "FPATH", "GLOBIGNORE", "EXECIGNORE", "SHELLOPTS", "PROMPT_COMMAND", "PROMPT", "PS0", "PS1", "PS2", "PS4",
@@ -119,6 +119,9 @@ func (w *walker) declaration(node *syntax.DeclClause) {
 	if kind == "readonly" || kind == "nameref" {
 		w.doubt(kind + " changes how variables behave")
 	}
+	if kind != "export" && (len(w.callStack) == 0 || slices.ContainsFunc(node.Args, func(arg *syntax.Assign) bool { return arg.Name == nil })) {
+		defer w.orElse(w.state) // it may fail, or only print
+	}
 	for _, arg := range node.Args {
 		if arg.Name != nil {
 			w.locals = append(w.locals, arg.Name.Value)
@@ -146,87 +149,5 @@ func (w *walker) declared(kind, word string) {
 	name, _, _ := strings.Cut(word, "=")
 	if syntax.ValidName(name) {
 		w.assign(name, anyText, true)
-	}
-}
-
-// arithmetic walks an expression. Shells evaluate a variable's text as an expression in turn, and run
-// any substitution in it, so only numbers are harmless.
-func (w *walker) arithmetic(expression syntax.ArithmExpr) {
-	switch node := expression.(type) {
-	case nil:
-	case *syntax.BinaryArithm:
-		target, _ := node.X.(*syntax.Word)
-		operator := node.Op.String()
-		assigns := strings.HasSuffix(operator, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, operator)
-		if operator != "=" || target == nil || target.Lit() == "" {
-			w.arithmetic(node.X)
-		}
-		if w.arithmetic(node.Y); assigns {
-			w.counted(target)
-		}
-	case *syntax.UnaryArithm:
-		if w.arithmetic(node.X); node.Op == syntax.Inc || node.Op == syntax.Dec {
-			target, _ := node.X.(*syntax.Word)
-			w.counted(target)
-		}
-	case *syntax.ParenArithm:
-		w.arithmetic(node.X)
-	case *syntax.Word:
-		w.operand(w.text(node))
-	default:
-		w.doubt("uses arithmetic that nacre cannot follow")
-	}
-}
-
-func (w *walker) operand(text string) {
-	if syntax.ValidName(text) && !slices.Contains(volatile, text) {
-		v, isSet := w.variableIn(w.state, text)
-		if !isSet {
-			return
-		}
-		text = v.value
-	}
-	if strings.Trim(text, "0123456789 +-*/%()#.@"+someNumber) != "" && !strings.HasPrefix(text, "0x") || strings.ContainsAny(text, "[="+wildHoles) {
-		w.doubt("does arithmetic on text, which can run commands")
-		w.codeIn(text)
-	}
-}
-
-func (w *walker) counted(target *syntax.Word) {
-	if target != nil && target.Lit() != "" {
-		w.assign(target.Lit(), someNumber, false)
-	}
-}
-
-// condition walks the inside of [[ ]].
-func (w *walker) condition(expression syntax.TestExpr) {
-	switch node := expression.(type) {
-	case *syntax.BinaryTest:
-		compares := slices.Contains([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, node.Op.String())
-		for _, side := range []syntax.TestExpr{node.X, node.Y} {
-			if word, isWord := side.(*syntax.Word); isWord && compares {
-				w.arithmetic(word)
-			} else {
-				w.condition(side)
-			}
-		}
-	case *syntax.UnaryTest:
-		if word, isWord := node.X.(*syntax.Word); isWord && (node.Op == syntax.TsVarSet || node.Op == syntax.TsRefVar) {
-			w.variableNamed(w.text(word))
-		} else {
-			w.condition(node.X)
-		}
-	case *syntax.ParenTest:
-		w.condition(node.X)
-	case *syntax.Word:
-		w.text(node)
-	}
-}
-
-// variableNamed is for a word that is taken as a name, in which a subscript would be evaluated.
-func (w *walker) variableNamed(name string) {
-	if !syntax.ValidName(name) {
-		w.doubt("takes " + shown(name) + " as the name of a variable, which can run commands")
-		w.codeIn(name)
 	}
 }

@@ -2,7 +2,6 @@ package risk
 
 import (
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -16,10 +15,13 @@ type walker struct {
 	world   *world
 	dialect string
 
-	input        stream // of the command in hand; the zero value is the terminal
-	vouched      string // the entry of Allow that the command in hand matches
-	onlyRisky    bool   // the text in hand may not be a command at all
-	steps, depth int
+	input     stream // of the command in hand; the zero value is the terminal
+	vouched   string // the entry of Allow that the command in hand matches
+	onlyRisky bool   // the text in hand may not be a command at all
+	// unordered is set while a command has words that may come in any order, or not at all. emptied is
+	// set while it is tried without them.
+	unordered, emptied bool
+	steps, depth       int
 
 	escapes   []state // at each break, continue or return that has yet to land
 	locals    []string
@@ -63,8 +65,17 @@ func (w *walker) shareInput() {
 }
 
 func (w *walker) subshell(list []*syntax.Stmt) stream {
-	defer func(outer state, input stream) { w.state, w.input = outer, input }(w.state, w.input)
+	defer func(input stream) { w.input = input }(w.input)
+	defer w.leaveSubshell(w.state)
 	return w.statements(list)
+}
+
+func (w *walker) leaveSubshell(outer state) {
+	if w.dialect == "fish" { // it has none
+		w.orElse(outer)
+	} else {
+		w.state = outer
+	}
 }
 
 func (w *walker) processSubstitution(node *syntax.ProcSubst) {
@@ -83,7 +94,10 @@ func (w *walker) statement(node *syntax.Stmt) stream {
 	w.depth++
 	defer func(input stream) { w.input, w.depth = input, w.depth-1 }(w.input)
 	if node.Background || node.Coprocess {
-		defer func(outer state) { w.state = outer }(w.state)
+		defer w.leaveSubshell(w.state)
+	}
+	if len(node.Redirs) > 0 { // if one fails, the command is skipped
+		defer w.orElse(w.state)
 	}
 	diverted := w.redirections(node.Redirs)
 	if output := w.command(node.Cmd); !diverted {
@@ -104,6 +118,7 @@ func (w *walker) command(command syntax.Command) stream {
 	case *syntax.Block:
 		return w.statements(node.Stmts)
 	case *syntax.TimeClause:
+		defer w.orElse(w.state) // in some shells it is a program
 		return w.statement(node.Stmt)
 	case *syntax.IfClause:
 		w.ifClause(node)
@@ -150,8 +165,12 @@ func (w *walker) binary(node *syntax.BinaryCmd) stream {
 		return unknownStream
 	}
 	var stopped []state
+	tested := false // something has come that is there to say yes or no
 	for _, link := range chain(node) {
+		before, dirs := w.changes, w.dirs
 		w.statement(link)
+		w.approximate = w.approximate || tested && w.changes > before
+		tested = tested || w.changes == before && slices.Equal(dirs, w.dirs)
 		stopped = append(stopped, w.state)
 		if call, isCall := link.Cmd.(*syntax.CallExpr); isCall && w.arrivedAt != nil && !link.Negated && w.isPlainCd(call) {
 			w.dirs = w.arrivedAt // what follows runs only if the cd worked
@@ -185,9 +204,9 @@ func chain(node *syntax.BinaryCmd) (links []*syntax.Stmt) {
 // perhaps walks what may or may not run.
 func (w *walker) perhaps(walk func()) {
 	defer w.orElse(w.state)
-	before := len(w.effects)
+	before := w.changes
 	walk()
-	w.approximate = w.approximate || len(w.effects) > before
+	w.approximate = w.approximate || w.changes > before
 }
 
 func (w *walker) ifClause(node *syntax.IfClause) {
@@ -213,67 +232,4 @@ func (w *walker) caseClause(node *syntax.CaseClause) {
 			w.statements(item.Stmts)
 		})
 	}
-}
-
-// redirections reports whether the statement's output is other than what its command prints.
-func (w *walker) redirections(list []*syntax.Redirect) (diverted bool) {
-	for _, redirect := range list {
-		descriptor := ""
-		if redirect.N != nil {
-			descriptor = redirect.N.Value
-		}
-		if name, named := strings.CutPrefix(descriptor, "{"); named {
-			w.assign(strings.TrimSuffix(name, "}"), someNumber, false)
-		}
-		if redirect.Op.String()[0] == '<' && redirect.Op != syntax.RdrInOut {
-			w.redirectInput(redirect, descriptor)
-			continue
-		}
-		for _, file := range w.fields(redirect.Word) {
-			diverted = diverted || descriptor != "2" || file != "/dev/null"
-			switch {
-			case redirect.Op != syntax.DplOut || !numeric(strings.TrimSuffix(file, "-")):
-				w.change(writes, file)
-			case file != "1" && file != "2" && file != "-":
-				w.doubt("writes to descriptor " + shown(file))
-			}
-		}
-	}
-	return diverted
-}
-
-func (w *walker) redirectInput(redirect *syntax.Redirect, descriptor string) {
-	input := unknownStream
-	switch redirect.Op {
-	case syntax.WordHdoc:
-		input = line(w.text(redirect.Word))
-	case syntax.Hdoc, syntax.DashHdoc:
-		input = w.document(redirect)
-	case syntax.DplIn:
-		w.text(redirect.Word)
-	default:
-		for _, file := range w.fields(redirect.Word) {
-			if w.read(file); strings.HasPrefix(file, anyText) {
-				w.doubt("reads from a name that is not known until it runs, which could be a network address")
-			}
-		}
-	}
-	switch {
-	case descriptor == "" || descriptor == "0":
-		w.input = input
-	case descriptor == "1" || descriptor == "2" || len(descriptor) > 1: // /dev/stdout would then open that file for writing
-		w.doubt("reads through descriptor " + descriptor)
-	}
-}
-
-func (w *walker) document(redirect *syntax.Redirect) stream {
-	if redirect.Hdoc == nil {
-		return line("")
-	}
-	if marker := redirect.Word.Lit(); marker == "" || strings.Contains(marker, `\`) {
-		return stream{text: redirect.Hdoc.Lit()}
-	}
-	s := speller{walker: w, joined: true}
-	s.parts(redirect.Hdoc.Parts, true)
-	return stream{text: s.text.String()}
 }

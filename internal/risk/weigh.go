@@ -25,6 +25,11 @@ func (w *walker) judgeEffects() {
 	)
 	for _, e := range w.effects {
 		spelt := e.path
+		if strings.Contains(spelt, someNumber) { // a variable that was never set leaves nothing there
+			if why := w.world.delicate(path.Clean(strings.ReplaceAll(spelt, someNumber, "")), false); why != "" && (e.access != reads || why == mayHoldCredentials) {
+				w.Raise(Unknown, "may use "+w.world.name(strings.ReplaceAll(spelt, someNumber, ""))+", "+why)
+			}
+		}
 		for _, e.path = range w.resolved(e) {
 			found := w.weighRead(e.path, spelt)
 			if e.access != reads {
@@ -58,19 +63,24 @@ func (w *walker) listed(files []string) string {
 	return amount.List(slices.Compact(files), mostNamed)
 }
 
-const anyNameInHome = "which includes any credentials in the home folder"
+var usualCredentials = []string{"id_rsa", "id_ed25519", "credentials", ".netrc", ".pgpass", ".bash_history"}
 
 func (w *walker) weighRead(file, spelt string) complaint {
 	why := w.world.guarded(file)
 	if why == "" && spelt != file && path.Clean(spelt) != file && secret.SensitivePath(spelt) {
-		why = "which may hold credentials"
+		why = mayHoldCredentials
 	}
 	if why != "" {
 		w.Lasting = w.Lasting || change.Within(file, "/dev")
 		return complaint{Risky, reads.verb(), why}
 	}
-	if folder := strings.TrimSuffix(file, "/"+somePath); change.Within(w.world.home, folder) || folder == "" {
-		return complaint{Unknown, reads.verb(), anyNameInHome}
+	folder, rest, holed := strings.Cut(file, "/"+somePath)
+	if folder != "" && !change.Within(w.world.home, folder) && folder != w.world.home+"/.config" {
+		return complaint{}
+	}
+	glob := fill(path.Base(somePath+rest), '*')
+	if !holed || slices.ContainsFunc(usualCredentials, func(name string) bool { return w.world.match(glob, name, 0) }) {
+		return complaint{Unknown, reads.verb(), "which includes any credentials in the home folder"}
 	}
 	return complaint{}
 }
@@ -103,10 +113,8 @@ func (w *walker) weighChange(e effect, spelt string) complaint {
 	case why != "":
 		found.level, found.why = Risky, why
 		w.Lasting = w.Lasting || isKernels(e.path)
-	case wild(spelt), wild(e.path), !known(e.path) && w.mayMeetLink(sure, e.path):
-		found.level, found.why = max(found.level, Unknown), "which is not known until it runs"
-	case e.followsLinks() && w.staleNames:
-		found.level, found.why = max(found.level, Unknown), "perhaps through a link that it makes"
+	case wild(spelt), wild(e.path), !known(e.path) && w.mayMeet(sure, e.path, fs.ModeSymlink):
+		found.level, found.why = max(found.level, Unknown), "not known until it runs"
 	case e.access < movesAway && strings.HasPrefix(path.Base(e.path), "-"):
 		found.level, found.why = Unknown, "whose name looks like a flag"
 	}
@@ -116,6 +124,10 @@ func (w *walker) weighChange(e effect, spelt string) complaint {
 	case known(e.path) && !wild(spelt):
 		w.settled = append(w.settled, e)
 	case strings.Contains(e.path, scratchName) && w.world.inTemp(e.path) && !wild(e.path): // new, so nothing is lost
+	case !wild(e.path+spelt) && w.world.isFolder(sure) && !w.mayMeet(sure, e.path, fs.ModeDir|fs.ModeSymlink):
+		if w.vague = true; !slices.Contains(w.Shallow, sure) {
+			w.Shallow = append(w.Shallow, sure)
+		}
 	default:
 		if sure != "" {
 			w.watch(sure)
@@ -135,13 +147,13 @@ func (w *walker) weighChange(e effect, spelt string) complaint {
 // scratchName is in the names that mktemp makes.
 const scratchName = someName + someNumber + someName
 
-// mayMeetLink reports whether a link that is in folder now could fill the first hole in file.
-func (w *walker) mayMeetLink(folder, file string) bool {
+// mayMeet reports whether something of those kinds that is in folder could fill the first hole in file.
+func (w *walker) mayMeet(folder, file string, kinds fs.FileMode) bool {
 	element, _, _ := strings.Cut(file[len(folder)+1:], "/")
 	before := element[:holeAt(element, holes)]
 	return !strings.Contains(element, scratchName) && (len(w.placements) > 0 && w.placesIn(folder, before) ||
-		slices.ContainsFunc(w.world.list(folder), func(entry fs.DirEntry) bool {
-			return entry.Type()&fs.ModeSymlink != 0 && strings.HasPrefix(entry.Name(), before)
+		slices.ContainsFunc(w.world.list(folder), func(there entry) bool {
+			return there.kind&kinds != 0 && strings.HasPrefix(there.name, before)
 		}))
 }
 

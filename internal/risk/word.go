@@ -57,10 +57,26 @@ func (w *walker) braces(word *syntax.Word) []*syntax.Word {
 		}
 		words = append(words, alternative)
 	}
+	if len(words) > 1 && splicesName(word) {
+		w.doubt("uses braces to spell an expansion")
+	}
 	if len(words) > 1 && w.dialect != "bash" && w.dialect != "zsh" {
 		w.doubt("uses braces, which " + w.dialect + " may read in its own way")
 	}
 	return words
+}
+
+// splicesName reports whether expanding the braces in word, which bash does first, can change what a $ refers to.
+func splicesName(word *syntax.Word) bool {
+	afterName := false
+	for _, part := range word.Parts {
+		if literal, isLiteral := part.(*syntax.Lit); isLiteral && (strings.Contains(literal.Value, "$") || afterName && strings.IndexAny(literal.Value, "{,}") == 0) {
+			return true
+		}
+		parameter, isParameter := part.(*syntax.ParamExp)
+		afterName = isParameter && parameter.Short
+	}
+	return false
 }
 
 func opensBrace(part syntax.WordPart) bool {
@@ -188,7 +204,9 @@ func (s *speller) substitution(output stream, quoted bool) {
 		s.expansion(anyText, quoted)
 	case quoted || s.joined:
 		s.add(text, true)
+	case output.loose && s.emptied:
 	case output.loose: // any of them may come last, which cp would take as where to copy to
+		s.unordered = true
 		first, _, _ := strings.Cut(text, "\n")
 		s.words(text + "\n" + first)
 	default:

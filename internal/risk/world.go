@@ -96,6 +96,8 @@ func (x *world) inTemp(file string) bool {
 	})
 }
 
+const mayHoldCredentials = "which may hold credentials"
+
 // guarded says why merely reading file is risky, or returns "".
 func (x *world) guarded(file string) string {
 	switch {
@@ -109,7 +111,7 @@ func (x *world) guarded(file string) string {
 	case change.Within(file, x.own...):
 		return "one of nacre's own files"
 	case secret.SensitivePath(file):
-		return "which may hold credentials"
+		return mayHoldCredentials
 	}
 	return ""
 }
@@ -152,6 +154,12 @@ func (x *world) isSetting(file string) bool {
 func (x *world) name(file string) string {
 	if folder, _, absent := strings.Cut(file, "/"+absentName); absent {
 		return "what it finds in " + x.name(cmp.Or(folder, "/"))
+	}
+	if folder, name := path.Split(file); wild(name) && strings.Trim(name, holes) == "" {
+		if folder == "" {
+			return "files"
+		}
+		return "files in " + x.name(path.Clean(folder))
 	}
 	return shown(change.Places{Dir: x.dir, Home: x.home}.Name(file))
 }

@@ -18,7 +18,7 @@ import (
 func BenchmarkAgainstBubblewrap(b *testing.B) {
 	needSandbox(b)
 	bwrap := need.Program(b, "bwrap")
-	trial := Trial{Argv: []string{need.Program(b, "bash"), "-c", "true"}, Env: os.Environ(), Dir: b.TempDir(), Writable: []string{b.TempDir(), b.TempDir()}}
+	trial := Trial{Argv: []string{need.Program(b, "bash"), "-c", "true"}, Limits: roomy, Env: os.Environ(), Dir: b.TempDir(), Writable: []string{b.TempDir(), b.TempDir()}}
 	arguments := []string{"--unshare-all", "--die-with-parent", "--new-session", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--chdir", trial.Dir}
 	for _, folder := range append(trial.Writable, trial.Dir) {
 		arguments = append(arguments, "--overlay-src", folder, "--tmp-overlay", folder)

@@ -49,6 +49,11 @@ func (s Store) scan(ctx context.Context, r *reach, started time.Time) (*snapshot
 		}
 	}
 	sc.trees(watched)
+	for _, path := range r.Shallow {
+		if n := sc.root(path); n != nil && n.kind == folder {
+			sc.walk([]*node{n}, func(*node) bool { return false })
+		}
+	}
 	return sc.found, sc.refused
 }
 

@@ -13,6 +13,8 @@ type Scope struct {
 	Targets []change.Target
 	// Watch lists folders to compare whole. A change found only there may be another program's.
 	Watch []string
+	// Shallow is Watch for only the entries of a folder, and for whatever is new among them.
+	Shallow []string
 }
 
 // reach is a Scope with its links resolved, made quick to ask about a path.
@@ -38,6 +40,9 @@ func (s Store) reach(scope Scope) *reach {
 	}
 	for _, path := range scope.Watch {
 		r.Watch = append(r.Watch, resolve(path))
+	}
+	for _, path := range scope.Shallow {
+		r.Shallow = append(r.Shallow, resolve(path))
 	}
 	return r.indexed(s)
 }
@@ -99,7 +104,7 @@ func (r *reach) tooWide(path string) bool {
 }
 
 func (r *reach) roots() []string {
-	roots := slices.Clone(r.Watch)
+	roots := slices.Concat(r.Watch, r.Shallow)
 	for _, target := range r.Targets {
 		roots = append(roots, target.Path)
 	}
