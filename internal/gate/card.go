@@ -3,8 +3,10 @@ package gate
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"nacre/internal/change"
 	"nacre/internal/risk"
 	"nacre/internal/safetext"
 	"nacre/internal/script"
@@ -45,6 +47,25 @@ func (g *Gate) examine(ctx context.Context, offer Offer) []card {
 
 // weigh sets the level of a command from its risk, its secrets and how much of it undo can cover.
 func (g *Gate) weigh(ctx context.Context, command string, assess func(string) risk.Assessment) card {
+	c := g.judge(command, assess)
+	switch {
+	case !c.changesFiles():
+	case g.Undo == nil:
+		c.coverage.Gaps = []undo.Gap{{Path: g.Places.Dir, Reason: "--no-save keeps no checkpoint"}}
+	default:
+		c.coverage = g.Undo.Survey(ctx, c.scope())
+	}
+	// Whoever vouches for a program accepts that what it touches is not known.
+	if c.Level == risk.Writes && !c.coverage.Complete() && (!c.Vouched || g.Undo == nil || c.missesTargets()) {
+		c.Raise(risk.Unknown, notAllCovered)
+	}
+	return c
+}
+
+const notAllCovered = "undo cannot cover all that it changes"
+
+// judge assesses a command as it would run, with its secrets put back.
+func (g *Gate) judge(command string, assess func(string) risk.Assessment) card {
 	c := card{command: command, runnable: command}
 	placeholders := secret.Placeholders(command)
 	for _, placeholder := range placeholders {
@@ -55,18 +76,6 @@ func (g *Gate) weigh(ctx context.Context, command string, assess func(string) ri
 	}
 	for _, placeholder := range placeholders {
 		c.Raise(risk.Risky, "your secret will be put in place of "+placeholder)
-	}
-	if !c.changesFiles() {
-		return c
-	}
-	if g.Undo == nil {
-		c.coverage.Gaps = []undo.Gap{{Path: g.Judge.Dir, Reason: "--no-save keeps no checkpoint"}}
-	} else {
-		c.coverage = g.Undo.Survey(ctx, c.scope())
-	}
-	// Whoever vouches for a program accepts that what it touches is not known.
-	if c.Level == risk.Writes && !c.coverage.Complete() && (!c.Vouched || g.missesTargets(ctx, c)) {
-		c.Raise(risk.Unknown, "undo cannot cover all that it changes")
 	}
 	return c
 }
@@ -84,13 +93,19 @@ func (g *Gate) restore(c *card, placeholder string) {
 	}
 }
 
-func (c *card) scope() undo.Scope { return undo.Scope{Targets: c.Targets, Watch: c.Watch, Shallow: c.Shallow} }
+func (c *card) scope() undo.Scope {
+	return undo.Scope{Targets: c.Targets, Watch: c.Watch, Shallow: c.Shallow}
+}
 
 func (c *card) changesFiles() bool { return len(c.Targets)+len(c.Watch)+len(c.Shallow) > 0 }
 
 // missesTargets reports whether something that the command is known to change is not covered.
-func (g *Gate) missesTargets(ctx context.Context, c card) bool {
-	return len(c.Targets) > 0 && !c.coverage.Complete() && (g.Undo == nil || !g.Undo.Survey(ctx, undo.Scope{Targets: c.Targets}).Complete())
+func (c *card) missesTargets() bool {
+	return slices.ContainsFunc(c.coverage.Gaps, func(gap undo.Gap) bool {
+		return slices.ContainsFunc(c.Targets, func(target change.Target) bool {
+			return gap.Path == target.Path || target.Tree && change.Within(gap.Path, target.Path)
+		})
+	})
 }
 
 // goesBeyond reports whether c is more than the user agreed to when they were shown the same command.

@@ -17,20 +17,20 @@ import (
 // RunOwn runs a command that the user wrote, so it needs no approval unless undo would miss something
 // that it is known to change. With regardless, it needs none even then.
 func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Outcome, error) {
-	c := g.weigh(ctx, command, g.Judge.Assess)
+	c := g.judge(command, g.Judge.Assess)
 	if c.blocked != "" {
 		return Outcome{}, problem.With(errors.New("not run: "+c.blocked), "put the real value in the command", problem.StatusNotRun)
 	}
-	if !c.coverage.Complete() || c.Level == risk.Risky && (c.Lasting || len(c.Watch) > 0) {
-		g.Streams.Notice(g.outlook(c))
-		g.showGaps(g.Streams.Err, c.coverage)
-	}
-	if !regardless && g.missesTargets(ctx, c) {
-		if err := g.goAheadUnprotected(ctx, "undo cannot cover all that it changes"); err != nil {
-			return Outcome{}, err
+	checkpoint, err := g.protect(ctx, c, regardless, func(held undo.Coverage) string {
+		if c.coverage = held; !held.Complete() || c.Level == risk.Risky && (c.Lasting || len(c.Watch) > 0) {
+			g.Streams.Notice(g.outlook(c))
+			g.showGaps(g.Streams.Err, held)
 		}
-	}
-	checkpoint, err := g.protect(ctx, c, regardless)
+		if c.missesTargets() {
+			return notAllCovered
+		}
+		return ""
+	})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -46,7 +46,13 @@ func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Out
 // run takes a checkpoint and runs an approved command. If the user backs out on hearing that the
 // checkpoint failed, the decision is Decline.
 func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
-	checkpoint, err := g.protect(ctx, approved, false)
+	checkpoint, err := g.protect(ctx, approved, false, func(held undo.Coverage) string {
+		if !held.ShortOf(approved.coverage) {
+			return ""
+		}
+		g.showGaps(g.Streams.Err, held)
+		return "the checkpoint holds less than expected"
+	})
 	if err != nil {
 		g.record(Decline, approved.command)
 		if errors.Is(err, errDeclined) {
@@ -78,9 +84,9 @@ func undoOffer(record undo.Record) string {
 	return record.Summary() + "; `nacre undo " + record.ID + "` takes that back"
 }
 
-// protect returns the checkpoint for c, or nil if it has none. One that holds less than the user was
-// told is their decision again, unless they have said to go on regardless.
-func (g *Gate) protect(ctx context.Context, c card, regardless bool) (*undo.Checkpoint, error) {
+// protect returns the checkpoint for c, or nil if it has none. If it fails, or review returns an
+// objection to what it holds, going on is the user's decision, unless they have said to regardless.
+func (g *Gate) protect(ctx context.Context, c card, regardless bool, review func(undo.Coverage) string) (*undo.Checkpoint, error) {
 	if g.Undo == nil || !c.changesFiles() {
 		return nil, nil
 	}
@@ -94,9 +100,8 @@ func (g *Gate) protect(ctx context.Context, c card, regardless bool) (*undo.Chec
 	case err != nil:
 		g.Streams.Report(err)
 		cause = "there is no checkpoint, so it could not be undone"
-	case checkpoint.Coverage.ShortOf(c.coverage):
-		g.showGaps(g.Streams.Err, checkpoint.Coverage)
-		cause = "the checkpoint holds less than expected"
+	default:
+		cause = review(checkpoint.Coverage)
 	}
 	if cause == "" || regardless {
 		return checkpoint, nil
