@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"ask", "chat", "task", "setup"},
 	{"archive", "pick", "propose", "rollback"},
 	{"agent", "gate"},
-	{"attach", "display", "provider", "role", "session", "tools"},
+	{"attach", "display", "fix", "provider", "role", "session", "tools"},
 	{"llm", "markdown", "risk", "sandbox", "script", "undo"},
 	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},

@@ -1,0 +1,91 @@
+package fix
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// advice is a command that the output spells out.
+type advice struct {
+	words   []string // each is bare
+	context string   // the lines around it, in lower case
+}
+
+// followAdvice takes a command that the output tells the user to run: a better form of the failed one,
+// its successor, or a step that must come first.
+func followAdvice(a *attempt, c call) Suggestion {
+	if !a.output.says("advises") || a.output.aboutCode() || among("readers", c.name()) {
+		return Suggestion{}
+	}
+	all := a.output.advice()
+	if at := slices.IndexFunc(all, func(v advice) bool { return slices.Contains(v.words, "--dry-run") }); at > 0 {
+		all = all[at:]
+	}
+	for _, v := range all {
+		command, same := strings.Join(v.words, " "), v.words[0] == c.name()
+		why := c.name() + " suggests it"
+		if same {
+			if line := a.rephrase(c, v.words[1:]); line != "" {
+				return because(why, line)
+			}
+		}
+		harmful := slices.ContainsFunc(v.words, func(text string) bool { return among("destructive", text) })
+		switch {
+		case harmful || strings.Contains(a.line, command):
+		case same && len(c.args) > 0 && phraseEnd(v.context, "instead") >= 0:
+			return because(why, a.splice(span{c.args[0].start, c.last().end}, strings.Join(v.words[1:], " ")))
+		case (same || len(a.calls) == 1 && isProjectTool(v.words[0])) && phraseEnd(v.context, "first") >= 0:
+			return because(command+" must come first", a.precede(c, command))
+		}
+	}
+	return Suggestion{}
+}
+
+func isProjectTool(program string) bool {
+	folder, name := path.Split(program)
+	return among("project-tools", name) && (folder == "" || folder == "bin/" || folder == "./bin/")
+}
+
+// rephrase returns the line with args in place of those of c, if they hold all its operands and add something.
+// The user's own flags are kept.
+func (a *attempt) rephrase(c call, args []string) string {
+	from := c.index(args[0])
+	if from < 0 || !slices.ContainsFunc(args, func(text string) bool { return !c.has(text) }) {
+		return ""
+	}
+	merged := slices.Clone(args)
+	for _, arg := range c.args[from:] {
+		switch {
+		case slices.ContainsFunc(args, func(text string) bool { return text == arg.text || arg.isFlag() && strings.EqualFold(text, arg.text) }):
+		case arg.text == "-u" && slices.Contains(args, "--set-upstream"):
+		case arg.isFlag():
+			merged = append(merged, a.source(arg.span))
+		default:
+			return ""
+		}
+	}
+	return a.splice(span{c.args[from].start, c.last().end}, strings.Join(merged, " "))
+}
+
+// advice returns the commands of plain words that are quoted, or set on a line of their own, after a word such as "run".
+func (o output) advice() (found []advice) {
+	const most = 20
+	for i, line := range o.lines {
+		lead := lower(o.lines[max(i-1, 0)] + " " + line)
+		if phraseEnd(lead, "advises") < 0 || len(found) >= most {
+			continue
+		}
+		pieces := quotations(line)
+		if indented(line) {
+			pieces = append(pieces, strings.TrimPrefix(strings.TrimSpace(line), "$ "))
+		}
+		for _, piece := range pieces {
+			words := strings.Fields(piece)
+			if len(words) > 1 && !slices.ContainsFunc(words, func(text string) bool { return !isBare(text) || among("not-advice", text) }) {
+				found = append(found, advice{words, lead + " " + lower(o.lines[min(i+1, len(o.lines)-1)])})
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,153 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// output is what a failed command printed, or its head and tail. It is foreign text.
+type output struct {
+	text  string
+	lower string   // text with its ASCII letters in lower case, so the offsets agree
+	lines []string // those that are not blank
+}
+
+func readOutput(text string) output {
+	const kept = 8 << 10
+	if len(text) > 2*kept {
+		text = text[:kept] + "\n" + text[len(text)-kept:]
+	}
+	out := output{text: text, lower: lower(text)}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
+			out.lines = append(out.lines, line)
+		}
+	}
+	return out
+}
+
+func lower(text string) string {
+	letters := []byte(text)
+	for i, b := range letters {
+		if 'A' <= b && b <= 'Z' {
+			letters[i] += 'a' - 'A'
+		}
+	}
+	return string(letters)
+}
+
+func (o output) empty() bool { return len(o.lines) == 0 }
+
+// says reports whether the output holds a phrase from the named list.
+func (o output) says(list string) bool { return phraseEnd(o.lower, list) >= 0 }
+
+// saying returns the lines that hold a phrase from the named list.
+func (o output) saying(list string) (lines []string) {
+	if o.says(list) {
+		for _, line := range o.lines {
+			if phraseEnd(lower(line), list) >= 0 {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+// aboutCode reports whether the output is a compiler's or a test's, whose complaints are not about the command.
+func (o output) aboutCode() bool {
+	return o.says("code") || slices.ContainsFunc(o.lines, func(line string) bool {
+		file, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
+		return strings.Contains(file, ".") && !strings.Contains(file, " ") && rest != "" && unicode.IsDigit(rune(rest[0]))
+	})
+}
+
+const quotes = "'\"`‘’“”"
+
+// trim takes the quotes and the punctuation of a sentence off a word.
+func trim(token string) string {
+	return strings.TrimRight(strings.TrimLeft(token, quotes+"([{"), quotes+")]}.,:;?!")
+}
+
+// mentions reports whether line holds text as a whole word.
+func mentions(line, text string) bool {
+	const edges = " \t'\"`:,()[]=\xe2\x98\x9c" // the last are the outer bytes of curly quotes
+	for from := 0; text != ""; {
+		at := strings.Index(line[from:], text)
+		if at < 0 {
+			break
+		}
+		start := from + at
+		rest := strings.TrimPrefix(line[start+len(text):]+" ", ". ")
+		if (start == 0 || strings.IndexByte(edges, line[start-1]) >= 0) &&
+			(len(rest) <= len(line)-start-len(text) || strings.IndexByte(edges, rest[0]) >= 0) {
+			return true
+		}
+		from = start + 1
+	}
+	return false
+}
+
+func anyMentions(lines []string, text string) bool {
+	return slices.ContainsFunc(lines, func(line string) bool { return mentions(line, text) })
+}
+
+// quotations returns the pieces of line that stand between quotes.
+func quotations(line string) (pieces []string) {
+	start, previous := -1, ' '
+	for at, r := range line {
+		switch {
+		case !strings.ContainsRune(quotes, r):
+		case start >= 0:
+			pieces, start = append(pieces, line[start:at]), -1
+		case !unicode.IsLetter(previous): // not an apostrophe
+			start = at + len(string(r))
+		}
+		previous = r
+	}
+	return pieces
+}
+
+func indented(line string) bool { return line[0] == ' ' || line[0] == '\t' }
+
+// stem splits off the value in --flag=value or task:value.
+func stem(text string) (name, value string) {
+	if at := strings.IndexAny(text, "=:"); at > 0 && strings.Contains(text, "=") {
+		return text[:at], text[at:]
+	}
+	return text, ""
+}
+
+// rejected returns the arguments of c that the output calls unknown. Those that it quotes hide the others.
+func (o output) rejected(c call) []word {
+	if !o.says("unknown") || o.aboutCode() {
+		return nil
+	}
+	var complaints, quoted []string
+	listing := false
+	for _, line := range o.lines {
+		if phraseEnd(lower(line), "unknown") >= 0 {
+			complaints, quoted = append(complaints, line), append(quoted, quotations(line)...)
+			listing = strings.HasSuffix(line, "found:")
+		} else if listing = listing && indented(line); listing {
+			complaints = append(complaints, line)
+		}
+	}
+	var sure, possible []word
+	for _, arg := range c.args {
+		name, _ := stem(arg.text)
+		switch {
+		case !arg.plain || name == "--help" || !arg.isFlag() && destructive(c):
+		case slices.ContainsFunc(quoted, func(text string) bool {
+			return text == arg.text || text == name || "--"+text == name || "--"+text == arg.text
+		}):
+			sure = append(sure, arg)
+		case anyMentions(complaints, name):
+			possible = append(possible, arg)
+		}
+	}
+	if len(sure) > 0 {
+		return sure
+	}
+	return possible
+}

@@ -1,0 +1,104 @@
+package fix
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// world answers questions about where the command ran.
+type world struct {
+	Failure
+	names   func() []string
+	history func() [][]string // the words of each line, from its program on
+}
+
+func newWorld(failure Failure) *world {
+	const mostLines = 2000
+	return &world{
+		Failure: failure,
+		names:   sync.OnceValue(func() []string { return optional(failure.Names) }),
+		history: sync.OnceValue(func() (runs [][]string) {
+			lines := optional(failure.History)
+			for _, line := range lines[max(len(lines)-mostLines, 0):] {
+				if words := strings.Fields(strings.TrimPrefix(line, "sudo ")); len(words) > 0 {
+					runs = append(runs, words)
+				}
+			}
+			return runs
+		}),
+	}
+}
+
+func optional(list func() []string) []string {
+	if list == nil {
+		return nil
+	}
+	return list()
+}
+
+// secondhand reports whether the failure was passed on as text. It may have happened on another machine,
+// so a file that is absent here proves nothing.
+func (w *world) secondhand() bool { return w.Status < 0 }
+
+func (w *world) resolve(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(w.Home, path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(w.Dir, path)
+}
+
+// stat returns nil if nothing can be seen at path.
+func (w *world) stat(path string) os.FileInfo {
+	info, _ := os.Stat(w.resolve(path))
+	return info
+}
+
+// missing is true only if path is known not to exist, and so not behind a folder that is closed to us.
+func (w *world) missing(path string) bool {
+	_, err := os.Lstat(w.resolve(path))
+	return os.IsNotExist(err)
+}
+
+func (w *world) isFolder(path string) bool {
+	info := w.stat(path)
+	return info != nil && info.IsDir()
+}
+
+func (w *world) executable(path string) bool {
+	if runtime.GOOS == "windows" {
+		return w.stat(path+".exe") != nil || w.stat(path) != nil
+	}
+	info := w.stat(path)
+	return info != nil && !info.IsDir() && info.Mode()&0o111 != 0
+}
+
+// entries returns the names in a folder, or some of them if it is huge.
+func (w *world) entries(folder string) []string {
+	const most = 10_000
+	if !w.isFolder(folder) { // opening a named pipe would wait
+		return nil
+	}
+	file, err := os.Open(w.resolve(folder))
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	names, _ := file.Readdirnames(most)
+	return names
+}
+
+func (w *world) installed(name string) bool {
+	return slices.ContainsFunc(filepath.SplitList(w.Path), func(folder string) bool { return w.executable(filepath.Join(folder, name)) })
+}
+
+// runs reports whether the shell would find a command of that name.
+func (w *world) runs(name string) bool {
+	return among("builtins", name) || w.installed(name) || slices.Contains(w.names(), name)
+}
