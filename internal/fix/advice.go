@@ -8,14 +8,14 @@ import (
 
 // advice is a command that the output spells out.
 type advice struct {
-	words   []string // each is bare
+	words   []string // not yet quoted
 	context string   // the lines around it, in lower case
 }
 
 // followAdvice takes a command that the output tells the user to run: a better form of the failed one,
 // its successor, or a step that must come first.
 func followAdvice(a *attempt, c call) Suggestion {
-	if !a.output.says("advises") || a.output.aboutCode() || among("readers", c.name()) {
+	if !a.output.says("advises") || a.output.aboutCode() || among("readers", c.name()) || among("relays", c.name()) {
 		return Suggestion{}
 	}
 	all := a.output.advice()
@@ -23,7 +23,7 @@ func followAdvice(a *attempt, c call) Suggestion {
 		all = all[at:]
 	}
 	for _, v := range all {
-		command, same := strings.Join(v.words, " "), v.words[0] == c.name()
+		command, same := a.quoteAll(v.words), v.words[0] == c.name()
 		why := c.name() + " suggests it"
 		if same {
 			if line := a.rephrase(c, v.words[1:]); line != "" {
@@ -34,12 +34,17 @@ func followAdvice(a *attempt, c call) Suggestion {
 		switch {
 		case harmful || strings.Contains(a.line, command):
 		case same && len(c.args) > 0 && phraseEnd(v.context, "instead") >= 0:
-			return because(why, a.splice(span{c.args[0].start, c.last().end}, strings.Join(v.words[1:], " ")))
+			return because(why, a.splice(span{c.args[0].start, c.last().end}, a.quoteAll(v.words[1:])))
 		case (same || len(a.calls) == 1 && isProjectTool(v.words[0])) && phraseEnd(v.context, "first") >= 0:
 			return because(command+" must come first", a.precede(c, command))
 		}
 	}
 	return Suggestion{}
+}
+
+// isLiteral reports whether text is a plain word. Marks that a branch may have in its name pass, in the middle.
+func isLiteral(text string) bool {
+	return isBare(strings.NewReplacer("'", "", "#", "", "%", "").Replace(text)) && strings.Trim(text, "'#%") == text && strings.Count(text, "'") < 2
 }
 
 func isProjectTool(program string) bool {
@@ -54,7 +59,7 @@ func (a *attempt) rephrase(c call, args []string) string {
 	if from < 0 || !slices.ContainsFunc(args, func(text string) bool { return !c.has(text) }) {
 		return ""
 	}
-	merged := slices.Clone(args)
+	merged := []string{a.quoteAll(args)}
 	for _, arg := range c.args[from:] {
 		switch {
 		case slices.ContainsFunc(args, func(text string) bool { return text == arg.text || arg.isFlag() && strings.EqualFold(text, arg.text) }):
@@ -82,7 +87,7 @@ func (o output) advice() (found []advice) {
 		}
 		for _, piece := range pieces {
 			words := strings.Fields(piece)
-			if len(words) > 1 && !slices.ContainsFunc(words, func(text string) bool { return !isBare(text) || among("not-advice", text) }) {
+			if len(words) > 1 && !slices.ContainsFunc(words, func(text string) bool { return !isLiteral(text) || among("not-advice", text) }) {
 				found = append(found, advice{words, lead + " " + lower(o.lines[min(i+1, len(o.lines)-1)])})
 			}
 		}

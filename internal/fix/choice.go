@@ -30,7 +30,7 @@ func fixChoice(a *attempt, c call) Suggestion {
 	for _, suspect := range slices.Backward(suspects) { // so that the spans of the others hold
 		typed, _ := stem(suspect.text)
 		known := a.wellKnown(c, suspect)
-		if !suspect.plain || slices.Contains(known, typed) {
+		if !suspect.plain || slices.Contains(known, typed) || len(typed) < 2 || suspect.isFlag() && len(typed) <= len("-ab") {
 			continue
 		}
 		choices := slices.Clone(listed)
@@ -38,10 +38,7 @@ func fixChoice(a *attempt, c call) Suggestion {
 			choices = append(choices, known...)
 		}
 		choices = slices.DeleteFunc(choices, func(choice string) bool { return (choice[0] == '-') != suspect.isFlag() })
-		meant := choose(typed, choices, max(tolerance(typed), near.AnySlip*near.Cost(min(len(typed)-1, 1))))
-		if suspect.isFlag() && len(typed) <= len("-ab") {
-			continue
-		}
+		meant := choose(typed, choices, max(tolerance(typed), near.AnySlip))
 		if meant == "" && blamed {
 			meant = choosePart(typed, choices)
 		}
@@ -103,65 +100,4 @@ func (o output) choices(c call) (found []string) {
 		}
 	}
 	return found
-}
-
-// wellKnown returns what may stand in the place of an argument: by the table, and for a flag by history too.
-func (a *attempt) wellKnown(c call, arg word) []string {
-	command := c.name()
-	for _, operand := range c.operands() {
-		if operand.start >= arg.start {
-			break
-		}
-		if slices.Contains(subcommands(command), operand.text) {
-			command += " " + operand.text
-		}
-	}
-	known := slices.Clone(subcommands(command))
-	if !arg.isFlag() {
-		return known
-	}
-	for _, words := range a.history() {
-		// A line with the same mistake, such as the failed one, is no guide.
-		if words[0] == c.name() && !slices.Contains(words, arg.text) {
-			for _, text := range words {
-				if name, _ := stem(text); strings.HasPrefix(name, "--") && isBare(name) {
-					known = append(known, name)
-				}
-			}
-		}
-	}
-	return append(known, "--help", "--version")
-}
-
-// fixSubcommand corrects a subcommand or long flag by the table, where the output does not say which word is wrong.
-// It might be an alias or a script, so only a likely slip counts.
-func fixSubcommand(a *attempt, c call) Suggestion {
-	if !a.output.empty() && (!a.output.says("unknown") && !a.output.says("usage") || a.output.aboutCode()) {
-		return Suggestion{}
-	}
-	command, afterFlag := c.name(), false
-	for _, arg := range c.args {
-		known := subcommands(command)
-		typed, _ := stem(arg.text)
-		switch {
-		case known == nil || !arg.plain || typed == "--":
-			return Suggestion{}
-		case slices.Contains(known, typed):
-			if !arg.isFlag() {
-				command += " " + typed
-			}
-		default:
-			meant := choose(typed, known, near.Likely)
-			// A program may accept the start of a flag, and a flag that is not in the table.
-			unsure := arg.isFlag() && a.output.empty() && near.Typing(typed, meant) > near.Swap
-			if meant != "" && len(typed) > 3 && !unsure && (meant[0] == '-') == arg.isFlag() && a.missing(typed) {
-				return a.respell(arg, meant)
-			}
-			if !arg.isFlag() && !afterFlag {
-				return Suggestion{}
-			}
-		}
-		afterFlag = arg.isFlag()
-	}
-	return Suggestion{}
 }

@@ -33,10 +33,20 @@ func (w *world) quote(text string) string {
 	switch {
 	case isBare(text):
 		return text
+	case isBare(strings.ReplaceAll(text, "'", "")):
+		return strings.ReplaceAll(text, "'", `\'`)
 	case w.Shell == "fish":
 		return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + "'"
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+func (w *world) quoteAll(words []string) string {
+	quoted := make([]string, len(words))
+	for i, text := range words {
+		quoted[i] = w.quote(text)
+	}
+	return strings.Join(quoted, " ")
 }
 
 // quotePath is quote, but leaves a leading ~/ for the shell to expand.

@@ -74,8 +74,9 @@ func Suggest(failure Failure) (Suggestion, bool) {
 func (w *world) correct(line string, out output, mechanisms ...mechanism) Suggestion {
 	a := &attempt{world: w, line: line, output: out}
 	a.calls, _ = parse(line)
+	suspects := out.speakers(a.calls)
 	for _, try := range mechanisms {
-		for _, c := range a.calls {
+		for _, c := range suspects {
 			if found := try(a, c); found.Command != "" {
 				found.Command = strings.TrimSpace(found.Command)
 				return found

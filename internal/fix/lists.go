@@ -71,3 +71,13 @@ func destructive(c call) bool {
 	operands := c.operands()
 	return slices.ContainsFunc(operands[:min(2, len(operands))], func(w word) bool { return among("destructive", w.text) })
 }
+
+// atStake reports whether arg names something that c would destroy.
+func atStake(c call, arg word) bool {
+	return !arg.isFlag() && destructive(c) && (among("destructive", c.name()) || !among("destructive", arg.text))
+}
+
+func takesSubcommand(program string) bool {
+	known := subcommands(program)
+	return len(known) > 0 && known[0][0] != '-'
+}

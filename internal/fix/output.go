@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // output is what a failed command printed, or its head and tail. It is foreign text.
@@ -54,6 +55,17 @@ func (o output) saying(list string) (lines []string) {
 	return lines
 }
 
+// speakers returns the calls whose names begin a line of the output, as in "cat: ...", or all if none does.
+func (o output) speakers(calls []call) []call {
+	named := slices.DeleteFunc(slices.Clone(calls), func(c call) bool {
+		return !slices.ContainsFunc(o.lines, func(line string) bool { return strings.HasPrefix(line, c.name()+": ") })
+	})
+	if len(named) == 0 {
+		return calls
+	}
+	return named
+}
+
 // aboutCode reports whether the output is a compiler's or a test's, whose complaints are not about the command.
 func (o output) aboutCode() bool {
 	return o.says("code") || slices.ContainsFunc(o.lines, func(line string) bool {
@@ -71,16 +83,17 @@ func trim(token string) string {
 
 // mentions reports whether line holds text as a whole word.
 func mentions(line, text string) bool {
-	const edges = " \t'\"`:,()[]=\xe2\x98\x9c" // the last are the outer bytes of curly quotes
+	const edges = " \t:,()[]=" + quotes
 	for from := 0; text != ""; {
 		at := strings.Index(line[from:], text)
 		if at < 0 {
 			break
 		}
 		start := from + at
-		rest := strings.TrimPrefix(line[start+len(text):]+" ", ". ")
-		if (start == 0 || strings.IndexByte(edges, line[start-1]) >= 0) &&
-			(len(rest) <= len(line)-start-len(text) || strings.IndexByte(edges, rest[0]) >= 0) {
+		before, _ := utf8.DecodeLastRuneInString(line[:start])
+		rest := strings.TrimPrefix(line[start+len(text):], ".") // a full stop
+		after, _ := utf8.DecodeRuneInString(rest)
+		if (start == 0 || strings.ContainsRune(edges, before)) && (rest == "" || strings.ContainsRune(edges, after)) {
 			return true
 		}
 		from = start + 1
@@ -137,7 +150,7 @@ func (o output) rejected(c call) []word {
 	for _, arg := range c.args {
 		name, _ := stem(arg.text)
 		switch {
-		case !arg.plain || name == "--help" || !arg.isFlag() && destructive(c):
+		case !arg.plain || name == "--help" || atStake(c, arg):
 		case slices.ContainsFunc(quoted, func(text string) bool {
 			return text == arg.text || text == name || "--"+text == name || "--"+text == arg.text
 		}):

@@ -28,6 +28,9 @@ func fixExecuteBit(a *attempt, c call) Suggestion {
 func addSudo(a *attempt, c call) Suggestion {
 	const why, shortMessage = "it needs root", 12
 	denials, demands := a.output.saying("denied"), a.output.saying("needs-root")
+	if len(a.output.lines) > 1 { // among other lines, one that is not shaped like an error is data
+		denials = slices.DeleteFunc(denials, func(line string) bool { return !strings.Contains(line, ": ") })
+	}
 	if len(denials)+len(demands) == 0 || a.Status == statusNotExecutable || a.output.says("remote-refusal") || a.output.aboutCode() {
 		return Suggestion{}
 	}

@@ -46,7 +46,7 @@ func isRepository(text string) bool {
 	scheme, _, _ := strings.Cut(text, "://")
 	remote := strings.HasPrefix(text, "git@") || slices.Contains([]string{"http", "https", "ssh", "git"}, scheme)
 	forge := strings.Count(text, "/") == 4 && (strings.Contains(text, "//github.com/") || strings.Contains(text, "//gitlab.com/"))
-	return remote && strings.Contains(text, ":") && (strings.HasSuffix(text, ".git") || forge)
+	return remote && strings.Contains(text, ":") && (strings.HasSuffix(text, ".git") || forge || strings.Contains(text, "git@"))
 }
 
 func (a *attempt) notFound(c call) bool {
@@ -69,10 +69,10 @@ func isSentence(c call) bool {
 
 // familiar returns the programs that the user has run, the most used first, and then everyday ones.
 // Not all of them exist.
-func (w *world) familiar() []string {
+func familiar(history [][]string) []string {
 	uses := map[string]int{}
 	var names []string
-	for _, words := range w.history() {
+	for _, words := range history {
 		if uses[words[0]]++; uses[words[0]] == 1 {
 			names = append(names, words[0])
 		}
@@ -86,12 +86,12 @@ func (w *world) plausible(typed string, names []string, limit near.Cost) []strin
 	for {
 		nearest := near.Cheapest(typed, names, limit)
 		usable := slices.DeleteFunc(slices.Clone(nearest), func(name string) bool {
-			return among("destructive", name) && near.Typing(typed, name) > near.Swap || digits(name) != digits(typed) || !w.runs(name)
+			return among("destructive", name) && near.Typing(typed, name) > near.Swap || digits(name) != digits(typed) || !w.available(name)
 		})
 		if len(usable) > 0 || len(nearest) == 0 {
 			return usable
 		}
-		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(nearest, name) })
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(nearest, name) })
 	}
 }
 
@@ -116,55 +116,4 @@ func (a *attempt) respellInstalled(c call) string {
 		return a.replace(c.program, names[0])
 	}
 	return ""
-}
-
-// moveSpace mends "gi tstatus", "gits tatus" and "gi t status".
-func (a *attempt) moveSpace(c call) string {
-	if len(c.args) == 0 || !isBare(c.args[0].text) {
-		return ""
-	}
-	joined, at := c.program.text+c.args[0].text, len(c.program.text)
-	for _, cut := range []int{at + 1, at - 1} {
-		name, rest := joined[:cut], joined[cut:]
-		if (rest == "" || a.isArgument(name, rest)) && a.isHarmlessHabit(name) {
-			return a.splice(span{c.program.start, c.args[0].end}, strings.TrimSpace(name+" "+rest))
-		}
-	}
-	return ""
-}
-
-// addSpace mends "cd..", "ls-la" and "gitstatus".
-func (a *attempt) addSpace(c call) string {
-	typed := c.program.text
-	for cut := min(len(typed)-1, 16); cut > 1; cut-- {
-		if name, rest := typed[:cut], typed[cut:]; a.isArgument(name, rest) && a.isHarmlessHabit(name) {
-			return a.splice(c.program.span, name+" "+rest)
-		}
-	}
-	return ""
-}
-
-func (w *world) isHarmlessHabit(name string) bool {
-	return !among("destructive", name) && !strings.Contains(name, "/") && slices.Contains(w.familiar(), name) && w.runs(name)
-}
-
-// isArgument reports whether text is likely to follow the program. In git-lfs, the dash does not begin a flag.
-func (w *world) isArgument(program, text string) bool {
-	known := subcommands(program)
-	return slices.Contains(known, text) || strings.HasPrefix(text, "--") ||
-		text[0] == '-' && len(text) <= 4 && !slices.ContainsFunc(known, func(name string) bool { return name[0] != '-' }) ||
-		(among("readers", program) || among("changes-folder", program)) && w.stat(text) != nil
-}
-
-// fixDoubled mends "git git status", and "git clone" typed before a pasted "git clone".
-func fixDoubled(a *attempt, c call) Suggestion {
-	words := c.words()
-	for n := 1; n <= 2 && 2*n < len(words); n++ {
-		same := slices.EqualFunc(words[:n], words[n:2*n], func(x, y word) bool { return x.text == y.text })
-		takesSubcommand := slices.ContainsFunc(subcommands(c.name()), func(name string) bool { return name[0] != '-' })
-		if same && (takesSubcommand || slices.Contains(a.output.rejected(c), words[n])) {
-			return because(c.name()+" was typed twice", a.splice(span{words[0].start, words[n].start}, ""))
-		}
-	}
-	return Suggestion{}
 }

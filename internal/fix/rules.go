@@ -3,6 +3,7 @@ package fix
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // rule is a row of tables/rules.txt.
@@ -23,9 +24,11 @@ type match struct {
 	argument string // what follows the verb of the edit, with the captured word put in
 }
 
+var ruleRows = sync.OnceValue(func() []string { return rowsOf(rulesFile) })
+
 // applyRules makes the edit of the first row that fits.
 func applyRules(a *attempt, c call) Suggestion {
-	for _, row := range rowsOf(rulesFile) {
+	for _, row := range ruleRows() {
 		programs, _, _ := strings.Cut(row, " ")
 		if programs != "*" && !slices.Contains(strings.Split(programs, ","), c.name()) {
 			continue
@@ -51,6 +54,12 @@ func applyRules(a *attempt, c call) Suggestion {
 // anchor finds the words of the rule's command, in order, among those of c.
 func (r rule) anchor(c call) (word, bool) {
 	for _, alternatives := range strings.Fields(r.command)[1:] {
+		if banned, negated := strings.CutPrefix(alternatives, "!"); negated {
+			if c.has(strings.Split(banned, ",")...) {
+				return word{}, false
+			}
+			continue
+		}
 		at := c.index(strings.Split(alternatives, ",")...)
 		if at < 0 {
 			return word{}, false

@@ -20,7 +20,7 @@ func takeSuggested(a *attempt, c call) Suggestion {
 		if len(a.output.lines) > shortMessage {
 			return Suggestion{}
 		}
-		suspects = slices.DeleteFunc(slices.Clone(c.args), func(w word) bool { return !w.plain || !w.isFlag() && destructive(c) })
+		suspects = slices.DeleteFunc(slices.Clone(c.args), func(w word) bool { return !w.plain || atStake(c, w) })
 	}
 	var best Suggestion
 	lowest := near.Far

@@ -89,7 +89,7 @@ func isLongFlag(line, rest string, dash rune) bool {
 func pairQuotes(line string) string {
 	first, last := strings.IndexAny(line, `'"`), strings.LastIndexAny(line, `'"`)
 	if first <= 0 || strings.Count(line, `'`) != 1 || strings.Count(line, `"`) != 1 ||
-		!strings.Contains(" =", line[first-1:first]) || last+1 < len(line) && line[last+1] != ' ' {
+		!strings.ContainsAny(line[first-1:first], " =") || last+1 < len(line) && line[last+1] != ' ' {
 		return line
 	}
 	if _, err := parse(line); err == nil {

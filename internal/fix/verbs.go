@@ -1,8 +1,6 @@
 package fix
 
 import (
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -40,6 +38,18 @@ func (a *attempt) edit(verb string, m match) string {
 		return a.exchange(m)
 	case "file-last":
 		return a.fileLast(m)
+	case "help":
+		if len(m.args) == 1 || strings.Contains(a.output.text, "-- 'h'") {
+			return a.replace(m.anchor, "--help")
+		}
+	case "clone":
+		if isRepository(m.last().text) {
+			return a.replace(m.anchor, "clone")
+		}
+	case "address":
+		return a.addScheme(m)
+	case "leave-branch":
+		return a.leaveBranch(m)
 	case "unsudo":
 		return a.splice(m.sudo, "")
 	case "close-sed":
@@ -48,97 +58,4 @@ func (a *attempt) edit(verb string, m match) string {
 		return a.pullFirst(m)
 	}
 	return ""
-}
-
-// extend adds an extension to the operand after the anchor, if it has none and there is no such file.
-func (a *attempt) extend(m match) string {
-	at := slices.Index(m.words(), m.anchor)
-	if at >= len(m.args) {
-		return ""
-	}
-	file := m.args[at]
-	if file.isFlag() || !file.plain || path.Ext(file.text) != "" || !a.missing(file.text) || a.missing(file.text+m.argument) && !a.secondhand() {
-		return ""
-	}
-	return a.splice(file.span, a.quotePath(file.text+m.argument))
-}
-
-func (a *attempt) shorten(m match) string {
-	name, found := strings.CutSuffix(m.last().text, m.argument)
-	if !found || !m.last().plain || a.output.empty() && !a.secondhand() {
-		return ""
-	}
-	return a.replace(m.last(), name)
-}
-
-// hoist moves the flag that the argument names ahead of the operands.
-func (a *attempt) hoist(m match) string {
-	at := m.index(m.argument)
-	to := slices.IndexFunc(m.args, func(w word) bool { return !w.isFlag() && w.start > m.operands()[0].start })
-	if to < 0 || at <= to {
-		return ""
-	}
-	between := span{m.args[to].start, m.args[at-1].end}
-	return a.splice(span{between.start, m.args[at].end}, a.source(m.args[at].span)+" "+a.source(between))
-}
-
-// exchange swaps the last two operands: if the last is a subcommand, or else if only the last is a file.
-func (a *attempt) exchange(m match) string {
-	operands := m.operands()
-	if len(operands) != 2 {
-		return ""
-	}
-	x, y := operands[0], operands[1]
-	known := subcommands(m.name())
-	if slices.Contains(known, x.text) || !slices.Contains(known, y.text) && (known != nil || !a.missing(x.text) || a.missing(y.text)) {
-		return ""
-	}
-	return a.splice(span{x.start, y.end}, a.source(y.span)+a.line[x.end:y.start]+a.source(x.span))
-}
-
-// fileLast moves a file that stands where the pattern belongs to the end.
-func (a *attempt) fileLast(m match) string {
-	operands := m.operands()
-	if len(operands) != 2 || a.missing(operands[0].text) || !a.missing(operands[1].text) || a.locate(operands[1].text, false) != "" {
-		return ""
-	}
-	next := m.args[slices.Index(m.args, operands[0])+1]
-	return a.splice(span{operands[0].start, m.last().end}, a.line[next.start:m.last().end]+" "+a.source(operands[0].span))
-}
-
-// closeSed adds the last delimiter to each s command that lacks it.
-func (a *attempt) closeSed(m match) string {
-	edited := *a
-	for _, arg := range slices.Backward(m.args) {
-		script := strings.TrimPrefix(arg.text, "-e")
-		if len(script) < 3 || script[0] != 's' || !strings.Contains("/|#,:@", script[1:2]) || !a.missing(script) {
-			continue
-		}
-		delimiter := script[1:2]
-		if strings.Count(script, delimiter)-strings.Count(script, `\`+delimiter) != 2 {
-			continue
-		}
-		end := arg.end
-		if strings.Contains(`'"`, a.line[end-1:end]) {
-			end--
-		} else {
-			delimiter = a.quote(delimiter)
-		}
-		edited.line = edited.splice(span{end, end}, delimiter)
-	}
-	return edited.line
-}
-
-// pullFirst pulls from where a push was going, without the flags, which mean other things to pull.
-func (a *attempt) pullFirst(m match) string {
-	step := a.line[m.program.start:m.anchor.start] + "pull"
-	for _, operand := range m.operands() {
-		if strings.Contains(operand.text, ":") { // a refspec would be read backwards
-			return ""
-		}
-		if operand.start > m.anchor.start {
-			step += " " + a.source(operand.span)
-		}
-	}
-	return a.precede(m.call, step)
 }

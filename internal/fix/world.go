@@ -12,13 +12,14 @@ import (
 // world answers questions about where the command ran.
 type world struct {
 	Failure
-	names   func() []string
-	history func() [][]string // the words of each line, from its program on
+	names    func() []string
+	history  func() [][]string // the words of each line, from its program on
+	familiar func() []string
 }
 
 func newWorld(failure Failure) *world {
 	const mostLines = 2000
-	return &world{
+	w := &world{
 		Failure: failure,
 		names:   sync.OnceValue(func() []string { return optional(failure.Names) }),
 		history: sync.OnceValue(func() (runs [][]string) {
@@ -31,6 +32,8 @@ func newWorld(failure Failure) *world {
 			return runs
 		}),
 	}
+	w.familiar = sync.OnceValue(func() []string { return familiar(w.history()) })
+	return w
 }
 
 func optional(list func() []string) []string {
@@ -101,4 +104,9 @@ func (w *world) installed(name string) bool {
 // runs reports whether the shell would find a command of that name.
 func (w *world) runs(name string) bool {
 	return among("builtins", name) || w.installed(name) || slices.Contains(w.names(), name)
+}
+
+// available reports whether a command of that name may be proposed.
+func (w *world) available(name string) bool {
+	return w.runs(name) || w.secondhand() && among("everyday", name)
 }
