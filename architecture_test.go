@@ -15,10 +15,10 @@ import (
 // layers runs from the top down. A package imports only from the layers below its own.
 var layers = [][]string{
 	{"cli"},
-	{"ask", "chat", "task", "setup"},
+	{"ask", "chat", "task", "setup", "shell"},
 	{"archive", "pick", "propose", "rollback"},
 	{"agent", "gate"},
-	{"attach", "display", "fix", "provider", "role", "session", "tools"},
+	{"attach", "display", "fix", "live", "provider", "role", "session", "tools"},
 	{"llm", "markdown", "risk", "sandbox", "script", "undo"},
 	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
@@ -33,10 +33,10 @@ var onlyIn = map[string][]string{
 	"net/http":                {"llm"},
 	"http.Client":             {"llm"},
 
-	"nacre/internal/proc": {"gate", "cli", "role"}, // cli builds the gate's runner; role runs what its file lists
-	".Argv":               {"gate", "sandbox"},     // a Trial has a field of that name
+	"nacre/internal/proc": {"gate", "cli", "role", "live"}, // cli builds the gate's runner; role runs what its file lists
+	".Argv":               {"gate", "sandbox"},             // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
-	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox"},
+	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox", "live"},
 	"os.StartProcess": {},
 	"syscall.Exec":    {},
 

@@ -32,7 +32,7 @@ func TestTheManualHasEverySettingAndService(t *testing.T) {
 func TestTheManualHasEveryFlag(t *testing.T) {
 	for command, name := range map[string]string{
 		"ask": "ask", "chat": "chat", "do": "tasks", "models": "providers", "sessions export": "sessions", "sessions delete": "sessions",
-		"check": "risk", "preview": "preview", "run": "undo", "undo": "undo",
+		"check": "risk", "preview": "preview", "run": "undo", "undo": "undo", "fix": "fixes", "shell": "shell",
 	} {
 		var help bytes.Buffer
 		want.Equal(t, cli.Main(append(strings.Fields(command), "--help"), nil, term.NewStreams(nil, &help, &help, os.Getenv)), 0)

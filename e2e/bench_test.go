@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/creack/pty"
 
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/need"
@@ -80,11 +77,8 @@ func BenchmarkAgainstAichat(b *testing.B) {
 				ours.take(b, m.command(m.nacre, question), c.input, c.onTerminal)
 				theirs.take(b, m.command(aichat, question), c.input, c.onTerminal)
 			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(ours.wall), "nacre-ms")
-			b.ReportMetric(median(theirs.wall), "aichat-ms")
+			compare(b, ours.wall, "aichat", theirs.wall)
 			b.ReportMetric(median(ours.cpu), "nacre-cpu-ms")
-			b.ReportMetric(median(theirs.wall)/median(ours.wall), "x-wall")
 			b.ReportMetric(median(theirs.cpu)/median(ours.cpu), "x-cpu")
 		})
 	}
@@ -103,21 +97,11 @@ func BenchmarkTenTimesTheAnswer(b *testing.B) {
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(large.cpu)/median(small.cpu), "x-cpu")
-			b.ReportMetric(peakMegabytes(b, long), "peak-MB")
+			s := long.chat().press(question+"\r").expect("finis", "tokens in")
+			b.ReportMetric(s.peakMegabytes(), "peak-MB")
+			s.press("exit\r").exits(0)
 		})
 	}
-}
-
-// peakMegabytes asks Linux, at the prompt of a chat that has shown the answer. The figure that comes
-// with an exit status would include this process's own memory.
-func peakMegabytes(b *testing.B, m *machine) float64 {
-	s := m.chat().press(question+"\r").expect("finis", "tokens in")
-	_, peak, _ := strings.Cut(m.read(fmt.Sprintf("/proc/%d/status", s.command.Process.Pid)), "VmHWM:")
-	var kilobytes float64
-	_, err := fmt.Sscan(peak, &kilobytes)
-	want.NoError(b, err)
-	s.press("exit\r").exits(0)
-	return kilobytes / 1024
 }
 
 // BenchmarkChunkToScreen sends part of a word every 30 to 70 ms, and times each from the server to
@@ -132,22 +116,12 @@ func BenchmarkChunkToScreen(b *testing.B) {
 		}
 		command := m.command(program, question)
 		master := onTerminal(b, command)
-		await := func(text string) {
-			for seen, buffer := "", make([]byte, 4096); !strings.Contains(seen, text); {
-				n, err := master.Read(buffer)
-				if err != nil {
-					b.Fatalf("%s never showed %s in %q", program, text, seen)
-				}
-				_, _ = queryAnswerer{master}.Write(buffer[:n])
-				seen += string(buffer[:n])
-			}
-		}
-		await("begin")
+		awaitText(b, master, "begin")
 		for i := range 40 {
 			time.Sleep(time.Duration(30+random.IntN(40)) * time.Millisecond)
 			word, sent := fmt.Sprintf("w%02d", i), time.Now()
 			more <- " " + word
-			await(word)
+			awaitText(b, master, word)
 			delays = append(delays, time.Since(sent))
 		}
 		close(more)
@@ -159,24 +133,25 @@ func BenchmarkChunkToScreen(b *testing.B) {
 	for range min(b.N, 3) {
 		ours, theirs = append(ours, measure(true)...), append(theirs, measure(false)...)
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(ours), "nacre-ms")
-	b.ReportMetric(median(theirs), "aichat-ms")
-	b.ReportMetric(median(theirs)/median(ours), "x")
+	compare(b, ours, "aichat", theirs)
 }
 
-func onTerminal(b *testing.B, command *exec.Cmd) *os.File {
-	command.SysProcAttr = nil
-	master, err := pty.StartWithSize(command, &pty.Winsize{Rows: 40, Cols: 100})
-	want.NoError(b, err)
-	b.Cleanup(func() { _ = master.Close() })
-	return master
+// compare reports both medians, and how many times faster nacre is.
+func compare(b *testing.B, ours []time.Duration, peer string, theirs []time.Duration) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(ours), "nacre-ms")
+	b.ReportMetric(median(theirs), peer+"-ms")
+	b.ReportMetric(median(theirs)/median(ours), "x")
 }
 
 type samples struct{ wall, cpu []time.Duration }
 
 // take times one run, which counts only if it printed the whole answer.
 func (s *samples) take(b *testing.B, command *exec.Cmd, input string, watched bool) {
+	s.until(b, command, input, watched, "finis")
+}
+
+func (s *samples) until(b *testing.B, command *exec.Cmd, input string, watched bool, expected string) {
 	var output bytes.Buffer
 	started := time.Now()
 	if watched {
@@ -192,19 +167,7 @@ func (s *samples) take(b *testing.B, command *exec.Cmd, input string, watched bo
 	}
 	s.wall = append(s.wall, time.Since(started))
 	s.cpu = append(s.cpu, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
-	want.Contains(b, output.String(), "finis")
-}
-
-// queryAnswerer replies at once to the queries that aichat makes, as a local terminal would.
-type queryAnswerer struct{ keyboard io.Writer }
-
-func (q queryAnswerer) Write(output []byte) (int, error) {
-	for _, exchange := range [][2]string{{"\x1b]10;?", "\x1b]10;rgb:ffff/ffff/ffff\a"}, {"\x1b]11;?", "\x1b]11;rgb:0000/0000/0000\a"}, {"\x1b[c", "\x1b[?62c"}, {"\x1b[6n", "\x1b[40;1R"}} {
-		for range bytes.Count(output, []byte(exchange[0])) {
-			_, _ = io.WriteString(q.keyboard, exchange[1])
-		}
-	}
-	return len(output), nil
+	want.Contains(b, output.String(), expected)
 }
 
 func median(durations []time.Duration) float64 {

@@ -127,7 +127,7 @@ func TestATallCommandIsEditedInTheUsersEditor(t *testing.T) {
 
 func TestTwoBlocksAreTwoChoices(t *testing.T) {
 	m := newMachine(t, says("Either\n```sh\ntouch one\n```\nor else\n```sh\ntouch two\n```"))
-	m.do().expect("[1]", "touch one", "[2]", "touch two").answer("Run which?", "2").exits(0)
+	m.do().expect("[1]", "touch one", "[2]", "touch two").answer("Run all, or which?", "2").exits(0)
 	want.Equal(t, [2]string{m.read("one"), m.read("two")}, [2]string{"<none>", ""})
 	r := m.run("do", "--print", "it")
 	r.fails(t, 1, "[1]", "[2]")

@@ -47,6 +47,8 @@ type machine struct {
 	nacre     string
 	env       []string
 	columns   int
+	// answersQueries gives its terminals that ability, without which fish 4 waits.
+	answersQueries bool
 }
 
 func newMachine(t *testing.T, replies ...fakellm.Reply) *machine {

@@ -3,10 +3,15 @@
 package e2e
 
 import (
+	"bytes"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
+	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
@@ -15,7 +20,7 @@ import (
 	"nacre/internal/testkit/want"
 )
 
-// terminal is a process on a pseudo-terminal that answers no queries.
+// terminal is a process on a pseudo-terminal, which by default answers no queries.
 type terminal struct {
 	*machine
 	command       *exec.Cmd
@@ -51,6 +56,9 @@ func (m *machine) startProgram(program string, args ...string) *terminal {
 			s.mu.Lock()
 			s.output = append(s.output, buffer[:n]...)
 			s.mu.Unlock()
+			if m.answersQueries {
+				_, _ = queryAnswerer{master}.Write(buffer[:n])
+			}
 			if err != nil {
 				return
 			}
@@ -110,7 +118,59 @@ func (s *terminal) exits(status int) string {
 	return s.text()
 }
 
+// peakMegabytes asks Linux. The figure that comes with an exit status would include this process's own memory.
+func (s *terminal) peakMegabytes() float64 {
+	_, peak, _ := strings.Cut(s.read(fmt.Sprintf("/proc/%d/status", s.command.Process.Pid)), "VmHWM:")
+	var kilobytes float64
+	_, err := fmt.Sscan(peak, &kilobytes)
+	want.NoError(s.t, err)
+	return kilobytes / 1024
+}
+
 const (
 	ctrlC     = "\x03"
 	clearLine = "\x15"
 )
+
+// queryAnswerer replies at once to the queries that aichat and fish make, as a local terminal would.
+type queryAnswerer struct{ keyboard io.Writer }
+
+var (
+	anyQuery     = regexp.MustCompile(`\x1b(\]1[01];\?|\[0?c|\[6n)`)
+	queryAnswers = map[string]string{
+		"\x1b]10;?": "\x1b]10;rgb:ffff/ffff/ffff\a", "\x1b]11;?": "\x1b]11;rgb:0000/0000/0000\a", "\x1b[c": "\x1b[?62c", "\x1b[0c": "\x1b[?62c", "\x1b[6n": "\x1b[40;1R",
+	}
+)
+
+func (q queryAnswerer) Write(output []byte) (int, error) {
+	for _, query := range anyQuery.FindAll(output, -1) {
+		_, _ = io.WriteString(q.keyboard, queryAnswers[string(query)])
+	}
+	return len(output), nil
+}
+
+// onTerminal starts command on a terminal whose output the caller must read.
+func onTerminal(t testing.TB, command *exec.Cmd) *os.File {
+	command.SysProcAttr = nil
+	master, err := pty.StartWithSize(command, &pty.Winsize{Rows: 40, Cols: 100})
+	want.NoError(t, err)
+	t.Cleanup(func() { _ = master.Close() })
+	return master
+}
+
+// awaitText reads a terminal until each of parts has appeared in turn, and keeps nothing.
+func awaitText(t testing.TB, master *os.File, parts ...string) {
+	for seen, buffer := []byte{}, make([]byte, 32<<10); len(parts) > 0; {
+		text := parts[0]
+		if _, after, found := bytes.Cut(seen, []byte(text)); found {
+			seen, parts = after, parts[1:]
+			continue
+		}
+		n, err := master.Read(buffer)
+		if err != nil {
+			t.Fatalf("never saw %s, but %q", text, seen)
+		}
+		_, _ = queryAnswerer{master}.Write(buffer[:n])
+		seen = append(seen[:copy(seen, seen[max(len(seen)-len(text), 0):])], buffer[:n]...)
+	}
+}

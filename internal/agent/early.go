@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"nacre/internal/message"
@@ -25,10 +26,18 @@ func (a *Agent) Begin(ctx context.Context, conversation *Conversation, input mes
 	early.backlog.grown = make(chan struct{}, 1)
 	go func() {
 		defer close(early.finished)
+		defer func() {
+			if fault := recover(); fault != nil { // nothing else could catch it, and it would end the user's shell
+				early.err = fmt.Errorf("a fault in nacre: %v", fault)
+			}
+		}()
 		early.answer, early.err = a.Turn(ctx, early.branch, input, &early.backlog)
 	}()
 	return early
 }
+
+// Finished is closed when the turn has ended, after which Attend does not wait.
+func (e *Early) Finished() <-chan struct{} { return e.finished }
 
 // Attend gives listener all that has happened and then the rest, and returns as Turn does.
 func (e *Early) Attend(listener Listener) (Answer, error) {

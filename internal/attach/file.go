@@ -129,3 +129,10 @@ func unreadable(path string, err error) error {
 	}
 	return problem.Usage(fmt.Sprintf("cannot attach %s: %v", path, err), "give the path of a file that you can read, or a glob such as src/*.go")
 }
+
+// Merge returns older followed by newer, which replaces any file of the same path.
+func Merge(older, newer []File) []File {
+	return append(slices.DeleteFunc(older, func(old File) bool {
+		return slices.ContainsFunc(newer, func(file File) bool { return file.Path == old.Path })
+	}), newer...)
+}

@@ -3,7 +3,6 @@ package chat
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"nacre/internal/amount"
@@ -32,9 +31,7 @@ func (c *chat) upload(ctx context.Context, typed string) error {
 			return fmt.Errorf("%s: %w", file.Path, err)
 		}
 	}
-	c.pending = append(slices.DeleteFunc(c.pending, func(older attach.File) bool {
-		return slices.ContainsFunc(files, func(file attach.File) bool { return file.Path == older.Path })
-	}), files...)
+	c.pending = attach.Merge(c.pending, files)
 	c.describePending()
 	return nil
 }

@@ -53,7 +53,8 @@ func (a *app) commands() *cobra.Command {
 	root.SetErr(a.streams.Err.Unfiltered())
 	root.SetFlagErrorFunc(flagError)
 	a.shared.define(root.PersistentFlags())
-	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(),
+	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.shellCommand(), a.fixCommand(), a.initCommand(),
+		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(),
 		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 
-	"nacre/internal/change"
 	"nacre/internal/config"
 	"nacre/internal/gate"
 	"nacre/internal/host"
@@ -21,8 +20,10 @@ import (
 	"nacre/internal/undo"
 )
 
+// gate returns one that runs commands in a new instance of the user's shell, here.
 func (a *app) gate(record *session.Writer, runner proc.Runner) (*gate.Gate, error) {
-	installed, err := host.FindShell(a.config.Shell, a.config.Env.Get("SHELL"))
+	env, child := a.config.Env, gate.Child{Runner: runner}
+	installed, err := host.FindShell(cmp.Or(env.Get("NACRE_CALLER"), a.config.Shell), env.Get("SHELL"))
 	if err != nil {
 		return nil, err
 	}
@@ -30,21 +31,35 @@ func (a *app) gate(record *session.Writer, runner proc.Runner) (*gate.Gate, erro
 	if err != nil {
 		return nil, problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
 	}
-	judge := &risk.Judge{Shell: installed.Name, Dir: directory, Getenv: a.config.Env.Inherited, Own: a.config.Paths.Own()}
+	// The function from `nacre init` sets these. They are no business of the commands that nacre runs.
+	if file := env.Get("NACRE_RETURN"); file != "" && env.Get("NACRE_CALLER") != "" {
+		child.Caller = &gate.Caller{Shell: installed.Name, File: file}
+	}
+	for _, name := range []string{"NACRE_CALLER", "NACRE_RETURN", "NACRE_HISTORY", "NACRE_LAST_STATUS"} {
+		_ = os.Unsetenv(name)
+	}
+	through := a.gateFor(installed, child, record)
+	through.MoveTo(script.State{Dir: directory, Environ: a.environ})
+	return through, nil
+}
+
+// gateFor returns a gate that has yet to be told where it is.
+func (a *app) gateFor(installed host.Shell, runner gate.Runner, record *session.Writer) *gate.Gate {
+	judge := &risk.Judge{Shell: installed.Name, Own: a.config.Paths.Own()}
 	for _, words := range a.config.Allow {
 		judge.Allow = append(judge.Allow, words)
 	}
 	trial := a.config.Preview
 	through := &gate.Gate{
 		Streams: a.streams, Shell: &script.Shell{Shell: installed}, Runner: runner, Masker: a.masker, Record: record,
-		Judge: judge, Places: change.PlacesAt(directory, a.config.Env.Home()), Environ: a.environ,
+		Judge:       judge,
 		TrialLimits: sandbox.Limits{Time: trial.Seconds.Seconds(), Disk: trial.DiskMB.Megabytes(), Memory: trial.MemoryMB.Megabytes(), Processes: int(trial.Processes)},
 		OutputLimit: int(a.config.Limits.OutputChars), AutoRun: &a.autoRun,
 	}
 	if !a.config.NoSave {
 		through.Undo = new(a.checkpoints())
 	}
-	return through, nil
+	return through
 }
 
 func (a *app) checkpoints() undo.Store {

@@ -136,10 +136,7 @@ func (a *app) runCommand() *cobra.Command {
 			return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
 		}
 		outcome, err := through.RunOwn(ctx, source, regardless)
-		if err == nil && outcome.Status != 0 {
-			return problem.Exit(outcome.Status)
-		}
-		return err
+		return cmp.Or(err, outcome.Exit())
 	})
 	command.Flags().BoolVar(&regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
 	return command

@@ -16,7 +16,7 @@ import (
 
 // reserved words are not sent to a model as the start of a question, so that they can become
 // commands without changing what a working script does.
-var reserved = []string{"shell", "fix", "tool", "init"}
+var reserved = []string{"tool"}
 
 // route puts the command's name first in args, supplying "ask" or "chat" where it is left out.
 func (a *app) route(root *cobra.Command, args []string) ([]string, error) {

@@ -76,6 +76,9 @@ func (p Paths) Roles() string { return filepath.Join(filepath.Dir(p.ConfigFile),
 // ChatChoices is the file that remembers what the user picked in the chat.
 func (p Paths) ChatChoices() string { return filepath.Join(p.State, "chat.json") }
 
+// Consent is the file that remembers which services may be sent failed commands.
+func (p Paths) Consent() string { return filepath.Join(p.State, "consent.json") }
+
 // History is the file of the lines typed at a prompt.
 func (p Paths) History(prompt string) string {
 	return filepath.Join(p.State, "history", prompt+".jsonl")

@@ -60,7 +60,7 @@ func syntaxError(path, text string, err error) error {
 	}
 	line, cause := parseErr.Position.Line, parseErr.Message
 	lines := strings.Split(text, "\n")
-	if line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key") {
+	if line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key") && !strings.HasPrefix(parseErr.LastKey, "assist.") {
 		cause = "not valid TOML" // the parser's message would quote part of the key
 	}
 	return problem.Usage(fmt.Sprintf("%s line %d: %s", path, line, cause), hint)

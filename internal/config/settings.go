@@ -1,15 +1,5 @@
 package config
 
-import (
-	"bytes"
-	"fmt"
-	"slices"
-	"strings"
-	"time"
-
-	"mvdan.cc/sh/v3/shell"
-)
-
 // Version is the format of config.toml that this release writes. A file without one is version 1.
 const Version = 1
 
@@ -33,6 +23,7 @@ type Settings struct {
 
 	Providers map[string]Provider `toml:"providers"`
 	Do        Do                  `toml:"do"`
+	Assist    Assist              `toml:"assist"`
 	Undo      Undo                `toml:"undo"`
 	Preview   Preview             `toml:"preview"`
 	Limits    Limits              `toml:"limits"`
@@ -59,6 +50,13 @@ type Do struct {
 	StreamDelay Count `toml:"stream_delay"`
 	// Timeout is nil unless the user chose one, which matters: the default is gentler.
 	Timeout *Count `toml:"timeout"`
+}
+
+// Assist is the [assist] table, for the assisted shell and `nacre init`.
+type Assist struct {
+	Fixes    Fixes    `toml:"fixes"`
+	FixKey   Shortcut `toml:"fix_key"`
+	WriteKey Shortcut `toml:"write_key"`
 }
 
 // Undo is the [undo] table.
@@ -105,6 +103,7 @@ func Defaults() Settings {
 		Markdown:      true,
 		SessionDays:   30,
 		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
+		Assist:        Assist{Fixes: FixesAuto, FixKey: "\x18f", WriteKey: "\x18w"},
 		Undo:          Undo{CheckpointFiles: 20_000, CheckpointMB: 500, CheckpointSeconds: 2, StoreMB: 2048, Days: 7},
 		Preview:       Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
 		Limits: Limits{
@@ -120,56 +119,4 @@ func Defaults() Settings {
 			RequestRetries: 3,
 		},
 	}
-}
-
-// Count is a setting that cannot be negative.
-type Count uint32
-
-// Seconds returns c seconds.
-func (c Count) Seconds() time.Duration { return time.Duration(c) * time.Second }
-
-// Megabytes returns c megabytes, in bytes.
-func (c Count) Megabytes() int64 { return int64(c) << 20 }
-
-// Days returns c days, or as many as a duration can hold.
-func (c Count) Days() time.Duration { return time.Duration(min(c, 100_000)) * 24 * time.Hour }
-
-// Words is the start of a command, which is written as it would be in a shell.
-type Words []string
-
-// UnmarshalText accepts plain or quoted words. Patterns and variables would only seem to work.
-func (w *Words) UnmarshalText(text []byte) (err error) {
-	if !bytes.ContainsAny(text, "*?$`{~\n") {
-		*w, err = shell.Fields(string(text), nil)
-	}
-	if err != nil || len(*w) == 0 {
-		return fmt.Errorf(`%q is not the first words of one command, such as "go test"; any words after those match already`, text)
-	}
-	return nil
-}
-
-// Protocol is the name of a wire protocol.
-type Protocol string
-
-// Protocols returns the valid values of Protocol.
-func Protocols() []string { return []string{"openai", "anthropic", "gemini", "ollama"} }
-
-// UnmarshalText accepts one of Protocols.
-func (p *Protocol) UnmarshalText(text []byte) error { return oneOf(p, text, Protocols()) }
-
-// Reasoning is how hard a model is asked to think.
-type Reasoning string
-
-// UnmarshalText accepts "auto", "off" or a level of effort.
-func (r *Reasoning) UnmarshalText(text []byte) error {
-	return oneOf(r, text, []string{"auto", "off", "low", "medium", "high"})
-}
-
-func oneOf[T ~string](target *T, text []byte, valid []string) error {
-	word := strings.ToLower(strings.TrimSpace(string(text)))
-	if !slices.Contains(valid, word) {
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(valid, ", "))
-	}
-	*target = T(word)
-	return nil
 }

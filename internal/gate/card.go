@@ -109,8 +109,10 @@ func (c *card) missesTargets() bool {
 }
 
 // goesBeyond reports whether c is more than the user agreed to when they were shown the same command.
-func (c *card) goesBeyond(shown card) bool {
-	return c.Level > shown.Level || c.coverage.ShortOf(shown.coverage) || len(c.Watch)+len(c.Shallow) == 0 && c.coverage.Files > shown.coverage.Files
+// After other commands that they approved with it, more files are to be expected.
+func (c *card) goesBeyond(shown card, afterOthers bool) bool {
+	moreFiles := !afterOthers && len(c.Watch)+len(c.Shallow) == 0 && c.coverage.Files > shown.coverage.Files
+	return c.Level > shown.Level || c.coverage.ShortOf(shown.coverage) || moreFiles
 }
 
 // unattended reports whether the command may run on a bare Enter, or without a question.

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"nacre/internal/change"
+	"nacre/internal/config"
 	"nacre/internal/problem"
 	"nacre/internal/proc"
 	"nacre/internal/risk"
@@ -20,9 +22,17 @@ import (
 	"nacre/internal/undo"
 )
 
-// Runner runs an approved command line.
+// Runner runs approved source, which is written for shell. shown is the same without its secrets.
 type Runner interface {
-	Run(ctx context.Context, argv []string) (proc.Result, error)
+	Run(ctx context.Context, shell *script.Shell, source, shown string) (proc.Result, error)
+}
+
+// Live is what a gate needs of a Runner that is the user's own running shell.
+type Live interface {
+	// Follow tells the gate how the shell is now, after it has run something.
+	Follow(*Gate)
+	// Prelude returns code that gives a new shell the aliases and functions that have been looked up.
+	Prelude() string
 }
 
 // Gate stands between proposals and the shell.
@@ -30,6 +40,7 @@ type Gate struct {
 	Streams *term.Streams
 	Shell   *script.Shell
 	Runner  Runner
+	Live    Live // nil unless Runner is one
 	Masker  *secret.Masker
 	Record  *session.Writer
 	Judge   *risk.Judge
@@ -46,11 +57,20 @@ type Gate struct {
 	AutoRun *bool
 }
 
-// Offer is a proposal: one command, or several to choose from.
+// MoveTo has the gate judge commands for another folder and environment.
+func (g *Gate) MoveTo(state script.State) {
+	env := config.NewEnv(state.Environ)
+	g.Judge.Dir, g.Judge.Getenv = state.Dir, env.Inherited
+	g.Places, g.Environ = change.PlacesAt(state.Dir, env.Home()), state.Environ
+}
+
+// Offer is a proposal: one command, or several to run in order or to choose from.
 type Offer struct {
 	Commands []string
 	// Given is the user's own words. What looks like a blank to fill in is not one if it is theirs.
 	Given string
+	// NoModel is set if there is none to revise or explain it.
+	NoModel bool
 }
 
 // Decision is what the user did with an offer.
@@ -66,6 +86,8 @@ const (
 	edit    Decision = "edit"
 	preview Decision = "preview"
 	auto    Decision = "auto"
+	view    Decision = "view"
+	tell    Decision = "tell" // run, and give the output to the model
 )
 
 // Outcome is the end of one visit to the gate.
@@ -79,6 +101,29 @@ type Outcome struct {
 	TimedOut    bool
 	Interrupted bool
 	Output      string // plain text, masked
+	// Private is set if the output is not to go to the model merely because the command ran.
+	Private bool
+	// Checkpoints are the IDs by which it can be undone, in the order that its commands ran.
+	Checkpoints []string
+}
+
+// WorthRepairing is false where a failure is the user's doing, or is an answer in itself, as the silent
+// status 1 of grep or test is.
+func (o Outcome) WorthRepairing() bool {
+	const closedPipe = 141
+	silentNo := o.Status == 1 && strings.TrimSpace(o.Output) == ""
+	return !o.TimedOut && !o.Interrupted && !silentNo && o.Status != closedPipe
+}
+
+// Exit returns the outcome as nacre's exit status, which is nil for a command that succeeded.
+func (o Outcome) Exit() error {
+	switch {
+	case o.Decision != Run:
+		return errDeclined
+	case o.Status != 0:
+		return problem.Exit(o.Status)
+	}
+	return nil
 }
 
 // Decide shows offer and asks what to do with it, running a command if that is the answer. The
@@ -99,20 +144,15 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 			g.record("unanswered", "")
 			return Outcome{}, g.nobodyToAsk(cards)
 		}
-		decision, chosen, err := g.ask(ctx, terminal, cards)
+		given, err := g.ask(ctx, terminal, cards, offer)
 		if err != nil {
 			return Outcome{}, err
 		}
+		decision, chosen := given.Decision, given.cards[0]
 		outcome := Outcome{Decision: decision, Command: cards[chosen].command}
 		switch decision {
-		case Run:
-			current := g.weigh(ctx, outcome.Command, g.Judge.Assess)
-			if current.goesBeyond(cards[chosen]) {
-				g.Streams.Notice("files have changed since that was shown, and so has what the command would do")
-				continue
-			}
-			g.record(Run, outcome.Command)
-			return g.run(ctx, current)
+		case Run, tell:
+			return g.runInOrder(ctx, cards, given, offer)
 		case Copy:
 			if err = terminal.Copy(outcome.Command); err == nil && len(secret.Placeholders(outcome.Command)) > 0 {
 				g.Streams.Notice("the copy has the placeholder, not your secret")
@@ -133,6 +173,32 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 		g.record(decision, outcome.Command)
 		return outcome, err
 	}
+}
+
+// runInOrder stops at the first failure. A command that has come to mean more than it did when it was
+// shown, perhaps by the doing of those before it, is put to the user again.
+func (g *Gate) runInOrder(ctx context.Context, cards []card, given answer, offer Offer) (all Outcome, err error) {
+	for _, index := range given.cards {
+		var next Outcome
+		if current := g.weigh(ctx, cards[index].command, g.Judge.Assess); current.goesBeyond(cards[index], all.Decision == Run) {
+			g.Streams.Notice("files have changed since that was shown, and so has what the command would do")
+			next, err = g.Decide(ctx, Offer{Commands: []string{current.command}, Given: offer.Given, NoModel: offer.NoModel || all.Decision == Run})
+		} else {
+			g.record(Run, current.command)
+			next, err = g.run(ctx, current)
+		}
+		if all.Decision == Run && next.Decision != Run {
+			break
+		}
+		if all.Decision == Run {
+			next.Command, next.Output = all.Command+"\n"+next.Command, strings.TrimSpace(all.Output+"\n"+next.Output)
+		}
+		next.Private, next.Checkpoints = next.Private && given.Decision != tell, append(all.Checkpoints, next.Checkpoints...)
+		if all = next; err != nil || next.Decision != Run || next.Status != 0 {
+			break
+		}
+	}
+	return all, err
 }
 
 // editLine returns "" if the user gives up on the line.

@@ -15,6 +15,7 @@ import (
 	"nacre/internal/problem"
 	"nacre/internal/safetext"
 	"nacre/internal/sandbox"
+	"nacre/internal/script"
 	"nacre/internal/term"
 )
 
@@ -73,8 +74,12 @@ func (g *Gate) previewAtPrompt(ctx context.Context, terminal *term.Terminal, c c
 // try returns an error only if there was no trial.
 func (g *Gate) try(ctx context.Context, c card) (sandbox.Report, error) {
 	defer g.Streams.Err.Spin("Trying it in a sandbox")()
+	source := c.runnable
+	if g.Live != nil && g.Live.Prelude() != "" { // an alias takes effect only in what is parsed after it
+		source = g.Live.Prelude() + "eval " + script.Quote(g.Shell.Name, source)
+	}
 	trial := sandbox.Trial{
-		Argv: g.Shell.Argv(c.runnable), Env: g.Environ, Dir: g.Judge.Dir, Limits: g.TrialLimits,
+		Argv: g.Shell.Argv(source), Env: g.Environ, Dir: g.Judge.Dir, Limits: g.TrialLimits,
 		Writable: slices.Concat([]string{g.Places.Home, os.TempDir()}, c.Watch, c.Shallow),
 	}
 	for _, target := range c.Targets {

@@ -71,10 +71,12 @@ func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
 		report.Line(term.Bad.Text("✗ interrupted"))
 	case outcome.Status != 0:
 		report.Line(term.Bad.Text("✗ exit status " + strconv.Itoa(outcome.Status)))
-	default:
+	case g.Live == nil: // in a shell, the prompt says as much
 		report.Line(term.Good.Text("✓ done"))
 	}
-	if record.ID != "" {
+	if record.ID != "" && g.Live != nil {
+		g.Streams.Err.Paragraph(term.Dim.Text(record.Summary() + "; UNDO() takes that back"))
+	} else if record.ID != "" {
 		g.Streams.Err.Paragraph(term.Dim.Text(undoOffer(record)))
 	}
 	return outcome, nil
@@ -133,18 +135,16 @@ func (g *Gate) goAheadUnprotected(ctx context.Context, cause string) error {
 
 // execute runs c and ends its checkpoint, which may be nil. The record has no ID if nothing changed.
 func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint) (outcome Outcome, record undo.Record, err error) {
-	result, err := g.Runner.Run(ctx, g.Shell.Argv(c.runnable))
+	result, err := g.Runner.Run(ctx, g.Shell, c.runnable, c.command)
 	if checkpoint != nil {
-		defer checkpoint.Abandon()
+		// A command that was interrupted, or lost with its shell, is the likeliest to need undoing.
+		var failure error
+		if record, failure = checkpoint.Finish(context.WithoutCancel(ctx), result.Status); failure != nil {
+			g.Streams.Notice(fmt.Sprintf("what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it", failure))
+		}
 	}
 	if err != nil {
 		return Outcome{}, record, err
-	}
-	if checkpoint != nil {
-		// A command that was interrupted is the likeliest to need undoing.
-		if record, err = checkpoint.Finish(context.WithoutCancel(ctx), result.Status); err != nil {
-			g.Streams.Notice(fmt.Sprintf("what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it", err))
-		}
 	}
 	outcome = Outcome{
 		Decision:    Run,
@@ -153,6 +153,13 @@ func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint)
 		TimedOut:    result.Ending == proc.TimedOut,
 		Interrupted: result.Ending == proc.Interrupted,
 		Output:      result.Output.Excerpt(g.OutputLimit, g.Masker.Outgoing),
+		Private:     g.Live != nil,
+	}
+	if record.ID != "" {
+		outcome.Checkpoints = []string{record.ID}
+	}
+	if g.Live != nil {
+		g.Live.Follow(g)
 	}
 	g.Record.Write(session.Entry{Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output})
 	// The command wrote to our pipe without error, so only we know that its output went nowhere.

@@ -37,6 +37,25 @@ func (g *Gate) show(out *term.Output, cards []card) {
 	}
 }
 
+// view shows the commands with line numbers, and every path that they are known to change.
+func (g *Gate) view(out *term.Output, cards []card) {
+	const mostListed = 200
+	for i, c := range cards {
+		if len(cards) > 1 {
+			out.Line(term.Bold.Text(fmt.Sprintf("[%d]", i+1)))
+		}
+		for n, line := range strings.Split(c.command, "\n") {
+			out.Line(term.Dim.Text(fmt.Sprintf("%4d  ", n+1)), term.Command.Span(safetext.Exact(line)))
+		}
+		for _, target := range c.Targets[:min(len(c.Targets), mostListed)] {
+			out.Line(term.Dim.Text("      changes "), term.Plain.Span(safetext.Name(g.Places.Name(target.Path))))
+		}
+		if len(c.Targets) > mostListed {
+			out.Line(term.Dim.Text(fmt.Sprintf("      and %d more", len(c.Targets)-mostListed)))
+		}
+	}
+}
+
 func levelSpan(level risk.Level) term.Span {
 	styles := [...]term.Style{risk.ReadOnly: term.Good, risk.Writes: term.Good, risk.Unknown: term.Caution, risk.Risky: term.Bad}
 	return styles[level].Text(level.String())
@@ -66,8 +85,8 @@ func (g *Gate) showVerdict(out *term.Output, c card) {
 	if missing := c.missingNote(); missing != "" {
 		out.Paragraph(term.Caution.Line("! " + missing))
 	}
-	if c.ChangesShell {
-		out.Paragraph(term.Dim.Text("note: it runs in a shell of its own, so a cd, export or alias will not persist in yours"))
+	if child, isChild := g.Runner.(Child); c.ChangesShell && isChild && child.Caller == nil {
+		out.Paragraph(term.Dim.Text("note: it runs in a shell of its own, so a cd, export or alias will not persist in yours; see `nacre init`"))
 	}
 }
 

@@ -24,7 +24,8 @@ type Capture struct {
 	echoed, hidden []byte
 }
 
-func (c *Capture) write(data []byte) {
+// Add takes the next piece of output.
+func (c *Capture) Add(data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.modes.observe(data)
@@ -43,13 +44,22 @@ func (c *Capture) fullScreen() bool {
 	return c.modes.changed[fullScreen]
 }
 
-func (c *Capture) screenRepairs() string {
+// UsedFullScreen reports whether the command has been a full-screen program at any time.
+func (c *Capture) UsedFullScreen() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.modes.everFullScreen
+}
+
+// ScreenRepairs returns the sequences that turn off the terminal modes that the command left on.
+func (c *Capture) ScreenRepairs() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.modes.repairs()
 }
 
-func (c *Capture) noteTyped(keys []byte, hidden bool) {
+// NoteTyped takes keys that were given to the command, with or without an echo.
+func (c *Capture) NoteTyped(keys []byte, hidden bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	typed := &c.echoed

@@ -10,13 +10,14 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// keyMode is how a terminal treats what is typed.
-type keyMode int
+// KeyMode is how a terminal treats what is typed.
+type KeyMode int
 
+// The modes.
 const (
-	echoedLines keyMode = iota
-	hiddenLines         // as for a password
-	singleKeys          // as for an editor, a pager, a REPL or ssh
+	EchoedLines KeyMode = iota
+	HiddenLines         // as for a password
+	SingleKeys          // as for an editor, a pager, a REPL or ssh
 )
 
 // keyboard carries the user's keys and window size to the child's terminal.
@@ -67,13 +68,13 @@ func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 
 func (k *keyboard) note(keys []byte) {
 	mode := k.process.mode()
-	k.capture.noteTyped(keys, mode == hiddenLines)
+	k.capture.NoteTyped(keys, mode == HiddenLines)
 	if bytes.IndexByte(keys, ansi.ETX) < 0 {
 		k.lastCtrlC.Store(nil)
 		return
 	}
 	k.lastCtrlC.Store(new(time.Now()))
-	if mode != singleKeys { // where Ctrl-C is a key like any other
+	if mode != SingleKeys { // where Ctrl-C is a key like any other
 		select {
 		case k.interrupts <- struct{}{}:
 		default:
@@ -83,7 +84,7 @@ func (k *keyboard) note(keys []byte) {
 
 // backAtPrompt reports whether the command took a Ctrl-C in its stride, as a REPL does when it
 // abandons one statement, and the user is working in it again.
-func (k *keyboard) backAtPrompt() bool { return k.process.mode() == singleKeys }
+func (k *keyboard) backAtPrompt() bool { return k.process.mode() == SingleKeys }
 
 // justInterrupted reports whether the last key was a Ctrl-C, a moment ago.
 func (k *keyboard) justInterrupted() bool {

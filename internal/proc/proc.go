@@ -81,7 +81,7 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 		result = interrupt(process)
 	}
 	if process.pty != nil {
-		_, _ = io.WriteString(r.Terminal, capture.screenRepairs())
+		_, _ = io.WriteString(r.Terminal, capture.ScreenRepairs())
 	}
 	result.Output = capture
 	return result, nil
@@ -95,7 +95,7 @@ func (r Runner) supervise(ctx context.Context, process *process, keys *keyboard,
 	var status int
 	exited := make(chan struct{})
 	go func() {
-		status = process.wait()
+		status = Wait(process.cmd)
 		close(exited)
 	}()
 	var deadline <-chan time.Time

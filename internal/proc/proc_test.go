@@ -65,9 +65,9 @@ func TestAReminderStopsNothing(t *testing.T) {
 func TestExcerpt(t *testing.T) {
 	captured := func(typed string, chunks ...string) *Capture {
 		var c Capture
-		c.noteTyped([]byte(typed), false)
+		c.NoteTyped([]byte(typed), false)
 		for _, chunk := range chunks {
-			c.write([]byte(chunk))
+			c.Add([]byte(chunk))
 		}
 		return &c
 	}

@@ -54,23 +54,30 @@ func (p *process) launch(terminal Terminal) error {
 	return p.pty.Start(p.cmd)
 }
 
-func (p *process) wait() int {
-	_ = p.cmd.Wait() // the state says all that the error would
-	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+// Wait waits for a command, and returns its status as a shell reports it.
+func Wait(command *exec.Cmd) int {
+	_ = command.Wait() // the state says all that the error would
+	if status, ok := command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return 128 + int(status.Signal())
 	}
-	return p.cmd.ProcessState.ExitCode()
+	return command.ProcessState.ExitCode()
 }
 
-// mode returns how the child's terminal is treating keys.
-func (p *process) mode() (mode keyMode) {
-	_ = p.pty.(*xpty.UnixPty).Control(func(fd uintptr) {
+func (p *process) mode() KeyMode { return ModeOf(p.pty.(*xpty.UnixPty).Master()) }
+
+// ModeOf returns how the pseudo-terminal with that master is treating keys.
+func ModeOf(master *os.File) (mode KeyMode) {
+	file, err := master.SyscallConn()
+	if err != nil {
+		return SingleKeys
+	}
+	_ = file.Control(func(fd uintptr) {
 		modes, err := termios.GetTermios(int(fd))
 		switch {
 		case err != nil || modes.Lflag&unix.ICANON == 0:
-			mode = singleKeys
+			mode = SingleKeys
 		case modes.Lflag&unix.ECHO == 0:
-			mode = hiddenLines
+			mode = HiddenLines
 		}
 	})
 	return mode

@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"io"
+	"os"
 	"os/exec"
 	"strconv"
 
@@ -27,13 +28,16 @@ func (p *process) launch(terminal Terminal) error {
 	return p.cmd.Start()
 }
 
-func (p *process) wait() int {
-	_ = xpty.WaitProcess(context.Background(), p.cmd) // the state says all that the error would
-	return p.cmd.ProcessState.ExitCode()
+// Wait waits for a command, and returns its status.
+func Wait(command *exec.Cmd) int {
+	_ = xpty.WaitProcess(context.Background(), command) // the state says all that the error would
+	return command.ProcessState.ExitCode()
 }
 
-// mode assumes the ordinary one, since a pseudo-console does not reveal its modes.
-func (p *process) mode() keyMode { return echoedLines }
+func (p *process) mode() KeyMode { return ModeOf(nil) }
+
+// ModeOf assumes the ordinary mode, since a pseudo-console does not reveal its modes.
+func ModeOf(*os.File) KeyMode { return EchoedLines }
 
 // end kills the command and its descendants.
 func (p *process) end() {

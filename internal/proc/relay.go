@@ -43,7 +43,7 @@ func relay(outputs []output, capture *Capture, ended <-chan struct{}) {
 		close(chunks)
 	}()
 	show := func(c chunk) {
-		capture.write(c.data)
+		capture.Add(c.data)
 		if _, err := c.to.Write(c.data); err != nil {
 			_ = c.from.Close() // so the command meets a closed pipe, as it would without us
 		}

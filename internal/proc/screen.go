@@ -20,7 +20,10 @@ var switches = [...]struct{ on, off string }{
 const fullScreen = 0
 
 // screenModes follows the switches in a command's output, since one that is killed leaves them on.
-type screenModes struct{ changed [len(switches)]bool }
+type screenModes struct {
+	changed        [len(switches)]bool
+	everFullScreen bool
+}
 
 func (s *screenModes) observe(output []byte) {
 	if !bytes.Contains(output, []byte("\x1b[?")) {
@@ -28,7 +31,7 @@ func (s *screenModes) observe(output []byte) {
 	}
 	for i, mode := range switches {
 		if on, off := bytes.LastIndex(output, []byte(mode.on)), bytes.LastIndex(output, []byte(mode.off)); on != off {
-			s.changed[i] = on > off
+			s.changed[i], s.everFullScreen = on > off, s.everFullScreen || i == fullScreen
 		}
 	}
 }

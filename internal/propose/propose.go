@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"nacre/internal/agent"
@@ -26,6 +27,8 @@ type Proposer struct {
 	// Terse is for a caller that wants the command and nothing else: the model's words are shown
 	// only if there is no command among them, and it gets no second chance.
 	Terse bool
+	// HidesStatus keeps exit statuses from the model.
+	HidesStatus bool
 }
 
 // Request is a task as the model is given it.
@@ -33,16 +36,33 @@ type Request struct {
 	Task        string
 	Restatement string // optional
 	Attachments []message.Part
+	Situation   Situation // optional; if it has Failed, it is the task
 }
 
 func (r Request) message() message.Message {
-	return message.FromUser(taskPrompt(r.Task, r.Restatement), r.Attachments...)
+	prompt := taskPrompt(r.Task, r.Restatement)
+	if r.Situation.Failed {
+		prompt = strings.TrimSpace(r.Task + "\n" + repairPrompt)
+	}
+	return message.FromUser(strings.TrimLeft(r.Situation.String()+"\n"+prompt, "\n"), r.Attachments...)
 }
 
 // Proposal is one command or more, with the model's words about them.
 type Proposal struct {
 	Commands []string
 	Prose    string
+}
+
+// Without returns the commands that are not among those that have failed, and an error if there is none.
+func (p Proposal) Without(shell *script.Shell, failed []string) ([]string, error) {
+	fresh := slices.DeleteFunc(slices.Clone(p.Commands), func(command string) bool {
+		return slices.ContainsFunc(failed, func(earlier string) bool { return shell.Same(command, earlier) })
+	})
+	if len(fresh) == 0 {
+		return nil, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
+			"say more about what you want, or try another model with -m")
+	}
+	return fresh, nil
 }
 
 // Restate returns the task reworded precisely for this system, or "" if the model gave no wording.
@@ -124,6 +144,9 @@ func (p *Proposer) propose(ctx context.Context, label, given string, first turn)
 	return proposal, err
 }
 
+// ErrNoCommand reports a reply that was only words, which have been shown.
+var ErrNoCommand = errors.New("the model answered without a command")
+
 const retryHint = "word the task differently, or try another model with -m"
 
 // read shows one reply, and takes the commands from it if it ended normally.
@@ -156,7 +179,7 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 		if p.Terse {
 			p.Display.Streams.Err.Line(term.Plain.Text(strings.TrimSpace(answer.Text)))
 		}
-		return proposal, flaw{}, problem.WithHint(errors.New("the model answered without a command"), retryHint)
+		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint)
 	}
 	found := p.check(ctx, &proposal, given)
 	return proposal, found, context.Cause(ctx)

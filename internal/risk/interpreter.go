@@ -7,7 +7,10 @@ import (
 
 // child walks source in a new shell, which has only what is exported.
 func (w *walker) child(dialect, source string, params []string) stream {
-	defer func(outer state, dialect string) { w.state, w.dialect = outer, dialect }(w.state, w.dialect)
+	defer func(outer state, dialect string, inChild bool) {
+		w.state, w.dialect, w.inChild = outer, dialect, inChild
+	}(w.state, w.dialect, w.inChild)
+	w.inChild = true
 	variables, functions := map[string]variable{}, map[string]function{}
 	for name, v := range w.variables {
 		if v.exported {

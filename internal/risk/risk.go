@@ -96,7 +96,8 @@ type Judge struct {
 	// Own is nacre's own files and folders.
 	Own []string
 	// Allow holds the first words of commands that the user vouches for.
-	Allow [][]string
+	Allow   [][]string
+	Customs Customs
 
 	programs table
 }

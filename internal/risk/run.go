@@ -30,6 +30,9 @@ func (w *walker) simple(node *syntax.CallExpr) stream {
 	}
 	defer w.unwind(names, before)
 
+	if output, isCustom := w.customary(node, args); isCustom {
+		return output
+	}
 	defined, isFunction := w.functions[args[0]]
 	if !isFunction {
 		output := w.run(args)

@@ -28,6 +28,10 @@ type walker struct {
 	uncalled  []*syntax.Stmt
 	callStack []*syntax.Stmt
 
+	inChild   bool                    // in a new shell, which has none of the user's Customs
+	expanding []string                // aliases
+	bodies    map[string]*syntax.Stmt // of the user's functions
+
 	listFound                       bool // find yields real names instead of holes
 	searchedHere, searchedElsewhere bool
 	beyondHoles                     bool // something is Unknown that no search would settle
@@ -184,6 +188,9 @@ func (w *walker) binary(node *syntax.BinaryCmd) stream {
 
 func (w *walker) isPlainCd(call *syntax.CallExpr) bool {
 	_, redefined := w.functions["cd"]
+	if define := w.judge.Customs.Define; define != nil {
+		redefined = redefined || define("cd").Exists()
+	}
 	return len(call.Args) > 0 && call.Args[0].Lit() == "cd" && !redefined
 }
 

@@ -56,7 +56,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
 	var doubtful []string
 	for _, name := range programs {
-		if _, err := exec.LookPath(name); err != nil {
+		if _, err := exec.LookPath(name); err != nil && (s.Defines == nil || !s.Defines(name)) {
 			doubtful = append(doubtful, name)
 		}
 	}

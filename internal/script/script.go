@@ -15,6 +15,8 @@ import (
 // Shell checks source for, and prepares it to run in, one installed shell.
 type Shell struct {
 	host.Shell
+	// Defines reports whether a running shell has an alias or a function of that name. It may be nil.
+	Defines func(name string) bool
 	// Checking starts processes, and a command is checked both when proposed and when offered.
 	lastSource string
 	lastReport Report

@@ -16,10 +16,14 @@ type Kind string
 
 // The kinds.
 const (
-	Ask  Kind = "ask"
-	Chat Kind = "chat"
-	Task Kind = "do"
+	Ask   Kind = "ask"
+	Chat  Kind = "chat"
+	Task  Kind = "do"
+	Shell Kind = "shell"
 )
+
+// converses reports whether -c can continue a session of this kind.
+func (k Kind) converses() bool { return k != Task && k != Shell }
 
 // Type says what an Entry records.
 type Type string

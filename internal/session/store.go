@@ -119,7 +119,7 @@ func (s Store) last() (id string, err error) {
 		return id, err
 	}
 	for _, listing := range s.List() {
-		if listing.Kind != Task {
+		if listing.Kind.converses() {
 			return listing.ID, nil
 		}
 	}

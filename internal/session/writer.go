@@ -103,7 +103,7 @@ func (w *Writer) begin() {
 		}
 		w.store.expireDaily()
 	}
-	if err == nil && w.kind != Task {
+	if err == nil && w.kind.converses() {
 		err = w.store.markLast(w.id)
 	}
 	if err != nil {

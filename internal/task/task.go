@@ -4,10 +4,7 @@ package task
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"nacre/internal/amount"
 	"nacre/internal/gate"
@@ -53,6 +50,12 @@ func (t Task) Run(ctx context.Context) error {
 		return err
 	}
 	offer := gate.Offer{Commands: proposal.Commands, Given: t.Request.Task}
+	if situation := t.Request.Situation; situation.Failed {
+		offer.Given = situation.Recent[len(situation.Recent)-1].Command
+		if offer.Commands, err = proposal.Without(t.Gate.Shell, []string{offer.Given}); err != nil {
+			return err
+		}
+	}
 	switch t.Mode {
 	case Print:
 		return t.Gate.Print(ctx, offer)
@@ -78,7 +81,7 @@ func (t Task) execute(ctx context.Context, offer gate.Offer) error {
 	for outcome.Status != 0 {
 		failed = append(failed, outcome.Command)
 		status := outcome.Status
-		if !worthRepairing(outcome) {
+		if !outcome.WorthRepairing() {
 			return problem.Exit(status)
 		}
 		if outcome, err = t.repair(ctx, failed); err != nil {
@@ -90,14 +93,6 @@ func (t Task) execute(ctx context.Context, offer gate.Offer) error {
 	}
 	t.summarize(ctx)
 	return nil
-}
-
-// worthRepairing is false where the failure is the user's doing, or is an answer in itself, as the
-// silent status 1 of grep or test is.
-func worthRepairing(outcome gate.Outcome) bool {
-	const closedPipe = 141
-	silentNo := outcome.Status == 1 && strings.TrimSpace(outcome.Output) == ""
-	return !outcome.TimedOut && !outcome.Interrupted && !silentNo && outcome.Status != closedPipe
 }
 
 // afterRun gives err the status of the command that has run, unless it is a signal.
@@ -122,12 +117,9 @@ func (t Task) repair(ctx context.Context, failed []string) (gate.Outcome, error)
 		return gate.Outcome{}, err
 	}
 	t.Record.Write(session.Entry{Type: session.Repair, Text: proposal.Prose, Command: proposal.Commands[0]})
-	fresh := slices.DeleteFunc(proposal.Commands, func(command string) bool {
-		return slices.ContainsFunc(failed, func(earlier string) bool { return t.Gate.Shell.Same(command, earlier) })
-	})
-	if len(fresh) == 0 {
-		return gate.Outcome{}, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
-			"say more in the task, or try another model with -m")
+	fresh, err := proposal.Without(t.Gate.Shell, failed)
+	if err != nil {
+		return gate.Outcome{}, err
 	}
 	return t.Proposer.Review(ctx, t.Gate, gate.Offer{Commands: fresh, Given: t.Request.Task})
 }

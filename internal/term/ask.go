@@ -53,6 +53,9 @@ func (t *Terminal) Choose(ctx context.Context, question string, onEnter Choice, 
 		prompt = append(prompt, choice.label(choice == onEnter)...)
 	}
 	prompt = append(prompt, Accent.Text(" › "))
+	if t.loan != nil {
+		return t.chooseOnLoan(ctx, prompt, onEnter, choices)
+	}
 	for {
 		answer, err := t.Ask(ctx, prompt...)
 		switch {

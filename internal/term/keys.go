@@ -105,7 +105,13 @@ func (t *Terminal) question(ctx context.Context, w widget, enter, leave string) 
 	return t.interact(ctx, w, allLeads, enter+ansi.HideCursor, func() string { return leave + ansi.ShowCursor })
 }
 
+// discardTyped keeps what has been typed so far from answering a question. A loan holds it for the shell.
 func (t *Terminal) discardTyped(ctx context.Context) {
-	t.typed = nil
-	t.discardInput(ctx)
+	if t.loan == nil {
+		t.typed = nil
+		t.drainInput(ctx, false)
+		return
+	}
+	t.loan.Typed, t.typed = append(t.loan.Typed, t.typed...), nil
+	t.loan.Typed = append(t.loan.Typed, WithoutReports(t.drainInput(ctx, len(t.loan.Typed) > 0 && !t.loan.Unasked))...)
 }

@@ -138,13 +138,18 @@ func (o *Output) write(text string) {
 	if text == "" || o.err != nil {
 		return
 	}
-	if o.IsTerminal() {
-		o.screen.clearStatus()
-		text = o.screen.draft.erase() + text
-	} else { // what reads the pipe may print to the terminal
-		o.SetStatus()
+	erasure := o.makeWay()
+	_, o.err = io.WriteString(o.writer, erasure+text)
+}
+
+// makeWay takes down the status line, and returns what erases the draft.
+func (o *Output) makeWay() string {
+	if !o.IsTerminal() {
+		o.SetStatus() // what reads the pipe may print to the terminal
+		return ""
 	}
-	_, o.err = io.WriteString(o.writer, text)
+	o.screen.clearStatus()
+	return o.screen.draft.erase()
 }
 
 // control writes one of our own escape sequences, if the output understands them.
@@ -173,10 +178,14 @@ func (u unfiltered) Write(p []byte) (int, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	// Escape sequences at the very end, such as a reset of colour, do not move the cursor along.
-	if end := ansi.Strip(string(p[max(0, len(p)-128):])); end != "" {
+	if end := ansi.Strip(string(p[max(0, len(p)-64):])); end != "" {
 		u.cursor.midLine = !strings.HasSuffix(strings.TrimRight(end, "\r"), "\n") && (end != "\r" || u.cursor.midLine)
 	}
-	u.write(string(p))
+	if len(p) > 0 && u.err == nil {
+		if u.write(u.makeWay()); u.err == nil {
+			_, u.err = u.writer.Write(p)
+		}
+	}
 	if u.err != nil {
 		return 0, u.err
 	}

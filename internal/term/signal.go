@@ -43,9 +43,20 @@ func untilSignal(parent context.Context, signals ...os.Signal) (context.Context,
 	return ctx, func() { cancel(nil) }
 }
 
-// IgnoreInterrupts keeps Ctrl-C from ending nacre, but not its children, until restore is called.
-func IgnoreInterrupts() (restore func()) {
-	ignored := make(chan os.Signal, 1)
-	signal.Notify(ignored, os.Interrupt)
-	return func() { signal.Stop(ignored) }
+// OnInterrupt calls interrupted for each SIGINT, in place of ending nacre, until stop is called.
+func OnInterrupt(interrupted func()) (stop func()) {
+	received := make(chan os.Signal, 1)
+	signal.Notify(received, os.Interrupt)
+	go func() {
+		for range received {
+			interrupted()
+		}
+	}()
+	return func() {
+		signal.Stop(received)
+		close(received)
+	}
 }
+
+// IgnoreInterrupts keeps Ctrl-C from ending nacre, but not its children, until restore is called.
+func IgnoreInterrupts() (restore func()) { return OnInterrupt(func() {}) }

@@ -14,6 +14,7 @@ type Terminal struct {
 	in      *os.File
 	streams *Streams
 	typed   []byte // read, and not yet taken as keys
+	loan    *Loan
 }
 
 func (s *Streams) openTerminal() *Terminal {
@@ -32,6 +33,11 @@ func (t *Terminal) ReadKeys(ctx context.Context, p []byte) (int, error) {
 	n, err := readUntil(ctx, t.in, p)
 	if n == 0 && ctx.Err() != nil {
 		return 0, context.Cause(ctx)
+	}
+	if t.loan != nil && n > 0 {
+		if n = copy(p, WithoutReports(p[:n])); n == 0 {
+			return t.ReadKeys(ctx, p)
+		}
 	}
 	return n, err
 }

@@ -16,7 +16,21 @@ import (
 
 func openConsole() (in, out *os.File, err error) {
 	file, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err == nil {
+		file = Unpolled(file)
+	}
 	return file, file, err
+}
+
+// Unpolled returns a file to use in place of a terminal that Go opened. Go's poller would be woken
+// whenever that has room or data, which slows bulk output by a fifth.
+func Unpolled(terminal *os.File) *os.File {
+	fd, err := unix.FcntlInt(terminal.Fd(), unix.F_DUPFD_CLOEXEC, 0) // Fd makes it block
+	if err != nil {
+		return terminal
+	}
+	_ = terminal.Close()
+	return os.NewFile(uintptr(fd), terminal.Name())
 }
 
 func enableEscapes(*os.File) bool { return true }
@@ -45,29 +59,42 @@ func readUntil(ctx context.Context, file *os.File, p []byte) (int, error) {
 	return n, err
 }
 
-// discardInput drops all that has been typed. If there is any, it keeps on until the input has been
-// quiet for a moment, because a long paste arrives in instalments.
-func (t *Terminal) discardInput(ctx context.Context) {
+// drainInput returns all that has been typed. If there is any, or some has just come, it keeps on until
+// the input has been quiet for a moment, because a long paste arrives in instalments.
+func (t *Terminal) drainInput(ctx context.Context, arriving bool) (typed []byte) {
+	const moment = 250 * time.Millisecond
 	restore, err := t.Raw() // which also makes an unfinished line readable
 	if err != nil {
-		return
+		return nil
 	}
 	defer restore()
-	fd := int(t.in.Fd())
-	junk := make([]byte, 4096)
-	for quiet := time.Duration(0); ctx.Err() == nil; quiet = 100 * time.Millisecond {
+	waits := t.loan == nil || !t.loan.Unasked // or someone who is typing on would see nothing
+	for keys := make([]byte, 4096); ctx.Err() == nil && (Readable(t.in, 0) || arriving && Readable(t.in, moment)); arriving = waits {
+		n, err := t.in.Read(keys)
+		if typed = append(typed, keys[:n]...); err != nil {
+			break
+		}
+	}
+	return typed
+}
+
+// Readable reports whether a terminal has input, or gets some within patience.
+func Readable(terminal *os.File, patience time.Duration) bool {
+	for fd := int(terminal.Fd()); ; {
 		var readable unix.FdSet // select, since poll does not work on macOS terminals
 		readable.Set(fd)
-		ready, err := unix.Select(fd+1, &readable, nil, nil, new(unix.NsecToTimeval(quiet.Nanoseconds())))
-		if errors.Is(err, unix.EINTR) {
-			continue
+		if ready, err := unix.Select(fd+1, &readable, nil, nil, new(unix.NsecToTimeval(patience.Nanoseconds()))); !errors.Is(err, unix.EINTR) {
+			return ready > 0
 		}
-		if ready <= 0 {
-			return
-		}
-		if _, err := t.in.Read(junk); err != nil {
-			return
-		}
+	}
+}
+
+// allowOnlyInterrupt has a raw terminal end lines as usual, and raise a signal for Ctrl-C alone.
+func allowOnlyInterrupt(fd int) {
+	const disabled = 0xff // a byte that UTF-8 never has
+	if modes, err := termios.GetTermios(fd); err == nil {
+		_ = termios.SetTermios(fd, uint32(modes.Ispeed), uint32(modes.Ospeed), map[termios.CC]uint8{termios.QUIT: disabled, termios.SUSP: disabled}, //nolint:unconvert // wider on macOS
+			nil, map[termios.O]bool{termios.OPOST: true}, nil, map[termios.L]bool{termios.ISIG: true})
 	}
 }
 

@@ -43,9 +43,12 @@ func readUntil(ctx context.Context, file *os.File, p []byte) (int, error) {
 	return file.Read(p)
 }
 
-func (t *Terminal) discardInput(context.Context) {
+func (t *Terminal) drainInput(context.Context, bool) []byte {
 	_ = windows.FlushConsoleInputBuffer(windows.Handle(t.in.Fd()))
+	return nil
 }
+
+func allowOnlyInterrupt(int) {}
 
 // OnResize calls resized after each change of the terminal's size, until ctx ends.
 func (t *Terminal) OnResize(ctx context.Context, resized func()) {

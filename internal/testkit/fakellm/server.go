@@ -46,6 +46,13 @@ func New(t testing.TB, replies ...Reply) *Server {
 	return s
 }
 
+// Script replaces the replies that are still to come.
+func (s *Server) Script(replies ...Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.replies = append(make([]Reply, len(s.chats)), replies...)
+}
+
 // Route sets the reply to requests whose path, or path and query, ends in suffix. The longest
 // suffix wins. It is not for chat requests.
 func (s *Server) Route(suffix string, reply Reply) {

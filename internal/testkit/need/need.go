@@ -20,6 +20,14 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
+// Command needs a program that accepts args, which an older version of it would not.
+func Command(t testing.TB, name string, args ...string) {
+	t.Helper()
+	if command := exec.Command(name, args...); command.Run() != nil {
+		missing(t, command.String())
+	}
+}
+
 // Shared returns the path of a file in the folder of reference material beside the checkout.
 func Shared(t testing.TB, name string) string {
 	t.Helper()

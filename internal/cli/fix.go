@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nacre/internal/agent"
+	"nacre/internal/fix"
+	"nacre/internal/gate"
+	"nacre/internal/live"
+	"nacre/internal/problem"
+	"nacre/internal/proc"
+	"nacre/internal/propose"
+	"nacre/internal/session"
+)
+
+type fixOptions struct {
+	taskOptions
+	command string
+	offline bool
+}
+
+func (a *app) fixCommand() *cobra.Command {
+	var options fixOptions
+	command := &cobra.Command{
+		Use:   "fix [flags]",
+		Short: "Correct a command that failed",
+		Long: "Correct a command that failed: offline where that is sure, and otherwise with the model. The command is\n" +
+			"never run again to learn why. Alone, this needs `nacre init` in your shell, and knows no output.",
+		Example: "  nacre fix\n  git psuh 2>&1 | nacre fix --command 'git psuh' --offline --print",
+		Args:    noWords,
+		RunE: a.configured(func(ctx context.Context, _ []string) error {
+			options.sharedFlags, options.noEnhance, options.noSummary = a.shared, true, true
+			return a.fix(ctx, options)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.command, "command", "", "fix `CMD`, whose output is on standard input")
+	flags.BoolVar(&options.offline, "offline", false, "never ask a model")
+	flags.BoolVar(&options.print, "print", false, "print only the corrected command")
+	flags.BoolVar(&options.noStdin, "no-stdin", false, noStdinUsage)
+	return command
+}
+
+func (a *app) fix(ctx context.Context, options fixOptions) error {
+	failed, output, err := a.failedCommand(ctx, options)
+	if err != nil {
+		return err
+	}
+	record := a.sessions().New(session.Task)
+	defer record.Close()
+	stopLog, err := startLog(record, options.logFile)
+	if err != nil {
+		return err
+	}
+	defer stopLog()
+	through, err := a.gate(record, a.runner(count{}))
+	if err != nil {
+		return err
+	}
+	env, shell := a.config.Env, through.Shell.Name
+	suggestion, found := fix.Suggest(fix.Failure{
+		Command: failed.Command, Output: output, Status: failed.Status, Shell: shell, Dir: through.Judge.Dir, Home: env.Home(), Path: env.Get("PATH"),
+		History: func() []string { return fix.ReadHistory(shell, env.Home(), env.Get) },
+	})
+	offer := gate.Offer{Commands: []string{suggestion.Command}, Given: failed.Command, NoModel: true}
+	switch {
+	case found && options.print:
+		return through.Print(ctx, offer)
+	case found:
+		a.streams.Notice(suggestion.Why)
+		outcome, err := through.Decide(ctx, offer)
+		return cmp.Or(err, outcome.Exit())
+	case options.offline:
+		return problem.WithHint(errors.New("there is no offline fix that nacre is sure of"), "without --offline, a model is asked")
+	}
+	situation := propose.Situation{Recent: []propose.Ran{failed}, Output: output, Failed: true}
+	return a.runTask(ctx, options.taskOptions, propose.Request{Situation: situation}, &agent.Conversation{}, record)
+}
+
+// failedCommand returns the command that was named, with its output, or else the calling shell's last.
+func (a *app) failedCommand(ctx context.Context, options fixOptions) (failed propose.Ran, output string, err error) {
+	if failed = (propose.Ran{Command: options.command, Status: -1}); strings.TrimSpace(failed.Command) != "" {
+		piped, err := a.piped(ctx, options.noStdin)
+		var capture proc.Capture
+		for _, part := range piped {
+			capture.Add([]byte(part.Text))
+		}
+		return failed, capture.Excerpt(int(a.config.Limits.OutputChars), a.masker.Outgoing), err
+	}
+	env := a.config.Env
+	history := slices.DeleteFunc(live.ParseHistory(env.Get("NACRE_HISTORY")), func(line string) bool { return strings.Contains(line, "nacre fix") })
+	switch {
+	case a.insideShell():
+		return failed, "", problem.Usage("in the assisted shell, the verb FIX() does this, and knows the output too", "run the command again, then type FIX()")
+	case len(history) == 0:
+		return failed, "", problem.Usage("nacre cannot see your last command",
+			"pass it with --command, or put `eval \"$(nacre init bash)\"` in your start-up file (zsh alike; `nacre init fish | source`)")
+	}
+	failed.Command = strings.TrimSpace(history[len(history)-1])
+	if status, err := strconv.Atoi(env.Get("NACRE_LAST_STATUS")); err == nil && status != 0 {
+		failed.Status = status
+	}
+	return failed, "", nil
+}

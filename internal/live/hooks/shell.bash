@@ -1,0 +1,177 @@
+# The hooks of the assisted shell for bash. marks.go describes what they say to nacre.
+__nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo=
+
+__nacre_mark() {
+	local text=${2//%/%25}
+	text=${text//$'\n'/%0A} text=${text//$'\a'/%07} text=${text//$'\e'/%1B}
+	builtin printf '\e]6973;%s;%s;%s\a' "$__nacre_token" "$1" "$text" >/dev/tty
+}
+
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
+	__nacre_mark O "$BASH_VERSION"
+	exit
+fi
+
+# Runs nacre's requests until it sends an empty one.
+__nacre_serve() {
+	local __nacre_line TMOUT=
+	__nacre_mark "$1" "$2;$((++__nacre_id));$PWD"
+	while IFS= builtin read -r __nacre_line <"$__nacre_dir/requests"; do
+		case $__nacre_line in
+		"$__nacre_id ") break ;;
+		"$__nacre_id "*) { builtin eval "${__nacre_line#* }"; builtin printf '\0%s\0' "$__nacre_token"; } >|"$__nacre_dir/replies" 2>/dev/null || : ;;
+		esac
+	done
+	return "$2"
+}
+
+__nacre_prompt() {
+	local __nacre_status=${__nacre_exit:-$?}
+	builtin eval "$__nacre_undo"
+	__nacre_undo= __nacre_exit= __nacre_at_prompt=1
+	__nacre_guard
+	if [[ ${__nacre_wait-} || (${__nacre_entered-} && $__nacre_status != 0) ]]; then
+		__nacre_wait= __nacre_entered=
+		__nacre_serve W "$__nacre_status" || :
+	elif [[ ${__nacre_entered-} ]]; then
+		__nacre_entered=
+		__nacre_mark D "$__nacre_status;0;$PWD"
+	fi
+	return "$__nacre_status"
+}
+
+# A DEBUG trap, such as bash-preexec's, must not take these hooks for commands of the user's.
+__nacre_guard() {
+	local text
+	builtin trap -p DEBUG >|"$__nacre_dir/trap"
+	IFS= builtin read -rd '' text <"$__nacre_dir/trap" || :
+	[[ $text && $text != *__nacre_* ]] || return 0
+	builtin eval "set -- ${text#trap -- }"
+	builtin trap -- 'case "${FUNCNAME[*]-}:$BASH_COMMAND" in *__nacre_*:* | *:__nacre_*) ;; *) '"$1"$'\n;; esac' DEBUG
+}
+declare -ft __nacre_prompt __nacre_guard # so that they can see that trap
+
+# Prompt tools rewrite both of these, so this is done again before every command. It returns $1.
+__nacre_attach() {
+	if [[ ${PROMPT_COMMAND[*]-} != *__nacre_prompt* ]]; then
+		PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
+		PROMPT_COMMAND+=(__nacre_prompt) __nacre_at_prompt=1
+	fi
+	[[ ${PS0-} == *"$__nacre_token"* ]] || PS0+='\e]6973;'$__nacre_token';C;\a'
+	return "${1-0}"
+}
+
+# Sets an alias for one line.
+__nacre_alias() {
+	local before=${BASH_ALIASES[$1]-}
+	__nacre_undo+="builtin unalias $1 2>/dev/null; ${before:+builtin alias $1=${before@Q};} "
+	builtin alias "$1=$2"
+}
+
+# Enter calls this first. A command substitution here would corrupt bash's parser.
+__nacre_enter() {
+	local verb
+	__nacre_attach
+	[[ $READLINE_LINE == *[![:space:]]* ]] || [[ ! ${__nacre_at_prompt-} ]] || return 0
+	__nacre_mark E "${__nacre_at_prompt:-0}$READLINE_LINE"
+	__nacre_entered=1
+	[[ ${__nacre_at_prompt-} ]] || return 0
+	__nacre_at_prompt=
+	case $READLINE_LINE in
+	'exec bash' | 'exec zsh' | 'exec fish' | 'exec $SHELL' | 'exec "$SHELL"') __nacre_alias exec 'exec sh "$__nacre_dir/again"' ;;
+	*'()'*)
+		for verb in @VERBS@; do
+			[[ $'\n'${READLINE_LINE# } == *$'\n'"$verb()"* ]] || continue
+			[[ ${READLINE_LINE# } != "$verb()"* ]] || READLINE_LINE=${READLINE_LINE//$'\n'/ }
+			# The alias ends at the parenthesis and makes a comment of the rest, so the line stays as it was typed.
+			__nacre_alias "$verb" '__nacre_verb #'
+			[[ $- != *H* ]] || { builtin set +H; __nacre_undo+='builtin set -H; '; }
+			builtin shopt -q interactive_comments || { builtin shopt -s interactive_comments; __nacre_undo+='builtin shopt -u interactive_comments; '; }
+		done
+		;;
+	esac
+}
+
+__nacre_verb() {
+	__nacre_wait=1
+	__nacre_mark V ''
+}
+
+__nacre_fix_key() {
+	__nacre_mark K "$READLINE_LINE"
+	READLINE_LINE='FIX()'
+	__nacre_enter
+}
+
+# Takes a script to run at the next prompt, and its text for the history.
+__nacre_take() {
+	__nacre_go='builtin eval "$__nacre_script"; __nacre_attach $?' __nacre_script=$1 __nacre_wait=1
+	builtin history -s -- "$2"
+	__nacre_ignored=${HISTIGNORE-} HISTIGNORE='*__nacre_go*'
+	__nacre_undo+='HISTIGNORE=$__nacre_ignored __nacre_go= __nacre_script=; '
+	[[ $- == *e* ]] || __nacre_undo+='builtin set +e; '
+	[[ $- == *u* ]] || __nacre_undo+='builtin set +u; '
+	builtin declare -F exit logout && return
+	# An interrupt takes an interactive shell back to its prompt, from however deep in a script.
+	builtin eval 'function exit { __nacre_exit=${1:-$?}; ((BASHPID == $$)) || builtin exit "$__nacre_exit"; builtin kill -INT $$; }
+		function logout { exit "$@"; }'
+	__nacre_undo+='builtin unset -f exit logout; '
+}
+
+__nacre_define() {
+	builtin printf '%s\0' "${BASH_ALIASES[$1]-}"
+	builtin declare -f -- "$1"
+}
+__nacre_names() { builtin compgen -abk -A function; }
+__nacre_history() { HISTTIMEFORMAT= builtin history "$1"; }
+__nacre_quirks() {
+	builtin printf '%s\0' "${CDPATH-}"
+	[[ ${GLOBIGNORE-} || $- == *f* || :$BASHOPTS: == *:@(dotglob|nocaseglob|nullglob):* ]] && builtin printf globs
+}
+
+# Puts __nacre_enter in front of whatever a key does in a keymap.
+__nacre_wrap() {
+	local line own="\\e[6973;$3~"
+	while IFS= builtin read -r line; do
+		case $line in
+		-x) local flag=-x ;;
+		"\"$2\":"*)
+			builtin bind -m "$1" ${flag-} "\"$own\":${line#*\":}"
+			builtin bind -m "$1" "\"$2\": \"\\e[6973~$own\""
+			;;
+		esac
+	done <"$__nacre_dir/keys"
+}
+
+__nacre_install() {
+	local keymap line taken
+	for keymap in emacs vi-insert vi-command; do
+		{ builtin bind -m $keymap -ps; builtin echo -x; builtin bind -m $keymap -X; } >|"$__nacre_dir/all-keys"
+		builtin mapfile -t line <"$__nacre_dir/all-keys"
+		for line in "${line[@]}"; do
+			[[ $line != '"\C-'[jm]'":'* && $line != -x ]] || builtin printf '%s\n' "$line"
+			[[ $line != '"'@FIXKEY@'":'* ]] || taken=$keymap
+		done >|"$__nacre_dir/keys"
+		builtin bind -m $keymap -x '"\e[6973~": __nacre_enter "$_"'
+		__nacre_wrap $keymap '\C-m' 1
+		__nacre_wrap $keymap '\C-j' 2
+		if [[ ${taken-} != "$keymap" ]] && [[ @FIXKEY@ ]]; then
+			builtin bind -m $keymap -x '"\e[6973;3~": __nacre_fix_key "$_"'
+			builtin bind -m $keymap '"\e[6973;4~": accept-line'
+			builtin bind -m $keymap '"'@FIXKEY@'": "\e[6973;3~\e[6973;4~"'
+		fi
+	done 2>/dev/null
+	__nacre_attach
+	__nacre_mark H bash
+}
+
+if [[ ! @LOGIN@ ]]; then
+	[[ ! -r ~/.bashrc ]] || . ~/.bashrc
+else
+	[[ ! -r /etc/profile ]] || . /etc/profile
+	for __nacre_file in ~/.bash_profile ~/.bash_login ~/.profile; do
+		[[ ! -r $__nacre_file ]] || { . "$__nacre_file"; break; }
+	done
+fi
+__nacre_guard
+__nacre_install

@@ -1,0 +1,89 @@
+package risk
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Customs is what a user has made of the running shell that a command is for. The zero value is a new shell.
+type Customs struct {
+	// Define says what a name means there.
+	Define func(name string) Definition
+	// GlobalAliases are the words that zsh replaces anywhere in a command.
+	GlobalAliases []string
+	// OddGlobs is set if an option changes what patterns match.
+	OddGlobs bool
+	// SearchesForFolders is set if CDPATH is.
+	SearchesForFolders bool
+}
+
+// Definition is an alias's text and a function's source, as the shell prints it. Either may be "".
+type Definition struct {
+	Alias, Function string
+	// Unknown is set if the shell could not be asked.
+	Unknown bool
+}
+
+// Exists reports whether the name has a meaning of the user's.
+func (d Definition) Exists() bool { return d.Alias+d.Function != "" }
+
+// customary walks a command whose name is the user's own alias or function, and reports whether it is.
+func (w *walker) customary(node *syntax.CallExpr, args []string) (stream, bool) {
+	customs := w.judge.Customs
+	if customs.Define == nil || w.inChild || !known(args[0]) {
+		return unknownStream, false
+	}
+	for _, word := range node.Args {
+		if name := word.Lit(); name != "" && slices.Contains(customs.GlobalAliases, name) {
+			w.doubt(name + " is a global alias")
+			w.codeIn(customs.Define(name).Alias)
+		}
+	}
+	name, defined := args[0], customs.Define(args[0])
+	if defined.Unknown {
+		w.doubt("the shell did not say what " + shown(name) + " means")
+	}
+	if defined.Alias != "" && node.Args[0].Lit() == name && !slices.Contains(w.expanding, name) {
+		return w.expand(name, defined.Alias, args[1:]), true
+	}
+	if _, redefined := w.functions[name]; defined.Function == "" || redefined {
+		return unknownStream, false
+	}
+	if body := w.bodyOf(name, defined.Function); body != nil && !slices.Contains(w.callStack, body) {
+		return w.callFunction(body, args[1:]), true
+	}
+	w.doubt(shown(name) + " is a function of your shell that nacre cannot follow")
+	w.codeIn(strings.ReplaceAll(defined.Function, "$argv", anyText))
+	return unknownStream, false
+}
+
+// expand walks the text of an alias with args after it.
+func (w *walker) expand(name, text string, args []string) stream {
+	defer func(params, expanding []string) { w.params, w.expanding = params, expanding }(w.params, w.expanding)
+	w.params, w.expanding = slices.Concat([]string{anyText}, args), append(slices.Clip(w.expanding), name)
+	if len(args) == 0 {
+		return w.script(text)
+	}
+	// After a final blank, the shell expands the next word too.
+	if next := w.judge.Customs.Define(args[0]).Alias; strings.HasSuffix(text, " ") && next != "" {
+		w.params = slices.Delete(w.params, 1, 2)
+		text += next
+	}
+	return w.script(text + ` "$@"`)
+}
+
+func (w *walker) bodyOf(name, source string) *syntax.Stmt {
+	if body, seen := w.bodies[name]; seen {
+		return body
+	}
+	var body *syntax.Stmt
+	if tree, err := parse(source, syntax.LangBash); err == nil && len(tree.Stmts) == 1 && w.dialect != "fish" && !w.peculiar(source, tree) {
+		if declared, isFunction := tree.Stmts[0].Cmd.(*syntax.FuncDecl); isFunction {
+			body = declared.Body
+		}
+	}
+	w.bodies = with(w.bodies, name, body)
+	return body
+}

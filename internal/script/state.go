@@ -1,0 +1,110 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Quote returns text as one word for the named shell, on a single line.
+func Quote(shell, text string) string {
+	if shell == "fish" {
+		return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `'\n'`).Replace(text) + "'"
+	}
+	if !strings.ContainsAny(text, "\n") || shell != "bash" && shell != "zsh" {
+		quoted, _ := unquoted(text)
+		return quoted
+	}
+	return "$'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`).Replace(text) + "'"
+}
+
+// State is the part of a shell that its children inherit. The zero State is "not known".
+type State struct {
+	Dir     string
+	Environ []string
+}
+
+var envProgram = sync.OnceValue(func() string {
+	path, _ := exec.LookPath("env") // by the time it is run, the script may have changed PATH
+	return cmp.Or(path, "env")
+})
+
+// DumpState returns a line of code, for any shell but PowerShell, whose output ParseState reads.
+func DumpState() string { return `printf '%s\0' "$PWD"; ` + envProgram() + " -0" }
+
+// ParseState reads the output of DumpState.
+func ParseState(dump string) State {
+	fields := strings.Split(strings.TrimSuffix(dump, "\x00"), "\x00")
+	return State{fields[0], fields[1:]}
+}
+
+// LoadState reads a file that SaveState wrote. A script that replaced its shell has left none.
+func LoadState(file string) State {
+	dump, _ := os.ReadFile(file)
+	return ParseState(string(dump))
+}
+
+// SaveState returns code that writes the shell's State to file.
+func (s *Shell) SaveState(file string) string {
+	if s.Name == "fish" {
+		return "begin; " + DumpState() + "; end > " + Quote(s.Name, file)
+	}
+	return "{ " + DumpState() + "; } >| " + Quote(s.Name, file)
+}
+
+// KeepState returns source with code around it that, however it ends, saves its State to file and runs also.
+func (s *Shell) KeepState(source, file, also string) string {
+	keep := s.SaveState(file) + "; " + also
+	if s.Name == "fish" {
+		return "function __nacre_keep --on-event fish_exit; " + keep + "; end; " + source
+	}
+	// The last call is for a script that sets a trap of its own.
+	return fmt.Sprintf("__nacre_keep() { __nacre_status=$?; set +ex; %s; return $__nacre_status; }; trap __nacre_keep EXIT; eval %s; __nacre_keep",
+		keep, Quote(s.Name, source))
+}
+
+// ownVariables are set by each shell for itself.
+var ownVariables = []string{"_", "PWD", "OLDPWD", "SHLVL", "SHELLOPTS", "BASHOPTS", "COLUMNS", "LINES"}
+
+func (s State) variables() map[string]string {
+	values := map[string]string{}
+	for _, entry := range s.Environ {
+		if name, value, _ := strings.Cut(entry, "="); syntax.ValidName(name) && !slices.Contains(ownVariables, name) {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+// Since returns the commands, each on one line, that take the named shell from before to s.
+func (s State) Since(before State, shell string) (commands []string) {
+	if s.Dir == "" || len(s.Environ) == 0 {
+		return nil
+	}
+	cd, export, unset := "builtin cd -- %s", "export %s=%s", "unset %s"
+	if shell == "fish" {
+		cd, export, unset = "cd %s", "set -gx %s %s", "set -eg %s"
+	}
+	if s.Dir != before.Dir {
+		commands = append(commands, fmt.Sprintf(cd, Quote(shell, s.Dir)))
+	}
+	old, now := before.variables(), s.variables()
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		if value, was := old[name]; !was || value != now[name] {
+			commands = append(commands, fmt.Sprintf(export, name, Quote(shell, now[name])))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if _, is := now[name]; !is {
+			commands = append(commands, fmt.Sprintf(unset, name))
+		}
+	}
+	return commands
+}

@@ -1,0 +1,114 @@
+package term
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/lazy"
+)
+
+// Loan is the terminal while it is borrowed from a shell, for which the user may be typing. Keys that
+// are not an answer are kept, instead of being dropped.
+type Loan struct {
+	Typed []byte
+	// Unasked is for a dialogue that the user did not start, until they answer in it. Any key typed
+	// ahead ends it, and only a choice's Key is an answer, since its Word may be a command.
+	Unasked bool
+}
+
+// ErrTypedOn ends a dialogue on a borrowed terminal, because the user is typing for the shell.
+var ErrTypedOn = errors.New("the user has typed on")
+
+var reports = lazy.Regexp(`\x1b\[(?:[?>][0-9;]*c|\d+;\d+R|[IO])|\x1b\]1[01];rgba?:[0-9a-fA-F/]*(?:\a|\x1b\\)`)
+
+// WithoutReports drops from input what the terminal said rather than the user: changes of focus, and
+// late answers to a shell's queries.
+func WithoutReports(input []byte) []byte { return reports().ReplaceAll(input, nil) }
+
+// Borrow keeps keys off the screen, and has questions follow loan, until giveBack is called. Ctrl-C
+// interrupts, but no key can stop or quit nacre.
+func (t *Terminal) Borrow(loan *Loan) (giveBack func()) {
+	restore, err := t.Raw()
+	if err != nil {
+		return func() {}
+	}
+	t.setRaw(false)
+	allowOnlyInterrupt(int(t.in.Fd()))
+	t.control(ansi.SetModeBracketedPaste) // so that a paste cannot pass for an answer
+	t.loan = loan
+	return func() {
+		t.control(ansi.ResetModeBracketedPaste)
+		loan.Typed, t.typed, t.loan = append(loan.Typed, t.typed...), nil, nil
+		restore()
+	}
+}
+
+// UntilTyped returns a context that any key ends, with ErrTypedOn. The terminal must be borrowed, and
+// nothing else may read it before stop is called.
+func (t *Terminal) UntilTyped(parent context.Context) (ctx context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	var reading sync.WaitGroup
+	if len(t.loan.Typed) > 0 {
+		cancel(ErrTypedOn)
+	}
+	reading.Go(func() {
+		keys := make([]byte, 4096)
+		if n, _ := t.ReadKeys(ctx, keys); n > 0 {
+			t.loan.Typed = append(t.loan.Typed, keys[:n]...)
+			cancel(ErrTypedOn)
+		}
+	})
+	return ctx, func() {
+		cancel(nil)
+		reading.Wait()
+	}
+}
+
+// chooseOnLoan reads keys for as long as they could be an answer.
+func (t *Terminal) chooseOnLoan(ctx context.Context, prompt []Span, onEnter Choice, choices []Choice) (Choice, error) {
+	t.EndLine()
+	if t.discardTyped(ctx); t.loan.Unasked && len(t.loan.Typed) > 0 {
+		return No, ErrTypedOn
+	}
+	find := func(matches func(answer string) bool) int {
+		return slices.IndexFunc(choices, func(c Choice) bool { return matches(c.Key) || !t.loan.Unasked && matches(c.Word) })
+	}
+	t.Print(prompt...)
+	defer t.EndLine()
+	var line string
+	for {
+		if len(t.typed) == 0 {
+			keys := make([]byte, 4096)
+			n, err := t.ReadKeys(ctx, keys)
+			if t.typed = keys[:n]; err != nil {
+				return No, err
+			}
+		}
+		pressed := t.typed[0]
+		chosen := find(func(answer string) bool { return strings.EqualFold(answer, line) })
+		switch enter := pressed == '\r' || pressed == '\n'; {
+		case enter && line == "":
+			t.typed, t.loan.Unasked = t.typed[1:], false
+			return onEnter, nil
+		case enter && chosen >= 0:
+			t.typed, t.loan.Unasked = t.typed[1:], false
+			return choices[chosen], nil
+		case pressed == ansi.DEL || pressed == ansi.BS:
+			t.control(strings.Repeat("\b \b", min(len(line), 1)))
+			line = line[:max(len(line)-1, 0)]
+		case find(func(answer string) bool { return strings.HasPrefix(answer, strings.ToLower(line+string(pressed))) }) >= 0:
+			line += string(pressed)
+			t.Print(Plain.Text(string(pressed)))
+		default:
+			t.control(strings.Repeat("\b \b", len(line)))
+			t.loan.Typed = append(t.loan.Typed, line...)
+			return No, ErrTypedOn
+		}
+		t.typed = t.typed[1:]
+	}
+}
