@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"archive", "pick", "propose", "rollback"},
 	{"agent", "gate"},
 	{"attach", "display", "fix", "live", "provider", "role", "session", "tools"},
-	{"llm", "markdown", "risk", "sandbox", "script", "undo"},
+	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
 	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
 	{"amount", "change", "key", "lazy", "message", "near", "problem", "safetext", "store"},
@@ -30,8 +30,8 @@ var layers = [][]string{
 var onlyIn = map[string][]string{
 	".Stream":                 {"agent", "llm"},
 	"nacre/internal/llm/wire": {"llm"},
-	"net/http":                {"llm"},
-	"http.Client":             {"llm"},
+	"net/http":                {"llm", "web", "tools"},
+	"http.Client":             {"llm", "web", "tools"},
 
 	"nacre/internal/proc": {"gate", "cli", "role", "live"}, // cli builds the gate's runner; role runs what its file lists
 	".Argv":               {"gate", "sandbox"},             // a Trial has a field of that name
