@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
 	{"config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
-	{"amount", "change", "key", "lazy", "message", "near", "problem", "safetext", "store"},
+	{"amount", "change", "key", "lazy", "message", "near", "network", "problem", "safetext", "store"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.
@@ -30,7 +30,7 @@ var layers = [][]string{
 var onlyIn = map[string][]string{
 	".Stream":                 {"agent", "llm"},
 	"nacre/internal/llm/wire": {"llm"},
-	"net/http":                {"llm", "web", "tools"},
+	"net/http":                {"network", "llm", "web", "tools"},
 	"http.Client":             {"llm", "web", "tools"},
 
 	"nacre/internal/proc": {"gate", "cli", "role", "live"}, // cli builds the gate's runner; role runs what its file lists

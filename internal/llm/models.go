@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/llm/ollama"
 	"nacre/internal/llm/wire"
+	"nacre/internal/network"
 	"nacre/internal/store"
 )
 
@@ -138,7 +139,7 @@ func (c *Client) checkWindow(request wire.Request) error {
 }
 
 // Local reports whether the provider's address is on this machine.
-func (c *Client) Local() bool { return wire.IsLocal(c.Endpoint.Base) }
+func (c *Client) Local() bool { return network.IsLocal(c.Endpoint.Base) }
 
 // Pull has an Ollama server download model.
 func (c *Client) Pull(ctx context.Context, model string, report func(PullProgress)) error {

@@ -5,16 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"nacre/internal/config"
 	"nacre/internal/host"
 	"nacre/internal/llm"
+	"nacre/internal/network"
 	"nacre/internal/problem"
 	"nacre/internal/secret"
 )
@@ -72,7 +70,7 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 			Window:    int(spec.Table.ContextWindow),
 			KeepAlive: spec.Table.KeepAlive,
 			Silence:   cfg.Limits.SilenceSeconds.Seconds(),
-			Proxy:     r.proxy(),
+			Proxy:     network.ProxiesFrom(func(name string) string { return cfg.Env.Lookup(name, strings.ToLower(name)).Text }),
 		},
 		Protocol:    spec.Service.Protocol,
 		Dialect:     dialect,
@@ -84,13 +82,6 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 	})
 	client.Model = spec.Model.Text
 	return client, nil
-}
-
-// proxy returns the function that finds the proxy for an address from the usual variables.
-func (r Resolver) proxy() func(*url.URL) (*url.URL, error) {
-	get := func(name string) string { return r.Config.Env.Lookup(name, strings.ToLower(name)).Text }
-	proxies := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
-	return proxies.ProxyFunc()
 }
 
 func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {

@@ -1,14 +1,11 @@
 package wire
 
 import (
-	"context"
-	"crypto/tls"
-	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 
+	"nacre/internal/network"
 	"nacre/internal/problem"
 )
 
@@ -20,50 +17,32 @@ type Unreachable struct {
 
 func (u *Unreachable) Error() string { return u.Cause }
 
-const (
-	addressHint = "check the provider's address; `nacre doctor` shows where it is set"
-	proxyHint   = "check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY"
-)
+const addressHint = "check the provider's address; `nacre doctor` shows where it is set"
 
 func unreachable(cause, hint string, transient bool) error {
 	return problem.WithHint(&Unreachable{Cause: cause, Transient: transient}, hint)
 }
 
-// connectionError names what went wrong on the way to address, without repeating the whole URL,
-// which may hold credentials.
+// connectionError names what went wrong on the way to address, and what to do about it.
 func connectionError(address *url.URL, err error) error {
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		err = urlErr.Err
+	if problem.Hint(err) != "" {
+		return network.WithoutURL(err)
 	}
-	operation, _ := errors.AsType[*net.OpError](err)
-	lookup, _ := errors.AsType[*net.DNSError](err)
-	certificate, _ := errors.AsType[*tls.CertificateVerificationError](err)
-	switch host := address.Host; {
-	case problem.Hint(err) != "":
-		return err
-	case operation != nil && operation.Op == "proxyconnect":
-		return unreachable(fmt.Sprintf("cannot connect to the proxy: %v", operation.Err), proxyHint, false)
-	case certificate != nil:
-		return unreachable(fmt.Sprintf("the TLS certificate of %s is not trusted: %v", host, certificate.Err),
-			"if your network inspects TLS, add its root certificate to the system's store, or name it in SSL_CERT_FILE", false)
-	case errors.Is(err, http.ErrSchemeMismatch):
-		return unreachable(host+" speaks http, not https", addressHint, false)
-	case lookup != nil:
-		return unreachable(fmt.Sprintf("cannot find the host %s: %s", lookup.Name, lookup.Err),
-			"check your network connection and the provider's address", !lookup.IsNotFound)
-	case operation != nil && operation.Op == "dial" && IsLocal(address):
-		return unreachable(fmt.Sprintf("cannot connect to %s: %v", host, operation.Err), "start the server, or "+addressHint, false)
-	case operation != nil:
-		err = operation.Err
+	failure := network.Diagnose(address, err)
+	hint := "check your network connection and try again"
+	switch failure.Fault {
+	case network.BadProxy:
+		hint = "check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY"
+	case network.Untrusted:
+		hint = "if your network inspects TLS, add its root certificate to the system's store, or name it in SSL_CERT_FILE"
+	case network.NotTLS:
+		hint = addressHint
+	case network.NoSuchHost, network.NoLookup:
+		hint = "check your network connection and the provider's address"
+	case network.NotListening:
+		hint = "start the server, or " + addressHint
 	}
-	return unreachable(fmt.Sprintf("the connection to %s failed: %v", address.Host, err), "check your network connection and try again", true)
-}
-
-func checkTunnel(_ context.Context, proxy *url.URL, _ *http.Request, response *http.Response) error {
-	if response.StatusCode == http.StatusOK {
-		return nil
-	}
-	return unreachable(fmt.Sprintf("the proxy %s refused the connection: %s", proxy.Host, response.Status), proxyHint, false)
+	return unreachable(failure.Cause, hint, failure.Fault == network.Broken || failure.Fault == network.NoLookup)
 }
 
 // checkRedirect keeps the key and the conversation from following a redirect to anywhere else.

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net"
 	"net/http"
 	"net/url"
 	"time"
 
+	"nacre/internal/network"
 	"nacre/internal/problem"
 )
 
@@ -43,20 +43,8 @@ func NewConn(endpoint Endpoint, keyHeader string, header http.Header) *Conn {
 	default:
 		all.Set(keyHeader, endpoint.Key)
 	}
-	transport := &http.Transport{
-		Proxy: func(request *http.Request) (*url.URL, error) {
-			if endpoint.Proxy == nil || IsLocal(request.URL) {
-				return nil, nil
-			}
-			return endpoint.Proxy(request.URL)
-		},
-		OnProxyConnectResponse: checkTunnel,
-		DialContext:            (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
-		TLSHandshakeTimeout:    15 * time.Second,
-		IdleConnTimeout:        90 * time.Second,
-		ForceAttemptHTTP2:      true,
-		ReadBufferSize:         readSize,
-	}
+	transport := network.NewTransport(endpoint.Proxy)
+	transport.ReadBufferSize = readSize
 	return &Conn{Endpoint: endpoint, header: all, client: &http.Client{Transport: transport, CheckRedirect: checkRedirect}}
 }
 

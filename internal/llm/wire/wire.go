@@ -4,7 +4,6 @@ package wire
 
 import (
 	"context"
-	"net"
 	"net/url"
 	"strings"
 	"time"
@@ -44,13 +43,6 @@ func (e Endpoint) URL(path string, query url.Values) *url.URL {
 		address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+query.Encode(), "&")
 	}
 	return &address
-}
-
-// IsLocal reports whether address is on this machine.
-func IsLocal(address *url.URL) bool {
-	host := strings.ToLower(address.Hostname())
-	ip := net.ParseIP(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }
 
 // Effort is how hard a model is asked to think.

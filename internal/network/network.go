@@ -1,0 +1,54 @@
+// Package network holds what every HTTP client of nacre has in common: the choice of a proxy, the
+// transport's settings, and plain words for a failed connection.
+package network
+
+import (
+	"cmp"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+)
+
+// Proxies finds the proxy for an address, or nil to go direct. A nil Proxies has none.
+type Proxies func(*url.URL) (*url.URL, error)
+
+// ProxiesFrom reads HTTP_PROXY, HTTPS_PROXY and NO_PROXY, in either case. getenv may be nil.
+func ProxiesFrom(getenv func(string) string) Proxies {
+	if getenv == nil {
+		return nil
+	}
+	get := func(name string) string { return cmp.Or(getenv(name), getenv(strings.ToLower(name))) }
+	config := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
+	return config.ProxyFunc()
+}
+
+// For returns the proxy for address. This machine is always reached directly.
+func (p Proxies) For(address *url.URL) (*url.URL, error) {
+	if p == nil || IsLocal(address) {
+		return nil, nil
+	}
+	return p(address)
+}
+
+// IsLocal reports whether address is on this machine.
+func IsLocal(address *url.URL) bool {
+	host := strings.ToLower(address.Hostname())
+	ip := net.ParseIP(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
+
+// NewTransport returns a transport whose errors [Diagnose] can explain.
+func NewTransport(proxies Proxies) *http.Transport {
+	return &http.Transport{
+		Proxy:                  func(request *http.Request) (*url.URL, error) { return proxies.For(request.URL) },
+		OnProxyConnectResponse: checkTunnel,
+		DialContext:            (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
+		TLSHandshakeTimeout:    15 * time.Second,
+		IdleConnTimeout:        90 * time.Second,
+		ForceAttemptHTTP2:      true,
+	}
+}
