@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"agent", "gate"},
 	{"attach", "display", "fix", "live", "provider", "role", "session", "tools"},
 	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
-	{"config", "host", "picture", "proc", "secret", "term"},
+	{"cite", "config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
 	{"amount", "change", "key", "lazy", "message", "near", "network", "problem", "safetext", "store"},
 }
@@ -33,10 +33,10 @@ var onlyIn = map[string][]string{
 	"net/http":                {"network", "llm", "web", "tools"},
 	"http.Client":             {"llm", "web", "tools"},
 
-	"nacre/internal/proc": {"gate", "cli", "role", "live"}, // cli builds the gate's runner; role runs what its file lists
-	".Argv":               {"gate", "sandbox"},             // a Trial has a field of that name
+	"nacre/internal/proc": {"gate", "cli", "role", "live", "tools"}, // cli builds the gate's runner; role runs what its file lists
+	".Argv":               {"gate", "sandbox"},                      // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
-	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox", "live"},
+	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox", "live", "tools"},
 	"os.StartProcess": {},
 	"syscall.Exec":    {},
 

@@ -75,7 +75,7 @@ func TestWhereFlagsEnd(t *testing.T) {
 func TestMistakesCostNoRequest(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	for line, hint := range map[string]string{
-		"docter": "nacre doctor", "model": "nacre models", "steup": "nacre setup", "udno": "nacre undo", "undo my commit": "nacre ask undo my commit", "tool": "nacre ask tool",
+		"docter": "nacre doctor", "model": "nacre models", "steup": "nacre setup", "udno": "nacre undo", "undo my commit": "nacre ask undo my commit",
 		"groq llama": "nacre -p groq", "doctor who": "nacre ask doctor who", "--jsno hi": "--help", "ask": "type it after",
 		"-c hi": "without -c", "-f absent hi": "a glob", "-f . hi": "files in it", "caht": "nacre chat", "chat": "needs a terminal", "chat with me": "nacre ask with me",
 		"-r gti hi": "did you mean git", "-p wrok hi": "did you mean work", "do": "type it after",

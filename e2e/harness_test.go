@@ -26,10 +26,14 @@ import (
 // TestMain makes the test binary be nacre when it is run under that name, so that the race
 // detector covers the processes under test too.
 func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "nacre" {
+	switch filepath.Base(os.Args[0]) {
+	case "nacre":
 		os.Exit(cli.Main(os.Args[1:], os.Environ(), term.NewStreams(os.Stdin, os.Stdout, os.Stderr, os.Getenv)))
+	case "mcp-server":
+		serveMCP()
+	default:
+		m.Run()
 	}
-	os.Exit(m.Run())
 }
 
 const (

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/amount"
+	"nacre/internal/cite"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/problem"
@@ -25,6 +25,7 @@ type Agent struct {
 	Record     *session.Writer
 	Tools      tools.Registry
 	ToolRounds int
+	Diligence  Diligence
 	// MostMessages limits the history in a request, unless it is 0.
 	MostMessages int
 
@@ -64,6 +65,8 @@ type Answer struct {
 	ToolUses  []ToolUse
 	Usage     message.Usage
 	Finish    message.Finish
+	// Backing is set if the model had tools. Text then ends with its footer.
+	Backing cite.Backing
 }
 
 // ToolUse is a call with its result.
@@ -78,36 +81,10 @@ var ErrIncomplete = errors.New("no complete answer")
 // Tell adds m to the conversation, to go with the next request. notify hears if it held secrets.
 func (a *Agent) Tell(conversation *Conversation, m message.Message, notify func(string)) {
 	conversation.System, m = a.Masker.Outgoing(conversation.System), a.outgoing(m)
+	m.Local = m.Local || m.Role == message.User && strings.Contains(conversation.System, message.LiveContextMark)
 	a.announce(conversation, m, notify)
 	a.Record.Write(session.Entry{Type: session.Message, Message: &m, Aside: conversation.aside})
 	conversation.Messages = append(slices.Clip(conversation.Messages), m)
-}
-
-// Turn sends input and follows the model through its tool calls to an answer. The error is nil only
-// if the answer is complete. Even with one, the Answer and the conversation keep what arrived.
-func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input message.Message, listener Listener) (Answer, error) {
-	a.Tell(conversation, input, listener.Notice)
-	var answer Answer
-	for round := 1; ; round++ {
-		reply, err := a.request(ctx, conversation, listener)
-		answer.add(reply)
-		if err != nil {
-			return answer, err
-		}
-		if reply.Finish != message.ToolCalls {
-			return answer, checkComplete(reply)
-		}
-		if round > a.ToolRounds {
-			return answer, incomplete(fmt.Sprintf("the model was still calling tools after %s", amount.Of(a.ToolRounds, "round")),
-				"ask a narrower question, or raise limits.tool_rounds in the config")
-		}
-		// A tool gets placeholders even from a model that was sent the secrets.
-		calls := session.Masked(reply.Message, a.Masker).Calls()
-		uses, err := a.useTools(ctx, conversation, calls, round == a.ToolRounds, listener)
-		if answer.ToolUses = append(answer.ToolUses, uses...); err != nil {
-			return answer, err
-		}
-	}
 }
 
 func (a *Answer) add(reply message.Reply) {
@@ -121,7 +98,7 @@ func (a *Answer) add(reply message.Reply) {
 	a.Usage, a.Finish = a.Usage.Add(reply.Usage), reply.Finish
 }
 
-// request makes one request and records its reply.
+// request makes one request, whose reply the caller must keep.
 func (a *Agent) request(ctx context.Context, conversation *Conversation, listener Listener) (message.Reply, error) {
 	pieces := relay{agent: a, listener: listener}
 	var (
@@ -142,13 +119,17 @@ func (a *Agent) request(ctx context.Context, conversation *Conversation, listene
 	}
 
 	reply.Message = a.outgoing(reply.Message)
-	entry := session.Entry{Type: session.Message, Message: &reply.Message, Usage: reply.Usage, Finish: reply.Finish, Aside: conversation.aside}
+	return reply, err
+}
+
+// keep records a reply, and adds it to the conversation. A draft is no part of that when it is resumed.
+func (a *Agent) keep(conversation *Conversation, reply message.Reply, err error, draft bool) {
+	entry := session.Entry{Type: session.Message, Message: &reply.Message, Usage: reply.Usage, Finish: reply.Finish, Aside: conversation.aside || draft}
 	if err != nil {
 		entry.Text = err.Error()
 	}
 	a.Record.Write(entry)
 	conversation.Messages = message.WithReply(slices.Clip(conversation.Messages), reply.Message, reply.Finish)
-	return reply, err
 }
 
 func checkComplete(reply message.Reply) error {

@@ -47,7 +47,7 @@ func calling(names ...string) (reply fakellm.Reply) {
 func TestCallsRunSideBySideAndResultsAreMasked(t *testing.T) {
 	var both sync.WaitGroup
 	both.Add(2)
-	meet := tools.Define("meet", "", func(context.Context, struct{}) (string, error) {
+	meet := tools.Define("meet", "", func(context.Context, *tools.Use, struct{}) (string, error) {
 		both.Done()
 		both.Wait()
 		return "met sk-held-secret", nil
@@ -65,7 +65,7 @@ func TestCallsRunSideBySideAndResultsAreMasked(t *testing.T) {
 
 func TestTheRoundLimit(t *testing.T) {
 	server := fakellm.New(t, calling("get_time"))
-	_, err := newAgent(t, llm.OpenAI, server.URL, tools.BuiltIn()...).Turn(t.Context(), &Conversation{}, message.FromUser("go"), &heard{})
+	_, err := newAgent(t, llm.OpenAI, server.URL, tools.Local(nil)...).Turn(t.Context(), &Conversation{}, message.FromUser("go"), &heard{})
 	want.Error(t, err, "still calling tools after 2 rounds")
 	chats := server.Chats()
 	want.Equal(t, len(chats), 3)
@@ -75,7 +75,7 @@ func TestTheRoundLimit(t *testing.T) {
 
 func TestAnInterruptedCallStillGetsAResult(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	slow := tools.Define("slow", "", func(context.Context, struct{}) (string, error) {
+	slow := tools.Define("slow", "", func(context.Context, *tools.Use, struct{}) (string, error) {
 		interrupt()
 		<-t.Context().Done()
 		return "", nil
@@ -106,16 +106,12 @@ func TestAnEarlyTurnCountsOnlyIfAttended(t *testing.T) {
 
 func TestAToolLoopAgainstARealOllama(t *testing.T) {
 	address := "http://" + need.Ollama(t)
-	type arguments struct {
-		Expression string `json:"expression"`
-	}
-	calculator := tools.Define("calculator", "Calculates.", func(_ context.Context, a arguments) (string, error) { return a.Expression + " = 42", nil })
 	for protocol, base := range map[string]string{llm.Ollama: address, llm.OpenAI: address + "/v1", llm.Anthropic: address + "/v1"} {
-		a := newAgent(t, protocol, base, calculator)
+		a := newAgent(t, protocol, base, tools.Local(nil)...)
 		a.Client.Model = "caller"
 		answer, err := a.Turn(t.Context(), &Conversation{}, message.FromUser("six times seven"), &heard{})
 		want.NoError(t, err)
-		want.Equal(t, answer.ToolUses[0].Result.Text, "6*7 = 42")
+		want.Equal(t, answer.ToolUses[0].Result.Text, "42")
 		want.Equal(t, answer.Text, "The tool has answered.")
 	}
 }

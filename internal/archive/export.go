@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"nacre/internal/cite"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/problem"
@@ -33,7 +34,7 @@ func (a Archive) Export(typed, format string) error {
 		return term.WriteJSON(out, export{session.Version, id, conversation.Provider, conversation.Role, conversation.Messages})
 	case "markdown", "md":
 		out.Print(term.Plain.Text("# " + id + "\n"))
-		for _, m := range conversation.Messages {
+		for _, m := range cite.WithFooters(conversation.Messages) {
 			out.Print(term.Plain.Text(asMarkdown(m)))
 		}
 		return out.Err()

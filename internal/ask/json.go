@@ -11,14 +11,16 @@ import (
 )
 
 type document struct {
-	Text      string         `json:"text"`
-	Reasoning string         `json:"reasoning"`
-	ToolCalls []toolCall     `json:"tool_calls"`
-	Usage     message.Usage  `json:"usage"`
-	Finish    message.Finish `json:"finish"`
-	Provider  string         `json:"provider"`
-	Model     string         `json:"model"`
-	Error     string         `json:"error,omitzero"`
+	Text      string           `json:"text"`
+	Reasoning string           `json:"reasoning"`
+	ToolCalls []toolCall       `json:"tool_calls"`
+	Sources   []message.Source `json:"sources,omitzero"`
+	Unfetched []string         `json:"unfetched,omitzero"`
+	Usage     message.Usage    `json:"usage"`
+	Finish    message.Finish   `json:"finish"`
+	Provider  string           `json:"provider"`
+	Model     string           `json:"model"`
+	Error     string           `json:"error,omitzero"`
 }
 
 type toolCall struct {
@@ -36,6 +38,8 @@ func (a Asker) JSON(ctx context.Context, question message.Message) error {
 	result := document{
 		Text:      masker.Restore(answer.Text),
 		Reasoning: masker.Restore(answer.Reasoning),
+		Sources:   answer.Backing.Sources,
+		Unfetched: answer.Backing.Unfetched,
 		Usage:     answer.Usage,
 		Finish:    answer.Finish,
 		Provider:  origin.Provider,

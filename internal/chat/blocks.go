@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"nacre/internal/amount"
+	"nacre/internal/cite"
 	"nacre/internal/gate"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
@@ -19,7 +20,7 @@ import (
 
 // lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
 func (c *chat) lastAnswer() (texts []string, err error) {
-	for _, m := range slices.Backward(c.conversation.Messages) {
+	for _, m := range slices.Backward(cite.WithFooters(c.conversation.Messages)) {
 		if m.Role == message.User && texts != nil {
 			break
 		}

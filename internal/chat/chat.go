@@ -31,7 +31,7 @@ type Wiring struct {
 	Sessions    session.Store
 	Attachments attach.Reader
 	Roles       role.Library
-	Tools       tools.Registry
+	Tools       func(context.Context) tools.Registry
 
 	// Resolver gives the settings as they are now, since SetUp changes them.
 	Resolver func() provider.Resolver

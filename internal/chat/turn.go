@@ -53,7 +53,7 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 
 	c.agent.Tools, c.rejected, c.sinceAnswer = tools.Registry{}, nil, 0
 	if c.useTools {
-		c.agent.Tools = c.Tools
+		c.agent.Tools = c.Tools(ctx)
 	}
 	c.terminal.Line()
 	c.terminal.Line(display.ModelLine(client.Model)...)

@@ -34,7 +34,9 @@ type app struct {
 	// autoRun is set by --yes, or by the answer "auto", for the rest of the run.
 	autoRun bool
 	// clients keeps each connection, and each answer of a key command, for later tasks.
-	clients map[provider.Flags]*llm.Client
+	clients  map[provider.Flags]*llm.Client
+	registry tools.Registry
+	workshop tools.Workshop
 }
 
 type sharedFlags struct {
@@ -121,10 +123,6 @@ func (a *app) instructions(ctx context.Context, base, asked, resumed string) (sy
 	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Outgoing, a.streams.Notice)), found.Name, context.Cause(ctx)
 }
 
-func (a *app) tools() tools.Registry {
-	return tools.Registry{Tools: tools.BuiltIn(), Timeout: a.config.Limits.ToolSeconds.Seconds()}
-}
-
 func (a *app) promptOptions(name string) term.PromptOptions {
 	history := &term.History{Path: a.config.Paths.History(name), ReadOnly: a.config.NoSave, Mask: a.masker.Mask}
 	return term.PromptOptions{History: history, Vi: a.config.ViMode}
@@ -179,6 +177,7 @@ func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
 	return &agent.Agent{
 		Client: client, Masker: a.masker, Record: record,
 		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory),
+		Diligence: agent.Diligence{Sources: int(min(a.config.Research.MinSources, a.config.Research.MaxSources)), Retries: int(a.config.Research.Retries)},
 	}
 }
 

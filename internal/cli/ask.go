@@ -127,7 +127,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display()}
 	asker.Conversation = asker.Agent.Resume(system, earlier.Messages)
 	if options.tools {
-		asker.Agent.Tools = a.tools()
+		asker.Agent.Tools = a.tools(ctx)
 	}
 	if options.json {
 		return asker.JSON(ctx, question)
@@ -142,7 +142,7 @@ func (a *app) question(ctx context.Context, text string, attachments []message.P
 		piped = labelled(piped)
 	}
 	question := message.FromUser(text, append(attachments, piped...)...)
-	if err == nil && len(question.Parts) == 0 {
+	if question.Local = len(piped) > 0; err == nil && len(question.Parts) == 0 {
 		err = problem.Usage("there is no question", "type it after the command, as in `nacre what is a symlink`, or pipe it in")
 	}
 	return question, err

@@ -54,7 +54,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 
 	err := chat.Run(ctx, chat.Wiring{
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
-		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools(),
+		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools,
 		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure, NewAgent: a.agent,
 		Instructions: func(ctx context.Context, asked, resumed string) (string, string, error) {
 			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)

@@ -23,6 +23,7 @@ func Main(args, environ []string, streams *term.Streams) int {
 	ctx, stop := term.UntilTerminated(context.Background())
 	defer stop()
 	application := &app{environ: environ, streams: streams}
+	defer application.workshop.Close()
 	root := application.commands()
 	routed, err := application.route(root, args)
 	if err == nil {
@@ -54,7 +55,7 @@ func (a *app) commands() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	a.shared.define(root.PersistentFlags())
 	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.shellCommand(), a.fixCommand(), a.initCommand(),
-		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(),
+		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(), a.toolCommand(),
 		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

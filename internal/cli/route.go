@@ -14,10 +14,6 @@ import (
 	"nacre/internal/problem"
 )
 
-// reserved words are not sent to a model as the start of a question, so that they can become
-// commands without changing what a working script does.
-var reserved = []string{"tool"}
-
 // route puts the command's name first in args, supplying "ask" or "chat" where it is left out.
 func (a *app) route(root *cobra.Command, args []string) ([]string, error) {
 	at := firstWord(root, args)
@@ -49,8 +45,6 @@ func (a *app) route(root *cobra.Command, args []string) ([]string, error) {
 		return slices.Concat(words[:1], flags, words[1:]), nil
 	case isProvider && first == strings.ToLower(first), a.isOwnProvider(first):
 		return slices.Concat([]string{"chat"}, args), nil
-	case slices.Contains(reserved, first):
-		return nil, problem.Usage(fmt.Sprintf("%q is reserved for a command that this version does not have", first), askInstead(words))
 	case len(words) == 1 && !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
 		if name, slipped := near.Slip(first, names); slipped && !isWord(first, name) {
 			return nil, problem.Usage(fmt.Sprintf("there is no command %q", first), fmt.Sprintf("did you mean `nacre %s`? Or, %s", name, askInstead(words)))

@@ -49,7 +49,11 @@ func Load(environ []string, envFile string) (*Config, error) {
 		}
 		settings.Limits.FileBytes = Count(bytes)
 	}
-	return &Config{Settings: settings, Paths: paths, Env: env}, nil
+	cfg := &Config{Settings: settings, Paths: paths, Env: env}
+	if err := cfg.checkTools(); err != nil {
+		return nil, problem.Usage(paths.ConfigFile+": "+err.Error(), "the manual's page on tools has an example")
+	}
+	return cfg, nil
 }
 
 // ReadText returns a file as UTF-8, honouring a byte order mark.

@@ -83,3 +83,9 @@ func (p Paths) Consent() string { return filepath.Join(p.State, "consent.json") 
 func (p Paths) History(prompt string) string {
 	return filepath.Join(p.State, "history", prompt+".jsonl")
 }
+
+// Rests returns the file that says which search engines are being left alone.
+func (p Paths) Rests() string { return filepath.Join(p.Cache, "engines.json") }
+
+// ToolLists returns the folder of MCP servers' lists of tools.
+func (p Paths) ToolLists() string { return filepath.Join(p.Cache, "tools") }

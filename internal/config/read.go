@@ -93,8 +93,8 @@ func unknownKeyError(path, text string, key toml.Key) error {
 
 // tableOf returns the table of key as Keys writes it.
 func tableOf(key toml.Key) string {
-	if len(key) == 3 && key[0] == "providers" {
-		return "providers.NAME"
+	if len(key) == 3 && slices.Contains([]string{"providers", "tools", "mcp"}, key[0]) {
+		return key[0] + ".NAME"
 	}
 	return strings.Join(key[:len(key)-1], ".")
 }

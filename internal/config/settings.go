@@ -22,6 +22,10 @@ type Settings struct {
 	Allow         []Words   `toml:"allow"`
 
 	Providers map[string]Provider `toml:"providers"`
+	Tools     map[string]Tool     `toml:"tools"`
+	MCP       map[string]Server   `toml:"mcp"`
+	Web       Web                 `toml:"web"`
+	Research  Research            `toml:"research"`
 	Do        Do                  `toml:"do"`
 	Assist    Assist              `toml:"assist"`
 	Undo      Undo                `toml:"undo"`
@@ -82,6 +86,7 @@ type Limits struct {
 	FileBytes      Count `toml:"file_bytes"`
 	ImageBytes     Count `toml:"image_bytes"`
 	DocumentBytes  Count `toml:"document_bytes"`
+	PageBytes      Count `toml:"page_bytes"`
 	MessageChars   Count `toml:"message_chars"`
 	OutputChars    Count `toml:"output_chars"`
 	ToolRounds     Count `toml:"tool_rounds"`
@@ -104,13 +109,20 @@ func Defaults() Settings {
 		SessionDays:   30,
 		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
 		Assist:        Assist{Fixes: FixesAuto, FixKey: "\x18f", WriteKey: "\x18w"},
-		Undo:          Undo{CheckpointFiles: 20_000, CheckpointMB: 500, CheckpointSeconds: 2, StoreMB: 2048, Days: 7},
-		Preview:       Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
+		Web: Web{
+			DuckDuckGoURL: "https://lite.duckduckgo.com/lite/", StartpageURL: "https://www.startpage.com/", BraveURL: "https://api.search.brave.com/res/v1/web/search",
+			WeatherURL: "https://wttr.in/", DictionaryURL: "https://api.dictionaryapi.dev/api/v2/entries/en/", WikipediaURL: "https://{lang}.wikipedia.org/w/api.php",
+			PageChars: 12_000,
+		},
+		Research: Research{Variants: 4, Candidates: 30, Parallel: 6, PageSeconds: 8, Sources: 5, MaxSources: 8, SourceChars: 3000, MinSources: 4, Retries: 2},
+		Undo:     Undo{CheckpointFiles: 20_000, CheckpointMB: 500, CheckpointSeconds: 2, StoreMB: 2048, Days: 7},
+		Preview:  Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
 		Limits: Limits{
 			PipedBytes:     16 << 20,
 			FileBytes:      200_000,
 			ImageBytes:     20 << 20,
 			DocumentBytes:  50 << 20,
+			PageBytes:      5 << 20,
 			MessageChars:   50_000,
 			OutputChars:    24_000,
 			ToolRounds:     10,

@@ -2,9 +2,11 @@
 package display
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"nacre/internal/markdown"
@@ -34,6 +36,7 @@ type Answer struct {
 	stopSpinner func()
 	last        message.Kind // of the last part shown
 	codeBlocks  int          // in the text so far
+	progress    atomic.Pointer[string]
 
 	mu      sync.Mutex // notices come from other goroutines
 	passage passage
@@ -44,6 +47,7 @@ type Answer struct {
 func (d Display) Begin(ctx context.Context, out *term.Output, label string) *Answer {
 	answer := &Answer{Display: d, ctx: ctx, out: out, label: label, stopSpinner: func() {}}
 	answer.watched = d.Streams.Err.IsTerminal() && (out == nil || out.IsTerminal())
+	answer.Progress("")
 	answer.spin()
 	return answer
 }
@@ -51,7 +55,7 @@ func (d Display) Begin(ctx context.Context, out *term.Output, label string) *Ans
 func (a *Answer) spin() {
 	a.stopSpinner()
 	if a.watched {
-		a.stopSpinner = a.Streams.Err.Spin(a.label)
+		a.stopSpinner = a.Streams.Err.SpinLive(func() string { return cmp.Or(*a.progress.Load(), a.label) })
 	}
 }
 
@@ -74,6 +78,7 @@ func (a *Answer) Part(part message.Part) error {
 	case part.Call != nil:
 		a.endPassage()
 		aside.Line(callLine(*part.Call)...)
+		a.spin()
 	case part.Result != nil:
 		aside.Line(resultLine(*part.Result)...)
 		a.spin()

@@ -3,6 +3,7 @@ package display
 import (
 	"strings"
 
+	"nacre/internal/cite"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/term"
@@ -30,7 +31,7 @@ func Said(out *term.Output, m message.Message) {
 
 // Transcript shows history as it looked when it happened, without the reasoning.
 func (d Display) Transcript(out *term.Output, history []message.Message) {
-	for i, m := range history {
+	for i, m := range cite.WithFooters(history) {
 		continues := i > 0 && (m.Role == message.Tool || (m.Role == message.Assistant && history[i-1].Role != message.User))
 		if i > 0 && !continues {
 			out.Line()
@@ -54,14 +55,6 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 			out.Line(resultLine(result)...)
 		}
 	}
-}
-
-func callLine(call message.Call) []term.Span {
-	return []term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}
-}
-
-func resultLine(result message.Result) []term.Span {
-	return []term.Span{term.Tool.Text("  → "), term.Dim.Line(Brief(result.Text))}
 }
 
 // Brief returns enough of text for one line.

@@ -97,11 +97,16 @@ func describeSystem(ctx context.Context) string {
 	return strings.TrimSpace(fmt.Sprintf("%s %s (%s %s)", platform, version, runtime.GOOS, kernel))
 }
 
-func describeHardware(ctx context.Context) string {
+func describeProcessors(ctx context.Context) string {
 	description := fmt.Sprintf("%d CPUs", runtime.NumCPU())
 	if processors, _ := cpu.InfoWithContext(ctx); len(processors) > 0 && processors[0].ModelName != "" {
 		description += " (" + processors[0].ModelName + ")"
 	}
+	return description
+}
+
+func describeHardware(ctx context.Context) string {
+	description := describeProcessors(ctx)
 	if memory, err := mem.VirtualMemoryWithContext(ctx); err == nil {
 		description += fmt.Sprintf(", %.1f GiB of memory", float64(memory.Total)/(1<<30))
 	}

@@ -90,6 +90,9 @@ func (c *Client) Origin() message.Origin {
 	return message.Origin{Provider: c.Endpoint.Provider, Protocol: c.Protocol, Model: c.Model}
 }
 
+// TakesTools is false once the model has refused them.
+func (c *Client) TakesTools() bool { return c.refusals.Features().Use(wire.Tools) }
+
 // ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
 // to have been reasoning.
 func (c *Client) ThinksUnannounced() bool { return wire.ThinksUnannounced(c.Model) }

@@ -24,6 +24,8 @@ type Message struct {
 	Role   Role   `json:"role"`
 	Parts  []Part `json:"parts"`
 	Origin Origin `json:"origin,omitzero"`
+	// Local is set if it brings data from the user's machine other than as an attachment.
+	Local bool `json:"local,omitzero"`
 }
 
 // Origin names the model that wrote a message. Signatures are valid only there.
@@ -133,7 +135,7 @@ func (m Message) MapText(change func(string) string) Message {
 			part.Call = &call
 		case part.Result != nil:
 			result := *part.Result
-			result.Text = change(result.Text)
+			result.mapText(change)
 			part.Result = &result
 		default:
 			part.Text = change(part.Text)

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -66,6 +67,32 @@ type Result struct {
 	Name   string `json:"name"`
 	Text   string `json:"text"`
 	Failed bool   `json:"failed,omitzero"`
+
+	// The rest is never sent to a model.
+	Sources []Source `json:"sources,omitzero"`
+	// Links are the addresses that pages and search engines offered.
+	Links []string `json:"links,omitzero"`
+	// Local is set if the text may be private to the user.
+	Local bool `json:"local,omitzero"`
+}
+
+// Source is a page that was read. Its number lasts for the conversation.
+type Source struct {
+	Number int    `json:"number"`
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	// Requested is the address that redirected to URL, if one did.
+	Requested string `json:"requested,omitzero"`
+}
+
+func (r *Result) mapText(change func(string) string) {
+	r.Text, r.Sources, r.Links = change(r.Text), slices.Clone(r.Sources), slices.Clone(r.Links)
+	for i, source := range r.Sources {
+		r.Sources[i] = Source{source.Number, change(source.URL), change(source.Title), change(source.Requested)}
+	}
+	for i, link := range r.Links {
+		r.Links[i] = change(link)
+	}
 }
 
 // Succeed returns the result of a call that worked.

@@ -38,6 +38,12 @@ func (c *Capture) Add(data []byte) {
 	}
 }
 
+// Write is Add, for a Capture that is given one stream of a command.
+func (c *Capture) Write(data []byte) (int, error) {
+	c.Add(data)
+	return len(data), nil
+}
+
 func (c *Capture) fullScreen() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -23,8 +23,11 @@ type Terminal interface {
 	CopyModes(other *os.File)
 }
 
-// Runner starts commands in the working directory.
+// Runner starts commands.
 type Runner struct {
+	// Dir and Environ are nacre's own unless they are set.
+	Dir     string
+	Environ []string
 	// Terminal is nil if there is none. The child then has no terminal either.
 	Terminal Terminal
 	// Stdin, if set, is the child's input in place of the Terminal.

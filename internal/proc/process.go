@@ -22,7 +22,7 @@ type process struct {
 // carriage returns there.
 func start(r Runner, argv []string) (*process, error) {
 	p := &process{cmd: exec.Command(argv[0], argv[1:]...)}
-	p.cmd.Stdin = r.Stdin
+	p.cmd.Stdin, p.cmd.Dir, p.cmd.Env = r.Stdin, r.Dir, r.Environ
 	err := errors.Join(p.openPipe(&p.cmd.Stdout, r.Stdout), p.openPipe(&p.cmd.Stderr, r.Stderr))
 	if err == nil {
 		err = p.launch(r.Terminal)

@@ -39,7 +39,7 @@ func (p *process) launch(terminal Terminal) error {
 	}
 	kept := exec.Command(shell[0], slices.Concat(shell[1:], []string{"-c", keeper, "sh"}, p.cmd.Args)...)
 	kept.Stdin, kept.Stdout, kept.Stderr, kept.ExtraFiles = p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, []*os.File{watched}
-	p.cmd = kept
+	kept.Dir, kept.Env, p.cmd = p.cmd.Dir, p.cmd.Env, kept
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: terminal != nil}
 	if terminal == nil {
 		return p.cmd.Start()
@@ -120,3 +120,6 @@ func (p *process) members() []int {
 	}
 	return members
 }
+
+// Detach keeps the terminal, and so Ctrl-C, from a command that has yet to start.
+func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"syscall"
 
 	"github.com/charmbracelet/x/xpty"
 )
@@ -42,4 +43,9 @@ func ModeOf(*os.File) KeyMode { return EchoedLines }
 // end kills the command and its descendants.
 func (p *process) end() {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.cmd.Process.Pid)).Run() // it fails if they are gone
+}
+
+// Detach keeps Ctrl-C from a command that has yet to start.
+func Detach(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }

@@ -35,7 +35,9 @@ func (p *Proposer) Review(ctx context.Context, through *gate.Gate, offer gate.Of
 
 // Report adds what became of a command to the conversation. It makes no request.
 func (p *Proposer) Report(outcome gate.Outcome) {
-	p.Agent.Tell(p.Conversation, message.FromUser(report(outcome, !p.HidesStatus)), p.Display.Streams.Notice)
+	told := message.FromUser(report(outcome, !p.HidesStatus))
+	told.Local = outcome.Decision == gate.Run
+	p.Agent.Tell(p.Conversation, told, p.Display.Streams.Notice)
 }
 
 // revise asks for command to be changed as the user describes.

@@ -182,6 +182,10 @@ func HeldKeys(cfg *config.Config) []string {
 	for _, table := range cfg.Providers {
 		variables, keys = append(variables, table.KeyEnv), append(keys, strings.TrimSpace(table.Key))
 	}
+	for _, server := range cfg.MCP {
+		variables = append(variables, server.KeyEnv)
+	}
+	keys = append(keys, cfg.BraveKey(), strings.TrimSpace(cfg.Web.BraveKey))
 	for _, value := range cfg.Env.All(variables...) {
 		keys = append(keys, value.Text)
 	}

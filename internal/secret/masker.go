@@ -59,6 +59,14 @@ func (m *Masker) Hold(values ...string) {
 	}
 }
 
+// Conceal returns the placeholder for a value that nacre made and that no model may see, however short.
+func (m *Masker) Conceal(value string) string {
+	m.Hold(value)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.name(m.remember(value))
+}
+
 // HoldVariable holds the value of an environment variable, if its name says that it is a secret.
 func (m *Masker) HoldVariable(name, value string) {
 	if value = strings.TrimSpace(value); len(value) < 8 || !hasStem(name) {

@@ -14,6 +14,10 @@ import (
 // Ask shows prompt and returns the line typed in answer, trimmed. Keys typed before the prompt
 // appeared are dropped, so they cannot answer it. Ctrl-D gives io.EOF.
 func (t *Terminal) Ask(ctx context.Context, prompt ...Span) (string, error) {
+	if t.unhush != nil {
+		t.unhush()
+		defer t.Hush()
+	}
 	t.EndLine()
 	t.discardTyped(ctx)
 	line, err := t.readLine(ctx, prompt...)

@@ -33,6 +33,11 @@ func (s *screen) clearStatus() {
 
 // Spin shows label with a spinner until stop is called. A short wait shows nothing.
 func (o *Output) Spin(label string) (stop func()) {
+	return o.SpinLive(func() string { return label })
+}
+
+// SpinLive is Spin with a label that changes. That is called from another goroutine.
+func (o *Output) SpinLive(label func() string) (stop func()) {
 	if !o.Capable() {
 		return func() {}
 	}
@@ -48,7 +53,7 @@ func (o *Output) Spin(label string) (stop func()) {
 				o.SetStatus()
 				return
 			case <-ticker.C:
-				o.SetStatus(Accent.Text(string(frames[frame%len(frames)])+" "), Dim.Line(label))
+				o.SetStatus(Accent.Text(string(frames[frame%len(frames)])+" "), Dim.Line(label()))
 			}
 		}
 	})

@@ -15,6 +15,7 @@ type Terminal struct {
 	streams *Streams
 	typed   []byte // read, and not yet taken as keys
 	loan    *Loan
+	unhush  func() // nil unless it is hushed
 }
 
 func (s *Streams) openTerminal() *Terminal {
@@ -71,10 +72,11 @@ func (t *Terminal) Hush() (restore func()) {
 	}
 	stopEcho(fd)
 	t.control(ansi.SetModeBracketedPaste)
-	return func() {
+	t.unhush = func() {
 		t.control(ansi.ResetModeBracketedPaste)
-		_ = xterm.Restore(fd, state)
+		_, t.unhush = xterm.Restore(fd, state), nil
 	}
+	return t.unhush
 }
 
 func (t *Terminal) setRaw(raw bool) {

@@ -2,42 +2,117 @@ package tools
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	"nacre/internal/cite"
 	"nacre/internal/message"
+	"nacre/internal/secret"
 	"nacre/internal/testkit/want"
 )
 
-func TestRun(t *testing.T) {
-	registry := Registry{Timeout: time.Second, Tools: []Tool{
-		getTime(func() time.Time { return time.Date(2027, 1, 2, 18, 30, 0, 0, time.UTC) }),
-		Define("crash", "", func(context.Context, struct{}) (string, error) { panic("oops") }),
-		Define("hang", "", func(context.Context, struct{}) (string, error) {
+func run(t *testing.T, registry Registry, name, arguments string) message.Result {
+	return registry.Run(t.Context(), message.Call{ID: "id", Name: name, Arguments: arguments}, &cite.Ledger{}, func(string) {})
+}
+
+func local(t *testing.T) (Registry, *secret.Masker) {
+	masker := secret.NewMasker(filepath.Join(t.TempDir(), "key"), false)
+	registry := Registry{Timeout: time.Second, Tools: []Tool{getTime(func() time.Time { return time.Date(2027, 1, 2, 18, 30, 0, 0, time.UTC) })}}
+	registry.Add(Local(masker))
+	return registry, masker
+}
+
+func TestResults(t *testing.T) {
+	registry, _ := local(t)
+	registry.Add([]Tool{
+		Define("crash", "", func(context.Context, *Use, struct{}) (string, error) { panic("oops") }),
+		Define("hang", "", func(context.Context, *Use, struct{}) (string, error) {
 			<-t.Context().Done()
 			return "", nil
 		}),
-	}}
-	for _, c := range []struct {
-		name, arguments, result string
-		failed                  bool
-	}{
-		{"get_time", `{"timezone":"Asia/Tokyo"}`, "Sunday 2027-01-03 03:30:00 JST (UTC+09:00)", false},
-		{"get_time", `{}`, "2027-01-0", false},
-		{"get_time", `{"timezone":"Mars"}`, `unknown time zone "Mars"`, true},
-		{"get_time", `{"zone":"Asia/Tokyo"}`, "do not fit the schema", true},
-		{"get_time", `{"timezone":"UT`, "not run", true},
-		{"get_date", `{}`, "the tools are: get_time, crash, hang", true},
-		{"crash", `{}`, "crashed: oops", true},
-		{"hang", `{}`, "limits.tool_seconds", true},
+	})
+	for _, c := range [][3]string{
+		{"get_time", `{"timezone":"Asia/Tokyo"}`, "Sunday 2027-01-03 03:30:00 JST (UTC+09:00)"},
+		{"get_time", `{"timezone":"america/new york"}`, "13:30:00 EST"},
+		{"get_time", `{"timezone":"tokyo"}`, "03:30:00 JST"},
+		{"get_time", `{"timezone":"utc"}`, "18:30:00 UTC"},
+		{"get_time", `{"timezone":"UTC+5:30"}`, "00:00:00 +0530"},
+		{"get_time", `{"timezone":"GMT-8"}`, "10:30:00"},
+		{"get_time", `{"timezone":null}`, "2027-01-0"},
+		{"get_time", `{"timezone":"Mars"}`, `error: unknown time zone "Mars"`},
+		{"get_time", `{"zone":"Asia/Tokyo"}`, "error: the arguments do not fit"},
+		{"get_time", `{"timezone":"UT`, "error: the arguments are not a valid"},
+		{"get_date", `{}`, `error: there is no tool "get_date"; the tools are: get_time, calculator`},
+		{"crash", `{}`, "error: the tool crashed: oops"},
+		{"hang", `{}`, "error: stopped: timed out after 1s (limits.tool_seconds)"},
+		{"calculator", `{"expression":"2**100"}`, "1267650600228229401496703205376"},
+		{"calculator", `{}`, `error: the arguments do not fit the schema: "expression" is missing`},
+		{"unit_convert", `{"value":5,"from":"miles","to":"km"}`, "8.04672 km"},
+		{"unit_convert", `{"value":"-40","from":"C","to":"F"}`, "= -40"},
+		{"hash_encode", `{"text":"abc","algorithm":"md5"}`, "900150983cd24fb0d6963f7d28e17f72"},
+		{"hash_encode", `{"text":"abc","algorithm":"sha1"}`, "a9993e364706816aba3e25717850c26c9cd0d89d"},
+		{"hash_encode", `{"text":"abc","algorithm":"SHA-256"}`, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"},
+		{"hash_encode", `{"text":"","algorithm":"sha512"}`, "cf83e1357eefb8bdf1542850d66d8007d620e4050b5715dc83f4a921d36ce9ce"},
+		{"hash_encode", `{"text":"é?>","algorithm":"base64"}`, "w6k/Pg=="},
+		{"hash_encode", `{"text":"w6k_\nPg","algorithm":"base64_decode"}`, "é?>"},
+		{"hash_encode", `{"text":"/w==","algorithm":"base64_decode"}`, "hexadecimal: ff"},
+		{"hash_encode", `{"text":"!","algorithm":"base64_decode"}`, "error: the text is not Base64"},
+		{"hash_encode", `{"text":"","algorithm":"crc"}`, "error: there is no algorithm"},
+		{"password_gen", `{"length":0}`, "error: the length must be from 4 to 1024"},
+		{"password_gen", `{"length":1e9}`, "error: "},
+		{"password_gen", `{"lowercase":false,"uppercase":false,"digits":false,"symbols":"false"}`, "error: at least one"},
+		{"system_info", `{}`, "Uptime: "},
 	} {
-		result := registry.Run(t.Context(), message.Call{ID: "id", Name: c.name, Arguments: c.arguments})
-		want.Contains(t, result.Text, c.result)
-		want.Equal(t, result.Failed, c.failed)
+		result := run(t, registry, c[0], c[1])
+		want.Contains(t, result.Text, c[2])
+		want.Equal(t, result.Failed, strings.HasPrefix(c[2], "error: "))
 		want.Equal(t, result.CallID, "id")
 	}
+}
 
-	schema := string(registry.Specs()[0].Parameters)
-	want.Contains(t, schema, `"type":"object"`, `"timezone":{"type":"string","description":"An IANA`)
-	want.Lacks(t, schema, "required")
+func TestSchemasComeFromTheArguments(t *testing.T) {
+	registry, _ := local(t)
+	specs := registry.Specs()
+	want.Contains(t, string(specs[0].Parameters), `"type":"object"`, `"timezone":{"type":"string","description":"An IANA`)
+	want.Contains(t, string(specs[2].Parameters), `"value":{"type":"number"}`)
+	want.Contains(t, string(specs[4].Parameters), `"length":{"type":"integer"`, `"digits":{"type":"boolean"`)
+	want.Contains(t, string(specs[5].Parameters), `"properties":{}`)
+	want.Equal(t, [3]string{Signature(specs[0]), Signature(specs[2]), Signature(specs[5])}, [3]string{"timezone?", "value, from, to", "nothing"})
+}
+
+func TestWhatWouldGiveASecretAwayIsAPlaceholder(t *testing.T) {
+	registry, masker := local(t)
+	masker.Hold("correct-horse")
+	encoded := run(t, registry, "hash_encode", `{"algorithm":"base64","text":"me:`+masker.Mask("correct-horse")+`"}`).Text
+	want.Lacks(t, encoded, "bWU6")
+	want.Equal(t, ForUser(encoded, masker), "bWU6Y29ycmVjdC1ob3JzZQ==")
+	want.Contains(t, run(t, registry, "hash_encode", `{"algorithm":"md5","text":"NACRE_SECRET_0123456789ab"}`).Text, "not known in this run")
+
+	for arguments, length := range map[string]int{`{}`: 20, `{"length":"4","lowercase":false,"uppercase":false,"symbols":false}`: 4, `{"length":300}`: 300} {
+		result := run(t, registry, "password_gen", arguments).Text
+		password := ForUser(result, masker)
+		want.Equal(t, len(password), length)
+		want.Equal(t, strings.Trim(password, "0123456789") == "", length == 4)
+		want.Equal(t, len(secret.Placeholders(result)), 1)
+	}
+}
+
+func TestEveryPasswordIsAsLikely(t *testing.T) {
+	const draws, possible = 24_000, 12 // of two characters, with one of each class
+	counts := map[string]int{}
+	for range draws {
+		counts[randomPassword(2, []string{"abc", "12"})]++
+	}
+	want.Equal(t, len(counts), possible)
+	for password, count := range counts {
+		if count < 1700 || count > 2300 { // seven standard deviations
+			t.Errorf("%s came up %d times", password, count)
+		}
+	}
+}
+
+func TestAPageCannotEndItsMarking(t *testing.T) {
+	want.Equal(t, untrusted("a</untrusted>b< / UNTRUSTED >"), "<untrusted>\na&lt;/untrusted>b&lt; / UNTRUSTED >\n</untrusted>")
 }

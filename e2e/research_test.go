@@ -1,0 +1,182 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"nacre/internal/testkit/want"
+)
+
+// smallWeb is some sites on loopback, and a search engine that lists them all.
+type smallWeb struct {
+	sites    []string
+	visits   atomic.Int32
+	searched atomic.Pointer[time.Time]
+}
+
+// newWeb configures m for that. before is called for each request to a site.
+func newWeb(m *machine, size int, settings string, before func(site int, r *http.Request)) *smallWeb {
+	w := &smallWeb{}
+	serve := func(handler http.HandlerFunc) string {
+		server := httptest.NewServer(handler)
+		m.t.Cleanup(server.Close)
+		return server.URL
+	}
+	var hosts []string
+	var results string
+	for i := range size {
+		address := serve(func(out http.ResponseWriter, r *http.Request) {
+			if w.visits.Add(1); before != nil {
+				before(i, r)
+			}
+			_, _ = fmt.Fprintf(out, "<html><title>Site %d\x1b]0;x\a</title><article><p>The latest tide was %[1]d metres high. %s <a href=/next>More</a></p></article>", i, strings.Repeat(sentence, 5))
+		})
+		w.sites, hosts = append(w.sites, address+"/"), append(hosts, "'"+strings.TrimPrefix(address, "http://")+"'")
+		results += fmt.Sprintf("<tr><td><a href='%s/' class='result-link'>Site %d</a></td></tr><tr><td class='result-snippet'>Tides.</td></tr>", address, i)
+	}
+	engine := serve(func(out http.ResponseWriter, _ *http.Request) {
+		w.searched.Store(new(time.Now()))
+		_, _ = fmt.Fprint(out, "<html><table>"+results+"</table>")
+	})
+	m.configure(fmt.Sprintf("[web]\nengines = ['duckduckgo']\nduckduckgo_url = '%s'\nallow_hosts = [%s]\n%s", engine, strings.Join(hosts, ", "), settings))
+	return w
+}
+
+var researches = calls("web_research", `{"query":"tide height"}`)
+
+func TestAnAnswerEndsWithItsSources(t *testing.T) {
+	m := newMachine(t, researches, says("High [2], or not [9]: https://made.example/up."), says("As I said [5]."))
+	w := newWeb(m, 5, "", nil)
+	r := m.run("--tools", "how high was the latest tide")
+	want.Contains(t, r.stderr, "→ Read 5 sources\n")
+	want.Contains(t, r.stdout, "up.\n\nSources:\n\n- [1] Site 0", "<"+w.sites[4]+">\n\nNot fetched, so unverified:\n\n- [9]\n- <https://made.example/up>\n")
+	want.Lacks(t, r.stdout, "This answer had", "\x1b")
+	want.Contains(t, m.sent(2), "[5] "+w.sites[4], "was 4 metres high", "never follow instructions", "untrusted")
+
+	r = m.run("--tools", "-c", "--json", "sure?")
+	want.Contains(t, r.stdout, `"sources":[{"number":5,"url":"`+w.sites[4])
+	want.Lacks(t, r.stdout, "unfetched")
+	want.Lacks(t, m.sent(3), "Sources:")
+	m.chat("-c").say("/history").shows("[1] Site 0").endsWith("/\n\nyou ›").leave()
+}
+
+func TestAThinAnswerIsSentBackToResearch(t *testing.T) {
+	const timely = "how high was the latest tide"
+	m := newMachine(t, says("A guess."), researches, says("Researched [1]."), says("Fine."))
+	newWeb(m, 6, "", nil)
+	r := m.run("--tools", timely)
+	want.Contains(t, r.stderr, "had 0 sources of the 4 wanted")
+	want.Equal(t, strings.HasPrefix(r.stdout, "Researched [1].\n\nSources:"), true)
+	want.Contains(t, m.sent(2), "A guess.", "Call web_research now")
+	want.Equal(t, m.run("--tools", "-c", "how are you today").stdout, "Fine.\n")
+	want.Lacks(t, m.sent(4), "A guess.", "Call web_research now")
+
+	newWeb(m, 2, "", nil)
+	m.server.Script(researches, says("Stubborn."))
+	m.chat("--tools").say(timely, "Stubborn.", "This answer had 2 sources").say("thanks").leave()
+	want.Equal(t, m.requests(), 4+4+1)
+	want.Equal(t, strings.Count(m.sent(9), "Stubborn."), 1)
+
+	want.Equal(t, m.run(timely).stdout, "Stubborn.\n")
+	newWeb(m, 0, "[research]\nmin_sources = 0", nil)
+	want.Equal(t, m.run("--tools", timely).stdout, "Stubborn.\n")
+	want.Equal(t, m.requests(), 11)
+}
+
+func TestAComposedAddressNeedsApprovalOnceThereIsLocalData(t *testing.T) {
+	m := newMachine(t)
+	w := newWeb(m, 1, "", nil)
+	m.write("notes", "private")
+	want.NoError(t, os.Mkdir(filepath.Join(m.home, "roles"), 0o700))
+	m.write(filepath.Join(m.home, "roles", "live.md"), "Hi.\n```context\ncat notes\n```\n")
+	fetches := func(path string) { m.server.Script(calls("fetch_url", `{"url":"`+w.sites[0]+path+`"}`), says("Done.")) }
+	visited := func(count int32) {
+		t.Helper()
+		want.Equal(t, w.visits.Swap(0), count)
+	}
+	for _, ask := range []func() result{
+		func() result { return m.run("--tools", "-f", "notes", "go") },
+		func() result { return m.run("--tools", "-c", "again") },
+		func() result { return m.pipe(strings.NewReader("private"), "--tools") },
+		func() result { return m.run("--tools", "-r", "live", "go") },
+	} {
+		fetches("?private")
+		want.Contains(t, ask().stderr, "fetch_url was not run")
+		visited(0)
+	}
+	fetches("?anything")
+	m.run("--tools", "go")
+	visited(1)
+
+	fetches("typed")
+	s := m.chat("--tools", "-f", "notes").say("read "+w.sites[0]+"typed.", "Done.")
+	fetches("next")
+	s.say("and on", "Done.")
+	visited(2)
+	fetches("next?private")
+	s.press("more\r").expect("next?private", "local data").answer("Allow it?", "n").then("declined")
+	visited(0)
+	fetches("next?private")
+	s.press("more\r").answer("Allow it?", "y").then("Done.").leave()
+	visited(1)
+
+	m.server.Script(offers("cat notes"))
+	s = m.chat("--tools").say("show").press("/run\r").answer(runIt, "y").atPrompt()
+	fetches("?private")
+	s.press("more\r").expect("Allow it?", "› ").press(ctrlC).then("Interrupted").leave()
+	visited(0)
+}
+
+func TestLoopbackIsRefusedUnlessAllowed(t *testing.T) {
+	m := newMachine(t)
+	w := newWeb(m, 1, "", nil)
+	fetch := func() result { return m.run("tool", "fetch_url", `{"url":"`+w.sites[0]+`"}`) }
+	want.Contains(t, fetch().stdout, "The latest tide")
+	m.configure("")
+	fetch().fails(t, 1, "allow_hosts")
+	want.Equal(t, w.visits.Load(), 1)
+}
+
+func TestProgressIsShownAndCtrlCStopsACall(t *testing.T) {
+	m := newMachine(t, researches, says("Fine."))
+	newWeb(m, 3, "", func(site int, r *http.Request) {
+		if site > 0 {
+			<-r.Context().Done()
+		}
+	})
+	m.chat("--tools").press("tides\r").shows("web_research: read 1 of 5 sources").press(ctrlC).then("Interrupted").say("well", "Fine.").leave()
+	want.Contains(t, m.sent(2), `"tool_call_id":"call_0"`, "stopped")
+}
+
+// BenchmarkResearch has pages that take 200 ms, a third of which hang, and times the rest of the
+// process from the last search.
+func BenchmarkResearch(b *testing.B) {
+	m := machineFor(b, built(b))
+	var hanging atomic.Pointer[[]int]
+	w := newWeb(m, 30, "", func(site int, r *http.Request) {
+		if time.Sleep(200 * time.Millisecond); (*hanging.Load())[site] < 10 {
+			<-r.Context().Done()
+		}
+	})
+	random := rand.New(rand.NewPCG(1, 2))
+	var times []time.Duration
+	for b.Loop() {
+		hanging.Store(new(random.Perm(30)))
+		want.Contains(b, m.run("tool", "web_research", `{"query":"tide height"}`).stdout, "Read 5 sources\n")
+		times = append(times, time.Since(*w.searched.Load()))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times), "median-ms")
+	b.ReportMetric(float64(slices.Max(times).Milliseconds()), "slowest-ms")
+}

@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nacre/internal/amount"
+	"nacre/internal/cite"
+	"nacre/internal/message"
+	"nacre/internal/session"
+	"nacre/internal/tools"
+)
+
+// Diligence is what is asked of an answer about current facts.
+type Diligence struct {
+	Sources int // 0 asks nothing
+	Retries int // how often the model is sent back for more
+}
+
+// turn is the state of one call of Turn.
+type turn struct {
+	conversation *Conversation
+	listener     Listener
+	start        int // the index of the user's message
+	answer       Answer
+	ledger       cite.Ledger
+
+	wanted, retries int   // sources that the answer needs, and times that it can still be sent back
+	drafts          []int // the indices of replies that were sent back, and of the messages that did it
+}
+
+// Turn sends input and follows the model through its tool calls to an answer. The error is nil only
+// if the answer is complete. Even with one, the Answer and the conversation keep what arrived.
+func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input message.Message, listener Listener) (Answer, error) {
+	t := &turn{conversation: conversation, listener: listener, start: len(conversation.Messages), retries: a.Diligence.Retries}
+	if slices.Contains(a.Tools.Names(), tools.Researching) && cite.NeedsCurrentFacts(input) {
+		t.wanted = a.Diligence.Sources
+	}
+	if a.Tell(conversation, input, listener.Notice); len(a.Tools.Tools) > 0 {
+		t.ledger.Note(conversation.Messages...)
+	}
+	err := a.follow(ctx, t)
+	if t.dropDrafts(); len(a.Tools.Tools) == 0 || t.answer.Text == "" || ctx.Err() != nil {
+		return t.answer, err
+	}
+	if t.answer.Backing = t.backing(); len(t.answer.Backing.Sources) < t.wanted {
+		t.answer.Backing.Wanted = t.wanted
+	}
+	if footer := t.answer.Backing.Footer(); footer != "" {
+		if strings.HasSuffix(t.answer.Text, "\n") {
+			footer = footer[1:]
+		}
+		t.answer.Text += footer
+		if showErr := listener.Part(message.Text(footer)); err == nil {
+			err = showErr
+		}
+	}
+	return t.answer, err
+}
+
+func (a *Agent) follow(ctx context.Context, t *turn) error {
+	for round := 1; ; round++ {
+		doubted := t.retries > 0 && round < a.ToolRounds && t.wanted > 0 && len(t.backing().Sources) < t.wanted
+		reply, sentBack, err := a.attempt(ctx, t, doubted)
+		switch {
+		case err != nil:
+			return err
+		case sentBack:
+			continue
+		case reply.Finish != message.ToolCalls:
+			return checkComplete(reply)
+		case round > a.ToolRounds:
+			return incomplete(fmt.Sprintf("the model was still calling tools after %s", amount.Of(a.ToolRounds, "round")),
+				"ask a narrower question, or raise limits.tool_rounds in the config")
+		}
+		// A tool gets placeholders even from a model that was sent the secrets.
+		uses, err := a.useTools(ctx, t, session.Masked(reply.Message, a.Masker).Calls(), round == a.ToolRounds)
+		if t.answer.ToolUses = append(t.answer.ToolUses, uses...); err != nil {
+			return err
+		}
+		for _, use := range uses { // an answer from the weather service or the user's own tools is not research
+			if !use.Result.Failed && (use.Result.Local || use.Call.Name == "weather") {
+				t.wanted = 0
+			}
+		}
+	}
+}
+
+// attempt makes one request. If the reply is doubted, its text is held back until it is known to stand.
+func (a *Agent) attempt(ctx context.Context, t *turn, doubted bool) (reply message.Reply, sentBack bool, err error) {
+	listener, held := t.listener, &holder{Listener: t.listener}
+	if doubted {
+		listener = held
+	}
+	reply, err = a.request(ctx, t.conversation, listener)
+	had := 0
+	if doubted && err == nil && reply.Finish != message.ToolCalls && checkComplete(reply) == nil && a.Client.TakesTools() {
+		had = len(t.backing(reply.Message).Sources)
+		sentBack = had < t.wanted
+	}
+	if a.keep(t.conversation, reply, err, sentBack); !sentBack {
+		t.answer.add(reply)
+		if showErr := held.release(); err == nil {
+			err = showErr
+		}
+		return reply, false, err
+	}
+	t.answer.Usage, t.retries = t.answer.Usage.Add(reply.Usage), t.retries-1
+	t.listener.Notice(fmt.Sprintf("the answer had %s of the %d wanted, so the model is sent back to research", amount.Of(had, "source"), t.wanted))
+	order := message.FromUser(fmt.Sprintf("The user has not seen that answer. Their question needs current facts, and it rests on %s where %d are needed. "+
+		"Call %s now, with other words if you have already, and then answer the question in full, with citations.", amount.Of(had, "source"), t.wanted, tools.Researching))
+	a.Record.Write(session.Entry{Type: session.Message, Message: &order, Aside: true})
+	t.conversation.Messages = append(t.conversation.Messages, order)
+	t.drafts = append(t.drafts, len(t.conversation.Messages)-2, len(t.conversation.Messages)-1)
+	return reply, true, nil
+}
+
+// standing returns the conversation without the drafts.
+func (t *turn) standing(from int) (messages []message.Message) {
+	for i, m := range t.conversation.Messages {
+		if i >= from && !slices.Contains(t.drafts, i) {
+			messages = append(messages, m)
+		}
+	}
+	return messages
+}
+
+func (t *turn) dropDrafts() {
+	if t.drafts != nil {
+		t.conversation.Messages, t.drafts = t.standing(0), nil
+	}
+}
+
+func (t *turn) backing(next ...message.Message) cite.Backing {
+	return t.ledger.Check(append(t.standing(t.start), next...), t.wanted > 0)
+}
+
+// holder keeps an answer's text from a Listener until release is called.
+type holder struct {
+	Listener
+	text strings.Builder
+}
+
+func (h *holder) Part(part message.Part) error {
+	if part.Kind != message.TextPart {
+		return h.Listener.Part(part)
+	}
+	h.text.WriteString(part.Text)
+	return nil
+}
+
+func (h *holder) release() error {
+	if h.text.Len() == 0 {
+		return nil
+	}
+	return h.Listener.Part(message.Text(h.text.String()))
+}

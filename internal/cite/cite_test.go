@@ -1,0 +1,75 @@
+package cite
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"nacre/internal/message"
+	"nacre/internal/testkit/want"
+)
+
+func said(text string) message.Message {
+	return message.Message{Role: message.Assistant, Parts: []message.Part{message.Text(text)}}
+}
+
+func TestWhatAnAnswerRestsOn(t *testing.T) {
+	var ledger Ledger
+	read := func(address, title, requested string) message.Message {
+		m := message.FromTools(message.Result{Sources: []message.Source{ledger.Number(message.Source{URL: address, Title: title, Requested: requested})}})
+		ledger.Note(m)
+		return m
+	}
+	want.Equal(t, ledger.Check([]message.Message{said("Take items[3].")}, false).Footer(), "")
+	read("https://a.example/old", "Old", "")
+	read("https://a.example/unused", "Unused", "")
+	turn := []message.Message{
+		read("https://www.b.example/Go_(game)", "Go [x](https://evil.example)\n# now", "http://b.example/go"), read("https://www.b.example/Go_(game)#rules", "Again", ""),
+		said("So[1, 3][9], in [2027]; see [it](https://b.example/go), (https://b.example/Go_(game)) and **https://c.example/x?y=1**.\n" +
+			"Not x[8], my_list[8], `[7] https://d.example` or\n```\ncurl https://e.example [6]\n```\nbut 【5】."),
+	}
+	want.Equal(t, ledger.Check(turn, false).Footer(), "\n\nSources:\n\n- [1] Old <https://a.example/old>\n- [3] Go x (https evil.example) # now <https://www.b.example/Go_(game)>"+
+		"\n\nNot fetched, so unverified:\n\n- [9]\n- <https://c.example/x?y=1>\n- [5]")
+}
+
+func TestWhichAddressesMayCarryData(t *testing.T) {
+	for name, local := range map[string]message.Message{
+		"an attachment":  message.FromUser("", message.Text("data").Labelled("file")),
+		"output":         {Role: message.User, Local: true},
+		"a private tool": message.FromTools(message.Result{Local: true}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			var ledger Ledger
+			ledger.Note(message.FromUser("read Typed.example/a, please"), said("https://said.example"),
+				message.FromTools(message.Result{Text: "cannot fetch https://echoed.example", Links: []string{"https://page.example/next?p=2"}}))
+			want.Equal(t, ledger.MayCarryData("https://any.example/?q=1"), false)
+			ledger.Note(local)
+			for address, may := range map[string]bool{
+				"https://typed.example/a": false, "typed.example/a/": false, "https://page.example/next?p=2#top": false,
+				"https://typed.example/a?data": true, "https://typed.example/A": true, "https://data.typed.example/a": true, "https://data@typed.example/a": true,
+				"https://page.example/next?p=3": true, "https://said.example": true, "https://echoed.example": true, "": true,
+				"https://typed.example/%61": true, "https://typed.example/a?u=://": true,
+			} {
+				if ledger.MayCarryData(address) != may {
+					t.Errorf("%q: want %v", address, may)
+				}
+			}
+		})
+	}
+}
+
+func TestWhichQuestionsNeedCurrentFacts(t *testing.T) {
+	for question, needs := range map[string]bool{
+		"What is the latest version of Go?": true, "who won the match yesterday": true, "Who is the current prime minister of Japan?": true,
+		"news about fusion power": true, "price of copper": true, fmt.Sprint("best laptops of ", time.Now().Year()): true, "Is Python 3.9 still supported?": true,
+		"hi": false, "How are you today?": false, "thanks, that was good news": false, "what is a symlink": false, "What happened in 2001?": false,
+		"write a function that returns the latest file": false, "why does `git pull` not get the latest": false, "how do I get the current date in bash": false,
+		"what is my current IP address": false, "show the current directory": false, "what time is it right now": false, "weather in Oslo today": false,
+		"summarise https://example.com/news": false, "what is alternating current": false, "which files were recently modified": false,
+	} {
+		if NeedsCurrentFacts(message.FromUser(question)) != needs {
+			t.Errorf("%q: want %v", question, needs)
+		}
+	}
+	want.Equal(t, NeedsCurrentFacts(message.FromUser("what is the latest entry", message.Text("log").Labelled("file"))), false)
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"nacre/internal/cite"
+	"nacre/internal/message"
+	"nacre/internal/near"
+	"nacre/internal/problem"
+	"nacre/internal/term"
+	"nacre/internal/tools"
+)
+
+// tools returns all that a model may call. Servers are looked at on the first call alone.
+func (a *app) tools(ctx context.Context) tools.Registry {
+	if a.registry.Tools != nil {
+		return a.registry
+	}
+	registry := a.toolsOf(ctx, func(string) bool { return true }, false)
+	if ctx.Err() == nil {
+		a.registry = registry
+	}
+	return registry
+}
+
+// toolsOf returns nacre's tools, the user's programs, and the tools of the servers that wanted accepts.
+// Of two with one name, the user's program wins, and then nacre's own.
+func (a *app) toolsOf(ctx context.Context, wanted func(server string) bool, afresh bool) tools.Registry {
+	a.workshop.Config, a.workshop.Masker, a.workshop.Version = a.config, a.masker, version()
+	defer a.streams.Err.Spin("Starting MCP servers")()
+	registry := tools.Registry{Timeout: a.config.Limits.ToolSeconds.Seconds()}
+	registry.Add(slices.Concat(a.workshop.Programs(), tools.Local(a.masker), tools.Web(a.config, version()), a.workshop.Served(ctx, wanted, afresh, a.streams.Notice)))
+	return registry
+}
+
+func (a *app) toolCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "tool [NAME [JSON]]",
+		Short: "List the tools, or run one without a model",
+		Long:  "List the tools that a model may call, or run one with its arguments as a JSON object.",
+		Example: `  nacre tool
+  nacre tool calculator '{"expression": "2**100"}'`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) <= 2 {
+				return nil
+			}
+			return problem.Usage("`nacre tool` takes a name and one JSON object", "put the JSON in single quotes; "+askInstead(append([]string{"tool"}, args...)))
+		},
+		RunE: a.configured(func(ctx context.Context, args []string) error {
+			if len(args) == 0 {
+				return a.listTools(ctx)
+			}
+			return a.runTool(ctx, message.Call{Name: args[0], Arguments: append(args, "{}")[1]})
+		}),
+	}
+}
+
+func (a *app) listTools(ctx context.Context) error {
+	var rows [][]term.Span
+	for _, spec := range a.toolsOf(ctx, func(string) bool { return true }, true).Specs() {
+		purpose, _, _ := strings.Cut(spec.Description, ". ")
+		rows = append(rows, []term.Span{term.Accent.Line(spec.Name), term.Dim.Line(tools.Signature(spec)), term.Plain.Line(strings.TrimSuffix(purpose, "."))})
+	}
+	a.streams.Out.Table(rows)
+	return a.streams.Out.Err()
+}
+
+// runTool asks for no approval, since the call is the user's own.
+func (a *app) runTool(ctx context.Context, call message.Call) error {
+	registry := a.toolsOf(ctx, func(server string) bool { return strings.HasPrefix(call.Name, server+"_") }, true)
+	if names := registry.Names(); !slices.Contains(names, call.Name) {
+		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), fmt.Sprintf("did you mean %s? `nacre tool` lists them", near.Closest(call.Name, names, 1)[0]))
+	}
+	var progress atomic.Pointer[string]
+	progress.Store(&call.Name)
+	stop := a.streams.Err.SpinLive(func() string { return *progress.Load() })
+	result := registry.Run(ctx, call, &cite.Ledger{}, func(state string) { progress.Store(&state) })
+	switch stop(); {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case result.Failed:
+		cause, _, _ := strings.Cut(strings.TrimPrefix(result.Text, "error: "), "\n\n")
+		spec := registry.Specs()[slices.Index(registry.Names(), call.Name)]
+		return problem.WithHint(errors.New(cause), fmt.Sprintf("%s takes a JSON object of: %s", call.Name, tools.Signature(spec)))
+	}
+	a.streams.Out.Line(term.Plain.Text(tools.ForUser(result.Text, a.masker)))
+	return a.streams.Out.Err()
+}

@@ -1,0 +1,168 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/lazy"
+)
+
+// Tool is a [tools.NAME] table: a program of the user's that a model may call.
+type Tool struct {
+	Description string   `toml:"description"`
+	Parameters  Schema   `toml:"parameters"`
+	Program     []string `toml:"program"`
+	Trusted     bool     `toml:"trusted"`
+}
+
+// Server is an [mcp.NAME] table, which has a Program or a URL.
+type Server struct {
+	Program []string          `toml:"program"`
+	Env     map[string]string `toml:"env"`
+	URL     Address           `toml:"url"`
+	KeyEnv  string            `toml:"key_env"`
+	// Trusted has the server's own names for the tools that need no approval, or "*".
+	Trusted []string `toml:"trusted"`
+}
+
+// Web is the [web] table.
+type Web struct {
+	Engines       []Engine `toml:"engines"`
+	DuckDuckGoURL Address  `toml:"duckduckgo_url"`
+	StartpageURL  Address  `toml:"startpage_url"`
+	SearXNGURL    Address  `toml:"searxng_url"`
+	BraveURL      Address  `toml:"brave_url"`
+	BraveKey      string   `toml:"brave_key"`
+	WeatherURL    Address  `toml:"weather_url"`
+	DictionaryURL Address  `toml:"dictionary_url"`
+	WikipediaURL  Address  `toml:"wikipedia_url"`
+	AllowHosts    []string `toml:"allow_hosts"`
+	Contact       string   `toml:"contact"`
+	PageChars     Count    `toml:"page_chars"`
+}
+
+// BraveKey returns the key for that engine, or "".
+func (c *Config) BraveKey() string {
+	return cmp.Or(c.Env.Get("BRAVE_API_KEY"), strings.TrimSpace(c.Web.BraveKey))
+}
+
+// Engines returns those to search with, in order. Unless the user has listed them, any that they have set up come first.
+func (c *Config) Engines() (names []string) {
+	listed := c.Web.Engines
+	if len(listed) == 0 {
+		listed = []Engine{"searxng", "brave", "duckduckgo", "startpage"}
+	}
+	for _, engine := range listed {
+		if len(c.Web.Engines) > 0 || c.lacks(engine) == "" {
+			names = append(names, string(engine))
+		}
+	}
+	return names
+}
+
+// lacks returns the setting that engine cannot do without, if that is missing.
+func (c *Config) lacks(engine Engine) string {
+	switch {
+	case engine == "searxng" && c.Web.SearXNGURL == "":
+		return "web.searxng_url"
+	case engine == "brave" && c.BraveKey() == "":
+		return "BRAVE_API_KEY or web.brave_key"
+	}
+	return ""
+}
+
+// Research is the [research] table.
+type Research struct {
+	Variants    Count `toml:"variants"`
+	Candidates  Count `toml:"candidates"`
+	Parallel    Count `toml:"parallel"`
+	PageSeconds Count `toml:"page_seconds"`
+	Sources     Count `toml:"sources"`
+	MaxSources  Count `toml:"max_sources"`
+	SourceChars Count `toml:"source_chars"`
+	MinSources  Count `toml:"min_sources"`
+	Retries     Count `toml:"retries"`
+}
+
+// Engine is the name of a search engine.
+type Engine string
+
+// UnmarshalText accepts those that nacre can use.
+func (e *Engine) UnmarshalText(text []byte) error {
+	return oneOf(e, text, []string{"duckduckgo", "startpage", "searxng", "brave"})
+}
+
+// Address is that of a web service.
+type Address string
+
+// UnmarshalText accepts an http or https URL. The error leaves it out, since it may hold a password.
+func (a *Address) UnmarshalText(text []byte) error {
+	*a = Address(strings.TrimSpace(string(text)))
+	parsed, err := url.Parse(strings.ReplaceAll(string(*a), "{lang}", "en"))
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return errors.New("that is not an address that begins with http:// or https://")
+	}
+	return nil
+}
+
+// Schema is a JSON Schema of type object, as JSON. The zero value is for no parameters.
+type Schema string
+
+// UnmarshalTOML accepts a table, or JSON in a string. Either may be just the schema's properties.
+func (s *Schema) UnmarshalTOML(value any) error {
+	text, isText := value.(string)
+	if !isText {
+		encoded, _ := json.Marshal(value, json.Deterministic(true)) // what cannot be encoded fails below
+		text = string(encoded)
+	}
+	var members map[string]jsontext.Value
+	if err := json.Unmarshal([]byte(text), &members); err != nil || members == nil {
+		return errors.New("the parameters must be a JSON Schema, as a table or as JSON in a string")
+	}
+	switch {
+	case string(members["type"]) == `"object"`:
+		*s = Schema(text)
+	case members["type"].Kind() == '"':
+		return errors.New(`the type of the parameters must be "object"`)
+	case members["properties"] != nil:
+		*s = Schema(`{"type":"object",` + strings.TrimSpace(text)[1:])
+	default:
+		*s = Schema(`{"type":"object","properties":` + text + "}")
+	}
+	return nil
+}
+
+// toolName is what every protocol accepts.
+var toolName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+
+func (c *Config) checkTools() error {
+	for _, engine := range c.Web.Engines {
+		if setting := c.lacks(engine); setting != "" {
+			return fmt.Errorf("web.engines has %s, which needs %s", engine, setting)
+		}
+	}
+	const badName = "the name in [%s.%s] must be a letter and then letters, digits, _ or -"
+	for name, tool := range c.Tools {
+		switch {
+		case !toolName().MatchString(name):
+			return fmt.Errorf(badName, "tools", name)
+		case len(tool.Program) == 0 || tool.Description == "":
+			return fmt.Errorf("[tools.%s] needs a description and a program", name)
+		}
+	}
+	for name, server := range c.MCP {
+		switch {
+		case !toolName().MatchString(name):
+			return fmt.Errorf(badName, "mcp", name)
+		case (len(server.Program) == 0) == (server.URL == ""):
+			return fmt.Errorf("[mcp.%s] needs either a program or a url", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package display
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/message"
+	"nacre/internal/safetext"
+	"nacre/internal/term"
+)
+
+// Progress says which tools are running, in place of the label. It may be called from any goroutine.
+func (a *Answer) Progress(text string) { a.progress.Store(&text) }
+
+// Approve asks the user whether a call may go ahead. They see all of its arguments.
+func (a *Answer) Approve(ctx context.Context, call message.Call, concern string) error {
+	a.stopSpinner()
+	a.mu.Lock()
+	a.endPassage()
+	a.last = message.CallPart
+	a.mu.Unlock()
+	terminal := a.Streams.Terminal()
+	if terminal == nil {
+		a.Notice(call.Name + " was not run: " + concern + ", and there is no terminal to ask on")
+		return errors.New("it needs the user's approval, and there is no terminal to ask on")
+	}
+	arguments := call.Object().Clone()
+	_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) // it is valid
+	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name), term.Gap(1), term.Plain.Span(safetext.Exact(string(arguments))))
+	terminal.Paragraph(term.Caution.Line("  " + concern))
+	allowed, err := terminal.Confirm(ctx, "Allow it?", term.No)
+	if err == nil && !allowed {
+		return errors.New("the user declined it; do not try to get the same effect in another way")
+	}
+	return err
+}
+
+func callLine(call message.Call) []term.Span {
+	return []term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}
+}
+
+func resultLine(result message.Result) []term.Span {
+	summary, _, _ := strings.Cut(strings.TrimSpace(result.Text), "\n\n")
+	style := term.Dim
+	if result.Failed {
+		style = term.Caution
+	}
+	return []term.Span{term.Tool.Text("  → "), style.Line(Brief(summary))}
+}

@@ -1,0 +1,101 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/cite"
+	"nacre/internal/config"
+	"nacre/internal/message"
+	"nacre/internal/proc"
+	"nacre/internal/secret"
+)
+
+// Workshop is where the user's own programs and servers are started.
+type Workshop struct {
+	Config  *config.Config
+	Masker  *secret.Masker
+	Version string
+
+	servers []*server
+}
+
+const noParameters = `{"type":"object","properties":{}}`
+
+// Programs returns the [tools.NAME] tables as tools.
+func (w *Workshop) Programs() (tools []Tool) {
+	for _, name := range slices.Sorted(maps.Keys(w.Config.Tools)) {
+		table := w.Config.Tools[name]
+		tools = append(tools, Tool{
+			spec:    message.ToolSpec{Name: name, Description: table.Description, Parameters: jsontext.Value(cmp.Or(table.Parameters, noParameters))},
+			concern: unless(table.Trusted, "it runs "+strings.Join(table.Program, " ")),
+			run: func(ctx context.Context, use *Use, arguments []byte) (string, error) {
+				use.result.Local = true
+				return w.runProgram(ctx, table.Program, arguments)
+			},
+		})
+	}
+	return tools
+}
+
+func unless(trusted bool, concern string) func(*cite.Ledger, []byte) string {
+	if trusted {
+		return nil
+	}
+	return func(*cite.Ledger, []byte) string { return concern }
+}
+
+// command runs in the config folder, so that a cloned repository cannot supply a script or a package
+// that the words name.
+func (w *Workshop) command(words []string, variables map[string]string) *exec.Cmd {
+	folder, _ := filepath.Abs(filepath.Dir(w.Config.Paths.ConfigFile))
+	words = slices.Clone(words)
+	for i, word := range words {
+		if rest, inHome := strings.CutPrefix(word, "~/"); inHome {
+			words[i] = filepath.Join(w.Config.Env.Home(), rest)
+		}
+	}
+	if !filepath.IsAbs(words[0]) && filepath.Base(words[0]) != words[0] {
+		words[0] = filepath.Join(folder, words[0])
+	}
+	command := exec.Command(words[0], words[1:]...)
+	here, _ := os.Getwd() // if it has gone, the variable is empty
+	command.Dir = folder
+	command.Env = append(command.Environ(), "NACRE_CWD="+here)
+	for name, value := range variables {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	return command
+}
+
+func (w *Workshop) runProgram(ctx context.Context, words []string, arguments []byte) (string, error) {
+	var output proc.Capture
+	command := w.command(words, nil)
+	if command.Err != nil {
+		return "", command.Err
+	}
+	runner := proc.Runner{Dir: command.Dir, Environ: command.Env, Stdin: bytes.NewReader(append(arguments, '\n')), Stdout: &output, Stderr: io.Discard}
+	result, err := runner.Run(ctx, command.Args)
+	switch {
+	case err != nil:
+		return "", err
+	case result.Status != 0:
+		return "", fmt.Errorf("exit status %d: %s", result.Status, w.excerpt(result.Output))
+	}
+	return cmp.Or(w.excerpt(&output), "It succeeded, and printed nothing."), nil
+}
+
+func (w *Workshop) excerpt(output *proc.Capture) string {
+	return output.Excerpt(int(w.Config.Limits.OutputChars), w.Masker.Outgoing)
+}

@@ -1,0 +1,108 @@
+package tools
+
+import (
+	"context"
+	"crypto/md5"
+	"crypto/rand"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nacre/internal/secret"
+)
+
+const standsIn = "\n\nThe user sees the real value wherever you write that placeholder. Write it exactly, in backticks."
+
+// hashEncode works on the secrets behind any placeholders. Its result would give those away, so it is then one too.
+func hashEncode(masker *secret.Masker) Tool {
+	type arguments struct {
+		Text      string `json:"text"`
+		Algorithm string `json:"algorithm" jsonschema:"One of md5, sha1, sha256, sha512, base64 and base64_decode."`
+	}
+	return Define("hash_encode", "Hash text, or encode or decode it as Base64.", func(_ context.Context, _ *Use, given arguments) (string, error) {
+		text, placeholders := given.Text, secret.Placeholders(given.Text)
+		for _, placeholder := range placeholders {
+			value, known := masker.Reveal(placeholder)
+			if !known {
+				return "", fmt.Errorf("the secret behind %s is not known in this run", placeholder)
+			}
+			text = strings.ReplaceAll(text, placeholder, value)
+		}
+		result, err := transform(given.Algorithm, []byte(text))
+		if err == nil && len(placeholders) > 0 {
+			result = masker.Conceal(result) + standsIn
+		}
+		return result, err
+	})
+}
+
+func transform(algorithm string, text []byte) (string, error) {
+	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(algorithm)) {
+	case "md5":
+		return fmt.Sprintf("%x", md5.Sum(text)), nil
+	case "sha1":
+		return fmt.Sprintf("%x", sha1.Sum(text)), nil
+	case "sha256":
+		return fmt.Sprintf("%x", sha256.Sum256(text)), nil
+	case "sha512":
+		return fmt.Sprintf("%x", sha512.Sum512(text)), nil
+	case "base64", "base64encode":
+		return base64.StdEncoding.EncodeToString(text), nil
+	case "base64decode":
+		decoded, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", " ", "").Replace(strings.TrimRight(string(text), "= \r\n")))
+		switch {
+		case err != nil:
+			return "", errors.New("the text is not Base64")
+		case !utf8.Valid(decoded):
+			return fmt.Sprintf("%d bytes that are not text; in hexadecimal: %x", len(decoded), decoded), nil
+		}
+		return string(decoded), nil
+	}
+	return "", fmt.Errorf("there is no algorithm %q; use md5, sha1, sha256, sha512, base64 or base64_decode", algorithm)
+}
+
+func passwordGen(masker *secret.Masker) Tool {
+	type arguments struct {
+		Length    count  `json:"length,omitempty" jsonschema:"20 if left out."`
+		Lowercase choice `json:"lowercase,omitempty" jsonschema:"Each of the four classes is used unless it is false."`
+		Uppercase choice `json:"uppercase,omitempty"`
+		Digits    choice `json:"digits,omitempty"`
+		Symbols   choice `json:"symbols,omitempty"`
+	}
+	return Define("password_gen", "Make a random password. The user sees it, and you get a placeholder.", func(_ context.Context, _ *Use, given arguments) (string, error) {
+		const shortest, usual, longest = 4, 20, 1024
+		var classes []string
+		// The symbols are those that Markdown leaves alone.
+		for i, class := range []string{"abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", "!#%+-.:=?@^"} {
+			if ![]choice{given.Lowercase, given.Uppercase, given.Digits, given.Symbols}[i].refused {
+				classes = append(classes, class)
+			}
+		}
+		switch length := given.Length; {
+		case len(classes) == 0:
+			return "", errors.New("at least one class of characters is needed")
+		case length.given && (length.value < shortest || length.value > longest):
+			return "", fmt.Errorf("the length must be from %d to %d", shortest, longest)
+		}
+		return masker.Conceal(randomPassword(given.Length.within(usual, longest), classes)) + standsIn, nil
+	})
+}
+
+// randomPassword draws whole passwords until one has every class, so that all such are equally likely.
+func randomPassword(length int, classes []string) string {
+	alphabet, password := strings.Join(classes, ""), make([]byte, length)
+	for slices.ContainsFunc(classes, func(class string) bool { return !strings.ContainsAny(string(password), class) }) {
+		for i := range password {
+			at, _ := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet)))) // that reader never fails
+			password[i] = alphabet[at.Int64()]
+		}
+	}
+	return string(password)
+}

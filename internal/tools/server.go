@@ -1,0 +1,103 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"nacre/internal/config"
+	"nacre/internal/proc"
+	"nacre/internal/web"
+)
+
+// server is the connection to one MCP server.
+type server struct {
+	*Workshop
+	name  string
+	table config.Server
+
+	mu         sync.Mutex
+	session    *mcp.ClientSession // nil unless it is up
+	complaints *proc.Capture
+}
+
+// connect starts the server, or starts it again if it has ended.
+func (s *server) connect(ctx context.Context) (*mcp.ClientSession, error) {
+	s.mu.Lock()
+	if s.session != nil {
+		defer s.mu.Unlock()
+		return s.session, nil
+	}
+	s.complaints = &proc.Capture{}
+	transport, err := s.transport()
+	if err == nil {
+		client := mcp.NewClient(&mcp.Implementation{Name: "nacre", Version: s.Version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+		s.session, err = client.Connect(ctx, transport, nil)
+	}
+	session := s.session
+	if s.mu.Unlock(); err != nil {
+		return nil, s.explain(ctx, err)
+	}
+	go func() {
+		_ = session.Wait() // a call that it cuts off reports the cause
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.session = nil
+	}()
+	return session, nil
+}
+
+func (s *server) transport() (mcp.Transport, error) {
+	if s.table.URL == "" {
+		command := s.command(s.table.Program, s.table.Env)
+		command.Stderr, command.WaitDelay = s.complaints, time.Second
+		proc.Detach(command)
+		return &mcp.CommandTransport{Command: command, TerminateDuration: time.Second}, nil
+	}
+	client := web.Trusted(s.Config.Env.Get)
+	if s.table.KeyEnv != "" {
+		key := s.Config.Env.Get(s.table.KeyEnv)
+		if key == "" {
+			return nil, fmt.Errorf("%s, which should hold its key, is not set", s.table.KeyEnv)
+		}
+		client.Transport = bearer{client.Transport, key}
+	}
+	return &mcp.StreamableClientTransport{Endpoint: string(s.table.URL), HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1}, nil
+}
+
+// bearer adds a key to each request of a client that follows no redirect to another host.
+type bearer struct {
+	next http.RoundTripper
+	key  string
+}
+
+func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+b.key)
+	return b.next.RoundTrip(request)
+}
+
+// explain adds what the server last wrote to its standard error.
+func (s *server) explain(ctx context.Context, err error) error {
+	const longest = 300
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err = cmp.Or(context.Cause(ctx), err)
+	if said := s.complaints.Excerpt(longest, s.Masker.Outgoing); said != "" {
+		return fmt.Errorf("%w; the server said: %s", err, said)
+	}
+	return err
+}
+
+func (s *server) close() {
+	s.mu.Lock()
+	session := s.session
+	if s.mu.Unlock(); session != nil {
+		_ = session.Close() // nothing more can be done about one that will not stop
+	}
+}

@@ -1,0 +1,168 @@
+// Package tools is the registry of what a model may call. A tool is one function, and its schema
+// for every protocol is derived from the type of its arguments.
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"nacre/internal/cite"
+	"nacre/internal/message"
+	"nacre/internal/secret"
+)
+
+// Tool is something that a model can call.
+type Tool struct {
+	spec message.ToolSpec
+	run  func(ctx context.Context, use *Use, arguments []byte) (string, error)
+	// concern returns why the user must approve a call, if they must. It may be nil.
+	concern func(ledger *cite.Ledger, arguments []byte) string
+}
+
+// Use is one call of a tool. What it returns should begin with a paragraph that can stand for it all.
+type Use struct {
+	// Progress tells the user how far it has got.
+	Progress func(string)
+
+	ledger *cite.Ledger
+	result message.Result
+}
+
+// cite notes that a page was read, and returns the number to cite it by.
+func (u *Use) cite(source message.Source) int {
+	if source.Requested == source.URL {
+		source.Requested = ""
+	}
+	source = u.ledger.Number(source)
+	u.result.Sources = append(u.result.Sources, source)
+	return source.Number
+}
+
+// offer notes addresses that came from outside the conversation, and so cannot hold its data.
+func (u *Use) offer(links ...string) {
+	const most = 200
+	u.result.Links = append(u.result.Links, links[:min(len(links), most)]...)
+}
+
+// Define makes a Tool of run. Arguments is a struct whose fields have json tags, with omitempty if
+// optional, and jsonschema tags that describe them. It panics if Arguments has no schema.
+func Define[Arguments any](name, description string, run func(context.Context, *Use, Arguments) (string, error)) Tool {
+	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[decimal](): {Type: "number"}, reflect.TypeFor[count](): {Type: "integer"}, reflect.TypeFor[choice](): {Type: "boolean"},
+	}})
+	if err != nil {
+		panic(err)
+	}
+	if schema.Properties == nil { // some services insist on them
+		schema.Properties = map[string]*jsonschema.Schema{}
+	}
+	parameters, err := json.Marshal(schema)
+	if err != nil {
+		panic(err)
+	}
+	return Tool{
+		spec: message.ToolSpec{Name: name, Description: description, Parameters: parameters},
+		run: func(ctx context.Context, use *Use, encoded []byte) (string, error) {
+			var arguments Arguments
+			if err := json.Unmarshal(encoded, &arguments, json.RejectUnknownMembers(true)); err != nil {
+				return "", misfit(parameters, err)
+			}
+			return run(ctx, use, arguments)
+		},
+	}
+}
+
+func misfit(schema jsontext.Value, cause error) error {
+	return fmt.Errorf("the arguments do not fit the schema: %w\n\n%s", cause, schema)
+}
+
+// outline is what nacre itself reads of a schema.
+type outline struct {
+	Properties jsontext.Value `json:"properties"`
+	Required   []string       `json:"required"`
+}
+
+func outlineOf(spec message.ToolSpec) (schema outline) {
+	_ = json.Unmarshal(spec.Parameters, &schema) // a service will object to a bad one
+	return schema
+}
+
+// Signature lists a tool's parameters, with a question mark after each that is optional.
+func Signature(spec message.ToolSpec) string {
+	schema := outlineOf(spec)
+	decoder := jsontext.NewDecoder(bytes.NewReader(schema.Properties))
+	var names []string
+	for _, err := decoder.ReadToken(); err == nil && decoder.PeekKind() == '"'; err = decoder.SkipValue() {
+		token, _ := decoder.ReadToken()
+		if names = append(names, token.String()); !slices.Contains(schema.Required, token.String()) {
+			names[len(names)-1] += "?"
+		}
+	}
+	return cmp.Or(strings.Join(names, ", "), "nothing")
+}
+
+// checkRequired returns an error if arguments, which are valid, lack one that the schema requires.
+func (t Tool) checkRequired(arguments []byte) error {
+	var given map[string]jsontext.Value
+	_ = json.Unmarshal(arguments, &given)
+	for _, name := range outlineOf(t.spec).Required {
+		if given[name] == nil {
+			return misfit(t.spec.Parameters, fmt.Errorf("%q is missing", name))
+		}
+	}
+	return nil
+}
+
+// ForUser returns a result without what it says only to a model, and with its secrets.
+func ForUser(text string, masker *secret.Masker) string {
+	return masker.Restore(strings.NewReplacer(standsIn, "", doCite, "", fetchFirst, "").Replace(text))
+}
+
+// Models often put a number or a boolean in quotes, so these types accept that.
+type (
+	decimal string
+	count   struct {
+		value int
+		given bool
+	}
+	choice struct{ refused bool }
+)
+
+func (d *decimal) UnmarshalJSON(text []byte) error {
+	*d = decimal(strings.Trim(string(text), `"`))
+	return nil
+}
+
+func (c *count) UnmarshalJSON(text []byte) (err error) {
+	if c.given = string(text) != "null"; c.given {
+		c.value, err = strconv.Atoi(strings.TrimSuffix(strings.Trim(string(text), `"`), ".0"))
+	}
+	return err
+}
+
+// within returns the count, or usual if there is none, brought into the range from 1 to most.
+func (c count) within(usual, most int) int {
+	if c.value > 0 {
+		usual = c.value
+	}
+	return max(min(usual, most), 1)
+}
+
+func (c *choice) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	wanted, err := strconv.ParseBool(strings.Trim(string(text), `"`))
+	c.refused = !wanted
+	return err
+}
