@@ -4,14 +4,11 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"nacre/internal/testkit/need"
-	"nacre/internal/testkit/want"
 )
 
 // BenchmarkFixAgainstThefuck has both correct the same commands. thefuck runs each again to get its output.
@@ -32,35 +29,10 @@ func BenchmarkFixAgainstThefuck(b *testing.B) {
 	}
 }
 
-// atShell is a shell at its prompt, on a terminal that nothing else reads.
-type atShell struct {
-	b      *testing.B
-	master *os.File
-	start  time.Duration
-}
-
-func openShell(b *testing.B, command *exec.Cmd) atShell {
-	started := time.Now()
-	master := onTerminal(b, command)
-	b.Cleanup(func() {
-		_ = command.Process.Signal(syscall.SIGHUP)
-		_ = master.Close()
-		_ = command.Wait()
-	})
-	awaitText(b, master, shellPrompt)
-	return atShell{b, master, time.Since(started)}
-}
-
-// time returns how long it is from Enter until the prompt after line's output, which must end in "finis".
-func (s atShell) time(line string) time.Duration {
-	_, err := s.master.WriteString(line + "; printf fin''is #END")
-	want.NoError(s.b, err)
-	awaitText(s.b, s.master, "D")
-	started := time.Now()
-	_, err = s.master.WriteString("\r")
-	want.NoError(s.b, err)
-	awaitText(s.b, s.master, "finis", shellPrompt)
-	return time.Since(started)
+// timeLine returns how long it is from Enter until the prompt after line's output.
+func (s driven) timeLine(line string) time.Duration {
+	s.keys(line+"; printf fin''is #END", "D")
+	return s.keys("\r", "finis", shellPrompt)
 }
 
 // BenchmarkShell compares the assisted shell with the bare one: its start, and a command that succeeds.
@@ -70,14 +42,14 @@ func BenchmarkShell(b *testing.B) {
 		u := newShellUser(machineFor(b, binary), name)
 		u.rc = u.either("", "setopt interactivecomments", "")
 		u.writeStartUpFiles()
-		both := func(b *testing.B) (assisted, bare atShell) {
-			return openShell(b, u.machine.command(u.nacre, "shell")), openShell(b, u.machine.command(name, "-i"))
+		both := func(b *testing.B) (assisted, bare driven) {
+			return openAt(b, u.machine.command(u.nacre, "shell"), shellPrompt), openAt(b, u.machine.command(name, "-i"), shellPrompt)
 		}
 		b.Run(name+"/command", func(b *testing.B) {
 			assisted, bare := both(b)
 			var ours, theirs []time.Duration
 			for b.Loop() {
-				ours, theirs = append(ours, assisted.time("true")), append(theirs, bare.time("true"))
+				ours, theirs = append(ours, assisted.timeLine("true")), append(theirs, bare.timeLine("true"))
 			}
 			compare(b, ours, "bare", theirs)
 			b.ReportMetric(median(ours)-median(theirs), "delay-ms")
@@ -101,11 +73,11 @@ func BenchmarkBulkOutputAgainstScript(b *testing.B) {
 	u := newShellUser(machineFor(b, built(b)), "bash")
 	u.writeStartUpFiles()
 	u.write("bulk", strings.Repeat(sentence+"\n", 20<<20/len(sentence)))
-	assisted := openShell(b, u.machine.command(u.nacre, "shell"))
-	script := openShell(b, u.machine.command(need.Program(b, "script"), "-q", os.DevNull))
+	assisted := openAt(b, u.machine.command(u.nacre, "shell"), shellPrompt)
+	script := openAt(b, u.machine.command(need.Program(b, "script"), "-q", os.DevNull), shellPrompt)
 	var ours, theirs []time.Duration
 	for b.Loop() {
-		ours, theirs = append(ours, assisted.time("cat bulk")), append(theirs, script.time("cat bulk"))
+		ours, theirs = append(ours, assisted.timeLine("cat bulk")), append(theirs, script.timeLine("cat bulk"))
 	}
 	compare(b, ours, "script", theirs)
 }

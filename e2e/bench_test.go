@@ -4,13 +4,16 @@ package e2e
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -63,7 +66,9 @@ func BenchmarkAgainstAichat(b *testing.B) {
 		{name: "short/terminal", answer: strings.Repeat(sentence, 3), onTerminal: true},
 		{name: "short/piped", answer: strings.Repeat(sentence, 3)},
 		{name: "64KB-answer/piped", answer: strings.Repeat(sentence, 1040)},
-		{name: "10MB-input/piped", input: strings.Repeat(sentence+"\n", 160_000)},
+		{name: "10MB-input/piped", input: serverLog(10 << 20)},
+		{name: "1MB-input/piped", input: serverLog(1 << 20)},
+		{name: "640KB-answer/piped", answer: strings.Repeat(sentence, 10400)},
 	}
 	for _, shape := range shapes(64 << 10) {
 		works = append(works, work{name: "64KB-" + shape[0] + "/terminal", answer: shape[1], onTerminal: true})
@@ -72,12 +77,14 @@ func BenchmarkAgainstAichat(b *testing.B) {
 	for _, c := range works {
 		b.Run(c.name, func(b *testing.B) {
 			m, aichat := newRace(b, binary, says(c.answer+"finis"))
-			var ours, theirs samples
+			var ours, theirs, floor samples
 			for b.Loop() {
+				floor.until(b, m.command(need.Program(b, "curl"), "-sN", "--data-binary", "@-", "-H", "Expect:", m.server.URL+"/v1/chat/completions"), c.input+question, false, "[DONE]")
 				ours.take(b, m.command(m.nacre, question), c.input, c.onTerminal)
 				theirs.take(b, m.command(aichat, question), c.input, c.onTerminal)
 			}
 			compare(b, ours.wall, "aichat", theirs.wall)
+			b.ReportMetric(median(floor.wall), "curl-ms")
 			b.ReportMetric(median(ours.cpu), "nacre-cpu-ms")
 			b.ReportMetric(median(theirs.cpu)/median(ours.cpu), "x-cpu")
 		})
@@ -102,6 +109,30 @@ func BenchmarkTenTimesTheAnswer(b *testing.B) {
 			s.press("exit\r").exits(0)
 		})
 	}
+}
+
+// BenchmarkMemoryForPipedInput asks Linux for each one's peak, once it is showing the answer to 10 MB.
+func BenchmarkMemoryForPipedInput(b *testing.B) {
+	m, aichat := newRace(b, built(b), fakellm.Reply{Text: "begin\n\n", Stall: true})
+	input := serverLog(10 << 20)
+	peak := func(program string) float64 {
+		s := terminal{machine: m, command: m.command(program, question)}
+		s.command.Stdin = strings.NewReader(input)
+		output, err := s.command.StdoutPipe()
+		want.NoError(b, errors.Join(err, s.command.Start()))
+		defer func() { _, _ = s.command.Process.Kill(), s.command.Wait() }()
+		_, err = output.Read(make([]byte, 1))
+		want.NoError(b, err)
+		return s.peakMegabytes()
+	}
+	var ours, theirs float64
+	for b.Loop() {
+		ours, theirs = max(ours, peak(m.nacre)), max(theirs, peak(aichat))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours, "nacre-MB")
+	b.ReportMetric(theirs, "aichat-MB")
+	b.ReportMetric(theirs/ours, "x")
 }
 
 // BenchmarkChunkToScreen sends part of a word every 30 to 70 ms, and times each from the server to
@@ -151,7 +182,7 @@ func (s *samples) take(b *testing.B, command *exec.Cmd, input string, watched bo
 	s.until(b, command, input, watched, "finis")
 }
 
-func (s *samples) until(b *testing.B, command *exec.Cmd, input string, watched bool, expected string) {
+func (s *samples) until(b testing.TB, command *exec.Cmd, input string, watched bool, expected string) {
 	var output bytes.Buffer
 	started := time.Now()
 	if watched {
@@ -172,4 +203,33 @@ func (s *samples) until(b *testing.B, command *exec.Cmd, input string, watched b
 
 func median(durations []time.Duration) float64 {
 	return float64(slices.Sorted(slices.Values(durations))[len(durations)/2]) / float64(time.Millisecond)
+}
+
+// driven is a program on a terminal that nothing else reads.
+type driven struct {
+	b      *testing.B
+	master *os.File
+	start  time.Duration
+}
+
+// openAt starts command, and waits for each of parts.
+func openAt(b *testing.B, command *exec.Cmd, parts ...string) driven {
+	started := time.Now()
+	master := onTerminal(b, command)
+	b.Cleanup(func() {
+		_ = command.Process.Signal(syscall.SIGHUP)
+		_ = master.Close()
+		_ = command.Wait()
+	})
+	awaitText(b, master, parts...)
+	return driven{b, master, time.Since(started)}
+}
+
+// keys types them, and returns how long it is until each of parts has appeared.
+func (d driven) keys(keys string, parts ...string) time.Duration {
+	started := time.Now()
+	_, err := d.master.WriteString(keys)
+	want.NoError(d.b, err)
+	awaitText(d.b, d.master, parts...)
+	return time.Since(started)
 }
