@@ -79,6 +79,8 @@ func TestSilence(t *testing.T) {
 		{"python3 app.py prnt", "Traceback (most recent call last):\nNameError: name 'prnt' is not defined. Did you mean: 'print'?"},
 		{"go test ./...", "--- FAIL: TestX\n    open x: permission denied\nFAIL"},
 		{"grep needle notes.txt", ""},
+		{"./notes.txt", "bash: ./notes.txt: Permission denied"},
+		{"cd ...", "bash: cd: ...: No such file or directory"},
 		{"diff notes.txt main.c", "1c1\n< Permission denied\n---\n> b"},
 		{"curl example.test", "curl: (6) Could not resolve host: example.test"},
 		{"git push", "git@example.test: Permission denied (publickey)."},

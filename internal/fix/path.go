@@ -110,6 +110,7 @@ func makeFolder(a *attempt, c call) Suggestion {
 		why := folder + " does not exist"
 		switch {
 		case a.locate(folder, true) != "": // more likely a slip, which was not safe to correct
+		case strings.Trim(folder, "./") == "": // as in cd ..., from a shell where that goes up
 		case c.name() == "mkdir":
 			return because(why, a.insertAfter(c.program, "-p"))
 		case a.blames(complaints, w) || c.name() == "cd":

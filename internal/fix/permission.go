@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,7 @@ const statusNotExecutable = 126
 // fixExecuteBit makes a script executable.
 func fixExecuteBit(a *attempt, c call) Suggestion {
 	file := c.program.text
-	if !strings.Contains(file, "/") || !c.program.plain || c.moved || a.executable(file) || a.isFolder(file) {
+	if !strings.Contains(file, "/") || !c.program.plain || c.moved || a.executable(file) || a.isFolder(file) || among("not-programs", path.Ext(file)) {
 		return Suggestion{}
 	}
 	refused := a.Status == statusNotExecutable || a.output.says("denied") || a.output.says("not-executable") || c.underSudo() && a.output.says("not-found")
