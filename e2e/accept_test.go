@@ -65,6 +65,14 @@ func TestSuspendingAScriptDoesNotStartItsNextStep(t *testing.T) {
 	})
 }
 
+func TestSuspendingAScriptDoesNotStartItsAlternative(t *testing.T) {
+	u := newShellUser(newMachine(t, offers("sh -c 'echo started; exec sleep 100' || touch next")), "bash")
+	u.assisted().enter("ASK() it").replies("y").expect("started\n").press("\x1a")
+	want.Lacks(t, u.enter("jobs").latest(), "trap")
+	u.does("kill -9 %1; disown -a").quit()
+	want.Equal(t, u.read("next"), "<none>")
+}
+
 func TestDeclineCopyViewEditPreviewAndTell(t *testing.T) {
 	inEachShell(t, replies(offers("echo $((6 * 7))$((6 * 7)) | tee made")), func(t *testing.T, u *shellUser) {
 		u.assisted().enter("ASK() it").replies("n").enter("ASK() it").replies("").enter("ASK() it").replies("c").idle()

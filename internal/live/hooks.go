@@ -14,19 +14,23 @@ var hookFiles embed.FS
 // Shells are those that have hooks.
 var Shells = []string{"bash", "zsh", "fish"}
 
-// hook returns a file of hooks with its blanks, written as @NAME@, filled in.
-func hook(name string, blanks ...string) string {
-	text, _ := hookFiles.ReadFile("hooks/" + name)
-	if strings.HasSuffix(name, ".fish") {
-		shared, _ := hookFiles.ReadFile("hooks/remember.fish")
-		text = append(text, shared...)
+// hook joins files of hooks, and fills in their blanks, which are written as @NAME@.
+func hook(names []string, blanks ...string) string {
+	var text []byte
+	for _, name := range names {
+		part, _ := hookFiles.ReadFile("hooks/" + name)
+		text = append(text, part...)
 	}
 	return strings.NewReplacer(blanks...).Replace(string(text))
 }
 
 // Integration returns the code that `nacre init` prints for one of Shells.
 func Integration(shell string, writeKey config.Shortcut) string {
-	return hook("init."+shell, "@WRITEKEY@", keyFor(shell, writeKey))
+	names := []string{"init." + shell}
+	if shell == "fish" {
+		names = append(names, "remember.fish")
+	}
+	return hook(names, "@WRITEKEY@", keyFor(shell, writeKey))
 }
 
 // keyFor spells keys as a word for the shell's command that binds them.

@@ -9,6 +9,8 @@ import (
 	"nacre/internal/proc"
 )
 
+const ctrlC = '\x03'
+
 // keyboard carries the user's keys to the shell.
 type keyboard struct {
 	session *Session
@@ -61,7 +63,7 @@ func (k *keyboard) resume() {
 			if err != nil {
 				return
 			}
-			s.follower.typed(buffer[:n], proc.ModeOf(s.master) == proc.HiddenLines)
+			survive(func() { s.follower.typed(buffer[:n], proc.ModeOf(s.master) == proc.HiddenLines) })
 			k.enqueue(keystrokes{keys: bytes.Clone(buffer[:n])})
 		}
 	})

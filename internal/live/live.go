@@ -28,7 +28,7 @@ type Session struct {
 	command       *exec.Cmd
 	folder        string
 	master, slave *os.File
-	follower      follower
+	follower      *follower
 	keyboard      keyboard
 	requests      *os.File
 	replies       *replies
@@ -63,39 +63,19 @@ func Start(options Options) (*Session, error) {
 		_ = os.RemoveAll(s.folder)
 		return nil, fmt.Errorf("starting %s: %w", options.Shell.Name, err)
 	}
-	s.replies, s.follower.name = readReplies(replies, s.Token), options.Shell.Name
+	options.prepareRest(s.folder, s.Token)
+	s.replies, s.follower = readReplies(replies, s.Token), &follower{name: options.Shell.Name}
 	s.keyboard.start(s)
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
 	go s.terminal.OnResize(ctx, func() { resize(s.master, s.terminal) })
-	go s.relay(ctx)
+	go s.relay(ctx, s.terminal)
 	go func() {
 		s.status = proc.Wait(s.command)
 		close(s.exited)
 	}()
 	s.connect()
 	return s, nil
-}
-
-// relay copies the shell's output to the terminal, without the marks.
-func (s *Session) relay(ctx context.Context) {
-	defer close(s.drained)
-	sieve, buffer := newSieve(s.Token), make([]byte, 64<<10)
-	show := func(data []byte) { _, _ = s.terminal.Write(s.follower.shown(data)) } // a terminal that has gone sends a hang-up
-	marked := func(m mark) {
-		if turn, ended := s.follower.marked(m); ended {
-			select {
-			case s.turns <- turn:
-			case <-ctx.Done():
-			}
-		}
-	}
-	for {
-		n, err := s.master.Read(buffer)
-		if sieve.sift(buffer[:n], show, marked); err != nil {
-			return
-		}
-	}
 }
 
 // Name returns that of the shell, which changes if the user execs another.
@@ -124,7 +104,7 @@ func (s *Session) Next(ctx context.Context) (Turn, error) {
 func (s *Session) await(ctx context.Context) (Turn, error) {
 	select {
 	case turn := <-s.turns:
-		if turn.kind != markDone {
+		if turn.kind == markWaiting || turn.kind == markCarry {
 			s.waiting = turn.id
 		}
 		return turn, nil
@@ -163,7 +143,7 @@ func (s *Session) connect() {
 }
 
 // Interrupt passes on a SIGINT that nacre was sent.
-func (s *Session) Interrupt() { s.keyboard.send([]byte{'\x03'}) }
+func (s *Session) Interrupt() { s.keyboard.send([]byte{ctrlC}) }
 
 // Close hangs up on the shell if it is still running, and restores the terminal. The error has the
 // shell's exit status.

@@ -19,6 +19,7 @@ const (
 	markKey     = 'K' // the fix key was pressed; the line that it displaced
 	markDone    = 'D' // STATUS;0;FOLDER
 	markWaiting = 'W' // STATUS;ID;FOLDER, and the shell serves requests until it is released
+	markLost    = 'L' // STATUS;0;FOLDER, from a shell that would wait but finds the private folder gone
 	markCarry   = 'R' // the same, from a script whose subshell has ended
 )
 

@@ -13,6 +13,10 @@ import (
 	"nacre/internal/script"
 )
 
+// scriptLine ends the line that runs a script. In bash and zsh scriptKey puts it there, since the user
+// may have rebound any of its characters.
+const scriptLine, scriptKey = `eval "$__nacre_go"`, "\x1b[6973;1~"
+
 // Run runs source in the shell, which must be waiting and lent, and is so again afterwards. shown goes
 // into its history. If source is written for another shell, that runs it and this one gets its effects.
 //
@@ -20,23 +24,26 @@ import (
 // it. Script text in the edit buffer would be subject to history expansion and to key bindings.
 func (s *Session) Run(ctx context.Context, in *script.Shell, source, shown string) (proc.Result, error) {
 	before, answered := s.State()
-	code := s.wrap(in, source, before)
+	code, source := s.wrap(in, source, before)
 	if in.Name != s.Name() && !in.IsPlain(shown) {
 		shown = in.Name + " -c " + s.quote(shown)
 	}
-	if _, taken := s.request("__nacre_take " + s.quote(code) + " " + s.quote(shown)); !answered || !taken {
+	if _, taken := s.request("__nacre_take " + s.quote(code) + " " + s.quote(source) + " " + s.quote(shown)); !answered || !taken {
 		return proc.Result{}, errors.New("not run: the shell does not answer")
 	}
 
-	loan := s.loan
+	s.removeState() // a script that was suspended leaves its own
+	loan, keys := s.loan, scriptKey
+	if s.Name() == "fish" {
+		keys = "\x15 " + scriptLine
+	}
 	s.follower.expectScript()
 	s.giveBack()
-	s.keyboard.replay([]byte("\x15 eval \"$__nacre_go\"\r"))
+	s.keyboard.replay([]byte(keys + "\r"))
 	s.release()
 	s.connect()
 	stalled := time.AfterFunc(10*time.Second, func() { // the user must not be left typing blind
-		hidden, _ := s.follower.reveal()
-		_, _ = s.terminal.Write(hidden)
+		_, _ = s.terminal.Write(s.follower.reveal())
 	})
 	defer stalled.Stop()
 
@@ -49,7 +56,7 @@ func (s *Session) Run(ctx context.Context, in *script.Shell, source, shown strin
 	if err != nil {
 		return proc.Result{}, err
 	}
-	if !s.Waits() || turn.Output == nil {
+	if !s.Waits() || !turn.scripted {
 		return proc.Result{}, errors.New("the shell did not run the script")
 	}
 	s.borrow(loan)
@@ -69,22 +76,25 @@ func WasStopped(status int) bool {
 func (s *Session) stateFile() string       { return filepath.Join(s.folder, "state") }
 func (s *Session) definitionsFile() string { return filepath.Join(s.folder, "definitions") }
 
-// wrap returns the code that runs source without harm to the shell.
-func (s *Session) wrap(in *script.Shell, source string, state script.State) string {
-	const thenCarry = "; __nacre_serve R "
+func (s *Session) removeState() { _, _ = os.Remove(s.stateFile()), os.Remove(s.definitionsFile()) }
+
+// wrap returns the code that runs source without harm to the shell, and what that finds in
+// $__nacre_script. The code is short because the shell shows it as the name of a stopped job.
+func (s *Session) wrap(in *script.Shell, source string, state script.State) (code, value string) {
+	const evaluate = `builtin eval "$__nacre_script"`
 	needs := in.Needs(source, state)
 	kept := in.KeepState(source, s.stateFile(), needs.Definitions+" >| "+script.Quote(in.Name, s.definitionsFile()))
 	switch {
 	case in.Name != s.Name():
-		return s.quote(in.Path) + " -c " + s.quote(kept) + thenCarry + "$status"
+		return s.quote(in.Path) + ` -c "$__nacre_script"; __nacre_carry $status`, kept
 	case in.Name == "fish":
-		return source
-	case needs.Subshell:
-		return "(" + kept + "\n)" + thenCarry + "$?"
+		return source, ""
+	case needs.Subshell, strings.Contains(source, "exit") && s.Customs().Define("exit").Exists(): // the hooks cannot stand in for the user's own
+		return "(" + evaluate + "); __nacre_carry $?", kept
 	case needs.ReadsFiles: // in a condition, a "set -e" in such a file has no effect
-		return "eval " + s.quote(source) + " && :"
+		return evaluate + " && builtin true", source
 	}
-	return source
+	return evaluate, source
 }
 
 // carryBack gives the shell the folder, variables and definitions that a subshell ended with.
@@ -93,7 +103,7 @@ func (s *Session) carryBack(before script.State) {
 		s.request(strings.Join(changes, "; "))
 	}
 	if info, err := os.Stat(s.definitionsFile()); err == nil && info.Size() > 0 {
-		s.request("source " + s.quote(s.definitionsFile()))
+		s.request("builtin source " + s.quote(s.definitionsFile()))
 	}
-	_, _ = os.Remove(s.stateFile()), os.Remove(s.definitionsFile())
+	s.removeState()
 }

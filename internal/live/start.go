@@ -34,28 +34,44 @@ const InsideVariable = "NACRE_SHELL"
 
 const folderPrefix = "nacre-shell-"
 
-// prepare makes the private folder, with the hooks of every shell, since the user may exec another.
+// hookSources gives the files that each shell starts from, and what each is made of.
+var hookSources = map[string]map[string][]string{
+	"bash": {"shell.bash": {"shell.bash"}},
+	"zsh":  {".zshenv": {"shell.zsh", "start.zsh"}, ".zprofile": {"start.zsh"}, ".zshrc": {"start.zsh"}},
+	"fish": {"shell.fish": {"shell.fish", "remember.fish"}},
+	"sh":   {"again": {"again.sh"}},
+}
+
+// prepare makes the private folder, with the shell's hooks.
 func (o Options) prepare() (folder, token string, err error) {
-	removeStale(o.Runtime)
 	if folder, err = os.MkdirTemp(o.Runtime, folderPrefix+strconv.Itoa(os.Getpid())+"-"); err != nil {
 		return "", "", fmt.Errorf("making a folder for the shell's hooks: %w", err)
 	}
-	token, login := rand.Text(), "''"
+	token = rand.Text()
+	return folder, token, o.writeHooks(o.Shell.Name, folder, token)
+}
+
+// prepareRest does what can wait until the shell is starting. The user may exec another shell.
+func (o Options) prepareRest(folder, token string) {
+	for shell := range hookSources {
+		if shell != o.Shell.Name {
+			_ = o.writeHooks(shell, folder, token) // that exec will say what is missing
+		}
+	}
+	removeStale(o.Runtime)
+}
+
+func (o Options) writeHooks(shell, folder, token string) (err error) {
+	login := "''"
 	if o.Login {
 		login = "yes"
 	}
-	write := func(name, source, shell string) {
-		text := hook(source, "@DIR@", script.Quote(shell, folder), "@TOKEN@", token, "@LOGIN@", login, "@FILE@", name,
+	for name, sources := range hookSources[shell] {
+		text := hook(sources, "@DIR@", script.Quote(shell, folder), "@TOKEN@", token, "@LOGIN@", login, "@FILE@", name,
 			"@VERBS@", strings.Join(o.Verbs, " "), "@VERBPATTERN@", strings.Join(o.Verbs, "|"), "@FIXKEY@", keyFor(shell, o.FixKey))
 		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}
-	write("again", "again.sh", "sh")
-	write("shell.bash", "shell.bash", "bash")
-	write("shell.fish", "shell.fish", "fish")
-	for _, name := range []string{".zshenv", ".zprofile", ".zshrc"} {
-		write(name, "shell.zsh", "zsh")
-	}
-	return folder, token, err
+	return err
 }
 
 // removeStale removes the folders of processes that were killed.

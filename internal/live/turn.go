@@ -3,6 +3,7 @@ package live
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,7 +23,10 @@ type Turn struct {
 	Verb bool
 	// Displaced is the line that was being typed when the fix key was pressed.
 	Displaced string
+	// Lost is set if the shell cannot be assisted any more, because its hooks' folder has been deleted.
+	Lost bool
 
+	scripted bool
 	kind     byte   // of the mark that ended it
 	id       string // for requests
 	typedLen int
@@ -35,6 +39,18 @@ func (t Turn) Interactive() bool {
 	return t.typedLen > moreThanAnAnswer || t.Output != nil && t.Output.UsedFullScreen()
 }
 
+// endedBy returns t with what m says of it, and whether m is a mark that ends a turn.
+func (t Turn) endedBy(m mark) (Turn, bool) {
+	if !slices.Contains([]byte{markDone, markLost, markWaiting, markCarry}, m.kind) {
+		return Turn{}, false
+	}
+	status, rest, _ := strings.Cut(m.text, ";")
+	t.Status, _ = strconv.Atoi(status)
+	t.id, t.Dir, _ = strings.Cut(rest, ";")
+	t.kind, t.Lost = m.kind, m.kind == markLost
+	return t, true
+}
+
 // follower pieces turns together from marks and output. It is safe for concurrent use.
 type follower struct {
 	mu              sync.Mutex
@@ -43,7 +59,6 @@ type follower struct {
 	running         bool
 	finished        bool // the command's own output has ended
 	private         bool
-	scripted        bool // the line is the one that nacre typed to run a script
 	hiding          bool
 	hidden          []byte
 	name            string // of the shell
@@ -71,6 +86,9 @@ func (f *follower) shown(data []byte) []byte {
 func (f *follower) typed(keys []byte, hidden bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if bytes.IndexByte(keys, ctrlC) >= 0 { // it may discard the line that would run a script
+		f.hiding = false
+	}
 	if f.running && f.turn.Output != nil {
 		f.turn.typedLen += len(keys)
 		f.turn.Output.NoteTyped(keys, hidden)
@@ -106,50 +124,41 @@ func (f *follower) marked(m mark) (Turn, bool) {
 		f.turn.Verb, f.turn.Command = true, cmp.Or(m.text, f.line)
 	case markKey:
 		f.displaced = m.text
-	case markDone, markWaiting, markCarry:
-		return f.end(m), true
 	}
-	return Turn{}, false
+	turn, ended := f.turn.endedBy(m)
+	if ended && m.kind != markCarry {
+		if turn.Displaced = f.displaced; turn.scripted {
+			turn.Command = ""
+		}
+		f.turn, f.line, f.displaced, f.running, f.private, f.hiding = Turn{}, "", "", false, false, false
+	}
+	return turn, ended
 }
 
 func (f *follower) begin(line string) {
 	f.line, f.running, f.finished = line, false, false
-	f.private = strings.HasPrefix(line, " ") && !f.scripted
+	scripted := strings.HasSuffix(line, scriptLine)
+	f.private, f.hiding = strings.HasPrefix(line, " ") && !scripted, f.hiding && scripted
 	if f.turn = (Turn{}); !f.private {
-		f.turn = Turn{Command: line, Output: &proc.Capture{}}
+		f.turn = Turn{Command: line, Output: &proc.Capture{}, scripted: scripted}
 	}
-}
-
-func (f *follower) end(m mark) Turn {
-	turn := f.turn
-	status, rest, _ := strings.Cut(m.text, ";")
-	turn.Status, _ = strconv.Atoi(status)
-	turn.id, turn.Dir, _ = strings.Cut(rest, ";")
-	if turn.kind = m.kind; m.kind != markCarry {
-		if turn.Displaced = f.displaced; f.scripted {
-			turn.Command = ""
-		}
-		f.turn, f.line, f.displaced, f.running, f.private, f.scripted, f.hiding = Turn{}, "", "", false, false, false, false
-	}
-	return turn
 }
 
 // expectScript hides the next prompt and the line typed at it, up to the start of the command.
 func (f *follower) expectScript() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.scripted, f.hiding, f.hidden = true, true, nil
+	f.hiding, f.hidden = true, nil
 }
 
-// reveal stops hiding. It returns what was hidden, and whether the script had yet to start.
-func (f *follower) reveal() (hidden []byte, waiting bool) {
+// reveal stops hiding, and returns what was hidden if the script had yet to start.
+func (f *follower) reveal() (hidden []byte) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if !f.hiding {
-		return nil, false
+	if f.hiding {
+		hidden, f.hiding = f.hidden, false
 	}
-	f.scripted, f.hiding = false, false
-	return f.hidden, true
+	return hidden
 }
 
 func (f *follower) shell() (name, tooOld string) {

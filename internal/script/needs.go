@@ -38,11 +38,12 @@ func (s *Shell) Needs(source string, state State) Needs {
 			return false
 		case *syntax.FuncDecl:
 			if node.Name != nil {
-				needs.Definitions += "; typeset -f " + Quote(s.Name, node.Name.Value)
+				needs.Definitions += "; builtin typeset -f " + Quote(s.Name, node.Name.Value)
 			}
 			return false
 		case *syntax.Stmt:
-			_, joins := node.Cmd.(*syntax.BinaryCmd)
+			joined, joins := node.Cmd.(*syntax.BinaryCmd)
+			joins = joins && joined.Op != syntax.OrStmt // to bash, a step that was stopped has failed
 			settles = settles || node.Background
 			if _, simple := node.Cmd.(*syntax.CallExpr); !simple && !joins {
 				steps++
@@ -52,9 +53,9 @@ func (s *Shell) Needs(source string, state State) Needs {
 			ends, settles = ends || mayEnd(words) || s.readsAnEnd(node, state, 3), settles || slices.Contains(settlers, words[0])
 			needs.ReadsFiles = needs.ReadsFiles || words[0] == "source" || words[0] == "." || words[0] == "eval"
 			if words[0] == "alias" && s.Name == "zsh" {
-				needs.Definitions += "; alias -L"
+				needs.Definitions += "; builtin alias -L"
 			} else if words[0] == "alias" {
-				needs.Definitions += "; alias -p"
+				needs.Definitions += "; builtin alias -p"
 			}
 		}
 		return true

@@ -36,13 +36,30 @@ var envProgram = sync.OnceValue(func() string {
 	return cmp.Or(path, "env")
 })
 
-// DumpState returns a line of code, for any shell but PowerShell, whose output ParseState reads.
-func DumpState() string { return `printf '%s\0' "$PWD"; ` + envProgram() + " -0" }
+const dirEntry = "__nacre_pwd="
+
+// DumpState returns a line of code, for any shell but PowerShell, whose output ParseState reads. It
+// names nothing that the user could have redefined.
+func DumpState() string { return Quote("sh", envProgram()) + " -0 " + dirEntry + `"$PWD"` }
 
 // ParseState reads the output of DumpState.
-func ParseState(dump string) State {
-	fields := strings.Split(strings.TrimSuffix(dump, "\x00"), "\x00")
-	return State{fields[0], fields[1:]}
+func ParseState(dump string) (state State) {
+	for entry := range strings.FieldsFuncSeq(dump, func(r rune) bool { return r == 0 }) {
+		if dir, isDir := strings.CutPrefix(entry, dirEntry); isDir {
+			state.Dir = dir
+		} else {
+			state.Environ = append(state.Environ, entry)
+		}
+	}
+	return state
+}
+
+// builtin returns what goes before a built-in command to pass over an alias or function of that name.
+func builtin(shell string) string {
+	if shell == "bash" || shell == "zsh" {
+		return "builtin "
+	}
+	return ""
 }
 
 // LoadState reads a file that SaveState wrote. A script that replaced its shell has left none.
@@ -66,8 +83,8 @@ func (s *Shell) KeepState(source, file, also string) string {
 		return "function __nacre_keep --on-event fish_exit; " + keep + "; end; " + source
 	}
 	// The last call is for a script that sets a trap of its own.
-	return fmt.Sprintf("__nacre_keep() { __nacre_status=$?; set +ex; %s; return $__nacre_status; }; trap __nacre_keep EXIT; eval %s; __nacre_keep",
-		keep, Quote(s.Name, source))
+	return fmt.Sprintf("__nacre_keep() { %[1]sset -- $?; %[1]sset +ex; %s; %[1]sreturn $1; }; %[1]strap __nacre_keep EXIT; %[1]seval %[3]s; __nacre_keep",
+		builtin(s.Name), keep, Quote(s.Name, source))
 }
 
 // ownVariables are set by each shell for itself.
@@ -88,7 +105,7 @@ func (s State) Since(before State, shell string) (commands []string) {
 	if s.Dir == "" || len(s.Environ) == 0 {
 		return nil
 	}
-	cd, export, unset := "builtin cd -- %s", "export %s=%s", "unset %s"
+	cd, export, unset := "builtin cd -- %s", builtin(shell)+"export %s=%s", builtin(shell)+"unset %s"
 	if shell == "fish" {
 		cd, export, unset = "cd %s", "set -gx %s %s", "set -eg %s"
 	}

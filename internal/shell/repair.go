@@ -67,12 +67,12 @@ func (a *assistant) offerFix(ctx context.Context, asked bool, failed []string) (
 	if !asked && len(a.session.Borrow().Typed) > 0 {
 		return gate.Outcome{}, term.ErrTypedOn
 	}
-	if outcome, offered, err := a.offerOffline(ctx, failed); offered || err != nil {
-		return outcome, err
+	outcome, offered, err := a.offerOffline(ctx, failed)
+	if !offered && err == nil {
+		outcome, err = a.offerModels(ctx, asked, failed)
 	}
-	outcome, err := a.offerModels(ctx, asked, failed)
 	switch {
-	case asked || err == nil || problem.Silent(err) || errors.Is(err, term.ErrTypedOn):
+	case asked || offered || err == nil || problem.Silent(err) || errors.Is(err, term.ErrTypedOn):
 		return outcome, err
 	case errors.Is(err, provider.ErrNoProvider), a.complained: // nobody asked, so nobody is waiting to hear
 		return outcome, nil

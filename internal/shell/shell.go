@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"github.com/charmbracelet/x/ansi"
@@ -64,6 +65,7 @@ type assistant struct {
 	recent   []propose.Ran
 	failure  *failure   // the last command, if it failed
 	accepted [][]string // the checkpoints of each script that was run
+	lost     bool       // the user has been told so
 	model
 }
 
@@ -109,6 +111,13 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 		}
 	}()
 	_ = os.Chdir(turn.Dir) // so that a terminal opens new tabs there; a dialogue checks for itself
+	if turn.Lost && (turn.Verb || !a.lost) {
+		a.lost = true
+		a.Streams.Report(problem.WithHint(errors.New("the folder of this shell's hooks has been deleted"), "for verbs and fixes, exit and run `nacre shell` again"))
+	}
+	if !turn.Verb && runsNothing(turn.Command) {
+		return
+	}
 	if !turn.Verb {
 		outcome := gate.Outcome{Command: turn.Command, Status: turn.Status, Interrupted: live.WasStopped(turn.Status)}
 		if turn.Status != 0 && turn.Output != nil {
@@ -141,6 +150,13 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 	if turn.Displaced != "" {
 		loan.Typed = append([]byte(ansi.BracketedPasteStart+turn.Displaced+ansi.BracketedPasteEnd), loan.Typed...)
 	}
+}
+
+// runsNothing reports whether a line ends with a status that is not a command's: a comment keeps the
+// one before, and exit comes back only to warn of jobs.
+func runsNothing(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "exit" || line == "logout" || strings.HasPrefix(line, "#") && !strings.Contains(line, "\n")
 }
 
 // note records a command that has finished. A private one, whose text is empty, leaves no trace.

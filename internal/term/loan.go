@@ -98,6 +98,9 @@ func (t *Terminal) chooseOnLoan(ctx context.Context, prompt []Span, onEnter Choi
 		case enter && chosen >= 0:
 			t.typed, t.loan.Unasked = t.typed[1:], false
 			return choices[chosen], nil
+		case !t.loan.Unasked && len(t.typed) == 1 && (pressed == ansi.ESC || pressed == ansi.EOT): // a shell would lose the next key, or exit
+			t.typed = nil
+			return No, ErrTypedOn
 		case pressed == ansi.DEL || pressed == ansi.BS:
 			t.control(strings.Repeat("\b \b", min(len(line), 1)))
 			line = line[:max(len(line)-1, 0)]

@@ -9,7 +9,7 @@ function __nacre_remember -a command
     set -q fish_history; and set name $fish_history
     test -n "$name" -a -z "$fish_private_mode"; or return
     history save
-    printf '- cmd: %s\n  when: %s\n' (string replace -a \\ \\\\ -- $command | string split \n | string join '\n') (date +%s) >>$__fish_user_data_dir/{$name}_history
+    builtin printf '- cmd: %s\n  when: %s\n' (string replace -a \\ \\\\ -- $command | string split \n | string join '\n') (date +%s) >>$__fish_user_data_dir/{$name}_history
     for attempt in (seq 21) # it merges only once in a second
         history merge
         test "$history[1]" = "$command"; and break

@@ -1,5 +1,7 @@
 # The hooks of the assisted shell for bash. marks.go describes what they say to nacre.
-__nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo=
+# Each way in drops its standard error, so that `set -x` shows none of this. Those that are negated are
+# so for `set -e` to ignore them.
+__nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo= __nacre_keymaps= __nacre_go= __nacre_errexit=
 
 __nacre_mark() {
 	local text=${2//%/%25}
@@ -15,50 +17,65 @@ fi
 # Runs nacre's requests until it sends an empty one.
 __nacre_serve() {
 	local __nacre_line TMOUT=
+	[[ -O $__nacre_dir/requests ]] || { __nacre_mark L "$2;0;$PWD"; return; }
 	__nacre_mark "$1" "$2;$((++__nacre_id));$PWD"
 	while IFS= builtin read -r __nacre_line <"$__nacre_dir/requests"; do
 		case $__nacre_line in
 		"$__nacre_id ") break ;;
-		"$__nacre_id "*) { builtin eval "${__nacre_line#* }"; builtin printf '\0%s\0' "$__nacre_token"; } >|"$__nacre_dir/replies" 2>/dev/null || : ;;
+		"$__nacre_id "*) { builtin eval "${__nacre_line#* }"; builtin printf '\0%s\0' "$__nacre_token"; } >|"$__nacre_dir/replies" ;;
 		esac
 	done
-	return "$2"
 }
 
 __nacre_prompt() {
 	local __nacre_status=${__nacre_exit:-$?}
+	[[ $- != *e* || $__nacre_go ]] || __nacre_errexit=1 # the user's, which is off in here and for a script
+	builtin set +e
 	builtin eval "$__nacre_undo"
 	__nacre_undo= __nacre_exit= __nacre_at_prompt=1
 	__nacre_guard
+	if [[ -o vi ]]; then __nacre_bind vi-insert vi-command; else __nacre_bind emacs; fi
 	if [[ ${__nacre_wait-} || (${__nacre_entered-} && $__nacre_status != 0) ]]; then
 		__nacre_wait= __nacre_entered=
-		__nacre_serve W "$__nacre_status" || :
+		__nacre_serve W "$__nacre_status"
 	elif [[ ${__nacre_entered-} ]]; then
 		__nacre_entered=
 		__nacre_mark D "$__nacre_status;0;$PWD"
 	fi
-	return "$__nacre_status"
+	[[ ! $__nacre_errexit || $__nacre_go ]] || { __nacre_errexit=; builtin set -e; }
+}
+
+# Sets $text to a command's output, with no fork.
+__nacre_output() {
+	text=
+	[[ -O $__nacre_dir ]] || return
+	"$@" >|"$__nacre_dir/output"
+	IFS= builtin read -rd '' text <"$__nacre_dir/output"
 }
 
 # A DEBUG trap, such as bash-preexec's, must not take these hooks for commands of the user's.
 __nacre_guard() {
 	local text
-	builtin trap -p DEBUG >|"$__nacre_dir/trap"
-	IFS= builtin read -rd '' text <"$__nacre_dir/trap" || :
-	[[ $text && $text != *__nacre_* ]] || return 0
+	__nacre_output builtin trap -p DEBUG
+	[[ $text == "trap -- '"* && $text != *__nacre_* ]] || return 0
 	builtin eval "set -- ${text#trap -- }"
 	builtin trap -- 'case "${FUNCNAME[*]-}:$BASH_COMMAND" in *__nacre_*:* | *:__nacre_*) ;; *) '"$1"$'\n;; esac' DEBUG
 }
-declare -ft __nacre_prompt __nacre_guard # so that they can see that trap
+declare -ft __nacre_prompt __nacre_guard __nacre_output # so that they can see that trap
 
 # Prompt tools rewrite both of these, so this is done again before every command. It returns $1.
 __nacre_attach() {
 	if [[ ${PROMPT_COMMAND[*]-} != *__nacre_prompt* ]]; then
 		PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
-		PROMPT_COMMAND+=(__nacre_prompt) __nacre_at_prompt=1
+		PROMPT_COMMAND+=('{ __nacre_prompt; } 2>/dev/null') __nacre_at_prompt=1
 	fi
 	[[ ${PS0-} == *"$__nacre_token"* ]] || PS0+='\e]6973;'$__nacre_token';C;\a'
 	return "${1-0}"
+} 2>/dev/null
+
+# Has comments recognised for one line.
+__nacre_comments() {
+	builtin shopt -q interactive_comments || { builtin shopt -s interactive_comments; __nacre_undo+='builtin shopt -u interactive_comments; '; }
 }
 
 # Sets an alias for one line.
@@ -85,8 +102,8 @@ __nacre_enter() {
 			[[ ${READLINE_LINE# } != "$verb()"* ]] || READLINE_LINE=${READLINE_LINE//$'\n'/ }
 			# The alias ends at the parenthesis and makes a comment of the rest, so the line stays as it was typed.
 			__nacre_alias "$verb" '__nacre_verb #'
+			__nacre_comments
 			[[ $- != *H* ]] || { builtin set +H; __nacre_undo+='builtin set -H; '; }
-			builtin shopt -q interactive_comments || { builtin shopt -s interactive_comments; __nacre_undo+='builtin shopt -u interactive_comments; '; }
 		done
 		;;
 	esac
@@ -95,7 +112,7 @@ __nacre_enter() {
 __nacre_verb() {
 	__nacre_wait=1
 	__nacre_mark V ''
-}
+} 2>/dev/null
 
 __nacre_fix_key() {
 	__nacre_mark K "$READLINE_LINE"
@@ -103,13 +120,20 @@ __nacre_fix_key() {
 	__nacre_enter
 }
 
-# Takes a script to run at the next prompt, and its text for the history.
+__nacre_script_key() { READLINE_LINE=' builtin eval "$__nacre_go"'; }
+
+__nacre_carry() {
+	__nacre_serve R "$1"
+	return "$1"
+} 2>/dev/null
+
+# Takes the code to run at the next prompt, the script that it evaluates, and its text for the history.
 __nacre_take() {
-	__nacre_go='builtin eval "$__nacre_script"; __nacre_attach $?' __nacre_script=$1 __nacre_wait=1
-	builtin history -s -- "$2"
+	__nacre_go=$1'; __nacre_attach $?' __nacre_script=$2 __nacre_wait=1
+	__nacre_comments
+	builtin history -s -- "$3"
 	__nacre_ignored=${HISTIGNORE-} HISTIGNORE='*__nacre_go*'
 	__nacre_undo+='HISTIGNORE=$__nacre_ignored __nacre_go= __nacre_script=; '
-	[[ $- == *e* ]] || __nacre_undo+='builtin set +e; '
 	[[ $- == *u* ]] || __nacre_undo+='builtin set +u; '
 	builtin declare -F exit logout && return
 	# An interrupt takes an interactive shell back to its prompt, from however deep in a script.
@@ -129,38 +153,35 @@ __nacre_quirks() {
 	[[ ${GLOBIGNORE-} || $- == *f* || :$BASHOPTS: == *:@(dotglob|nocaseglob|nullglob):* ]] && builtin printf globs
 }
 
-# Puts __nacre_enter in front of whatever a key does in a keymap.
-__nacre_wrap() {
-	local line own="\\e[6973;$3~"
-	while IFS= builtin read -r line; do
-		case $line in
-		-x) local flag=-x ;;
-		"\"$2\":"*)
-			builtin bind -m "$1" ${flag-} "\"$own\":${line#*\":}"
-			builtin bind -m "$1" "\"$2\": \"\\e[6973~$own\""
-			;;
-		esac
-	done <"$__nacre_dir/keys"
+# Puts __nacre_enter in front of the keys that run a line, and adds nacre's own. Listing a keymap is
+# slow, so each is left until it is in use.
+__nacre_bind() {
+	local keymap text flag key own fix
+	for keymap; do
+		[[ $__nacre_keymaps != *$keymap* ]] || continue
+		__nacre_keymaps+=$keymap fix=@FIXKEY@
+		for flag in -ps -X; do
+			__nacre_output builtin bind -m $keymap $flag
+			[[ $'\n'$text != *$'\n"'"$fix"'"'* ]] || fix=
+			for key in m j o; do
+				[[ $'\n'$text =~ $'\n''"\C-'$key'"':?([^$'\n']*) ]] || continue
+				own="\\e[6973;$((36#$key))~"
+				if [[ $flag == -X ]]; then builtin bind -m $keymap -x "\"$own\":${BASH_REMATCH[1]}"; else builtin bind -m $keymap "\"$own\":${BASH_REMATCH[1]}"; fi
+				builtin bind -m $keymap "\"\\C-$key\": \"\\e[6973~$own\""
+			done
+		done
+		builtin bind -m $keymap -x '"\e[6973~": ! { __nacre_enter "$_"; } 2>/dev/null'
+		builtin bind -m $keymap -x '"\e[6973;1~": { __nacre_script_key "$_"; } 2>/dev/null'
+		builtin bind -m $keymap -x '"\e[6973;2~": ! { __nacre_fix_key "$_"; } 2>/dev/null'
+		builtin bind -m $keymap '"\e[6973;3~": accept-line' ${fix:+"\"$fix\": \"\\e[6973;2~\\e[6973;3~\""}
+	done
 }
 
+__nacre_can_set() { local "$@"; }
+
 __nacre_install() {
-	local keymap line taken
-	for keymap in emacs vi-insert vi-command; do
-		{ builtin bind -m $keymap -ps; builtin echo -x; builtin bind -m $keymap -X; } >|"$__nacre_dir/all-keys"
-		builtin mapfile -t line <"$__nacre_dir/all-keys"
-		for line in "${line[@]}"; do
-			[[ $line != '"\C-'[jm]'":'* && $line != -x ]] || builtin printf '%s\n' "$line"
-			[[ $line != '"'@FIXKEY@'":'* ]] || taken=$keymap
-		done >|"$__nacre_dir/keys"
-		builtin bind -m $keymap -x '"\e[6973~": __nacre_enter "$_"'
-		__nacre_wrap $keymap '\C-m' 1
-		__nacre_wrap $keymap '\C-j' 2
-		if [[ ${taken-} != "$keymap" ]] && [[ @FIXKEY@ ]]; then
-			builtin bind -m $keymap -x '"\e[6973;3~": __nacre_fix_key "$_"'
-			builtin bind -m $keymap '"\e[6973;4~": accept-line'
-			builtin bind -m $keymap '"'@FIXKEY@'": "\e[6973;3~\e[6973;4~"'
-		fi
-	done 2>/dev/null
+	__nacre_can_set PROMPT_COMMAND PS0 || { builtin echo 'nacre: this shell is not assisted, since PROMPT_COMMAND or PS0 is read-only'; return; }
+	builtin bind -q accept-line >/dev/null # which reads .inputrc, and so settles the editing mode
 	__nacre_attach
 	__nacre_mark H bash
 }
@@ -173,5 +194,4 @@ else
 		[[ ! -r $__nacre_file ]] || { . "$__nacre_file"; break; }
 	done
 fi
-__nacre_guard
-__nacre_install
+! { __nacre_guard; __nacre_install; } 2>/dev/null

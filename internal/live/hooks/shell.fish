@@ -4,11 +4,15 @@ set -g __nacre_token @TOKEN@
 set -g __nacre_id 0
 
 function __nacre_mark -a kind text
-    printf '\e]6973;%s;%s;%s\a' $__nacre_token $kind (string escape --style=url -- "$text") >/dev/tty
+    builtin printf '\e]6973;%s;%s;%s\a' $__nacre_token $kind (string escape --style=url -- "$text") >/dev/tty
 end
 
 # Runs nacre's requests until it sends an empty one.
 function __nacre_serve -a __nacre_kind __nacre_status
+    if not test -O $__nacre_dir/requests
+        __nacre_mark L "$__nacre_status;0;$PWD"
+        return $__nacre_status
+    end
     set -g __nacre_id (math $__nacre_id + 1)
     __nacre_mark $__nacre_kind "$__nacre_status;$__nacre_id;$PWD"
     while read -l __nacre_line <$__nacre_dir/requests
@@ -17,7 +21,7 @@ function __nacre_serve -a __nacre_kind __nacre_status
         test -n "$__nacre_request[2]"; or break
         begin
             eval $__nacre_request[2]
-            printf '\0%s\0' $__nacre_token
+            builtin printf '\0%s\0' $__nacre_token
         end >$__nacre_dir/replies 2>/dev/null
     end
     return $__nacre_status
@@ -32,7 +36,7 @@ function __nacre_prompt --on-event fish_postexec
     if set -q __nacre_shown
         string match -q '3.*' $version; or history delete --exact --case-sensitive -- $argv[1]
         __nacre_remember $__nacre_shown
-        set -e __nacre_shown __nacre_go
+        set -e __nacre_shown __nacre_go __nacre_script
     end
     string match -qr '^\s*exit\b' -- $argv[1]; and return
     if set -q __nacre_wait; or test $__nacre_status != 0
@@ -72,15 +76,20 @@ function __nacre_fix_key
     commandline -f execute
 end
 
-# Takes a script to run at the next prompt, and its text for the history.
-function __nacre_take -a script shown
-    set -g __nacre_go $script
+function __nacre_carry
+    __nacre_serve R $argv
+end
+
+# Takes the code to run at the next prompt, the script that it evaluates, and its text for the history.
+function __nacre_take -a code script shown
+    set -g __nacre_go $code
+    set -g __nacre_script $script
     set -g __nacre_wait
     set -g __nacre_shown $shown
 end
 
 function __nacre_define -a name
-    printf '\0'
+    builtin printf '\0'
     functions -q -- $name; or return
     # What comes with fish behaves as the program of that name does.
     string match -qr -- '^(embedded:|'(string escape --style=regex -- "$__fish_data_dir")'/)' (functions --details -- $name); or functions --no-details -- $name
@@ -93,20 +102,29 @@ function __nacre_history -a count
     history --max $count --reverse | string replace -r '^' '1 '
 end
 function __nacre_quirks
-    printf '%s\0' (string join : -- $CDPATH | string collect --allow-empty)
+    builtin printf '%s\0' (string join : -- $CDPATH | string collect --allow-empty)
 end
 
-# Fish loads the user's bindings at the first prompt, so these come after that.
+# Fish loads the user's bindings at the first prompt, so these come after that, and after a change of style.
 function __nacre_install --on-event fish_prompt
-    functions -e __nacre_install
+    test "$__nacre_style" = "is $fish_key_bindings"; and return
+    set -g __nacre_style "is $fish_key_bindings"
+    while set -q __nacre_presets[1] # a mode and a key, for each binding that the last style gave
+        bind -e -M $__nacre_presets[1..2]
+        set -e __nacre_presets[1..2]
+    end
     set -l enter \r \n
     string match -q '3.*' $version; or set enter enter ctrl-j ctrl-m
     for mode in default insert
         for key in $enter
             set -l own
             bind --user -M $mode $key 2>/dev/null | read -at own
-            set -q own[1]; or bind --preset -M $mode $key 2>/dev/null | read -at own
-            set -q own[1]; or continue
+            contains -- __nacre_rewrite $own; and continue
+            if not set -q own[1]
+                bind --preset -M $mode $key 2>/dev/null | read -at own
+                set -q own[1]; or continue
+                set -ga __nacre_presets $mode $key
+            end
             argparse -i preset M= m= -- $own[2..]
             set -q _flag_m; and set _flag_m -m $_flag_m
             set -l then
