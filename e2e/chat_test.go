@@ -148,3 +148,17 @@ func TestARetryThatFailsKeepsTheAnswerAndOneAfterRunReplacesIt(t *testing.T) {
 	s.press("/run\r").answer(runIt, "n").atPrompt().say("/retry", "Other.").leave()
 	want.Equal(t, m.run("sessions", "show", "last").stdout, "you › one\n\n◆ fake\nOther.\n")
 }
+
+func TestTypingPreparesTheRequestAndItsBeginningStaysTheSame(t *testing.T) {
+	m := newMachine(t, calls("get_time", "{}"), says("Noon."))
+	s := m.chat("--tools", "-r", "files")
+	asked := len(m.server.Others())
+	s.press("wh")
+	eventually(t, func() bool { return len(m.server.Others()) > asked }, func() string { return "the list of models was not fetched" })
+	s.say("en", "Noon.").say("sure", "Noon.").leave()
+	want.Equal(t, len(m.server.Others()), asked+1)
+	for n := 1; n < 3; n++ {
+		before, after, _ := strings.Cut(m.sent(n), `],"`)
+		want.Equal(t, strings.HasPrefix(m.sent(n+1), before) && strings.HasSuffix(m.sent(n+1), after), true)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -78,7 +79,7 @@ func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit 
 	if err != nil {
 		return message.Part{}, err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data))) // nothing changes data, which may be large
 	if err != nil || strings.ContainsRune(text, 0) {
 		return message.Part{}, binary(name)
 	}

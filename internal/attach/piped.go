@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -22,7 +23,7 @@ func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error)
 	)
 	go func() {
 		var err error
-		data, err = io.ReadAll(io.LimitReader(watched, int64(r.Limits.PipedBytes)+1))
+		data, err = readUpTo(watched, int64(r.Limits.PipedBytes)+1)
 		finished <- err
 	}()
 	for idle := time.After(time.Second); ; {
@@ -42,6 +43,19 @@ func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error)
 			return r.pipedParts(ctx, data)
 		}
 	}
+}
+
+// readUpTo gives a large input its room at once. Only the part that is filled takes up memory, whereas
+// a buffer that grows leaves copies behind.
+func readUpTo(in io.Reader, most int64) ([]byte, error) {
+	const small, ample = 256 << 10, 32 << 20
+	start, err := io.ReadAll(io.LimitReader(in, min(most, small)))
+	if err != nil || len(start) < small {
+		return start, err
+	}
+	whole := bytes.NewBuffer(append(make([]byte, 0, min(most, ample)+bytes.MinRead), start...))
+	_, err = whole.ReadFrom(io.LimitReader(in, most-small))
+	return whole.Bytes(), err
 }
 
 func (r Reader) pipedParts(ctx context.Context, data []byte) ([]message.Part, error) {

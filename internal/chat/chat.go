@@ -84,6 +84,7 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 	c.agent = c.NewAgent(nil, nil)
 	c.Display.NumberCode = true
 	c.Prompt.Style, c.Prompt.Continues, c.Prompt.Complete = term.User, true, c.complete
+	c.Prompt.Typing = func() { c.agent.Client.Prepare(ctx) }
 	c.prompt = c.terminal.NewPrompt(c.Prompt)
 	defer term.IgnoreInterrupts()()
 	defer c.closeSession()

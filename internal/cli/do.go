@@ -88,7 +88,13 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 		}
 		standing.reconfigure = false
 	}
-	return task.Prompt(ctx, a.streams, a.promptOptions("do"), func(ctx context.Context, line string, conversation *agent.Conversation) error {
+	prompt := a.promptOptions("do")
+	prompt.Typing = func() {
+		for _, client := range a.clients {
+			client.Prepare(ctx)
+		}
+	}
+	return task.Prompt(ctx, a.streams, prompt, func(ctx context.Context, line string, conversation *agent.Conversation) error {
 		options, text, err := standing.forLine(line, a.config.Env.Get)
 		if err != nil {
 			return err

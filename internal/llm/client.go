@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"nacre/internal/llm/anthropic"
@@ -57,11 +58,12 @@ type Client struct {
 	Options
 	Model string
 
-	protocol wire.Protocol
-	refusals wire.Refusals
-	fitted   sync.Map // from each *message.Image to the one that is sent
-	listing  listing
-	sleep    func(context.Context, time.Duration) error
+	protocol  wire.Protocol
+	refusals  wire.Refusals
+	fitted    sync.Map // from each *message.Image to the one that is sent
+	listing   listing
+	preparing atomic.Bool
+	sleep     func(context.Context, time.Duration) error
 }
 
 // New returns a Client. It makes no connection until one is needed.
@@ -88,6 +90,18 @@ func (c *Client) For(model string) *Client {
 // Origin identifies the client's model.
 func (c *Client) Origin() message.Origin {
 	return message.Origin{Provider: c.Endpoint.Provider, Protocol: c.Protocol, Model: c.Model}
+}
+
+// Prepare does in the background what a request would otherwise wait for: it learns the model's window,
+// and opens a connection. It costs next to nothing if that has been done.
+func (c *Client) Prepare(ctx context.Context) {
+	if c.preparing.CompareAndSwap(false, true) {
+		go func() {
+			defer c.preparing.Store(false)
+			c.Listed(ctx)
+			c.protocol.Connection().Open(ctx)
+		}()
+	}
 }
 
 // TakesTools is false once the model has refused them.

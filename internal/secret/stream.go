@@ -22,6 +22,7 @@ func (s *Stream) Write(piece string) string { return s.advance(piece, false) }
 func (s *Stream) Flush() string { return s.advance("", true) }
 
 func (s *Stream) advance(piece string, last bool) (converted string) {
+	s.text.Grow(len(piece)) // which doubles it, and so leaves less behind
 	s.text.WriteString(piece)
 	// Reading a huge token again for each piece would take quadratic time.
 	const patience = 16 << 10

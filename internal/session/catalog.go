@@ -3,13 +3,16 @@ package session
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -44,14 +47,29 @@ func (s Store) IDs() []string {
 
 // List returns every session, the most recently used first.
 func (s Store) List() []Listing {
-	var listings []Listing
-	reader := bufio.NewReader(nil)
-	for _, id := range s.IDs() {
-		if listing, err := s.describe(id, reader); err == nil {
-			listings = append(listings, listing)
-		}
+	return s.listWhere(func(id string, reader *bufio.Reader) (Listing, bool) {
+		listing, err := s.describe(id, reader)
+		return listing, err == nil
+	})
+}
+
+// listWhere shares the sessions out among the processors, and sorts the listings that examine accepts.
+func (s Store) listWhere(examine func(id string, spare *bufio.Reader) (Listing, bool)) []Listing {
+	ids, shares := s.IDs(), make([][]Listing, runtime.GOMAXPROCS(0))
+	var reading sync.WaitGroup
+	for share := range shares {
+		reading.Go(func() {
+			reader := bufio.NewReader(nil)
+			for i := share; i < len(ids); i += len(shares) {
+				if listing, accepted := examine(ids[i], reader); accepted {
+					shares[share] = append(shares[share], listing)
+				}
+			}
+		})
 	}
-	slices.SortFunc(listings, func(a, b Listing) int { return b.Used.Compare(a.Used) })
+	reading.Wait()
+	listings := slices.Concat(shares...)
+	slices.SortFunc(listings, func(a, b Listing) int { return cmp.Or(b.Used.Compare(a.Used), cmp.Compare(b.ID, a.ID)) })
 	return listings
 }
 
@@ -101,20 +119,22 @@ func excerpt(text string, at int) string {
 func (s Store) Search(words []string) []Listing {
 	query := strings.ToLower(strings.Join(words, " "))
 	words, holdsAll := strings.Fields(query), near.HoldsAll(query)
-	var found []Listing
-	for _, listing := range s.List() {
-		data, _ := os.ReadFile(s.path(listing.ID))
+	// A word that JSON spells as it is must be in the file, which is far quicker to tell than to decode that.
+	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.ContainsFunc(word, func(r rune) bool { return r < '#' || r > '~' || r == '\\' }) })
+	mayHoldAll := near.HoldsAll(strings.Join(plain, " "))
+	return s.listWhere(func(id string, reader *bufio.Reader) (Listing, bool) {
+		data, _ := os.ReadFile(s.path(id))
+		if !mayHoldAll(id + " " + string(data)) {
+			return Listing{}, false
+		}
 		conversation, _, _ := parse(data)
 		text := searchable(conversation.Messages)
-		if !holdsAll(listing.ID + " " + text) {
-			continue
-		}
+		listing, err := s.describe(id, reader)
 		if lower := strings.ToLower(text); len(words) > 0 && strings.Contains(lower, words[0]) {
 			listing.Title = excerpt(text, min(strings.Index(lower, words[0]), len(text)))
 		}
-		found = append(found, listing)
-	}
-	return found
+		return listing, err == nil && holdsAll(id+" "+text)
+	})
 }
 
 func searchable(history []message.Message) string {

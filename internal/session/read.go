@@ -33,10 +33,7 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 		return conversation, 0, fmt.Errorf("it is version %d, and this nacre reads up to %d", header.Version, Version)
 	}
 
-	var (
-		deltas    [][]byte // most are superseded, so they are decoded only when needed
-		deltaMark = []byte(`{"type":"delta",`)
-	)
+	var deltas [][]byte // most are superseded, so they are decoded only when needed
 	keepPartial := func() {
 		var partial strings.Builder
 		for _, line := range deltas {
@@ -54,7 +51,7 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 		}
 	}
 	for line := range bytes.Lines(rest) {
-		if bytes.HasPrefix(line, deltaMark) {
+		if bytes.HasPrefix(line, []byte(deltaMark)) {
 			deltas = append(deltas, line)
 			continue
 		}

@@ -58,22 +58,24 @@ func (w *Writer) Write(entry Entry) {
 	}
 }
 
+// deltaMark begins each delta, so that a reader can pass over them without decoding.
+const deltaMark = `{"type":"delta",`
+
 func (w *Writer) encode(entry Entry) []byte {
 	masker := w.store.Masker
 	if entry.Type == Delta {
-		entry.Text = masker.MaskKnown(entry.Text)
-	} else {
-		entry.Text, entry.Command = masker.Mask(entry.Text), masker.Mask(entry.Command)
+		text := masker.MaskKnown(entry.Text)
+		line := fmt.Appendf(make([]byte, 0, len(text)*9/8+64), `%s"part":%q,"text":`, deltaMark, entry.Part)
+		line, _ = jsontext.AppendQuote(line, text) // its only error is for bytes that it replaces
+		return append(line, "}\n"...)
 	}
-	var line bytes.Buffer
+	entry.Text, entry.Command, entry.Time = masker.Mask(entry.Text), masker.Mask(entry.Command), time.Now().Truncate(time.Millisecond)
+	line := &bytes.Buffer{}
 	if entry.Message != nil {
-		line.Grow(message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message})))
+		line = bytes.NewBuffer(make([]byte, 0, message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message}))))
 		entry.Message = new(Masked(*entry.Message, masker))
 	}
-	if entry.Type != Delta {
-		entry.Time = time.Now().Truncate(time.Millisecond)
-	}
-	if err := json.MarshalWrite(&line, entry, jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.MarshalWrite(line, entry, jsontext.AllowInvalidUTF8(true)); err != nil {
 		w.store.Warn(fmt.Sprintf("an entry is missing from the session: %v", err))
 		return nil
 	}

@@ -3,7 +3,6 @@ package term
 import (
 	"errors"
 
-	"github.com/atotto/clipboard"
 	"github.com/charmbracelet/x/ansi"
 
 	"nacre/internal/problem"
@@ -13,7 +12,7 @@ import (
 // program, it asks the terminal to do it, and a terminal never says whether it did.
 func (t *Terminal) Copy(text string) error {
 	remote := t.streams.getenv("SSH_TTY") != "" || t.streams.getenv("SSH_CONNECTION") != ""
-	if !remote && clipboard.WriteAll(text) == nil {
+	if !remote && copyLocally(text, t.streams.getenv) == nil {
 		t.Line(Dim.Text("Copied."))
 		return nil
 	}

@@ -37,6 +37,8 @@ type PromptOptions struct {
 	Continues bool
 	// Complete is given the line up to the cursor when Tab is pressed.
 	Complete func(line string) Completions
+	// Typing is called for each key, and must not wait.
+	Typing func()
 }
 
 // Prompt reads one line after another, with the earlier ones as its history.
@@ -116,6 +118,9 @@ func (p *Prompt) read(ctx context.Context, label Span, initial string) (string, 
 
 func (p *Prompt) press(pressed key.Key) (done bool, err error) {
 	p.candidates, p.action = nil, p.editor.Press(pressed)
+	if p.Typing != nil && p.action == lineedit.None {
+		p.Typing()
+	}
 	if p.action == lineedit.Complete {
 		p.action = lineedit.None
 		p.complete()

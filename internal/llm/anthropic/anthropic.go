@@ -60,3 +60,6 @@ func (c *Client) Models(ctx context.Context) ([]wire.Model, error) {
 	}
 	return models, nil
 }
+
+// Connection implements wire.Protocol.
+func (c *Client) Connection() *wire.Conn { return c.conn }

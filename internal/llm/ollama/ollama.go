@@ -121,3 +121,6 @@ type quiet struct{}
 
 func (quiet) Flush() error  { return nil }
 func (quiet) Notify(string) {}
+
+// Connection implements wire.Protocol.
+func (c *Client) Connection() *wire.Conn { return c.conn }

@@ -36,3 +36,6 @@ type Client struct {
 func New(endpoint wire.Endpoint, dialect Dialect) *Client {
 	return &Client{conn: wire.NewConn(endpoint, "", nil), dialect: dialect}
 }
+
+// Connection implements wire.Protocol.
+func (c *Client) Connection() *wire.Conn { return c.conn }

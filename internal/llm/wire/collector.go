@@ -63,6 +63,7 @@ func (c *Collector) grow(kind message.Kind, text, field string) {
 		c.Add(message.Part{Kind: kind, Field: field})
 		c.growing = true
 	}
+	c.open.Grow(len(text)) // which doubles it, and so leaves less behind
 	c.open.WriteString(text)
 	if last := len(c.unsent) - 1; last >= 0 && c.unsent[last].kind == kind {
 		c.unsent[last].text = append(c.unsent[last].text, text...)

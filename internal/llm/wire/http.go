@@ -8,7 +8,9 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"nacre/internal/network"
@@ -29,6 +31,8 @@ type Conn struct {
 	Endpoint
 	header http.Header
 	client *http.Client
+	// lastUsed is in Unix seconds, which unlike the monotonic clock go on while a laptop sleeps.
+	lastUsed atomic.Int64
 }
 
 // NewConn returns a Conn that sends header with each request, and the endpoint's key in the header
@@ -46,6 +50,31 @@ func NewConn(endpoint Endpoint, keyHeader string, header http.Header) *Conn {
 	transport := network.NewTransport(endpoint.Proxy)
 	transport.ReadBufferSize = readSize
 	return &Conn{Endpoint: endpoint, header: all, client: &http.Client{Transport: transport, CheckRedirect: checkRedirect}}
+}
+
+// Open leaves a connection ready for the next request, unless one was in use a moment ago. It sends no
+// request: net/http finishes and keeps a connection whose request is given up once it has been dialled.
+func (c *Conn) Open(ctx context.Context) {
+	const freshSeconds = 45 // servers commonly hang up after 60
+	now := time.Now().Unix()
+	if now-c.lastUsed.Load() < freshSeconds {
+		return
+	}
+	c.lastUsed.Store(now)
+	c.client.CloseIdleConnections()
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	returned := make(chan struct{})
+	defer close(returned)
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{ConnectStart: func(string, string) {
+		giveUp()
+		<-returned
+	}})
+	if request, err := http.NewRequestWithContext(ctx, http.MethodHead, c.Base.String(), nil); err == nil {
+		if response, err := c.client.Do(request); err == nil {
+			_ = response.Body.Close()
+		}
+	}
 }
 
 // Fetch returns the decoded response to a GET of address, or to a POST of body if there is one.
@@ -88,6 +117,7 @@ func (c *Conn) send(ctx context.Context, address *url.URL, payload []byte, notif
 		request.Header.Set("Content-Type", "application/json")
 	}
 
+	c.lastUsed.Store(time.Now().Unix())
 	watched := c.watch(ctx, cancel, notify)
 	response, err := c.client.Do(request) //nolint:bodyclose // watched owns it
 	watched.rest()

@@ -18,6 +18,8 @@ type Protocol interface {
 	Chat(ctx context.Context, request Request, reply *Collector) error
 	// Models returns every model that the service lists, from all pages.
 	Models(ctx context.Context) ([]Model, error)
+	// Connection returns what both go through.
+	Connection() *Conn
 }
 
 // Endpoint is where a provider is and how to be let in.
