@@ -2,14 +2,22 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
 	"nacre/internal/cli"
 	"nacre/internal/config"
 	"nacre/internal/llm"
+	"nacre/internal/markdown"
 	"nacre/internal/term"
 	"nacre/internal/testkit/want"
 )
@@ -44,6 +52,92 @@ func TestTheManualHasEveryFlag(t *testing.T) {
 				if flag[1] != "--help" {
 					want.Contains(t, manual, "`"+flag[1])
 				}
+			}
+		}
+	}
+}
+
+// commands returns nacre and all of its subcommands.
+func commands(parent *cobra.Command) []*cobra.Command {
+	all := []*cobra.Command{parent}
+	for _, command := range parent.Commands() {
+		all = append(all, commands(command)...)
+	}
+	return all
+}
+
+func pages(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob("docs/*.md")
+	texts := map[string]string{}
+	for _, path := range append(paths, "README.md") {
+		text, err := os.ReadFile(path)
+		want.NoError(t, err)
+		texts[path] = string(text)
+	}
+	return texts
+}
+
+// blocks returns the code in that language, from every page.
+func blocks(t *testing.T, language string) (code []string) {
+	for _, text := range pages(t) {
+		for _, block := range markdown.CodeBlocks(text) {
+			if block.Language == language {
+				code = append(code, block.Code)
+			}
+		}
+	}
+	want.Equal(t, len(code) > 2, true)
+	return code
+}
+
+func TestEveryHelpHasAnExampleAndEveryExampleHasRealFlags(t *testing.T) {
+	examples := blocks(t, "sh")
+	for _, command := range commands(cli.Commands()) {
+		want.Contains(t, command.Example, command.CommandPath())
+		examples = append(examples, command.Example)
+	}
+	for _, example := range examples {
+		tree, err := syntax.NewParser().Parse(strings.NewReader(example), "")
+		want.NoError(t, err)
+		for node := range syntax.Preorder(tree) {
+			call, isCall := node.(*syntax.CallExpr)
+			if !isCall || len(call.Args) == 0 || call.Args[0].Lit() != "nacre" {
+				continue
+			}
+			words, err := expand.Fields(nil, call.Args[1:]...)
+			want.NoError(t, err)
+			root := cli.Commands()
+			command, rest, _ := root.Find(words)
+			if command == root {
+				command, rest, _ = root.Find(append([]string{"ask"}, words...))
+			}
+			command.InitDefaultVersionFlag()
+			command.Flags().SetInterspersed(true)
+			if err := errors.Join(command.ParseFlags(rest), command.ValidateArgs(command.Flags().Args())); err != nil {
+				t.Errorf("nacre %s: %v", words, err)
+			}
+		}
+	}
+}
+
+func TestEverySampleOfTheConfigLoads(t *testing.T) {
+	for _, sample := range blocks(t, "toml") {
+		home := t.TempDir()
+		want.NoError(t, os.WriteFile(filepath.Join(home, "config.toml"), []byte(sample), 0o600))
+		_, err := config.Load([]string{"NACRE_HOME=" + home}, "")
+		want.NoError(t, err)
+	}
+}
+
+func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	texts := pages(t)
+	for path, text := range texts {
+		want.Contains(t, texts["README.md"], "("+strings.Replace(path, "README.md", "docs/", 1))
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(text, -1) {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			content, err := os.ReadFile(target)
+			if err != nil || link[2] != "" && !regexp.MustCompile(`(?mi)^#+ `+strings.ReplaceAll(link[2], "-", `\W+`)+`$`).Match(content) {
+				t.Errorf("%s has a broken link, %s", path, link[0])
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"nacre/internal/testkit/fakellm"
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -123,4 +124,17 @@ func TestAKeyTypedForAnAddressInTheEnvironmentIsUsedThere(t *testing.T) {
 	m.start("setup", "-p", "openai").answer("API key", "typed-for-there").answer("Model", "fake").expect("Saved").exits(0)
 	want.Equal(t, m.run("hello").status, 0)
 	want.Equal(t, m.server.Chats()[1].Header.Get("Authorization"), "Bearer typed-for-there")
+}
+
+func TestTheFirstMinuteWithNoModel(t *testing.T) {
+	need.Namespaces(t)
+	u := newShellUser(newMachine(t), "bash")
+	u.unconfigure()
+	tour := u.start().shows("none yet").press("none\r").exits(3)
+	want.Contains(t, tour, "nacre shell", "tuoch demo.txt", "nacre preview 'rm demo.txt'", "nacre run 'rm demo.txt'", "nacre undo")
+	u.assisted().enter("tuoch demo.txt").replies("y", "touch demo.txt").does("nacre check 'rm demo.txt'", "risky")
+	u.does("nacre preview 'rm demo.txt'", "deleted  demo.txt").does("nacre run 'rm demo.txt'", "1 deleted")
+	u.enter("nacre undo").answer("Undo it?", "y")
+	want.Equal(t, u.idle().read("demo.txt"), "")
+	u.quit()
 }

@@ -121,6 +121,6 @@ func (c *chat) help(context.Context, string) error {
 	} {
 		rows = append(rows, []term.Span{term.Bold.Text(key[0]), term.Plain.Text(key[1])})
 	}
-	c.terminal.Table(rows)
+	c.terminal.Glossary(rows)
 	return nil
 }

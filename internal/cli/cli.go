@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,7 @@ func Main(args, environ []string, streams *term.Streams) int {
 	if status, isChild := sandbox.Child(args); isChild {
 		return status
 	}
+	adaptToSystem()
 	ctx, stop := term.UntilTerminated(context.Background())
 	defer stop()
 	application := &app{environ: environ, streams: streams}
@@ -37,15 +39,22 @@ func Main(args, environ []string, streams *term.Streams) int {
 	return problem.Status(err)
 }
 
+// Commands returns the tree of commands, to describe and not to run.
+func Commands() *cobra.Command {
+	return (&app{streams: term.NewStreams(nil, io.Discard, io.Discard, func(string) string { return "" })}).commands()
+}
+
 func (a *app) commands() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "nacre [flags] [WORD...]",
 		Short: "A language model in the terminal",
-		Long:  "nacre chats, answers questions, and turns a task into a command that it runs once you approve.\nAlone it opens the chat. Words that are not a command are a question, as with `nacre ask`.",
+		Long: "nacre chats, answers questions, and turns a task into a command that it runs once you approve. Alone it opens the chat. " +
+			"Words that are not a command are a question, as with `nacre ask`. shell, fix, check, preview, run, undo and tool need no model.",
 		Example: `  nacre
   nacre what does chmod 640 mean
   git diff | nacre write a commit message
-  nacre do find the ten largest files under here`,
+  nacre do find the ten largest files under here
+  nacre preview 'rm -r build'`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -53,12 +62,14 @@ func (a *app) commands() *cobra.Command {
 	root.SetOut(a.streams.Out.Unfiltered())
 	root.SetErr(a.streams.Err.Unfiltered())
 	root.SetFlagErrorFunc(flagError)
+	root.SetHelpFunc(a.help)
 	a.shared.define(root.PersistentFlags())
 	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.shellCommand(), a.fixCommand(), a.initCommand(),
 		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(), a.toolCommand(),
 		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
+	addExamples(root)
 	return root
 }
 

@@ -54,7 +54,7 @@ func (a *app) rolesCommand() *cobra.Command {
 			for _, role := range roles {
 				rows = append(rows, []term.Span{term.Accent.Line(role.Name), term.Plain.Line(role.Summary), term.Dim.Line(role.Path)})
 			}
-			out.Table(rows)
+			out.Glossary(rows)
 			return cmp.Or(err, out.Err())
 		}),
 	}

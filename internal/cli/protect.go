@@ -112,7 +112,7 @@ func (a *app) previewCommand() *cobra.Command {
 	var options gate.PreviewOptions
 	command := a.sourceCommand(&cobra.Command{
 		Use:   "preview [flags] CMD",
-		Short: "Try a command in a sandbox, and list the changes to files; none is kept",
+		Short: "Try a command in a sandbox, and list what it would change",
 		Long: "Try a command in a sandbox with no network, and list the files that it would create, modify and\n" +
 			"delete. Nothing is kept. It needs Linux. The exit status is 1 if the trial was inconclusive.",
 		Example: `  nacre preview 'make clean'

@@ -21,7 +21,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	// action makes a command that takes between least and most words, where -1 is any number.
 	action := func(use, short string, least, most int, run func(context.Context, archive.Archive, []string) error) *cobra.Command {
 		return &cobra.Command{
-			Use: use, Short: short,
+			Use: use, Short: short, Example: "  nacre sessions " + strings.NewReplacer("ID...", "notes", "ID", "last", "WORD...", "nginx timeout").Replace(use),
 			Args: func(command *cobra.Command, args []string) error {
 				if len(args) < least || (most >= 0 && len(args) > most) {
 					return problem.Usage("the form is `"+command.UseLine()+"`", "`nacre sessions --help` has examples; "+askInstead(append([]string{"sessions"}, args...)))

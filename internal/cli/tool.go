@@ -66,9 +66,9 @@ func (a *app) listTools(ctx context.Context) error {
 	var rows [][]term.Span
 	for _, spec := range a.toolsOf(ctx, func(string) bool { return true }, true).Specs() {
 		purpose, _, _ := strings.Cut(spec.Description, ". ")
-		rows = append(rows, []term.Span{term.Accent.Line(spec.Name), term.Dim.Line(tools.Signature(spec)), term.Plain.Line(strings.TrimSuffix(purpose, "."))})
+		rows = append(rows, []term.Span{term.Accent.Line(spec.Name), term.Plain.Line(strings.TrimSuffix(purpose, ".") + ". Takes " + tools.Signature(spec))})
 	}
-	a.streams.Out.Table(rows)
+	a.streams.Out.Glossary(rows)
 	return a.streams.Out.Err()
 }
 

@@ -10,8 +10,8 @@ import (
 // OwnEndpoint is what Provider returns for an endpoint that is yet to be set up.
 const OwnEndpoint = "other"
 
-// Provider returns the name of the provider that the user picks. current is marked.
-func Provider(ctx context.Context, terminal *term.Terminal, resolver provider.Resolver, current string) (string, error) {
+// Provider returns the name of the provider that the user picks, or the first word of one of extra. current is marked.
+func Provider(ctx context.Context, terminal *term.Terminal, resolver provider.Resolver, current string, extra ...[]term.Span) (string, error) {
 	menu := term.Menu{Title: "Which provider?", Current: current, Panel: true}
 	for _, name := range provider.Names(resolver.Config) {
 		var note term.Span
@@ -27,5 +27,6 @@ func Provider(ctx context.Context, terminal *term.Terminal, resolver provider.Re
 		menu.Items = append(menu.Items, []term.Span{term.Plain.Line(name), note})
 	}
 	menu.Items = append(menu.Items, []term.Span{term.Plain.Text(OwnEndpoint), term.Dim.Text("your own endpoint")})
+	menu.Items = append(menu.Items, extra...)
 	return terminal.Pick(ctx, menu)
 }

@@ -163,7 +163,7 @@ func (r Resolver) noProvider() error {
 	if host := r.Config.Env.Lookup("OLLAMA_HOST"); host.Text != "" {
 		err = fmt.Errorf("%w, and no Ollama answers at %s", err, host.Source())
 	}
-	hint := "set one of " + strings.Join(variables, ", ") + "; or start Ollama; or run `nacre setup` on a terminal"
+	hint := "run `nacre setup` on a terminal, or start Ollama, or set one of " + strings.Join(variables, ", ")
 	return problem.With(err, hint, problem.StatusUsage)
 }
 

@@ -53,13 +53,13 @@ func (d *Doctor) finding(subject, fact string, err error) {
 	mask, out := d.Resolver.Masker.Mask, d.Streams.Out
 	label := fmt.Sprintf(" %-11s", subject)
 	if err == nil {
-		out.Line(term.Good.Text("✓"), term.Bold.Text(label), term.Plain.Line(mask(fact)))
+		out.Hang([]term.Span{term.Good.Text("✓"), term.Bold.Text(label)}, term.Plain.Line(mask(fact)))
 		return
 	}
 	d.faults++
-	out.Line(term.Bad.Text("✗"), term.Bold.Text(label), term.Plain.Line(mask(err.Error())))
+	out.Hang([]term.Span{term.Bad.Text("✗"), term.Bold.Text(label)}, term.Plain.Line(mask(err.Error())))
 	if hint := problem.Hint(err); hint != "" {
-		out.Line(term.Plain.Text(strings.Repeat(" ", 1+len(label))), term.Dim.Line("hint: "+mask(hint)))
+		out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(hint)))
 	}
 }
 

@@ -45,7 +45,8 @@ func (w Wizard) Run(ctx context.Context, name string) error {
 		err = w.complete(ctx, &chosen)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, term.ErrNothingPicked) {
-		err = problem.WithStatus(errors.New("setup was left unfinished, and nothing was saved"), problem.StatusNotRun)
+		err = problem.With(errors.New("setup was left unfinished, and nothing was saved"),
+			"`nacre setup` starts again; `nacre shell` fixes typos with no model at all", problem.StatusNotRun)
 	}
 	if err != nil {
 		return err
@@ -55,7 +56,13 @@ func (w Wizard) Run(ctx context.Context, name string) error {
 
 func (w Wizard) pickProvider(ctx context.Context, name string) (_ draft, err error) {
 	if name == "" {
-		if name, err = pick.Provider(ctx, w.Streams.Terminal(), w.Resolver, w.Resolver.Config.Provider); err != nil {
+		const none = "none yet"
+		name, err = pick.Provider(ctx, w.Streams.Terminal(), w.Resolver, w.Resolver.Config.Provider, []term.Span{term.Plain.Text(none), term.Dim.Text("see what needs no model")})
+		if name == none {
+			w.showWhatNeedsNoModel()
+			err = problem.Exit(problem.StatusNotRun)
+		}
+		if err != nil {
 			return draft{}, err
 		}
 	}
@@ -67,6 +74,24 @@ func (w Wizard) pickProvider(ctx context.Context, name string) (_ draft, err err
 		w.Streams.Terminal().Line(term.Bold.Line("Setting up " + spec.Name))
 	}
 	return draft{spec.Name, spec.Table}, err
+}
+
+func (w Wizard) showWhatNeedsNoModel() {
+	terminal := w.Streams.Terminal()
+	terminal.Line(term.Bold.Text("These need no model. Try them in this order:"))
+	var rows [][]term.Span
+	for _, step := range [][2]string{
+		{"nacre shell", "your own shell, where a typo is offered a fix"},
+		{"tuoch demo.txt", "such as this one; answer y"},
+		{"nacre check 'rm demo.txt'", "what would that do?"},
+		{"nacre preview 'rm demo.txt'", "try it in a sandbox, and keep nothing"},
+		{"nacre run 'rm demo.txt'", "do it, with a checkpoint"},
+		{"nacre undo", "and take it back"},
+	} {
+		rows = append(rows, []term.Span{term.Accent.Text("  " + step[0]), term.Plain.Text(step[1])})
+	}
+	terminal.Glossary(rows)
+	terminal.Line(term.Dim.Text("`nacre setup` adds a model when you have one."))
 }
 
 func (w Wizard) askEndpoint(ctx context.Context) (endpoint draft, err error) {

@@ -79,7 +79,7 @@ func Run(ctx context.Context, wiring Wiring) error {
 	for _, v := range verbs() {
 		a.Start.Verbs = append(a.Start.Verbs, v.name)
 	}
-	a.terminal.Paragraph(term.Dim.Text("nacre: this is your " + a.Start.Shell.Name + ", with help at hand. HELP() lists the verbs, and exit leaves."))
+	a.terminal.Paragraph(term.Dim.Text("nacre is assisting your " + a.Start.Shell.Name + ". HELP() lists the verbs, and exit leaves."))
 	if a.session, err = live.Start(a.Start); err != nil {
 		return err
 	}

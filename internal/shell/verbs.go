@@ -171,7 +171,7 @@ func (a *assistant) tool(_ context.Context, name string) error {
 			}
 			rows = append(rows, []term.Span{term.Dim.Text(":" + strconv.Itoa(i)), style.Line(offered.Name), term.Dim.Line(offered.Summary)})
 		}
-		a.terminal.Table(rows)
+		a.terminal.Glossary(rows)
 		return faults
 	}
 	if number, numbered := strings.CutPrefix(name, ":"); numbered {
@@ -213,7 +213,7 @@ func (a *assistant) setFlags(_ context.Context, text string) error {
 	if !understood {
 		return problem.Usage(fmt.Sprintf("FLAGS() does not take %q", text), "the form is FLAGS() repeat|embed|exitcode|all on|off")
 	}
-	a.terminal.Table(rows)
+	a.terminal.Glossary(rows)
 	return nil
 }
 
@@ -256,7 +256,7 @@ func (a *assistant) help(context.Context, string) error {
 	} {
 		rows = append(rows, []term.Span{term.Accent.Text(answer[0]), term.Plain.Text(answer[1])})
 	}
-	a.terminal.Table(rows)
+	a.terminal.Glossary(rows)
 	a.say("A command that begins with a space is never captured.")
 	return nil
 }

@@ -82,16 +82,6 @@ func (o *Output) Line(spans ...Span) {
 	o.print(true, append(spans[:len(spans):len(spans)], Plain.Text("\n")))
 }
 
-// Paragraph is Line, wrapped between words on a terminal.
-func (o *Output) Paragraph(spans ...Span) {
-	o.EndLine()
-	if columns, _ := o.Size(); o.Capable() && Width(spans...) > columns {
-		_, _ = o.Unfiltered().Write([]byte(ansi.Wordwrap(o.render(spans), columns, "") + "\n")) // the error is kept for Err
-		return
-	}
-	o.Line(spans...)
-}
-
 // EndLine starts a new line unless the cursor is at the start of one.
 func (o *Output) EndLine() { o.print(true, nil) }
 

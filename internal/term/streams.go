@@ -46,16 +46,16 @@ func (s *Streams) InIsTerminal() bool {
 func (s *Streams) RedactWith(mask func(string) string) { s.redact = mask }
 
 // Notice tells the user something beside the result. It may be called from any goroutine.
-func (s *Streams) Notice(text string) { s.Err.Line(Dim.Line("nacre: " + s.redact(text))) }
+func (s *Streams) Notice(text string) { s.Err.Paragraph(Dim.Line("nacre: " + s.redact(text))) }
 
 // Report prints err as one line, and then its hint.
 func (s *Streams) Report(err error) {
 	if problem.Silent(err) {
 		return
 	}
-	s.Err.Line(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
+	s.Err.Paragraph(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
 	if hint := problem.Hint(err); hint != "" {
-		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(hint)))
+		s.Err.Paragraph(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(hint)))
 	}
 }
 

@@ -1,0 +1,89 @@
+//go:build unix
+
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"html"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+)
+
+var screenshots = flag.Bool("screenshots", false, "write the README's pictures to docs/images")
+
+// TestScreenshots plays the scenes of the README. Only the model's words are scripted.
+func TestScreenshots(t *testing.T) {
+	need.Namespaces(t)
+	m := newMachine(t,
+		says("A **hard link** is a second name for a file. A **symlink** is a file that holds a path.\n\n"+
+			"| | Hard link | Symlink |\n|---|---|---|\n| Crosses file systems | no | yes |\n| Survives deleting the original | yes | no |\n\n"+
+			"```sh\nln -s \"$PWD/notes.txt\" ~/notes  # drop -s for a hard link\n```\n"),
+		says("Deletes the logs that are over a week old.\n\n```sh\nfind logs -name '*.log' -mtime +7 -delete\n```\n"))
+	u := newShellUser(m, "bash")
+	m.columns, u.rc = 84, "PS1='$ '"
+	m.write(m.configPath(), "show_usage = false\n"+strings.NewReplacer("'work'", "'local'", ".work]", ".local]", "'fake'", "'scripted'").Replace(m.read(m.configPath())))
+	u.writeStartUpFiles()
+	m.skipQuestions()
+	m.sh("mkdir logs; for name in api cron today; do seq 9000 > logs/$name.log; done; touch -t 202001010000 logs/api.log logs/cron.log")
+
+	s := m.chat().say("hard link or symlink?", "drop -s")
+	s.photograph("chat")
+	s.leave()
+
+	s = m.startProgram("bash", "-i").endsWith("$").press("nacre do --no-enhance --no-summary delete the old logs\r")
+	s.answer(runIt, "p").answer("Show it all", "n").answer(runIt, "y").expect("takes that back").endsWith("$").press("nacre undo\r")
+	s.answer("Undo", "y").endsWith("$").photograph("undo")
+	want.Contains(t, m.read("logs/api.log"), "9000")
+	s.press("clear\r").press("nacre shell\r").expect("HELP()").endsWith("$").press("cd lgos\r").answer(runIt, "y").endsWith("$")
+	s.press("sl\r").answer(runIt, "y").expect("today.log").endsWith("$").photograph("shell")
+	s.press("exit\r").expect("exit\nexit\n", "$ ").press("exit\r").exits(0)
+}
+
+// photograph writes the screen, with what has scrolled off it, as SVG.
+func (s *terminal) photograph(name string) {
+	if !*screenshots {
+		return
+	}
+	const width, height, margin = 9, 19, 14
+	palette := strings.Fields("#3b4048 #ef7b85 #9ccc7e #e8c477 #6db3f2 #cd8ae6 #5fc3cf #d8dce3")
+	emulator := vt.NewEmulator(s.columns, 100)
+	go func() { _, _ = io.Copy(io.Discard, emulator) }()
+	_, _ = emulator.WriteString(s.raw())
+	rows := emulator.CursorPosition().Y + 1
+	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15">`+
+		"\n"+`<rect width="100%%" height="100%%" rx="8" fill="#1e2127"/>`+"\n", s.columns*width+2*margin, rows*height+2*margin)
+	for y := range rows {
+		for x := 0; x < s.columns; x++ {
+			style, word, start := emulator.CellAt(x, y).Style, "", x
+			for ; x < s.columns && emulator.CellAt(x, y).Style == style && strings.TrimSpace(emulator.CellAt(x, y).Content) != ""; x++ {
+				word += emulator.CellAt(x, y).Content
+			}
+			if word == "" {
+				continue
+			}
+			colour, weight := palette[7], ""
+			if basic, isBasic := style.Fg.(ansi.BasicColor); isBasic {
+				colour = palette[basic%8]
+			} else if style.Attrs&uv.AttrFaint != 0 {
+				colour = "#8b929e"
+			}
+			if style.Attrs&uv.AttrBold != 0 {
+				weight = ` font-weight="bold"`
+			}
+			svg += fmt.Sprintf(`<text x="%d" y="%d" textLength="%d" fill="%s"%s>%s</text>`+"\n", margin+start*width, margin+y*height+14, (x-start)*width, colour, weight, html.EscapeString(word))
+			x--
+		}
+	}
+	want.NoError(s.t, os.WriteFile(filepath.Join(need.Root(), "docs", "images", name+".svg"), []byte(svg+"</svg>\n"), 0o644))
+}

@@ -1,0 +1,5 @@
+//go:build !android
+
+package cli
+
+func adaptToSystem() {}
