@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,7 @@ func Main(args, environ []string, streams *term.Streams) int {
 	if streams.Out.ReaderLeft() && errors.Is(err, streams.Out.Err()) {
 		return 0 // whoever was reading, such as head, has had all they wanted
 	}
+	err = cmp.Or(err, streams.Out.Lost())
 	streams.Report(err)
 	return problem.Status(err)
 }

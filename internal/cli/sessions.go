@@ -43,7 +43,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	}
 	search := func(_ context.Context, saved archive.Archive, words []string) error {
 		listings := saved.Store.Search(words)
-		if err := saved.List(listings, asJSON); err != nil || len(listings) > 0 {
+		if err := saved.List(listings, asJSON); len(listings) > 0 {
 			return err
 		}
 		return problem.WithHint(fmt.Errorf("no session holds %q", strings.Join(words, " ")), "try fewer words")

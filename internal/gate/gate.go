@@ -105,6 +105,8 @@ type Outcome struct {
 	Private bool
 	// Checkpoints are the IDs by which it can be undone, in the order that its commands ran.
 	Checkpoints []string
+
+	unrecorded bool // its checkpoint could not be ended, so what it changed is not known
 }
 
 // WorthRepairing is false where a failure is the user's doing, or is an answer in itself, as the silent

@@ -45,7 +45,7 @@ func (g *Gate) Preview(ctx context.Context, command string, options PreviewOptio
 	if err == nil && !report.Conclusive {
 		err = problem.Exit(problem.StatusFailed)
 	}
-	return cmp.Or(out.Err(), err)
+	return cmp.Or(out.Lost(), err)
 }
 
 // previewAtPrompt shows a trial of c on the terminal. Nothing of it goes to the model.

@@ -37,7 +37,7 @@ func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Out
 	outcome, record, err := g.execute(ctx, c, checkpoint)
 	if record.ID != "" {
 		g.Streams.Notice(undoOffer(record))
-	} else if checkpoint != nil && err == nil {
+	} else if checkpoint != nil && err == nil && !outcome.unrecorded {
 		g.Streams.Notice("no file in the checkpoint changed, so there is nothing to undo for this command")
 	}
 	return outcome, err
@@ -136,9 +136,9 @@ func (g *Gate) goAheadUnprotected(ctx context.Context, cause string) error {
 // execute runs c and ends its checkpoint, which may be nil. The record has no ID if nothing changed.
 func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint) (outcome Outcome, record undo.Record, err error) {
 	result, err := g.Runner.Run(ctx, g.Shell, c.runnable, c.command)
+	var failure error
 	if checkpoint != nil {
 		// A command that was interrupted, or lost with its shell, is the likeliest to need undoing.
-		var failure error
 		if record, failure = checkpoint.Finish(context.WithoutCancel(ctx), result.Status); failure != nil {
 			g.Streams.Notice(fmt.Sprintf("what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it", failure))
 		}
@@ -154,6 +154,7 @@ func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint)
 		Interrupted: result.Ending == proc.Interrupted,
 		Output:      result.Output.Excerpt(g.OutputLimit, g.Masker.Outgoing),
 		Private:     g.Live != nil,
+		unrecorded:  failure != nil,
 	}
 	if record.ID != "" {
 		outcome.Checkpoints = []string{record.ID}
@@ -163,7 +164,7 @@ func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint)
 	}
 	g.Record.Write(session.Entry{Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output})
 	// The command wrote to our pipe without error, so only we know that its output went nowhere.
-	if err := g.Streams.Out.Err(); err != nil && !g.Streams.Out.ReaderLeft() {
+	if err := g.Streams.Out.Lost(); err != nil {
 		return outcome, record, problem.WithHint(fmt.Errorf("the command ran and ended with status %d, but its output was lost: %w", outcome.Status, err),
 			"check where the output is redirected to")
 	}

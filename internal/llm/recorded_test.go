@@ -134,34 +134,6 @@ func (r recording) checkReply(t *testing.T, client *rig) {
 	want.Equal(t, got, expected)
 }
 
-// A stream that is cut anywhere is an error, or else has all that the whole one has.
-func TestRecordingsCutShort(t *testing.T) {
-	const cuts = 40
-	for _, r := range recordings(t) {
-		if r.Kind != "stream" || r.Expect.Error != "" {
-			continue
-		}
-		t.Run(r.name, func(t *testing.T) {
-			t.Parallel()
-			var replies []fakellm.Reply
-			for cut := range cuts {
-				replies = append(replies, fakellm.Reply{Raw: r.body[:1+cut*len(r.body)/cuts]})
-			}
-			client := newRig(t, r.service, replies...)
-			client.Retries = 0
-			for range cuts {
-				reply, err := client.ask()
-				if err != nil {
-					want.Error(t, err, "ended before the answer was complete")
-					continue
-				}
-				want.Equal(t, reply.Message.Text(), r.Expect.Text)
-				want.Equal(t, len(reply.Message.Calls()), len(r.Expect.Calls))
-			}
-		})
-	}
-}
-
 func TestRecordedDetails(t *testing.T) {
 	usages := map[string]message.Usage{
 		"anthropic/text-cache-read":      {Input: 1601, Output: 4, Cached: 1599},

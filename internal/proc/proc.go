@@ -13,7 +13,8 @@ import (
 	"nacre/internal/problem"
 )
 
-// Terminal is the user's terminal, which the child is connected to while it runs.
+// Terminal is the user's terminal, which the child is connected to while it runs. Once a write
+// has failed, every later one must, even of nothing.
 type Terminal interface {
 	io.Writer
 	ReadKeys(ctx context.Context, p []byte) (int, error)
@@ -80,11 +81,12 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 	}()
 	relay(process.outputs, capture, ended)
 
-	if result.Ending == Exited && (result.Status == problem.StatusInterrupted || (result.Status != 0 && keys.justInterrupted())) {
-		result = interrupt(process)
-	}
+	var hungUp error // the command may fail on that before any signal reaches us
 	if process.pty != nil {
-		_, _ = io.WriteString(r.Terminal, capture.ScreenRepairs())
+		_, hungUp = io.WriteString(r.Terminal, capture.ScreenRepairs())
+	}
+	if result.Ending == Exited && result.Status != 0 && (result.Status == problem.StatusInterrupted || keys.justInterrupted() || hungUp != nil) {
+		result = interrupt(process)
 	}
 	result.Output = capture
 	return result, nil

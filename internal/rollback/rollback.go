@@ -78,6 +78,9 @@ func (r Rollback) Undo(ctx context.Context, id string, options Options) error {
 		}
 	}
 	r.showSteps(out, plan.Steps, options, mostListed)
+	if err := out.Lost(); err != nil { // failing afterwards would invite a second undo
+		return fmt.Errorf("nothing was undone: %w", err)
+	}
 	if err := r.settle(ctx, plan, &options); err != nil {
 		return err
 	}

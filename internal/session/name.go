@@ -99,6 +99,6 @@ func (w *Writer) Name(name string) error {
 		_ = w.store.remove(old) // it will expire
 	}
 	w.id, w.backlog, w.unsaved = name, nil, false
-	w.begin()
+	w.begin(nil)
 	return nil
 }

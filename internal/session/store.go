@@ -109,7 +109,12 @@ func (s Store) path(id string) string { return filepath.Join(s.Folder, id+extens
 // lastPath names the most recent conversation, so that finding it does not depend on how many there are.
 func (s Store) lastPath() string { return filepath.Join(s.Folder, "last") }
 
-func (s Store) markLast(id string) error { return store.Replace(s.lastPath(), []byte(id+"\n")) }
+func (s Store) markLast(id string) error {
+	if marked, _ := os.ReadFile(s.lastPath()); string(marked) == id+"\n" {
+		return nil // which needs no room on the disk
+	}
+	return store.Replace(s.lastPath(), []byte(id+"\n"))
+}
 
 // last falls back on a look at them all, if the one that was marked has been deleted.
 func (s Store) last() (id string, err error) {

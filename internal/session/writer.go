@@ -51,9 +51,11 @@ func (w *Writer) Write(entry Entry) {
 		w.append(&w.logs[i], line)
 	}
 	if !w.begun && !w.unsaved && entry.Type != Choice {
-		w.begin()
+		w.begin(line)
+	} else {
+		w.append(&w.file, line)
 	}
-	if !w.append(&w.file, line) && entry.Type != Delta {
+	if w.file == nil && entry.Type != Delta {
 		w.backlog = append(w.backlog, line...)
 	}
 }
@@ -86,44 +88,57 @@ func (w *Writer) header() []byte {
 	return w.encode(Entry{Type: Header, Version: Version, Kind: w.kind})
 }
 
-func (w *Writer) begin() {
+// begin opens the file and brings it up to line. Only then does it become the one that -c continues,
+// and a new file that cannot take that much is not left behind.
+func (w *Writer) begin(line []byte) {
 	w.begun = true
 	if w.id == "" {
 		w.id = newID()
 	}
-	file, err := store.Append(w.store.path(w.id))
-	if err == nil {
-		w.file = file
-		if w.release == nil {
-			w.release = w.store.claim(w.id)
-		}
-		if info, err := file.Stat(); err == nil && info.Size() == 0 {
-			w.append(&w.file, w.header())
-		}
-		if len(w.backlog) > 0 && w.append(&w.file, w.backlog) {
-			w.backlog = nil
-		}
-		w.store.expireDaily()
+	var err error
+	if w.file, err = store.Append(w.store.path(w.id)); err != nil {
+		w.warnUnsaved(err)
+		return
 	}
-	if err == nil && w.kind.converses() {
-		err = w.store.markLast(w.id)
+	if w.release == nil {
+		w.release = w.store.claim(w.id)
 	}
-	if err != nil {
-		w.store.Warn(fmt.Sprintf("this session is not being saved: %v", err))
+	info, err := w.file.Stat()
+	isNew := err == nil && info.Size() == 0
+	if isNew {
+		w.append(&w.file, w.header())
+	}
+	w.append(&w.file, w.backlog)
+	if w.append(&w.file, line); w.file == nil {
+		if isNew {
+			w.letGo()
+			_ = w.store.remove(w.id) // it will expire
+		}
+		return
+	}
+	w.backlog = nil
+	w.store.expireDaily()
+	if w.kind.converses() {
+		if err := w.store.markLast(w.id); err != nil {
+			w.store.Warn(fmt.Sprintf("-c will not find this session, though /load will: %v", err))
+		}
 	}
 }
 
-// append reports whether it wrote. It gives up on a file at its first failure.
-func (w *Writer) append(file **os.File, lines []byte) bool {
-	if *file == nil {
-		return false
+func (w *Writer) warnUnsaved(err error) {
+	w.store.Warn(fmt.Sprintf("from here on, this session is not being saved: %v", err))
+}
+
+// append gives up on a file at its first failure, and makes it nil.
+func (w *Writer) append(file **os.File, lines []byte) {
+	if *file == nil || len(lines) == 0 {
+		return
 	}
 	if _, err := (*file).Write(lines); err != nil {
-		w.store.Warn(fmt.Sprintf("the rest of this session is not being saved: %v", err))
+		w.warnUnsaved(err)
 		_ = (*file).Close()
 		*file = nil
 	}
-	return *file != nil
 }
 
 // content returns the session's entries, in the file or not.

@@ -41,12 +41,7 @@ func (h *History) lines() []string {
 	}
 	h.loaded = true
 	data, _ := os.ReadFile(h.Path)
-	lines := bytes.SplitAfter(data, []byte("\n"))
-	recent := lines[max(len(lines)-historyLength-1, 0):]
-	if len(lines) > 2*historyLength && !h.ReadOnly {
-		_ = store.Replace(h.Path, bytes.Join(recent, nil))
-	}
-	for _, line := range recent {
+	for line := range bytes.Lines(store.LastLines(data, historyLength)) {
 		var entry historyEntry
 		if json.Unmarshal(line, &entry) == nil && entry.Version == historyVersion {
 			h.entries = append(h.entries, entry.Text)
@@ -65,8 +60,5 @@ func (h *History) Add(line string) {
 		return
 	}
 	encoded, _ := json.Marshal(historyEntry{historyVersion, h.Mask(line)}, jsontext.AllowInvalidUTF8(true))
-	if file, err := store.Append(h.Path); err == nil {
-		_, _ = file.Write(append(encoded, '\n'))
-		_ = file.Close()
-	}
+	_ = store.AddLine(h.Path, encoded, historyLength)
 }

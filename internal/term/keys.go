@@ -6,13 +6,11 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"nacre/internal/key"
-	"nacre/internal/problem"
 )
 
 // escapeWait is how long the rest of a sequence may take to follow its first byte over a slow link,
@@ -44,8 +42,8 @@ func (t *Terminal) readKey(ctx context.Context, leads string) (key.Key, error) {
 		case timedOut, afterEscape && n > 0 && strings.IndexByte(leads, more[0]) < 0:
 			t.typed = t.typed[len(key.Escape):]
 			return key.Escape, nil
-		case errors.Is(err, io.EOF): // the terminal has gone, which must not pass for Ctrl-D
-			return "", problem.Exit(128 + int(syscall.SIGHUP))
+		case errors.Is(err, io.EOF): // on a raw terminal, that is not Ctrl-D
+			return "", errHungUp
 		case err != nil:
 			return "", err
 		}

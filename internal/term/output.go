@@ -74,6 +74,14 @@ func (o *Output) Err() error {
 // ReaderLeft reports whether the output is a pipe that was closed, as head does when it has enough.
 func (o *Output) ReaderLeft() bool { return isClosedPipe(o.Err()) }
 
+// Lost is Err, unless the reader left: the output was wanted, and did not arrive.
+func (o *Output) Lost() error {
+	if err := o.Err(); !isClosedPipe(err) {
+		return err
+	}
+	return nil
+}
+
 // Print writes spans where the cursor is.
 func (o *Output) Print(spans ...Span) { o.print(false, spans) }
 

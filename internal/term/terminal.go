@@ -2,10 +2,14 @@ package term
 
 import (
 	"context"
+	"errors"
 	"os"
+	"syscall"
 
 	"github.com/charmbracelet/x/ansi"
 	xterm "golang.org/x/term"
+
+	"nacre/internal/problem"
 )
 
 // Terminal is the controlling terminal, where questions are asked and a running command is typed to.
@@ -40,7 +44,18 @@ func (t *Terminal) ReadKeys(ctx context.Context, p []byte) (int, error) {
 			return t.ReadKeys(ctx, p)
 		}
 	}
-	return n, err
+	return n, t.orHungUp(err)
+}
+
+const errHungUp = problem.Exit(128 + int(syscall.SIGHUP))
+
+// orHungUp keeps a terminal that has gone from passing for Ctrl-D, and so for an answer. The signal
+// that says so may come late, or never.
+func (t *Terminal) orHungUp(err error) error {
+	if errors.Is(err, syscall.EIO) || err != nil && !isTerminal(t.in) {
+		return errHungUp
+	}
+	return err
 }
 
 // Raw delivers each key at once, unechoed and uninterpreted, until restore is called.
@@ -48,7 +63,7 @@ func (t *Terminal) Raw() (restore func(), err error) {
 	fd := int(t.in.Fd())
 	state, err := xterm.MakeRaw(fd)
 	if err != nil {
-		return nil, err
+		return nil, t.orHungUp(err)
 	}
 	// The program that our output is piped to may be writing here as well.
 	shared := !t.streams.Out.IsTerminal() || !t.streams.Err.IsTerminal()

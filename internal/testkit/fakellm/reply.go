@@ -19,6 +19,7 @@ type Reply struct {
 	Limited   bool // it ends at the token limit
 	Cut       bool // it stops without any mark of completion
 	Stall     bool // it sends no more after the text, until the client leaves
+	Mute      bool // it sends nothing, not even a status, until the client leaves
 	// More is sent after the text, a string to an event, until it is closed.
 	More chan string
 
@@ -41,13 +42,17 @@ func Events(data ...string) Reply { return Reply{Raw: sse(data...)} }
 func sse(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
 
 func (reply Reply) send(w http.ResponseWriter, r *http.Request, protocol string) {
+	if reply.Mute {
+		<-r.Context().Done()
+		return
+	}
 	body := reply.Raw
 	w.Header().Set("Content-Type", "application/json")
 	switch {
 	case body == "" && reply.Status != 0:
 		body = fmt.Sprintf(`{"error":{"message":%s}}`, quote(cmp.Or(reply.Text, "scripted error")))
 	case body == "":
-		body = reply.stream(dialects[protocol])
+		body = reply.Stream(protocol)
 		w.Header().Set("Content-Type", "text/event-stream")
 	}
 	for name, value := range reply.Header {
@@ -110,7 +115,9 @@ var dialects = map[string]dialect{
 	},
 }
 
-func (reply Reply) stream(d dialect) string {
+// Stream returns the events that stand for reply in a protocol.
+func (reply Reply) Stream(protocol string) string {
+	d := dialects[protocol]
 	var body strings.Builder
 	for _, part := range [][2]string{{d.reasoning, reply.Reasoning}, {d.text, reply.Text}} {
 		for chunk := range slices.Chunk([]rune(part[1]), 4) {
