@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"nacre/internal/testkit/fakellm"
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -62,7 +63,7 @@ func TestAKilledChatKeepsAllThatItShowed(t *testing.T) {
 			}
 		}()
 		if round%2 == 0 { // however slow the machine, some kills come after the first word
-			s.expect(fmt.Sprintf("r%dw00", round))
+			s.expect(fmt.Sprintf("r%dw", round))
 		}
 		s.killWithin(random, 20*time.Millisecond)
 		if m.requests() > asked {
@@ -99,4 +100,10 @@ func TestKillsDuringARunAndItsUndoLoseNothing(t *testing.T) {
 			t.Fatalf("after %+v, the files are:\n%s", r, after)
 		}
 	}
+}
+
+func TestNotEvenAStubbornCommandOutlivesAKill(t *testing.T) {
+	need.Program(t, "pkill")
+	m := newMachine(t, offers(stubborn))
+	m.do().answer(runIt, "y").expect("running\n").killWithin(rand.New(rand.NewPCG(3, 3)), time.Millisecond)
 }

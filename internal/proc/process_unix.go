@@ -21,9 +21,9 @@ import (
 // keeper runs the command in its arguments. When a session's first process exits, the kernel hangs
 // up on the jobs that it left in the background, even those that nohup has yet to protect; so the
 // command runs with hang-ups ignored. To keep it from outliving a nacre that is killed, a watcher
-// ends it if descriptor 3 closes before a line has come.
+// ends it if descriptor 3 closes before a line has come: the whole session, or without pkill its group.
 const keeper = `trap '' HUP
-( (read -r _ <&3 || kill 0) </dev/null >/dev/null 2>&1 4<&- & )
+( (read -r _ <&3 || { trap '' TERM; cd /; for s in TERM KILL; do pkill -$s -s 0 || kill -s $s 0; sleep 2; done; }) </dev/null >/dev/null 2>&1 4<&- & )
 exec "$@" 3<&- 4<&-`
 
 // launch starts the command in a session of its own, by which all its descendants can be found.
