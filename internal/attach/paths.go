@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"nacre/internal/bounded"
 	"nacre/internal/problem"
 	"nacre/internal/term"
 )
@@ -65,7 +66,7 @@ func glob(pattern string) []string {
 // variable but HOME. It returns nil for text that a shell would not take.
 func (r Reader) shellWords(text string) []string {
 	var words []*syntax.Word
-	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
+	for word, err := range syntax.NewParser().WordsSeq(bounded.Source(text)) {
 		if err != nil {
 			return nil
 		}

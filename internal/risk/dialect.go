@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"nacre/internal/bounded"
 	"nacre/internal/lazy"
 )
 
@@ -25,6 +26,9 @@ func (w *walker) script(source string) stream {
 		return unknownStream
 	}
 	tree, err := parse(source, syntax.LangBash)
+	if errors.Is(err, bounded.ErrExceeded) {
+		w.doubt(err.Error())
+	}
 	if err != nil || w.dialect == "pwsh" || w.dialect == "powershell" || runtime.GOOS == "windows" {
 		w.doubt("nacre cannot read this " + w.dialect + " syntax")
 		w.codeIn(source)
@@ -44,11 +48,7 @@ func (w *walker) script(source string) stream {
 }
 
 func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
-	const longest = 256 << 10 // which also bounds the parser's recursion
-	if len(source) > longest {
-		return nil, errors.ErrUnsupported
-	}
-	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(source), "")
+	return syntax.NewParser(syntax.Variant(language)).Parse(bounded.Source(source), "")
 }
 
 var (

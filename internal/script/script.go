@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"nacre/internal/bounded"
 	"nacre/internal/host"
 )
 
@@ -44,6 +45,9 @@ func (s *Shell) inspect(ctx context.Context, source string) Report {
 		return Report{Syntax: errors.New("it holds a NUL character")}
 	}
 	tree, err := s.parse(source)
+	if errors.Is(err, bounded.ErrExceeded) {
+		return Report{Syntax: err}
+	}
 	report := Report{ChangesShell: changesShell(tree)}
 	if s.posix() && unclosedDocument(err) {
 		// Shells let this pass, and take the rest of the script as the document.
@@ -65,7 +69,7 @@ func (s *Shell) parse(source string) (*syntax.File, error) {
 	if s.Name == "zsh" {
 		language = syntax.LangZsh
 	}
-	tree, err := syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(source), "")
+	tree, err := syntax.NewParser(syntax.Variant(language)).Parse(bounded.Source(source), "")
 	if err != nil {
 		return &syntax.File{}, err
 	}
