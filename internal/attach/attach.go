@@ -91,5 +91,6 @@ func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit 
 }
 
 func binary(name string) error {
-	return problem.Usage(name+" is binary, not text, an image, a PDF or a DOCX", "convert it to text first, with strings or xxd for example")
+	return problem.Usage(name+" is binary, not text, an image, a PDF or a DOCX",
+		"convert it to text first, with strings or xxd for example, or with `iconv -f utf-16le` if it is UTF-16 with no byte order mark")
 }

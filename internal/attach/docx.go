@@ -16,8 +16,12 @@ import (
 
 func isZip(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
-// mostXML bounds the work on an archive that unpacks to far more than it seems.
-const mostXML = 32 << 20
+// These bound the work on an archive that unpacks to far more than it seems.
+const (
+	mostXML    = 32 << 20
+	longestTag = 4 << 20 // or text between two tags
+	deepestTag = 1000
+)
 
 // docxText returns a document's paragraphs, tables and notes, or as much as is just over mostBytes.
 func docxText(name string, data []byte, mostBytes int) ([]byte, error) {
@@ -62,22 +66,37 @@ func (d *docx) read(file *zip.File, mostBytes int) error {
 		return err
 	}
 	defer func() { _ = content.Close() }()
-	decoder := xml.NewDecoder(content)
+	limited := &io.LimitedReader{R: content}
+	decoder := xml.NewDecoder(limited)
+	depth, skipped := 0, 0 // how many elements are open, and how many of those are being passed over
 	for err == nil && len(d.text) <= mostBytes {
 		var token xml.Token
+		limited.N = longestTag
 		switch token, err = decoder.Token(); token := token.(type) {
 		case xml.StartElement:
+			depth++
 			// These hold tab stops, text that has been moved away, and a second copy of a text box.
-			if slices.Contains([]string{"tabs", "moveFrom", "Fallback"}, token.Name.Local) {
-				err = decoder.Skip()
+			if skipped > 0 || slices.Contains([]string{"tabs", "moveFrom", "Fallback"}, token.Name.Local) {
+				skipped++
+			} else {
+				d.start(token)
 			}
-			d.start(token)
 		case xml.EndElement:
-			d.end(token.Name.Local)
+			if depth--; skipped > 0 {
+				skipped--
+			} else {
+				d.end(token.Name.Local)
+			}
 		case xml.CharData:
-			if d.inText {
+			if d.inText && skipped == 0 {
 				d.add(string(token))
 			}
+		}
+		switch {
+		case depth > deepestTag:
+			return fmt.Errorf("it is nested over the limit of %d levels", deepestTag)
+		case limited.N == 0:
+			return fmt.Errorf("an element is over the limit of %d MB", longestTag>>20)
 		}
 	}
 	if errors.Is(err, io.EOF) {

@@ -14,6 +14,7 @@ import (
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // imaging registers the other decoders
 
+	"nacre/internal/amount"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 )
@@ -79,8 +80,9 @@ type Limits struct {
 const (
 	// shrunkSide is within every known limit, and more than models look at.
 	shrunkSide = 2000
-	// mostPixels keeps a small file that claims to be huge from using up the memory.
-	mostPixels = 64 << 20
+	// These keep a small file that claims to be huge from using up the memory.
+	mostPixels  = 64 << 20
+	longestSide = 500_000
 )
 
 // Fit returns original if it is within limits, and otherwise a PNG or JPEG of it that is.
@@ -98,8 +100,8 @@ func Fit(ctx context.Context, original *message.Image, limits Limits) (*message.
 		}
 		size, _, _ = image.DecodeConfig(bytes.NewReader(data))
 	}
-	if size.Width*size.Height > mostPixels {
-		return nil, problem.Usage(fmt.Sprintf("the image is %d by %d pixels, over the limit of %d megapixels", size.Width, size.Height, mostPixels>>20), "shrink or crop it first")
+	if limit := exceeded(size); limit != "" {
+		return nil, problem.Usage(fmt.Sprintf("the image is %d by %d pixels, over the limit of %s", size.Width, size.Height, limit), "shrink or crop it first")
 	}
 	decoded, err := imaging.Decode(bytes.NewReader(data), imaging.AutoOrientation(true))
 	if err != nil {
@@ -107,6 +109,20 @@ func Fit(ctx context.Context, original *message.Image, limits Limits) (*message.
 	}
 	side := min(shrunkSide, limits.Side)
 	return encode(imaging.Fit(decoded, side, side, imaging.CatmullRom), kind == JPEG || kind == HEIC, limits.Bytes)
+}
+
+// exceeded names the limit that keeps an image from being decoded, or returns "".
+func exceeded(size image.Config) string {
+	pixels := int64(size.Width) * int64(size.Height)
+	switch {
+	case max(size.Width, size.Height) > longestSide:
+		return amount.Of(longestSide, "pixel") + " a side"
+	case pixels > mostPixels:
+		return amount.Of(mostPixels>>20, "megapixel")
+	case pixels > mostPixels/2 && (size.ColorModel == color.RGBA64Model || size.ColorModel == color.NRGBA64Model):
+		return amount.Of(mostPixels/2>>20, "megapixel") + " for 16-bit colour"
+	}
+	return ""
 }
 
 // encode prefers PNG, which keeps the text of a screenshot sharp.
