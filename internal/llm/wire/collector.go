@@ -2,6 +2,7 @@ package wire
 
 import (
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +28,11 @@ type Collector struct {
 	growing bool
 	unsent  []piece
 	shown   bool
+	size    int // of all the text and reasoning
 }
+
+// maxReply ends an answer that would never end by itself.
+const maxReply = 16 << 20
 
 type piece struct {
 	kind message.Kind
@@ -64,6 +69,7 @@ func (c *Collector) grow(kind message.Kind, text, field string) {
 		c.growing = true
 	}
 	c.open.Grow(len(text)) // which doubles it, and so leaves less behind
+	c.size += len(text)
 	c.open.WriteString(text)
 	if last := len(c.unsent) - 1; last >= 0 && c.unsent[last].kind == kind {
 		c.unsent[last].text = append(c.unsent[last].text, text...)
@@ -113,7 +119,7 @@ func (c *Collector) Call(call message.Call, signature string) {
 	c.Add(message.Part{Kind: message.CallPart, Call: &call, Signature: signature})
 }
 
-// Flush passes on what has arrived since the last call.
+// Flush passes on what has arrived since the last call. It fails once the reply is too long.
 func (c *Collector) Flush() error {
 	unsent := c.unsent
 	c.unsent = nil
@@ -122,6 +128,9 @@ func (c *Collector) Flush() error {
 		if err := c.watch(message.Part{Kind: piece.kind, Text: string(piece.text)}); err != nil {
 			return err
 		}
+	}
+	if c.size > maxReply {
+		return fmt.Errorf("the answer is over the limit of %d MB", maxReply>>20)
 	}
 	return nil
 }

@@ -33,6 +33,9 @@ func (d *eventDecoder[Event]) decode(data []byte) (*Event, error) {
 		*d.text = text
 		return d.event, nil
 	}
+	if err := checkShape(data); err != nil {
+		return nil, err
+	}
 	event, err := Decode[Event](data)
 	if err == nil {
 		d.learn(&event, unpadded(data))

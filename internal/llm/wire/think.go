@@ -59,11 +59,12 @@ func splitUnopenedThinking(parts []message.Part) []message.Part {
 	if len(parts) == 0 || parts[0].Kind != message.TextPart || parts[0].Signature != "" {
 		return parts
 	}
-	text := parts[0].Text
-	for from := 0; ; {
+	const mostMentions = 100 // each has all before it read again
+	text, from := parts[0].Text, 0
+	for range mostMentions {
 		at := strings.Index(text[from:], closeThink)
 		if at < 0 {
-			return parts
+			break
 		}
 		before, after := text[:from+at], text[from+at+len(closeThink):]
 		if !mentionsTag(before, after) {
@@ -71,6 +72,7 @@ func splitUnopenedThinking(parts []message.Part) []message.Part {
 		}
 		from += at + len(closeThink)
 	}
+	return parts
 }
 
 // mentionsTag reports whether the closing tag between before and after is being talked about, in
