@@ -5,12 +5,8 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"nacre/internal/problem"
 )
@@ -54,14 +50,4 @@ func Load(environ []string, envFile string) (*Config, error) {
 		return nil, problem.Usage(paths.ConfigFile+": "+err.Error(), "the manual's page on tools has an example")
 	}
 	return cfg, nil
-}
-
-// ReadText returns a file as UTF-8, honouring a byte order mark.
-func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(data), err
 }

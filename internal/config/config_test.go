@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -78,6 +79,12 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestTextIsNotNesting(t *testing.T) {
+	busy := strings.Repeat("[{.", 1000)
+	_, err := loadWith(t, "config.toml", `system_prompt = """a "b" \"""`+"\n"+busy+`""" # `+busy+"\nshell = '"+busy+"'")
+	want.NoError(t, err)
+}
+
 func TestConfigErrors(t *testing.T) {
 	for content, expected := range map[string][]string{
 		"\n\nprovder = 'a'":                         {"line 3", `"provder"`, `did you mean "provider"`},
@@ -115,6 +122,8 @@ func TestSaveProvider(t *testing.T) {
 	table := Provider{Model: "m", Key: `a"b`}
 	for before, after := range map[string]string{
 		"": "version = 1\nprovider = \"groq\"\n\n[providers.groq]\nmodel = \"m\"\nkey = \"a\\\"b\"\n",
+
+		"version = 1\n[Providers.groq]\nModel = 'x'\n": "version = 1\nprovider = \"groq\"\n[Providers.groq]\nmodel = \"m\"\nkey = \"a\\\"b\"\n",
 
 		"# mine\nprovider = \"old\"\n\n[providers.groq] # fast\nmodel = 'm' # same\nkey_env = \"K\"\n\n# tasks\n[do]\nsummary = false\n": "# mine\nprovider = \"groq\"\nversion = 1\n\n" +
 			"[providers.groq] # fast\nmodel = 'm' # same\nkey = \"a\\\"b\"\n\n# tasks\n[do]\nsummary = false\n",

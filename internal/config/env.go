@@ -9,6 +9,7 @@ import (
 	"maps"
 	"runtime"
 	"strings"
+	"unicode"
 
 	"github.com/joho/godotenv"
 
@@ -101,12 +102,12 @@ func (e Env) Inherited(name string) (value string, isSet bool) {
 func (e Env) Home() string { return e.Lookup("HOME", "USERPROFILE").Text }
 
 func (e *Env) readFile(path string, required bool) error {
-	text, err := ReadText(path)
+	text, err := ReadEdited(path)
 	if errors.Is(err, fs.ErrNotExist) && !required {
 		return nil
 	}
 	if err != nil {
-		return problem.Usage(fmt.Sprintf("cannot read the env file: %v", err), "check its path and permissions")
+		return problem.Usage(fmt.Sprintf("cannot read the env file %s: %v", path, err), "check its path, its permissions and how it was saved")
 	}
 	parsed, ok := parseEnv(text)
 	if !ok {
@@ -115,6 +116,9 @@ func (e *Env) readFile(path string, required bool) error {
 	}
 	values := maps.Clone(parsed)
 	for name, value := range parsed {
+		if strings.HasPrefix(value, "“") || strings.HasPrefix(value, "‘") {
+			return problem.Usage(fmt.Sprintf("%s in %s is in curly quotes", name, path), `use straight quotes ("), or none`)
+		}
 		if match := reference().FindStringSubmatch(value); match != nil {
 			values[name] = cmp.Or(e.Get(match[1]), parsed[match[1]])
 		}
@@ -137,6 +141,9 @@ func parseEnv(text string) (map[string]string, bool) {
 	const dollar = "\x00"
 	values, err := godotenv.Unmarshal(strings.ReplaceAll(onlyComment().ReplaceAllString(text, "$1"), "$", dollar) + "\n")
 	for name, value := range values {
+		if strings.ContainsFunc(name, unicode.IsSpace) { // as from "set NAME=value"
+			return nil, false
+		}
 		values[name] = strings.ReplaceAll(value, dollar, "$")
 	}
 	return values, err == nil
@@ -144,11 +151,12 @@ func parseEnv(text string) (map[string]string, bool) {
 
 // firstBadEnvLine is the line after the longest beginning of text that parses.
 func firstBadEnvLine(text string) int {
-	lines := strings.Split(text, "\n")
-	for good := len(lines) - 1; good > 0; good-- {
-		if _, ok := parseEnv(strings.Join(lines[:good], "\n")); ok {
-			return good + 1
+	const tallestValue = 500
+	lines, good := strings.Split(text, "\n"), 0
+	for end := 1; end < len(lines) && end <= good+tallestValue; end++ {
+		if _, ok := parseEnv(strings.Join(lines[good:end], "\n")); ok {
+			good = end
 		}
 	}
-	return 1
+	return good + 1
 }

@@ -40,8 +40,8 @@ func FindPaths(env Env) (Paths, error) {
 
 func pathsIn(config, state, cache string) Paths {
 	return Paths{
-		ConfigFile: filepath.Join(config, "config.toml"),
-		EnvFile:    filepath.Join(config, ".env"),
+		ConfigFile: inAnyCase(filepath.Join(config, "config.toml")),
+		EnvFile:    inAnyCase(filepath.Join(config, ".env")),
 		State:      state,
 		Cache:      cache,
 	}
@@ -71,7 +71,7 @@ func (p Paths) Profile() string { return filepath.Join(p.Cache, "profile.json") 
 func (p Paths) ModelLists() string { return filepath.Join(p.Cache, "models") }
 
 // Roles is the folder of the user's own roles.
-func (p Paths) Roles() string { return filepath.Join(filepath.Dir(p.ConfigFile), "roles") }
+func (p Paths) Roles() string { return inAnyCase(filepath.Join(filepath.Dir(p.ConfigFile), "roles")) }
 
 // ChatChoices is the file that remembers what the user picked in the chat.
 func (p Paths) ChatChoices() string { return filepath.Join(p.State, "chat.json") }

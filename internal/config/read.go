@@ -24,9 +24,9 @@ func readSettings(path string) (Settings, error) {
 
 // readConfigText treats a missing file as an empty one.
 func readConfigText(path string) (string, error) {
-	text, err := ReadText(path)
+	text, err := ReadEdited(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", problem.Usage(fmt.Sprintf("cannot read the config: %v", err), "check its permissions")
+		return "", problem.Usage(fmt.Sprintf("cannot read the config %s: %v", path, err), "check its permissions and how it was saved")
 	}
 	return text, nil
 }
@@ -36,11 +36,14 @@ func parseSettings(path, text string) (Settings, error) {
 	if text == "" {
 		return settings, nil
 	}
+	if nestsTooDeeply(text) {
+		return Settings{}, problem.Usage(fmt.Sprintf("%s is nested over the limit of %d levels", path, mostNesting), "check its brackets")
+	}
 	meta, err := toml.Decode(text, &settings)
 	if settings.Version > Version {
 		return Settings{}, problem.Usage(fmt.Sprintf("%s is version %d, and this nacre reads up to %d", path, settings.Version, Version), "upgrade nacre")
 	}
-	if at := slices.IndexFunc(meta.Keys(), func(key toml.Key) bool { return len(key) > 1 && key[0] == "provider" }); at >= 0 {
+	if at := slices.IndexFunc(meta.Keys(), func(key toml.Key) bool { return len(key) > 1 && strings.EqualFold(key[0], "provider") }); at >= 0 {
 		return Settings{}, problem.Usage(unknownKey(path, text, meta.Keys()[at]), "did you mean [providers."+meta.Keys()[at][1]+"]?")
 	}
 	if err != nil {
@@ -49,7 +52,21 @@ func parseSettings(path, text string) (Settings, error) {
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return Settings{}, unknownKeyError(path, text, unknown[0])
 	}
-	return settings, nil
+	return settings, checkRepeats(path, text, meta.Keys())
+}
+
+// checkRepeats refuses a setting that is given in two letter cases, of which either might win.
+func checkRepeats(path, text string, keys []toml.Key) error {
+	const deepestSetting = 3 // the names below are the user's own, such as an MCP server's variables
+	spellings := map[string]string{}
+	for _, key := range keys {
+		spelt := key.String()
+		if earlier, seen := spellings[strings.ToLower(spelt)]; seen && earlier != spelt && len(key) <= deepestSetting {
+			return problem.Usage(fmt.Sprintf("%s line %d: %q repeats %q", path, lineOf(text, key), spelt, earlier), "keep one of them")
+		}
+		spellings[strings.ToLower(spelt)] = spelt
+	}
+	return nil
 }
 
 func syntaxError(path, text string, err error) error {
@@ -60,7 +77,12 @@ func syntaxError(path, text string, err error) error {
 	}
 	line, cause := parseErr.Position.Line, parseErr.Message
 	lines := strings.Split(text, "\n")
-	if line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key") && !strings.HasPrefix(parseErr.LastKey, "assist.") {
+	switch {
+	case strings.Contains(cause, `'\u00a0'`):
+		cause = "it has a no-break space where a plain one belongs"
+	case strings.Contains(cause, "'“'"), strings.Contains(cause, "'‘'"):
+		cause = "it has curly quotes"
+	case line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key") && !strings.HasPrefix(strings.ToLower(parseErr.LastKey), "assist."):
 		cause = "not valid TOML" // the parser's message would quote part of the key
 	}
 	return problem.Usage(fmt.Sprintf("%s line %d: %s", path, line, cause), hint)
@@ -72,6 +94,10 @@ func unknownKey(path, text string, key toml.Key) string {
 
 func unknownKeyError(path, text string, key toml.Key) error {
 	cause := unknownKey(path, text, key)
+	key = slices.Clone(key)
+	for i := range key {
+		key[i] = strings.ToLower(key[i])
+	}
 	name, table := key[len(key)-1], tableOf(key)
 	var siblings []string
 	for _, known := range Keys() {
@@ -107,9 +133,11 @@ func splitKey(key string) (table, name string) {
 // lineOf finds where key is set. The parser keeps positions to itself, so this parses ever longer
 // beginnings of text until one has the key.
 func lineOf(text string, key toml.Key) int {
-	number, end := 0, 0
+	number, end, firstMention := 0, 0, strings.Index(text, key[len(key)-1])
 	for line := range strings.Lines(text) {
-		number, end = number+1, end+len(line)
+		if number, end = number+1, end+len(line); end <= firstMention {
+			continue
+		}
 		meta, err := toml.Decode(text[:end], &struct{}{})
 		if err == nil && slices.ContainsFunc(meta.Keys(), func(k toml.Key) bool { return slices.Equal(k, key) }) {
 			break

@@ -92,7 +92,7 @@ func (d document) start(table toml.Key) (int, bool) {
 	if table == nil {
 		return 0, true
 	}
-	at := slices.IndexFunc(d, func(line string) bool { return slices.Equal(header(line), table) })
+	at := slices.IndexFunc(d, func(line string) bool { return slices.EqualFunc(header(line), table, strings.EqualFold) })
 	return at + 1, at >= 0
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nacre/internal/config"
 	"nacre/internal/markdown"
@@ -97,7 +98,7 @@ func (l Library) Find(name string) (Role, error) {
 	shipped, err := fs.ReadFile(builtIn, "builtin/"+name+".md")
 	source := string(shipped)
 	if path != "" {
-		source, err = config.ReadText(path)
+		source, err = config.ReadEdited(path)
 	}
 	role := Role{Name: name, Path: path, Source: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)}
 	if err == nil {
@@ -126,7 +127,7 @@ func (r *Role) parse() error {
 			r.Commands = append(r.Commands, command)
 		}
 		if inside == nil || inside.Language != "context" {
-			prompt.WriteString(line)
+			prompt.WriteString(strings.TrimRight(line, " \t\n") + "\n")
 		}
 	}
 	r.Prompt = strings.TrimSpace(prompt.String())
@@ -135,7 +136,7 @@ func (r *Role) parse() error {
 	switch {
 	case open != nil && open.Language == "context": // or the rest of its prose would be run
 		return errors.New("its context block is never closed")
-	case strings.ContainsRune(r.Source, 0):
+	case !utf8.ValidString(r.Source):
 		return errors.New("it is not UTF-8 text")
 	case r.Prompt == "" && len(r.Commands) == 0:
 		return errors.New("it is empty")
