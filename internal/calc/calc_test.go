@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
 
@@ -211,8 +213,9 @@ func TestCancellation(t *testing.T) {
 // FuzzEvaluate checks that a result begins with a number, and that the digits found at the first
 // precision survive the last.
 func FuzzEvaluate(f *testing.F) {
-	pairs(results+refusals, func(expression, _ string) { f.Add(expression) })
-	f.Fuzz(func(t *testing.T, expression string) {
+	var seeds []string
+	pairs(results+refusals, func(expression, _ string) { seeds = append(seeds, expression) })
+	mutate.Fuzz(f, seeds, 1000, func(t *testing.T, expression string, _ *rand.Rand) {
 		result, err := Evaluate(t.Context(), expression)
 		if err != nil {
 			return

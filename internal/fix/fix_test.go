@@ -1,12 +1,17 @@
 package fix
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"mvdan.cc/sh/v3/syntax"
+
+	"nacre/internal/safetext"
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
 
@@ -159,12 +164,26 @@ func TestReadHistory(t *testing.T) {
 
 func FuzzSuggest(f *testing.F) {
 	failure := scratch(f)
-	f.Add("$ gti log a -p | sed s/a/b > x/y", "fatal: bad flag '-p' used after filename\nunterminated `s' command")
-	f.Add("git psuh –x “a”", "git: 'psuh' is not a git command.\nDid you mean\n\tpush\nuse `git push -u` first\nusage: a|b")
-	f.Add("sudo cp a '' b/c; cd ~/x", "cp: b/c: No such file or directory\nPermission denied")
-	f.Fuzz(func(t *testing.T, command, output string) {
-		if got := suggest(failure, command, output); got != "" && got == command {
-			t.Errorf("%q was suggested again", command)
+	seeds := []string{ // a command, then its output
+		"$ gti log a -p | sed s/a/b > x/y\nfatal: bad flag '-p' used after filename\nunterminated `s' command",
+		"git psuh –x “a”\ngit: 'psuh' is not a git command.\nDid you mean\n\tpush\nuse `git push -u` first\nusage: a|b",
+		"sudo cp a '' b/c; cd ~/x\ncp: b/c: No such file or directory\nPermission denied",
+		"cat documents/'my reprot.md' | gerp x src\nbash: gerp: command not found\ngrep: src: Is a directory",
+		"npm run biuld\nnpm error Missing script: \"biuld\"\nnpm error Did you mean this?\nnpm error   npm run build # run it",
+		"git push -u\nTo push the current branch and set the remote as upstream, use\n\n    git push --set-upstream origin fix#1\n",
+		"sudo echo \"a\" >> /etc/x\nbash: /etc/x: Permission denied", "cd..", "gi tstatus", "ls-la",
+	}
+	mutate.Fuzz(f, seeds, 1000, func(t *testing.T, text string, _ *rand.Rand) {
+		command, output, _ := strings.Cut(text, "\n")
+		got := suggest(failure, command, output)
+		if got == "" {
+			return
+		}
+		if _, err := syntax.NewParser().Parse(strings.NewReader(got), ""); err != nil || got == command {
+			t.Errorf("%q is no correction: %v", got, err)
+		}
+		if safetext.Hides(got) && !safetext.Hides(command) {
+			t.Errorf("%q took hidden characters from the output", got)
 		}
 	})
 }

@@ -73,14 +73,16 @@ func Next(sent []byte) (Key, int) {
 	case bytes.HasPrefix(sent, []byte("\r\n")):
 		return Enter, 2
 	case bytes.HasPrefix(sent, []byte("\x1b\x1b")), bytes.HasPrefix(sent, []byte("\x1b\x03")):
-	case bytes.HasPrefix(sent, []byte("\x1b[[")) && len(sent) > 3: // F1 to F5 on the Linux console
-		length = 4
 	case bytes.HasPrefix(sent, []byte("\x1b[")), bytes.HasPrefix(sent, []byte("\x1bO")):
-		final := bytes.IndexFunc(sent[2:], func(c rune) bool { return c < ' ' || c >= '@' || sent[1] == 'O' })
+		length = 2
+		if bytes.HasPrefix(sent, []byte("\x1b[[")) { // F1 to F5 on the Linux console
+			length = 3
+		}
+		final := bytes.IndexFunc(sent[length:], func(c rune) bool { return c < ' ' || c >= '@' || sent[1] == 'O' })
 		if final < 0 {
 			return "", 0
 		}
-		if length = 2 + final; sent[length] >= ' ' && sent[length] < utf8.RuneSelf {
+		if length += final; sent[length] >= ' ' && sent[length] < utf8.RuneSelf {
 			length++
 		}
 	default:
@@ -131,5 +133,5 @@ func (k Key) Text() string {
 	if k == "" || k[0] < ' ' || k == Backspace {
 		return ""
 	}
-	return string(k)
+	return strings.ToValidUTF8(string(k), "\ufffd") // a stray byte would match inside a character
 }

@@ -1,10 +1,12 @@
 package live
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
 
@@ -33,10 +35,10 @@ func TestMarksAreFoundWhereverReadsAreCut(t *testing.T) {
 }
 
 func FuzzSieve(f *testing.F) {
-	f.Add("a\x1b]6973;T;E;1%\a\x1b]6973;T;\n\x1b]69", uint8(3))
-	f.Fuzz(func(t *testing.T, stream string, size uint8) {
+	seeds := []string{"a\x1b]6973;T;E;1%\a\x1b]6973;T;\n\x1b]69", "\x1b]6973;U;V;\a\x1b\x1b]6973;T;D;0;0;/a%20b\a\x1b[m"}
+	mutate.Fuzz(f, seeds, 1000, func(t *testing.T, stream string, random *rand.Rand) {
 		whole := sifted(stream, len(stream)+1)
-		want.Equal(t, sifted(stream, int(size)+1), whole)
+		want.Equal(t, sifted(stream, 1+random.IntN(16)), whole)
 		if !strings.Contains(stream, "\x1b]6973;T;") {
 			want.Equal(t, whole, stream)
 		}

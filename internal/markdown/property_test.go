@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"nacre/internal/term"
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
@@ -70,11 +71,13 @@ func TestRandomMarkupDoesNotDependOnItsPieces(t *testing.T) {
 }
 
 func FuzzStreaming(f *testing.F) {
-	for _, source := range ownExamples() {
-		f.Add(source, uint8(30))
-	}
-	f.Fuzz(func(t *testing.T, source string, width uint8) {
-		checkStreaming(t, strings.ToValidUTF8(source, "?"), 2+int(width), 1, rand.New(rand.NewPCG(1, 2)))
+	seeds := append(ownExamples(), "&#27;[2J &#x202e; [a](b\x1b]0;c\a) $\\text{\x1b}$\n```\x1b\n\u009b\n```\n|\x1b|\n|-|\n|&#7;|")
+	mutate.Fuzz(f, seeds, 2000, func(t *testing.T, source string, random *rand.Rand) {
+		width := 2 + random.IntN(100)
+		checkStreaming(t, strings.ToValidUTF8(source, "?"), width, 1<<random.IntN(4), random)
+		if shown := drawn(source, width); shown != inert(shown) {
+			t.Errorf("%q is not inert", shown)
+		}
 	})
 }
 

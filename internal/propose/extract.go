@@ -26,7 +26,7 @@ var (
 func extract(ctx context.Context, shell *script.Shell, reply string) (commands []string, unclosed bool) {
 	blocks, prose := splitBlocks(reply)
 	if len(blocks) == 0 {
-		if command := unfenced(ctx, shell, prose); command != "" {
+		if command := unfenced(ctx, shell, prose); hasCode(command) {
 			return []string{command}, false
 		}
 		return nil, false
@@ -78,19 +78,29 @@ func isPrompted(line string) bool {
 	return prompted
 }
 
-// withoutPrompts reduces a transcript, which begins with a prompt, to what was typed in it.
+// withoutPrompts reduces a transcript, which begins with a prompt, to what was typed in it, or to
+// nothing if that is too long.
 func withoutPrompts(shell *script.Shell, lines []string) []string {
 	first := slices.IndexFunc(lines, func(line string) bool { return !isComment(line) })
 	if first < 0 || !isPrompted(lines[first]) {
 		return lines
 	}
+	// Each line has those before it parsed again, and nobody types so many.
+	const mostLines = 1000
 	var typed []string
+	open := false
 	for _, line := range lines[first:] {
-		if len(typed) > 0 && shell.Incomplete(strings.Join(typed, "\n")) {
-			typed = append(typed, strings.TrimPrefix(line, "> "))
+		if open {
+			line = strings.TrimPrefix(line, "> ")
 		} else if command, prompted := cutPrompt(line); prompted {
-			typed = append(typed, command)
+			line = command
+		} else {
+			continue
 		}
+		if typed = append(typed, line); len(typed) > mostLines {
+			return nil
+		}
+		open = shell.Incomplete(strings.Join(typed, "\n"))
 	}
 	return typed
 }

@@ -99,6 +99,13 @@ func TestExtract(t *testing.T) {
 	want.Equal(t, unclosed, true)
 }
 
+func TestAnEndlessReplyIsNotSearched(t *testing.T) {
+	for _, reply := range []string{"$ echo '" + strings.Repeat("a\n", 50_000), strings.Repeat("Use `ls` ", 50_000)} {
+		got, _ := extract(t.Context(), &script.Shell{}, reply)
+		want.Equal(t, got, nil)
+	}
+}
+
 type transcript struct{ strings.Builder }
 
 func (t *transcript) Notice(string) {}

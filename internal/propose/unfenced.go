@@ -66,8 +66,13 @@ func bare(ctx context.Context, shell *script.Shell, lines []string) string {
 
 // inline returns the code span that the reply puts forward as the command, if there is just one.
 func inline(ctx context.Context, shell *script.Shell, reply string) string {
+	const mostSpans = 100 // more make an essay, and each has all before it searched
+	spans := codeSpan().FindAllStringIndex(reply, mostSpans+1)
+	if len(spans) > mostSpans {
+		return ""
+	}
 	var offered []string
-	for _, at := range codeSpan().FindAllStringIndex(reply, -1) {
+	for _, at := range spans {
 		before, span, after := reply[:at[0]], reply[at[0]:at[1]], reply[at[1]:]
 		parts := codeSpan().FindStringSubmatch(span)
 		command := strings.TrimPrefix(strings.TrimSpace(parts[1]+parts[2]), "$ ")

@@ -5,6 +5,7 @@ package risk
 import (
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"nacre/internal/change"
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
@@ -79,20 +81,23 @@ func TestRealShellsChangeOnlyWhatWasForeseen(t *testing.T) {
 }
 
 func FuzzAssess(f *testing.F) {
+	var seeds []string
 	for level := ReadOnly; level <= Risky; level++ {
-		for _, command := range commandsOf(f, level) {
-			f.Add(command)
-		}
+		seeds = append(seeds, commandsOf(f, level)...)
 	}
 	assess := newScene(f).Batch()
-	f.Fuzz(func(t *testing.T, command string) {
+	mutate.Fuzz(f, seeds, 2000, func(t *testing.T, command string, random *rand.Rand) {
 		got := assess(command)
 		for _, found := range got.findings {
 			want.Lacks(t, found.reason, "the analysis failed")
 		}
 		// Nothing that comes after a deletion can excuse it.
 		if after := assess("rm -r sub\n" + command); after.Level != Risky {
-			t.Errorf("after a deletion, %q is %s", command, after.Level)
+			t.Errorf("after a deletion, it is %s", after.Level)
+		}
+		at, hidden := random.IntN(len(command)+1), []string{"\r", "\x1b", "\x00", "\u202e", "\u200b", "\u00a0"}[random.IntN(6)]
+		if hiding := assess(command[:at] + hidden + command[at:]); hiding.Level != Risky {
+			t.Errorf("with %q at %d, it is %s", hidden, at, hiding.Level)
 		}
 	})
 }

@@ -63,17 +63,22 @@ func TestMaskIsIdempotent(t *testing.T) {
 	})
 }
 
+func revealed(masker *Masker, text string) string {
+	for _, placeholder := range Placeholders(text) {
+		if value, known := masker.Reveal(placeholder); known {
+			text = strings.ReplaceAll(text, placeholder, value)
+		}
+	}
+	return text
+}
+
 func TestRestoreUndoesMask(t *testing.T) {
 	eachJumble(t, func(newMasker func() *Masker, _ *rand.Rand, text string) bool {
 		masker := newMasker()
 		restored := masker.Restore(masker.Mask(text))
 		// A link that is left open, or that a terminal would join to what follows, takes in more than a word.
 		if strings.Contains(text, "](") || strings.Contains(text, "href=") || strings.Contains(text, "` ") {
-			for _, placeholder := range Placeholders(restored) {
-				if value, known := masker.Reveal(placeholder); known {
-					restored = strings.ReplaceAll(restored, placeholder, value)
-				}
-			}
+			restored = revealed(masker, restored)
 		}
 		return same(t, restored, text)
 	})

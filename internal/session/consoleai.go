@@ -112,6 +112,9 @@ func (im *importer) add(m foreignMessage) error {
 	}
 	converted := message.Message{Role: role}
 	for _, part := range foreignParts {
+		if part.Call != nil && role != message.Assistant {
+			return fmt.Errorf("it calls a tool, but its role is %q", m.Role)
+		}
 		converted.Parts = append(converted.Parts, im.convert(part)...)
 	}
 	if len(converted.Parts) > 0 && (role == message.User || role == message.Assistant) {

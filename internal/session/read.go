@@ -82,10 +82,14 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 	return conversation, damaged, nil
 }
 
-// whole reports whether each part of m has the field that its kind promises.
+// whole reports whether a service could take m: it has a role, each part has the field that its kind
+// promises, and only a reply calls tools.
 func whole(m *message.Message) bool {
-	return m != nil && !slices.ContainsFunc(m.Parts, func(p message.Part) bool {
-		return (p.Kind == message.CallPart && p.Call == nil) || (p.Kind == message.ResultPart && p.Result == nil) ||
-			(p.Kind == message.ImagePart && p.Image == nil)
+	if m == nil || (m.Role != message.User && m.Role != message.Assistant && m.Role != message.Tool) {
+		return false
+	}
+	return !slices.ContainsFunc(m.Parts, func(p message.Part) bool {
+		return (p.Kind == message.CallPart) != (p.Call != nil) || (p.Kind == message.ResultPart) != (p.Result != nil) ||
+			(p.Kind == message.ImagePart) != (p.Image != nil) || (p.Call != nil && m.Role != message.Assistant)
 	})
 }

@@ -2,10 +2,12 @@ package web
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
 
@@ -43,12 +45,9 @@ func TestAnExcerptOfALongBlockKeepsItsFrame(t *testing.T) {
 }
 
 func FuzzExcerpt(f *testing.F) {
-	for _, budget := range []int{-1, 5, 12, 60, 333, 3000} {
-		f.Add(manual(), "proxy paragraph", budget)
-		f.Add(strings.Repeat("字", 4000), "字", budget)
-		f.Add("```\n"+strings.Repeat("a  b\n", 900), "", budget)
-	}
-	f.Fuzz(func(t *testing.T, text, query string, budget int) {
+	seeds := []string{manual(), strings.Repeat("字", 4000), "```\n" + strings.Repeat("a  b\n", 900), "# A\n\n|a|b|\n|-|-|\n|proxy|2|\n\n- b\n- c. D"}
+	mutate.Fuzz(f, seeds, 100, func(t *testing.T, text string, random *rand.Rand) {
+		query, budget := []string{"proxy paragraph", "字", ""}[random.IntN(3)], random.IntN(2<<random.IntN(12))-1
 		got := Excerpt(text, query, budget)
 		if length(got) > max(budget, length(Omitted)) || utf8.ValidString(text) && !utf8.ValidString(got) {
 			t.Errorf("%q does not fit %d characters", got, budget)

@@ -3,10 +3,13 @@ package web
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
 
@@ -105,10 +108,14 @@ func TestHostileMarkupIsRead(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add("<table><tr><td rowspan=2><pre><code>a<br><br></code></pre><tr><td>b<td>c</table><math><annotation>x</math>")
-	f.Add("<frameset><svg><title/><template><ol start=9><li><a href=#>¶</a><sup>2</sup>" + paragraphs("it", 6))
-	f.Fuzz(func(t *testing.T, source string) {
+	seeds := []string{
+		"<table><tr><td rowspan=2><pre><code>a<br><br></code></pre><tr><td>b<td>c</table><math><annotation>x</math>",
+		"<frameset><svg><title/><template><ol start=9><li><a href=#>¶</a><sup>2</sup>" + paragraphs("it", 6),
+		`<meta charset=latin1><meta http-equiv=refresh content="0;url=/b"><base href=//c/><nav>x</nav><main><h1>A</h1><img alt=b src=c><dl><dt>d<dd>e</dl></main>`,
+	}
+	mutate.Fuzz(f, seeds, 300, func(t *testing.T, source string, _ *rand.Rand) {
 		page, err := read(&url.URL{Scheme: "https", Host: "example.com"}, "text/html", []byte(source))
 		want.Equal(t, err != nil, page.Text == "" && page.refresh == nil)
+		want.Equal(t, utf8.ValidString(page.Text), true)
 	})
 }

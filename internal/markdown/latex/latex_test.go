@@ -1,10 +1,12 @@
 package latex
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
 
@@ -84,11 +86,18 @@ func TestAlphabetsArePaired(t *testing.T) {
 }
 
 func FuzzConvert(f *testing.F) {
-	f.Add(`\left\{\begin{matrix}a^{\frac1b}&\text{$x$}\\\sqrt[3]c\end{matrix}\right.`)
-	f.Fuzz(func(t *testing.T, source string) {
-		Display(source)
-		if text, ok := Inline(source); ok && strings.Contains(text, "\n") {
-			t.Errorf("%q is not on one line", text)
+	seeds := []string{
+		`\left\{\begin{matrix}a^{\frac1b}&\text{$x$}\\\sqrt[3]c\end{matrix}\right.`, `\sum_{i=1}^n \binom{n}{i} \hat{x}_i' \not= \mathbb{R}\,\operatorname{f}(x)`,
+		`\begin{aligned} f(x) &= \int_0^\infty e^{-x} \\[2pt] &= \boxed{2} \end{aligned}`, `\left[\begin{array}{c|c} a & b \\ \hline c & d \end{array}\right]`,
+		`\lim_{x \to 0} \overline{ab} \pmod{n} \underbrace{a+b}_{c} \tag{1} \color{red}{x} \begin{cases} 1 & x \end{cases}`,
+	}
+	mutate.Fuzz(f, seeds, 2000, func(t *testing.T, source string, _ *rand.Rand) {
+		lines, _ := Display(source)
+		inline, _ := Inline(source)
+		for _, line := range append(lines, inline) {
+			if strings.Contains(line, "\n") || (utf8.ValidString(source) && !utf8.ValidString(line)) {
+				t.Errorf("%q is not one line of text", line)
+			}
 		}
 	})
 }
