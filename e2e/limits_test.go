@@ -111,6 +111,7 @@ func TestHostileStreamsAreRefused(t *testing.T) {
 		{`data: {"choices":[{"delta":{"content":` + strings.Repeat(`[{"thinking":`, 100_000) + "\n\n", "\n", "limit of 100 levels"},
 		{`data: {"choices":[` + strings.Repeat("{},", 5_000_000) + "{}]}\n\n", "\n", "limit of 250000 JSON tokens"},
 		{"", `data: {"choices":[{"delta":{"content":"` + strings.Repeat("a ", 4000) + "\"}}]}\n\n", "answer is over the limit of 16 MB"},
+		{"", `data: {"choices":[{"delta":{"tool_calls":[{"function":{"arguments":"` + strings.Repeat("a", 8000) + "\"}}]}}]}\n\n", "answer is over the limit of 16 MB"},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.Copy(w, io.MultiReader(strings.NewReader(c.start), endless(c.repeated)))

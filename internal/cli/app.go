@@ -181,6 +181,16 @@ func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
 	}
 }
 
+// newRecord begins a session, which is copied to the log file until end is called.
+func (a *app) newRecord(store session.Store, kind session.Kind) (record *session.Writer, end func(), err error) {
+	record = store.New(kind)
+	stopLog, err := startLog(record, a.shared.logFile)
+	return record, func() {
+		stopLog()
+		record.Close()
+	}, err
+}
+
 // startLog copies record to path, if there is one, until stop is called.
 func startLog(record *session.Writer, path string) (stop func(), err error) {
 	if path == "" {

@@ -53,13 +53,11 @@ func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions,
 	if err := a.load(); err != nil {
 		return err
 	}
-	record := a.sessions().New(session.Task)
-	defer record.Close()
-	stopLog, err := startLog(record, options.logFile)
+	record, endRecord, err := a.newRecord(a.sessions(), session.Task)
 	if err != nil {
 		return err
 	}
-	defer stopLog()
+	defer endRecord()
 	if text == "" && a.streams.InIsTerminal() && a.streams.Terminal() != nil {
 		return a.taskPrompt(ctx, flags, options, record)
 	}

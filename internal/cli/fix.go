@@ -53,13 +53,11 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 	if err != nil {
 		return err
 	}
-	record := a.sessions().New(session.Task)
-	defer record.Close()
-	stopLog, err := startLog(record, options.logFile)
+	record, endRecord, err := a.newRecord(a.sessions(), session.Task)
 	if err != nil {
 		return err
 	}
-	defer stopLog()
+	defer endRecord()
 	through, err := a.gate(record, a.runner(count{}))
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"nacre/internal/amount"
 	"nacre/internal/change"
 	"nacre/internal/gate"
 	"nacre/internal/problem"
@@ -48,13 +49,11 @@ func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context
 		}
 		unsaved := a.sessions()
 		unsaved.Unsaved = true
-		record := unsaved.New(session.Task)
-		defer record.Close()
-		stopLog, err := startLog(record, a.shared.logFile)
+		record, endRecord, err := a.newRecord(unsaved, session.Task)
 		if err != nil {
 			return err
 		}
-		defer stopLog()
+		defer endRecord()
 		runner := a.runner(count{0, true})
 		if !a.streams.InIsTerminal() {
 			runner.Stdin = a.streams.In
@@ -96,7 +95,7 @@ func (a *app) checkInput(ctx context.Context, through *gate.Gate, asJSON bool) e
 			}
 		}, asJSON)
 		if errors.Is(lines.Err(), bufio.ErrTooLong) {
-			err = problem.Usage("a line of the input is over the limit for piped input", "raise limits.piped_bytes in the config")
+			err = problem.Usage("a line of the input is over the limit for piped input, "+amount.Bytes(int64(a.config.Limits.PipedBytes)), "raise limits.piped_bytes in the config")
 		}
 		finished <- cmp.Or(err, lines.Err())
 	}()

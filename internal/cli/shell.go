@@ -68,13 +68,11 @@ func (a *app) shell(ctx context.Context, name string, login bool) error {
 	case a.insideShell():
 		return problem.Usage("this is the assisted shell already", "HELP() lists its verbs")
 	}
-	record := a.sessions().New(session.Shell)
-	defer record.Close()
-	stopLog, err := startLog(record, a.shared.logFile)
+	record, endRecord, err := a.newRecord(a.sessions(), session.Shell)
 	if err != nil {
 		return err
 	}
-	defer stopLog()
+	defer endRecord()
 	if a.shared.envFile != "" { // nacre follows the shell from folder to folder
 		a.shared.envFile, _ = filepath.Abs(a.shared.envFile)
 	}

@@ -81,7 +81,7 @@ func (s *Shell) readsAnEnd(call *syntax.CallExpr, state State, depth int) (ends 
 	if !filepath.IsAbs(words[1]) {
 		words[1] = filepath.Join(state.Dir, words[1])
 	}
-	const largest = 1 << 20
+	const largest = 256 << 10
 	if info, err := os.Stat(words[1]); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
 		return false
 	}

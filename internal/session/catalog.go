@@ -120,7 +120,9 @@ func (s Store) Search(words []string) []Listing {
 	query := strings.ToLower(strings.Join(words, " "))
 	words, holdsAll := strings.Fields(query), near.HoldsAll(query)
 	// A word that JSON spells as it is must be in the file, which is far quicker to tell than to decode that.
-	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.ContainsFunc(word, func(r rune) bool { return r < '#' || r > '~' || r == '\\' }) })
+	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return strings.ContainsFunc(word, func(r rune) bool { return r < '#' || r > '~' || r == '\\' })
+	})
 	mayHoldAll := near.HoldsAll(strings.Join(plain, " "))
 	return s.listWhere(func(id string, reader *bufio.Reader) (Listing, bool) {
 		data, _ := os.ReadFile(s.path(id))

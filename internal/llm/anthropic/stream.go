@@ -77,6 +77,7 @@ func (d *decoder) handle(e *event) error {
 		if open != nil {
 			open.Signature += e.Delta.Signature
 			open.arguments = append(open.arguments, e.Delta.PartialJSON...)
+			d.reply.Count(e.Delta.PartialJSON)
 		}
 	case e.Type == "content_block_stop" && open != nil:
 		d.close(open)

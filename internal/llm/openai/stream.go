@@ -150,5 +150,6 @@ func (d *decoder) addDelta(delta *delta) {
 	}
 	for _, fragment := range delta.ToolCalls {
 		d.calls.add(fragment)
+		d.reply.Count(string(fragment.Function.Arguments))
 	}
 }

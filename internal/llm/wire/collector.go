@@ -28,7 +28,7 @@ type Collector struct {
 	growing bool
 	unsent  []piece
 	shown   bool
-	size    int // of all the text and reasoning
+	size    int // of all the text and reasoning, and what has been counted
 }
 
 // maxReply ends an answer that would never end by itself.
@@ -76,6 +76,11 @@ func (c *Collector) grow(kind message.Kind, text, field string) {
 	} else {
 		c.unsent = append(c.unsent, piece{kind, []byte(text)})
 	}
+}
+
+// Count adds to the answer's size a fragment that the protocol keeps until it is whole.
+func (c *Collector) Count(fragment string) {
+	c.size += len(fragment)
 }
 
 // Sign puts signature on the growing part of that kind, or on a new empty one, and ends the part.
