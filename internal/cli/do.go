@@ -39,7 +39,7 @@ func (a *app) doCommand() *cobra.Command {
 				}
 				a.noteFlagsInText(command.Flags(), words, flagsGoFirst)
 			}
-			a.shared.noSave = options.noSave
+			a.shared.noSave, a.shared.logFile = options.noSave, options.logFile
 			return a.do(command.Context(), command.Flags(), options, strings.TrimSpace(strings.Join(words, " ")))
 		},
 	}
