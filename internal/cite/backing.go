@@ -32,7 +32,7 @@ func (b Backing) Footer() string {
 		text.WriteString("\n\nNot fetched, so unverified:\n")
 	}
 	for _, reference := range b.Unfetched {
-		if !strings.HasPrefix(reference, "[") {
+		if strings.Contains(reference, "://") {
 			reference = "<" + reference + ">"
 		}
 		text.WriteString("\n- " + reference)
@@ -55,18 +55,20 @@ func plainTitle(title string) string {
 	return string(letters)
 }
 
-// WithFooters returns history with its Footer after each answer that has sources.
+// WithFooters returns history with its Footer after each answer that has sources or used tools.
 func WithFooters(history []message.Message) []message.Message {
 	var ledger Ledger
 	history = slices.Clone(history)
-	if !slices.ContainsFunc(history, func(m message.Message) bool { return m.Role == message.Tool }) {
+	fromTool := func(m message.Message) bool { return m.Role == message.Tool }
+	if !slices.ContainsFunc(history, fromTool) {
 		return history
 	}
 	starts := append(message.TurnStarts(history), len(history))
 	for i, start := range starts[:len(starts)-1] {
 		turn := history[start:starts[i+1]]
 		ledger.Note(turn...)
-		if last, backing := &turn[len(turn)-1], ledger.Check(turn, false); last.Role == message.Assistant && len(backing.Sources) > 0 {
+		last, backing := &turn[len(turn)-1], ledger.Check(turn, false)
+		if last.Role == message.Assistant && (len(backing.Sources) > 0 || len(backing.Unfetched) > 0 && slices.ContainsFunc(turn, fromTool)) {
 			last.Parts = append(slices.Clip(last.Parts), message.Text(backing.Footer()))
 		}
 	}

@@ -2,6 +2,8 @@ package cite
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -71,5 +73,41 @@ func TestWhichQuestionsNeedCurrentFacts(t *testing.T) {
 			t.Errorf("%q: want %v", question, needs)
 		}
 	}
+	questions, err := os.ReadFile("testdata/questions.txt")
+	want.NoError(t, err)
+	for line := range strings.Lines(strings.ReplaceAll(string(questions), "YEAR", fmt.Sprint(time.Now().Year()))) {
+		if line[0] != '#' && NeedsCurrentFacts(message.FromUser(strings.TrimSpace(line[1:]))) != (line[0] == '+') {
+			t.Error(strings.TrimSpace(line))
+		}
+	}
 	want.Equal(t, NeedsCurrentFacts(message.FromUser("what is the latest entry", message.Text("log").Labelled("file"))), false)
+}
+
+func TestCitationsAndLinksAsTheyAreWritten(t *testing.T) {
+	var ledger Ledger
+	for _, address := range []string{"https://go.dev/doc/", "https://zh.example/wiki/%E5%8C%97%E4%BA%AC", "https://c.example/a?x[0]=1"} {
+		ledger.Number(message.Source{URL: address})
+	}
+	for text, expected := range map[string]string{
+		"https://go.dev/doc/を参照。": "1", "https://go.dev/doc에서": "1", "«https://go.dev/doc»": "1", "https://go.dev/doc—it says": "1",
+		"|https://go.dev/doc|x|": "1", "见 https://zh.example/wiki/北京。": "2", "https://zh.example/wiki/上海": "https://zh.example/wiki/上海",
+		"https://go.dev/doc[2][9].": "1 2 [9]", "[a](https://go.dev/doc)[9]": "1 [9]", "https://c.example/a?x[0]=1": "3", "www.made.example/x.": "www.made.example/x",
+		"[1-3]": "1 2 3", "[1、2]": "1 2", "［3］": "3", "【2†L10-L14】": "2", "[Source 1, Source 9]": "1 [9]", "in [1-100]": "",
+		"cette année[1], el país[9]": "1 [9]", "_so_[2]": "2", "x[9] and (a_b[9])": "",
+	} {
+		backing := ledger.Check([]message.Message{said(text)}, false)
+		var found []string
+		for _, source := range backing.Sources {
+			found = append(found, fmt.Sprint(source.Number))
+		}
+		if got := strings.Join(append(found, backing.Unfetched...), " "); got != expected {
+			t.Errorf("%s: got %q, want %q", text, got, expected)
+		}
+	}
+	want.Equal(t, new(Ledger).Check([]message.Message{said("Open http://localhost:3000.")}, false).Footer(), "")
+}
+
+func TestAStoredAnswerKeepsItsWarnings(t *testing.T) {
+	history := []message.Message{message.FromUser("go"), said(""), message.FromTools(message.Result{Failed: true}), said("See https://made.example")}
+	want.Contains(t, WithFooters(history)[3].Text(), "unverified")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"nacre/internal/lazy"
 	"nacre/internal/message"
 )
 
@@ -85,8 +86,20 @@ func (l *Ledger) find(matches func(message.Source) bool) (message.Source, bool) 
 	return message.Source{}, false
 }
 
+func (l *Ledger) resolve(ref reference) (message.Source, bool) {
+	if ref.number > 0 {
+		return l.find(func(known message.Source) bool { return known.Number == ref.number })
+	}
+	if source, found := l.byAddress(ref.text); found {
+		return source, true
+	}
+	return l.byAddress(beforeProse(ref.text))
+}
+
+var onThisMachine = lazy.Regexp(`^https?://localhost([:/]|$)`)
+
 // Check returns what the text of turn rests on. Its messages must have been noted. Unless it was to be
-// researched or the web has been used, a number in brackets is not taken for a citation.
+// researched or the web has been used, neither a number in brackets nor localhost is taken for a citation.
 func (l *Ledger) Check(turn []message.Message, researched bool) Backing {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -99,13 +112,10 @@ func (l *Ledger) Check(turn []message.Message, researched bool) Backing {
 			continue
 		}
 		for _, ref := range references(m.Text()) {
-			source, found := l.find(func(known message.Source) bool { return known.Number == ref.number })
-			if ref.number == 0 {
-				source, found = l.byAddress(ref.text)
-			}
+			source, found := l.resolve(ref)
 			if found {
 				backing.Sources = append(backing.Sources, source)
-			} else if !slices.Contains(backing.Unfetched, ref.text) && (ref.number == 0 || len(l.sources) > 0 || researched) {
+			} else if !slices.Contains(backing.Unfetched, ref.text) && (researched || len(l.sources) > 0 || ref.number == 0 && !onThisMachine().MatchString(ref.text)) {
 				backing.Unfetched = append(backing.Unfetched, ref.text)
 			}
 		}

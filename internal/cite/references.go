@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"nacre/internal/lazy"
 	"nacre/internal/message"
@@ -15,29 +16,55 @@ type reference struct {
 	number int
 }
 
-const linkSyntax = `https?://[^\s<>"` + "`" + `\p{Han}，。、）】]+`
+const (
+	linkBody   = `[^\s\pZ<>"|«»“”„‘，。、：；！？（）【】「」『』《》،؛؟।` + "`]+"
+	linkSyntax = `https?://` + linkBody
+	// cited is a source's number, perhaps with the lines that some models name after a dagger.
+	cited = `(?:sources? ?)?[1-9]\d{0,2}(?:†[^\]】\n]*)?`
+)
 
 var (
 	code = lazy.Regexp("(?ms)^[ \t>]*(?:```.*?(?:^[ \t>]*```|\\z)|~~~.*?(?:^[ \t>]*~~~|\\z))|`[^`\n]+`|\\$\\$.*?\\$\\$")
 	// A number in brackets after a name of one letter or with an underscore is more likely an index.
-	referenceSyntax = lazy.Regexp(`(?i)(` + linkSyntax + `)|\b(?:[a-z]|\w*_\w*)\[\d+\]|[\[【]\^?(?:sources? )?([1-9]\d{0,2}(?: ?[,;–-] ?[1-9]\d{0,2})*)[\]】]`)
-	typedLink       = lazy.Regexp(`(?i)` + linkSyntax + `|\b(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/[^\s<>"]*)?`)
-	attachedLink    = lazy.Regexp(linkSyntax)
-	number          = lazy.Regexp(`\d+`)
+	referenceSyntax = lazy.Regexp(`(?i)((?:https?://|\bwww\.)` + linkBody + `)|(?:^|[\s(=+/-])[a-z]\[\d+\]|_\w*[a-z\d]\[\d+\]|` +
+		`[\[【［]\^?(` + cited + `(?: ?[,;，、–-] ?` + cited + `)*)[\]】］]`)
+	typedLink        = lazy.Regexp(`(?i)` + linkSyntax + `|\b(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/[^\s<>"]*)?`)
+	trailingCitation = lazy.Regexp(`(\[\d+\])+($|[^=\[])`)
+	attachedLink     = lazy.Regexp(linkSyntax)
+	numberRange      = lazy.Regexp(`(\d+)(?: ?[–-] ?(\d+))?(?:†.*)?`)
 )
 
 // references returns those in an answer's prose.
 func references(text string) (found []reference) {
-	for _, match := range referenceSyntax().FindAllStringSubmatch(code().ReplaceAllString(text, " "), -1) {
-		if match[1] != "" {
-			found = append(found, reference{text: trimLink(match[1])})
+	const longestRange = 10
+	for text = code().ReplaceAllString(text, " "); ; {
+		at := referenceSyntax().FindStringSubmatchIndex(text)
+		if at == nil {
+			return found
 		}
-		for _, digits := range number().FindAllString(match[2], -1) {
-			n, _ := strconv.Atoi(digits)
-			found = append(found, reference{"[" + digits + "]", n})
+		end := at[1]
+		if at[2] >= 0 {
+			link := trimLink(text[at[2]:end])
+			found, end = append(found, reference{text: link}), at[2]+len(link)
 		}
+		for _, span := range numberRange().FindAllStringSubmatch(text[max(at[4], 0):max(at[5], 0)], -1) {
+			first, _ := strconv.Atoi(span[1])
+			last, _ := strconv.Atoi(span[2])
+			for n := first; n <= max(first, last) && last-first < longestRange; n++ {
+				found = append(found, reference{"[" + strconv.Itoa(n) + "]", n})
+			}
+		}
+		text = text[end:]
 	}
-	return found
+}
+
+// beforeProse returns link up to its first character that is not ASCII. In many languages the next
+// word follows an address with no space, but it may as well be part of it.
+func beforeProse(link string) string {
+	if at := strings.IndexFunc(link, func(r rune) bool { return r > unicode.MaxASCII }); at >= 0 {
+		return trimLink(link[:at])
+	}
+	return link
 }
 
 // typedLinks returns the addresses in a message of the user's. In their own words, one needs no scheme.
@@ -48,7 +75,7 @@ func typedLinks(m message.Message) (links []string) {
 			syntax = attachedLink
 		}
 		for _, link := range syntax().FindAllString(part.Text, -1) {
-			links = append(links, link, trimLink(link))
+			links = append(links, link, trimLink(link), beforeProse(link))
 		}
 	}
 	return links
@@ -56,6 +83,9 @@ func typedLinks(m message.Message) (links []string) {
 
 // trimLink drops the punctuation and Markdown that follow an address in a sentence.
 func trimLink(link string) string {
+	if at := trailingCitation().FindStringIndex(link); at != nil {
+		link = link[:at[0]]
+	}
 	depth := 0
 	for at, r := range link {
 		if r == '(' || r == '[' {
@@ -67,7 +97,7 @@ func trimLink(link string) string {
 			}
 		}
 	}
-	return strings.TrimRight(link, ".,;:!?'*_~")
+	return strings.TrimRight(link, ".,;:!?'*_~’…")
 }
 
 // canonical is the same for addresses that make much the same request.
