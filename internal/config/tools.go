@@ -7,28 +7,24 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"nacre/internal/lazy"
 )
 
 // Tool is a [tools.NAME] table: a program of the user's that a model may call.
 type Tool struct {
-	Description string   `toml:"description"`
-	Parameters  Schema   `toml:"parameters"`
-	Program     []string `toml:"program"`
-	Trusted     bool     `toml:"trusted"`
+	Description string  `toml:"description"`
+	Parameters  Schema  `toml:"parameters"`
+	Program     Program `toml:"program"`
+	Trusted     bool    `toml:"trusted"`
 }
 
 // Server is an [mcp.NAME] table, which has a Program or a URL.
 type Server struct {
-	Program []string          `toml:"program"`
-	Env     map[string]string `toml:"env"`
-	URL     Address           `toml:"url"`
-	KeyEnv  string            `toml:"key_env"`
-	// Trusted has the server's own names for the tools that need no approval, or "*".
-	Trusted []string `toml:"trusted"`
+	Program Program   `toml:"program"`
+	Env     Variables `toml:"env"`
+	URL     Address   `toml:"url"`
+	KeyEnv  string    `toml:"key_env"`
+	Trusted Trust     `toml:"trusted"`
 }
 
 // Web is the [web] table.
@@ -111,29 +107,56 @@ func (a *Address) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Schema is a JSON Schema of type object, as JSON. The zero value is for no parameters.
-type Schema string
+// Program is a program's name and arguments.
+type Program []string
 
-// UnmarshalTOML accepts a table, or JSON in a string. Either may be just the schema's properties.
-func (s *Schema) UnmarshalTOML(value any) error {
-	text, isText := value.(string)
-	if !isText {
-		encoded, _ := json.Marshal(value, json.Deterministic(true)) // what cannot be encoded fails below
-		text = string(encoded)
+// UnmarshalTOML also accepts a string of plain words.
+func (p *Program) UnmarshalTOML(value any) (err error) {
+	if line, isText := value.(string); isText && strings.ContainsAny(line, `"'|&;<>$*`+"`") {
+		return errors.New(`no shell reads the program, so write it as a list, such as ["python3", "my tool.py"] or ["sh", "-c", "a | b"]`)
 	}
-	var members map[string]jsontext.Value
-	if err := json.Unmarshal([]byte(text), &members); err != nil || members == nil {
-		return errors.New("the parameters must be a JSON Schema, as a table or as JSON in a string")
+	*p, err = words(value)
+	return err
+}
+
+// Trust has a server's own names for the tools that need no approval, or "*".
+type Trust []string
+
+// UnmarshalTOML also accepts true for all of them.
+func (t *Trust) UnmarshalTOML(value any) (err error) {
+	if all, isFlag := value.(bool); !isFlag {
+		*t, err = words(value)
+	} else if all {
+		*t = Trust{"*"}
 	}
-	switch {
-	case string(members["type"]) == `"object"`:
-		*s = Schema(text)
-	case members["type"].Kind() == '"':
-		return errors.New(`the type of the parameters must be "object"`)
-	case members["properties"] != nil:
-		*s = Schema(`{"type":"object",` + strings.TrimSpace(text)[1:])
-	default:
-		*s = Schema(`{"type":"object","properties":` + text + "}")
+	return err
+}
+
+func words(value any) (list []string, err error) {
+	switch value := value.(type) {
+	case string:
+		return strings.Fields(value), nil
+	case []any:
+		for _, word := range value {
+			list = append(list, fmt.Sprint(word))
+		}
+		return list, nil
+	}
+	return nil, errors.New(`that must be a list, such as ["one", "two"]`)
+}
+
+// Variables are those to add to an environment.
+type Variables map[string]string
+
+// UnmarshalTOML accepts numbers and booleans as well as text.
+func (v *Variables) UnmarshalTOML(value any) error {
+	table, isTable := value.(object)
+	if !isTable {
+		return errors.New(`that must be a table, such as { LOG_LEVEL = "error" }`)
+	}
+	*v = Variables{}
+	for name, setting := range table {
+		(*v)[name] = fmt.Sprint(setting)
 	}
 	return nil
 }
