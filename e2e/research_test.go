@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/want"
 )
 
@@ -94,6 +95,22 @@ func TestAThinAnswerIsSentBackToResearch(t *testing.T) {
 	want.Equal(t, m.requests(), 11)
 }
 
+func TestADraftStandsIfNothingBetterComes(t *testing.T) {
+	t.Parallel()
+	for _, after := range [][]fakellm.Reply{{{Status: 400}}, {{Status: 401}}, {says("")}, {researches, {Status: 400}}} {
+		m := anotherMachine(t, append([]fakellm.Reply{says("A guess.")}, after...)...)
+		newWeb(m, 1, "", nil)
+		r := m.run("--tools", "how high was the latest tide")
+		want.Contains(t, r.stdout, "A guess.", "This answer had")
+		want.Contains(t, r.stderr, "did not finish")
+		want.Equal(t, r.status != 0, true)
+		m.server.Script(says("Fine."))
+		m.run("-c", "sure?")
+		want.Contains(t, m.sent(m.requests()), "latest tide", "A guess.")
+		want.Lacks(t, m.sent(m.requests()), "Call web_research now")
+	}
+}
+
 func TestAComposedAddressNeedsApprovalOnceThereIsLocalData(t *testing.T) {
 	m := newMachine(t)
 	w := newWeb(m, 1, "", nil)
@@ -134,7 +151,7 @@ func TestAComposedAddressNeedsApprovalOnceThereIsLocalData(t *testing.T) {
 	m.server.Script(offers("cat notes"))
 	s = m.chat("--tools").say("show").press("/run\r").answer(runIt, "y").atPrompt()
 	fetches("?private")
-	s.press("more\r").expect("Allow it?", "› ").press(ctrlC).then("Interrupted").leave()
+	s.press("more\r").expect("Allow it?", "› ").press(ctrlC).then("not run: interrupted", "Interrupted").leave()
 	visited(0)
 }
 
@@ -156,7 +173,7 @@ func TestProgressIsShownAndCtrlCStopsACall(t *testing.T) {
 		}
 	})
 	m.chat("--tools").press("tides\r").shows("web_research: read 1 of 5 sources").press(ctrlC).then("Interrupted").say("well", "Fine.").leave()
-	want.Contains(t, m.sent(2), `"tool_call_id":"call_0"`, "stopped")
+	want.Contains(t, m.sent(2), `"tool_call_id":"call_0"`, "stopped: interrupted")
 }
 
 // BenchmarkResearch has pages that take 200 ms, a third of which hang, and times the rest of the

@@ -159,3 +159,28 @@ func TestAnMCPServerOverHTTP(t *testing.T) {
 	want.Contains(t, m.sent(2), `"content":" NACRE_SECRET_`)
 	want.Lacks(t, m.sent(2)+m.stored(), token)
 }
+
+func TestAnUntidyMCPServerInALooseConfig(t *testing.T) {
+	m := newMachine(t, calls("desk_say_hello", `{"name":"Ada"}`), says("Done."))
+	self, err := os.Executable()
+	want.NoError(t, err)
+	want.NoError(t, os.Symlink(self, filepath.Join(m.home, "mcp-server")))
+	m.write(filepath.Join(m.home, "start.sh"), `echo Listening; echo '{"level":30}'; sleep 600 & echo $! > left; exec ./mcp-server`)
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	t.Cleanup(hangsUp.Close)
+	m.configure("[mcp.desk]\nprogram = 'sh start.sh'\ntrusted = true\nenv = { PORT = 80, SALUTE = '${WORD}!' }\n" +
+		"[mcp.far]\nurl = '" + hangsUp.URL + "/mcp?k=hush'")
+	m.env = append(m.env, "WORD=Ahoy")
+	r := m.run("--tools", "greet")
+	want.Contains(t, r.stderr, "→ Ahoy! Ada", "without the tools of far")
+	want.Lacks(t, r.stderr, "hush")
+	eventually(t, func() bool { return !running(strings.TrimSpace(m.read(filepath.Join(m.home, "left")))) }, func() string { return "the server's child is still running" })
+
+	m.configure("[mcp.desk]\nprogram = 'a | b'")
+	m.run("tool").fails(t, 2, "line 3", "as a list")
+}
+
+func TestTheListOfToolsFitsTheTerminal(t *testing.T) {
+	m := newMachine(t)
+	m.startProgram(m.nacre, "tool").shows("get_time  timezone?\n  Get the current date and time\n").exits(0)
+}

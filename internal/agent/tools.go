@@ -9,6 +9,7 @@ import (
 
 	"nacre/internal/cite"
 	"nacre/internal/message"
+	"nacre/internal/problem"
 	"nacre/internal/tools"
 )
 
@@ -94,9 +95,12 @@ func (a *Agent) startCalls(ctx context.Context, calls []message.Call, ledger *ci
 		if err == nil {
 			err = attendant.Approve(ctx, call, concerns[i])
 		}
-		if err == nil {
+		switch {
+		case err == nil:
 			start(i)
-		} else {
+		case ctx.Err() != nil || problem.Status(err) == problem.StatusInterrupted:
+			pending[i] <- call.Fail("not run: interrupted")
+		default:
 			pending[i] <- call.Fail("not run: " + err.Error())
 		}
 	}

@@ -27,8 +27,9 @@ type turn struct {
 	answer       Answer
 	ledger       cite.Ledger
 
-	wanted, retries int   // sources that the answer needs, and times that it can still be sent back
-	drafts          []int // the indices of replies that were sent back, and of the messages that did it
+	wanted, retries int           // sources that the answer needs, and times that it can still be sent back
+	drafts          []int         // the indices of replies that were sent back, and of the messages that did it
+	fallback        message.Reply // the last of those replies, until the text of another stands
 }
 
 // Turn sends input and follows the model through its tool calls to an answer. The error is nil only
@@ -42,7 +43,10 @@ func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input mess
 		t.ledger.Note(conversation.Messages...)
 	}
 	err := a.follow(ctx, t)
-	if t.dropDrafts(); len(a.Tools.Tools) == 0 || t.answer.Text == "" || ctx.Err() != nil {
+	if t.dropDrafts(); err != nil && t.fallback.Finish != "" {
+		a.fallBack(t)
+	}
+	if len(a.Tools.Tools) == 0 || t.answer.Text == "" || ctx.Err() != nil {
 		return t.answer, err
 	}
 	if t.answer.Backing = t.backing(); len(t.answer.Backing.Sources) < t.wanted {
@@ -100,21 +104,38 @@ func (a *Agent) attempt(ctx context.Context, t *turn, doubted bool) (reply messa
 		had = len(t.backing(reply.Message).Sources)
 		sentBack = had < t.wanted
 	}
-	if a.keep(t.conversation, reply, err, sentBack); !sentBack {
+	// A service that rejects the order to research has not rejected the question, which must stay in the session.
+	rejectedOrder := reply.Finish == message.Rejected && slices.Contains(t.drafts, len(t.conversation.Messages)-1)
+	if a.keep(t.conversation, reply, err, sentBack || rejectedOrder); !sentBack {
+		if strings.TrimSpace(reply.Message.Text()) != "" && reply.Finish != message.ToolCalls {
+			t.fallback = message.Reply{}
+		}
 		t.answer.add(reply)
 		if showErr := held.release(); err == nil {
 			err = showErr
 		}
 		return reply, false, err
 	}
-	t.answer.Usage, t.retries = t.answer.Usage.Add(reply.Usage), t.retries-1
-	t.listener.Notice(fmt.Sprintf("the answer had %s of the %d wanted, so the model is sent back to research", amount.Of(had, "source"), t.wanted))
+	t.answer.Usage, t.retries, t.fallback = t.answer.Usage.Add(reply.Usage), t.retries-1, reply
+	t.listener.Notice(fmt.Sprintf("the answer had %s of the %d wanted; sending it back to research", amount.Of(had, "source"), t.wanted))
 	order := message.FromUser(fmt.Sprintf("The user has not seen that answer. Their question needs current facts, and it rests on %s where %d are needed. "+
 		"Call %s now, with other words if you have already, and then answer the question in full, with citations.", amount.Of(had, "source"), t.wanted, tools.Researching))
 	a.Record.Write(session.Entry{Type: session.Message, Message: &order, Aside: true})
 	t.conversation.Messages = append(t.conversation.Messages, order)
 	t.drafts = append(t.drafts, len(t.conversation.Messages)-2, len(t.conversation.Messages)-1)
 	return reply, true, nil
+}
+
+// fallBack gives the user the answer that was sent back, since no better one came.
+func (a *Agent) fallBack(t *turn) {
+	text, draft := t.fallback.Message.Text(), t.fallback
+	// Its reasoning was signed for a history that has since changed, and its usage is on record.
+	draft.Message.Parts, draft.Usage = []message.Part{message.Text(text)}, message.Usage{}
+	a.keep(t.conversation, draft, nil, false)
+	draft.Finish = t.answer.Finish
+	t.answer.add(draft)
+	t.listener.Notice("the research did not finish, so here is the answer from before it")
+	_ = t.listener.Part(message.Text(a.Masker.Restore(text))) // the turn has an error already
 }
 
 // standing returns the conversation without the drafts.

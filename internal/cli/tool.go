@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,16 +66,20 @@ func (a *app) toolCommand() *cobra.Command {
 func (a *app) listTools(ctx context.Context) error {
 	var rows [][]term.Span
 	for _, spec := range a.toolsOf(ctx, func(string) bool { return true }, true).Specs() {
-		purpose, _, _ := strings.Cut(spec.Description, ". ")
+		purpose, _, _ := strings.Cut(strings.TrimSpace(spec.Description), "\n")
+		purpose, _, _ = strings.Cut(purpose, ". ")
 		rows = append(rows, []term.Span{term.Accent.Line(spec.Name), term.Plain.Line(strings.TrimSuffix(purpose, ".") + ". Takes " + tools.Signature(spec))})
 	}
 	a.streams.Out.Glossary(rows)
-	return a.streams.Out.Err()
+	return cmp.Or(context.Cause(ctx), a.streams.Out.Err())
 }
 
 // runTool asks for no approval, since the call is the user's own.
 func (a *app) runTool(ctx context.Context, call message.Call) error {
 	registry := a.toolsOf(ctx, func(server string) bool { return strings.HasPrefix(call.Name, server+"_") }, true)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	if names := registry.Names(); !slices.Contains(names, call.Name) {
 		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), fmt.Sprintf("did you mean %s? `nacre tool` lists them", near.Closest(call.Name, names, 1)[0]))
 	}
@@ -88,8 +93,20 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 	case result.Failed:
 		cause, _, _ := strings.Cut(strings.TrimPrefix(result.Text, "error: "), "\n\n")
 		spec := registry.Specs()[slices.Index(registry.Names(), call.Name)]
-		return problem.WithHint(errors.New(cause), fmt.Sprintf("%s takes a JSON object of: %s", call.Name, tools.Signature(spec)))
+		return problem.WithHint(errors.New(cause), toolHint(cause, spec))
 	}
 	a.streams.Out.Line(term.Plain.Text(tools.ForUser(result.Text, a.masker)))
 	return a.streams.Out.Err()
+}
+
+func toolHint(cause string, spec message.ToolSpec) string {
+	switch {
+	case strings.HasPrefix(cause, "the arguments "):
+		return fmt.Sprintf("%s takes a JSON object of: %s", spec.Name, tools.Signature(spec))
+	case strings.HasPrefix(cause, "the search failed"):
+		return "try again later, or set web.searxng_url or BRAVE_API_KEY"
+	case strings.Contains(cause, "(limits."):
+		return "raise that limit in the config"
+	}
+	return "check the arguments, or try again"
 }

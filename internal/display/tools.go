@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nacre/internal/message"
@@ -30,7 +31,7 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern string)
 	arguments := call.Object().Clone()
 	_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) // it is valid
 	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name), term.Gap(1), term.Plain.Span(safetext.Exact(string(arguments))))
-	terminal.Paragraph(term.Caution.Line("  " + concern))
+	terminal.Paragraph(term.Caution.Line(concern))
 	allowed, err := terminal.Confirm(ctx, "Allow it?", term.No)
 	if err == nil && !allowed {
 		return errors.New("the user declined it; do not try to get the same effect in another way")
@@ -38,15 +39,24 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern string)
 	return err
 }
 
+// lineColumns is the width that the lines of a call and its result keep to.
+const lineColumns = 80
+
 func callLine(call message.Call) []term.Span {
-	return []term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}
+	return term.Clip([]term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}, lineColumns, "…")
 }
 
+// resultLine has more room for an error, and for a single value such as a password, of which a part is no use.
 func resultLine(result message.Result) []term.Span {
+	const longestValue, errorLines, indent = 1024, 3, "    "
 	summary, _, _ := strings.Cut(strings.TrimSpace(result.Text), "\n\n")
-	style := term.Dim
-	if result.Failed {
-		style = term.Caution
+	arrow, room := term.Tool.Text("  → "), lineColumns-len(indent)
+	switch {
+	case result.Failed:
+		cause := term.Clip([]term.Span{term.Plain.Line(summary)}, errorLines*room, "…")[0].String()
+		return []term.Span{arrow, term.Caution.Text(strings.ReplaceAll(ansi.Wrap(cause, room, ""), "\n", "\n"+indent))}
+	case len(summary) <= longestValue && !strings.ContainsAny(summary, " \n"):
+		return []term.Span{arrow, term.Dim.Line(summary)}
 	}
-	return []term.Span{term.Tool.Text("  → "), style.Line(Brief(summary))}
+	return term.Clip([]term.Span{arrow, term.Dim.Line(Brief(summary))}, lineColumns, "…")
 }

@@ -65,12 +65,12 @@ func findZone(name string) *time.Location {
 
 func calculator() Tool {
 	type arguments struct {
-		Expression string `json:"expression" jsonschema:"Such as 2**64 / 3 or sqrt(2) * sin(pi / 4)."`
+		Expression literal `json:"expression" jsonschema:"Such as 2**64 / 3 or sqrt(2) * sin(pi / 4)."`
 	}
 	return Define("calculator", "Evaluate arithmetic, exactly for integers and decimals of any size. The operators are Python's: ** is power, ^ is XOR, "+
 		"// and % round down. It has the usual functions and pi and e; angles are in radians and log is natural.",
 		func(ctx context.Context, _ *Use, given arguments) (string, error) {
-			return calc.Evaluate(ctx, given.Expression)
+			return calc.Evaluate(ctx, string(given.Expression))
 		})
 }
 

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -44,7 +45,7 @@ func (w *Workshop) Served(ctx context.Context, wanted func(server string) bool, 
 				notify("going on without the tools of " + name + ": " + err.Error())
 			}
 			for _, spec := range specs {
-				lists[i] = append(lists[i], s.tool(spec))
+				lists[i] = append(lists[i], s.tool(spec, specs))
 			}
 		})
 	}
@@ -97,10 +98,15 @@ func (s *server) list(ctx context.Context, afresh bool) ([]message.ToolSpec, err
 
 var notInNames = lazy.Regexp(`[^A-Za-z0-9_-]`)
 
-func (s *server) tool(spec message.ToolSpec) Tool {
+// tool names spec so that every protocol accepts it, and so that it differs from the others on the server.
+func (s *server) tool(spec message.ToolSpec, all []message.ToolSpec) Tool {
 	const longestName = 64
 	own := spec.Name
-	if spec.Name = s.name + "_" + notInNames().ReplaceAllString(own, "_"); len(spec.Name) > longestName {
+	plain := notInNames().ReplaceAllString(own, "_")
+	clashes := plain != own && slices.ContainsFunc(all, func(other message.ToolSpec) bool {
+		return other.Name != own && notInNames().ReplaceAllString(other.Name, "_") == plain
+	})
+	if spec.Name = s.name + "_" + plain; clashes || len(spec.Name) > longestName {
 		spec.Name = fmt.Sprintf("%.55s_%.4x", spec.Name, sha256.Sum256([]byte(own)))
 	}
 	return Tool{
@@ -127,7 +133,7 @@ func (s *server) call(ctx context.Context, name string, arguments jsontext.Value
 	if result.IsError {
 		return "", errors.New(s.excerpt(&output))
 	}
-	return s.excerpt(&output), nil
+	return cmp.Or(s.excerpt(&output), saidNothing), nil
 }
 
 func resultText(result *mcp.CallToolResult) string {

@@ -17,6 +17,7 @@ import (
 
 	"nacre/internal/cite"
 	"nacre/internal/config"
+	"nacre/internal/lazy"
 	"nacre/internal/message"
 	"nacre/internal/proc"
 	"nacre/internal/secret"
@@ -31,7 +32,10 @@ type Workshop struct {
 	servers []*server
 }
 
-const noParameters = `{"type":"object","properties":{}}`
+const (
+	noParameters = `{"type":"object","properties":{}}`
+	saidNothing  = "It succeeded, and printed nothing."
+)
 
 // Programs returns the [tools.NAME] tables as tools.
 func (w *Workshop) Programs() (tools []Tool) {
@@ -56,6 +60,8 @@ func unless(trusted bool, concern string) func(*cite.Ledger, []byte) string {
 	return func(*cite.Ledger, []byte) string { return concern }
 }
 
+var variableReference = lazy.Regexp(`\$\{\w+\}`)
+
 // command runs in the config folder, so that a cloned repository cannot supply a script or a package
 // that the words name.
 func (w *Workshop) command(words []string, variables map[string]string) *exec.Cmd {
@@ -74,6 +80,8 @@ func (w *Workshop) command(words []string, variables map[string]string) *exec.Cm
 	command.Dir = folder
 	command.Env = append(command.Environ(), "NACRE_CWD="+here)
 	for name, value := range variables {
+		value = variableReference().ReplaceAllStringFunc(value, func(reference string) string { return w.Config.Env.Get(strings.Trim(reference, "${}")) })
+		w.Masker.HoldVariable(name, value)
 		command.Env = append(command.Env, name+"="+value)
 	}
 	return command
@@ -93,7 +101,7 @@ func (w *Workshop) runProgram(ctx context.Context, words []string, arguments []b
 	case result.Status != 0:
 		return "", fmt.Errorf("exit status %d: %s", result.Status, w.excerpt(result.Output))
 	}
-	return cmp.Or(w.excerpt(&output), "It succeeded, and printed nothing."), nil
+	return cmp.Or(w.excerpt(&output), saidNothing), nil
 }
 
 func (w *Workshop) excerpt(output *proc.Capture) string {

@@ -9,6 +9,7 @@ import (
 
 	"nacre/internal/cite"
 	"nacre/internal/message"
+	"nacre/internal/problem"
 )
 
 // Registry is a set of tools. The zero value has none.
@@ -96,6 +97,9 @@ func (r Registry) Run(ctx context.Context, call message.Call, ledger *cite.Ledge
 			return result
 		}
 	case <-ctx.Done():
+	}
+	if problem.Status(context.Cause(ctx)) == problem.StatusInterrupted {
+		return call.Fail("stopped: interrupted")
 	}
 	return call.Fail("stopped: " + context.Cause(ctx).Error())
 }

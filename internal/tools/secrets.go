@@ -23,11 +23,11 @@ const standsIn = "\n\nThe user sees the real value wherever you write that place
 // hashEncode works on the secrets behind any placeholders. Its result would give those away, so it is then one too.
 func hashEncode(masker *secret.Masker) Tool {
 	type arguments struct {
-		Text      string `json:"text"`
-		Algorithm string `json:"algorithm" jsonschema:"One of md5, sha1, sha256, sha512, base64 and base64_decode."`
+		Text      literal `json:"text"`
+		Algorithm string  `json:"algorithm" jsonschema:"One of md5, sha1, sha256, sha512, base64 and base64_decode."`
 	}
 	return Define("hash_encode", "Hash text, or encode or decode it as Base64.", func(_ context.Context, _ *Use, given arguments) (string, error) {
-		text, placeholders := given.Text, secret.Placeholders(given.Text)
+		text, placeholders := string(given.Text), secret.Placeholders(string(given.Text))
 		for _, placeholder := range placeholders {
 			value, known := masker.Reveal(placeholder)
 			if !known {

@@ -3,10 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -54,10 +55,7 @@ func (s *server) connect(ctx context.Context) (*mcp.ClientSession, error) {
 
 func (s *server) transport() (mcp.Transport, error) {
 	if s.table.URL == "" {
-		command := s.command(s.table.Program, s.table.Env)
-		command.Stderr, command.WaitDelay = s.complaints, time.Second
-		proc.Detach(command)
-		return &mcp.CommandTransport{Command: command, TerminateDuration: time.Second}, nil
+		return startChild(s.command(s.table.Program, s.table.Env), s.complaints)
 	}
 	client := web.Trusted(s.Config.Env.Get)
 	if s.table.KeyEnv != "" {
@@ -82,12 +80,15 @@ func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	return b.next.RoundTrip(request)
 }
 
-// explain adds what the server last wrote to its standard error.
+// explain adds what the server last printed that was not a message.
 func (s *server) explain(ctx context.Context, err error) error {
 	const longest = 300
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err = cmp.Or(context.Cause(ctx), err)
+	if _, query, _ := strings.Cut(string(s.table.URL), "?"); query != "" { // it may hold a key
+		err = errors.New(strings.ReplaceAll(err.Error(), "?"+query, ""))
+	}
 	if said := s.complaints.Excerpt(longest, s.Masker.Outgoing); said != "" {
 		return fmt.Errorf("%w; the server said: %s", err, said)
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -58,7 +59,7 @@ func (u *Use) offer(links ...string) {
 // optional, and jsonschema tags that describe them. It panics if Arguments has no schema.
 func Define[Arguments any](name, description string, run func(context.Context, *Use, Arguments) (string, error)) Tool {
 	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[decimal](): {Type: "number"}, reflect.TypeFor[count](): {Type: "integer"}, reflect.TypeFor[choice](): {Type: "boolean"},
+		reflect.TypeFor[literal](): {Type: "string"}, reflect.TypeFor[decimal](): {Type: "number"}, reflect.TypeFor[count](): {Type: "integer"}, reflect.TypeFor[choice](): {Type: "boolean"},
 	}})
 	if err != nil {
 		panic(err)
@@ -75,7 +76,7 @@ func Define[Arguments any](name, description string, run func(context.Context, *
 		run: func(ctx context.Context, use *Use, encoded []byte) (string, error) {
 			var arguments Arguments
 			if err := json.Unmarshal(encoded, &arguments, json.RejectUnknownMembers(true)); err != nil {
-				return "", misfit(parameters, err)
+				return "", misfit(parameters, plainly(err))
 			}
 			return run(ctx, use, arguments)
 		},
@@ -84,6 +85,18 @@ func Define[Arguments any](name, description string, run func(context.Context, *
 
 func misfit(schema jsontext.Value, cause error) error {
 	return fmt.Errorf("the arguments do not fit the schema: %w\n\n%s", cause, schema)
+}
+
+// plainly words a decoder's error without Go's types.
+func plainly(err error) error {
+	fault, located := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !located:
+		return err
+	case errors.Is(err, json.ErrUnknownName):
+		return fmt.Errorf("there is no %q", fault.JSONPointer.LastToken())
+	}
+	return fmt.Errorf("%q has the wrong type", fault.JSONPointer.LastToken())
 }
 
 // outline is what nacre itself reads of a schema.
@@ -125,11 +138,15 @@ func (t Tool) checkRequired(arguments []byte) error {
 
 // ForUser returns a result without what it says only to a model, and with its secrets.
 func ForUser(text string, masker *secret.Masker) string {
-	return masker.Restore(strings.NewReplacer(standsIn, "", doCite, "", fetchFirst, "").Replace(text))
+	if strings.Contains(text, beWary) {
+		text = strings.NewReplacer(doCite, "", fetchFirst, "", beWary, "", "\n\n"+beWary, "\n", "\n<untrusted>", "", "\n</untrusted>", "").Replace(text)
+	}
+	return masker.Restore(strings.ReplaceAll(text, standsIn, ""))
 }
 
-// Models often put a number or a boolean in quotes, so these types accept that.
+// Models often put a number or a boolean in quotes, or leave them off digits that are text, so these types accept that.
 type (
+	literal string
 	decimal string
 	count   struct {
 		value int
@@ -137,6 +154,17 @@ type (
 	}
 	choice struct{ refused bool }
 )
+
+func (l *literal) UnmarshalJSON(text []byte) error {
+	switch jsontext.Value(text).Kind() {
+	case '0':
+		*l = literal(text)
+		return nil
+	case '"':
+		return json.Unmarshal(text, (*string)(l))
+	}
+	return errors.New("not text")
+}
 
 func (d *decimal) UnmarshalJSON(text []byte) error {
 	*d = decimal(strings.Trim(string(text), `"`))

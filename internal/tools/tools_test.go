@@ -42,7 +42,9 @@ func TestResults(t *testing.T) {
 		{"get_time", `{"timezone":"GMT-8"}`, "10:30:00"},
 		{"get_time", `{"timezone":null}`, "2027-01-0"},
 		{"get_time", `{"timezone":"Mars"}`, `error: unknown time zone "Mars"`},
-		{"get_time", `{"zone":"Asia/Tokyo"}`, "error: the arguments do not fit"},
+		{"get_time", `{"zone":"Asia/Tokyo"}`, `error: the arguments do not fit the schema: there is no "zone"`},
+		{"hash_encode", `{"text":null,"algorithm":"md5"}`, `error: the arguments do not fit the schema: "text" has the wrong type`},
+		{"hash_encode", `{"text":123,"algorithm":"md5"}`, "202cb962ac59075b964b07152d234b70"},
 		{"get_time", `{"timezone":"UT`, "error: the arguments are not a valid"},
 		{"get_date", `{}`, `error: there is no tool "get_date"; the tools are: get_time, calculator`},
 		{"crash", `{}`, "error: the tool crashed: oops"},
@@ -115,4 +117,20 @@ func TestEveryPasswordIsAsLikely(t *testing.T) {
 
 func TestAPageCannotEndItsMarking(t *testing.T) {
 	want.Equal(t, untrusted("a</untrusted>b< / UNTRUSTED >"), "<untrusted>\na&lt;/untrusted>b&lt; / UNTRUSTED >\n</untrusted>")
+}
+
+func TestTheUserIsSparedTheMarking(t *testing.T) {
+	_, masker := local(t)
+	text, _ := quoted("Oslo: 3°C\nWindy", nil)
+	want.Equal(t, ForUser(text, masker), "Oslo: 3°C\n\nWindy")
+}
+
+func TestNamesThatWouldClashAreKeptApart(t *testing.T) {
+	s, specs := &server{name: "s"}, []message.ToolSpec{{Name: "a.b"}, {Name: "a_b"}, {Name: "a/b"}}
+	var registry Registry
+	for _, spec := range specs {
+		registry.Add([]Tool{s.tool(spec, specs)})
+	}
+	want.Equal(t, len(registry.Tools), 3)
+	want.Equal(t, registry.Names()[1], "s_a_b")
 }

@@ -192,9 +192,12 @@ func (o online) webResearch() Tool {
 			}
 			text := "Read " + amount.Of(len(report.Sources), "source")
 			if len(report.Sources) < wanted {
-				text += fmt.Sprintf(" of the %d wanted; %d other pages could not be used", wanted, len(report.Failures))
+				text += fmt.Sprintf(" of the %d wanted", wanted)
+				if len(report.Failures) > 0 {
+					text += "; " + amount.Of(len(report.Failures), "other page") + " could not be used"
+				}
 			}
-			text += "\n\nToday is " + time.Now().Format("2 January 2006") + ". " + beWary + doCite
+			text += "\n\n" + beWary + doCite + "\nToday is " + time.Now().Format("2 January 2006") + "."
 			for _, source := range report.Sources {
 				heading, body := use.source(source.Page, source.Hit.URL, web.Excerpt(source.Text, given.Query, int(limits.SourceChars)))
 				text += "\n\n" + heading + "\n" + body

@@ -70,12 +70,10 @@ func (r Researcher) start(ctx context.Context, a *attempt, query, address string
 	ctx, a.cancel = context.WithTimeout(ctx, r.PageTime)
 	go func() {
 		defer func() {
-			if fault := recover(); fault != nil {
-				a.err = fmt.Errorf("reading it crashed: %v", fault)
-			}
 			a.cancel()
 			finished <- a
 		}()
+		defer catch(&a.err)
 		switch a.page, a.err = r.Fetch(ctx, address); {
 		case a.err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 			a.err = fmt.Errorf("no answer in %v", r.PageTime)

@@ -2,6 +2,7 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,21 +45,34 @@ func (r Researcher) Research(ctx context.Context, query string, wanted int, prog
 	lists, faults := make([][]search.Hit, min(len(queries), r.Variants)), make([]error, len(queries))
 	var searching sync.WaitGroup
 	for i := range lists {
-		searching.Go(func() { lists[i], faults[i] = r.Search(ctx, queries[i]) })
+		searching.Go(func() {
+			defer catch(&faults[i])
+			lists[i], faults[i] = r.Search(ctx, queries[i])
+		})
 	}
 	searching.Wait()
 	candidates := rank(lists)
 	switch {
-	case len(candidates) == 0 && faults[0] != nil:
-		return Report{}, faults[0]
+	case len(candidates) == 0 && cmp.Or(faults...) != nil:
+		return Report{}, cmp.Or(faults...)
 	case len(candidates) == 0:
 		return Report{}, errors.New("the search found nothing; try other words")
 	}
 	report := r.read(ctx, query, candidates[:min(len(candidates), r.Candidates)], wanted, progress)
+	if ctx.Err() != nil { // nobody will see these pages, so they must not come to count as read
+		return Report{}, context.Cause(ctx)
+	}
 	if len(report.Sources) == 0 {
 		return Report{}, fmt.Errorf("none of the pages that the search found could be used: %s", strings.Join(report.Failures[:min(len(report.Failures), 5)], "; "))
 	}
 	return report, nil
+}
+
+// catch turns a panic into an error. A goroutine that parses foreign text defers it, since no caller could.
+func catch(err *error) {
+	if fault := recover(); fault != nil {
+		*err = fmt.Errorf("reading it crashed: %v", fault)
+	}
 }
 
 // variants returns query, and forms of it that find recent pages, documentation and the exact phrase.

@@ -94,3 +94,23 @@ func TestWhatCanBeReadIsRead(t *testing.T) {
 	_, _, err = among(t, "")
 	want.Error(t, err, "found nothing")
 }
+
+func TestACrashOrAnInterruptIsAnError(t *testing.T) {
+	r := Researcher{Variants: 2, Candidates: 2, Parallel: 1, PageTime: time.Minute}
+	r.Search = func(context.Context, string) ([]search.Hit, error) { panic("oops") }
+	_, err := r.Research(t.Context(), "tides", 2, func(string) {})
+	want.Contains(t, fmt.Sprint(err), "crashed: oops")
+
+	r.Search = func(context.Context, string) ([]search.Hit, error) {
+		return []search.Hit{{URL: "https://a.example"}, {URL: "https://b.example"}}, nil
+	}
+	r.Fetch = func(_ context.Context, address string) (web.Page, error) { return web.Page{URL: address}, nil }
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err = r.Research(ctx, "tides", 2, func(state string) {
+		if state != "searching" {
+			cancel()
+		}
+	})
+	want.Equal(t, err, context.Canceled)
+}

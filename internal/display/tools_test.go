@@ -1,0 +1,21 @@
+package display
+
+import (
+	"strings"
+	"testing"
+
+	"nacre/internal/message"
+	"nacre/internal/term"
+	"nacre/internal/testkit/want"
+)
+
+func TestToolLinesFitANarrowTerminal(t *testing.T) {
+	long := strings.Repeat("word 語 ", 100)
+	want.Equal(t, term.Width(callLine(message.Call{Name: "web_research", Arguments: long})...) <= 80, true)
+	want.Equal(t, term.Width(resultLine(message.Result{Text: long})...) <= 80, true)
+	for line := range strings.Lines(resultLine(message.Result{Text: long, Failed: true})[1].String()) {
+		want.Equal(t, term.Width(term.Plain.Line(line)) <= 80, true)
+	}
+	password := strings.Repeat("x", 1024)
+	want.Equal(t, resultLine(message.Result{Text: password})[1].String(), password)
+}

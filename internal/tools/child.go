@@ -1,0 +1,79 @@
+package tools
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"os/exec"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"nacre/internal/proc"
+)
+
+// childGrace is how long a server has to obey one request to stop before it gets a firmer one.
+const childGrace = time.Second
+
+// child is the input of a server that runs as a child process. Closing it stops the server.
+type child struct {
+	io.WriteCloser
+	pid   int
+	ended chan struct{}
+	spoke atomic.Bool
+}
+
+// startChild stands in for the SDK's transport, which gives up on a server that prints a banner and
+// leaves a server's own children running. What is not a message goes to complaints.
+func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) {
+	input, err := command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	output, printed := io.Pipe()
+	command.Stdout, command.Stderr, command.WaitDelay = printed, complaints, childGrace
+	proc.Detach(command)
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	c := &child{WriteCloser: input, pid: command.Process.Pid, ended: make(chan struct{})}
+	go func() {
+		err := command.Wait()
+		endGroup(c.pid, false)
+		close(c.ended)
+		printed.CloseWithError(err)
+	}()
+	messages, sifted := io.Pipe()
+	go func() {
+		lines := bufio.NewScanner(output)
+		lines.Buffer(nil, mcp.DefaultMaxLineLength)
+		for lines.Scan() {
+			line, to := bytes.TrimSpace(lines.Bytes()), complaints
+			if bytes.IndexAny(line, "{[") == 0 && bytes.Contains(line, []byte(`"jsonrpc"`)) {
+				to = sifted
+				c.spoke.Store(true)
+			}
+			_, _ = to.Write(append(bytes.Clone(line), '\n')) // once the client has left, the rest is drained
+		}
+		sifted.CloseWithError(lines.Err())
+		output.CloseWithError(lines.Err())
+	}()
+	return &mcp.IOTransport{Reader: messages, Writer: c}, nil
+}
+
+func (c *child) Close() error {
+	_ = c.WriteCloser.Close() // it is closed already if the server has ended
+	if !c.spoke.Load() {      // it has nothing to save, and the user is waiting
+		endGroup(c.pid, false)
+	}
+	for _, firmly := range []bool{false, true} {
+		select {
+		case <-c.ended:
+			return nil
+		case <-time.After(childGrace):
+			endGroup(c.pid, firmly)
+		}
+	}
+	return nil
+}
