@@ -182,5 +182,6 @@ func TestAnUntidyMCPServerInALooseConfig(t *testing.T) {
 
 func TestTheListOfToolsFitsTheTerminal(t *testing.T) {
 	m := newMachine(t)
-	m.startProgram(m.nacre, "tool").shows("get_time  timezone?\n  Get the current date and time\n").exits(0)
+	m.columns = 60
+	m.start("tool").shows("get_time      Get the current date and time. Takes timezone?\n", "any size. Takes expression\n").exits(0)
 }

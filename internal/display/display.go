@@ -77,10 +77,10 @@ func (a *Answer) Part(part message.Part) error {
 	switch {
 	case part.Call != nil:
 		a.endPassage()
-		aside.Line(callLine(*part.Call)...)
+		aside.Line(callLine(aside, *part.Call)...)
 		a.spin()
 	case part.Result != nil:
-		aside.Line(resultLine(*part.Result)...)
+		aside.Line(resultLine(aside, *part.Result)...)
 		a.spin()
 	case a.out == nil:
 		return nil

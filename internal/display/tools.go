@@ -39,18 +39,17 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern string)
 	return err
 }
 
-// lineColumns is the width that the lines of a call and its result keep to.
-const lineColumns = 80
-
-func callLine(call message.Call) []term.Span {
-	return term.Clip([]term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}, lineColumns, "…")
+func callLine(out *term.Output, call message.Call) []term.Span {
+	columns, _ := out.Size()
+	return term.Clip([]term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}, columns, "…")
 }
 
 // resultLine has more room for an error, and for a single value such as a password, of which a part is no use.
-func resultLine(result message.Result) []term.Span {
+func resultLine(out *term.Output, result message.Result) []term.Span {
+	columns, _ := out.Size()
 	const longestValue, errorLines, indent = 1024, 3, "    "
 	summary, _, _ := strings.Cut(strings.TrimSpace(result.Text), "\n\n")
-	arrow, room := term.Tool.Text("  → "), lineColumns-len(indent)
+	arrow, room := term.Tool.Text("  → "), max(columns-len(indent), 1)
 	switch {
 	case result.Failed:
 		cause := term.Clip([]term.Span{term.Plain.Line(summary)}, errorLines*room, "…")[0].String()
@@ -58,5 +57,5 @@ func resultLine(result message.Result) []term.Span {
 	case len(summary) <= longestValue && !strings.ContainsAny(summary, " \n"):
 		return []term.Span{arrow, term.Dim.Line(summary)}
 	}
-	return term.Clip([]term.Span{arrow, term.Dim.Line(Brief(summary))}, lineColumns, "…")
+	return term.Clip([]term.Span{arrow, term.Dim.Line(Brief(summary))}, columns, "…")
 }

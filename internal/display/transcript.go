@@ -49,10 +49,10 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 			text.close()
 		}
 		for _, call := range m.Calls() {
-			out.Line(callLine(call)...)
+			out.Line(callLine(out, call)...)
 		}
 		for _, result := range m.Results() {
-			out.Line(resultLine(result)...)
+			out.Line(resultLine(out, result)...)
 		}
 	}
 }
