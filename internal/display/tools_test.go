@@ -1,6 +1,8 @@
 package display
 
 import (
+	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -10,12 +12,13 @@ import (
 )
 
 func TestToolLinesFitANarrowTerminal(t *testing.T) {
+	out := term.NewStreams(nil, io.Discard, io.Discard, os.Getenv).Out
 	long := strings.Repeat("word 語 ", 100)
-	want.Equal(t, term.Width(callLine(message.Call{Name: "web_research", Arguments: long})...) <= 80, true)
-	want.Equal(t, term.Width(resultLine(message.Result{Text: long})...) <= 80, true)
-	for line := range strings.Lines(resultLine(message.Result{Text: long, Failed: true})[1].String()) {
+	want.Equal(t, term.Width(callLine(out, message.Call{Name: "web_research", Arguments: long})...) <= 80, true)
+	want.Equal(t, term.Width(resultLine(out, message.Result{Text: long})...) <= 80, true)
+	for line := range strings.Lines(resultLine(out, message.Result{Text: long, Failed: true})[1].String()) {
 		want.Equal(t, term.Width(term.Plain.Line(line)) <= 80, true)
 	}
 	password := strings.Repeat("x", 1024)
-	want.Equal(t, resultLine(message.Result{Text: password})[1].String(), password)
+	want.Equal(t, resultLine(out, message.Result{Text: password})[1].String(), password)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Each of these prints the names that the shell cannot run. The source and the names are passed
@@ -96,4 +97,16 @@ func (s *Shell) Knows(ctx context.Context, name string) bool {
 		return err == nil && len(missing) == 0
 	}
 	return len(s.lookUp(ctx, []string{name})) == 0
+}
+
+// callsOneProgram reports whether source is an installed program and plain words, which spares starting a shell to ask.
+func callsOneProgram(source string) bool {
+	plain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" _-./:=,+@", r)
+	}
+	if words := strings.Fields(source); len(words) > 0 && strings.TrimFunc(source, plain) == "" {
+		_, err := exec.LookPath(words[0])
+		return err == nil
+	}
+	return false
 }

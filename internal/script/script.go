@@ -54,6 +54,9 @@ func (s *Shell) inspect(ctx context.Context, source string) Report {
 		report.Syntax = err
 		return report
 	}
+	if err == nil && !s.powerShell() && callsOneProgram(source) {
+		return report
+	}
 	if err != nil { // a dialect that only the shell itself can read still begins with a program
 		first, _, _ := strings.Cut(strings.TrimSpace(source), " ")
 		tree, _ = s.parse(first)
