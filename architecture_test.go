@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
 	{"cite", "config", "host", "picture", "proc", "secret", "term"},
 	{"lineedit"},
-	{"amount", "bounded", "change", "key", "lazy", "message", "near", "network", "problem", "safetext", "store"},
+	{"amount", "bounded", "change", "key", "lazy", "message", "near", "network", "problem", "safetext", "store", "worker"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.

@@ -3,11 +3,12 @@ package proc
 import (
 	"bytes"
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/worker"
 )
 
 // KeyMode is how a terminal treats what is typed.
@@ -35,7 +36,7 @@ func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	typed := make(chan []byte, 64)
-	var listeners sync.WaitGroup
+	var listeners worker.Group
 	listeners.Go(func() {
 		terminal.OnResize(ctx, func() { _ = k.process.pty.Resize(terminal.Size()) })
 	})
@@ -60,9 +61,9 @@ func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 		}
 	}()
 	return func() {
+		defer restore()
 		cancel()
 		listeners.Wait()
-		restore()
 	}
 }
 

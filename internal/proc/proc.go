@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"nacre/internal/problem"
+	"nacre/internal/worker"
 )
 
 // Terminal is the user's terminal, which the child is connected to while it runs. Once a write
@@ -73,13 +74,15 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 		disconnect = keys.connect(r.Terminal)
 	}
 	var result Result
+	var supervising worker.Group
 	ended := make(chan struct{})
-	go func() {
+	supervising.Go(func() {
 		defer close(ended)
 		defer disconnect() // not after the relay, which a stalled reader can hold up
 		result = r.supervise(ctx, process, keys, capture)
-	}()
+	})
 	relay(process.outputs, capture, ended)
+	supervising.Wait()
 
 	var hungUp error // the command may fail on that before any signal reaches us
 	if process.pty != nil {

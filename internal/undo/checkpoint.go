@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"nacre/internal/worker"
 )
 
 // Request is a command that is about to run.
@@ -55,10 +57,12 @@ func (c *Checkpoint) save(ctx context.Context, saver *saver) (err error) {
 	s, h := c.store, c.header
 	inTime, cancel := context.WithDeadline(ctx, h.Time.Add(s.Budget.Time))
 	defer cancel()
-	loading := make(chan *cache, 1)
-	go func() { loading <- s.loadCache(c.reach.roots()) }()
+	var cache *cache
+	var loading worker.Group
+	loading.Go(func() { cache = s.loadCache(c.reach.roots()) })
 	before, refused := s.scan(ctx, c.reach, h.Time)
-	jobs, cache := s.allot(before, c.reach), <-loading
+	jobs := s.allot(before, c.reach)
+	loading.Wait()
 	if err := cmp.Or(saver.save(inTime, cache.reuse(jobs)), ctx.Err()); err != nil {
 		return err
 	}

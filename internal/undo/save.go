@@ -34,13 +34,13 @@ type packer struct {
 }
 
 func (s Store) newSaver() *saver {
-	return &saver{s, slices.Repeat([]packer{{store: s}}, workers())}
+	return &saver{s, slices.Repeat([]packer{{store: s}}, lanes())}
 }
 
 // save does the jobs in order. Those that are left when ctx ends get a gap.
 func (s *saver) save(ctx context.Context, jobs []job) (err error) {
-	inParallel(len(jobs), func(worker, i int) {
-		if p := &s.packers[worker]; p.err == nil {
+	inParallel(len(jobs), func(lane, i int) {
+		if p := &s.packers[lane]; p.err == nil {
 			p.save(ctx, jobs[i])
 		}
 	})

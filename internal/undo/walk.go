@@ -6,9 +6,10 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"nacre/internal/worker"
 )
 
 // walker lists folders into a snapshot, shallow before deep, until it runs out of room or time. The
@@ -119,16 +120,16 @@ func (w *walker) list(path string, limit int) (l listing) {
 	return l
 }
 
-func workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+func lanes() int { return min(runtime.GOMAXPROCS(0), 8) }
 
-// inParallel calls do for each index below count, starting them in order, on up to workers() goroutines.
-func inParallel(count int, do func(worker, index int)) {
+// inParallel calls do for each index below count, starting them in order, on up to lanes() goroutines.
+func inParallel(count int, do func(lane, index int)) {
 	var next atomic.Int64
-	var group sync.WaitGroup
-	for worker := range min(workers(), count) {
+	var group worker.Group
+	for lane := range min(lanes(), count) {
 		group.Go(func() {
 			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				do(worker, i)
+				do(lane, i)
 			}
 		})
 	}
