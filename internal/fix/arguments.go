@@ -87,37 +87,10 @@ func (a *attempt) closeSed(m match) string {
 	return edited.line
 }
 
-// pullFirst pulls from where a push was going, without the flags, which mean other things to pull.
-func (a *attempt) pullFirst(m match) string {
-	step := a.line[m.program.start:m.anchor.start] + "pull"
-	for _, operand := range m.operands() {
-		if strings.Contains(operand.text, ":") { // a refspec would be read backwards
-			return ""
-		}
-		if operand.start > m.anchor.start {
-			step += " " + a.source(operand.span)
-		}
-	}
-	return a.precede(m.call, step)
-}
-
 func (a *attempt) addScheme(m match) string {
 	host, _, _ := strings.Cut(m.last().text, "/")
 	if !a.missing(host) || strings.Contains(host, ":") || !strings.HasPrefix(host, "www.") && !among("domains", path.Ext(host)) || !m.last().plain {
 		return ""
 	}
 	return a.replace(m.last(), "http://"+m.last().text)
-}
-
-// leaveBranch checks out the trunk first.
-func (a *attempt) leaveBranch(m match) string {
-	if m.has("main", "master") {
-		return ""
-	}
-	for _, trunk := range []string{"main", "master"} {
-		if a.stat(".git/refs/heads/"+trunk) != nil || trunk == "master" && a.secondhand() {
-			return a.precede(m.call, "git checkout "+trunk)
-		}
-	}
-	return ""
 }

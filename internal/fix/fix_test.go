@@ -126,6 +126,21 @@ func TestSilence(t *testing.T) {
 	}
 }
 
+func TestAnUpstreamNeedsARemote(t *testing.T) {
+	f := scratch(t)
+	pull := func(remote string) string {
+		return suggest(f, "git pull", "There is no tracking information for the current branch.\n\n    git branch --set-upstream-to="+remote+"/<branch> topic\n")
+	}
+	want.Equal(t, pull("fork"), "git branch --set-upstream-to=fork/topic topic && git pull")
+	config := filepath.Join(f.Dir, ".git", "config")
+	want.NoError(t, os.Mkdir(filepath.Dir(config), 0o755))
+	want.NoError(t, os.WriteFile(config, []byte("[core]\n"), 0o644))
+	f.Dir = filepath.Join(f.Dir, "src")
+	want.Equal(t, pull("<remote>"), "")
+	want.NoError(t, os.WriteFile(config, []byte("[remote \"fork\"]\n[remote \"origin\"]\n"), 0o644))
+	want.Equal(t, pull("<remote>"), "git branch --set-upstream-to=origin/topic topic && git pull")
+}
+
 func TestHistoryDecidesATie(t *testing.T) {
 	f := scratch(t)
 	want.Equal(t, suggest(f, "gt", ""), "git")

@@ -54,6 +54,8 @@ func (a *attempt) edit(verb string, m match) string {
 		return a.splice(m.sudo, "")
 	case "close-sed":
 		return a.closeSed(m)
+	case "track":
+		return a.track(m)
 	case "pull":
 		return a.pullFirst(m)
 	}
