@@ -32,6 +32,9 @@ func newDisk() disk {
 func (d *disk) stat(file string) node {
 	found, seen := d.nodes[file]
 	if !seen {
+		if above, seen := d.nodes[file[:max(strings.LastIndexByte(file, '/'), 0)]]; seen && !above.exists {
+			return node{}
+		}
 		if info, err := os.Lstat(file); err == nil {
 			found = node{exists: true, mode: info.Mode().Type()}
 		}
