@@ -59,7 +59,7 @@ func digestFrom(source io.ReadCloser, err error) digest {
 func openFile(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|openFlags, 0) }
 
 func create(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|openFlags, privateFile)
 }
 
 // newBlobName returns a name that begins with the time, in Unix seconds.
@@ -104,7 +104,7 @@ func (s Store) openSaved(n *node) (io.ReadCloser, error) {
 	}
 	data := []byte{}
 	if n.blob != "" {
-		blob, err := os.Open(s.blobPath(n.blob))
+		blob, err := openFile(s.blobPath(n.blob))
 		if err != nil || n.storage != packed {
 			return blob, err
 		}
