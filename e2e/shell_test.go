@@ -35,6 +35,27 @@ func TestItIsTheUsersOwnShell(t *testing.T) {
 	})
 }
 
+func TestAScriptLeavesItsLastArgument(t *testing.T) {
+	inEachShell(t, replies(offers("mkdir made"), offers("set -e; true; true other")), func(t *testing.T, u *shellUser) {
+		if u.name == "fish" {
+			t.Skip("fish has no such parameter")
+		}
+		u.assisted().accepts().does(`echo "[$_]"`, "[made]")
+		u.does("true before").accepts().does(`echo "[$_]"`, "[before]").quit() // as after any subshell
+	})
+}
+
+func TestAShellThatExpandsNoAliases(t *testing.T) {
+	inEachShell(t, replies(offers("rm notes")), func(t *testing.T, u *shellUser) {
+		if u.name == "fish" {
+			t.Skip("fish has no such option")
+		}
+		u.rc = "alias rm=echo; " + u.either("shopt -u expand_aliases", "unsetopt aliases", "")
+		u.assisted().enter("ASK() do it").replies("n", "risky: deletes notes")
+		u.does(u.either("shopt -p expand_aliases || :", "echo $options[aliases]", ""), u.either("-u", "off", "")).quit()
+	})
+}
+
 func TestALoginShellReadsItsFiles(t *testing.T) {
 	inEachShell(t, nil, func(_ *testing.T, u *shellUser) {
 		u.write(filepath.Join(u.home, ".bash_profile"), ". ~/.bashrc; KIND=login")

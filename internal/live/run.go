@@ -13,7 +13,7 @@ import (
 	"nacre/internal/script"
 )
 
-// scriptLine ends the line that runs a script. In bash and zsh scriptKey puts it there, since the user
+// scriptLine is in the line that runs a script. In bash and zsh scriptKey puts it there, since the user
 // may have rebound any of its characters.
 const scriptLine, scriptKey = `eval "$__nacre_go"`, "\x1b[6973;1~"
 
@@ -82,6 +82,10 @@ func (s *Session) removeState() { _, _ = os.Remove(s.stateFile()), os.Remove(s.d
 // $__nacre_script. The code is short because the shell shows it as the name of a stopped job.
 func (s *Session) wrap(in *script.Shell, source string, state script.State) (code, value string) {
 	const evaluate = `builtin eval "$__nacre_script"`
+	keepLast := "\n" + `__nacre_keep $? "$_"`
+	if strings.HasSuffix(strings.TrimSuffix(source, "\n"), `\`) { // it would be read as a continuation
+		keepLast = ""
+	}
 	needs := in.Needs(source, state)
 	kept := in.KeepState(source, s.stateFile(), needs.Definitions+" >| "+script.Quote(in.Name, s.definitionsFile()))
 	switch {
@@ -92,9 +96,9 @@ func (s *Session) wrap(in *script.Shell, source string, state script.State) (cod
 	case needs.Subshell, strings.Contains(source, "exit") && s.Customs().Define("exit").Exists(): // the hooks cannot stand in for the user's own
 		return "(" + evaluate + "); __nacre_carry $?", kept
 	case needs.ReadsFiles: // in a condition, a "set -e" in such a file has no effect
-		return evaluate + " && builtin true", source
+		return evaluate + " && builtin true", source + keepLast
 	}
-	return evaluate, source
+	return evaluate, source + keepLast
 }
 
 // carryBack gives the shell the folder, variables and definitions that a subshell ended with.

@@ -137,7 +137,7 @@ func (f *follower) marked(m mark) (Turn, bool) {
 
 func (f *follower) begin(line string) {
 	f.line, f.running, f.finished = line, false, false
-	scripted := strings.HasSuffix(line, scriptLine)
+	scripted := strings.Contains(line, scriptLine)
 	f.private, f.hiding = strings.HasPrefix(line, " ") && !scripted, f.hiding && scripted
 	if f.turn = (Turn{}); !f.private {
 		f.turn = Turn{Command: line, Output: &proc.Capture{}, scripted: scripted}

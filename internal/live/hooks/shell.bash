@@ -73,9 +73,9 @@ __nacre_attach() {
 	return "${1-0}"
 } 2>/dev/null
 
-# Has comments recognised for one line.
-__nacre_comments() {
-	builtin shopt -q interactive_comments || { builtin shopt -s interactive_comments; __nacre_undo+='builtin shopt -u interactive_comments; '; }
+# Sets an option for one line.
+__nacre_option() {
+	builtin shopt -q "$1" || { builtin shopt -s "$1"; __nacre_undo+="builtin shopt -u $1; "; }
 }
 
 # Sets an alias for one line.
@@ -83,6 +83,7 @@ __nacre_alias() {
 	local before=${BASH_ALIASES[$1]-}
 	__nacre_undo+="builtin unalias $1 2>/dev/null; ${before:+builtin alias $1=${before@Q};} "
 	builtin alias "$1=$2"
+	__nacre_option expand_aliases
 }
 
 # Enter calls this first. A command substitution here would corrupt bash's parser.
@@ -101,8 +102,8 @@ __nacre_enter() {
 			[[ $'\n'${READLINE_LINE# } == *$'\n'"$verb()"* ]] || continue
 			[[ ${READLINE_LINE# } != "$verb()"* ]] || READLINE_LINE=${READLINE_LINE//$'\n'/ }
 			# The alias ends at the parenthesis and makes a comment of the rest, so the line stays as it was typed.
-			__nacre_alias "$verb" '__nacre_verb #'
-			__nacre_comments
+			__nacre_alias "$verb" '__nacre_verb "$_" #'
+			__nacre_option interactive_comments
 			[[ $- != *H* ]] || { builtin set +H; __nacre_undo+='builtin set -H; '; }
 		done
 		;;
@@ -120,7 +121,13 @@ __nacre_fix_key() {
 	__nacre_enter
 }
 
-__nacre_script_key() { READLINE_LINE=' builtin eval "$__nacre_go"'; }
+__nacre_script_key() { READLINE_LINE=' __nacre_keep 0 "$_"; builtin eval "$__nacre_go"; __nacre_attach $? "$__nacre_last"'; }
+
+# Keeps a script's last argument, which its line then leaves in $_. It returns $1.
+__nacre_keep() {
+	__nacre_last=$2
+	return "$1"
+} 2>/dev/null
 
 __nacre_carry() {
 	__nacre_serve R "$1"
@@ -129,8 +136,8 @@ __nacre_carry() {
 
 # Takes the code to run at the next prompt, the script that it evaluates, and its text for the history.
 __nacre_take() {
-	__nacre_go=$1'; __nacre_attach $?' __nacre_script=$2 __nacre_wait=1
-	__nacre_comments
+	__nacre_go=$1 __nacre_script=$2 __nacre_wait=1
+	__nacre_option interactive_comments
 	builtin history -s -- "$3"
 	__nacre_ignored=${HISTIGNORE-} HISTIGNORE='*__nacre_go*'
 	__nacre_undo+='HISTIGNORE=$__nacre_ignored __nacre_go= __nacre_script=; '
@@ -143,7 +150,7 @@ __nacre_take() {
 }
 
 __nacre_define() {
-	builtin printf '%s\0' "${BASH_ALIASES[$1]-}"
+	if builtin shopt -q expand_aliases; then builtin printf '%s\0' "${BASH_ALIASES[$1]-}"; else builtin printf '\0'; fi
 	builtin declare -f -- "$1"
 }
 __nacre_names() { builtin compgen -abk -A function; }

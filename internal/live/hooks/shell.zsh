@@ -111,14 +111,20 @@ __nacre_fix_key() {
 
 __nacre_keeps_history() { { [[ $1 != *__nacre_go* ]] } 2>/dev/null }
 
-__nacre_script_key() { BUFFER=' nocorrect builtin eval "$__nacre_go"'; }
+__nacre_script_key() { BUFFER=' __nacre_keep 0 "$_"; nocorrect builtin eval "$__nacre_go"; __nacre_attach $? "$__nacre_last"'; }
+
+# Keeps a script's last argument, which its line then leaves in $_. It returns $1.
+__nacre_keep() { {
+	typeset -g __nacre_last=$2
+	return $1
+} 2>/dev/null }
 
 # Takes the code to run at the next prompt, the script that it evaluates, and its text for the history.
 __nacre_take() {
 	local keymap
 	for keymap in main vicmd; do bindkey -M $keymap '\e[6973;1~' __nacre_script_key; done
 	typeset -g __nacre_script=$2 __nacre_shown=$3 __nacre_wait=1
-	typeset -g __nacre_go='builtin print -rs -- "$__nacre_shown"; '$1'; __nacre_attach $?'
+	typeset -g __nacre_go='builtin print -rs -- "$__nacre_shown"; '$1
 	__nacre_undo+='__nacre_go= __nacre_script=; '
 	if [[ -o errexit ]]; then __nacre_undo+='builtin setopt errexit; '; else __nacre_undo+='builtin unsetopt errexit; '; fi
 	builtin unsetopt errexit
@@ -130,7 +136,7 @@ __nacre_take() {
 }
 
 __nacre_define() {
-	builtin printf '%s\0' "${aliases[$1]-}"
+	if [[ -o aliases ]]; then builtin printf '%s\0' "${aliases[$1]-}"; else builtin printf '\0'; fi
 	builtin functions -- "$1"
 }
 __nacre_names() { builtin print -rl -- ${(k)aliases[@]} ${(k)builtins[@]} ${(k)reswords[@]} ${(k)functions[@]}; }
