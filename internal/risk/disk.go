@@ -15,6 +15,7 @@ import (
 type disk struct {
 	nodes    map[string]node
 	listings map[string][]entry
+	reals    map[string]string // of folders
 	globs    map[globKey]*regexp.Regexp
 }
 
@@ -26,7 +27,7 @@ type node struct {
 }
 
 func newDisk() disk {
-	return disk{map[string]node{}, map[string][]entry{}, map[globKey]*regexp.Regexp{}}
+	return disk{map[string]node{}, map[string][]entry{}, map[string]string{}, map[globKey]*regexp.Regexp{}}
 }
 
 func (d *disk) stat(file string) node {
@@ -65,8 +66,24 @@ func (d *disk) list(folder string) []entry {
 func (d *disk) isFolder(file string) bool { return d.stat(d.real(file)).mode.IsDir() }
 
 // real returns an absolute path with every link in it followed.
-func (d *disk) real(file string) string {
-	return resolve(file, true, func(at string) string { return d.stat(at).link })
+func (d *disk) real(file string) string { return d.resolve(file, true) }
+
+// resolve follows the links that are there now. The files of one folder share the work for it.
+func (d *disk) resolve(file string, lastToo bool) string {
+	linkAt := func(at string) string { return d.stat(at).link }
+	folder, name := path.Split(file)
+	if name == "" || name == "." || name == ".." {
+		return resolve(file, lastToo, linkAt)
+	}
+	real, seen := d.reals[folder]
+	if !seen {
+		real = strings.TrimSuffix(resolve(folder, true, linkAt), "/") + "/"
+		d.reals[folder] = real
+	}
+	if joined := real + name; !lastToo || linkAt(joined) == "" {
+		return joined
+	}
+	return resolve(file, lastToo, linkAt)
 }
 
 // resolve follows the links in an absolute path as the kernel does, whether or not the path exists.

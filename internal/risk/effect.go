@@ -52,7 +52,8 @@ type footprint struct {
 	placements map[string]placement
 	folders    map[string]bool // that the command may make
 	vacated    map[string]bool // that it may delete or move away
-	settled    []effect        // the changes, with their links followed
+	watched    map[string]bool
+	settled    []effect // the changes, with their links followed
 
 	arrivedAt   []string // where the last cd leads if it works
 	vague       bool     // some of the changes are to paths with holes
@@ -63,6 +64,7 @@ func newFootprint() footprint {
 	return footprint{
 		plans: plans{added: map[string][]entry{}, murky: map[string]bool{}},
 		seen:  map[effect]bool{}, placements: map[string]placement{}, folders: map[string]bool{}, vacated: map[string]bool{},
+		watched: map[string]bool{},
 	}
 }
 
@@ -153,8 +155,8 @@ func (w *walker) watchHere() {
 }
 
 func (w *walker) watch(folder string) {
-	if !slices.Contains(w.Watch, folder) {
-		w.Watch = append(w.Watch, folder)
+	if !w.watched[folder] {
+		w.watched[folder], w.Watch = true, append(w.Watch, folder)
 	}
 }
 
@@ -167,7 +169,7 @@ func (w *walker) resolved(e effect) []string {
 	if !strings.HasPrefix(e.path, "/") {
 		return []string{e.path}
 	}
-	now := resolve(e.path, e.followsLinks(), func(at string) string { return w.world.stat(at).link })
+	now := w.world.resolve(e.path, e.followsLinks())
 	if len(w.placements) == 0 {
 		return []string{now}
 	}

@@ -13,8 +13,10 @@ func (w *walker) find(c *call) stream {
 			w.doubt("gives find a word that is not known until it runs, and could be an action")
 		} else {
 			w.doubt("nacre does not know what find does with " + shown(word))
-			w.suspect(c.args)
 		}
+	}
+	if slices.ContainsFunc(s.doubts, func(word string) bool { return !wild(word) }) {
+		w.suspect(c.args)
 	}
 	if !w.listFiles(s) {
 		s.sketch(s.expression, nil)

@@ -81,6 +81,11 @@ func TestHiddenCharacters(t *testing.T) {
 	newScene(t).expect(t, Risky, "touch x #\r\x1b[2Kls -l", "echo \u202etxt.a", "ls\u200b")
 }
 
+func TestStrayWordsOfFindAreSearchedOnce(t *testing.T) {
+	got := newScene(t).Assess("find . -name" + strings.Repeat(" ./a.txt", 1000))
+	want.Equal(t, got.Reasons(), []string{"nacre does not know what find does with ./a.txt"})
+}
+
 func TestOtherShells(t *testing.T) {
 	s := newScene(t)
 	for shell, levels := range map[string][4][]string{

@@ -31,8 +31,10 @@ func (w *walker) judgeEffects() {
 			}
 		}
 		for _, e.path = range w.resolved(e) {
-			found := w.weighRead(e.path, spelt)
-			if e.access != reads {
+			var found complaint
+			if e.access == reads {
+				found = w.weighRead(e.path, spelt)
+			} else {
 				found = w.weighChange(e, spelt)
 			}
 			if found.level == ReadOnly {

@@ -119,11 +119,11 @@ func (x *world) guarded(file string) string {
 // delicate says why changing file, or with tree all that is beneath it, is risky, or returns "".
 func (x *world) delicate(file string, tree bool) string {
 	holds := func(inner string) bool { return tree && change.Within(inner, file) }
-	switch lower := strings.ToLower(file); {
-	case strings.Contains(lower+"/", "/.git/"):
+	switch lower, guarded := strings.ToLower(file), x.guarded(file); {
+	case strings.Contains(lower, "/.git/"), strings.HasSuffix(lower, "/.git"):
 		return "part of a repository's configuration, hooks or history"
-	case x.guarded(file) != "":
-		return x.guarded(file)
+	case guarded != "":
+		return guarded
 	case x.stat(file).mode&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0, isStream(file):
 		return "a device, pipe or socket"
 	case slices.Contains(startUpFiles, path.Base(lower)), x.isSetting(file):
