@@ -10,9 +10,26 @@ const attachmentMark = "<attachment name="
 // Labelled sets a text part off from the user's own words, and says where it is from.
 func (p Part) Labelled(name string) Part {
 	if p.Kind == TextPart {
-		p.Text = attachmentMark + strconv.Quote(name) + ">\n" + strings.TrimSuffix(p.Text, "\n") + "\n</attachment>"
+		text, attribute := withPlainLineEnds(p.Text)
+		p.Text = attachmentMark + strconv.Quote(name) + attribute + ">\n" + strings.TrimSuffix(text, "\n") + "\n</attachment>"
 	}
 	return p
+}
+
+// withPlainLineEnds rewrites line ends that are all CRLF or all CR, and returns an attribute that says
+// what they were, since they may be the fault that is asked about. A mixture is left as it is.
+func withPlainLineEnds(text string) (plain, attribute string) {
+	returns := strings.Count(text, "\r")
+	if returns == 0 {
+		return text, ""
+	}
+	switch feeds := strings.Count(text, "\n"); {
+	case feeds == 0:
+		return strings.ReplaceAll(text, "\r", "\n"), ` line-ends="CR"`
+	case feeds == returns && strings.Count(text, "\r\n") == returns:
+		return strings.ReplaceAll(text, "\r", ""), ` line-ends="CRLF"`
+	}
+	return text, ""
 }
 
 // Attachment returns what to call the part, if it is an image or was Labelled.
