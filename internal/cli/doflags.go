@@ -21,7 +21,7 @@ type taskOptions struct {
 	print, dryRun, yes, noStdin       bool
 	noEnhance, noSummary, reconfigure bool
 	maxRetries, timeout, streamDelay  count
-	ollamaModel                       string
+	ollamaURL, ollamaModel            string
 }
 
 // define adds the flags that may also follow a task. Each keeps its present value as its default.
@@ -35,7 +35,7 @@ func (o *taskOptions) define(flags *pflag.FlagSet) {
 	flags.Var(&o.maxRetries, "max-retries", "offer at most `N` repairs (default 3)")
 	flags.Var(&o.timeout, "timeout", "stop the command after `SECS` seconds, or never if 0 (default 120, which on a terminal only reminds you)")
 	flags.Var(&o.streamDelay, "stream-delay", "pause `MS` milliseconds after each word of the model's (default 0)")
-	flags.StringVar(&o.provider.OllamaURL, "ollama-url", o.provider.OllamaURL, "use the Ollama at `URL`")
+	flags.StringVar(&o.ollamaURL, "ollama-url", o.ollamaURL, "use the Ollama at `URL`")
 	flags.StringVar(&o.ollamaModel, "ollama-model", o.ollamaModel, "use Ollama's model `ID`")
 }
 
@@ -66,12 +66,13 @@ func (o taskOptions) mode() (task.Mode, error) {
 	return task.Execute, nil
 }
 
+func (o taskOptions) impliesOllama() bool { return o.ollamaURL != "" || o.ollamaModel != "" }
+
 func (o taskOptions) providerFlags() (provider.Flags, error) {
-	flags := o.provider
-	if flags.OllamaURL == "" && o.ollamaModel == "" {
-		return flags, nil
+	if !o.impliesOllama() {
+		return o.provider, nil
 	}
-	flags.Provider, flags.Model = cmp.Or(flags.Provider, "ollama"), cmp.Or(o.ollamaModel, flags.Model)
+	flags := provider.Flags{Provider: cmp.Or(o.provider.Provider, "ollama"), Model: cmp.Or(o.ollamaModel, o.provider.Model), OllamaURL: o.ollamaURL}
 	if service, _ := llm.FindService(flags.Provider); service.Protocol != llm.Ollama {
 		return flags, problem.Usage("--ollama-url and --ollama-model imply Ollama, but the provider is "+flags.Provider, "drop --provider, or use -m for its model")
 	}
@@ -85,9 +86,8 @@ func (o taskOptions) forLine(line string, getenv func(string) string) (taskOptio
 	if _, err := parseTaskLine(&alone, line, getenv); err != nil {
 		return o, "", err
 	}
-	impliesOllama := alone.provider.OllamaURL != "" || alone.ollamaModel != ""
-	if alone.provider.Provider != "" || (impliesOllama && o.provider.Provider != "") {
-		o.provider, o.ollamaModel = provider.Flags{}, ""
+	if alone.provider.Provider != "" || (alone.impliesOllama() && o.provider.Provider != "") {
+		o.provider, o.ollamaURL, o.ollamaModel = provider.Flags{}, "", ""
 	}
 	if alone.print || alone.dryRun {
 		o.print, o.dryRun, o.yes = false, false, false
