@@ -81,6 +81,8 @@ func TestMistakesCostNoRequest(t *testing.T) {
 		"-r gti hi": "did you mean git", "-p wrok hi": "did you mean work", "do": "type it after",
 		"do --timeout -1 x": "whole number", "do --print --yes x": "keep one", "do -p work --ollama-model m x": "drop --provider",
 		"--log-file . hi": "--log-file", "models zzz": "the nearest are fake",
+		"help docter": "`nacre help doctor`", "--dry-run tidy up": "belongs to `nacre do`", "roles a b": "one name", "undo --list a": "no ID",
+		"completion tcsh": "one of bash", "completion bash x": "no words", "sessions lst": "export, list", "sessions show a b": "nacre ask sessions show a b",
 	} {
 		m.run(strings.Fields(line)...).fails(t, 2, hint)
 	}
@@ -94,10 +96,19 @@ func TestHelp(t *testing.T) {
 		want.Contains(t, m.run(command, "--help").stdout, "Examples:\n  nacre "+command)
 		want.Contains(t, m.run("help").stdout, "  "+command+" ")
 	}
+	want.Contains(t, m.run("help", "sessions", "delete").stdout, "--all")
+	want.Contains(t, m.run("help", "--help").stdout, "nacre help undo")
 	want.Contains(t, m.run("--version").stdout, "nacre version ")
+	want.Equal(t, m.run("version"), m.run("--version"))
 	want.Contains(t, m.run("__complete", "doc").stdout, "doctor")
 	want.Contains(t, m.start("ask").exits(0), "Usage:")
 	want.Equal(t, m.stored(), "")
+}
+
+func TestProvidersAndRolesComplete(t *testing.T) {
+	m := newMachine(t)
+	want.Contains(t, m.run("__complete", "-p", "").stdout, "work\n", "groq\n")
+	want.Contains(t, m.run("__complete", "do", "--role", "").stdout, "git\n")
 }
 
 func TestJSON(t *testing.T) {

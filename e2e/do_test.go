@@ -284,8 +284,16 @@ func TestTrailingFlags(t *testing.T) {
 	m.run("do", "--print", "what", "does", "rsync", "--log-file", "do")
 	want.Contains(t, m.sent(6), "rsync --log-file do")
 
-	m.run("do", "it", "--print", "--ollama-url", m.server.URL)
-	want.Equal(t, m.server.Chats()[6].URL, "/api/chat")
+	for i, words := range [][]string{{"it", "--ollama-url", m.server.URL}, {"--ollama-url", m.server.URL, "it"}, {"do it", "--ollama-url", m.server.URL}} {
+		m.run(append([]string{"do", "--print"}, words...)...)
+		want.Equal(t, m.server.Chats()[6+i].URL, "/api/chat")
+	}
+}
+
+func TestARestatementWrapsBetweenWords(t *testing.T) {
+	m := newMachine(t, says("List every file in the working directory, hidden ones included."), offers("ls -A"))
+	m.columns = 40
+	m.start("do", "list").expect("Task: List every file in the working\n      directory, hidden ones included.\n").answer("Is that right?", "n").exits(3)
 }
 
 func TestTheTaskPrompt(t *testing.T) {

@@ -17,6 +17,7 @@ func TestAKeyInTheEnvironmentJustWorks(t *testing.T) {
 	m.unconfigure()
 	m.run("hello").fails(t, 2, "no model provider", "ANTHROPIC_API_KEY", "nacre setup")
 	m.run("setup").fails(t, 2, "needs a terminal")
+	want.Lacks(t, m.run("doctor").stdout, "✓ also")
 
 	m.env = append(m.env, "OPENAI_API_KEY=other-key", "OPENAI_BASE_URL="+m.server.URL, "ANTHROPIC_API_KEY=the-key\n", "ANTHROPIC_BASE_URL="+m.server.URL)
 	first := m.run("hello")
@@ -130,7 +131,7 @@ func TestTheFirstMinuteWithNoModel(t *testing.T) {
 	need.Namespaces(t)
 	u := newShellUser(newMachine(t), "bash")
 	u.unconfigure()
-	tour := u.start().shows("none yet").press("none\r").exits(3)
+	tour := u.start().shows("not running", "none yet").press("none\r").exits(3)
 	want.Contains(t, tour, "nacre shell", "tuoch demo.txt", "nacre preview 'rm demo.txt'", "nacre run 'rm demo.txt'", "nacre undo")
 	u.assisted().enter("tuoch demo.txt").replies("y", "touch demo.txt").does("nacre check 'rm demo.txt'", "risky")
 	u.does("nacre preview 'rm demo.txt'", "deleted  demo.txt").does("nacre run 'rm demo.txt'", "1 deleted")

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"runtime/debug"
 
@@ -50,8 +49,9 @@ func (a *app) commands() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "nacre [flags] [WORD...]",
 		Short: "A language model in the terminal",
-		Long: "nacre chats, answers questions, and turns a task into a command that it runs once you approve. Alone it opens the chat. " +
-			"Words that are not a command are a question, as with `nacre ask`. shell, fix, check, preview, run, undo and tool need no model.",
+		Long: "nacre chats, answers questions, and turns a task into a command that it runs once you approve.\n" +
+			"Alone it opens the chat. Words that are not a command are a question, and take the flags of\n" +
+			"`nacre ask`. shell, fix, check, preview, run, undo and tool need no model.",
 		Example: `  nacre
   nacre what does chmod 640 mean
   git diff | nacre write a commit message
@@ -71,20 +71,9 @@ func (a *app) commands() *cobra.Command {
 		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
-	addExamples(root)
+	adaptCobrasOwn(root)
+	a.completeSharedFlags(root)
 	return root
-}
-
-func flagError(command *cobra.Command, err error) error {
-	return problem.Usage(err.Error(), fmt.Sprintf("`%s --help` lists the flags; put -- before words that start with a dash", command.CommandPath()))
-}
-
-// noWords is for a command that takes none. Stray ones are more likely a question than a mistake.
-func noWords(command *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	return problem.Usage(fmt.Sprintf("`%s` takes no words", command.CommandPath()), askInstead(append([]string{command.Name()}, args...)))
 }
 
 // interruptible adapts run for cobra, with a context that Ctrl-C ends.
@@ -94,6 +83,16 @@ func interruptible(run func(ctx context.Context, command *cobra.Command, args []
 		defer stop()
 		return run(ctx, command, args)
 	}
+}
+
+// configured adapts run for cobra, with the configuration loaded.
+func (a *app) configured(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
+		if err := a.load(); err != nil {
+			return err
+		}
+		return run(ctx, args)
+	})
 }
 
 func version() string {

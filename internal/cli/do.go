@@ -23,7 +23,7 @@ func (a *app) doCommand() *cobra.Command {
 		Use:   "do [flags] [WORD...]",
 		Short: "Turn a task into a command, run it once approved, and repair it",
 		Long: "Turn a task into a command, run it once you approve, and offer a repair if it fails.\n" +
-			"With no task, read tasks at a prompt. Long flags other than --yes may also follow the task.",
+			"With no task, read tasks at a prompt. Long flags may also follow the task, except --yes,\n--no-mask and --env-file.",
 		Example: `  nacre do compress the logs older than a week
   nacre do free up port 3000 --dry-run
   nacre do --print list the files changed today`,

@@ -23,7 +23,7 @@ func (a *app) help(command *cobra.Command, _ []string) {
 		}
 	}
 	about := cmp.Or(command.Long, command.Short+".")
-	if out.Capable() && command.HasParent() && command.Parent().Name() != "completion" { // whose text has commands in it
+	if out.Capable() && (!command.HasParent() || command.Parent().Name() != "completion") { // whose text has commands in it
 		about = strings.ReplaceAll(about, "\n", " ")
 	}
 	out.Paragraph(term.Plain.Text(strings.TrimSpace(about)))
@@ -43,8 +43,8 @@ func (a *app) help(command *cobra.Command, _ []string) {
 	section("Global Flags", command.InheritedFlags().FlagUsagesWrapped(width))
 }
 
-// addExamples is for the commands that cobra makes.
-func addExamples(root *cobra.Command) {
+// adaptCobrasOwn gives the commands that cobra makes examples and errors like those of the others.
+func adaptCobrasOwn(root *cobra.Command) {
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "help":
@@ -52,8 +52,9 @@ func addExamples(root *cobra.Command) {
 		case "completion":
 			command.Short, command.Long = "Print the script that completes nacre's words in a shell", ""
 			command.Example = "  source <(nacre completion bash)\n  nacre completion fish | source"
+			command.Use, command.Args, command.RunE = "completion SHELL", cobra.ArbitraryArgs, noSubcommand
 			for _, shell := range command.Commands() {
-				shell.Example = "  nacre completion " + shell.Name()
+				shell.Example, shell.Args = "  nacre completion "+shell.Name(), noWords
 			}
 		}
 	}

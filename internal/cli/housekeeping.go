@@ -33,15 +33,10 @@ func (a *app) modelsCommand() *cobra.Command {
 
 func (a *app) rolesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "roles [NAME]",
+		Use:     "roles [flags] [NAME]",
 		Short:   "List the roles, or print one",
-		Example: "  nacre roles\n  nacre roles git > ~/.config/nacre/roles/mine.md\n  nacre -r git how do I undo this merge",
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				return nil
-			}
-			return noWords(command, args)
-		},
+		Example: "  nacre roles\n  nacre roles git\n  nacre -r git how do I undo this merge",
+		Args:    wordCount(0, 1, "one name at most"),
 		RunE: a.configured(func(_ context.Context, names []string) error {
 			out := a.streams.Out
 			if len(names) == 1 {
@@ -83,14 +78,4 @@ func (a *app) doctorCommand() *cobra.Command {
 			return doctor.Examine(ctx)
 		}),
 	}
-}
-
-// configured adapts run for cobra, with the configuration loaded.
-func (a *app) configured(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
-	return interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
-		if err := a.load(); err != nil {
-			return err
-		}
-		return run(ctx, args)
-	})
 }

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,21 +14,13 @@ import (
 	"golang.org/x/text/transform"
 
 	"nacre/internal/amount"
-	"nacre/internal/change"
 	"nacre/internal/gate"
 	"nacre/internal/problem"
-	"nacre/internal/rollback"
 	"nacre/internal/session"
 )
 
-// These commands need no model.
-
 // sourceCommand completes a command whose one argument is shell source, which run gets with a gate.
 func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context, through *gate.Gate, source string) error) *cobra.Command {
-	quoted := func(command *cobra.Command, words []string) string {
-		return fmt.Sprintf("quote the command: `%s '%s'`; %s", command.CommandPath(), strings.ReplaceAll(strings.Join(words, " "), "'", `'\''`),
-			askInstead(append([]string{command.Name()}, words...)))
-	}
 	command.Flags().SetInterspersed(false)
 	command.RunE = interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
 		if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
@@ -42,7 +32,8 @@ func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context
 		// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
 		extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
 		if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
-			return problem.Usage("`"+command.CommandPath()+"` takes the command as one argument", quoted(command, args))
+			return wrongWords(command, args, "the command as one argument",
+				fmt.Sprintf("quote the command: `%s '%s'`", command.CommandPath(), strings.ReplaceAll(strings.Join(args, " "), "'", `'\''`)))
 		}
 		if err := a.load(); err != nil {
 			return err
@@ -138,57 +129,5 @@ func (a *app) runCommand() *cobra.Command {
 		return cmp.Or(err, outcome.Exit())
 	})
 	command.Flags().BoolVar(&regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
-	return command
-}
-
-func (a *app) undoCommand() *cobra.Command {
-	var (
-		options                           rollback.Options
-		list, asJSON, forget, skip, force bool
-	)
-	command := &cobra.Command{
-		Use:     "undo [flags] [ID]",
-		Short:   "Put back the files that a command changed",
-		Long:    "Show what undoing the last command would do, and do it once you agree. Again, it undoes the one\nbefore. An undo has an ID too, and undoing that redoes the command.",
-		Example: "  nacre undo\n  nacre undo --list\n  nacre undo --keep notes.txt 3fa9c1",
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) == 1 && !list {
-				return nil
-			}
-			return noWords(command, args)
-		},
-		RunE: a.configured(func(ctx context.Context, args []string) error {
-			directory, _ := os.Getwd() // the command to undo may have deleted it
-			undoer := rollback.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
-			switch {
-			case list:
-				return undoer.List(asJSON)
-			case asJSON:
-				return problem.Usage("--json is for --list", "run `nacre undo --list --json`")
-			case forget:
-				return undoer.Forget(ctx, strings.Join(args, ""), options.Yes)
-			case skip && force:
-				return problem.Usage("--skip-conflicts and --force contradict each other", "give one of them")
-			case skip:
-				options.Conflicts = rollback.Skip
-			case force:
-				options.Conflicts = rollback.Overwrite
-			}
-			for i, path := range options.Keep {
-				absolute, _ := filepath.Abs(path)
-				options.Keep[i] = filepath.Join(change.PlacesAt(filepath.Dir(absolute), "").Dir, filepath.Base(absolute))
-			}
-			return undoer.Undo(ctx, strings.Join(args, ""), options)
-		}),
-	}
-	flags := command.Flags()
-	flags.BoolVar(&list, "list", false, "list the commands that can be undone")
-	flags.BoolVar(&asJSON, "json", false, "with --list, print a JSON array")
-	flags.BoolVar(&forget, "forget", false, "delete the checkpoint, or with no ID all of them, instead of undoing")
-	flags.BoolVar(&options.Yes, "yes", false, "do not ask")
-	flags.StringArrayVar(&options.Keep, "keep", nil, "leave `PATH` as it is; may be repeated")
-	flags.BoolVar(&options.KnownOnly, "known-only", false, `leave out what merely "changed while it ran"`)
-	flags.BoolVar(&skip, "skip-conflicts", false, "leave files that have changed since, and undo the rest")
-	flags.BoolVar(&force, "force", false, "overwrite files that have changed since")
 	return command
 }

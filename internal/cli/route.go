@@ -15,14 +15,14 @@ import (
 )
 
 // route puts the command's name first in args, supplying "ask" or "chat" where it is left out.
-func (a *app) route(root *cobra.Command, args []string) ([]string, error) {
+func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) {
 	at := firstWord(root, args)
 	flags, words := args[:at], args[at:]
 	if len(words) == 0 {
 		switch {
 		case slices.Contains(flags, "--reconfigure"):
 			return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == "--reconfigure" })), nil
-		case slices.ContainsFunc(flags, func(flag string) bool { return slices.Contains([]string{"-h", "--help", "-v", "--version"}, flag) }):
+		case slices.ContainsFunc(flags, func(flag string) bool { return isHelpFlag(flag) || flag == "-v" || flag == "--version" }):
 			return args, nil
 		case a.streams.InIsTerminal() && !slices.Contains(flags, "--json"):
 			return slices.Concat([]string{"chat"}, args), nil
@@ -39,18 +39,39 @@ func (a *app) route(root *cobra.Command, args []string) ([]string, error) {
 	switch {
 	case first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd:
 		return args, nil
-	case first == "help" && len(words) > 1 && (len(words) > 2 || !slices.Contains(names, words[1])):
-		// "help me name this branch" is a question.
+	case len(args) == 1 && first == "version":
+		return []string{"--version"}, nil
+	case first == "help" && !isHelpTopic(root, words[1:]): // "help me name this branch" is a question
+		err = nearMiss(words, 1, names)
 	case slices.Contains(names, first):
 		return slices.Concat(words[:1], flags, words[1:]), nil
 	case isProvider && first == strings.ToLower(first), a.isOwnProvider(first):
 		return slices.Concat([]string{"chat"}, args), nil
-	case len(words) == 1 && !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
-		if name, slipped := near.Slip(first, names); slipped && !isWord(first, name) {
-			return nil, problem.Usage(fmt.Sprintf("there is no command %q", first), fmt.Sprintf("did you mean `nacre %s`? Or, %s", name, askInstead(words)))
-		}
+	case !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
+		err = nearMiss(words, 0, names)
 	}
-	return slices.Concat([]string{"ask"}, args), nil
+	return slices.Concat([]string{"ask"}, args), err
+}
+
+func isHelpFlag(arg string) bool { return arg == "-h" || arg == "--help" }
+
+// isHelpTopic reports whether words name a command, or nacre itself, and nothing more.
+func isHelpTopic(root *cobra.Command, words []string) bool {
+	_, rest, _ := root.Find(slices.DeleteFunc(slices.Clone(words), isHelpFlag))
+	return len(rest) == 0
+}
+
+// nearMiss returns an error if the word at that index is the last, and was meant for one of the commands.
+func nearMiss(words []string, at int, commands []string) error {
+	if at != len(words)-1 {
+		return nil
+	}
+	name, slipped := near.Slip(words[at], commands)
+	if !slipped || isWord(words[at], name) {
+		return nil
+	}
+	meant := strings.Join(append(words[:at:at], name), " ")
+	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]), fmt.Sprintf("did you mean `nacre %s`? Or, %s", meant, askInstead(words)))
 }
 
 // isWord reports whether a near miss of a short command is more likely a word, as "go" and "what" are.
@@ -65,10 +86,6 @@ func (a *app) isOwnProvider(word string) bool {
 	}
 	cfg, err := config.Load(a.environ, "")
 	return err == nil && cfg.Providers[word].BaseURL != ""
-}
-
-func askInstead(words []string) string {
-	return fmt.Sprintf("to ask this as a question, run `nacre ask %s`", strings.Join(words, " "))
 }
 
 // firstWord returns the index of the first argument that is neither a flag nor a flag's value. "--"

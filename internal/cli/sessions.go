@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,16 +18,10 @@ func (a *app) sessionsCommand() *cobra.Command {
 		asJSON, all, yes bool
 		format           string
 	)
-	// action makes a command that takes between least and most words, where -1 is any number.
-	action := func(use, short string, least, most int, run func(context.Context, archive.Archive, []string) error) *cobra.Command {
+	action := func(use, short string, words cobra.PositionalArgs, run func(context.Context, archive.Archive, []string) error) *cobra.Command {
 		return &cobra.Command{
 			Use: use, Short: short, Example: "  nacre sessions " + strings.NewReplacer("ID...", "notes", "ID", "last", "WORD...", "nginx timeout").Replace(use),
-			Args: func(command *cobra.Command, args []string) error {
-				if len(args) < least || (most >= 0 && len(args) > most) {
-					return problem.Usage("the form is `"+command.UseLine()+"`", "`nacre sessions --help` has examples; "+askInstead(append([]string{"sessions"}, args...)))
-				}
-				return nil
-			},
+			Args: words,
 			RunE: a.configured(func(ctx context.Context, args []string) error {
 				a.sessions().Expire()
 				return run(ctx, archive.Archive{Store: a.sessions(), Display: a.display()}, args)
@@ -63,21 +57,29 @@ func (a *app) sessionsCommand() *cobra.Command {
 	remove := func(ctx context.Context, saved archive.Archive, args []string) error {
 		return deleteSessions(ctx, saved, args, all, yes)
 	}
+	alone := func(command *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return noSubcommand(command, args)
+		}
+		return nil
+	}
+	oneID := wordCount(1, 1, "one ID")
 
-	command := action("sessions", "List, search, show, export and delete saved conversations", 0, 0, list)
+	command := action("sessions", "List, search, show, export and delete saved conversations", alone, list)
 	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\nIn a chat, /load ID continues one."
 	command.Example = `  nacre sessions search nginx timeout
   nacre sessions show last
   nacre sessions export notes > notes.md
   nacre sessions delete notes`
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
-	exportCommand := action("export ID", "Print a conversation as Markdown or JSON", 1, 1, export)
-	exportCommand.Flags().StringVar(&format, "format", "markdown", "`markdown` or json")
-	deleteCommand := action("delete ID...", "Delete conversations, after asking", 0, -1, remove)
+	exportCommand := action("export ID", "Print a conversation as Markdown or JSON", oneID, export)
+	exportCommand.Flags().StringVar(&format, "format", "markdown", "print it in `FORMAT`, markdown or json")
+	deleteCommand := action("delete ID...", "Delete conversations, after asking", cobra.ArbitraryArgs, remove)
 	deleteCommand.Flags().BoolVar(&all, "all", false, "delete every one")
 	deleteCommand.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
-	command.AddCommand(action("list", "List them, the latest first", 0, 0, list), action("search WORD...", "List those that hold all the words", 1, -1, search),
-		action("show ID", "Show a conversation", 1, 1, show), exportCommand, deleteCommand)
+	command.AddCommand(action("list", "List them, the latest first", noWords, list),
+		action("search WORD...", "List those that hold all the words", wordCount(1, math.MaxInt, "the words to look for"), search),
+		action("show ID", "Show a conversation", oneID, show), exportCommand, deleteCommand)
 	return command
 }
 
@@ -85,7 +87,7 @@ func deleteSessions(ctx context.Context, saved archive.Archive, names []string, 
 	var listings []session.Listing
 	switch {
 	case all == (len(names) > 0):
-		return problem.With(errors.New("name the sessions to delete, or else pass --all"), "`nacre sessions` lists them", problem.StatusUsage)
+		return problem.Usage("name the sessions to delete, or else pass --all", "`nacre sessions` lists them")
 	case all:
 		listings = saved.Store.List()
 	default:

@@ -30,8 +30,7 @@ func oneShell(optional bool) cobra.PositionalArgs {
 		if len(args) == 0 && optional || len(args) == 1 && (slices.Contains(live.Shells, args[0]) || optional && strings.Contains(args[0], "/")) {
 			return nil
 		}
-		return problem.Usage("`"+command.CommandPath()+"` takes one of "+strings.Join(live.Shells, ", "),
-			"for example `"+command.CommandPath()+" zsh`; "+askInstead(append([]string{command.Name()}, args...)))
+		return wrongWords(command, args, "one of "+strings.Join(live.Shells, ", "), "for example `"+command.CommandPath()+" zsh`")
 	}
 }
 
@@ -130,7 +129,7 @@ func (a *app) connectQuietly(ctx context.Context, record *session.Writer) (*agen
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "init bash|zsh|fish",
+		Use:   "init [flags] bash|zsh|fish",
 		Short: "Print the lines that join nacre to your usual shell",
 		Long: "Print code for your shell's start-up file. It adds a key that turns the typed line into a command,\n" +
 			"lets `nacre fix` see the last command, and lets `nacre do` change your shell's folder, exports and history.",

@@ -43,16 +43,16 @@ func (a *app) toolsOf(ctx context.Context, wanted func(server string) bool, afre
 
 func (a *app) toolCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "tool [NAME [JSON]]",
+		Use:   "tool [flags] [NAME [JSON]]",
 		Short: "List the tools, or run one without a model",
 		Long:  "List the tools that a model may call, or run one with its arguments as a JSON object.",
 		Example: `  nacre tool
   nacre tool calculator '{"expression": "2**100"}'`,
-		Args: func(_ *cobra.Command, args []string) error {
+		Args: func(command *cobra.Command, args []string) error {
 			if len(args) <= 2 {
 				return nil
 			}
-			return problem.Usage("`nacre tool` takes a name and one JSON object", "put the JSON in single quotes; "+askInstead(append([]string{"tool"}, args...)))
+			return wrongWords(command, args, "a name and one JSON object", "put the JSON in single quotes")
 		},
 		RunE: a.configured(func(ctx context.Context, args []string) error {
 			if len(args) == 0 {

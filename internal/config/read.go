@@ -70,7 +70,7 @@ func checkRepeats(path, text string, keys []toml.Key) error {
 }
 
 func syntaxError(path, text string, err error) error {
-	const hint = `correct that line; text goes in straight quotes, as in model = "qwen3"`
+	const hint = `correct that line; text goes in straight quotes, as in model = "qwen3", but not numbers, true or false`
 	parseErr, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
 		return problem.Usage(path+" "+strings.TrimPrefix(err.Error(), "toml: "), hint)

@@ -21,6 +21,8 @@ func Provider(ctx context.Context, terminal *term.Terminal, resolver provider.Re
 			note = term.Good.Text("has a key")
 		case spec.Service.Name == "ollama" && resolver.Running(ctx, spec):
 			note = term.Good.Text("running")
+		case spec.Service.Name == "ollama":
+			note = term.Dim.Text("not running")
 		case spec.WantedKey == "":
 			note = term.Dim.Text("needs no key")
 		}

@@ -177,7 +177,7 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 		return proposal, flaw{"the reply ends inside its code block", true}, nil
 	case onlyTalk:
 		if p.Terse {
-			p.Display.Streams.Err.Line(term.Plain.Text(strings.TrimSpace(answer.Text)))
+			p.Display.Streams.Err.Paragraph(term.Plain.Text(strings.TrimSpace(answer.Text)))
 		}
 		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint)
 	}

@@ -40,8 +40,15 @@ func (d *Doctor) Examine(ctx context.Context) error {
 	d.state(cfg.Paths.State)
 	shell, err := host.FindShell(cfg.Shell, cfg.Env.Get("SHELL"))
 	d.finding("shell", shell.Path, err)
-	chosen := d.provider(ctx)
-	d.others(cfg, chosen)
+	selection, err := d.Resolver.Select(ctx, d.Flags)
+	d.finding("provider", fmt.Sprintf("%s, %s protocol (%s)", selection.Name, selection.Service.Protocol, selection.Reason), err)
+	if err == nil {
+		d.route(selection)
+		d.model(ctx, selection)
+	}
+	if !errors.Is(err, provider.ErrNoProvider) {
+		d.others(cfg, selection.Name)
+	}
 	if d.faults > 0 {
 		return cmp.Or[error](context.Cause(ctx), fmt.Errorf("found %s", amount.Of(d.faults, "problem")))
 	}
@@ -85,18 +92,13 @@ func (d *Doctor) state(folder string) {
 	d.finding("state", folder, err)
 }
 
-// provider returns the name of the provider in use, or "" if there is none.
-func (d *Doctor) provider(ctx context.Context) string {
-	selection, err := d.Resolver.Select(ctx, d.Flags)
-	d.finding("provider", fmt.Sprintf("%s, %s protocol (%s)", selection.Name, selection.Service.Protocol, selection.Reason), err)
-	if err != nil {
-		return selection.Name
-	}
+// route reports where requests go, and with which key.
+func (d *Doctor) route(selection provider.Selection) {
 	client := selection.Client
 	address := *cmp.Or(client.Endpoint.ChatURL, client.Endpoint.Base)
 	address.User, address.RawQuery = nil, "" // either may hold a credential
 	d.finding("address", fmt.Sprintf("%s (%s)", &address, cmp.Or(selection.Address.Source(), "built in")), nil)
-	if proxy, _ := client.Endpoint.Proxy(&address); proxy != nil && !client.Local() {
+	if proxy, _ := client.Endpoint.Proxy.For(&address); proxy != nil {
 		d.finding("proxy", proxy.Host, nil)
 	}
 	key := cmp.Or(client.KeySource, "none is sent")
@@ -104,7 +106,11 @@ func (d *Doctor) provider(ctx context.Context) string {
 		key += " (sent unencrypted, since the address is http)"
 	}
 	d.finding("key", key, nil)
+}
 
+// model reports whether the provider answers, and has the model.
+func (d *Doctor) model(ctx context.Context, selection provider.Selection) {
+	client := selection.Client
 	ctx, cancel := context.WithTimeoutCause(ctx, 20*time.Second, errors.New("no answer in 20s"))
 	defer cancel()
 	models, err := client.Models(ctx)
@@ -112,7 +118,7 @@ func (d *Doctor) provider(ctx context.Context) string {
 		d.finding("connection", "it answers, but has no list of models, so the address and model are unchecked", nil)
 	} else if d.finding("connection", "it lists "+amount.Of(len(models), "model"), err); err != nil {
 		d.finding("model", describeModel(selection, cmp.Or(client.Model, selection.DefaultModel(nil), "not known")), nil)
-		return selection.Name
+		return
 	}
 	if err = selection.ChooseFrom(models); err == nil && len(models) > 0 {
 		if _, listed := llm.FindModel(models, client.Model); !listed && !isAlias(models, client.Model) {
@@ -123,7 +129,6 @@ func (d *Doctor) provider(ctx context.Context) string {
 	if err == nil && selection.Service.OpenList {
 		d.finding("answer", "the key is accepted", d.Probe(ctx, client))
 	}
-	return selection.Name
 }
 
 func describeModel(selection provider.Selection, model string) string {

@@ -33,7 +33,7 @@ func (t Task) agree(ctx context.Context) (propose.Pending, error) {
 	t.Record.Write(session.Entry{Type: session.Restatement, Text: request.Restatement})
 
 	terminal := t.Streams.Terminal()
-	terminal.Line(term.Bold.Text("Task: "), term.Plain.Text(request.Restatement))
+	terminal.Hang([]term.Span{term.Bold.Text("Task: ")}, term.Plain.Text(request.Restatement))
 	choice, err := terminal.Choose(ctx, "Is that right?", term.Yes, term.Yes, term.No, editWording, ownWording)
 	if err == nil && choice == term.Yes {
 		t.Record.Write(session.Entry{Type: session.Decision, Decision: "accept-wording"})

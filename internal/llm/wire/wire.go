@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nacre/internal/message"
+	"nacre/internal/network"
 )
 
 // Protocol is one way of talking to a service. An implementation serves one Endpoint.
@@ -34,7 +35,7 @@ type Endpoint struct {
 	KeepAlive string // how long Ollama keeps the model loaded, or "" for its default
 
 	Silence time.Duration // the longest wait for the next byte; 0 for no limit
-	Proxy   func(*url.URL) (*url.URL, error)
+	Proxy   network.Proxies
 }
 
 // URL returns the address of path under the base, with query added to any that the base has.

@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"nacre/internal/provider"
+)
+
+// completeSharedFlags has a shell offer providers and roles by name, where it would offer files.
+func (a *app) completeSharedFlags(root *cobra.Command) {
+	complete := func(flag string, names func() []string) {
+		_ = root.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			if a.load() != nil {
+				return nil, cobra.ShellCompDirectiveError
+			}
+			return names(), cobra.ShellCompDirectiveNoFileComp
+		})
+	}
+	complete("provider", func() []string { return provider.Names(a.config) })
+	complete("role", func() []string { return a.roles().Names() })
+}
