@@ -4,10 +4,6 @@ package llm
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math/rand/v2"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,7 +14,7 @@ import (
 	"nacre/internal/llm/openai"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
-	"nacre/internal/problem"
+	"nacre/internal/network"
 )
 
 type (
@@ -92,6 +88,20 @@ func (c *Client) Origin() message.Origin {
 	return message.Origin{Provider: c.Endpoint.Provider, Protocol: c.Protocol, Model: c.Model}
 }
 
+// Local reports whether the provider's address is on this machine.
+func (c *Client) Local() bool { return network.IsLocal(c.Endpoint.Base) }
+
+// Destination names where requests go, or is empty if they stay on this machine.
+func (c *Client) Destination() string {
+	switch {
+	case !c.Local():
+		return c.Endpoint.Base.Hostname()
+	case c.Protocol == Ollama && ollama.RunsInCloud(c.Model):
+		return "ollama.com"
+	}
+	return ""
+}
+
 // Prepare does in the background what a request would otherwise wait for: it learns the model's window,
 // and opens a connection. It costs next to nothing if that has been done.
 func (c *Client) Prepare(ctx context.Context) {
@@ -110,139 +120,3 @@ func (c *Client) TakesTools() bool { return c.refusals.Features().Use(wire.Tools
 // ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
 // to have been reasoning.
 func (c *Client) ThinksUnannounced() bool { return wire.ThinksUnannounced(c.Model) }
-
-// Prompt is what the model is given.
-type Prompt struct {
-	System   string
-	Messages []message.Message
-	Tools    []message.ToolSpec
-}
-
-// Stream asks the model to continue prompt, giving text and reasoning to watch as they arrive.
-// With an error, the reply holds whatever came before it. notify may be called from any goroutine.
-//
-// Until something has been given to watch, a passing fault is retried, and so is a request without
-// the optional feature that the service refused. Each retry is announced.
-func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watcher, notify func(string)) (message.Reply, error) {
-	request := wire.Request{
-		Model:    c.Model,
-		System:   prompt.System,
-		Messages: portable(message.Mend(prompt.Messages), c.Origin()),
-		Tools:    prompt.Tools,
-		Sampling: c.Sampling,
-	}
-	rejected := message.Reply{Message: message.Message{Role: message.Assistant}, Finish: message.Rejected}
-	if err := c.checkWindow(request); err != nil {
-		return rejected, err
-	}
-	for history, retries := request.Messages, 0; ; {
-		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
-		var err error
-		if request.Messages, err = c.fitImages(ctx, history, collector.Features, notify); err != nil {
-			return rejected, err
-		}
-		err = c.protocol.Chat(ctx, request, collector)
-		if errors.Is(err, wire.ErrCut) && collector.Finished {
-			err = nil
-		}
-		if err != nil && !collector.Shown() && ctx.Err() == nil {
-			if feature, blamed := c.blame(collector, err); blamed {
-				notify(fmt.Sprintf("trying again without %s, which was refused: %v", feature, err))
-				continue
-			}
-			if wait, worthIt := retryDelay(err, retries); worthIt && retries < c.Retries {
-				retries++
-				notify(fmt.Sprintf("%s: %v; retry %d of %d in %v", c.Endpoint.Provider, err, retries, c.Retries, wait.Round(100*time.Millisecond)))
-				if err = c.sleep(ctx, wait); err == nil {
-					continue
-				}
-			}
-		}
-		return c.conclude(ctx, request, collector, err)
-	}
-}
-
-func (c *Client) blame(collector *wire.Collector, err error) (wire.Feature, bool) {
-	failure, reported := errors.AsType[*wire.Error](err)
-	if !reported {
-		return "", false
-	}
-	feature, blamed := collector.Blame(failure, c.Model)
-	if blamed {
-		collector.Refuse(feature)
-	}
-	return feature, blamed
-}
-
-func (c *Client) conclude(ctx context.Context, request wire.Request, collector *wire.Collector, err error) (message.Reply, error) {
-	reply, watchErr := collector.Close()
-	reply.Message.Origin = c.Origin()
-	switch {
-	case err != nil && ctx.Err() != nil:
-		reply.Finish = message.Interrupted
-		return reply, context.Cause(ctx)
-	case err != nil:
-		if reply.Finish = message.Failed; !collector.Shown() && wire.Rejects(err) {
-			reply.Finish = message.Rejected
-		}
-		return reply, c.explain(ctx, err)
-	}
-	if c.Protocol != Ollama && wire.WasCut(request, reply.Usage.Input) {
-		reply.Finish = message.Failed
-		err := fmt.Errorf("%s read only %d tokens of a %d-byte request, so the answer is to a part of it", c.Endpoint.Provider, reply.Usage.Input, request.TextSize())
-		return reply, problem.WithHint(err, `give the server a larger context window; for Ollama, set protocol = "ollama" and nacre will`)
-	}
-	return reply, watchErr
-}
-
-// portable removes from history what origin would refuse. Signatures go back only to the model
-// that made them. Reasoning goes back only within the current tool loop, where it is required:
-// older reasoning is bound to a prompt that may since have changed.
-func portable(history []message.Message, origin message.Origin) []message.Message {
-	history = slices.Clone(history)
-	inLoop := true
-	for i, m := range slices.Backward(history) {
-		inLoop = inLoop && m.Role != message.User
-		if m.Role != message.Assistant || (inLoop && m.Origin == origin) {
-			continue
-		}
-		history[i].Parts = nil
-		for _, part := range m.Parts {
-			if m.Origin != origin {
-				part.Signature = ""
-			}
-			if part.Kind != message.ReasoningPart {
-				history[i].Parts = append(history[i].Parts, part)
-			}
-		}
-	}
-	return history
-}
-
-// longestWait is the longest Retry-After that is waited out rather than reported.
-const longestWait = time.Minute
-
-// retryDelay says how long to wait after err, and whether trying again is worth it.
-func retryDelay(err error, retries int) (time.Duration, bool) {
-	backoff := 500 * time.Millisecond << min(retries, 4)
-	backoff -= rand.N(backoff / 4)
-	if failure, ok := errors.AsType[*wire.Error](err); ok {
-		if failure.RetryAfter > 0 {
-			backoff = failure.RetryAfter
-		}
-		return backoff, failure.Transient() && backoff <= longestWait
-	}
-	if failure, ok := errors.AsType[*wire.Unreachable](err); ok {
-		return backoff, failure.Transient
-	}
-	return backoff, errors.Is(err, wire.ErrCut)
-}
-
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

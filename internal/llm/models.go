@@ -12,7 +12,6 @@ import (
 
 	"nacre/internal/llm/ollama"
 	"nacre/internal/llm/wire"
-	"nacre/internal/network"
 	"nacre/internal/store"
 )
 
@@ -103,17 +102,6 @@ func (c *Client) Window(ctx context.Context) int {
 	return c.Listed(ctx).Window
 }
 
-// Destination names where requests go, or is empty if they stay on this machine.
-func (c *Client) Destination() string {
-	switch {
-	case !c.Local():
-		return c.Endpoint.Base.Hostname()
-	case c.Protocol == Ollama && ollama.RunsInCloud(c.Model):
-		return "ollama.com"
-	}
-	return ""
-}
-
 func (c *Client) listCache() store.Memo[cachedList] {
 	name := sha256.Sum256([]byte(c.Protocol + " " + c.Endpoint.Base.String()))
 	return store.Memo[cachedList]{Path: filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8])), Version: 1, ReadOnly: c.ReadOnly}
@@ -137,9 +125,6 @@ func (c *Client) checkWindow(request wire.Request) error {
 	}
 	return wire.CheckWindow(request, window)
 }
-
-// Local reports whether the provider's address is on this machine.
-func (c *Client) Local() bool { return network.IsLocal(c.Endpoint.Base) }
 
 // Pull has an Ollama server download model.
 func (c *Client) Pull(ctx context.Context, model string, report func(PullProgress)) error {
