@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,7 @@ const manPageName = "nacre.1"
 func manualFiles() (files []file, err error) {
 	pages, _ := fs.Glob(os.DirFS("."), "docs/*.md") // its only error is for a bad pattern
 	images, _ := fs.Glob(os.DirFS("."), "docs/images/*")
-	for _, name := range append(append([]string{"LICENSE", "README.md", "CHANGELOG.md"}, pages...), images...) {
+	for _, name := range slices.Concat([]string{"LICENSE", "README.md", "CHANGELOG.md"}, pages, images) {
 		content, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err

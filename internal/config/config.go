@@ -24,7 +24,7 @@ type Config struct {
 // in place of the config folder's .env, and must exist.
 func Load(environ []string, envFile string) (*Config, error) {
 	env := NewEnv(environ)
-	paths, err := FindPaths(env)
+	paths, err := findPaths(env)
 	if err != nil {
 		return nil, err
 	}

@@ -111,10 +111,10 @@ func TestPathsNeverDependOnTheWorkingDirectory(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("XDG does not apply")
 	}
-	paths, err := FindPaths(NewEnv([]string{"HOME=/home/u", "XDG_CONFIG_HOME=relative", "XDG_STATE_HOME=/var/u"}))
+	paths, err := findPaths(NewEnv([]string{"HOME=/home/u", "XDG_CONFIG_HOME=relative", "XDG_STATE_HOME=/var/u"}))
 	want.NoError(t, err)
 	want.Equal(t, paths, Paths{"/home/u/.config/nacre/config.toml", "/home/u/.config/nacre/.env", "/var/u/nacre", "/home/u/.cache/nacre"})
-	_, err = FindPaths(NewEnv(nil))
+	_, err = findPaths(NewEnv(nil))
 	want.Error(t, err, "home folder")
 }
 

@@ -15,8 +15,8 @@ type Paths struct {
 	Cache      string // safe to delete
 }
 
-// FindPaths follows NACRE_HOME, or else XDG, or on Windows the platform's own folders.
-func FindPaths(env Env) (Paths, error) {
+// findPaths follows NACRE_HOME, or else XDG, or on Windows the platform's own folders.
+func findPaths(env Env) (Paths, error) {
 	if home := env.Get("NACRE_HOME"); home != "" {
 		home, err := filepath.Abs(home)
 		return pathsIn(home, filepath.Join(home, "state"), filepath.Join(home, "cache")), err
