@@ -32,7 +32,7 @@ func TestTheFirstRunSetsUpAnEndpointAndGoesOn(t *testing.T) {
 	m.unconfigure()
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"small-a"},{"id":"large-a"},{"id":"large-b"}]}`})
 	s := m.start("a", "question").expect("anthropic", "ollama", "other")
-	s.press("nonsense\r"+clearLine+"other\r").answer("Base URL", "localhost:1").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
+	s.press("nonsense\r"+clearLine+"other\r").answer("Base URL", "llm.example:1").answer("Base URL", m.server.URL+"/v1").answer("Protocol", "").answer("A name", "")
 	s.answer("API key", "wrong-key-typed").answer("Model", "").expect("bad key")
 	want.Equal(t, m.read(m.configPath()), "<none>")
 
@@ -138,4 +138,47 @@ func TestTheFirstMinuteWithNoModel(t *testing.T) {
 	u.enter("nacre undo").answer("Undo it?", "y")
 	want.Equal(t, u.idle().read("demo.txt"), "")
 	u.quit()
+}
+
+func TestSetupMendsTheAddressOfANewEndpoint(t *testing.T) {
+	m := newMachine(t)
+	m.unconfigure()
+	m.server.Route("/models", fakellm.Reply{Status: 404})
+	m.server.Route("/v1/models", fakellm.Reply{Raw: `{"data":[{"id":"small"}]}`})
+	website := fakellm.New(t)
+	website.Route("/models", fakellm.Reply{Raw: "<html>"})
+
+	s := m.start("setup").expect("needs a language model").press("other\r").answer("Base URL", website.URL).answer("Protocol", "")
+	s.answer("A name", "other").expect("taken").answer("A name", "").answer("API key", "for-the-first").expect("correct the address")
+	s.answer("Base URL", strings.TrimPrefix(m.server.URL, "http://")).answer("API key", "").answer("Model", "").expect("Saved").exits(0)
+	want.Contains(t, m.read(m.configPath()), `base_url = "`+m.server.URL+`/v1"`, `model = "small"`)
+	want.Lacks(t, m.read(m.configPath()), "for-the-first")
+
+	m.write(m.configPath(), "[providers.bare]\nbase_url = '"+m.server.URL+"'")
+	m.run("hello").fails(t, 1, "may need /v1")
+}
+
+func TestSetupDownloadsAModelThatOllamaLacks(t *testing.T) {
+	m := newMachine(t)
+	m.unconfigure()
+	m.start("setup", "-p", "ollama").expect("check the address").exits(1)
+
+	m.env = append(m.env, "OLLAMA_HOST="+m.server.URL)
+	m.server.Route("/api/pull", fakellm.Reply{Raw: `{"error":"file does not exist"}`})
+	m.start("setup", "-p", "ollama").answer("Model", "qwne3").answer("Download it?", "y").expect("check the name at").exits(1)
+	m.server.Route("/api/pull", fakellm.Reply{Raw: `{"status":"success"}`})
+	s := m.start("setup", "-p", "ollama").answer("Model", "qwne3").answer("Download it?", "").expect("the nearest are")
+	s.answer("Model", "qwen3").answer("Download it?", "y").expect("Downloaded qwen3", "Saved").exits(0)
+	want.Contains(t, m.read(m.configPath()), `model = "qwen3"`)
+}
+
+func TestDoctorDoesNotSendTheUserToItself(t *testing.T) {
+	m := newMachine(t)
+	for _, reply := range []fakellm.Reply{{Raw: "<html>"}, {Status: 400, Raw: "{}"}} {
+		m.server.Route("/models", reply)
+		r := m.run("doctor")
+		r.fails(t, 1, "found 1 problem")
+		want.Contains(t, r.stdout, "✗ connection", "hint: check the")
+		want.Lacks(t, r.stdout, "nacre doctor", "{}")
+	}
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -43,7 +44,10 @@ func SaveProvider(path, name string, table Provider) error {
 		return problem.Usage(fmt.Sprintf("cannot edit %s without disturbing it, so it is unchanged", path),
 			fmt.Sprintf("write that provider's settings one a line under [providers.%s], then try again", name))
 	}
-	return store.Save(path, []byte(edited))
+	if err := store.Save(path, []byte(edited)); err != nil {
+		return problem.WithHint(fmt.Errorf("cannot save the config: %w", err), "make "+filepath.Dir(path)+" writable, or set NACRE_HOME to a folder that is")
+	}
+	return nil
 }
 
 // sameApartFrom reports whether a and b differ at most in the default provider and in name's table.

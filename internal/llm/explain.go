@@ -25,7 +25,7 @@ func (c *Client) explain(ctx context.Context, err error) error {
 func (c *Client) advise(err error) error {
 	err = fmt.Errorf("%s: %w", c.Endpoint.Provider, err)
 	if _, down := errors.AsType[*wire.Unreachable](err); down && c.Protocol == Ollama && c.Local() {
-		return problem.WithHint(err, "start Ollama with `ollama serve`, or set OLLAMA_HOST to where it runs")
+		return problem.WithHint(err, "start Ollama with `ollama serve` (ollama.com has the program), or set OLLAMA_HOST to where it runs")
 	}
 	if problem.Hint(err) != "" {
 		return err
@@ -59,6 +59,8 @@ func (c *Client) hint(failure *wire.Error) string {
 		return fmt.Sprintf("the service asks for a wait of %v; try again then, or use another provider with -p", failure.RetryAfter.Round(time.Second))
 	case failure.Transient():
 		return "try again shortly, or use another provider with -p"
+	case failure.Status == http.StatusNotFound:
+		return "check " + c.addressToCheck()
 	}
 	return doctorHint
 }
@@ -69,9 +71,20 @@ func (c *Client) nearestModels(ctx context.Context) string {
 	defer cancel()
 	models, err := c.Models(ctx)
 	if err != nil {
-		return fmt.Sprintf("check the model's name and the address %s%s", c.Endpoint.Base.Host, c.Endpoint.Base.Path)
+		return "check the model's name and " + c.addressToCheck()
 	}
 	return c.SuggestModels(models)
+}
+
+// MayLackVersion reports whether the address has no path, where most servers of its protocol want /v1.
+func (c *Client) MayLackVersion() bool { return c.Protocol == OpenAI && c.Endpoint.Base.Path == "" }
+
+func (c *Client) addressToCheck() string {
+	address := "the address " + c.Endpoint.Base.Host + c.Endpoint.Base.Path
+	if c.MayLackVersion() {
+		address += ", which may need /v1 at its end"
+	}
+	return address
 }
 
 // SuggestModels advises on what to use in place of the client's model, given the live list.
@@ -86,7 +99,7 @@ func (c *Client) SuggestModels(live []Model) string {
 	if nearest := near.Closest(c.Model, others, 3); len(nearest) > 0 {
 		advice = append(advice, "the nearest live models are "+strings.Join(nearest, ", ")+"; pick one with -m")
 	}
-	if c.Protocol == Ollama && c.Endpoint.Key == "" {
+	if c.CanPull() {
 		advice = append(advice, "download it with `ollama pull "+c.Model+"`")
 	}
 	if len(advice) == 0 {

@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/llm/ollama"
 	"nacre/internal/llm/wire"
+	"nacre/internal/problem"
 	"nacre/internal/store"
 )
 
@@ -126,6 +127,9 @@ func (c *Client) checkWindow(request wire.Request) error {
 	return wire.CheckWindow(request, window)
 }
 
+// CanPull reports whether the provider is an Ollama of the user's own, which can download models.
+func (c *Client) CanPull() bool { return c.Protocol == Ollama && c.Endpoint.Key == "" }
+
 // Pull has an Ollama server download model.
 func (c *Client) Pull(ctx context.Context, model string, report func(PullProgress)) error {
 	server, ok := c.protocol.(*ollama.Client)
@@ -133,6 +137,9 @@ func (c *Client) Pull(ctx context.Context, model string, report func(PullProgres
 		return errors.New("only Ollama can download a model")
 	}
 	if err := server.Pull(ctx, model, report); err != nil {
+		if _, reported := errors.AsType[*wire.Error](err); reported {
+			err = problem.WithHint(err, "check the name at https://ollama.com/library, the network and the free disk space, then try again")
+		}
 		return c.advise(fmt.Errorf("pulling %s: %w", model, err))
 	}
 	return nil

@@ -60,9 +60,7 @@ func Describe(cfg *config.Config, name string) (Spec, error) {
 		}
 	}
 	if spec.Name == "" {
-		names := Names(cfg)
-		return Spec{}, problem.Usage(fmt.Sprintf("there is no provider %q", name),
-			fmt.Sprintf("did you mean %s? The providers are %s", near.Closest(name, names, 1)[0], strings.Join(names, ", ")))
+		return Spec{}, noSuchProvider(name, Names(cfg))
 	}
 	// A built-in name that is given another protocol is the user's own endpoint under that name.
 	if protocol := string(spec.Table.Protocol); !builtIn || (protocol != "" && protocol != service.Protocol) {
@@ -73,6 +71,14 @@ func Describe(cfg *config.Config, name string) (Spec, error) {
 		spec.Service = llm.Service{Protocol: cmp.Or(protocol, llm.OpenAI)}
 	}
 	return spec, spec.resolve(cfg)
+}
+
+func noSuchProvider(name string, names []string) error {
+	hint := "`nacre setup` adds any compatible endpoint."
+	if meant, slipped := near.Slip(name, names); slipped {
+		hint = "did you mean " + meant + "?"
+	}
+	return problem.Usage(fmt.Sprintf("there is no provider %q", name), hint+" The providers are "+strings.Join(names, ", "))
 }
 
 func (s *Spec) resolve(cfg *config.Config) error {

@@ -50,7 +50,7 @@ func (d *Doctor) Examine(ctx context.Context) error {
 		d.others(cfg, selection.Name)
 	}
 	if d.faults > 0 {
-		return cmp.Or[error](context.Cause(ctx), fmt.Errorf("found %s", amount.Of(d.faults, "problem")))
+		return cmp.Or(context.Cause(ctx), problem.WithHint(fmt.Errorf("found %s", amount.Of(d.faults, "problem")), "the report has a hint under each line marked ✗"))
 	}
 	return d.Streams.Out.Err()
 }
@@ -65,9 +65,9 @@ func (d *Doctor) finding(subject, fact string, err error) {
 	}
 	d.faults++
 	out.Hang([]term.Span{term.Bad.Text("✗"), term.Bold.Text(label)}, term.Plain.Line(mask(err.Error())))
-	if hint := problem.Hint(err); hint != "" {
-		out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(hint)))
-	}
+	hint, _, _ := strings.Cut(problem.Hint(err), "`nacre doctor`") // which the user has just run
+	hint = cmp.Or(strings.TrimRight(hint, "; "), "check the address and the key above")
+	out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(hint)))
 }
 
 func (d *Doctor) file(subject, path string) {
@@ -78,6 +78,9 @@ func (d *Doctor) file(subject, path string) {
 	}
 	if err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		path += " (other users can read it; `chmod 600` it if it holds a key)"
+	}
+	if err != nil {
+		err = problem.WithHint(err, "check the permissions of its folder")
 	}
 	d.finding(subject, path, err)
 }

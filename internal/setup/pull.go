@@ -15,9 +15,8 @@ var anotherModel = term.Choice{Key: "a", Word: "another"}
 // Pull offers to have an Ollama download model, or the starter model if that is empty. It returns
 // the one that was downloaded.
 func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (string, error) {
-	terminal := w.Streams.Terminal()
 	model = cmp.Or(model, provider.StarterModel)
-	choice, err := terminal.Choose(ctx, "Ollama has no model yet. Download "+model+"?", term.Yes, term.Yes, term.No, anotherModel)
+	choice, err := w.Streams.Terminal().Choose(ctx, "Ollama has no model yet. Download "+model+"?", term.Yes, term.Yes, term.No, anotherModel)
 	if err == nil && choice == anotherModel {
 		model, err = w.askUntilAnswered(ctx, "Model, from https://ollama.com/library", model)
 	}
@@ -27,12 +26,17 @@ func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (str
 	if choice == term.No {
 		return "", problem.With(provider.ErrNoModels, "run `ollama pull "+model+"` when you are ready", problem.StatusNotRun)
 	}
-	err = client.Pull(ctx, model, func(progress llm.PullProgress) {
+	return model, w.download(ctx, client, model)
+}
+
+func (w Wizard) download(ctx context.Context, client *llm.Client, model string) error {
+	terminal := w.Streams.Terminal()
+	err := client.Pull(ctx, model, func(progress llm.PullProgress) {
 		terminal.SetProgress(progress.Status, progress.Completed, progress.Total)
 	})
 	terminal.SetStatus()
 	if err == nil {
 		terminal.Line(term.Good.Text("✓ "), term.Plain.Line("Downloaded "+model))
 	}
-	return model, err
+	return err
 }

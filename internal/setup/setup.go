@@ -8,8 +8,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"slices"
-	"strings"
 
 	"nacre/internal/config"
 	"nacre/internal/llm"
@@ -31,6 +29,7 @@ type Wizard struct {
 type draft struct {
 	name  string
 	table config.Provider
+	isNew bool // an endpoint whose address has just been typed
 }
 
 // Run holds the dialogue for the named provider, or asks which if name is empty, and makes it the
@@ -73,7 +72,7 @@ func (w Wizard) pickProvider(ctx context.Context, name string) (_ draft, err err
 	if err == nil {
 		w.Streams.Terminal().Line(term.Bold.Line("Setting up " + spec.Name))
 	}
-	return draft{spec.Name, spec.Table}, err
+	return draft{name: spec.Name, table: spec.Table}, err
 }
 
 func (w Wizard) showWhatNeedsNoModel() {
@@ -92,32 +91,6 @@ func (w Wizard) showWhatNeedsNoModel() {
 	}
 	terminal.Glossary(rows)
 	terminal.Line(term.Dim.Text("`nacre setup` adds a model when you have one."))
-}
-
-func (w Wizard) askEndpoint(ctx context.Context) (endpoint draft, err error) {
-	err = w.askUntilAccepted(ctx, "Base URL, such as http://127.0.0.1:8080/v1", "", func(answer string) error {
-		endpoint.table.BaseURL = answer
-		_, err := provider.ParseURL(answer, "that")
-		return err
-	})
-	if err != nil {
-		return endpoint, err
-	}
-	err = w.askUntilAccepted(ctx, "Protocol: "+strings.Join(config.Protocols(), ", "), llm.OpenAI, func(answer string) error {
-		return endpoint.table.Protocol.UnmarshalText([]byte(answer))
-	})
-	if err != nil {
-		return endpoint, err
-	}
-	taken := provider.Names(w.Resolver.Config)
-	err = w.askUntilAccepted(ctx, "A name for it", "local", func(answer string) error {
-		endpoint.name = answer
-		if _, builtIn := llm.FindService(answer); builtIn || slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, answer) }) {
-			return errors.New("there is already a provider of that name")
-		}
-		return nil
-	})
-	return endpoint, err
 }
 
 // askUntilAccepted reports each error from accept, and asks again.

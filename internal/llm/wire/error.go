@@ -70,7 +70,7 @@ func StreamError(field jsontext.Value) error {
 
 func responseError(response *http.Response, body []byte) *Error {
 	failure := parseError(body)
-	if text := strings.TrimSpace(string(body)); failure.Message == "" && !strings.Contains(text, "<") {
+	if text := strings.TrimSpace(string(body)); failure.Message == "" && text != "{}" && !strings.Contains(text, "<") {
 		failure.Message = shorten(text)
 	}
 	failure.Status = response.StatusCode
