@@ -182,3 +182,20 @@ func TestDoctorDoesNotSendTheUserToItself(t *testing.T) {
 		want.Lacks(t, r.stdout, "nacre doctor", "{}")
 	}
 }
+
+func TestOllamasDefaultModelStaysWhileItIsInstalled(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.unconfigure()
+	m.env = append(m.env, "OLLAMA_HOST="+m.server.URL)
+	installed := func(first, second string) {
+		m.server.Route("/api/tags", fakellm.Reply{Raw: `{"models":[{"name":"` + first + `"},{"name":"` + second + `"}]}`})
+	}
+	installed("usual", "huge")
+	m.run("-m", "huge", "hello")
+	want.Contains(t, m.run("hello").stderr, "with the model usual")
+	installed("newer", "usual")
+	want.Equal(t, m.run("hello"), result{stdout: "ok\n"})
+	want.Contains(t, m.sent(3), `"model":"usual"`)
+	installed("newer", "huge")
+	want.Contains(t, m.run("hello").stderr, "with the model newer")
+}

@@ -166,7 +166,7 @@ func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, er
 	if err != nil {
 		return nil, err
 	}
-	if announcement, due := a.resolver().Announcement(selection); due {
+	if announcement, due := selection.Announcement(); due {
 		a.streams.Notice(announcement)
 	}
 	a.clients[flags] = selection.Client

@@ -31,9 +31,9 @@ type Flags struct {
 // Continuing keeps a conversation with its provider unless f names another, so that a private one
 // is never taken somewhere else by default. Its model stays with its provider.
 func (f Flags) Continuing(provider, model string) Flags {
-	f.Provider = cmp.Or(f.Provider, provider)
-	if f.Provider == provider {
-		f.Model = cmp.Or(f.Model, model)
+	service, builtIn := llm.FindService(f.Provider)
+	if f.Provider == "" || strings.EqualFold(f.Provider, provider) || builtIn && service.Name == provider {
+		f.Provider, f.Model = provider, cmp.Or(f.Model, model)
 	}
 	return f
 }
@@ -47,6 +47,7 @@ type Selection struct {
 
 	detected bool        // nacre, rather than the user, chose the provider
 	listed   []llm.Model // its models, if finding it fetched them
+	told     store.Memo[announced]
 }
 
 // Select finds the provider. Its model may still be unknown: see ChooseModel.
@@ -72,6 +73,7 @@ func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
 	if flags.Model != "" {
 		selection.Model = config.Value{Text: flags.Model, Name: "the command line"}
 	}
+	selection.told = store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1, ReadOnly: r.Config.NoSave}
 	selection.Client, err = r.Connect(ctx, selection.Spec)
 	return selection, err
 }
@@ -162,28 +164,4 @@ func (r Resolver) noProvider() error {
 	}
 	hint := "run `nacre setup` on a terminal, or start Ollama, or set one of " + strings.Join(variables, ", ")
 	return problem.With(err, hint, problem.StatusUsage)
-}
-
-// announced is the last choice that the user was told of.
-type announced struct {
-	Provider string `json:"provider"`
-	Model    string `json:"model"`
-}
-
-// Announcement says what nacre chose by itself, unless the user has already been told so.
-func (r Resolver) Announcement(s Selection) (string, bool) {
-	defaultModel := s.Model.Text == ""
-	if !s.detected && !defaultModel {
-		return "", false
-	}
-	memo := store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1, ReadOnly: r.Config.NoSave}
-	last, _ := memo.Load()
-	if last.Provider == s.Name && (last.Model == s.Client.Model || !defaultModel) {
-		return "", false
-	}
-	memo.Keep(announced{s.Name, s.Client.Model})
-	if !s.detected {
-		return fmt.Sprintf("using %s with its model %s; -m chooses another", s.Name, s.Client.Model), true
-	}
-	return fmt.Sprintf("using %s (%s) with the model %s; -p, -m or `nacre setup` choose another", s.Name, s.Reason, s.Client.Model), true
 }

@@ -34,8 +34,15 @@ func (s *Selection) ChooseModel(ctx context.Context) error {
 	return s.ChooseFrom(models)
 }
 
-// ChooseFrom is ChooseModel for a caller that has the provider's list.
+// ChooseFrom is ChooseModel for a caller that has the provider's list. A server with no default of
+// its own stays with the model that the user was told of, because the order of its list changes.
 func (s *Selection) ChooseFrom(models []llm.Model) error {
+	if s.Client.Model == "" && s.Service.Model == "" {
+		last, _ := s.told.Load()
+		if model, _ := llm.FindModel(models, last.Model); last.Provider == s.Name && model.Chat && !model.Cloud {
+			s.Client.Model = model.ID
+		}
+	}
 	if s.Client.Model = cmp.Or(s.Client.Model, s.DefaultModel(models)); s.Client.Model != "" {
 		return nil
 	}
@@ -62,4 +69,28 @@ func (s Spec) DefaultModel(models []llm.Model) string {
 		return models[at].ID
 	}
 	return ""
+}
+
+// announced is the last choice that the user was told of. It has no model if they named one.
+type announced struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+}
+
+// Announcement says what nacre chose by itself, unless the user has already been told so.
+func (s *Selection) Announcement() (string, bool) {
+	choice := announced{Provider: s.Name}
+	if s.Model.Text == "" {
+		choice.Model = s.Client.Model
+	} else if !s.detected {
+		return "", false
+	}
+	if last, _ := s.told.Load(); last == choice || last.Provider == s.Name && choice.Model == "" {
+		return "", false
+	}
+	s.told.Keep(choice)
+	if !s.detected {
+		return fmt.Sprintf("using %s with its model %s; -m chooses another", s.Name, s.Client.Model), true
+	}
+	return fmt.Sprintf("using %s (%s) with the model %s; -p, -m or `nacre setup` choose another", s.Name, s.Reason, s.Client.Model), true
 }

@@ -145,7 +145,7 @@ func TestAnthropicGetsItsNewestOpusFromACachedList(t *testing.T) {
 	for _, first := range []bool{true, false} {
 		selection, _ := chosen(t, r)
 		want.Equal(t, selection.Client.Model, "claude-opus-6")
-		_, announced := r.Announcement(selection)
+		_, announced := selection.Announcement()
 		want.Equal(t, announced, first)
 	}
 	want.Equal(t, len(server.Others()), 2)
@@ -171,4 +171,12 @@ func TestHeldKeysIncludeThoseNotInUse(t *testing.T) {
 	held := " " + strings.Join(HeldKeys(r.Config), " ") + " "
 	want.Contains(t, held, " in-config ", " named ", " acct:tok ", " tok ", " url ")
 	want.Lacks(t, held, "true")
+}
+
+func TestAConversationKeepsItsModelUnderAnyNameOfItsProvider(t *testing.T) {
+	for _, name := range []string{"", "anthropic", "Anthropic", "claude"} {
+		want.Equal(t, Flags{Provider: name}.Continuing("anthropic", "haiku"), Flags{Provider: "anthropic", Model: "haiku"})
+	}
+	want.Equal(t, Flags{Provider: "groq"}.Continuing("anthropic", "haiku"), Flags{Provider: "groq"})
+	want.Equal(t, Flags{Provider: "claude"}.Continuing("", ""), Flags{Provider: "claude"})
 }
