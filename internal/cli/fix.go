@@ -98,7 +98,7 @@ func (a *app) failedCommand(ctx context.Context, options fixOptions) (failed pro
 	case a.insideShell():
 		return failed, "", problem.Usage("in the assisted shell, the verb FIX() does this, and knows the output too", "run the command again, then type FIX()")
 	case len(history) == 0:
-		return failed, "", problem.Usage("nacre cannot see your last command",
+		return failed, "", problem.Usage("your shell has not passed on its last command",
 			"pass it with --command, or put `eval \"$(nacre init bash)\"` in your start-up file (zsh alike; `nacre init fish | source`)")
 	}
 	failed.Command = strings.TrimSpace(history[len(history)-1])

@@ -57,10 +57,11 @@ func (a *app) rolesCommand() *cobra.Command {
 
 func (a *app) setupCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "setup",
-		Short:   "Pick a provider, check its key, and save them",
-		Example: "  nacre setup\n  nacre setup -p groq",
-		Args:    noWords,
+		Use:        "setup",
+		SuggestFor: []string{"config", "configure", "reconfigure", "login", "provider", "providers"},
+		Short:      "Pick a provider, check its key, and save them",
+		Example:    "  nacre setup\n  nacre setup -p groq",
+		Args:       noWords,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
 			return a.wizard().Run(ctx, a.shared.provider.Provider)
 		}),

@@ -30,10 +30,6 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 		return slices.Concat([]string{"ask"}, args), nil
 	}
 
-	var names []string
-	for _, command := range root.Commands() {
-		names = append(names, command.Name())
-	}
 	first := words[0]
 	_, isProvider := llm.FindService(first)
 	switch {
@@ -42,13 +38,13 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 	case len(args) == 1 && first == "version":
 		return []string{"--version"}, nil
 	case first == "help" && !isHelpTopic(root, words[1:]): // "help me name this branch" is a question
-		err = nearMiss(words, 1, names)
-	case slices.Contains(names, first):
+		err = nearMiss(root, words, 1)
+	case slices.Contains(commandNames(root), first):
 		return slices.Concat(words[:1], flags, words[1:]), nil
 	case isProvider && first == strings.ToLower(first), a.isOwnProvider(first):
 		return slices.Concat([]string{"chat"}, args), nil
 	case !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
-		err = nearMiss(words, 0, names)
+		err = nearMiss(root, words, 0)
 	}
 	return slices.Concat([]string{"ask"}, args), err
 }
@@ -62,21 +58,29 @@ func isHelpTopic(root *cobra.Command, words []string) bool {
 }
 
 // nearMiss returns an error if the word at that index is the last, and was meant for one of the commands.
-func nearMiss(words []string, at int, commands []string) error {
+func nearMiss(root *cobra.Command, words []string, at int) error {
 	if at != len(words)-1 {
 		return nil
 	}
-	name, slipped := near.Slip(words[at], commands)
-	if !slipped || isWord(words[at], name) {
+	typed := strings.ToLower(words[at])
+	found := slices.IndexFunc(root.Commands(), func(command *cobra.Command) bool {
+		return slices.Contains(command.SuggestFor, typed) || isSlipFor(typed, command.Name())
+	})
+	if found < 0 {
 		return nil
 	}
-	meant := strings.Join(append(words[:at:at], name), " ")
+	meant := strings.Join(append(words[:at:at], root.Commands()[found].Name()), " ")
 	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]), fmt.Sprintf("did you mean `nacre %s`? Or, %s", meant, askInstead(words)))
 }
 
-// isWord reports whether a near miss of a short command is more likely a word, as "go" and "what" are.
-func isWord(typed, command string) bool {
-	return command == "do" || (command == "chat" && !slices.Contains([]string{"chat", "caht", "chta", "cht", "chatt"}, strings.ToLower(typed)))
+// isSlipFor reports whether typed is a mistyped name rather than a word. Short names are one letter
+// from many words, as "chat" is from "what" and "run" from "fun", so a slip must keep their start.
+func isSlipFor(typed, name string) bool {
+	const tooShort, short = 2, 4
+	if _, slipped := near.Slip(typed, []string{name}); !slipped || len(name) <= tooShort {
+		return false
+	}
+	return len(name) > short || typed[0] == name[0] || typed[:2] == name[1:2]+name[:1]
 }
 
 // isOwnProvider is false in a script, which must not change its meaning with the names in the config.

@@ -67,6 +67,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 
 	command := action("sessions", "List, search, show, export and delete saved conversations", alone, list)
 	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\nIn a chat, /load ID continues one."
+	command.SuggestFor = []string{"history"}
 	command.Example = `  nacre sessions search nginx timeout
   nacre sessions show last
   nacre sessions export notes > notes.md
