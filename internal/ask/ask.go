@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"nacre/internal/agent"
+	"nacre/internal/amount"
+	"nacre/internal/attach"
 	"nacre/internal/display"
 	"nacre/internal/llm"
 	"nacre/internal/message"
@@ -21,6 +23,24 @@ type Asker struct {
 	Agent        *agent.Agent
 	Conversation *agent.Conversation
 	Display      display.Display
+}
+
+// NoteDepartures tells the user of attachments that are about to leave this machine: files, and if
+// the conversation has moved to another provider, those already in it.
+func (a Asker) NoteDepartures(files []attach.File, moved bool) {
+	destination := a.Agent.Client.Destination()
+	if destination == "" {
+		return
+	}
+	note := func(what string) {
+		a.Display.Streams.Notice("sending " + what + " off this machine, to " + destination)
+	}
+	if count := message.CountAttachments(a.Conversation.Messages); moved && count > 0 {
+		note("the conversation's " + amount.Of(count, "attachment"))
+	}
+	if len(files) > 0 {
+		note(attach.Describe(files))
+	}
 }
 
 // Text writes the answer to question as it arrives.

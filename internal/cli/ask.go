@@ -7,11 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"nacre/internal/amount"
 	"nacre/internal/ask"
 	"nacre/internal/attach"
-	"nacre/internal/message"
-	"nacre/internal/problem"
 	"nacre/internal/session"
 )
 
@@ -94,11 +91,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		}
 	}
 	defer record.Close()
-	flags := a.shared.provider.Continuing(earlier.Provider, earlier.Model)
-	client, err := a.client(ctx, flags)
-	if problem.Status(err) == problem.StatusUsage && flags.Provider != a.shared.provider.Provider {
-		err = problem.WithHint(err, "the conversation was held with "+flags.Provider+"; set that up again, or move it to another with -p")
-	}
+	client, flags, err := a.clientContinuing(ctx, earlier)
 	if err != nil {
 		return err
 	}
@@ -115,17 +108,10 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	if moved || flags.Model != earlier.Model || role != earlier.Role {
 		record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: role})
 	}
-	if destination := client.Destination(); destination != "" {
-		if count := message.CountAttachments(earlier.Messages); moved && count > 0 {
-			a.streams.Notice("sending the conversation's " + amount.Of(count, "attachment") + " off this machine, to " + destination)
-		}
-		if len(files) > 0 {
-			a.streams.Notice("sending " + attach.Describe(files) + " off this machine, to " + destination)
-		}
-	}
 
 	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display()}
 	asker.Conversation = asker.Agent.Resume(system, earlier.Messages)
+	asker.NoteDepartures(files, moved)
 	if options.tools {
 		asker.Agent.Tools = a.tools(ctx)
 	}
@@ -133,17 +119,4 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		return asker.JSON(ctx, question)
 	}
 	return asker.Text(ctx, question)
-}
-
-// question gathers the words, files and piped input. With no words, the piped input is the question.
-func (a *app) question(ctx context.Context, text string, attachments []message.Part, noStdin bool) (message.Message, error) {
-	piped, err := a.piped(ctx, noStdin)
-	if text = strings.TrimSpace(text); text != "" {
-		piped = labelled(piped)
-	}
-	question := message.FromUser(text, append(attachments, piped...)...)
-	if question.Local = len(piped) > 0; err == nil && len(question.Parts) == 0 {
-		err = problem.Usage("there is no question", "type it after the command, as in `nacre what is a symlink`, or pipe it in")
-	}
-	return question, err
 }

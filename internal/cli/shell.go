@@ -111,22 +111,6 @@ func (a *app) insideShell() bool {
 	return err == nil && os.SameFile(named, actual)
 }
 
-// connectQuietly reads the config again, since the user may have exported a key or run `nacre setup` in the shell.
-func (a *app) connectQuietly(ctx context.Context, record *session.Writer) (*agent.Agent, error) {
-	if err := a.load(); err != nil {
-		return nil, err
-	}
-	selection, err := a.resolver().Select(ctx, a.shared.provider)
-	if err == nil {
-		err = selection.ChooseModel(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	record.Write(session.Entry{Type: session.Choice, Provider: selection.Client.Endpoint.Provider, Model: selection.Client.Model})
-	return a.agent(selection.Client, record), nil
-}
-
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [flags] bash|zsh|fish",

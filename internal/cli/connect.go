@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"nacre/internal/agent"
+	"nacre/internal/llm"
+	"nacre/internal/problem"
+	"nacre/internal/provider"
+	"nacre/internal/session"
+	"nacre/internal/setup"
+)
+
+func (a *app) resolver() provider.Resolver {
+	return provider.Resolver{Config: a.config, Masker: a.masker}
+}
+
+func (a *app) wizard() setup.Wizard {
+	return setup.Wizard{Resolver: a.resolver(), Streams: a.streams, Probe: agent.Probe}
+}
+
+// reconfigure runs the set-up dialogue, and takes up what it saved.
+func (a *app) reconfigure(ctx context.Context, providerName string) error {
+	if err := a.wizard().Run(ctx, providerName); err != nil {
+		return err
+	}
+	return a.load()
+}
+
+// client returns the client for flags with its model chosen. On a first run with somebody watching,
+// it sets a provider up, or downloads a model, instead of failing.
+func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, error) {
+	if client := a.clients[flags]; client != nil {
+		return client, nil
+	}
+	attended := func() bool { return a.streams.Err.IsTerminal() && a.streams.Terminal() != nil }
+	selection, err := a.resolver().Select(ctx, flags)
+	if errors.Is(err, provider.ErrNoProvider) && attended() {
+		if err = a.reconfigure(ctx, ""); err == nil {
+			selection, err = a.resolver().Select(ctx, flags)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = selection.ChooseModel(ctx); errors.Is(err, provider.ErrNoModels) && attended() {
+		selection.Client.Model, err = a.wizard().Pull(ctx, selection.Client, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if announcement, due := selection.Announcement(); due {
+		a.streams.Notice(announcement)
+	}
+	a.clients[flags] = selection.Client
+	return selection.Client, nil
+}
+
+// clientContinuing is client for a conversation that may have begun earlier. It also returns the
+// provider and the model that the user has asked for, now or then.
+func (a *app) clientContinuing(ctx context.Context, earlier session.Conversation) (*llm.Client, provider.Flags, error) {
+	flags := a.shared.provider.Continuing(earlier.Provider, earlier.Model)
+	client, err := a.client(ctx, flags)
+	if problem.Status(err) == problem.StatusUsage && a.shared.provider.Provider == "" && earlier.Provider != "" {
+		err = problem.WithHint(err, "the conversation was held with "+earlier.Provider+"; set that up again, or move it to another with -p")
+	}
+	return client, flags, err
+}
+
+// connectQuietly reads the config again, since the user may have exported a key or run `nacre setup` in the shell.
+func (a *app) connectQuietly(ctx context.Context, record *session.Writer) (*agent.Agent, error) {
+	if err := a.load(); err != nil {
+		return nil, err
+	}
+	selection, err := a.resolver().Select(ctx, a.shared.provider)
+	if err == nil {
+		err = selection.ChooseModel(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	record.Write(session.Entry{Type: session.Choice, Provider: selection.Client.Endpoint.Provider, Model: selection.Client.Model})
+	return a.agent(selection.Client, record), nil
+}
+
+func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
+	return &agent.Agent{
+		Client: client, Masker: a.masker, Record: record,
+		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory),
+		Diligence: agent.Diligence{Sources: int(min(a.config.Research.MinSources, a.config.Research.MaxSources)), Retries: int(a.config.Research.Retries)},
+	}
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"nacre/internal/attach"
+	"nacre/internal/message"
+	"nacre/internal/problem"
+)
+
+func (a *app) attachments() attach.Reader {
+	paths := a.config.Paths
+	return attach.Reader{
+		Limits: a.config.Limits, Notify: a.streams.Notice, Home: a.config.Env.Home(),
+		OwnFiles: []string{paths.ConfigFile, paths.EnvFile, paths.MaskKey()}, Terminal: a.streams.Terminal,
+	}
+}
+
+// piped returns what was piped in, if anything was, as it came.
+func (a *app) piped(ctx context.Context, skip bool) ([]message.Part, error) {
+	if skip || a.streams.InIsTerminal() {
+		return nil, nil
+	}
+	return a.attachments().Piped(ctx, a.streams.In)
+}
+
+const pipedName = "piped input"
+
+func labelled(piped []message.Part) []message.Part {
+	for i, part := range piped {
+		piped[i] = part.Labelled(pipedName)
+	}
+	return piped
+}
+
+// question gathers the words, files and piped input. With no words, the piped input is the question.
+func (a *app) question(ctx context.Context, text string, attachments []message.Part, noStdin bool) (message.Message, error) {
+	piped, err := a.piped(ctx, noStdin)
+	if text = strings.TrimSpace(text); text != "" {
+		piped = labelled(piped)
+	}
+	question := message.FromUser(text, append(attachments, piped...)...)
+	if question.Local = len(piped) > 0; err == nil && len(question.Parts) == 0 {
+		err = problem.Usage("there is no question", "type it after the command, as in `nacre what is a symlink`, or pipe it in")
+	}
+	return question, err
+}
