@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
-	"nacre/internal/near"
 	"nacre/internal/problem"
 )
 
@@ -88,48 +86,6 @@ func syntaxError(path, text string, err error) error {
 	return problem.Usage(fmt.Sprintf("%s line %d: %s", path, line, cause), hint)
 }
 
-func unknownKey(path, text string, key toml.Key) string {
-	return fmt.Sprintf("%s line %d: unknown key %q", path, lineOf(text, key), key.String())
-}
-
-func unknownKeyError(path, text string, key toml.Key) error {
-	cause := unknownKey(path, text, key)
-	key = slices.Clone(key)
-	for i := range key {
-		key[i] = strings.ToLower(key[i])
-	}
-	name, table := key[len(key)-1], tableOf(key)
-	var siblings []string
-	for _, known := range Keys() {
-		switch knownTable, knownName := splitKey(known); {
-		case knownTable == table:
-			siblings = append(siblings, knownName)
-		case knownName == name && knownTable == "":
-			return problem.Usage(cause, fmt.Sprintf("%s belongs at the top of the file, before any [table]", name))
-		case knownName == name:
-			return problem.Usage(cause, fmt.Sprintf("%s belongs under [%s]", name, knownTable))
-		}
-	}
-	if table == "" || len(siblings) == 0 {
-		siblings = tomlNames(reflect.TypeFor[Settings]())
-		name = key[0]
-	}
-	return problem.Usage(cause, fmt.Sprintf("did you mean %q?", near.Closest(name, siblings, 1)[0]))
-}
-
-// tableOf returns the table of key as Keys writes it.
-func tableOf(key toml.Key) string {
-	if len(key) == 3 && slices.Contains([]string{"providers", "tools", "mcp"}, key[0]) {
-		return key[0] + ".NAME"
-	}
-	return strings.Join(key[:len(key)-1], ".")
-}
-
-func splitKey(key string) (table, name string) {
-	at := strings.LastIndex(key, ".")
-	return key[:max(at, 0)], key[at+1:]
-}
-
 // lineOf finds where key is set. The parser keeps positions to itself, so this parses ever longer
 // beginnings of text until one has the key.
 func lineOf(text string, key toml.Key) int {
@@ -144,31 +100,4 @@ func lineOf(text string, key toml.Key) int {
 		}
 	}
 	return number
-}
-
-// Keys lists every setting by its full name, such as "do.timeout" and "providers.NAME.model".
-func Keys() []string {
-	var keys []string
-	for field := range reflect.TypeFor[Settings]().Fields() {
-		name, table := field.Tag.Get("toml"), field.Type
-		if table.Kind() == reflect.Map {
-			name, table = name+".NAME", table.Elem()
-		}
-		if table.Kind() != reflect.Struct {
-			keys = append(keys, name)
-			continue
-		}
-		for _, inner := range tomlNames(table) {
-			keys = append(keys, name+"."+inner)
-		}
-	}
-	return keys
-}
-
-func tomlNames(table reflect.Type) []string {
-	var names []string
-	for field := range table.Fields() {
-		names = append(names, field.Tag.Get("toml"))
-	}
-	return names
 }
