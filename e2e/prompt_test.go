@@ -134,3 +134,9 @@ func (u *shellUser) quit() string {
 	u.t.Helper()
 	return u.enter("exit 0").exits(0)
 }
+
+func TestTheTaskPromptTakesTheChatsWordsForHelpAndLeaving(t *testing.T) {
+	m := newMachine(t)
+	m.start("do").answer("do ", "help").expect("plain words").answer("do ", "/help").expect("plain words").answer("do ", "/exit").exits(0)
+	want.Equal(t, m.requests(), 0)
+}
