@@ -199,3 +199,14 @@ func TestOllamasDefaultModelStaysWhileItIsInstalled(t *testing.T) {
 	installed("newer", "huge")
 	want.Contains(t, m.run("hello").stderr, "with the model newer")
 }
+
+func TestAnAddressAloneJustWorksWithTheServersOwnModel(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.unconfigure()
+	m.env = append(m.env, "OPENAI_BASE_URL="+m.server.URL+"/v1")
+	want.Contains(t, m.run("hello").stderr, "with the model fake")
+	want.Contains(t, m.sent(1), `"model":"fake"`)
+	m.server.Route("/models", fakellm.Reply{Status: 404})
+	want.Equal(t, m.run("hello").status, 0)
+	want.Contains(t, m.sent(2), `"model":"gpt-`)
+}

@@ -24,20 +24,35 @@ func (s *Selection) ChooseModel(ctx context.Context) error {
 		if models, err = s.Client.Models(ctx); err != nil {
 			return err
 		}
+	case s.isStandIn():
+		models = s.listIfPrompt(ctx)
 	case s.Service.Newest != nil:
 		if models = s.Client.CachedModels(); models == nil {
-			quickly, cancel := context.WithTimeout(ctx, 3*time.Second)
-			defer cancel()
-			models, _ = s.Client.Models(quickly) // the built-in default will do
+			models = s.listIfPrompt(ctx)
 		}
 	}
 	return s.ChooseFrom(models)
 }
 
+// listIfPrompt is for a service whose built-in default will do without a list.
+func (s *Selection) listIfPrompt(ctx context.Context) []llm.Model {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	models, _ := s.Client.Models(ctx)
+	return models
+}
+
+// isStandIn reports whether a service's name leads to a keyless server elsewhere, such as llama.cpp
+// behind OPENAI_BASE_URL, which is unlikely to have the service's models.
+func (s Spec) isStandIn() bool { return !s.HasKey() && s.Address.Text != "" && !s.atOwnHost() }
+
+// HasOwnDefault reports whether the default model is the service's, rather than whatever a server lists.
+func (s Spec) HasOwnDefault() bool { return s.Service.Model != "" && !s.isStandIn() }
+
 // ChooseFrom is ChooseModel for a caller that has the provider's list. A server with no default of
 // its own stays with the model that the user was told of, because the order of its list changes.
 func (s *Selection) ChooseFrom(models []llm.Model) error {
-	if s.Client.Model == "" && s.Service.Model == "" {
+	if s.Client.Model == "" && !s.HasOwnDefault() {
 		last, _ := s.told.Load()
 		if model, _ := llm.FindModel(models, last.Model); last.Provider == s.Name && model.Chat && !model.Cloud {
 			s.Client.Model = model.ID
@@ -56,11 +71,12 @@ func (s *Selection) ChooseFrom(models []llm.Model) error {
 // DefaultModel returns the model to use when the user has no preference, given the provider's
 // list, or "" if there is none. It never picks one that a local server would relay to a cloud.
 func (s Spec) DefaultModel(models []llm.Model) string {
+	usual := s.Service.Model
 	if s.Service.Newest != nil {
-		return cmp.Or(s.Service.Newest(models), s.Service.Model)
+		usual = cmp.Or(s.Service.Newest(models), usual)
 	}
-	if s.Service.Model != "" {
-		return s.Service.Model
+	if _, listed := llm.FindModel(models, usual); s.HasOwnDefault() || listed && usual != "" {
+		return usual
 	}
 	if starter, installed := llm.FindModel(models, StarterModel); installed {
 		return starter.ID
@@ -68,7 +84,7 @@ func (s Spec) DefaultModel(models []llm.Model) string {
 	if at := slices.IndexFunc(models, func(m llm.Model) bool { return m.Chat && !m.Cloud }); at >= 0 {
 		return models[at].ID
 	}
-	return ""
+	return usual
 }
 
 // announced is the last choice that the user was told of. It has no model if they named one.

@@ -124,7 +124,7 @@ func (w Wizard) settleModel(ctx context.Context, d *draft, spec provider.Spec, c
 		return err
 	}
 	// The service's default is left unsaved, so that it follows newer models.
-	if d.table.Model = client.Model; client.Model == fallback && spec.Service.Model != "" {
+	if d.table.Model = client.Model; client.Model == fallback && spec.HasOwnDefault() {
 		d.table.Model = ""
 	}
 	if client.Endpoint.Key == "" && (len(models) > 0 || client.Protocol == llm.Ollama) {
