@@ -56,7 +56,9 @@ func manPage(b build) []byte {
 			command.Long = command.Short + "."
 		}
 		put(".PP", command.Long)
-		putFlags(command.LocalNonPersistentFlags())
+		if command.HasParent() { // the root's have a section of their own
+			putFlags(command.LocalFlags())
+		}
 		put(".PP\n.nf", command.Example)
 		page.WriteString(".fi\n")
 		for _, inner := range command.Commands() {
