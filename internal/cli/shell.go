@@ -30,8 +30,7 @@ func oneShell(optional bool) cobra.PositionalArgs {
 		if len(args) == 0 && optional || len(args) == 1 && (slices.Contains(live.Shells, args[0]) || optional && strings.Contains(args[0], "/")) {
 			return nil
 		}
-		return problem.Usage("`"+command.CommandPath()+"` takes one of "+strings.Join(live.Shells, ", "),
-			"for example `"+command.CommandPath()+" zsh`; "+askInstead(append([]string{command.Name()}, args...)))
+		return wrongWords(command, args, "one of "+strings.Join(live.Shells, ", "), "for example `"+command.CommandPath()+" zsh`")
 	}
 }
 
@@ -112,25 +111,9 @@ func (a *app) insideShell() bool {
 	return err == nil && os.SameFile(named, actual)
 }
 
-// connectQuietly reads the config again, since the user may have exported a key or run `nacre setup` in the shell.
-func (a *app) connectQuietly(ctx context.Context, record *session.Writer) (*agent.Agent, error) {
-	if err := a.load(); err != nil {
-		return nil, err
-	}
-	selection, err := a.resolver().Select(ctx, a.shared.provider)
-	if err == nil {
-		err = selection.ChooseModel(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	record.Write(session.Entry{Type: session.Choice, Provider: selection.Client.Endpoint.Provider, Model: selection.Client.Model})
-	return a.agent(selection.Client, record), nil
-}
-
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "init bash|zsh|fish",
+		Use:   "init [flags] bash|zsh|fish",
 		Short: "Print the lines that join nacre to your usual shell",
 		Long: "Print code for your shell's start-up file. It adds a key that turns the typed line into a command,\n" +
 			"lets `nacre fix` see the last command, and lets `nacre do` change your shell's folder, exports and history.",

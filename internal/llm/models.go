@@ -12,7 +12,7 @@ import (
 
 	"nacre/internal/llm/ollama"
 	"nacre/internal/llm/wire"
-	"nacre/internal/network"
+	"nacre/internal/problem"
 	"nacre/internal/store"
 )
 
@@ -103,17 +103,6 @@ func (c *Client) Window(ctx context.Context) int {
 	return c.Listed(ctx).Window
 }
 
-// Destination names where requests go, or is empty if they stay on this machine.
-func (c *Client) Destination() string {
-	switch {
-	case !c.Local():
-		return c.Endpoint.Base.Hostname()
-	case c.Protocol == Ollama && ollama.RunsInCloud(c.Model):
-		return "ollama.com"
-	}
-	return ""
-}
-
 func (c *Client) listCache() store.Memo[cachedList] {
 	name := sha256.Sum256([]byte(c.Protocol + " " + c.Endpoint.Base.String()))
 	return store.Memo[cachedList]{Path: filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8])), Version: 1, ReadOnly: c.ReadOnly}
@@ -138,8 +127,8 @@ func (c *Client) checkWindow(request wire.Request) error {
 	return wire.CheckWindow(request, window)
 }
 
-// Local reports whether the provider's address is on this machine.
-func (c *Client) Local() bool { return network.IsLocal(c.Endpoint.Base) }
+// CanPull reports whether the provider is an Ollama of the user's own, which can download models.
+func (c *Client) CanPull() bool { return c.Protocol == Ollama && c.Endpoint.Key == "" }
 
 // Pull has an Ollama server download model.
 func (c *Client) Pull(ctx context.Context, model string, report func(PullProgress)) error {
@@ -148,6 +137,9 @@ func (c *Client) Pull(ctx context.Context, model string, report func(PullProgres
 		return errors.New("only Ollama can download a model")
 	}
 	if err := server.Pull(ctx, model, report); err != nil {
+		if _, reported := errors.AsType[*wire.Error](err); reported {
+			err = problem.WithHint(err, "check the name at https://ollama.com/library, the network and the free disk space, then try again")
+		}
 		return c.advise(fmt.Errorf("pulling %s: %w", model, err))
 	}
 	return nil

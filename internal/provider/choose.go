@@ -15,9 +15,6 @@ import (
 	"nacre/internal/store"
 )
 
-// StarterModel is the model that a new Ollama is offered, and is preferred among installed ones.
-const StarterModel = "llama3.2"
-
 // The two ways in which nacre can be not set up yet.
 var (
 	ErrNoProvider = errors.New("no model provider is set up")
@@ -34,9 +31,9 @@ type Flags struct {
 // Continuing keeps a conversation with its provider unless f names another, so that a private one
 // is never taken somewhere else by default. Its model stays with its provider.
 func (f Flags) Continuing(provider, model string) Flags {
-	f.Provider = cmp.Or(f.Provider, provider)
-	if f.Provider == provider {
-		f.Model = cmp.Or(f.Model, model)
+	service, builtIn := llm.FindService(f.Provider)
+	if f.Provider == "" || strings.EqualFold(f.Provider, provider) || builtIn && service.Name == provider {
+		f.Provider, f.Model = provider, cmp.Or(f.Model, model)
 	}
 	return f
 }
@@ -50,6 +47,7 @@ type Selection struct {
 
 	detected bool        // nacre, rather than the user, chose the provider
 	listed   []llm.Model // its models, if finding it fetched them
+	told     store.Memo[announced]
 }
 
 // Select finds the provider. Its model may still be unknown: see ChooseModel.
@@ -75,6 +73,7 @@ func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
 	if flags.Model != "" {
 		selection.Model = config.Value{Text: flags.Model, Name: "the command line"}
 	}
+	selection.told = store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1, ReadOnly: r.Config.NoSave}
 	selection.Client, err = r.Connect(ctx, selection.Spec)
 	return selection, err
 }
@@ -165,78 +164,4 @@ func (r Resolver) noProvider() error {
 	}
 	hint := "run `nacre setup` on a terminal, or start Ollama, or set one of " + strings.Join(variables, ", ")
 	return problem.With(err, hint, problem.StatusUsage)
-}
-
-// ChooseModel gives the selection's client a model, if nothing named one.
-func (s *Selection) ChooseModel(ctx context.Context) error {
-	models := s.listed
-	switch {
-	case s.Client.Model != "" || models != nil:
-	case s.Service.Model == "":
-		var err error
-		if models, err = s.Client.Models(ctx); err != nil {
-			return err
-		}
-	case s.Service.Newest != nil:
-		if models = s.Client.CachedModels(); models == nil {
-			quickly, cancel := context.WithTimeout(ctx, 3*time.Second)
-			defer cancel()
-			models, _ = s.Client.Models(quickly) // the built-in default will do
-		}
-	}
-	return s.ChooseFrom(models)
-}
-
-// ChooseFrom is ChooseModel for a caller that has the provider's list.
-func (s *Selection) ChooseFrom(models []llm.Model) error {
-	if s.Client.Model = cmp.Or(s.Client.Model, s.DefaultModel(models)); s.Client.Model != "" {
-		return nil
-	}
-	err, hint := fmt.Errorf("%s lists no chat model", s.Name), "name one with -m, or set model in [providers."+s.Name+"]"
-	if s.Service.Protocol == llm.Ollama {
-		err, hint = fmt.Errorf("%s: %w", s.Name, ErrNoModels), "run `ollama pull "+StarterModel+"`, or `nacre setup`"
-	}
-	return problem.With(err, hint, problem.StatusUsage)
-}
-
-// DefaultModel returns the model to use when the user has no preference, given the provider's
-// list, or "" if there is none. It never picks one that a local server would relay to a cloud.
-func (s Spec) DefaultModel(models []llm.Model) string {
-	if s.Service.Newest != nil {
-		return cmp.Or(s.Service.Newest(models), s.Service.Model)
-	}
-	if s.Service.Model != "" {
-		return s.Service.Model
-	}
-	if starter, installed := llm.FindModel(models, StarterModel); installed {
-		return starter.ID
-	}
-	if at := slices.IndexFunc(models, func(m llm.Model) bool { return m.Chat && !m.Cloud }); at >= 0 {
-		return models[at].ID
-	}
-	return ""
-}
-
-// announced is the last choice that the user was told of.
-type announced struct {
-	Provider string `json:"provider"`
-	Model    string `json:"model"`
-}
-
-// Announcement says what nacre chose by itself, unless the user has already been told so.
-func (r Resolver) Announcement(s Selection) (string, bool) {
-	defaultModel := s.Model.Text == ""
-	if !s.detected && !defaultModel {
-		return "", false
-	}
-	memo := store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1, ReadOnly: r.Config.NoSave}
-	last, _ := memo.Load()
-	if last.Provider == s.Name && (last.Model == s.Client.Model || !defaultModel) {
-		return "", false
-	}
-	memo.Keep(announced{s.Name, s.Client.Model})
-	if !s.detected {
-		return fmt.Sprintf("using %s with its model %s; -m chooses another", s.Name, s.Client.Model), true
-	}
-	return fmt.Sprintf("using %s (%s) with the model %s; -p, -m or `nacre setup` choose another", s.Name, s.Reason, s.Client.Model), true
 }
