@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -43,14 +44,19 @@ func digestOf(data []byte) digest {
 	return digest(sum[:len(digest{})])
 }
 
+type hashBuffer [64 << 10]byte
+
+var hashBuffers = sync.Pool{New: func() any { return new(hashBuffer) }}
+
 // digestFrom returns the digest of what was opened, or zero if it cannot be read.
 func digestFrom(source io.ReadCloser, err error) digest {
 	if err != nil {
 		return digest{}
 	}
 	defer func() { _ = source.Close() }()
-	hash := sha256.New()
-	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{source}, make([]byte, 16<<10)); err != nil {
+	hash, buffer := sha256.New(), hashBuffers.Get().(*hashBuffer)
+	defer hashBuffers.Put(buffer)
+	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{source}, buffer[:]); err != nil {
 		return digest{}
 	}
 	return digest(hash.Sum(nil))

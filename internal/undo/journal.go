@@ -104,10 +104,10 @@ func (j *journal) write(ctx context.Context, saves map[*task]job) (err error) {
 // finish replaces each intention with what came of it, and reports whether anything did. What
 // became of an untouched path is someone else's doing.
 func (j *journal) finish(untouched func(path string) bool) (changed bool, err error) {
-	s := j.store
+	s, folders := j.store, trail{}
 	var made, unmade []*difference
 	for _, d := range j.entries() {
-		now, _, err := lookDirect(d.path())
+		now, _, err := folders.look(d.path())
 		if d.movedTo != "" && now.kind == d.before.kind && now.inode == d.before.inode {
 			d.movedTo = ""
 		}

@@ -89,15 +89,23 @@ func isMissing(err error) bool {
 
 // lookDirect is look that follows no link at all. If something above path is not a real folder, path
 // is absent and obstacle names the topmost such thing.
-func lookDirect(path string) (n node, obstacle string, err error) {
-	if parent := filepath.Dir(path); parent != path {
-		above, obstacle, err := lookDirect(parent)
+func lookDirect(path string) (n node, obstacle string, err error) { return trail{}.look(path) }
+
+// trail holds the folders that are known to be reached by no link. It spares a pass that writes
+// nothing from looking at them again for each path.
+type trail map[string]bool
+
+// look is lookDirect.
+func (t trail) look(path string) (n node, obstacle string, err error) {
+	if parent := filepath.Dir(path); parent != path && !t[parent] {
+		above, obstacle, err := t.look(parent)
 		if err == nil && obstacle == "" && above.kind != folder {
 			obstacle = parent
 		}
 		if err != nil || obstacle != "" {
 			return node{path: path}, obstacle, err
 		}
+		t[parent] = true
 	}
 	n, err = look(path)
 	return n, "", err

@@ -36,6 +36,7 @@ type planner struct {
 	// journal is that of the half-done undo, or is empty.
 	journal *journal
 	held    latch
+	trail   trail // not for the restorer
 	tasks   []*task
 	taskAt  map[string]*task
 }
@@ -48,7 +49,7 @@ func (s Store) assess(ctx context.Context, past history, h *header) (*planner, e
 	}
 	p := &planner{
 		store: s, record: past.record(h), differences: differences,
-		at: indexByPath(differences), arrived: arrivals(differences), taskAt: map[string]*task{}, held: latch{},
+		at: indexByPath(differences), arrived: arrivals(differences), taskAt: map[string]*task{}, held: latch{}, trail: trail{},
 	}
 	if p.journal, err = s.openJournal(h, past.halfDoneUndo(h.id)); err != nil {
 		return nil, err
@@ -87,7 +88,7 @@ func indexByPath(differences []*difference) map[string]*difference {
 
 // look is lookDirect, but sees a folder as it was before a half-done undo began to work in it.
 func (p *planner) look(path string) (n node, obstacle string, err error) {
-	n, obstacle, err = lookDirect(path)
+	n, obstacle, err = p.trail.look(path)
 	if mode, held := p.held[path]; held {
 		n.mode = mode
 	}

@@ -164,12 +164,17 @@ func (p *packer) copyWhole(ctx context.Context, source *os.File) (content, strin
 
 // duplicate makes a private file at path with what source holds, by reflink if it can.
 func duplicate(ctx context.Context, source io.Reader, path string) error {
-	if file, whole := source.(*os.File); whole && clone(file, path) == nil {
+	blob, whole := source.(*os.File)
+	if whole && clone(blob, path) == nil {
 		return nil
 	}
 	file, err := create(path)
 	if err != nil {
 		return err
+	}
+	if !whole { // it is in memory, and so needs neither steps nor a buffer
+		_, err = io.Copy(file, source)
+		return cmp.Or(err, file.Close())
 	}
 	for err == nil {
 		if _, err = io.CopyN(file, source, copyStep); err == nil {

@@ -10,9 +10,13 @@ import (
 )
 
 // replace builds a file or link under another name and renames it into place.
-func (r *restorer) replace(t *task) error {
+func (r *restorer) replace(t *task) (err error) {
 	draft := r.draftIn(filepath.Dir(t.Path))
-	defer func() { _ = os.Remove(draft) }() // also after a rename between two names of one file, which does nothing
+	defer func() {
+		if err != nil || t.seen.kind != absent { // a rename between two names of one file does nothing
+			_ = os.Remove(draft)
+		}
+	}()
 	if err := r.build(t, draft); err != nil {
 		return err
 	}
