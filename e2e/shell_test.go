@@ -198,10 +198,13 @@ func TestCoexistenceWithStarshipAndFzf(t *testing.T) {
 		need.Command(t, "fzf", "--bash")
 		u.write(filepath.Join(u.home, ".config", "starship.toml"), "add_newline = false\nformat = '${status}ready> '\n[status]\ndisabled = false\nformat = '<$status>'\n")
 		u.rc = u.posixOr(fmt.Sprintf(`eval "$(fzf --%s)"; eval "$(starship init %[1]s)"`, u.name), "fzf --fish | source; starship init fish | source")
+		// fzf has a new fish read the history, which sees nothing that was entered within the last second.
+		word := u.posixOr("seen", "earlier")
+		u.write(filepath.Join(u.home, ".local", "share", "fish", "fish_history"), "- cmd: ehco earlier\n  when: 1700000000\n")
 		u.assisted().enter("ehco seen").replies("n", "echo seen").endsWith("<127>" + shellPrompt)
 		u.accepts().shows("42")
-		u.press("\x12").shows("ehco seen\n").press("'ehco").shows(" 1/").press("\r").endsWith(shellPrompt + " ehco seen").press("\r")
-		u.replies("y", "echo seen").expect("seen\n")
+		u.press("\x12").shows("ehco " + word + "\n").press("'ehco " + word).shows(" 1/").press("\r").endsWith(shellPrompt + " ehco " + word).press("\r")
+		u.replies("y", "echo "+word).expect(word + "\n")
 		u.quit()
 	})
 }
