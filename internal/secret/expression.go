@@ -18,7 +18,7 @@ func (a *assignment) isLiteral(value, after string) bool {
 		isCall := oneOf(byteAt(value, path), "([") && (digit.count(value) == 0 || quote.at(value, path+1) || isSelector(value[:path]))
 		return !isCall && value[0] != '=' && (!isWords(value) || !strings.HasPrefix(after, ","))
 	}
-	if isExpression(value, path) || a.name == "PASS" { // a test's verdict
+	if isExpression(value, path) || namesEncoding(value) || a.name == "PASS" { // a test's verdict
 		return false
 	}
 	// As in self.password = password, and pass = pass+1.
@@ -45,6 +45,15 @@ func isVariable(value string) bool {
 	}
 	kinds := classesIn(value)
 	return isWords(value) || isSelector(value) || kinds&(upper|underscore|dot) != 0 && lower.has(value[0]) && hasStem(value)
+}
+
+// encodings are the words whose digits do not make a name look like a password.
+var encodings = wordList{text: "base32 base58 base64 b64 utf8 md5 sha1 sha256 sha512 hs256 rs256 aes256 ed25519 x509 oauth2 auth0"}
+
+// namesEncoding reports whether value is a variable such as base64Secret.
+func namesEncoding(value string) bool {
+	first := (lower | digit).skip(value, 0)
+	return encodings.has(value[:first]) && isWords(value[first:]) && hasStem(value[first:])
 }
 
 // wordsAreLiteral decides for a value such as letmein, which only its setting tells from code or prose.

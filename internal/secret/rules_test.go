@@ -114,7 +114,7 @@ func TestValuesThatNeedTheirForm(t *testing.T) {
 	for pattern, values := range map[string][]string{
 		`PASSWORD="§"`:           {"correct horse battery", `a\"b'c #1`, "password", "pässwörd", "$2b$12$abcdefgh"},
 		"PASSWORD=§\n":           {"p@ss;w&rd#1", "it's-1", "my dog has fleas", "abcd efgh ijkl mnop", "/Zq10abc+def/ghi=", "%Zq32abc%", "abc(12", "123456", "/K7MDENG+bPxRfiCYzQ", "dGVzdA==", "$uper$ecret1", "%abc123def", "x8(kL2)", "a#{9Zq!7", "b#VzSV&vw=jMUioD", "(YqFzN$DMYeW7cRf", "=p5!c#r(8k_)BGb2"},
-		"  password: §\r\n":      {"s3cr3t!", "abcd efgh ijkl mnop", "super_secret_value", "123456", "SuperSecret", "P@ssw0rd", "!Summer2024", "aB3(x9!k"},
+		"  password: §\r\n":      {"s3cr3t!", "abcd efgh ijkl mnop", "super_secret_value", "123456", "SuperSecret", "mySecret123", "s3cretPassword", "P@ssw0rd", "!Summer2024", "aB3(x9!k"},
 		"STRIPE_KEY=§":           {"plainlettersonly"},
 		"token=§":                {"abcdefghij"},
 		"api_token: §":           {"123e4567-e89b-12d3-a456-426614174000"},
@@ -135,7 +135,7 @@ var harmless = []string{
 	`password = request.form["password"]`, "token: string", "password: SecretStr", "password: Optional[str] = None", "max_tokens=4096", "key=value", "PWD=/home/me", "OLDPWD=/tmp/a1b2",
 	"SSH_AUTH_SOCK=/tmp/ssh-Xa81/agent.12", "TOKEN_FILE=/run/token", "API_KEY=<your-key>", "API_KEY=your-api-key-here", "password: ****", "PASSWORD=", "PASSWORD=\nHOST=db",
 	"Password: required", "Enter password: again please", "    password: the user's password", "connect(password=password)", "    password=self.password,", "\tPassword: cfg.Password,",
-	"    self.password = password", "self.secret = secret", "pass = pass+1", "password: *alias", "const apiKey = process.env.API_KEY;", `if password == "abc123" {`, `print("Password: " + name + "!")`, `"password": "Enter your password"`,
+	"    self.password = password", "self.secret = secret", "pass = pass+1", "password: *alias", "  secret: base64Secret\n", "secret = oauth2_client_secret", "const apiKey = process.env.API_KEY;", `if password == "abc123" {`, `print("Password: " + name + "!")`, `"password": "Enter your password"`,
 	`KeyEnv = "OPENAI_API_KEY"`, `TOKEN_VAR = "GITHUB_TOKEN"`, `token = "identifier"`, "--- PASS: TestSha256 (0.00s)", "use the --password option", "--token TOKEN", "docker login --password-stdin",
 	"postgres://app:${PW}@db/x", "https://h:8080/a@b", "ssh://git@github.com:22/x", "postgres://%s:%s@%s", "Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "the bearer of bad news",
 	"sk-learn-is-a-library-for-python", "task-0123456789abcdef0123456789", "ghp_" + strings.Repeat("x", 36), "author: Jane2Doe1990", "bypass=strict1", "mkdir -p a1b2c3d4", "credentials: 'include'",
