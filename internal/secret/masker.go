@@ -19,7 +19,7 @@ type Masker struct {
 	unnamed       []*secret // those that may lack a placeholder, since making one needs the key file
 	known         knownSet
 	// invented holds what looks like a secret, but was written by the model.
-	invented map[string]bool
+	invented map[invention]bool
 	// masked holds long results, each with the number of known values that it is free of.
 	masked map[string]int
 	// places holds the positions in links that secrets were found in, and so may go back to.
@@ -32,6 +32,7 @@ type secret struct {
 	sought             bool // it is in the known set, so it is masked wherever it appears
 	unreported         bool // it has been masked since the user was last told
 	fromModel          bool // it was first seen in a reply
+	escaped            bool // it has been seen inside a JSON string
 }
 
 // NewMasker returns a Masker whose placeholders are hashes under the key in the file keyPath, so
@@ -41,7 +42,7 @@ func NewMasker(keyPath string, readOnly bool) *Masker {
 	return &Masker{
 		namer:   namer{keyPath: keyPath, readOnly: readOnly},
 		byValue: map[string]*secret{}, byPlaceholder: map[string]*secret{},
-		invented: map[string]bool{}, masked: map[string]int{}, places: map[placed]bool{},
+		invented: map[invention]bool{}, masked: map[string]int{}, places: map[placed]bool{},
 	}
 }
 
@@ -83,7 +84,7 @@ func (m *Masker) HoldVariable(name, value string) {
 func (m *Masker) Mask(text string) string { return m.mask(text, byUser) }
 
 // MaskReply is Mask for what a model wrote. It masks known values, tokens and private keys. Anything
-// else that looks like a secret is the model's invention, which Mask too leaves alone from then on.
+// else that looks like a secret is the model's invention, which Mask too leaves alone under that name.
 func (m *Masker) MaskReply(text string) string { return m.mask(text, byModel) }
 
 // MaskKnown masks only the values that are held or remembered. It suits a fragment, which rules would misread.

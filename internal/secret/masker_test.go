@@ -91,6 +91,28 @@ func TestWhatTheModelInventsIsNoSecret(t *testing.T) {
 	}
 }
 
+func TestAGuessDoesNotUnmaskTheUsersSecret(t *testing.T) {
+	masker := fresh(t)
+	masker.MaskReply("Try `mysql -u root -pchangeme123`.")
+	want.Equal(t, marked(masker.Mask("SMTP_PASSWORD=changeme123")), "SMTP_PASSWORD=§")
+}
+
+func TestASecretThatIsMovedIntoJSONIsEscaped(t *testing.T) {
+	for found, inJSON := range map[string]string{
+		`PASSWORD='a"b\n1'`:       `a\"b\\n1`,
+		`{"password": "a\"b\\1"}`: `a\"b\\1`,
+		"PASSWORD=hunter2":        "hunter2",
+	} {
+		masker := fresh(t)
+		masked := masker.Mask(found)
+		want.Equal(t, masker.Restore(masked), found)
+		for _, pattern := range []string{`{"a": "§"}`, `{"a":"user:§"}`, `["§", "§"]`} {
+			moved := strings.ReplaceAll(pattern, "§", Placeholders(masked)[0])
+			want.Equal(t, inPieces(masker.Restoring(), moved, func() int { return 1 }), strings.ReplaceAll(pattern, "§", inJSON))
+		}
+	}
+}
+
 func TestATokenInAReplyIsMaskedAndShown(t *testing.T) {
 	random := seeded(1)
 	body, key := drawn(random, alphanumeric, 36), privateKey(random, "\n")

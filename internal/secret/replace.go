@@ -45,6 +45,16 @@ func (m *Masker) mask(text string, by author) string {
 	return text
 }
 
+// invention is a value that a model made up, with the word before it. Under another name the same
+// value is the user's own, which the model has only happened to guess.
+type invention struct{ name, value string }
+
+func inventionAt(text string, s span) invention {
+	before := lastOf(text[:s.start], longestName)
+	end := (^wordChars).skipBack(before, len(before))
+	return invention{before[wordChars.skipBack(before, end):end], text[s.start:s.end]}
+}
+
 // learn remembers what the rules found, and returns those that are to be masked.
 func (m *Masker) learn(text string, found []span, by author) []span {
 	kept := found[:0]
@@ -52,11 +62,12 @@ func (m *Masker) learn(text string, found []span, by author) []span {
 		value := text[s.start:s.end]
 		switch {
 		case s.certain:
-		case m.invented[value]:
+		case len(m.invented) > 0 && m.invented[inventionAt(text, s)]:
 			continue
 		// A model that is sent secrets in clear may repeat one.
 		case by == byModel && (!m.SendsInClear || m.byValue[value] == nil):
-			m.invented[strings.Clone(value)] = true
+			made := inventionAt(text, s)
+			m.invented[invention{strings.Clone(made.name), strings.Clone(made.value)}] = true
 			continue
 		}
 		if learnt := m.rememberFrom(by, value); !learnt.sought && isDistinctive(value) {
@@ -143,6 +154,7 @@ func (m *Masker) replace(text string, from int, spans []span, by author) string 
 		found.unreported = found.unreported || by == byUser
 		out.WriteString(text[from:s.start])
 		offsets[i], from = out.Len(), s.end
+		found.escaped = found.escaped || needsEscapes(found.value) && inJSONString(out.String())
 		out.WriteString(m.name(found))
 	}
 	out.WriteString(text[from:])

@@ -29,7 +29,7 @@ func (m *Masker) Restoring() *Stream {
 			if !decided && !last {
 				return restored.String(), at
 			}
-			restored.WriteString(m.valueAt(placed{text[at:from], place}))
+			restored.WriteString(m.valueAt(placed{text[at:from], place}, text[:at]))
 		}
 		cut := len(text)
 		if !last {
@@ -43,11 +43,11 @@ func (m *Masker) Restoring() *Stream {
 }
 
 // valueAt returns the secret if it may stand there, and otherwise the placeholder.
-func (m *Masker) valueAt(at placed) string {
+func (m *Masker) valueAt(at placed, before string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if found := m.resolve(at.placeholder); found != nil && (at.place == noLink || found.fromModel || m.places[at]) {
-		return found.value
+		return found.after(before)
 	}
 	return at.placeholder
 }
