@@ -82,7 +82,7 @@ func (s *Session) removeState() { _, _ = os.Remove(s.stateFile()), os.Remove(s.d
 // $__nacre_script. The code is short because the shell shows it as the name of a stopped job.
 func (s *Session) wrap(in *script.Shell, source string, state script.State) (code, value string) {
 	const evaluate = `builtin eval "$__nacre_script"`
-	keepLast := "\n" + `__nacre_keep $? "$_"`
+	keepLast := "\n" + `__nacre_note_last $? "$_"`
 	if strings.HasSuffix(strings.TrimSuffix(source, "\n"), `\`) { // it would be read as a continuation
 		keepLast = ""
 	}

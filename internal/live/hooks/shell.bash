@@ -121,10 +121,10 @@ __nacre_fix_key() {
 	__nacre_enter
 }
 
-__nacre_script_key() { READLINE_LINE=' __nacre_keep 0 "$_"; builtin eval "$__nacre_go"; __nacre_attach $? "$__nacre_last"'; }
+__nacre_script_key() { READLINE_LINE=' __nacre_note_last 0 "$_"; builtin eval "$__nacre_go"; __nacre_attach $? "$__nacre_last"'; }
 
-# Keeps a script's last argument, which its line then leaves in $_. It returns $1.
-__nacre_keep() {
+# Notes a script's last argument, which its line then leaves in $_. It returns $1.
+__nacre_note_last() {
 	__nacre_last=$2
 	return "$1"
 } 2>/dev/null

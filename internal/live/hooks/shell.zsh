@@ -111,10 +111,10 @@ __nacre_fix_key() {
 
 __nacre_keeps_history() { { [[ $1 != *__nacre_go* ]] } 2>/dev/null }
 
-__nacre_script_key() { BUFFER=' __nacre_keep 0 "$_"; nocorrect builtin eval "$__nacre_go"; __nacre_attach $? "$__nacre_last"'; }
+__nacre_script_key() { BUFFER=' __nacre_note_last 0 "$_"; nocorrect builtin eval "$__nacre_go"; __nacre_attach $? "$__nacre_last"'; }
 
-# Keeps a script's last argument, which its line then leaves in $_. It returns $1.
-__nacre_keep() { {
+# Notes a script's last argument, which its line then leaves in $_. It returns $1.
+__nacre_note_last() { {
 	typeset -g __nacre_last=$2
 	return $1
 } 2>/dev/null }
