@@ -34,7 +34,7 @@ func (s *scanner) namedValue(stem int) {
 	text := s.text
 	end := nameChars.skip(text, stem)
 	s.namesRead = end
-	if !(space|quote).at(text, end) && !oneOf(byteAt(text, end), `=:>]\,`) {
+	if !(space|quote).at(text, end) && !oneOf(byteAt(text, end), `=:>]\,(`) {
 		return
 	}
 	start := nameChars.skipBack(text, stem)
@@ -84,7 +84,9 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 	switch rest := text[at:]; {
 	case sign == '=' && (next == '=' || next == '~') && (at > nameEnd || !isEnvName(a.name)), sign == ':' && next == ':':
 		return false
-	case sign == '=' && next == '>', oneOf(sign, ":?") && next == '=':
+	case oneOf(sign, ":?") && next == '=' && isEnvName(a.name): // in a makefile
+		a.joint, at = spaced, at+2
+	case sign == '=' && next == '>', oneOf(sign, ":?") && next == '=', oneOf(sign, "|?") && next == sign && strings.Contains(a.name, "env."):
 		a.joint, at = codeOnly, at+2
 	case sign == '=' && at == nameEnd && !blank.has(next):
 		a.joint, a.value = tight, at+1
@@ -99,9 +101,10 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 	case sign == ',' && closed > nameEnd && a.takesWord(rest) && strings.HasPrefix(a.name, "--"): // in a list of arguments
 		a.joint, at = codeOnly, at+1
 	case sign == ':':
-		a.joint, at = colon, afterProperties(text, at+1)
-		if typed := afterType(text, at); typed > 0 {
+		if typed := afterType(text, at+1); typed > 0 {
 			a.joint, at = codeOnly, typed
+		} else {
+			a.joint, at = colon, afterProperties(text, at+1)
 		}
 	case sign == '>' && at == nameEnd:
 		a.joint, at = element, at+1
@@ -111,8 +114,13 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 		a.value = at
 		prefix := strings.TrimSuffix(a.before, ":") // of a namespace
 		return byteAt(prefix, nameChars.skipBack(prefix, len(prefix))-1) == '<'
-	case sign == ',' && (hasSuffixFold(lastBut(a.before), "define(") || hasSuffixFold(lastBut(a.before), "setenv(")):
+	case sign == '>' && at == nameEnd+1 && strings.HasSuffix(a.before, ` name="`):
+		a.joint, a.value = element, at+1
+		return true
+	case sign == ',' && settingCalls.anyOf(hasSuffixFold, lastBut(a.before)), sign == '(' && at == nameEnd && isSetter(a.name):
 		a.joint, at = codeOnly, at+1
+	case strings.HasPrefix(rest, "string = "):
+		a.joint, at = codeOnly, at+len("string =")
 	case at > closed && closed == nameEnd && a.takesWord(rest):
 		a.joint = word
 	default:
@@ -120,6 +128,14 @@ func (a *assignment) findJoint(text string, nameEnd int) bool {
 	}
 	a.value = blank.skip(text, at)
 	return true
+}
+
+// settingCalls take the name of a setting, and then its value or its default.
+var settingCalls = wordList{text: "define( env( setdefault( environ.get( env.fetch("}
+
+func isSetter(name string) bool {
+	method := name[strings.LastIndexByte(name, '.')+1:]
+	return (hasPrefixFold(method, "set") || hasPrefixFold(method, "with")) && strengthOf(method) == sure
 }
 
 // afterProperties skips the anchor or the tag of a YAML value, and the bracket that opens a list of strings.
@@ -138,6 +154,9 @@ func lastBut(text string) string { return text[:max(len(text)-1, 0)] }
 // afterType returns the position after `str =` in `password: str = "x"`, or 0.
 func afterType(text string, from int) int {
 	start := blank.skip(text, from)
+	if byteAt(text, start) == '&' {
+		start++
+	}
 	if end := wordChars.skip(text, start); end > start && strings.HasPrefix(text[end:], " = ") {
 		return end + len(" =")
 	}
@@ -166,19 +185,32 @@ func (a *assignment) takesWord(rest string) bool {
 	}
 	before := strings.TrimRight(a.before, " \t\r\n")
 	switch a.name {
-	case "requirepass", "masterauth":
+	case "requirepass", "masterauth", "bindpw", "rootpw":
 		return before == "" || strings.Contains(a.before[len(before):], "\n")
 	case "PASSWORD":
 		return strings.HasPrefix(rest, "'")
-	case "password": // in .netrc, after `login NAME` or `machine HOST`
+	case "password": // in SQL, or in .netrc after `login NAME` or `machine HOST`
+		if strings.HasPrefix(rest, "'") && (hasSuffixFold(before, " with") || hasSuffixFold(before, " encrypted")) {
+			return true
+		}
 		before = strings.TrimRight(before[:visible.skipBack(before, len(before))], " \t")
 		value := visible.skip(rest, 0)
 		after := rest[blank.skip(rest, value):]
 		alone := after == "" || lineBreak.has(after[0]) || netrcWords.has(after[:lower.skip(after, 0)])
 		return alone && netrcWords.has(before[visible.skipBack(before, len(before)):])
 	}
-	return isEnvName(a.name) && (strings.HasSuffix(before, "ENV") || strings.HasSuffix(before, "setenv") || strings.HasSuffix(before, " -gx") || strings.HasSuffix(before, "set -x"))
+	if setting := strings.TrimSuffix(strings.TrimRight(a.before[:visible.skipBack(a.before, len(a.before))], " "), " --global"); configures(setting) {
+		return true
+	}
+	return isEnvName(a.name) && (definers.anyOf(strings.HasSuffix, before) || strings.HasSuffix(before, "set -x"))
 }
+
+func configures(command string) bool {
+	return strings.HasSuffix(command, "config set") || strings.HasSuffix(command, "configure set") || strings.HasSuffix(command, "git config")
+}
+
+// definers come before a variable's name where no sign joins it to its value.
+var definers = wordList{text: "ENV setenv setx -gx -Ux -lx #define"}
 
 var netrcWords = wordList{text: "login machine account"}
 

@@ -92,6 +92,10 @@ var settings = []string{
 	"postgres://app:§@db.internal:5432/x", "redis://:§@cache", `URL="amqp://me:§@mq"`, "app:§@tcp(db:3306)/x", "https://h/in?user=a&password=§&b=1",
 	`password := "§"`, `'password' => '§',`, `define('DB_PASSWORD', '§');`, `config["password"] = "§"`, `password: str = "§"`, `connect(password="§")`,
 	"PW: ${X_PASSWORD:-§}", "password: &pw §\n", "password: !!str §\n", "{name: API_TOKEN, value: \"§\"}", `["mysqladmin","-p§"]`, `["login", "--password", "§"]`,
+	"curl -su me:§ h", "curl -ume:§ h", "curl --user me:§ h", "sshpass -p § scp -p notes h:", "sshpass -p'§' ssh -p 2222 h", "docker login -u me -p § h", "redis-cli -a § ping",
+	"zip -P § a.zip f", "aws configure set aws_secret_access_key §", "npm config set //h/:_authToken §", "git config --global sendemail.smtpPassword §", "set -Ux API_TOKEN §",
+	"CREATE USER a IDENTIFIED BY '§';", "create user a with password '§';", `os.getenv("API_KEY", "§")`, `process.env.API_KEY || "§"`, `#define API_KEY "§"`, "API_KEY := §\n",
+	`var password string = "§"`, `let api_key: &str = "§";`, `source.setPassword("§");`, `<string name="api_key">§</string>`,
 	"Authorization: Bearer §", `curl -H "authorization: Basic §" h`, `{"Authorization": "token §"}`,
 }
 
@@ -138,6 +142,9 @@ var harmless = []string{
 	"    self.password = password", "self.secret = secret", "pass = pass+1", "password: *alias", "  secret: base64Secret\n", "secret = oauth2_client_secret", "const apiKey = process.env.API_KEY;", `if password == "abc123" {`, `print("Password: " + name + "!")`, `"password": "Enter your password"`,
 	`KeyEnv = "OPENAI_API_KEY"`, `TOKEN_VAR = "GITHUB_TOKEN"`, `token = "identifier"`, "--- PASS: TestSha256 (0.00s)", "use the --password option", "--token TOKEN", "docker login --password-stdin",
 	"postgres://app:${PW}@db/x", "https://h:8080/a@b", "ssh://git@github.com:22/x", "postgres://%s:%s@%s", "Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "the bearer of bad news",
+	"mysql -u root -p shop", "docker run --name mysql -p3306:3306 x", "docker login -p $PASSWORD", "mongosh -u a -p --quiet", `getPassword("database")`, "setPassword(value)",
+	`os.getenv("API_KEY", "")`, "process.env.API_KEY || fallback", "git config credential.helper store", "#define MAX_PASSWORD 64", "#define TOKEN_KEY 1024", "API_KEY := $(shell cat key)",
+	"var password string = input", "ls -a notes; curl -sS h", "identified by 'name' or",
 	"sk-learn-is-a-library-for-python", "task-0123456789abcdef0123456789", "ghp_" + strings.Repeat("x", 36), "author: Jane2Doe1990", "bypass=strict1", "mkdir -p a1b2c3d4", "credentials: 'include'",
 }
 

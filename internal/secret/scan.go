@@ -56,10 +56,13 @@ func loadAnchors() *anchorTable {
 		table.add(anchor{text: "://", rule: (*scanner).userInfo})
 		table.add(anchor{text: "@tcp(", rule: (*scanner).bareDSN})
 		table.add(anchor{text: "@unix(", rule: (*scanner).bareDSN})
-		table.add(anchor{text: " -u ", rule: (*scanner).curlUser})
-		table.add(anchor{text: "--user ", rule: (*scanner).curlUser})
-		table.add(anchor{text: " -p", rule: (*scanner).mysqlPassword})
-		table.add(anchor{text: `"-p`, rule: (*scanner).mysqlPassword})
+		table.add(anchor{text: identifiedBy, anyCase: true, rule: (*scanner).sqlPassword})
+		for _, flag := range []string{" -u", "-su ", "--user "} {
+			table.add(anchor{text: flag, rule: (*scanner).curlUser})
+		}
+		for _, flag := range []string{" -p", `"-p`, " -a ", " -k ", " -P "} {
+			table.add(anchor{text: flag, rule: (*scanner).passwordFlag})
+		}
 		anchors.table = table
 	})
 	return anchors.table

@@ -47,35 +47,6 @@ func (s *scanner) bareDSN(end int) {
 	}
 }
 
-// argumentOf returns the word at start, without its quotes, if program is named earlier on its line.
-func (s *scanner) argumentOf(program string, start int) (from, to int) {
-	_, between, named := strings.Cut(lastOf(s.text[:start], 200), program)
-	if at := strings.LastIndex(between, program); at >= 0 {
-		between = between[at:]
-	}
-	if !named || strings.ContainsAny(strings.ReplaceAll(between, "\\\n", ""), "\n|;&") {
-		return start, start
-	}
-	text := upTo(s.text, start+longestUserInfo)
-	if from, to, quoted := quotedValue(text, start); quoted {
-		return from, to
-	}
-	return start, (visible &^ quote).skip(text, start)
-}
-
-func (s *scanner) curlUser(flag int) {
-	from, to := s.argumentOf("curl ", visible.skip(s.text, flag+1)+1)
-	if user, password, _ := strings.Cut(s.text[from:to], ":"); sure.fits(password) {
-		s.add(from+len(user)+1, to)
-	}
-}
-
-func (s *scanner) mysqlPassword(flag int) {
-	if from, to := s.argumentOf("mysql", flag+len(" -p")); sure.fits(s.text[from:to]) && !digit.at(s.text, from) {
-		s.add(from, to)
-	}
-}
-
 var authSchemes = wordList{text: "basic bearer token bot apikey api-key key negotiate ntlm oauth splunk ssws"}
 
 // authorization finds the credentials in the value of an Authorization header.
