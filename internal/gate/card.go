@@ -118,20 +118,6 @@ func (c *card) goesBeyond(shown card, afterOthers bool) bool {
 // unattended reports whether the command may run on a bare Enter, or without a question.
 func (c *card) unattended() bool { return c.Level.Safe() && c.blocked == "" && len(c.blanks) == 0 }
 
-func (c *card) objectionToPrinting() string {
-	switch {
-	case len(c.blanks) > 0:
-		return "the command has a placeholder to fill in"
-	case c.blocked != "":
-		return c.blocked
-	case c.runnable != c.command:
-		return "the command needs one of your secrets"
-	case safetext.Hides(c.command):
-		return "the command holds hidden characters"
-	}
-	return ""
-}
-
 func (c *card) missingNote() string {
 	if len(c.Missing) == 0 {
 		return ""

@@ -73,61 +73,6 @@ type Offer struct {
 	NoModel bool
 }
 
-// Decision is what the user did with an offer.
-type Decision string
-
-// The decisions. After Revise and Explain the offer is still open.
-const (
-	Run     Decision = "run"
-	Decline Decision = "decline"
-	Copy    Decision = "copy"
-	Revise  Decision = "revise"
-	Explain Decision = "explain"
-	edit    Decision = "edit"
-	preview Decision = "preview"
-	auto    Decision = "auto"
-	view    Decision = "view"
-	tell    Decision = "tell" // run, and give the output to the model
-)
-
-// Outcome is the end of one visit to the gate.
-type Outcome struct {
-	Decision Decision
-	Command  string // as edited, with any secret still a placeholder
-	Revision string // what the user wants changed, for Revise
-
-	// The rest is set for Run.
-	Status      int
-	TimedOut    bool
-	Interrupted bool
-	Output      string // plain text, masked
-	// Private is set if the output is not to go to the model merely because the command ran.
-	Private bool
-	// Checkpoints are the IDs by which it can be undone, in the order that its commands ran.
-	Checkpoints []string
-
-	unrecorded bool // its checkpoint could not be ended, so what it changed is not known
-}
-
-// WorthRepairing is false where a failure is the user's doing, or is an answer in itself, as the silent
-// status 1 of grep or test is.
-func (o Outcome) WorthRepairing() bool {
-	const closedPipe = 141
-	silentNo := o.Status == 1 && strings.TrimSpace(o.Output) == ""
-	return !o.TimedOut && !o.Interrupted && !silentNo && o.Status != closedPipe
-}
-
-// Exit returns the outcome as nacre's exit status, which is nil for a command that succeeded.
-func (o Outcome) Exit() error {
-	switch {
-	case o.Decision != Run:
-		return errDeclined
-	case o.Status != 0:
-		return problem.Exit(o.Status)
-	}
-	return nil
-}
-
 // Decide shows offer and asks what to do with it, running a command if that is the answer. The
 // user's edits are made in offer.Commands.
 func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
@@ -210,34 +155,6 @@ func editLine(ctx context.Context, terminal *term.Terminal, prompt, text string)
 		return "", nil
 	}
 	return line, err
-}
-
-// Show presents offer on standard output, and runs nothing.
-func (g *Gate) Show(ctx context.Context, offer Offer) error {
-	g.present(ctx, g.Streams.Out, offer)
-	g.record("dry-run", "")
-	return g.Streams.Out.Err()
-}
-
-// Print writes the command alone to standard output, where it may well be run unread. So it
-// refuses whatever would have needed the user's attention.
-func (g *Gate) Print(ctx context.Context, offer Offer) error {
-	cards := g.examine(ctx, offer)
-	objection := cards[0].objectionToPrinting()
-	if len(cards) > 1 {
-		objection = fmt.Sprintf("the model gave %d commands to choose from", len(cards))
-	}
-	if objection != "" {
-		g.show(g.Streams.Err, cards)
-		g.record("refused", "")
-		return problem.WithHint(errors.New("nothing was printed: "+objection), "run it without --print to choose or edit, or word the task more exactly")
-	}
-	if missing := cards[0].missingNote(); missing != "" {
-		g.Streams.Notice(missing)
-	}
-	g.record("print", cards[0].command)
-	g.Streams.Out.Line(term.Plain.Text(cards[0].command))
-	return g.Streams.Out.Err()
 }
 
 func (g *Gate) present(ctx context.Context, out *term.Output, offer Offer) []card {

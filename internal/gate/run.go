@@ -117,8 +117,6 @@ func (g *Gate) protect(ctx context.Context, c card, regardless bool, review func
 	return checkpoint, nil
 }
 
-var errDeclined = problem.Exit(problem.StatusNotRun)
-
 func (g *Gate) goAheadUnprotected(ctx context.Context, cause string) error {
 	terminal := g.Streams.Terminal()
 	if terminal == nil {

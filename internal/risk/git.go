@@ -108,20 +108,3 @@ func (w *walker) clone(c *call) {
 		w.fills(c.operands[1])
 	}
 }
-
-// build is for compilers and task runners, which run what the project tells them to.
-func (w *walker) build(c *call) {
-	w.doubt(c.name + " runs the project's own code or rules")
-	w.runsUnseen = true
-	w.suspect(c.args)
-	for i, arg := range c.args {
-		switch {
-		case arg == "deploy" && c.name == "mvn":
-			w.pass("sends", c.name+" "+arg)
-		case (arg == "install" || arg == "uninstall") && strings.HasSuffix(c.name, "make"):
-			w.pass("packages", c.name+" "+arg)
-		case arg == "-o" && i+1 < len(c.args):
-			w.change(writes, c.args[i+1])
-		}
-	}
-}

@@ -176,3 +176,11 @@ func (a *assistant) awaitProposal(ctx context.Context, proposer *propose.Propose
 	f.pending = nil
 	return pending.Finish(ctx)
 }
+
+// dropRequest is for when the conversation moves on from where a waiting fix was asked for.
+func (a *assistant) dropRequest() {
+	if a.failure != nil && a.failure.pending != nil {
+		a.failure.pending.Abandon()
+		a.failure.pending = nil
+	}
+}

@@ -170,3 +170,5 @@ func (a *assistant) note(outcome gate.Outcome) {
 		a.failure = &failure{Outcome: outcome}
 	}
 }
+
+func (a *assistant) say(text string) { a.terminal.Paragraph(term.Dim.Line(text)) }

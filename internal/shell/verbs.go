@@ -94,14 +94,6 @@ func (a *assistant) ask(ctx context.Context, text string) error {
 	return a.repair(ctx, false)
 }
 
-// dropRequest is for when the conversation moves on from where a waiting fix was asked for.
-func (a *assistant) dropRequest() {
-	if a.failure != nil && a.failure.pending != nil {
-		a.failure.pending.Abandon()
-		a.failure.pending = nil
-	}
-}
-
 func (a *assistant) fix(ctx context.Context, _ string) error {
 	switch {
 	case a.Fixes == config.FixesOff:
