@@ -67,6 +67,10 @@ func (w *walker) shell(c *call) stream {
 // codeOnInput is for a shell that takes its commands from standard input, or from a substitution.
 func (w *walker) codeOnInput(c *call) {
 	w.runsUnseen = true
+	if printed := w.substituted; slices.Contains(c.args, substitutedFile) && known(printed.text) {
+		w.substituted = stream{}
+		w.codeIn(printed.text)
+	}
 	switch w.doubt(c.name + " runs the commands that it reads"); {
 	case wild(c.input.text) || c.input.loose:
 		w.Raise(Risky, c.name+" runs text that another command makes, which cannot be read first")

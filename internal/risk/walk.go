@@ -15,9 +15,10 @@ type walker struct {
 	world   *world
 	dialect string
 
-	input     stream // of the command in hand; the zero value is the terminal
-	vouched   string // the entry of Allow that the command in hand matches
-	onlyRisky bool   // the text in hand may not be a command at all
+	input       stream // of the command in hand; the zero value is the terminal
+	substituted stream // what the latest process substitution prints
+	vouched     string // the entry of Allow that the command in hand matches
+	onlyRisky   bool   // the text in hand may not be a command at all
 	// unordered is set while a command has words that may come in any order, or not at all. emptied is
 	// set while it is tried without them.
 	unordered, emptied bool
@@ -85,7 +86,7 @@ func (w *walker) leaveSubshell(outer state) {
 func (w *walker) processSubstitution(node *syntax.ProcSubst) {
 	defer func(input stream) { w.input = input }(w.input)
 	w.input = unknownStream
-	w.subshell(node.Stmts)
+	w.substituted = w.subshell(node.Stmts)
 }
 
 func (w *walker) statement(node *syntax.Stmt) stream {

@@ -112,7 +112,7 @@ func (s *speller) parts(parts []syntax.WordPart, quoted bool) {
 			s.add(someNumber, true)
 		case *syntax.ProcSubst:
 			s.processSubstitution(part)
-			s.add("/dev/fd/63", true)
+			s.add(substitutedFile, true)
 		case *syntax.ExtGlob:
 			s.doubt("uses a pattern that nacre cannot expand")
 			s.codeIn(part.Pattern.Value)

@@ -55,13 +55,16 @@ func (j *Judge) survey() *world {
 	return x
 }
 
+// substitutedFile stands for the pipe of any process substitution.
+const substitutedFile = "/dev/fd/63"
+
 var (
 	systemFolders = []string{"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr",
 		"/var/lib", "/var/spool", "/private/etc", "/Library", "/System"}
 	notSystem = []string{"/dev/shm", "/run/media", "/usr/home", "/usr/src", "/usr/local/src"}
 
 	streams = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/stdout", "/dev/stderr",
-		"/dev/fd/1", "/dev/fd/2", "/dev/fd/63"}
+		"/dev/fd/1", "/dev/fd/2", substitutedFile}
 
 	startUpFiles = []string{".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
 		".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", "config.fish", ".inputrc", ".xinitrc", ".xprofile", ".xsession",
