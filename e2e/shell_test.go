@@ -45,6 +45,21 @@ func TestAScriptLeavesItsLastArgument(t *testing.T) {
 	})
 }
 
+func TestThePromptAfterAQuestionGetsTheTerminalAsItWas(t *testing.T) {
+	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
+		u.assisted()
+		for range 5 {
+			u.enter("ehco hi").replies("n", "echo hi").idle()
+			eventually(t, func() bool { // pastes are bracketed again
+				raw := u.raw()
+				return strings.LastIndex(raw, "\x1b[?2004h") > strings.LastIndex(raw, "\x1b[?2004l")
+			}, u.raw)
+		}
+		want.Lacks(t, u.shown(), "^[")
+		u.quit()
+	})
+}
+
 func TestAShellThatExpandsNoAliases(t *testing.T) {
 	inEachShell(t, replies(offers("rm notes")), func(t *testing.T, u *shellUser) {
 		if u.name == "fish" {

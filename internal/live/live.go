@@ -90,7 +90,6 @@ var ErrExited = errors.New("the shell has exited")
 // Next lets the user work until a line has finished. If Waits is then true, the shell holds its prompt
 // back until the next call.
 func (s *Session) Next(ctx context.Context) (Turn, error) {
-	s.release()
 	if s.loan != nil {
 		s.giveBack()
 		if len(s.loan.Typed) > 0 {
@@ -98,6 +97,7 @@ func (s *Session) Next(ctx context.Context) (Turn, error) {
 		}
 		s.connect()
 	}
+	s.release()
 	return s.await(ctx)
 }
 

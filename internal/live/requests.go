@@ -68,6 +68,8 @@ func (s *Session) send(code string) {
 	_, _ = s.requests.WriteString(s.waiting + " " + code + "\n") // the lack of a reply will tell
 }
 
+// release lets the shell go on to its prompt. The terminal must be connected by then: fish asks it
+// questions at each prompt, and in any other mode it would echo the answers.
 func (s *Session) release() {
 	if s.Waits() {
 		s.send("")

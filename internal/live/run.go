@@ -40,8 +40,8 @@ func (s *Session) Run(ctx context.Context, in *script.Shell, source, shown strin
 	s.follower.expectScript()
 	s.giveBack()
 	s.keyboard.replay([]byte(keys + "\r"))
-	s.release()
 	s.connect()
+	s.release()
 	stalled := time.AfterFunc(10*time.Second, func() { // the user must not be left typing blind
 		_, _ = s.terminal.Write(s.follower.reveal())
 	})
