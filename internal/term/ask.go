@@ -20,7 +20,7 @@ func (t *Terminal) Ask(ctx context.Context, prompt ...Span) (string, error) {
 	}
 	t.EndLine()
 	t.discardTyped(ctx)
-	line, err := t.readLine(ctx, prompt...)
+	line, err := t.readLine(ctx, t.fitQuestion(prompt...)...)
 	return strings.TrimSpace(line), err
 }
 
@@ -75,7 +75,7 @@ func (t *Terminal) Choose(ctx context.Context, question string, onEnter Choice, 
 				return choice, nil
 			}
 		}
-		t.Line(Dim.Text("Type one of the keys in brackets, then Enter."))
+		t.Paragraph(Dim.Text("Type one of the keys in brackets, then Enter."))
 	}
 }
 
@@ -105,7 +105,7 @@ func (t *Terminal) AskSecret(ctx context.Context, prompt string) (string, error)
 	}
 	defer t.EndLine()
 	defer restore()
-	t.Print(Bold.Text(prompt))
+	t.Print(t.fitQuestion(Bold.Text(prompt))...)
 	secret, err := xterm.NewTerminal(secretKeys{ctx, t}, "").ReadPassword("")
 	return strings.TrimSpace(secret), err
 }

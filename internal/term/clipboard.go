@@ -13,13 +13,13 @@ import (
 func (t *Terminal) Copy(text string) error {
 	remote := t.streams.getenv("SSH_TTY") != "" || t.streams.getenv("SSH_CONNECTION") != ""
 	if !remote && copyLocally(text, t.streams.getenv) == nil {
-		t.Line(Dim.Text("Copied."))
+		t.Paragraph(Dim.Text("Copied."))
 		return nil
 	}
 	if !t.Capable() {
 		return problem.WithHint(errors.New("there is no clipboard to copy to"), "install wl-clipboard, xclip or xsel")
 	}
 	t.control(ansi.SetSystemClipboard(text))
-	t.Line(Dim.Text("Copied, if your terminal lets programs set the clipboard (OSC 52)."))
+	t.Paragraph(Dim.Text("Copied, if your terminal lets programs set the clipboard (OSC 52)."))
 	return nil
 }

@@ -131,7 +131,7 @@ func (p *Prompt) press(pressed key.Key) (done bool, err error) {
 // readPlainly serves a terminal that cannot edit in place: the text is retyped, or kept by Enter.
 func (p *Prompt) readPlainly(ctx context.Context, initial string) (string, error) {
 	if initial != "" {
-		p.terminal.Line(Plain.Text("Type the new text, or press Enter to keep it."))
+		p.terminal.Paragraph(Plain.Text("Type the new text, or press Enter to keep it."))
 	}
 	ctx, stop := UntilInterrupted(ctx)
 	defer stop()

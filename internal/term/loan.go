@@ -78,7 +78,7 @@ func (t *Terminal) chooseOnLoan(ctx context.Context, prompt []Span, onEnter Choi
 	find := func(matches func(answer string) bool) int {
 		return slices.IndexFunc(choices, func(c Choice) bool { return matches(c.Key) || !t.loan.Unasked && matches(c.Word) })
 	}
-	t.Print(prompt...)
+	t.Print(t.fitQuestion(prompt...)...)
 	defer t.EndLine()
 	var line string
 	for {

@@ -81,7 +81,7 @@ func (t *Terminal) pickByNumber(ctx context.Context, p *picker) error {
 			return nil
 		}
 		if len(p.matches) == 0 {
-			t.Line(Caution.Line("Nothing matches " + answer))
+			t.Paragraph(Caution.Line("Nothing matches " + answer))
 			p.search("")
 		}
 	}

@@ -52,7 +52,7 @@ func (s *selector) press(pressed key.Key) (done bool, err error) {
 		return false, nil
 	case "y", "Y":
 		s.yes = true
-	case "n", "N", key.Escape:
+	case "n", "N", key.Escape, key.CtrlD:
 		s.yes = false
 	default:
 		return pressed == key.Enter, nil

@@ -3,6 +3,8 @@ package term
 import (
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"nacre/internal/lazy"
 )
 
@@ -30,25 +32,47 @@ func (o *Output) Glossary(rows [][]Span) {
 	}
 }
 
-// word keeps a command in backticks whole, so that it can be copied.
-var word = lazy.Regexp("\n| *(?:`[^`\n]{0,60}`|[^ \n])+| +")
+// fitQuestion wraps prompt, and leaves room after it for a key and the cursor.
+func (o *Output) fitQuestion(prompt ...Span) []Span {
+	if columns, _ := o.Size(); o.Capable() {
+		return wrap(prompt, columns-2, 0)
+	}
+	return prompt
+}
 
-// wrap breaks only at spaces. A word that is longer than a row is left to the terminal.
+// word keeps a command in backticks whole, so that it can be copied, and the mark that ends a question
+// with the word before it.
+var word = lazy.Regexp("\n| *(?:`[^`\n]{0,60}`|[^ \n])+(?: › $)?| +")
+
+// wrap breaks only at spaces, wherever the styles change. A word that is longer than a row is left to
+// the terminal.
 func wrap(spans []Span, columns, indent int) (wrapped []Span) {
-	if Width(spans...) <= columns {
+	var text string
+	for _, span := range spans {
+		text += span.String()
+	}
+	if Width(spans...) <= columns && !strings.Contains(text, "\n") {
 		return spans
 	}
-	used, afterSpace := 0, false
-	for _, span := range spans {
-		for _, piece := range word().FindAllString(span.String(), -1) {
-			bare := strings.TrimLeft(piece, " ")
-			breakable := used > 0 && (afterSpace || bare != piece)
-			if afterSpace = bare == ""; piece == "\n" || breakable && used+Width(Plain.Text(piece)) > columns {
-				wrapped, used, piece = append(wrapped, Plain.Text("\n"), Gap(indent)), 0, strings.TrimPrefix(bare, "\n")
+	used, offset := 0, 0 // offset is how much of spans[0] has been taken
+	take := func(length int) (taken []Span) {
+		for length > 0 {
+			rest := spans[0].String()[offset:]
+			n := min(length, len(rest))
+			taken = append(taken, spans[0].style.Text(rest[:n]))
+			if length, offset = length-n, offset+n; n == len(rest) {
+				spans, offset = spans[1:], 0
 			}
-			wrapped = append(wrapped, span.style.Text(piece))
-			used += Width(wrapped[len(wrapped)-1])
 		}
+		return taken
+	}
+	for _, piece := range word().FindAllString(text, -1) {
+		if piece == "\n" || used > 0 && used+ansi.StringWidth(piece) > columns {
+			bare := strings.TrimLeft(piece, " \n")
+			take(len(piece) - len(bare))
+			wrapped, used, piece = append(wrapped, Plain.Text("\n"), Gap(indent)), 0, bare
+		}
+		wrapped, used = append(wrapped, take(len(piece))...), used+ansi.StringWidth(piece)
 	}
 	return wrapped
 }
