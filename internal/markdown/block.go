@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 
+	"nacre/internal/lazy"
 	"nacre/internal/markdown/highlight"
 	"nacre/internal/term"
 )
@@ -45,7 +46,8 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 		return 0, false
 	}
 	header, known := opensTable(text, margin, content, beyond)
-	if !known {
+	formula, settled := fencedFormula(text[margin.length:], beyond)
+	if !known || !settled {
 		return 0, false
 	}
 
@@ -54,6 +56,10 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	r.flow.begin(margin.lead(), hangOf(r.containers))
 	fence, fenced := OpenFence(lead.text)
 	switch level := headingLevel(content); {
+	case formula != "" && r.converts(formula):
+		r.phase, r.inline = inProse, inline{base: r.Base}
+		used, _ := r.display(text[margin.length:], strings.TrimSpace(mathFence), "```", beyond)
+		return margin.length + used, true
 	case fenced && lead.wholeLine():
 		before := head.text[:margin.length]
 		if quote := strings.LastIndexByte(before, '>'); quote >= 0 {
@@ -63,6 +69,8 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	case header.rows != nil:
 		r.table = header
 		return header.length, true
+	case head.wholeLine() && len(r.containers) > 0 && alert().MatchString(content):
+		r.flow.row(r.Base.With(term.Caution).With(term.Bold).Text(strings.Trim(content, "[!] \t\r")))
 	case head.wholeLine() && isRule(content):
 		r.drawRule(content[0])
 	case level > 0 && margin.indent < codeIndent:
@@ -79,6 +87,9 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	}
 	return margin.length + lead.afterLine(text[margin.length:]), true
 }
+
+// alert is the first line of a quotation that GitHub sets off.
+var alert = lazy.Regexp(`^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*$`)
 
 // codeIndent makes a line code, if it does not continue a paragraph.
 const codeIndent = 4

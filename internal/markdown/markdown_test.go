@@ -42,6 +42,26 @@ func marked(source string) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
+func TestAlertsAndFencedFormulas(t *testing.T) {
+	for source, wanted := range map[string]string{
+		"> [!WARNING]\n> Mind.":             "│ WARNING\n│ Mind.\n",
+		"[!NOTE]":                           "[!NOTE]\n",
+		"```math\nx^2\n```\nso":             "  x²\nso\n",
+		"> ```math\n> \\alpha\n> ```\n> so": "│   α\n│ so\n",
+		"```math\n\\nosuch\n```":            "── math ────\n\\nosuch\n────────────\n",
+		"```math\nx^2":                      "── math ────\nx^2\n────────────\n",
+	} {
+		want.Equal(t, drawn(source, 12), wanted)
+		r := New(Options{})
+		var spans []term.Span
+		for _, c := range source {
+			settled, _ := r.Write(string(c), 12)
+			spans = append(spans, settled...)
+		}
+		want.Equal(t, plain(append(spans, r.Close(12)...)), wanted)
+	}
+}
+
 var inlineCases = [][2]string{
 	{"a **b** *c* _d_ __E__ ~~f~~ ***g***", "a b(b) i(c) i(d) b(E) s(f) bi(g)"},
 	{"**a *b* `c`** d", "b(a )bi(b)b( )bcode(c) d"},
