@@ -2,13 +2,8 @@ package session
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,11 +11,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"nacre/internal/message"
-	"nacre/internal/near"
-	"nacre/internal/problem"
-	"nacre/internal/store"
 )
 
 // Listing is a session as a list shows it.
@@ -113,76 +103,4 @@ func excerpt(text string, at int) string {
 		start, cut = at-before+strings.IndexByte(text[at-before:at], ' ')+1, "…"
 	}
 	return cut + strings.Join(strings.Fields(strings.ToValidUTF8(text[start:min(start+length, len(text))], "")), " ")
-}
-
-// Search returns the sessions whose names and messages hold every one of words, in any letter case.
-func (s Store) Search(words []string) []Listing {
-	query := strings.ToLower(strings.Join(words, " "))
-	words, holdsAll := strings.Fields(query), near.HoldsAll(query)
-	// A word that JSON spells as it is must be in the file, which is far quicker to tell than to decode that.
-	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return strings.ContainsFunc(word, func(r rune) bool { return r < '#' || r > '~' || r == '\\' })
-	})
-	mayHoldAll := near.HoldsAll(strings.Join(plain, " "))
-	return s.listWhere(func(id string, reader *bufio.Reader) (Listing, bool) {
-		data, _ := os.ReadFile(s.path(id))
-		if !mayHoldAll(id + " " + string(data)) {
-			return Listing{}, false
-		}
-		conversation, _, _ := parse(data)
-		text := searchable(conversation.Messages)
-		listing, err := s.describe(id, reader)
-		if lower := strings.ToLower(text); len(words) > 0 && strings.Contains(lower, words[0]) {
-			listing.Title = excerpt(text, min(strings.Index(lower, words[0]), len(text)))
-		}
-		return listing, err == nil && holdsAll(id+" "+text)
-	})
-}
-
-func searchable(history []message.Message) string {
-	var text bytes.Buffer
-	for _, m := range history {
-		text.WriteString(m.Text() + "\n")
-		for _, result := range m.Results() {
-			text.WriteString(result.Text + "\n")
-		}
-	}
-	return text.String()
-}
-
-// Delete removes a session, unless a process is adding to it.
-func (s Store) Delete(id string) error {
-	if s.inUse(id) {
-		return problem.WithHint(fmt.Errorf("the session %s is in use, so it was kept", id), "leave the other nacre first")
-	}
-	if err := s.remove(id); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-func (s Store) remove(id string) error {
-	_ = os.Remove(s.lockPath(id))
-	return os.Remove(s.path(id))
-}
-
-// Expire removes the unnamed sessions that have outlived the Lifetime.
-func (s Store) Expire() {
-	if s.Lifetime == 0 || s.Unsaved {
-		return
-	}
-	for _, id := range s.IDs() {
-		if info, err := os.Stat(s.path(id)); err == nil && time.Since(info.ModTime()) > s.Lifetime && !IsName(id) {
-			_ = s.Delete(id) // there will be another chance
-		}
-	}
-}
-
-// expireDaily spares most runs a look at every session.
-func (s Store) expireDaily() {
-	stamp := filepath.Join(s.Folder, "swept")
-	if info, err := os.Stat(stamp); s.Lifetime > 0 && (err != nil || time.Since(info.ModTime()) > 24*time.Hour) {
-		_ = store.Replace(stamp, nil)
-		s.Expire()
-	}
 }

@@ -129,3 +129,14 @@ func TestSignedReasoningIsKeptUnlessItRepeatsASecretThatWasSent(t *testing.T) {
 	masker.SendsInClear = true
 	want.Equal(t, Masked(reply, masker).Parts, []message.Part{signed("hm"), {Kind: message.ReasoningPart, Text: masker.Mask("sk-very-secret")}})
 }
+
+func TestSearchFindsAWordAcrossTheDeltasOfAKilledReply(t *testing.T) {
+	s, _ := newStore(t)
+	w := s.New(Chat)
+	say(w, "question")
+	for _, piece := range []string{"kuber", "net", "es"} {
+		w.Write(Entry{Type: Delta, Part: message.TextPart, Text: piece})
+	}
+	w.Close()
+	want.Equal(t, len(s.Search([]string{"Kubernetes"})), 1)
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/amount"
 	"nacre/internal/problem"
 	"nacre/internal/secret"
 	"nacre/internal/store"
@@ -89,7 +90,7 @@ func (s Store) read(id string) ([]byte, Conversation, error) {
 		return nil, Conversation{}, problem.WithHint(fmt.Errorf("%s: %w", s.path(id), err), "start a new conversation, or upgrade nacre")
 	}
 	if damaged > 0 {
-		s.Warn(fmt.Sprintf("skipped %d damaged line(s) of %s", damaged, s.path(id)))
+		s.Warn("skipped " + amount.Of(damaged, "damaged line") + " of " + s.path(id))
 	}
 	return data, conversation, nil
 }
