@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,14 +59,7 @@ func (l Library) files() map[string]string {
 }
 
 // Names returns the name of every role, in order.
-func (l Library) Names() []string {
-	var names []string
-	for name := range l.files() {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
+func (l Library) Names() []string { return slices.Sorted(maps.Keys(l.files())) }
 
 // All returns every role that can be read, and the errors of the rest.
 func (l Library) All() ([]Role, error) {

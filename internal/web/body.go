@@ -9,16 +9,12 @@ import (
 	"nacre/internal/amount"
 )
 
-// TooLarge reports a body over its limit in bytes.
-type TooLarge struct{ Limit int64 }
-
-func (t *TooLarge) Error() string { return "the response is larger than " + amount.Bytes(t.Limit) }
-
-// ReadBody returns the whole body of response, or [TooLarge] as soon as it is known to pass limit
-// after decompression. The caller closes the body.
-func ReadBody(response *http.Response, limit int64) ([]byte, error) {
+// readBody returns the whole body of response, or fails as soon as it is known to pass limit after
+// decompression. The caller closes the body.
+func readBody(response *http.Response, limit int64) ([]byte, error) {
+	tooLarge := fmt.Errorf("the response is larger than %s (limits.page_bytes)", amount.Bytes(limit))
 	if response.ContentLength > limit {
-		return nil, &TooLarge{limit}
+		return nil, tooLarge
 	}
 	// The transport removes this header when it has undone the one encoding that it asks for.
 	switch encoding := strings.ToLower(response.Header.Get("Content-Encoding")); encoding {
@@ -30,7 +26,7 @@ func ReadBody(response *http.Response, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("the response was cut short: %w", err)
 	}
 	if int64(len(data)) > limit {
-		return nil, &TooLarge{limit}
+		return nil, tooLarge
 	}
 	return data, nil
 }

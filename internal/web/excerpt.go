@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Omitted stands where an excerpt leaves text out.
-const Omitted = "[…]"
+// omission stands where an excerpt leaves text out.
+const omission = "[…]"
 
 const (
 	longestPassage = 700
@@ -16,16 +16,16 @@ const (
 )
 
 // Excerpt returns text if it has at most budget characters. Otherwise it returns the passages that
-// best match query, in their order and under their headings, or the beginning if none does. [Omitted]
+// best match query, in their order and under their headings, or the beginning if none does. [omission]
 // marks each gap and counts toward the budget, but is returned even if nothing else fits.
 func Excerpt(text, query string, budget int) string {
 	if length(text) <= budget {
 		return text
 	}
-	room := budget - length(Omitted)
+	room := budget - length(omission)
 	piece := min(max(room/3, shortestPiece), longestPassage, room-gapCost)
 	if piece < 1 {
-		return Omitted
+		return omission
 	}
 	if wanted := queryTerms(query); len(wanted) > 0 {
 		best := newSelection(split(text, piece, room-gapCost), room)
@@ -93,7 +93,7 @@ func bm25(passages []passage, wanted map[string]int) []float64 {
 	return scores
 }
 
-// gapCost is the length of Omitted with a blank line on each side.
+// gapCost is the length of omission with a blank line on each side.
 const gapCost = 7
 
 // selection is a set of passages that fits in a budget.
@@ -142,7 +142,7 @@ func (s *selection) String() string {
 		case s.taken[i]:
 			text.WriteString("\n\n" + p.text)
 		case !continues:
-			text.WriteString("\n\n" + Omitted)
+			text.WriteString("\n\n" + omission)
 		}
 	}
 	return strings.TrimPrefix(text.String(), "\n\n")

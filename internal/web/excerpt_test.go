@@ -30,7 +30,7 @@ func TestExcerpt(t *testing.T) {
 	want.Contains(t, Excerpt(manual(), "东京天气", 100), "东京的天气今天很好。")
 
 	for _, query := range []string{"", "zebra"} {
-		want.Equal(t, Excerpt(manual(), query, 240), "Welcome.\n\n"+strings.Repeat(filler, 3)+Omitted)
+		want.Equal(t, Excerpt(manual(), query, 240), "Welcome.\n\n"+strings.Repeat(filler, 3)+omission)
 	}
 }
 
@@ -49,10 +49,10 @@ func FuzzExcerpt(f *testing.F) {
 	mutate.Fuzz(f, seeds, 100, func(t *testing.T, text string, random *rand.Rand) {
 		query, budget := []string{"proxy paragraph", "字", ""}[random.IntN(3)], random.IntN(2<<random.IntN(12))-1
 		got := Excerpt(text, query, budget)
-		if length(got) > max(budget, length(Omitted)) || utf8.ValidString(text) && !utf8.ValidString(got) {
+		if length(got) > max(budget, length(omission)) || utf8.ValidString(text) && !utf8.ValidString(got) {
 			t.Errorf("%q does not fit %d characters", got, budget)
 		}
-		if !strings.Contains(got, Omitted) && len(strings.Join(strings.Fields(got), "")) < len(strings.Join(strings.Fields(text), "")) {
+		if !strings.Contains(got, omission) && len(strings.Join(strings.Fields(got), "")) < len(strings.Join(strings.Fields(text), "")) {
 			t.Errorf("%q was cut without a mark", got)
 		}
 	})

@@ -103,10 +103,7 @@ func (f Fetcher) get(ctx context.Context, client *http.Client, rawURL string) (P
 	if _, err := formatOf(contentType); err != nil {
 		return Page{}, err // before downloading it
 	}
-	data, err := ReadBody(response, cmp.Or(f.MaxBytes, defaultMaxBytes))
-	if _, tooLarge := errors.AsType[*TooLarge](err); tooLarge {
-		return Page{}, fmt.Errorf("%w (limits.page_bytes)", err)
-	}
+	data, err := readBody(response, cmp.Or(f.MaxBytes, defaultMaxBytes))
 	if err != nil {
 		return Page{}, err
 	}

@@ -19,8 +19,8 @@ const (
 	formatText // JSON, Markdown and source code too
 )
 
-// ErrNoText reports a page that was fetched but has nothing to read.
-var ErrNoText = errors.New("the page has no readable text; it may need JavaScript or a login")
+// errNoText reports a page that was fetched but has nothing to read.
+var errNoText = errors.New("the page has no readable text; it may need JavaScript or a login")
 
 var binaryType = lazy.Regexp(`^(image|audio|video|font)/|pdf|zip|compressed|officedocument|opendocument|msword|wasm`)
 
@@ -68,7 +68,7 @@ func read(address *url.URL, contentType string, data []byte) (Page, error) {
 		}
 	}
 	if page.Text == "" && page.refresh == nil {
-		return Page{}, ErrNoText
+		return Page{}, errNoText
 	}
 	page.URL = address.String()
 	return page, nil

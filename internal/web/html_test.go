@@ -67,7 +67,7 @@ func TestPagesThatAreNotArticles(t *testing.T) {
 	}
 	for _, shell := range []string{"", "Loading…", "<noscript>You need to enable JavaScript to run this app.</noscript>"} {
 		_, err := fetchBody(t, "text/html", `<title>App</title><div id=root>`+shell+`</div><script>render("text")</script>`)
-		want.Equal(t, errors.Is(err, ErrNoText), true)
+		want.Equal(t, errors.Is(err, errNoText), true)
 	}
 }
 
