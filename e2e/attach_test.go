@@ -50,7 +50,7 @@ func TestASensitiveFileNeedsApproval(t *testing.T) {
 	for _, path := range []string{".env", "plain.txt", "*.txt", m.configPath()} {
 		m.run("-f", path, "hi").fails(t, 3, "may hold keys")
 	}
-	s := m.chat().press("/upload plain.txt\r").answer("Attach it anyway?", "").then("nothing was attached").say("one")
+	s := m.chat().press("/upload plain.txt\r").answer("Attach it anyway?", "").then("Nothing was attached").say("one")
 	s.press("/upload .env\r").answer("Attach it anyway?", "y").atPrompt().say("two").leave()
 	want.Lacks(t, m.sent(1), "PASSWORD")
 	want.Contains(t, m.sent(2), "PASSWORD")

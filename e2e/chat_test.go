@@ -91,6 +91,24 @@ func TestRunGoesThroughTheGateAndItsOutputJoinsTheChat(t *testing.T) {
 	want.Lacks(t, m.sent(4), "It writes.")
 }
 
+func TestAResumedChatTellsWhatWasRunFromWhatWasSaid(t *testing.T) {
+	m := newMachine(t, says("```sh\necho out$((6*7))\n```"))
+	s := m.chat().say("how").press("/run\r").answer(runIt, "n").atPrompt()
+	s.press("/run\r").answer(runIt, "y").then("out42").leave()
+	want.Equal(t, strings.Count(m.run("sessions", "export", "last").stdout, "## You"), 1)
+
+	s = m.chat("-c").shows("[1] sh", "This command was not run", "This command was run")
+	want.Lacks(t, s.shown(), "› This command", "```")
+	s.say("/retry").leave()
+	want.Contains(t, m.sent(2), `"messages":[{"role":"user","content":"how"}]`)
+}
+
+func TestAQuestionWrapsBetweenItsAnswers(t *testing.T) {
+	m := newMachine(t, says("```sh\ntrue\n```"))
+	m.columns = 60
+	m.chat().say("how").press("/run\r").endsWith("[r]evise\ne[x]plain [c]opy ›").press("n\r").atPrompt().leave()
+}
+
 func TestUsageAndCost(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"fake","context_length":9000,"pricing":{"prompt":"0.001","completion":"0.002"}},{"id":"unpriced"}]}`})

@@ -38,7 +38,7 @@ func TestSaveLoadAndNew(t *testing.T) {
 func TestClearListsAndAsks(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.run("an old question")
-	s := m.chat().say("mine").say("/save kept").press("/clear\r").expect("kept", "an old question").answer("Delete 2 sessions", "").then("nothing was deleted")
+	s := m.chat().say("mine").say("/save kept").press("/clear\r").expect("kept", "an old question").answer("Delete 2 sessions", "").then("Nothing was deleted")
 	want.Equal(t, len(m.sessionFiles()), 2)
 	s.press("/clear\r").answer("Delete 2 sessions", "y").then("deleted 2 sessions").say("/clear", "no saved session").leave()
 	want.Equal(t, len(m.sessionFiles()), 0)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nacre/internal/cite"
+	"nacre/internal/display"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/problem"
@@ -44,8 +45,10 @@ func (a Archive) Export(typed, format string) error {
 
 func asMarkdown(m message.Message) string {
 	var blocks []string
-	switch m.Role {
-	case message.User:
+	switch {
+	case display.IsReport(m):
+		blocks = append(blocks, "## Command", m.Text())
+	case m.Role == message.User:
 		blocks = append(blocks, "## You")
 		for _, part := range m.Parts {
 			if _, attached := part.Attachment(); attached && part.Image == nil {
@@ -54,7 +57,7 @@ func asMarkdown(m message.Message) string {
 				blocks = append(blocks, part.Gist())
 			}
 		}
-	case message.Assistant:
+	case m.Role == message.Assistant:
 		blocks = append(blocks, "## "+cmp.Or(m.Origin.Model, "Model"))
 		if reasoning := strings.TrimSpace(m.Reasoning()); reasoning != "" {
 			blocks = append(blocks, "> "+strings.ReplaceAll(reasoning, "\n", "\n> "))

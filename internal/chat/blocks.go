@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"nacre/internal/amount"
 	"nacre/internal/cite"
+	"nacre/internal/display"
 	"nacre/internal/gate"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
@@ -20,12 +20,10 @@ import (
 
 // lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
 func (c *chat) lastAnswer() (texts []string, err error) {
-	for _, m := range slices.Backward(cite.WithFooters(c.conversation.Messages)) {
-		if m.Role == message.User && texts != nil {
-			break
-		}
-		if isAnswer(m) {
-			texts = slices.Insert(texts, 0, m.Text())
+	history := cite.WithFooters(c.conversation.Messages)
+	for _, m := range history[display.LastAnswer(history):] {
+		if display.IsAnswer(m) {
+			texts = append(texts, m.Text())
 		}
 	}
 	if texts == nil {
@@ -80,7 +78,7 @@ func (c *chat) run(ctx context.Context, number string) error {
 	if err != nil {
 		return err
 	}
-	_, question := message.Rewind(c.conversation.Messages)
+	_, question := message.Rewind(c.conversation.Messages[:display.LastAnswer(c.conversation.Messages)])
 	offer := gate.Offer{Given: question.Text()}
 	for _, block := range blocks {
 		switch command := propose.CommandIn(through.Shell, block.Code); {

@@ -171,6 +171,9 @@ func (c *chat) report(err error) {
 	case err == nil || errors.Is(err, term.ErrNothingPicked):
 	case problem.Status(err) == problem.StatusInterrupted:
 		c.say("Interrupted.")
+	case problem.Status(err) == problem.StatusNotRun && problem.Hint(err) == "" && !problem.Silent(err): // the user said no
+		text := err.Error()
+		c.say(strings.ToUpper(text[:1]) + text[1:] + ".")
 	default:
 		c.Streams.Report(problem.WithHint(err, strings.NewReplacer(inChat...).Replace(problem.Hint(err))))
 	}

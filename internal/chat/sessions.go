@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"nacre/internal/amount"
 	"nacre/internal/archive"
-	"nacre/internal/config"
 	"nacre/internal/display"
 	"nacre/internal/llm"
 	"nacre/internal/message"
@@ -26,6 +22,9 @@ import (
 func (c *chat) adopt(record *session.Writer, history []message.Message) (err error) {
 	c.closeSession()
 	c.agent.Record, c.rejected, c.sinceAnswer = record, nil, 0
+	for c.sinceAnswer < len(history) && display.IsReport(history[len(history)-1-c.sinceAnswer]) {
+		c.sinceAnswer++
+	}
 	c.conversation = c.agent.Resume(c.conversation.System, history)
 	c.stopLog, err = c.StartLog(record)
 	c.recordChoice()
@@ -39,30 +38,6 @@ func (c *chat) closeSession() {
 	if c.agent.Record != nil {
 		c.agent.Record.Close()
 	}
-}
-
-// recap shows where a conversation that is being resumed had got to.
-func (c *chat) recap() {
-	history := c.conversation.Messages
-	if len(history) == 0 {
-		return
-	}
-	from := 0
-	for _, start := range message.TurnStarts(history) {
-		if slices.ContainsFunc(history[start:], func(m message.Message) bool { return m.Role == message.Assistant }) {
-			from = start
-		}
-	}
-	ending := slices.Clone(history[from:])
-	for i, m := range ending {
-		if m.Role == message.User {
-			ending[i] = m.MapText(display.Brief)
-		}
-	}
-	c.say(fmt.Sprintf("Continuing a conversation of %s, which ended as follows. /history shows it all.", amount.Of(len(history), "message")))
-	c.terminal.Line()
-	c.Display.Transcript(c.terminal.Output, ending)
-	c.warnOfDeparture()
 }
 
 func (c *chat) startAnew(context.Context, string) error {
@@ -153,44 +128,6 @@ func (c *chat) clientOf(ctx context.Context, earlier session.Conversation) (*llm
 		return nil, err
 	}
 	return present, nil
-}
-
-func (c *chat) consoleAIFolder() string { return filepath.Join(c.Attachments.Home, ".chat_sessions") }
-
-// importable returns the names of the sessions that consoleAI has saved.
-func (c *chat) importable() (names []string) {
-	files, _ := os.ReadDir(c.consoleAIFolder()) // most users have none
-	for _, file := range files {
-		if name, isSession := strings.CutSuffix(file.Name(), ".json"); isSession {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// importSession copies a session of consoleAI's to one of ours, of the same name if that is free.
-func (c *chat) importSession(name string) error {
-	path := filepath.Join(c.consoleAIFolder(), name+".json")
-	text, err := config.ReadText(path)
-	if err != nil {
-		return err
-	}
-	history, err := session.ImportConsoleAI(text)
-	if err != nil {
-		return problem.WithHint(fmt.Errorf("cannot import %s: %w", path, err), "it must be a session that consoleAI saved")
-	}
-	if err := c.adopt(c.Sessions.New(session.Chat), nil); err != nil {
-		return err
-	}
-	for _, m := range history {
-		c.agent.Tell(c.conversation, m, c.Streams.Notice)
-	}
-	if session.CheckName(name) == nil && !c.Sessions.Has(name) && !c.Sessions.Unsaved {
-		err = c.agent.Record.Name(name)
-	}
-	c.say("Imported " + path + ", which is unchanged.")
-	c.recap()
-	return err
 }
 
 func (c *chat) clear(ctx context.Context, _ string) error {

@@ -4,18 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"nacre/internal/amount"
 	"nacre/internal/attach"
 	"nacre/internal/display"
 	"nacre/internal/llm"
 	"nacre/internal/message"
-	"nacre/internal/problem"
 	"nacre/internal/session"
 	"nacre/internal/term"
 	"nacre/internal/tools"
@@ -93,7 +90,7 @@ func (c *chat) retry(ctx context.Context, _ string) error {
 	sinceAnswer := c.sinceAnswer
 	c.rewindTo(len(earlier))
 	err := c.ask(ctx, question)
-	if slices.ContainsFunc(c.conversation.Messages[len(earlier):], isAnswer) || !slices.ContainsFunc(answered[len(earlier):], isAnswer) {
+	if slices.ContainsFunc(c.conversation.Messages[len(earlier):], display.IsAnswer) || !slices.ContainsFunc(answered[len(earlier):], display.IsAnswer) {
 		return err
 	}
 	c.rewindTo(len(earlier))
@@ -111,71 +108,4 @@ func (c *chat) rewindTo(length int) {
 		c.conversation.Messages, _ = message.Rewind(c.conversation.Messages)
 		c.agent.Record.Write(session.Entry{Type: session.Rewind})
 	}
-}
-
-// isAnswer is false for a reply that only thinks or calls tools.
-func isAnswer(m message.Message) bool {
-	return m.Role == message.Assistant && strings.TrimSpace(m.Text()) != ""
-}
-
-// paste ends at a --- that is typed, or that a paste ends with. One inside a paste is text.
-func (c *chat) paste(ctx context.Context, text string) error {
-	const end = "\n---"
-	ended := func() bool { return strings.HasSuffix(strings.TrimRight(text, " \t\n"), end) }
-	if !ended() {
-		c.say("Type or paste the text, and end it with a line that is ---. Ctrl-C gives up.")
-	}
-	for !ended() {
-		line, err := c.prompt.ReadVerbatim(c.lifetime, term.Dim.Text("… "))
-		if errors.Is(err, io.EOF) && c.lifetime.Err() == nil {
-			line = end
-		} else if err != nil {
-			return err
-		}
-		text += "\n" + strings.TrimSuffix(line, "\n")
-	}
-	text = strings.TrimSuffix(strings.TrimRight(text, " \t\n"), end)
-	c.prompt.History.Add(strings.Trim(text, "\n"))
-	return c.submit(ctx, text)
-}
-
-func (c *chat) edit(_ context.Context, text string) error {
-	text, err := c.terminal.EditExternally(c.lifetime, text)
-	if err != nil {
-		return err
-	}
-	if text == "" {
-		c.say("Nothing was written, so nothing was sent.")
-		return nil
-	}
-	c.prompt.History.Add(text)
-	display.Said(c.terminal.Output, message.FromUser(text))
-	return c.interruptibly(func(ctx context.Context) error { return c.submit(ctx, text) }) // Ctrl-C may have been pressed in the editor
-}
-
-func (c *chat) history(context.Context, string) error {
-	if len(c.conversation.Messages) == 0 {
-		return problem.WithHint(errors.New("nothing has been said yet"), "/load continues a saved conversation")
-	}
-	c.terminal.Line()
-	c.Display.Transcript(c.terminal.Output, c.conversation.Messages)
-	return nil
-}
-
-func (c *chat) usage(ctx context.Context, _ string) error {
-	used := "nothing yet"
-	if c.bill.Answers > 0 {
-		used = amount.Of(c.bill.Answers, "answer") + " · " + c.bill.String()
-	}
-	if c.bill.Answers > 0 && !c.bill.Priced() {
-		used += " · cost unknown"
-	}
-	history := c.conversation.Messages
-	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
-	if window := c.agent.Client.Window(ctx); window > 0 {
-		size += fmt.Sprintf(" of a window of %d", window)
-	}
-	c.terminal.Paragraph(term.Bold.Text("Used: "), term.Plain.Text(used))
-	c.terminal.Paragraph(term.Bold.Text("Conversation: "), term.Plain.Text(size))
-	return nil
 }

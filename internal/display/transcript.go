@@ -1,6 +1,7 @@
 package display
 
 import (
+	"slices"
 	"strings"
 
 	"nacre/internal/cite"
@@ -31,28 +32,57 @@ func Said(out *term.Output, m message.Message) {
 
 // Transcript shows history as it looked when it happened, without the reasoning.
 func (d Display) Transcript(out *term.Output, history []message.Message) {
+	numberedFrom, codeBlocks := LastAnswer(history), 0 // no other blocks can be asked for by number
 	for i, m := range cite.WithFooters(history) {
-		continues := i > 0 && (m.Role == message.Tool || (m.Role == message.Assistant && history[i-1].Role != message.User))
-		if i > 0 && !continues {
+		opens := i == 0 || history[i-1].Role == message.User
+		if i > 0 && m.Role != message.Tool && (opens || m.Role == message.User || IsAnswer(m)) {
 			out.Line()
 		}
-		switch m.Role {
-		case message.User:
+		switch {
+		case IsReport(m):
+			d.show(out, markdown.Options{Base: term.Dim}, m.Text())
+		case m.Role == message.User:
 			Said(out, m)
-		case message.Assistant:
-			if !continues {
+		case m.Role == message.Assistant:
+			if opens {
 				out.Line(ModelLine(m.Origin.Model)...)
 			}
-			// Only the last answer's blocks can be asked for by number.
-			text := d.open(out, markdown.Options{NumberCode: d.NumberCode && i == len(history)-1 && !continues})
-			text.write(m.Text())
-			text.close()
+			if !IsAnswer(m) && len(m.Calls()) == 0 {
+				out.Line(term.Dim.Text("(no answer)"))
+			} else if i < numberedFrom {
+				d.show(out, markdown.Options{}, m.Text())
+			} else {
+				codeBlocks = d.show(out, markdown.Options{NumberCode: d.NumberCode, CodeBefore: codeBlocks}, m.Text())
+			}
+			showCalls(out, m.Calls(), history[i+1:])
 		}
-		for _, call := range m.Calls() {
-			out.Line(callLine(out, call)...)
+	}
+}
+
+// show returns the number of the last block of code.
+func (d Display) show(out *term.Output, options markdown.Options, text string) int {
+	shown := d.open(out, options)
+	shown.write(text)
+	if shown.close(); shown.renderer == nil {
+		return 0
+	}
+	return shown.renderer.CodeCount()
+}
+
+// showCalls puts each result under its call.
+func showCalls(out *term.Output, calls []message.Call, following []message.Message) {
+	var results []message.Result
+	for _, m := range following {
+		if m.Role != message.Tool {
+			break
 		}
-		for _, result := range m.Results() {
-			out.Line(resultLine(out, result)...)
+		results = append(results, m.Results()...)
+	}
+	for _, call := range calls {
+		out.Line(callLine(out, call)...)
+		if at := slices.IndexFunc(results, func(result message.Result) bool { return result.CallID == call.ID }); at >= 0 {
+			out.Line(resultLine(out, results[at])...)
+			results = slices.Delete(results, at, at+1)
 		}
 	}
 }
