@@ -103,6 +103,19 @@ func TestAResumedChatTellsWhatWasRunFromWhatWasSaid(t *testing.T) {
 	want.Contains(t, m.sent(2), `"messages":[{"role":"user","content":"how"}]`)
 }
 
+func TestRevisingOneBlockLeavesTheAnswerAsItWas(t *testing.T) {
+	m := newMachine(t, says("```sh\necho one\n```\n```sh\necho two$((6*7))\n```"), says("It prints."), says("```sh\nnosuch-program\n```"), says("```sh\necho revised\n```"))
+	s := m.chat("--tools").say("how").press("/run 1\r").answer(runIt, "x").answer(runIt, "r")
+	s.expect("change ›").press("otherwise\r").answer(runIt, "y").then("revised")
+	s.press("/run 2\r").answer(runIt, "y").then("two42").say("/usage", "4 answers · 28 tokens in").leave()
+	want.Lacks(t, m.sent(2)+m.sent(3), "get_time")
+
+	s = m.chat("-c").shows("[2] sh", "The change: otherwise", "nosuch-program, which")
+	want.Lacks(t, s.shown(), "› Change", "› That cannot", "[3]")
+	s.say("/retry").leave()
+	want.Contains(t, m.sent(5), `"messages":[{"role":"user","content":"how"}]`)
+}
+
 func TestAQuestionWrapsBetweenItsAnswers(t *testing.T) {
 	m := newMachine(t, says("```sh\ntrue\n```"))
 	m.columns = 60

@@ -12,16 +12,17 @@ import (
 	"nacre/internal/display"
 	"nacre/internal/gate"
 	"nacre/internal/markdown"
-	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/propose"
 	"nacre/internal/safetext"
+	"nacre/internal/tools"
 )
 
 // lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
 func (c *chat) lastAnswer() (texts []string, err error) {
 	history := cite.WithFooters(c.conversation.Messages)
-	for _, m := range history[display.LastAnswer(history):] {
+	start, end := display.LastAnswer(history)
+	for _, m := range history[start:end] {
 		if display.IsAnswer(m) {
 			texts = append(texts, m.Text())
 		}
@@ -78,8 +79,8 @@ func (c *chat) run(ctx context.Context, number string) error {
 	if err != nil {
 		return err
 	}
-	_, question := message.Rewind(c.conversation.Messages[:display.LastAnswer(c.conversation.Messages)])
-	offer := gate.Offer{Given: question.Text()}
+	question, _ := display.LastAnswer(c.conversation.Messages)
+	offer := gate.Offer{Given: c.conversation.Messages[question].Text()}
 	for _, block := range blocks {
 		switch command := propose.CommandIn(through.Shell, block.Code); {
 		case !block.HoldsShell():
@@ -96,10 +97,9 @@ func (c *chat) run(ctx context.Context, number string) error {
 		return err
 	}
 	proposer := propose.Proposer{Agent: c.agent, Conversation: c.conversation, Shell: through.Shell, Display: c.Display}
-	proposer.Display.NumberCode, c.rejected = false, nil
-	before := len(c.conversation.Messages)
+	proposer.Display.NumberCode, c.rejected, c.agent.Tools = false, nil, tools.Registry{}
+	defer c.billRequests()()
 	outcome, err := proposer.Review(ctx, through, offer)
-	c.sinceAnswer += len(c.conversation.Messages) - before
 	if err == nil && outcome.Decision == gate.Run {
 		c.say("Its output goes to the model with your next message.")
 	}

@@ -73,7 +73,6 @@ type chat struct {
 	useTools     bool
 	pending      []attach.File    // to go with the next message
 	rejected     *message.Message // the last message, if it is not in the conversation
-	sinceAnswer  int              // how many messages /run has added since the last answer
 	bill         display.Bill
 	modelIDs     []string // for completion
 }

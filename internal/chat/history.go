@@ -10,7 +10,6 @@ import (
 	"nacre/internal/display"
 	"nacre/internal/message"
 	"nacre/internal/problem"
-	"nacre/internal/term"
 )
 
 // recap shows where a conversation that is being resumed had got to.
@@ -19,15 +18,10 @@ func (c *chat) recap() {
 	if len(history) == 0 {
 		return
 	}
-	from := 0
-	for _, start := range message.TurnStarts(history) {
-		if slices.ContainsFunc(history[start:], func(m message.Message) bool { return m.Role == message.Assistant }) {
-			from = start
-		}
-	}
+	from, _ := display.LastAnswer(history)
 	ending := slices.Clone(history[from:])
 	for i, m := range ending {
-		if m.Role == message.User {
+		if m.Role == message.User && !display.IsReport(m) {
 			ending[i] = m.MapText(display.Brief)
 		}
 	}
@@ -43,23 +37,5 @@ func (c *chat) history(context.Context, string) error {
 	}
 	c.terminal.Line()
 	c.Display.Transcript(c.terminal.Output, c.conversation.Messages)
-	return nil
-}
-
-func (c *chat) usage(ctx context.Context, _ string) error {
-	used := "nothing yet"
-	if c.bill.Answers > 0 {
-		used = amount.Of(c.bill.Answers, "answer") + " · " + c.bill.String()
-	}
-	if c.bill.Answers > 0 && !c.bill.Priced() {
-		used += " · cost unknown"
-	}
-	history := c.conversation.Messages
-	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
-	if window := c.agent.Client.Window(ctx); window > 0 {
-		size += fmt.Sprintf(" of a window of %d", window)
-	}
-	c.terminal.Paragraph(term.Bold.Text("Used: "), term.Plain.Text(used))
-	c.terminal.Paragraph(term.Bold.Text("Conversation: "), term.Plain.Text(size))
 	return nil
 }

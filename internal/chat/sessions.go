@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"nacre/internal/archive"
-	"nacre/internal/display"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/problem"
@@ -21,10 +20,7 @@ import (
 // adopt makes record the session, with history as what has been said.
 func (c *chat) adopt(record *session.Writer, history []message.Message) (err error) {
 	c.closeSession()
-	c.agent.Record, c.rejected, c.sinceAnswer = record, nil, 0
-	for c.sinceAnswer < len(history) && display.IsReport(history[len(history)-1-c.sinceAnswer]) {
-		c.sinceAnswer++
-	}
+	c.agent.Record, c.rejected = record, nil
 	c.conversation = c.agent.Resume(c.conversation.System, history)
 	c.stopLog, err = c.StartLog(record)
 	c.recordChoice()

@@ -11,7 +11,6 @@ import (
 
 	"nacre/internal/attach"
 	"nacre/internal/display"
-	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/term"
@@ -44,16 +43,13 @@ func (c *chat) submit(ctx context.Context, text string) error {
 
 func (c *chat) ask(ctx context.Context, question message.Message) error {
 	defer c.terminal.Hush()()
-	client := c.agent.Client
-	listed := make(chan llm.Model, 1)
-	go func() { listed <- client.Listed(c.lifetime) }()
-
-	c.agent.Tools, c.rejected, c.sinceAnswer = tools.Registry{}, nil, 0
+	price := c.lookUpPrice()
+	c.agent.Tools, c.rejected = tools.Registry{}, nil
 	if c.useTools {
 		c.agent.Tools = c.Tools(ctx)
 	}
 	c.terminal.Line()
-	c.terminal.Line(display.ModelLine(client.Model)...)
+	c.terminal.Line(display.ModelLine(c.agent.Client.Model)...)
 	started, before := time.Now(), len(c.conversation.Messages)
 	view := c.Display.Begin(ctx, c.Streams.Out, "Thinking")
 	answer, err := c.agent.Turn(ctx, c.conversation, question, view)
@@ -64,12 +60,7 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 		c.rejected = &question
 	}
 	if err == nil || answer.Usage.Input > 0 {
-		var model llm.Model
-		select {
-		case model = <-listed:
-		case <-time.After(100 * time.Millisecond): // a price is not worth a wait
-		}
-		bill := display.NewBill(answer.Usage, elapsed, model.Price)
+		bill := display.NewBill(answer.Usage, elapsed, price())
 		c.bill = c.bill.Add(bill)
 		c.Display.Footer(bill)
 	}
@@ -82,22 +73,20 @@ func (c *chat) retry(ctx context.Context, _ string) error {
 		return c.ask(ctx, *c.rejected)
 	}
 	before := c.conversation.Messages
-	answered := c.conversation.Messages[:len(before)-c.sinceAnswer]
-	earlier, question := message.Rewind(answered)
-	if question.Parts == nil {
+	at := display.LastQuestion(before)
+	if at < 0 {
 		return errors.New("there is no message to send again")
 	}
-	sinceAnswer := c.sinceAnswer
-	c.rewindTo(len(earlier))
-	err := c.ask(ctx, question)
-	if slices.ContainsFunc(c.conversation.Messages[len(earlier):], display.IsAnswer) || !slices.ContainsFunc(answered[len(earlier):], display.IsAnswer) {
+	c.rewindTo(at)
+	err := c.ask(ctx, before[at])
+	if slices.ContainsFunc(c.conversation.Messages[at:], display.IsAnswer) || !slices.ContainsFunc(before[at:], display.IsAnswer) {
 		return err
 	}
-	c.rewindTo(len(earlier))
-	for _, m := range before[len(earlier):] {
+	c.rewindTo(at)
+	for _, m := range before[at:] {
 		c.agent.Tell(c.conversation, m, c.Streams.Notice)
 	}
-	c.rejected, c.sinceAnswer = nil, sinceAnswer
+	c.rejected = nil
 	c.say("The earlier answer stands.")
 	return err
 }

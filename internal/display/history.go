@@ -8,26 +8,39 @@ import (
 	"nacre/internal/message"
 )
 
-// IsReport reports whether m is nacre telling the model what became of a command. Services have no role
-// for that, so it is stored as the user's.
+// IsReport reports whether m is nacre telling the model what became of a command, or how to change it.
+// Services have no role for that, so it is stored as the user's.
 func IsReport(m message.Message) bool {
 	return m.Role == message.User && reportOpening().MatchString(m.Text())
 }
 
-var reportOpening = lazy.Regexp("^(?:This command was (?:not )?run:\n```|That command was not run\\.$)")
+var reportOpening = lazy.Regexp("(?s)^(?:This command was (?:not )?run:\n```|That command was not run\\.$|" +
+	"Change this command:\n```.*\nThe change: |That cannot be used: .*Write the command again)")
 
-// LastAnswer returns where the replies of the last turn that has any text begin, or len(history).
-func LastAnswer(history []message.Message) int {
-	start := len(history)
+// LastQuestion returns the index of the last message that the user wrote, or -1.
+func LastQuestion(history []message.Message) int {
 	for i, m := range slices.Backward(history) {
-		if m.Role == message.User && start < len(history) {
-			break
-		}
-		if IsAnswer(m) {
-			start = i
+		if m.Role == message.User && !IsReport(m) {
+			return i
 		}
 	}
-	return start
+	return -1
+}
+
+// LastAnswer returns the bounds of the last question of the user's that was answered, with its replies.
+// They are equal if there is none.
+func LastAnswer(history []message.Message) (start, end int) {
+	end = len(history)
+	for i, m := range slices.Backward(history) {
+		if m.Role != message.User {
+			continue
+		}
+		if slices.ContainsFunc(history[i:end], IsAnswer) && !IsReport(m) {
+			return i, end
+		}
+		end = i
+	}
+	return 0, 0
 }
 
 // IsAnswer is false for a reply that only thinks or calls tools.

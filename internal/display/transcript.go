@@ -27,12 +27,13 @@ func Said(out *term.Output, m message.Message) {
 	for _, part := range m.Parts {
 		lines = append(lines, part.Gist())
 	}
-	out.Line(term.User.With(term.Bold).Text(UserLabel+" › "), term.User.Text(strings.Join(lines, "\n")))
+	out.Hang([]term.Span{term.User.With(term.Bold).Text(UserLabel + " › ")}, term.User.Text(strings.Join(lines, "\n")))
 }
 
 // Transcript shows history as it looked when it happened, without the reasoning.
 func (d Display) Transcript(out *term.Output, history []message.Message) {
-	numberedFrom, codeBlocks := LastAnswer(history), 0 // no other blocks can be asked for by number
+	numberedFrom, numberedTo := LastAnswer(history) // no other blocks can be asked for by number
+	codeBlocks := 0
 	for i, m := range cite.WithFooters(history) {
 		opens := i == 0 || history[i-1].Role == message.User
 		if i > 0 && m.Role != message.Tool && (opens || m.Role == message.User || IsAnswer(m)) {
@@ -49,7 +50,7 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 			}
 			if !IsAnswer(m) && len(m.Calls()) == 0 {
 				out.Line(term.Dim.Text("(no answer)"))
-			} else if i < numberedFrom {
+			} else if i < numberedFrom || i >= numberedTo {
 				d.show(out, markdown.Options{}, m.Text())
 			} else {
 				codeBlocks = d.show(out, markdown.Options{NumberCode: d.NumberCode, CodeBefore: codeBlocks}, m.Text())
