@@ -116,6 +116,11 @@ func TestRevisingOneBlockLeavesTheAnswerAsItWas(t *testing.T) {
 	want.Contains(t, m.sent(5), `"messages":[{"role":"user","content":"how"}]`)
 }
 
+func TestHintsDuringRunNameTheChatsCommands(t *testing.T) {
+	s := newMachine(t, says("```sh\ntrue\n```"), says("")).chat().say("how")
+	s.press("/run\r").answer(runIt, "x").answer(runIt, "n").then("try another model with /model").leave()
+}
+
 func TestAQuestionWrapsBetweenItsAnswers(t *testing.T) {
 	m := newMachine(t, says("```sh\ntrue\n```"))
 	m.columns = 60

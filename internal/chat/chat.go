@@ -86,6 +86,7 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 	c.Prompt.Typing = func() { c.agent.Client.Prepare(ctx) }
 	c.prompt = c.terminal.NewPrompt(c.Prompt)
 	defer term.IgnoreInterrupts()()
+	defer c.Streams.RewordHints(inChat)()
 	defer c.closeSession()
 	if err := c.interruptibly(func(ctx context.Context) error { return c.open(ctx, start) }); err != nil {
 		return err
@@ -162,9 +163,6 @@ func (c *chat) label() term.Span {
 // say tells the user how a command went.
 func (c *chat) say(text string) { c.terminal.Paragraph(term.Dim.Line(text)) }
 
-// inChat rewords the advice that is meant for a command line.
-var inChat = []string{"with -m", "with /model", "with -p", "with /provider", "from `nacre models`", "with /model", "start a new conversation", "start anew with /new"}
-
 func (c *chat) report(err error) {
 	switch {
 	case err == nil || errors.Is(err, term.ErrNothingPicked):
@@ -174,6 +172,6 @@ func (c *chat) report(err error) {
 		text := err.Error()
 		c.say(strings.ToUpper(text[:1]) + text[1:] + ".")
 	default:
-		c.Streams.Report(problem.WithHint(err, strings.NewReplacer(inChat...).Replace(problem.Hint(err))))
+		c.Streams.Report(err)
 	}
 }

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nacre/internal/lazy"
 	"nacre/internal/near"
 	"nacre/internal/problem"
 	"nacre/internal/term"
@@ -68,6 +70,20 @@ func commandNames() (names []string) {
 		names = append(names, command.name)
 	}
 	return names
+}
+
+// counterparts are the commands that do in a chat what a flag or a subcommand does on the command line.
+var counterparts = map[string]string{
+	"-m": "/model", "--model": "/model", "`nacre models`": "/model", "-p": "/provider", "--provider": "/provider",
+	"-r": "/role", "--role": "/role", "`nacre roles`": "/role", "`nacre sessions`": "/load",
+}
+
+// hintWord takes a command in backticks as one word, so that its flags are not taken for nacre's.
+var hintWord = lazy.Regexp("`[^`]*`|[^\\s,;]+")
+
+// inChat gives a hint that was written for the command line the chat's commands, however it is worded.
+func inChat(hint string) string {
+	return hintWord().ReplaceAllStringFunc(hint, func(word string) string { return cmp.Or(counterparts[word], word) })
 }
 
 // firstWord cuts text at its first white space.

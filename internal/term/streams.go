@@ -22,11 +22,13 @@ type Streams struct {
 	getenv   func(string) string
 	terminal func() *Terminal
 	redact   func(string) string
+	reword   func(hint string) string
 }
 
 // NewStreams wraps the standard streams. Those that are not *os.File count as redirected.
 func NewStreams(in io.Reader, out, errOut io.Writer, getenv func(string) string) *Streams {
-	s := &Streams{In: in, getenv: getenv, redact: func(text string) string { return text }}
+	same := func(text string) string { return text }
+	s := &Streams{In: in, getenv: getenv, redact: same, reword: same}
 	s.screen = &screen{dumb: getenv("TERM") == "dumb", noColor: getenv("NO_COLOR") != ""}
 	s.Out, s.Err = s.screen.output(out), s.screen.output(errOut)
 	s.terminal = sync.OnceValue(s.openTerminal)
@@ -45,6 +47,14 @@ func (s *Streams) InIsTerminal() bool {
 // RedactWith passes every later notice and error through mask.
 func (s *Streams) RedactWith(mask func(string) string) { s.redact = mask }
 
+// RewordHints passes hints through reword until stop is called. It is for a front end that has its own
+// ways to do what they advise.
+func (s *Streams) RewordHints(reword func(string) string) (stop func()) {
+	earlier := s.reword
+	s.reword = reword
+	return func() { s.reword = earlier }
+}
+
 // Notice tells the user something beside the result. It may be called from any goroutine.
 func (s *Streams) Notice(text string) { s.Err.Paragraph(Dim.Line("nacre: " + s.redact(text))) }
 
@@ -55,7 +65,7 @@ func (s *Streams) Report(err error) {
 	}
 	s.Err.Paragraph(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
 	if hint := problem.Hint(err); hint != "" {
-		s.Err.Paragraph(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(hint)))
+		s.Err.Paragraph(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(s.reword(hint))))
 	}
 }
 
