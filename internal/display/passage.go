@@ -1,7 +1,10 @@
 package display
 
 import (
+	"strings"
+
 	"nacre/internal/markdown"
+	"nacre/internal/safetext"
 	"nacre/internal/term"
 )
 
@@ -10,6 +13,7 @@ type passage struct {
 	out      *term.Output
 	style    term.Style
 	renderer *markdown.Renderer // nil if the text is shown as it was written
+	held     string             // a carriage return, until it is known whether it ends a line
 }
 
 func (d Display) open(out *term.Output, options markdown.Options) passage {
@@ -22,16 +26,21 @@ func (d Display) open(out *term.Output, options markdown.Options) passage {
 	return opened
 }
 
-func (p passage) write(text string) {
-	if p.renderer == nil {
+func (p *passage) write(text string) {
+	switch {
+	case p.renderer != nil:
+		columns, _ := p.out.Size()
+		p.out.Draw(p.renderer.Write(text, columns))
+	case p.out.IsTerminal():
 		p.out.Print(p.style.Text(text))
-		return
+	default:
+		text = p.held + text
+		p.held = text[len(strings.TrimSuffix(text, "\r")):]
+		p.out.Print(p.style.Span(safetext.File(text)))
 	}
-	columns, _ := p.out.Size()
-	p.out.Draw(p.renderer.Write(text, columns))
 }
 
-func (p passage) close() {
+func (p *passage) close() {
 	if p.renderer != nil {
 		columns, _ := p.out.Size()
 		p.out.Draw(p.renderer.Close(columns), term.Draft{})

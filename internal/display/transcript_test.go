@@ -1,19 +1,16 @@
 package display
 
 import (
-	"strings"
 	"testing"
 
 	"nacre/internal/message"
-	"nacre/internal/term"
 	"nacre/internal/testkit/want"
 )
 
 func TestATranscriptPutsEachResultUnderItsCall(t *testing.T) {
 	first, second := message.Call{ID: "1", Name: "first", Arguments: "{}"}, message.Call{ID: "2", Name: "second", Arguments: "{}"}
-	var shown strings.Builder
-	streams := term.NewStreams(nil, &shown, &shown, func(string) string { return "" })
-	Display{}.Transcript(streams.Out, []message.Message{
+	d, shown := redirected()
+	d.Transcript(d.Streams.Out, []message.Message{
 		message.FromUser("go"),
 		{Role: message.Assistant, Parts: []message.Part{{Kind: message.CallPart, Call: &first}, {Kind: message.CallPart, Call: &second}}},
 		message.FromTools(second.Succeed("two"), first.Succeed("one")),

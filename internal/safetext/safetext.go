@@ -20,6 +20,16 @@ func (t Text) String() string { return t.inert }
 // carriage returns and bidi overrides.
 func Prose(s string) Text { return Text{strings.Map(proseRune, s)} }
 
+// File is Prose that keeps the carriage return of each CRLF, for text that may be saved. A stream must not
+// be cut between the two.
+func File(s string) Text {
+	lines := strings.Split(s, "\r\n")
+	for i, line := range lines {
+		lines[i] = Prose(line).inert
+	}
+	return Text{strings.Join(lines, "\r\n")}
+}
+
 func proseRune(r rune) rune {
 	const controlPictures, deletePicture = 0x2400, '␡'
 	switch {
