@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 
+	"nacre/internal/lazy"
 	"nacre/internal/term"
 )
 
@@ -29,6 +30,9 @@ func (r *Renderer) link(text string, beyond horizon) (used int) {
 	if (labelEnd == 0 || labelEnd == len(line.text)) && line.growing() {
 		return 0
 	}
+	if labelEnd > 0 && start == 0 && strings.HasPrefix(line.text[labelEnd:], "[") {
+		return r.reference(text, labelEnd, beyond)
+	}
 	if labelEnd == 0 || !strings.HasPrefix(line.text[labelEnd:], "(") {
 		return r.literal(text[:1])
 	}
@@ -44,14 +48,40 @@ func (r *Renderer) link(text string, beyond horizon) (used int) {
 		return r.literal(text[:1])
 	}
 
-	style := r.inline.style()
-	r.drawWhole(label, inline{base: style.With(term.Underline), inCell: r.inline.inCell})
-	address = strings.Trim(address, "<>")
-	if address != label {
-		r.flow.words(style, " ")
-		r.flow.words(style.With(term.Dim), "("+strings.TrimSpace(address+" "+title)+")")
+	if address = strings.Trim(address, "<>"); address == label {
+		r.drawLink(label, "")
+	} else {
+		r.drawLink(label, "("+strings.TrimSpace(address+" "+title)+")")
 	}
 	return start + labelEnd + targetEnd
+}
+
+// referenceLink wants several words, or a word and a number, to leave out [a-z][0-9], [INFO][main] and [1][2].
+var referenceLink = lazy.Regexp(`^(?:\[\pL[^\]]* [^\]]+\]\[[\w .-]*\]|\[\pL[\pL.]{2,}\]\[\d+\])$`)
+
+// reference draws [label][name] like a link, with the name in place of the address. That is defined
+// on a line of its own, usually a later one, which is shown as it is.
+func (r *Renderer) reference(text string, labelEnd int, beyond horizon) (used int) {
+	const longestName = 50
+	name := lineView(text[labelEnd:], longestName, beyond)
+	nameEnd := matching(name.text, ']')
+	if nameEnd == 0 && name.growing() {
+		return 0
+	}
+	if isAlphanumeric(r.inline.previous) || r.inline.previous == ']' || !referenceLink().MatchString(text[:labelEnd+nameEnd]) {
+		return r.literal("[")
+	}
+	r.drawLink(text[1:labelEnd-1], strings.TrimPrefix(name.text[:nameEnd], "[]"))
+	return labelEnd + nameEnd
+}
+
+func (r *Renderer) drawLink(label, target string) {
+	style := r.inline.style()
+	r.drawWhole(label, inline{base: style.With(term.Underline), inCell: r.inline.inCell})
+	if target != "" {
+		r.flow.words(style, " ")
+		r.flow.words(style.With(term.Dim), target)
+	}
 }
 
 // matching returns the length of line up to the bracket that closes its first, or 0.

@@ -59,7 +59,7 @@ func ownExamples() []string {
 
 func TestRandomMarkupDoesNotDependOnItsPieces(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	parts := append(strings.Fields("* ** *** _ __ ~~ ` `` ``` ```python ```json ```sh ''' \" ' $ $$ \\( \\) \\[ \\] \\ [ ] ( ) ](a.b) ! < <br> > & &amp; # | |-| - 1. : :// = x word 5 é e\u0301 你 ， 👍🏽 ⚠️ ⌚\ufe0e 1\ufe0f\u20e3 🇫🇷 \\frac \\begin{cases} \\end{cases} { } ^"),
+	parts := append(strings.Fields("* ** *** _ __ ~~ ` `` ``` ```python ```json ```sh ''' \" ' $ $$ \\( \\) \\[ \\] \\ [ ] ( ) ](a.b) [word][1] ][ ! < <br> > & &amp; # | |-| - 1. : :// = x word 5 é e\u0301 你 ， 👍🏽 ⚠️ ⌚\ufe0e 1\ufe0f\u20e3 🇫🇷 \\frac \\begin{cases} \\end{cases} { } ^"),
 		" ", " ", " ", " ", "\n", "\n", "\n", "\n\n", "\t", "\r\n", "    ", "> ", "- ", "[x] ", strings.Repeat("long ", 45))
 	for range 20_000 {
 		var source strings.Builder
