@@ -3,10 +3,9 @@ package web
 import (
 	"fmt"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"nacre/internal/network"
+	"nacre/internal/web/service"
 )
 
 // Trusted returns a client for addresses that the user configured. It has no guard, so it follows no
@@ -16,15 +15,10 @@ func Trusted(getenv func(string) string) *http.Client {
 	return &http.Client{
 		Transport: network.NewTransport(network.ProxiesFrom(getenv)),
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
-			if from := via[len(via)-1].URL; !sameService(from, next.URL) {
+			if from := via[len(via)-1].URL; !service.Same(from, next.URL) {
 				return fmt.Errorf("%s redirects to %s://%s, and nacre does not follow to another address", from.Host, next.URL.Scheme, next.URL.Host)
 			}
 			return checkRedirect(next, via)
 		},
 	}
-}
-
-// sameService reports whether to is at the same place as from, or is its upgrade to https.
-func sameService(from, to *url.URL) bool {
-	return strings.EqualFold(from.Host, to.Host) && (to.Scheme == from.Scheme || to.Scheme == "https")
 }

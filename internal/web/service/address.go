@@ -24,6 +24,11 @@ func IsWeb(address *url.URL) bool {
 	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
+// Same reports whether to is at the same place as from, or is its upgrade to https.
+func Same(from, to *url.URL) bool {
+	return strings.EqualFold(from.Host, to.Host) && (to.Scheme == from.Scheme || to.Scheme == "https")
+}
+
 // WithQuery returns address with query added to the parameters that it has.
 func WithQuery(address *url.URL, query url.Values) *url.URL {
 	result, all := *address, address.Query()

@@ -14,6 +14,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/network"
 )
 
 const (
@@ -44,10 +46,7 @@ func Send(ctx context.Context, client *http.Client, request Request) (Reply, err
 	if err != nil && ctx.Err() != nil {
 		return Reply{}, context.Cause(ctx)
 	}
-	if addressed, ok := errors.AsType[*url.Error](err); ok {
-		return Reply{}, addressed.Err
-	}
-	return reply, err
+	return reply, network.WithoutURL(err)
 }
 
 func (r Request) send(ctx context.Context, client http.Client) (Reply, error) {
@@ -68,7 +67,7 @@ func (r Request) send(ctx context.Context, client http.Client) (Reply, error) {
 		if len(earlier) > maxRedirects {
 			return errors.New("too many redirects")
 		}
-		if !staysOnHost(earlier[len(earlier)-1].URL, next.URL) || r.Avoid != nil && r.Avoid(next.URL) {
+		if !Same(earlier[len(earlier)-1].URL, next.URL) || r.Avoid != nil && r.Avoid(next.URL) {
 			reply.Redirect = next.URL
 			return http.ErrUseLastResponse
 		}
@@ -87,10 +86,6 @@ func (r Request) send(ctx context.Context, client http.Client) (Reply, error) {
 		return Reply{}, fmt.Errorf("the reply is larger than %d MB", maxBodyMB)
 	}
 	return reply, nil
-}
-
-func staysOnHost(from, to *url.URL) bool {
-	return strings.EqualFold(from.Host, to.Host) && (to.Scheme == from.Scheme || to.Scheme == "https")
 }
 
 // Err describes a status other than 2xx, and is nil for those.
