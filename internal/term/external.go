@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"nacre/internal/problem"
@@ -28,12 +29,8 @@ func (t *Terminal) EditExternally(ctx context.Context, text string) (string, err
 		return "", err
 	}
 
-	// By convention the variable is shell source, so that it can carry flags.
-	editor := cmp.Or(t.streams.getenv("VISUAL"), t.streams.getenv("EDITOR"), "vi")
-	command := exec.CommandContext(ctx, "sh", "-c", editor+` "$1"`, "sh", path)
-	if runtime.GOOS == "windows" {
-		command = exec.CommandContext(ctx, "notepad", path)
-	}
+	words := editorCommand(runtime.GOOS, cmp.Or(t.streams.getenv("VISUAL"), t.streams.getenv("EDITOR")), path)
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = t.in, t.file, t.file
 	defer IgnoreInterrupts()() // in the editor, Ctrl-C is the editor's
 	if err := command.Run(); err != nil {
@@ -41,4 +38,17 @@ func (t *Terminal) EditExternally(ctx context.Context, text string) (string, err
 	}
 	edited, err := os.ReadFile(path)
 	return strings.TrimRight(strings.TrimLeft(strings.ReplaceAll(string(edited), "\r\n", "\n"), "\ufeff\n"), " \t\n"), err
+}
+
+// editorCommand takes editor as shell source, as is the convention, so that it can carry flags. Windows
+// has no sh, so there it is a program, in quotes if it has spaces, and then its flags.
+func editorCommand(system, editor, path string) []string {
+	if editor = strings.TrimSpace(editor); system != "windows" {
+		return []string{"sh", "-c", cmp.Or(editor, "vi") + ` "$1"`, "sh", path}
+	}
+	program, flags, _ := strings.Cut(cmp.Or(editor, "notepad"), " ")
+	if quoted, isQuoted := strings.CutPrefix(editor, `"`); isQuoted {
+		program, flags, _ = strings.Cut(quoted, `"`)
+	}
+	return slices.Concat([]string{program}, strings.Fields(flags), []string{path})
 }
