@@ -52,11 +52,11 @@ var (
 // Choose asks question until the answer is one of choices. A bare Enter gives onEnter, and Ctrl-D
 // gives No.
 func (t *Terminal) Choose(ctx context.Context, question string, onEnter Choice, choices ...Choice) (Choice, error) {
-	prompt := []Span{Bold.Text(question)}
+	var answers []Span
 	for _, choice := range choices {
-		prompt = append(prompt, choice.label(choice == onEnter)...)
+		answers = append(answers, choice.label(choice == onEnter)...)
 	}
-	prompt = append(prompt, Accent.Text(" › "))
+	prompt := t.withAnswers(Bold.Text(question), append(answers, Accent.Text(" › ")))
 	if t.loan != nil {
 		return t.chooseOnLoan(ctx, prompt, onEnter, choices)
 	}

@@ -32,12 +32,23 @@ func (o *Output) Glossary(rows [][]Span) {
 	}
 }
 
-// fitQuestion wraps prompt, and leaves room after it for a key and the cursor.
+// answerRoom is left after a question, for a key and the cursor.
+const answerRoom = 2
+
 func (o *Output) fitQuestion(prompt ...Span) []Span {
 	if columns, _ := o.Size(); o.Capable() {
-		return wrap(prompt, columns-2, 0)
+		return wrap(prompt, columns-answerRoom, 0)
 	}
 	return prompt
+}
+
+// withAnswers gives answers, which begin with a space, a row of their own if that keeps them together.
+func (o *Output) withAnswers(question Span, answers []Span) []Span {
+	columns, _ := o.Size()
+	if room := columns - answerRoom; o.Capable() && Width(question)+Width(answers...) > room && Width(answers...) <= room {
+		answers[0] = answers[0].style.Text("\n" + answers[0].String()[1:])
+	}
+	return append([]Span{question}, answers...)
 }
 
 // word keeps a command in backticks whole, so that it can be copied, and the mark that ends a question
