@@ -27,7 +27,7 @@ func TestUploadImageAndClearimage(t *testing.T) {
 	m.write("my notes.txt", "first file")
 	m.writeImage("wide.dat", 6000, 10)
 	s := m.chat().say("/image", "Nothing is attached").say("/upload absent", "no such file").say("/image wide.dat", "converted an image", "Attached wide.dat")
-	s.say("/clearimage", "Dropped wide.dat").say(`/upload my\ notes.txt `).say("/upload wide.dat").endsWith("you +2 files ›").say("/image", "my notes.txt, wide.dat")
+	s.say("/clearimage", "Dropped wide.dat").say(`/upload my\ notes.txt `).say("/upload wide.dat").endsWith("you +2 files ›").say("/image", "my notes.txt and wide.dat")
 	s.say("look").endsWith("you ›").say("again").leave()
 	want.Contains(t, m.sent(1), "first file", "data:image/png;base64,")
 	want.Equal(t, m.typed(2), "again")

@@ -125,6 +125,9 @@ func TestAQuestionWrapsBetweenItsAnswers(t *testing.T) {
 	m := newMachine(t, says("```sh\ntrue\n```"))
 	m.columns = 60
 	m.chat().say("how").press("/run\r").endsWith("[r]evise\ne[x]plain [c]opy ›").press("n\r").atPrompt().leave()
+
+	m.write(".env", "A=1")
+	m.chat().press("/upload .env\r").endsWith("anyway?\n[y]es [N]o ›").press("n\r").atPrompt().leave()
 }
 
 func TestUsageAndCost(t *testing.T) {
@@ -148,8 +151,9 @@ func TestHistorySurvivesEveryProtocol(t *testing.T) {
 	for i, c := range [][2]string{{"anthropic", "tool_result"}, {"gemini", "functionResponse"}, {"ollama", "tool_name"}} {
 		s.say("/provider via-"+c[0]+" fake", "on via-"+c[0]).say("and", "Noon.")
 		want.Contains(t, m.sent(3+i), c[1], "get_time", "Be brief.", "when", base64.StdEncoding.EncodeToString(image))
+		want.Lacks(t, m.sent(3+i), "a.png")
 	}
-	s.leave()
+	s.say("/history").shows("[attached: a.png]").leave()
 }
 
 func TestALongHistoryIsFittedWithANotice(t *testing.T) {

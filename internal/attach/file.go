@@ -31,29 +31,19 @@ func Parts(files []File) []message.Part {
 	return parts
 }
 
-// Size returns the number of bytes that will be sent for the file, or about that.
-func (f File) Size() int {
-	if f.Image != nil {
-		return len(f.Image.Data)
-	}
-	return len(f.Text)
-}
-
-// Describe names files, or some of them, and says how large they are together.
+// Describe names files, or some of them, and says about how much will be sent for them together.
 func Describe(files []File) string {
 	const mostNamed = 5
 	var names []string
 	size := 0
-	for i, file := range files {
-		if size += file.Size(); i < mostNamed {
-			names = append(names, file.Path)
+	for _, file := range files {
+		if names = append(names, file.Path); file.Image != nil {
+			size += len(file.Image.Data)
+		} else {
+			size += len(file.Text)
 		}
 	}
-	text := strings.Join(names, ", ")
-	if more := len(files) - mostNamed; more > 0 {
-		text += " and " + amount.Of(more, "more file")
-	}
-	return fmt.Sprintf("%s (%d KB)", text, (size+999)/1000)
+	return amount.List(names, mostNamed) + " (" + amount.Bytes(int64(max(size, 1024))) + ")" // less would be mostly the label
 }
 
 // Files reads all that each of typed stands for: a path, a glob, or several as a shell would split

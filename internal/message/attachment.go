@@ -1,17 +1,21 @@
 package message
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
 
 const attachmentMark = "<attachment name="
 
-// Labelled sets a text part off from the user's own words, and says where it is from.
+// Labelled says where a part is from, and sets text off from the user's own words. An image's name is
+// its Text, which is not sent.
 func (p Part) Labelled(name string) Part {
 	if p.Kind == TextPart {
 		text, attribute := withPlainLineEnds(p.Text)
 		p.Text = attachmentMark + strconv.Quote(name) + attribute + ">\n" + strings.TrimSuffix(text, "\n") + "\n</attachment>"
+	} else {
+		p.Text = name
 	}
 	return p
 }
@@ -35,7 +39,7 @@ func withPlainLineEnds(text string) (plain, attribute string) {
 // Attachment returns what to call the part, if it is an image or was Labelled.
 func (p Part) Attachment() (name string, attached bool) {
 	if p.Image != nil {
-		return "an image", true
+		return cmp.Or(p.Text, "an image"), true
 	}
 	rest, marked := strings.CutPrefix(p.Text, attachmentMark)
 	quoted, err := strconv.QuotedPrefix(rest)
