@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"nacre/internal/message"
 )
 
 // Listing is a session as a list shows it.
@@ -19,7 +21,8 @@ type Listing struct {
 	Named bool      `json:"named"`
 	Kind  Kind      `json:"kind"`
 	Used  time.Time `json:"last_used"`
-	// Title is the start of what the user first said, or in a search the text that matched.
+	// Title is the start of what the user first said, or else of the first command offered, or in a
+	// search the text that matched.
 	Title string `json:"title"`
 }
 
@@ -75,6 +78,7 @@ func (s Store) describe(id string, reader *bufio.Reader) (Listing, error) {
 		return Listing{}, err
 	}
 	listing := Listing{ID: id, Named: IsName(id), Used: info.ModTime().Truncate(time.Millisecond)}
+	var failure string // a shell's first message is nacre's account of one, and makes a poor title
 	for reader.Reset(file); err == nil && listing.Title == ""; {
 		var line []byte
 		var entry Entry
@@ -84,15 +88,26 @@ func (s Store) describe(id string, reader *bufio.Reader) (Listing, error) {
 			listing.Kind = entry.Kind
 		case entry.Type == Input:
 			listing.Title = excerpt(entry.Text, 0)
+		case entry.Type == Proposal:
+			listing.Title = excerpt(entry.Command, 0)
+		case entry.Message != nil && listing.Kind == Shell:
+			failure = cmp.Or(failure, titleOf(*entry.Message))
 		case entry.Message != nil:
-			for _, part := range entry.Message.Parts {
-				if _, attached := part.Attachment(); !attached || listing.Title == "" {
-					listing.Title = excerpt(part.Gist(), 0)
-				}
-			}
+			listing.Title = titleOf(*entry.Message)
 		}
 	}
+	listing.Title = cmp.Or(listing.Title, failure)
 	return listing, nil
+}
+
+// titleOf names an attachment only if m has no words.
+func titleOf(m message.Message) (title string) {
+	for _, part := range m.Parts {
+		if _, attached := part.Attachment(); !attached || title == "" {
+			title = excerpt(part.Gist(), 0)
+		}
+	}
+	return title
 }
 
 // excerpt returns a line's worth of text from a little before the byte at.

@@ -140,3 +140,13 @@ func TestSearchFindsAWordAcrossTheDeltasOfAKilledReply(t *testing.T) {
 	w.Close()
 	want.Equal(t, len(s.Search([]string{"Kubernetes"})), 1)
 }
+
+func TestAShellSessionIsListedByItsFirstCommand(t *testing.T) {
+	s, _ := newStore(t)
+	w := s.New(Shell)
+	defer w.Close()
+	say(w, "This command failed")
+	want.Equal(t, s.List()[0].Title, "This command failed")
+	w.Write(Entry{Type: Proposal, Command: "git status"})
+	want.Equal(t, s.List()[0].Title, "git status")
+}
