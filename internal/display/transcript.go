@@ -48,11 +48,12 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 			if opens {
 				out.Line(ModelLine(m.Origin.Model)...)
 			}
-			if !IsAnswer(m) && len(m.Calls()) == 0 {
+			switch {
+			case !IsAnswer(m) && len(m.Calls()) == 0:
 				out.Line(term.Dim.Text("(no answer)"))
-			} else if i < numberedFrom || i >= numberedTo {
+			case i < numberedFrom || i >= numberedTo:
 				d.show(out, markdown.Options{}, m.Text())
-			} else {
+			default:
 				codeBlocks = d.show(out, markdown.Options{NumberCode: d.NumberCode, CodeBefore: codeBlocks}, m.Text())
 			}
 			showCalls(out, m.Calls(), history[i+1:])
