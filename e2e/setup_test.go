@@ -88,7 +88,7 @@ func TestModels(t *testing.T) {
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[
 		{"id":"Llama-3-large","context_length":131072,"pricing":{"prompt":"0.000000075","completion":"0.000002"},"supported_parameters":["tools"]},
 		{"id":"llama-3-router","pricing":{"prompt":"-1","completion":"-1"}},{"id":"llama-3-embed"},{"id":"qwen-3"}]}`})
-	want.Equal(t, m.run("models", "3", "llama"), result{stdout: "Llama-3-large   131K  $0.075/$2.00  tools\nllama-3-router  -     -\n"})
+	want.Equal(t, m.run("models", "3", "llama"), result{stdout: "Llama-3-large   131K  $0.075/$2.00  tools\nllama-3-router  -     -             -\n"})
 	want.Equal(t, m.run("models", "--all", "--json", "embed").stdout, `[{"id":"llama-3-embed","chat":false}]`+"\n")
 }
 

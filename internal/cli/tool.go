@@ -81,7 +81,7 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 		return context.Cause(ctx)
 	}
 	if names := registry.Names(); !slices.Contains(names, call.Name) {
-		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), fmt.Sprintf("did you mean %s? `nacre tool` lists them", near.Closest(call.Name, names, 1)[0]))
+		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), near.Suggestion(call.Name, names)+"`nacre tool` lists them")
 	}
 	var progress atomic.Pointer[string]
 	progress.Store(&call.Name)

@@ -20,6 +20,17 @@ func Closest(typed string, names []string, limit int) []string {
 	return ranked[:min(limit, len(ranked))]
 }
 
+// Suggestion returns "did you mean NAME? " if a name is like typed, and otherwise nothing.
+func Suggestion(typed string, names []string) string {
+	const mostUnlike = 0.5
+	for _, name := range Closest(typed, names, 1) {
+		if unlikeness(strings.ToLower(typed), strings.ToLower(name)) <= mostUnlike {
+			return "did you mean " + name + "? "
+		}
+	}
+	return ""
+}
+
 // unlikeness is the share of letters that differ. A name that holds the other whole, as
 // "openai/gpt-oss-20b" does "gpt-oss", is much nearer than that share suggests.
 func unlikeness(a, b string) float64 {

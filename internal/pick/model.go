@@ -70,9 +70,10 @@ func ModelHeading() []term.Span {
 	return []term.Span{term.Dim.Text("MODEL"), term.Dim.Text("CONTEXT"), term.Dim.Text("IN/OUT PER 1M"), term.Dim.Text("ABILITIES")}
 }
 
+const unknown = "-"
+
 // ModelRow describes a model.
 func ModelRow(model llm.Model) []term.Span {
-	const unknown = "-"
 	window, price := unknown, unknown
 	if model.Window > 0 {
 		window = tokens(model.Window)
@@ -115,5 +116,5 @@ func abilities(model llm.Model) string {
 			names = append(names, ability.name)
 		}
 	}
-	return strings.Join(names, ", ")
+	return cmp.Or(strings.Join(names, ", "), unknown)
 }

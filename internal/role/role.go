@@ -87,7 +87,7 @@ func (l Library) Find(name string) (Role, error) {
 	if !known {
 		names := l.Names()
 		return Role{}, problem.Usage(fmt.Sprintf("there is no role %q", name),
-			fmt.Sprintf("did you mean %s? The roles are %s", near.Closest(name, names, 1)[0], strings.Join(names, ", ")))
+			near.Suggestion(name, names)+"The roles are "+strings.Join(names, ", "))
 	}
 	shipped, err := fs.ReadFile(builtIn, "builtin/"+name+".md")
 	source := string(shipped)
