@@ -67,6 +67,15 @@ func TestTheSessionsCommand(t *testing.T) {
 	want.Equal(t, len(m.sessionFiles()), 0)
 }
 
+func TestAShownTaskHasOnlyYourWordsUnderYourName(t *testing.T) {
+	m := newMachine(t, says("Greets.\n```\necho hello\n```"), says("It greeted."))
+	want.Equal(t, m.run("do", "--yes", "greet "+heldKey).status, 0)
+	shown := m.run("sessions", "show", "last").stdout
+	want.Contains(t, shown, "you › greet NACRE_SECRET_", "echo hello", "It printed:", "It greeted.")
+	want.Equal(t, strings.Count(shown, "you ›"), 1)
+	want.Lacks(t, shown, "Task:", heldKey)
+}
+
 func TestOnlyUnnamedSessionsExpire(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.run("unnamed")

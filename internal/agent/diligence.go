@@ -22,7 +22,7 @@ type Diligence struct {
 func (a *Agent) sendBack(t *turn, reply message.Reply, had int) {
 	t.answer.Usage, t.retries, t.fallback = t.answer.Usage.Add(reply.Usage), t.retries-1, reply
 	t.listener.Notice(fmt.Sprintf("the answer had %s of the %d wanted; sending it back to research", amount.Of(had, "source"), t.wanted))
-	order := message.FromUser(fmt.Sprintf("The user has not seen that answer. Their question needs current facts, and it rests on %s where %d are needed. "+
+	order := message.FromNacre(fmt.Sprintf("The user has not seen that answer. Their question needs current facts, and it rests on %s where %d are needed. "+
 		"Call %s now, with other words if you have already, and then answer the question in full, with citations.", amount.Of(had, "source"), t.wanted, tools.Researching))
 	a.Record.Write(session.Entry{Type: session.Message, Message: &order, Aside: true})
 	t.conversation.Messages = append(t.conversation.Messages, order)

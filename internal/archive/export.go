@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nacre/internal/cite"
-	"nacre/internal/display"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/problem"
@@ -46,11 +45,11 @@ func (a Archive) Export(typed, format string) error {
 func asMarkdown(m message.Message) string {
 	var blocks []string
 	switch {
-	case display.IsReport(m):
-		blocks = append(blocks, "## Command", m.Text())
+	case m.FromNacre:
+		blocks = append(blocks, "## nacre", m.Text())
 	case m.Role == message.User:
 		blocks = append(blocks, "## You")
-		for _, part := range m.Parts {
+		for _, part := range m.AsTyped().Parts {
 			if _, attached := part.Attachment(); attached && part.Image == nil {
 				blocks = append(blocks, markdown.Fenced(part.Text))
 			} else {

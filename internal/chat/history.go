@@ -21,7 +21,7 @@ func (c *chat) recap() {
 	from, _ := display.LastAnswer(history)
 	ending := slices.Clone(history[from:])
 	for i, m := range ending {
-		if m.Role == message.User && !display.IsReport(m) {
+		if m.Role == message.User && !m.FromNacre {
 			ending[i] = m.MapText(display.Brief)
 		}
 	}

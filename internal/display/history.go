@@ -4,23 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/lazy"
 	"nacre/internal/message"
 )
-
-// IsReport reports whether m is nacre telling the model what became of a command, or how to change it.
-// Services have no role for that, so it is stored as the user's.
-func IsReport(m message.Message) bool {
-	return m.Role == message.User && reportOpening().MatchString(m.Text())
-}
-
-var reportOpening = lazy.Regexp("(?s)^(?:This command was (?:not )?run:\n```|That command was not run\\.$|" +
-	"Change this command:\n```.*\nThe change: |That cannot be used: .*Write the command again)")
 
 // LastQuestion returns the index of the last message that the user wrote, or -1.
 func LastQuestion(history []message.Message) int {
 	for i, m := range slices.Backward(history) {
-		if m.Role == message.User && !IsReport(m) {
+		if m.Role == message.User && !m.FromNacre {
 			return i
 		}
 	}
@@ -35,7 +25,7 @@ func LastAnswer(history []message.Message) (start, end int) {
 		if m.Role != message.User {
 			continue
 		}
-		if slices.ContainsFunc(history[i:end], IsAnswer) && !IsReport(m) {
+		if slices.ContainsFunc(history[i:end], IsAnswer) && !m.FromNacre {
 			return i, end
 		}
 		end = i

@@ -24,7 +24,7 @@ func ModelLine(model string) []term.Span {
 // Said shows a message of the user's, with attachments only by name.
 func Said(out *term.Output, m message.Message) {
 	var lines []string
-	for _, part := range m.Parts {
+	for _, part := range m.AsTyped().Parts {
 		lines = append(lines, part.Gist())
 	}
 	out.Hang([]term.Span{term.User.With(term.Bold).Text(UserLabel + " › ")}, term.User.Text(strings.Join(lines, "\n")))
@@ -40,7 +40,7 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 			out.Line()
 		}
 		switch {
-		case IsReport(m):
+		case m.FromNacre:
 			d.show(out, markdown.Options{Base: term.Dim}, m.Text())
 		case m.Role == message.User:
 			Said(out, m)

@@ -26,6 +26,10 @@ type Message struct {
 	Origin Origin `json:"origin,omitzero"`
 	// Local is set if it brings data from the user's machine other than as an attachment.
 	Local bool `json:"local,omitzero"`
+	// FromNacre marks a User message that the user did not write, since services have no role for those.
+	FromNacre bool `json:"from_nacre,omitzero"`
+	// Typed is the user's own words, if the last part wraps them in a prompt. It is not sent.
+	Typed string `json:"typed,omitzero"`
 }
 
 // Origin names the model that wrote a message. Signatures are valid only there.
@@ -79,6 +83,19 @@ func FromUser(text string, attachments ...Part) Message {
 		parts = append(parts, Text(text))
 	}
 	return Message{Role: User, Parts: parts}
+}
+
+// FromNacre returns what nacre itself tells the model or asks of it.
+func FromNacre(text string) Message {
+	return Message{Role: User, Parts: []Part{Text(text)}, FromNacre: true}
+}
+
+// AsTyped returns m without the prompt that was put around the user's words.
+func (m Message) AsTyped() Message {
+	if m.Typed == "" || len(m.Parts) == 0 {
+		return m
+	}
+	return FromUser(m.Typed, m.Parts[:len(m.Parts)-1]...)
 }
 
 // Text returns the message's text. A model's parts are pieces of one text; a user's are
@@ -140,6 +157,9 @@ func (m Message) MapText(change func(string) string) Message {
 		default:
 			part.Text = change(part.Text)
 		}
+	}
+	if m.Typed != "" {
+		m.Typed = change(m.Typed)
 	}
 	return m
 }

@@ -44,7 +44,9 @@ func (r Request) message() message.Message {
 	if r.Situation.Failed {
 		prompt = strings.TrimSpace(r.Task + "\n" + repairPrompt)
 	}
-	return message.FromUser(strings.TrimLeft(r.Situation.String()+"\n"+prompt, "\n"), r.Attachments...)
+	m := message.FromUser(strings.TrimLeft(r.Situation.String()+"\n"+prompt, "\n"), r.Attachments...)
+	m.Typed, m.FromNacre = r.Task, r.Task == ""
+	return m
 }
 
 // Proposal is one command or more, with the model's words about them.
@@ -108,7 +110,7 @@ func (p *Proposer) Summarize(ctx context.Context) (string, error) {
 func (p *Proposer) say(ctx context.Context, conversation *agent.Conversation, label, prompt string) (string, error) {
 	view := p.Display.Begin(ctx, p.Display.Streams.Err, label)
 	defer view.End()
-	answer, err := p.Agent.Turn(ctx, conversation, message.FromUser(prompt), view)
+	answer, err := p.Agent.Turn(ctx, conversation, message.FromNacre(prompt), view)
 	return strings.TrimSpace(answer.Text), err
 }
 
@@ -117,7 +119,7 @@ type turn func(agent.Listener) (agent.Answer, error)
 
 func (p *Proposer) turn(ctx context.Context, prompt string) turn {
 	return func(listener agent.Listener) (agent.Answer, error) {
-		return p.Agent.Turn(ctx, p.Conversation, message.FromUser(prompt), listener)
+		return p.Agent.Turn(ctx, p.Conversation, message.FromNacre(prompt), listener)
 	}
 }
 

@@ -35,7 +35,7 @@ func (p *Proposer) Review(ctx context.Context, through *gate.Gate, offer gate.Of
 
 // Report adds what became of a command to the conversation. It makes no request.
 func (p *Proposer) Report(outcome gate.Outcome) {
-	told := message.FromUser(report(outcome, !p.HidesStatus))
+	told := message.FromNacre(report(outcome, !p.HidesStatus))
 	told.Local = outcome.Decision == gate.Run
 	p.Agent.Tell(p.Conversation, told, p.Display.Streams.Notice)
 }

@@ -102,7 +102,7 @@ func (s Store) describe(id string, reader *bufio.Reader) (Listing, error) {
 
 // titleOf names an attachment only if m has no words.
 func titleOf(m message.Message) (title string) {
-	for _, part := range m.Parts {
+	for _, part := range m.AsTyped().Parts {
 		if _, attached := part.Attachment(); !attached || title == "" {
 			title = excerpt(part.Gist(), 0)
 		}

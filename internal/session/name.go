@@ -51,6 +51,9 @@ func (s Store) Find(typed string) (string, error) {
 		return typed, nil
 	}
 	if typed == "last" {
+		if all := s.List(); len(all) > 0 && !all[0].Kind.converses() {
+			return all[0].ID, nil
+		}
 		if id, err := s.last(); err == nil {
 			return id, nil
 		}

@@ -41,7 +41,7 @@ func (s Store) Search(words []string) []Listing {
 func searchable(history []message.Message) string {
 	var text bytes.Buffer
 	for _, m := range history {
-		text.WriteString(m.Text() + "\n")
+		text.WriteString(m.AsTyped().Text() + "\n")
 		for _, result := range m.Results() {
 			text.WriteString(result.Text + "\n")
 		}
