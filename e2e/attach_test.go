@@ -27,7 +27,7 @@ func TestUploadImageAndClearimage(t *testing.T) {
 	m.write("my notes.txt", "first file")
 	m.writeImage("wide.dat", 6000, 10)
 	s := m.chat().say("/image", "Nothing is attached").say("/upload absent", "no such file").say("/image wide.dat", "converted an image", "Attached wide.dat")
-	s.say("/clearimage", "Dropped wide.dat").say(`/upload my\ notes.txt `).say("/upload wide.dat").endsWith("you +2 files ›").say("/image", "my notes.txt, wide.dat")
+	s.say("/clearimage", "Dropped wide.dat").say(`/upload my\ notes.txt `).say("/upload wide.dat").endsWith("you +2 files ›").say("/image", "my notes.txt and wide.dat")
 	s.say("look").endsWith("you ›").say("again").leave()
 	want.Contains(t, m.sent(1), "first file", "data:image/png;base64,")
 	want.Equal(t, m.typed(2), "again")
@@ -50,7 +50,7 @@ func TestASensitiveFileNeedsApproval(t *testing.T) {
 	for _, path := range []string{".env", "plain.txt", "*.txt", m.configPath()} {
 		m.run("-f", path, "hi").fails(t, 3, "may hold keys")
 	}
-	s := m.chat().press("/upload plain.txt\r").answer("Attach it anyway?", "").then("nothing was attached").say("one")
+	s := m.chat().press("/upload plain.txt\r").answer("Attach it anyway?", "").then("Nothing was attached").say("one")
 	s.press("/upload .env\r").answer("Attach it anyway?", "y").atPrompt().say("two").leave()
 	want.Lacks(t, m.sent(1), "PASSWORD")
 	want.Contains(t, m.sent(2), "PASSWORD")

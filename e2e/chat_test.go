@@ -91,6 +91,45 @@ func TestRunGoesThroughTheGateAndItsOutputJoinsTheChat(t *testing.T) {
 	want.Lacks(t, m.sent(4), "It writes.")
 }
 
+func TestAResumedChatTellsWhatWasRunFromWhatWasSaid(t *testing.T) {
+	m := newMachine(t, says("```sh\necho out$((6*7))\n```"))
+	s := m.chat().say("how").press("/run\r").answer(runIt, "n").atPrompt()
+	s.press("/run\r").answer(runIt, "y").then("out42").leave()
+	want.Equal(t, strings.Count(m.run("sessions", "export", "last").stdout, "## You"), 1)
+
+	s = m.chat("-c").shows("[1] sh", "This command was not run", "This command was run")
+	want.Lacks(t, s.shown(), "› This command", "```")
+	s.say("/retry").leave()
+	want.Contains(t, m.sent(2), `"messages":[{"role":"user","content":"how"}]`)
+}
+
+func TestRevisingOneBlockLeavesTheAnswerAsItWas(t *testing.T) {
+	m := newMachine(t, says("```sh\necho one\n```\n```sh\necho two$((6*7))\n```"), says("It prints."), says("```sh\nnosuch-program\n```"), says("```sh\necho revised\n```"))
+	s := m.chat("--tools").say("how").press("/run 1\r").answer(runIt, "x").answer(runIt, "r")
+	s.expect("change ›").press("otherwise\r").answer(runIt, "y").then("revised")
+	s.press("/run 2\r").answer(runIt, "y").then("two42").say("/usage", "4 answers · 28 tokens in").leave()
+	want.Lacks(t, m.sent(2)+m.sent(3), "get_time")
+
+	s = m.chat("-c").shows("[2] sh", "The change: otherwise", "nosuch-program, which")
+	want.Lacks(t, s.shown(), "› Change", "› That cannot", "[3]")
+	s.say("/retry").leave()
+	want.Contains(t, m.sent(5), `"messages":[{"role":"user","content":"how"}]`)
+}
+
+func TestHintsDuringRunNameTheChatsCommands(t *testing.T) {
+	s := newMachine(t, says("```sh\ntrue\n```"), says("")).chat().say("how")
+	s.press("/run\r").answer(runIt, "x").answer(runIt, "n").then("try another model with /model").leave()
+}
+
+func TestAQuestionWrapsBetweenItsAnswers(t *testing.T) {
+	m := newMachine(t, says("```sh\ntrue\n```"))
+	m.columns = 60
+	m.chat().say("how").press("/run\r").endsWith("[r]evise\ne[x]plain [c]opy ›").press("n\r").atPrompt().leave()
+
+	m.write(".env", "A=1")
+	m.chat().press("/upload .env\r").endsWith("anyway?\n[y]es [N]o ›").press("n\r").atPrompt().leave()
+}
+
 func TestUsageAndCost(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"fake","context_length":9000,"pricing":{"prompt":"0.001","completion":"0.002"}},{"id":"unpriced"}]}`})
@@ -112,8 +151,9 @@ func TestHistorySurvivesEveryProtocol(t *testing.T) {
 	for i, c := range [][2]string{{"anthropic", "tool_result"}, {"gemini", "functionResponse"}, {"ollama", "tool_name"}} {
 		s.say("/provider via-"+c[0]+" fake", "on via-"+c[0]).say("and", "Noon.")
 		want.Contains(t, m.sent(3+i), c[1], "get_time", "Be brief.", "when", base64.StdEncoding.EncodeToString(image))
+		want.Lacks(t, m.sent(3+i), "a.png")
 	}
-	s.leave()
+	s.say("/history").shows("[attached: a.png]").leave()
 }
 
 func TestALongHistoryIsFittedWithANotice(t *testing.T) {

@@ -38,7 +38,7 @@ func TestSaveLoadAndNew(t *testing.T) {
 func TestClearListsAndAsks(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.run("an old question")
-	s := m.chat().say("mine").say("/save kept").press("/clear\r").expect("kept", "an old question").answer("Delete 2 sessions", "").then("nothing was deleted")
+	s := m.chat().say("mine").say("/save kept").press("/clear\r").expect("kept", "an old question").answer("Delete 2 sessions", "").then("Nothing was deleted")
 	want.Equal(t, len(m.sessionFiles()), 2)
 	s.press("/clear\r").answer("Delete 2 sessions", "y").then("deleted 2 sessions").say("/clear", "no saved session").leave()
 	want.Equal(t, len(m.sessionFiles()), 0)
@@ -65,6 +65,15 @@ func TestTheSessionsCommand(t *testing.T) {
 	want.Equal(t, len(m.sessionFiles()), 1)
 	want.Equal(t, m.run("sessions", "delete", "--all", "--yes").status, 0)
 	want.Equal(t, len(m.sessionFiles()), 0)
+}
+
+func TestAShownTaskHasOnlyYourWordsUnderYourName(t *testing.T) {
+	m := newMachine(t, says("Greets.\n```\necho hello\n```"), says("It greeted."))
+	want.Equal(t, m.run("do", "--yes", "greet "+heldKey).status, 0)
+	shown := m.run("sessions", "show", "last").stdout
+	want.Contains(t, shown, "you › greet NACRE_SECRET_", "echo hello", "It printed:", "It greeted.")
+	want.Equal(t, strings.Count(shown, "you ›"), 1)
+	want.Lacks(t, shown, "Task:", heldKey)
 }
 
 func TestOnlyUnnamedSessionsExpire(t *testing.T) {

@@ -44,17 +44,19 @@ func (a Archive) Export(typed, format string) error {
 
 func asMarkdown(m message.Message) string {
 	var blocks []string
-	switch m.Role {
-	case message.User:
+	switch {
+	case m.FromNacre:
+		blocks = append(blocks, "## nacre", m.Text())
+	case m.Role == message.User:
 		blocks = append(blocks, "## You")
-		for _, part := range m.Parts {
+		for _, part := range m.AsTyped().Parts {
 			if _, attached := part.Attachment(); attached && part.Image == nil {
 				blocks = append(blocks, markdown.Fenced(part.Text))
 			} else {
 				blocks = append(blocks, part.Gist())
 			}
 		}
-	case message.Assistant:
+	case m.Role == message.Assistant:
 		blocks = append(blocks, "## "+cmp.Or(m.Origin.Model, "Model"))
 		if reasoning := strings.TrimSpace(m.Reasoning()); reasoning != "" {
 			blocks = append(blocks, "> "+strings.ReplaceAll(reasoning, "\n", "\n> "))

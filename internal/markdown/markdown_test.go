@@ -42,6 +42,26 @@ func marked(source string) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
+func TestAlertsAndFencedFormulas(t *testing.T) {
+	for source, wanted := range map[string]string{
+		"> [!WARNING]\n> Mind.":             "│ WARNING\n│ Mind.\n",
+		"[!NOTE]":                           "[!NOTE]\n",
+		"```math\nx^2\n```\nso":             "  x²\nso\n",
+		"> ```math\n> \\alpha\n> ```\n> so": "│   α\n│ so\n",
+		"```math\n\\nosuch\n```":            "── math ────\n\\nosuch\n────────────\n",
+		"```math\nx^2":                      "── math ────\nx^2\n────────────\n",
+	} {
+		want.Equal(t, drawn(source, 12), wanted)
+		r := New(Options{})
+		var spans []term.Span
+		for _, c := range source {
+			settled, _ := r.Write(string(c), 12)
+			spans = append(spans, settled...)
+		}
+		want.Equal(t, plain(append(spans, r.Close(12)...)), wanted)
+	}
+}
+
 var inlineCases = [][2]string{
 	{"a **b** *c* _d_ __E__ ~~f~~ ***g***", "a b(b) i(c) i(d) b(E) s(f) bi(g)"},
 	{"**a *b* `c`** d", "b(a )bi(b)b( )bcode(c) d"},
@@ -50,6 +70,7 @@ var inlineCases = [][2]string{
 	{"`` a`b `` and `*c*`", "code(a`b) and code(*c*)"},
 	{"## Title ##", "h(Title)"},
 	{"[the *docs*](https://a.example/x_(y)) ![alt](b.png)", "u(the )docs dim((https://a.example/x_(y))) u(alt) dim((b.png))"},
+	{"[the docs][go], [Rust][2] and [the book][]", "u(the docs) dim([go]), u(Rust) dim([2]) and u(the book)"},
 	{"<https://a.example> [https://b.example](https://b.example)", "u(https://a.example) u(https://b.example)"},
 	{"**https://a.example/_x_/*y**.", "b(https://a.example/_x_/*y)."},
 	{`\*a\* 1\. &amp; &lt;b&gt; \[1\]`, "*a* 1. & <b> [1]"},
@@ -73,7 +94,9 @@ var notMarkup = []string{
 	"$5 and $10", "$5-$10, $5/$10 or US$3 and 5 $ or 6 $", "$HOME and $PATH", "$HOME/$USER, $dir/$file, $a$b, ${a}${b}, $(a)$(b)",
 	"from $1,200 to $1,500.", "echo $$ prints the id, as $$ always does", "$$$ is dear", `$\unheardof{x}_1$ and \(\unheardof\)`,
 	"2*3*4, 2 * 3 * 4, 2**10 and 2**20", "*.go and *.md, src/**/*.go and lib/**/*.js", "snake_case_name and __init__.py", "f(*args, **kwargs)",
-	"~/a and ~/b, ~5 to ~7", "a lone ` backtick", "m[i](x) and [1] and [a] (b)", "Vec<String> and <file>", "a && b &notify; AT&T", `C:\Users\me\.config \d\.\d`,
+	"~/a and ~/b, ~5 to ~7", "a lone ` backtick", "m[i](x) and [1] and [a] (b)", "Vec<String> and <file>",
+	"[1][2] [a-z][0-9] [INFO][main] m[row][0] m[0][i + 1][2] [two words][", "[1]: https://a.example",
+	"a && b &notify; AT&T", `C:\Users\me\.config \d\.\d`,
 	"$HOME$suffix, $base.$suffix, $this->$that", "'^foo$' and '^bar$'", "costs 5$, not 6$.", "kill $$; echo $$", "write $$x and $$y", `sed 's/\(foo\)/\1/'`,
 	`C:\Users\_me\*.txt and \\server\_share_`, "__getattr__", "$_GET[$key] $_POST['a'].$b $_.Name+$x", "/tmp/foo.$$ and /tmp/bar.$$ are used", "from $$ - $$$, or $$ (fair), $$$ (dear)",
 	"5 $ + 6 $ = 11 $", `use \(.*\) or \(foo\|bar\)`,

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,14 +59,7 @@ func (l Library) files() map[string]string {
 }
 
 // Names returns the name of every role, in order.
-func (l Library) Names() []string {
-	var names []string
-	for name := range l.files() {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
+func (l Library) Names() []string { return slices.Sorted(maps.Keys(l.files())) }
 
 // All returns every role that can be read, and the errors of the rest.
 func (l Library) All() ([]Role, error) {
@@ -93,7 +87,7 @@ func (l Library) Find(name string) (Role, error) {
 	if !known {
 		names := l.Names()
 		return Role{}, problem.Usage(fmt.Sprintf("there is no role %q", name),
-			fmt.Sprintf("did you mean %s? The roles are %s", near.Closest(name, names, 1)[0], strings.Join(names, ", ")))
+			near.Suggestion(name, names)+"The roles are "+strings.Join(names, ", "))
 	}
 	shipped, err := fs.ReadFile(builtIn, "builtin/"+name+".md")
 	source := string(shipped)

@@ -129,3 +129,24 @@ func TestSignedReasoningIsKeptUnlessItRepeatsASecretThatWasSent(t *testing.T) {
 	masker.SendsInClear = true
 	want.Equal(t, Masked(reply, masker).Parts, []message.Part{signed("hm"), {Kind: message.ReasoningPart, Text: masker.Mask("sk-very-secret")}})
 }
+
+func TestSearchFindsAWordAcrossTheDeltasOfAKilledReply(t *testing.T) {
+	s, _ := newStore(t)
+	w := s.New(Chat)
+	say(w, "question")
+	for _, piece := range []string{"kuber", "net", "es"} {
+		w.Write(Entry{Type: Delta, Part: message.TextPart, Text: piece})
+	}
+	w.Close()
+	want.Equal(t, len(s.Search([]string{"Kubernetes"})), 1)
+}
+
+func TestAShellSessionIsListedByItsFirstCommand(t *testing.T) {
+	s, _ := newStore(t)
+	w := s.New(Shell)
+	defer w.Close()
+	say(w, "This command failed")
+	want.Equal(t, s.List()[0].Title, "This command failed")
+	w.Write(Entry{Type: Proposal, Command: "git status"})
+	want.Equal(t, s.List()[0].Title, "git status")
+}

@@ -20,7 +20,7 @@ func (t *Terminal) Ask(ctx context.Context, prompt ...Span) (string, error) {
 	}
 	t.EndLine()
 	t.discardTyped(ctx)
-	line, err := t.readLine(ctx, prompt...)
+	line, err := t.readLine(ctx, t.fitQuestion(prompt...)...)
 	return strings.TrimSpace(line), err
 }
 
@@ -52,11 +52,11 @@ var (
 // Choose asks question until the answer is one of choices. A bare Enter gives onEnter, and Ctrl-D
 // gives No.
 func (t *Terminal) Choose(ctx context.Context, question string, onEnter Choice, choices ...Choice) (Choice, error) {
-	prompt := []Span{Bold.Text(question)}
+	var answers []Span
 	for _, choice := range choices {
-		prompt = append(prompt, choice.label(choice == onEnter)...)
+		answers = append(answers, choice.label(choice == onEnter)...)
 	}
-	prompt = append(prompt, Accent.Text(" › "))
+	prompt := t.withAnswers(Bold.Text(question), append(answers, Accent.Text(" › ")))
 	if t.loan != nil {
 		return t.chooseOnLoan(ctx, prompt, onEnter, choices)
 	}
@@ -75,7 +75,7 @@ func (t *Terminal) Choose(ctx context.Context, question string, onEnter Choice, 
 				return choice, nil
 			}
 		}
-		t.Line(Dim.Text("Type one of the keys in brackets, then Enter."))
+		t.Paragraph(Dim.Text("Type one of the keys in brackets, then Enter."))
 	}
 }
 
@@ -105,7 +105,7 @@ func (t *Terminal) AskSecret(ctx context.Context, prompt string) (string, error)
 	}
 	defer t.EndLine()
 	defer restore()
-	t.Print(Bold.Text(prompt))
+	t.Print(t.fitQuestion(Bold.Text(prompt))...)
 	secret, err := xterm.NewTerminal(secretKeys{ctx, t}, "").ReadPassword("")
 	return strings.TrimSpace(secret), err
 }
