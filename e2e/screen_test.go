@@ -87,7 +87,9 @@ func (m *machine) skipQuestions() {
 // atPrompt waits for an empty prompt after a blank line, which is how the chat begins each one.
 func (s *terminal) atPrompt() *terminal {
 	s.t.Helper()
-	return s.expect("\n\nyou").endsWith("›")
+	s.expect("\n\nyou").endsWith("›")
+	s.seen = strings.LastIndex(s.text(), "\n\nyou") + len("\n\nyou") // a transcript has lines that begin as a prompt does
+	return s
 }
 
 // say types a line at the chat's prompt, waits for the next prompt, and checks what came between.
