@@ -73,6 +73,9 @@ func (a Archive) Show(typed string) error {
 	if err != nil {
 		return err
 	}
+	if len(conversation.Messages) == 0 {
+		a.Display.Streams.Out.Line(term.Dim.Text("No model was asked in this session."))
+	}
 	a.Display.Transcript(a.Display.Streams.Out, conversation.Messages)
 	return a.Display.Streams.Out.Err()
 }
