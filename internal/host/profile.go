@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/cpu"
@@ -18,6 +17,7 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 
 	"nacre/internal/store"
+	"nacre/internal/worker"
 )
 
 // Profile is what a model needs to know about the machine. It names neither the user nor the host.
@@ -75,7 +75,7 @@ func survey(ctx context.Context, shell Shell) Profile {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	profile := Profile{Architecture: runtime.GOARCH}
-	var probes sync.WaitGroup
+	var probes worker.Group
 	probes.Go(func() { profile.System = describeSystem(ctx) })
 	probes.Go(func() { profile.Hardware = describeHardware(ctx) })
 	probes.Go(func() { profile.Shell = describeShell(ctx, shell) })

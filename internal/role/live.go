@@ -7,12 +7,12 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"nacre/internal/host"
 	"nacre/internal/message"
 	"nacre/internal/proc"
+	"nacre/internal/worker"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 // in the working directory, with no terminal. One whose program is missing is left out.
 func (r Role) Instructions(ctx context.Context, mask func(string) string, notify func(string)) string {
 	reports := make([]string, len(r.Commands))
-	var running sync.WaitGroup
+	var running worker.Group
 	for i, command := range r.Commands {
 		running.Go(func() { reports[i] = report(ctx, command, mask, notify) })
 	}

@@ -7,12 +7,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"nacre/internal/message"
+	"nacre/internal/worker"
 )
 
 // Listing is a session as a list shows it.
@@ -49,7 +49,7 @@ func (s Store) List() []Listing {
 // listWhere shares the sessions out among the processors, and sorts the listings that examine accepts.
 func (s Store) listWhere(examine func(id string, spare *bufio.Reader) (Listing, bool)) []Listing {
 	ids, shares := s.IDs(), make([][]Listing, runtime.GOMAXPROCS(0))
-	var reading sync.WaitGroup
+	var reading worker.Group
 	for share := range shares {
 		reading.Go(func() {
 			reader := bufio.NewReader(nil)

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"nacre/internal/key"
+	"nacre/internal/worker"
 )
 
 // escapeWait is how long the rest of a sequence may take to follow its first byte over a slow link,
@@ -75,7 +76,7 @@ func (t *Terminal) interact(ctx context.Context, w widget, leads, enter string, 
 		columns, rows := t.Size()
 		t.control(w.frame(t.Output, columns, rows))
 	}
-	var watching sync.WaitGroup
+	var watching worker.Group
 	defer watching.Wait()
 	watchCtx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()

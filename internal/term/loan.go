@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"nacre/internal/lazy"
+	"nacre/internal/worker"
 )
 
 // Loan is the terminal while it is borrowed from a shell, for which the user may be typing. Keys that
@@ -52,7 +52,7 @@ func (t *Terminal) Borrow(loan *Loan) (giveBack func()) {
 // nothing else may read it before stop is called.
 func (t *Terminal) UntilTyped(parent context.Context) (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
-	var reading sync.WaitGroup
+	var reading worker.Group
 	if len(t.loan.Typed) > 0 {
 		cancel(ErrTypedOn)
 	}

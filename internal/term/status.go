@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/worker"
 )
 
 // SetStatus shows a line that the next status, or any output, replaces. With no spans it only
@@ -42,7 +44,7 @@ func (o *Output) SpinLive(label func() string) (stop func()) {
 		return func() {}
 	}
 	done := make(chan struct{})
-	var spinning sync.WaitGroup
+	var spinning worker.Group
 	spinning.Go(func() {
 		frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 		ticker := time.NewTicker(100 * time.Millisecond)

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -22,6 +21,7 @@ import (
 	"nacre/internal/message"
 	"nacre/internal/proc"
 	"nacre/internal/store"
+	"nacre/internal/worker"
 )
 
 // toolList is what a server offered. It is kept so that the server need not be started to know that.
@@ -35,7 +35,7 @@ type toolList struct {
 func (w *Workshop) Served(ctx context.Context, wanted func(server string) bool, afresh bool, notify func(string)) []Tool {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(w.Config.MCP)), func(name string) bool { return !wanted(name) })
 	lists := make([][]Tool, len(names))
-	var listing sync.WaitGroup
+	var listing worker.Group
 	for i, name := range names {
 		s := &server{Workshop: w, name: name, table: w.Config.MCP[name]}
 		w.servers = append(w.servers, s)
@@ -55,7 +55,7 @@ func (w *Workshop) Served(ctx context.Context, wanted func(server string) bool, 
 
 // Close stops the servers that were started.
 func (w *Workshop) Close() {
-	var closing sync.WaitGroup
+	var closing worker.Group
 	for _, s := range w.servers {
 		closing.Go(s.close)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nacre/internal/llm/wire"
+	"nacre/internal/worker"
 )
 
 // Client is a wire.Protocol.
@@ -52,7 +53,7 @@ func (c *Client) Models(ctx context.Context) ([]wire.Model, error) {
 
 // Describe fills in what older servers leave out of their list, at one request a model.
 func (c *Client) Describe(ctx context.Context, models []wire.Model) {
-	var running sync.WaitGroup
+	var running worker.Group
 	slots := make(chan struct{}, 8)
 	for i := range models {
 		if models[i].Window != 0 {
