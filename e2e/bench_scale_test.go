@@ -185,3 +185,35 @@ func BenchmarkWithoutAModel(b *testing.B) {
 		compare(b, ours.wall, "git", theirs.wall)
 	})
 }
+
+func BenchmarkPreviewAgainstBubblewrap(b *testing.B) {
+	need.Namespaces(b)
+	m := machineFor(b, built(b))
+	bwrap := need.Bubblewrap(b, m.dir, b.TempDir(), b.TempDir())
+	const tidying = 30 * time.Millisecond // the kernel takes the last one's namespaces down in the background
+	var ours, theirs samples
+	for b.Loop() {
+		time.Sleep(tidying)
+		ours.until(b, m.command(m.nacre, "preview", "true"), "", false, "")
+		time.Sleep(tidying)
+		theirs.until(b, m.command(bwrap[0], bwrap[1:]...), "", false, "")
+	}
+	compare(b, ours.wall, "bwrap", theirs.wall)
+}
+
+// BenchmarkCheckingRealCommands gives NL2Bash to one `nacre check -`, in folders of several sizes.
+func BenchmarkCheckingRealCommands(b *testing.B) {
+	binary, commands := built(b), need.Commands(b, "nl2bash")
+	for _, files := range []int{100, 1000, 10_000} {
+		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
+			m := machineFor(b, binary)
+			withTree(m, files)
+			var ours samples
+			for range min(b.N, 3) {
+				ours.until(b, m.command(m.nacre, "check", "-"), strings.Join(commands, "\n"), false, "read-only")
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(1000*float64(len(commands))/median(ours.wall), "commands/s")
+		})
+	}
+}

@@ -17,13 +17,8 @@ import (
 // folders overlaid, and reports the ratio of the medians.
 func BenchmarkAgainstBubblewrap(b *testing.B) {
 	needSandbox(b)
-	bwrap := need.Program(b, "bwrap")
 	trial := Trial{Argv: []string{need.Program(b, "bash"), "-c", "true"}, Limits: roomy, Env: os.Environ(), Dir: b.TempDir(), Writable: []string{b.TempDir(), b.TempDir()}}
-	arguments := []string{"--unshare-all", "--die-with-parent", "--new-session", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--chdir", trial.Dir}
-	for _, folder := range append(trial.Writable, trial.Dir) {
-		arguments = append(arguments, "--overlay-src", folder, "--tmp-overlay", folder)
-	}
-	arguments = append(arguments, trial.Argv...)
+	bwrap := need.Bubblewrap(b, trial.Dir, trial.Writable...)
 
 	var ours, theirs []time.Duration
 	timed := func(times *[]time.Duration, run func()) {
@@ -38,7 +33,7 @@ func BenchmarkAgainstBubblewrap(b *testing.B) {
 			want.NoError(b, err)
 			want.Equal(b, report.Conclusive, true)
 		})
-		timed(&theirs, func() { want.NoError(b, exec.Command(bwrap, arguments...).Run()) })
+		timed(&theirs, func() { want.NoError(b, exec.Command(bwrap[0], bwrap[1:]...).Run()) })
 	}
 	median := func(times []time.Duration) float64 {
 		slices.Sort(times)
