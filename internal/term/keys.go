@@ -69,28 +69,34 @@ func (t *Terminal) interact(ctx context.Context, w widget, leads, enter string, 
 	t.control(enter + ansi.SetModeBracketedPaste)
 	defer func() { t.control(leave() + ansi.ResetModeBracketedPaste) }()
 
-	var mu sync.Mutex
-	draw := func() {
+	var (
+		mu        sync.Mutex
+		drawnSize [2]int
+	)
+	draw := func(onlyIfResized bool) {
 		mu.Lock()
 		defer mu.Unlock()
-		columns, rows := t.Size()
-		t.control(w.frame(t.Output, columns, rows))
+		if columns, rows := t.Size(); !onlyIfResized || drawnSize != [2]int{columns, rows} {
+			drawnSize = [2]int{columns, rows}
+			t.control(w.frame(t.Output, columns, rows))
+		}
 	}
+	draw(false)
 	var watching worker.Group
 	defer watching.Wait()
 	watchCtx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
-	watching.Go(func() { t.OnResize(watchCtx, draw) })
+	watching.Go(func() { t.OnResize(watchCtx, func() { draw(true) }) })
 
-	for first, done := true, false; !done && err == nil; first = false {
-		if _, waiting := key.Next(t.typed); waiting == 0 || first { // a burst of keys is drawn once
-			draw()
-		}
+	for done := false; !done && err == nil; {
 		var pressed key.Key
 		if pressed, err = t.readKey(ctx, leads); err == nil {
 			mu.Lock()
 			done, err = w.press(pressed)
 			mu.Unlock()
+		}
+		if _, waiting := key.Next(t.typed); waiting == 0 && !done && err == nil { // a burst of keys is drawn once
+			draw(false)
 		}
 	}
 	return err

@@ -98,15 +98,16 @@ func allowOnlyInterrupt(fd int) {
 	}
 }
 
-// OnResize calls resized after each change of the terminal's size, until ctx ends.
+// OnResize calls resized after each change of the terminal's size, until ctx ends. It also calls it at
+// once, for a change that came before it was watching.
 func (t *Terminal) OnResize(ctx context.Context, resized func()) {
 	changes := make(chan os.Signal, 1)
 	signal.Notify(changes, unix.SIGWINCH)
 	defer signal.Stop(changes)
 	for {
+		resized()
 		select {
 		case <-changes:
-			resized()
 		case <-ctx.Done():
 			return
 		}

@@ -50,9 +50,11 @@ func (t *Terminal) drainInput(context.Context, bool) []byte {
 
 func allowOnlyInterrupt(int) {}
 
-// OnResize calls resized after each change of the terminal's size, until ctx ends.
+// OnResize calls resized after each change of the terminal's size, until ctx ends. It also calls it at
+// once, for a change that came before it was watching.
 func (t *Terminal) OnResize(ctx context.Context, resized func()) {
 	columns, rows := t.Size()
+	resized()
 	for {
 		select {
 		case <-time.After(250 * time.Millisecond):
