@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -32,6 +33,9 @@ func TestMain(m *testing.M) {
 	case "mcp-server":
 		serveMCP()
 	default:
+		if signal.Ignored(os.Interrupt) { // as in a script's background job, whose children would ignore Ctrl-C too
+			signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+		}
 		m.Run()
 	}
 }

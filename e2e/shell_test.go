@@ -83,7 +83,7 @@ func TestALoginShellReadsItsFiles(t *testing.T) {
 
 func TestJobControlAndInterruptsAreQuiet(t *testing.T) {
 	inEachShell(t, replies(offers("true")), func(t *testing.T, u *shellUser) {
-		const job = `sh -c 'trap "echo resumed" CONT; echo started; while sleep 0.05; do :; done'`
+		const job = `sh -c 'trap "echo resumed" CONT; echo started; while :; do :; done'` // dash cannot be stopped in the middle of a vfork
 		u.assisted().enter(job).expect("started\n").press("\x1a")
 		u.enter("fg").expect("resumed\n").press(ctrlC)
 		u.does("echo one | grep -q two").does("echo a > a; echo b > b; diff a b", "> b").does("yes | head -1", "y").quit()
