@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nacre/internal/cite"
-	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/session"
@@ -51,7 +50,7 @@ func asMarkdown(m message.Message) string {
 		blocks = append(blocks, "## You")
 		for _, part := range m.AsTyped().Parts {
 			if _, attached := part.Attachment(); attached && part.Image == nil {
-				blocks = append(blocks, markdown.Fenced(part.Text))
+				blocks = append(blocks, message.Fenced(part.Text))
 			} else {
 				blocks = append(blocks, part.Gist())
 			}
@@ -66,10 +65,10 @@ func asMarkdown(m message.Message) string {
 		}
 	}
 	for _, call := range m.Calls() {
-		blocks = append(blocks, "Called `"+call.Name+"` with:", markdown.Fenced(call.Arguments))
+		blocks = append(blocks, "Called `"+call.Name+"` with:", message.Fenced(call.Arguments))
 	}
 	for _, result := range m.Results() {
-		blocks = append(blocks, "`"+result.Name+"` answered:", markdown.Fenced(result.Text))
+		blocks = append(blocks, "`"+result.Name+"` answered:", message.Fenced(result.Text))
 	}
 	return "\n" + strings.Join(blocks, "\n\n") + "\n"
 }

@@ -94,7 +94,7 @@ func (c *chat) retry(ctx context.Context, _ string) error {
 // rewindTo takes turns back until the conversation has that length, at which one must begin.
 func (c *chat) rewindTo(length int) {
 	for len(c.conversation.Messages) > length {
-		c.conversation.Messages, _ = message.Rewind(c.conversation.Messages)
+		c.conversation.Messages = message.Rewind(c.conversation.Messages)
 		c.agent.Record.Write(session.Entry{Type: session.Rewind})
 	}
 }

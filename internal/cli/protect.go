@@ -16,6 +16,7 @@ import (
 	"nacre/internal/amount"
 	"nacre/internal/gate"
 	"nacre/internal/problem"
+	"nacre/internal/script"
 	"nacre/internal/session"
 )
 
@@ -33,7 +34,7 @@ func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context
 		extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
 		if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
 			return wrongWords(command, args, "the command as one argument",
-				fmt.Sprintf("quote the command: `%s '%s'`", command.CommandPath(), strings.ReplaceAll(strings.Join(args, " "), "'", `'\''`)))
+				fmt.Sprintf("quote the command: `%s %s`", command.CommandPath(), script.Quote("sh", strings.Join(args, " "))))
 		}
 		if err := a.load(); err != nil {
 			return err

@@ -3,6 +3,8 @@ package fix
 import (
 	"strings"
 	"unicode"
+
+	"nacre/internal/script"
 )
 
 // Each edit returns the whole line, with everything that it does not touch kept byte for byte.
@@ -38,7 +40,7 @@ func (w *world) quote(text string) string {
 	case w.Shell == "fish":
 		return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + "'"
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return script.Quote("sh", text)
 }
 
 func (w *world) quoteAll(words []string) string {

@@ -26,11 +26,11 @@ func hook(names []string, blanks ...string) string {
 
 // Integration returns the code that `nacre init` prints for one of Shells.
 func Integration(shell string, writeKey config.Shortcut) string {
-	names := []string{"init." + shell}
+	names := []string{"init.sh", "init." + shell}
 	if shell == "fish" {
-		names = append(names, "remember.fish")
+		names = []string{"init.fish", "remember.fish"}
 	}
-	return hook(names, "@WRITEKEY@", keyFor(shell, writeKey))
+	return hook(names, "@SHELL@", shell, "@WRITEKEY@", keyFor(shell, writeKey))
 }
 
 // keyFor spells keys as a word for the shell's command that binds them.

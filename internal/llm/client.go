@@ -64,7 +64,7 @@ type Client struct {
 
 // New returns a Client. It makes no connection until one is needed.
 func New(options Options) *Client {
-	client := &Client{Options: options, sleep: sleep}
+	client := &Client{Options: options, sleep: network.Pause}
 	switch options.Protocol {
 	case Anthropic:
 		client.protocol = anthropic.New(options.Endpoint)

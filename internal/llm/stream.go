@@ -139,12 +139,3 @@ func retryDelay(err error, retries int) (time.Duration, bool) {
 	}
 	return backoff, errors.Is(err, wire.ErrCut)
 }
-
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

@@ -72,15 +72,6 @@ func (f Fence) HoldsShell() bool {
 		"console", "shell-session", "shellsession", "sh-session", "terminal", "powershell", "pwsh", "ps1", "ps", "cmd"}, f.Language)
 }
 
-// Fenced quotes text with a fence that nothing in it can close.
-func Fenced(text string) string {
-	marks := "```"
-	for strings.Contains(text, marks) {
-		marks += marks
-	}
-	return marks + "\n" + text + "\n" + marks
-}
-
 func leadingMarks(text string) string {
 	if text == "" || (text[0] != '`' && text[0] != '~') {
 		return ""

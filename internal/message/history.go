@@ -93,12 +93,12 @@ func TurnStarts(history []Message) []int {
 	return starts
 }
 
-// Rewind returns history without the user's last message and all that followed it, and that message.
-func Rewind(history []Message) ([]Message, Message) {
+// Rewind returns history without the user's last message and all that followed it.
+func Rewind(history []Message) []Message {
 	for i, m := range slices.Backward(history) {
 		if m.Role == User {
-			return slices.Clip(history[:i]), m
+			return slices.Clip(history[:i])
 		}
 	}
-	return history, Message{}
+	return history
 }

@@ -4,6 +4,7 @@ package network
 
 import (
 	"cmp"
+	"context"
 	"net"
 	"net/http"
 	"net/url"
@@ -50,5 +51,15 @@ func NewTransport(proxies Proxies) *http.Transport {
 		TLSHandshakeTimeout:    15 * time.Second,
 		IdleConnTimeout:        90 * time.Second,
 		ForceAttemptHTTP2:      true,
+	}
+}
+
+// Pause waits before another request, or until ctx ends.
+func Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-time.After(length):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }

@@ -123,3 +123,12 @@ func (p *process) members() []int {
 
 // Detach keeps the terminal, and so Ctrl-C, from a command that has yet to start.
 func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+// EndGroup ends a detached process and those that it started.
+func EndGroup(leader int, firmly bool) {
+	signal := syscall.SIGTERM
+	if firmly {
+		signal = syscall.SIGKILL
+	}
+	_ = syscall.Kill(-leader, signal) // it fails if they are gone
+}

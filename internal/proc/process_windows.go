@@ -41,8 +41,13 @@ func (p *process) mode() KeyMode { return ModeOf(nil) }
 func ModeOf(*os.File) KeyMode { return EchoedLines }
 
 // end kills the command and its descendants.
-func (p *process) end() {
-	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.cmd.Process.Pid)).Run() // it fails if they are gone
+func (p *process) end() { EndGroup(p.cmd.Process.Pid, true) }
+
+// EndGroup ends a process and those that it started. Windows has no gentle way.
+func EndGroup(leader int, firmly bool) {
+	if firmly {
+		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader)).Run() // it fails if they are gone
+	}
 }
 
 // Detach keeps Ctrl-C from a command that has yet to start.

@@ -5,7 +5,7 @@ import (
 
 	"nacre/internal/gate"
 	"nacre/internal/host"
-	"nacre/internal/markdown"
+	"nacre/internal/message"
 )
 
 // SystemPrompt is the standing instruction for a task. It holds nothing that changes between
@@ -49,11 +49,11 @@ func mendPrompt(flaw string) string {
 }
 
 func revisePrompt(command, change string) string {
-	return "Change this command:\n" + markdown.Fenced(command) + "\nThe change: " + change + "\n\n" + commandFormat
+	return "Change this command:\n" + message.Fenced(command) + "\nThe change: " + change + "\n\n" + commandFormat
 }
 
 func explainPrompt(command string) string {
-	return "Explain this command part by part, briefly and in plain text. Say what it changes, if anything, and what could go wrong.\n" + markdown.Fenced(command)
+	return "Explain this command part by part, briefly and in plain text. Say what it changes, if anything, and what could go wrong.\n" + message.Fenced(command)
 }
 
 const repairPrompt = "Say in one or two sentences why it failed, then give a corrected command in a single fenced code block. " +
@@ -67,7 +67,7 @@ func report(outcome gate.Outcome, withStatus bool) string {
 	case outcome.Command == "":
 		return "That command was not run."
 	case outcome.Decision != gate.Run:
-		return "This command was not run:\n" + markdown.Fenced(outcome.Command)
+		return "This command was not run:\n" + message.Fenced(outcome.Command)
 	}
 	ending := fmt.Sprintf("It ended with exit status %d.", outcome.Status)
 	switch {
@@ -82,7 +82,7 @@ func report(outcome gate.Outcome, withStatus bool) string {
 	if outcome.Private {
 		printed = ""
 	} else if outcome.Output != "" {
-		printed = " It printed:\n" + markdown.Fenced(outcome.Output)
+		printed = " It printed:\n" + message.Fenced(outcome.Output)
 	}
-	return "This command was run:\n" + markdown.Fenced(outcome.Command) + "\n" + ending + printed
+	return "This command was run:\n" + message.Fenced(outcome.Command) + "\n" + ending + printed
 }

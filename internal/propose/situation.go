@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"nacre/internal/host"
-	"nacre/internal/markdown"
+	"nacre/internal/message"
 )
 
 // Situation is what has just happened in the user's shell.
@@ -37,13 +37,13 @@ func (s Situation) String() string {
 		case i == 0:
 			text.WriteString("The user's latest commands:\n")
 		}
-		text.WriteString(markdown.Fenced(ran.Command) + "\n")
+		text.WriteString(message.Fenced(ran.Command) + "\n")
 		if ran.Status > 0 {
 			fmt.Fprintf(&text, "It ended with exit status %d.\n", ran.Status)
 		}
 	}
 	if s.Output != "" {
-		text.WriteString("It printed:\n" + markdown.Fenced(s.Output) + "\n")
+		text.WriteString("It printed:\n" + message.Fenced(s.Output) + "\n")
 	}
 	return text.String()
 }

@@ -65,7 +65,7 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 			conversation.Provider, conversation.Model, conversation.Role = entry.Provider, entry.Model, entry.Role
 		case entry.Type == Rewind:
 			keepPartial()
-			conversation.Messages, _ = message.Rewind(conversation.Messages)
+			conversation.Messages = message.Rewind(conversation.Messages)
 		case entry.Type == Message:
 			if entry.Message.Role != message.Assistant {
 				keepPartial()

@@ -30,11 +30,14 @@ func (s Store) Search(words []string) []Listing {
 		}
 		conversation, _, _ := parse(data)
 		text := searchable(conversation.Messages)
+		if !holdsAll(id + " " + text) {
+			return Listing{}, false
+		}
 		listing, err := s.describe(id, reader)
 		if lower := strings.ToLower(text); len(words) > 0 && strings.Contains(lower, words[0]) {
 			listing.Title = excerpt(text, min(strings.Index(lower, words[0]), len(text)))
 		}
-		return listing, err == nil && holdsAll(id+" "+text)
+		return listing, err == nil
 	})
 }
 

@@ -40,7 +40,7 @@ func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) 
 	c := &child{WriteCloser: input, pid: command.Process.Pid, ended: make(chan struct{})}
 	go func() {
 		err := command.Wait()
-		endGroup(c.pid, false)
+		proc.EndGroup(c.pid, false)
 		close(c.ended)
 		printed.CloseWithError(err)
 	}()
@@ -65,14 +65,14 @@ func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) 
 func (c *child) Close() error {
 	_ = c.WriteCloser.Close() // it is closed already if the server has ended
 	if !c.spoke.Load() {      // it has nothing to save, and the user is waiting
-		endGroup(c.pid, false)
+		proc.EndGroup(c.pid, false)
 	}
 	for _, firmly := range []bool{false, true} {
 		select {
 		case <-c.ended:
 			return nil
 		case <-time.After(childGrace):
-			endGroup(c.pid, firmly)
+			proc.EndGroup(c.pid, firmly)
 		}
 	}
 	return nil

@@ -117,8 +117,6 @@ func (o online) wikipedia() Tool {
 	})
 }
 
-var errNoQuery = errors.New("the query is empty")
-
 func (o online) webSearch() Tool {
 	type arguments struct {
 		Query      string `json:"query"`
@@ -126,9 +124,6 @@ func (o online) webSearch() Tool {
 	}
 	return Define("web_search", "Search the web for titles, addresses and snippets. It reads no page: use web_research to answer a question from sources.",
 		func(ctx context.Context, use *Use, given arguments) (string, error) {
-			if strings.TrimSpace(given.Query) == "" {
-				return "", errNoQuery
-			}
 			hits, err := o.searcher.Search(ctx, given.Query)
 			if err != nil || len(hits) == 0 {
 				return "No results.", err
@@ -183,7 +178,7 @@ func (o online) webResearch() Tool {
 		"Use it before you answer a question about recent events, current versions, prices or anything else that may have changed.",
 		func(ctx context.Context, use *Use, given arguments) (string, error) {
 			if strings.TrimSpace(given.Query) == "" {
-				return "", errNoQuery
+				return "", errors.New("the query is empty")
 			}
 			wanted := given.MaxSources.within(int(limits.Sources), int(limits.MaxSources))
 			report, err := researcher.Research(ctx, given.Query, wanted, use.Progress)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 )
 
 var (
@@ -34,8 +35,8 @@ var (
 func removeHidden(root *html.Node) {
 	removeIf(root, func(n *html.Node) bool {
 		hidden := slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" }) ||
-			attribute(n, "aria-hidden") == "true" || hiddenStyle().MatchString(attribute(n, "style"))
-		return is(n, atom.Noscript) || hidden && !is(n, atom.Html, atom.Body) && attribute(n, "role") != "tabpanel"
+			plain.Attribute(n, "aria-hidden") == "true" || hiddenStyle().MatchString(plain.Attribute(n, "style"))
+		return is(n, atom.Noscript) || hidden && !is(n, atom.Html, atom.Body) && plain.Attribute(n, "role") != "tabpanel"
 	})
 }
 
@@ -43,7 +44,7 @@ func removeHidden(root *html.Node) {
 func removeFrame(root *html.Node) {
 	measured := measure(root)
 	removeIf(root, func(n *html.Node) bool {
-		switch attribute(n, "role") {
+		switch plain.Attribute(n, "role") {
 		case "navigation", "banner", "contentinfo", "search", "dialog", "menu":
 			return !measured[n].landmark
 		}
@@ -61,9 +62,9 @@ func removeClutter(body *html.Node) (discussion bool) {
 	removeIf(body, func(n *html.Node) bool {
 		s := measured[n]
 		switch {
-		case s.landmark, is(n, atom.Code, atom.Pre, atom.Td, atom.Th, atom.Tr), (isHeading(n) || isHeading(n.Parent)) && attribute(n, "id") != "":
+		case s.landmark, is(n, atom.Code, atom.Pre, atom.Td, atom.Th, atom.Tr), (isHeading(n) || isHeading(n.Parent)) && plain.Attribute(n, "id") != "":
 			return false
-		case attribute(n, "id") == "comments" && !discussion:
+		case plain.Attribute(n, "id") == "comments" && !discussion:
 			return true
 		case s.prose()*5 > total*2:
 			return false
@@ -113,7 +114,7 @@ func namedAsClutter(n *html.Node, discussion bool) bool {
 		return !inSentence(n) || strings.Contains(names, " caption ") || strings.Contains(names, " credit ")
 	}
 	// Manuals name a section after its heading, which may well be "Cookies" or "Comments".
-	return attribute(n, "id") == "" || !is(n, atom.Section, atom.Dt) && attribute(n, "class") != "section"
+	return plain.Attribute(n, "id") == "" || !is(n, atom.Section, atom.Dt) && plain.Attribute(n, "class") != "section"
 }
 
 func inSentence(n *html.Node) bool {

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"nacre/internal/web/plain"
 )
 
 // feed is the union of RSS 1.0, RSS 2.0 and Atom.
@@ -51,15 +53,15 @@ func readFeed(address *url.URL, source string) (Page, bool) {
 	if decoder.Decode(&parsed) != nil {
 		return Page{}, false
 	}
-	title := oneLine(cmp.Or(parsed.ChannelTitle, parsed.Title))
+	title := plain.Line(cmp.Or(parsed.ChannelTitle, parsed.Title))
 	links := newLinkSet(address)
 	var parts []string
 	for _, entry := range slices.Concat(parsed.ChannelItems, parsed.Items, parsed.Entries) {
-		if heading := oneLine(entry.Title); heading != "" {
+		if heading := plain.Line(entry.Title); heading != "" {
 			parts = append(parts, "## "+heading)
 		}
 		body := cmp.Or(entry.Encoded.markup(), entry.Content.markup(), entry.Description.markup(), entry.Summary.markup())
-		parts = append(parts, oneLine(cmp.Or(entry.PubDate, entry.Updated)), flatText(body))
+		parts = append(parts, plain.Line(cmp.Or(entry.PubDate, entry.Updated)), flatText(body))
 		for _, link := range entry.Links {
 			links.add(cmp.Or(link.Href, link.Text))
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 )
 
 const (
@@ -60,7 +61,7 @@ func readHTML(address *url.URL, source string) Page {
 	if isPlaceholder(page.Text) {
 		return Page{}
 	}
-	page.Title = prefix(oneLine(cmp.Or(oneLine(title), headline)), longestTitle)
+	page.Title = prefix(plain.Line(cmp.Or(plain.Line(title), headline)), longestTitle)
 	return page
 }
 
@@ -86,11 +87,11 @@ func readHead(document *html.Node, address *url.URL) (base *url.URL, title strin
 		case is(n, atom.Title):
 			title = cmp.Or(title, textOf(n))
 		case is(n, atom.Base):
-			if declared, err := address.Parse(attribute(n, "href")); err == nil {
+			if declared, err := address.Parse(plain.Attribute(n, "href")); err == nil {
 				base = declared
 			}
-		case strings.EqualFold(attribute(n, "http-equiv"), "refresh") && !is(n.Parent, atom.Noscript):
-			if match := refreshTarget().FindStringSubmatch(attribute(n, "content")); match != nil {
+		case strings.EqualFold(plain.Attribute(n, "http-equiv"), "refresh") && !is(n.Parent, atom.Noscript):
+			if match := refreshTarget().FindStringSubmatch(plain.Attribute(n, "content")); match != nil {
 				if to, err := base.Parse(strings.TrimSpace(match[1])); err == nil && *to != *address {
 					refresh = to
 				}
@@ -132,7 +133,7 @@ func shortenTitles(document *html.Node) {
 		for i := range n.Attr {
 			n.Attr[i].Val = prefix(n.Attr[i].Val, longestTitle)
 		}
-		switch text := oneLine(textOf(n)); {
+		switch text := plain.Line(textOf(n)); {
 		case length(text) <= longestTitle:
 		case is(n, atom.H1):
 			rename(n, atom.Div)
@@ -144,7 +145,7 @@ func shortenTitles(document *html.Node) {
 
 func hasAnswers(region *html.Node) bool {
 	return len(matching(region, func(n *html.Node) bool {
-		return strings.HasSuffix(attribute(n, "itemtype"), "/Answer") || strings.Contains(labels(n), " answer ")
+		return strings.HasSuffix(plain.Attribute(n, "itemtype"), "/Answer") || strings.Contains(labels(n), " answer ")
 	})) > 1
 }
 
@@ -170,7 +171,7 @@ func bodyOf(document *html.Node) *html.Node {
 func pageOf(content *html.Node, base *url.URL) Page {
 	links := newLinkSet(base)
 	for _, anchor := range all(content, atom.A) {
-		links.add(attribute(anchor, "href"))
+		links.add(plain.Attribute(anchor, "href"))
 	}
 	return Page{Text: markdown(content), Links: links.list}
 }

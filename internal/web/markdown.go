@@ -9,6 +9,8 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"nacre/internal/web/plain"
 )
 
 // deepestIndent bounds nested lists and quotations, each of which lengthens every line inside it.
@@ -51,7 +53,7 @@ func simplify(n *html.Node, indent int) {
 	case is(n, atom.Dt, atom.Dd, atom.Summary, atom.Center, atom.Hr):
 		rename(n, atom.Div)
 	case is(n, atom.Td, atom.Th):
-		setText(n, strings.ReplaceAll(oneLine(textOf(n)), "|", `\|`))
+		setText(n, strings.ReplaceAll(plain.Line(textOf(n)), "|", `\|`))
 	case is(n, atom.Ul, atom.Ol, atom.Blockquote):
 		if indent++; indent > deepestIndent {
 			rename(n, atom.Div)

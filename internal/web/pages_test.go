@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
+	"nacre/internal/web/plain"
 )
 
 // sample is a saved page with either its whole article or strings that must and must not be found.
@@ -77,9 +78,9 @@ func TestOtherPagesAreExtracted(t *testing.T) {
 		page, err := fetchBody(t, s.ContentType, s.source)
 		want.NoError(t, err)
 		want.Lacks(t, page.Text, "\uFFFD")
-		text := oneLine(page.Text)
+		text := plain.Line(page.Text)
 		for i, part := range append(s.With, s.Without...) {
-			switch held, wanted := strings.Contains(text, oneLine(part)), i < len(s.With); {
+			switch held, wanted := strings.Contains(text, plain.Line(part)), i < len(s.With); {
 			case held != wanted:
 				wrong++
 				t.Logf("%s: holds %q: %v", s.name, part, held)

@@ -128,5 +128,3 @@ func prefix(text string, count int) string {
 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

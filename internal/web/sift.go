@@ -7,6 +7,9 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"nacre/internal/message"
+	"nacre/internal/web/plain"
 )
 
 const (
@@ -101,9 +104,9 @@ func flatText(source string) string {
 			return
 		}
 		if inCode {
-			parts = append(parts, fenced(strings.Trim(text, "\n")))
+			parts = append(parts, message.Fenced(strings.Trim(text, "\n")))
 		} else {
-			parts = append(parts, oneLine(text))
+			parts = append(parts, plain.Line(text))
 		}
 	}
 	for token := range tokens(source) {
@@ -123,12 +126,4 @@ func flatText(source string) string {
 	}
 	flush()
 	return strings.Join(parts, "\n\n")
-}
-
-func fenced(code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += fence
-	}
-	return fence + "\n" + code + "\n" + fence
 }

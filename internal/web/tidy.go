@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 )
 
 // deepest bounds the work of the steps that go over a subtree once for each of its ancestors.
@@ -43,7 +44,7 @@ func tidy(root *html.Node) {
 			}
 		case atom.Img:
 			if formulaImage().MatchString(labels(n)) {
-				setText(n, attribute(n, "alt"))
+				setText(n, plain.Attribute(n, "alt"))
 				rename(n, atom.Span)
 				n.Attr = nil
 			}
@@ -72,7 +73,7 @@ func flattenBelow(n *html.Node, depth int) {
 
 // isPermalink reports whether n is the sign beside a heading that links to it.
 func isPermalink(n *html.Node) bool {
-	return is(n, atom.A) && strings.HasPrefix(attribute(n, "href"), "#") && strings.Trim(textOf(n), "#¶§🔗\u200b\uf0c1 \n") == ""
+	return is(n, atom.A) && strings.HasPrefix(plain.Attribute(n, "href"), "#") && strings.Trim(textOf(n), "#¶§🔗\u200b\uf0c1 \n") == ""
 }
 
 // tidyCode leaves a code block with only its text and language, since a highlighter's classes, such
@@ -84,7 +85,7 @@ func tidyCode(pre *html.Node) {
 	var classes string
 	for _, n := range []*html.Node{pre.FirstChild, pre, pre.Parent, pre.Parent.Parent} {
 		if n != nil {
-			classes += attribute(n, "class") + " "
+			classes += plain.Attribute(n, "class") + " "
 		}
 	}
 	removeIf(pre, func(n *html.Node) bool { return is(n, atom.Span) && lineNumbers().MatchString(labels(n)) })
@@ -99,7 +100,7 @@ func tidyCode(pre *html.Node) {
 func holdsData(table *html.Node) bool {
 	const longestCell, mostSlots, widest = 1000, 100_000, 64
 	rows := all(table, atom.Tr)
-	if attribute(table, "role") == "presentation" || len(rows) < 2 ||
+	if plain.Attribute(table, "role") == "presentation" || len(rows) < 2 ||
 		len(all(table, atom.Table, atom.Pre, atom.H1, atom.H2, atom.H3, atom.Form)) > 0 {
 		return false
 	}

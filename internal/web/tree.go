@@ -7,16 +7,9 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-)
 
-func attribute(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
+	"nacre/internal/web/plain"
+)
 
 func is(n *html.Node, tags ...atom.Atom) bool {
 	return n != nil && n.Type == html.ElementNode && slices.Contains(tags, n.DataAtom)
@@ -126,20 +119,20 @@ func (m sizes) add(n *html.Node) (s size) {
 		}
 	}
 	switch {
-	case is(n, atom.A) && attribute(n, "href") != "":
+	case is(n, atom.A) && plain.Attribute(n, "href") != "":
 		s.linked = s.text
 	case is(n, atom.Pre):
 		s.code = s.text
 	case is(n, atom.Img):
 		s.image = true
-	case is(n, atom.H1) || isMain(n) || attribute(n, "itemprop") == "articleBody":
+	case is(n, atom.H1) || isMain(n) || plain.Attribute(n, "itemprop") == "articleBody":
 		s.landmark = true
 	}
 	m[n] = s
 	return s
 }
 
-func isMain(n *html.Node) bool { return is(n, atom.Main) || attribute(n, "role") == "main" }
+func isMain(n *html.Node) bool { return is(n, atom.Main) || plain.Attribute(n, "role") == "main" }
 
 func weight(text string) (total int) {
 	for _, r := range text {
@@ -156,7 +149,7 @@ func weight(text string) (total int) {
 // Classes that file an article under a topic, or describe a state, say nothing about the element.
 func labels(n *html.Node) string {
 	words := []byte{' '}
-	for name := range strings.FieldsSeq(attribute(n, "class") + " " + attribute(n, "id") + " " + attribute(n, "itemprop")) {
+	for name := range strings.FieldsSeq(plain.Attribute(n, "class") + " " + plain.Attribute(n, "id") + " " + plain.Attribute(n, "itemprop")) {
 		switch first, _, _ := strings.Cut(name, "-"); first {
 		case "tag", "category", "has", "no", "with", "is":
 			continue

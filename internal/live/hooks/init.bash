@@ -1,22 +1,4 @@
-# nacre's integration for bash: eval "$(nacre init bash)"
-
-# The function lets nacre see the last command, and act on this shell once it has finished.
-function nacre {
-	local __nacre_status=$? __nacre_last= __nacre_return
-	case ${1-} in
-	fix)
-		__nacre_last=$(HISTTIMEFORMAT= builtin history 2)
-		;;
-	do) ;;
-	*) command nacre "$@"; return ;;
-	esac
-	__nacre_return=$(command mktemp) || return
-	NACRE_CALLER=bash NACRE_RETURN=$__nacre_return NACRE_LAST_STATUS=$__nacre_status NACRE_HISTORY=$__nacre_last command nacre "$@"
-	__nacre_status=$?
-	builtin source "$__nacre_return"
-	command rm -f "$__nacre_return"
-	return $__nacre_status
-}
+__nacre_recall() { __nacre_last=$(HISTTIMEFORMAT= builtin history 2); }
 
 __nacre_remember() { builtin history -s -- "$1"; }
 

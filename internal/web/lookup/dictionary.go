@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"nacre/internal/amount"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -47,7 +48,7 @@ type sense struct {
 // Define gives an English word's definitions by part of speech, with examples, synonyms and
 // antonyms. The first line has the word, its pronunciations and its first definition.
 func (s Services) Define(ctx context.Context, word string) (string, error) {
-	if word = oneLine(word); word == "" {
+	if word = plain.Line(word); word == "" {
 		return "", errors.New("the word is empty")
 	}
 	text, err := s.define(ctx, word)
@@ -92,7 +93,7 @@ func describe(entries []entry) (string, error) {
 		return "", ErrNotFound
 	}
 	headword := join(" ", entries[0].Word, amount.List(distinct(sounds...), maxRelated), fill("(%s)", meanings[0].PartOfSpeech))
-	parts := []string{oneLine(headword + ": " + meanings[0].Senses[0].Definition)}
+	parts := []string{plain.Line(headword + ": " + meanings[0].Senses[0].Definition)}
 	for _, meaning := range first(meanings, maxMeanings) {
 		parts = append(parts, meaning.text())
 	}
@@ -101,9 +102,9 @@ func describe(entries []entry) (string, error) {
 }
 
 func (m meaning) text() string {
-	lines := []string{oneLine(m.PartOfSpeech)}
+	lines := []string{plain.Line(m.PartOfSpeech)}
 	for i, sense := range first(m.Senses, maxSenses) {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, oneLine(sense.Definition)), fill("   Example: %s", sense.Example))
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, plain.Line(sense.Definition)), fill("   Example: %s", sense.Example))
 	}
 	for _, sense := range m.Senses {
 		m.Synonyms, m.Antonyms = append(m.Synonyms, sense.Synonyms...), append(m.Antonyms, sense.Antonyms...)

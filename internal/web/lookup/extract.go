@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 )
 
 var (
@@ -22,7 +23,7 @@ func extractText(extract string) string {
 	}
 	var paragraphs []string
 	for line := range strings.Lines(formula().ReplaceAllString(extract, "$$${1}$$")) {
-		line = oneLine(line)
+		line = plain.Line(line)
 		if match := heading().FindStringSubmatch(line); match != nil {
 			line = strings.Repeat("#", len(match[1])) + " " + match[2]
 		}

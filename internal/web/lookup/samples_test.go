@@ -10,6 +10,7 @@ import (
 
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -37,7 +38,7 @@ func TestSavedReplies(t *testing.T) {
 func values(data any, names ...string) (found []string) {
 	switch data := data.(type) {
 	case string:
-		found = append(found, oneLine(data))
+		found = append(found, plain.Line(data))
 	case []any:
 		for _, item := range data {
 			found = append(found, values(item, names...)...)

@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+	"nacre/internal/web/plain"
+)
 
 // distinct returns each of texts once, on one line, leaving out blank ones.
 func distinct(texts ...string) []string {
 	var result []string
 	seen := map[string]bool{"": true}
 	for _, text := range texts {
-		if text = oneLine(text); !seen[text] {
+		if text = plain.Line(text); !seen[text] {
 			seen[text] = true
 			result = append(result, text)
 		}
@@ -36,7 +36,7 @@ func fill(format string, values ...string) string {
 	}
 	arguments := make([]any, len(values))
 	for i, value := range values {
-		arguments[i] = oneLine(value)
+		arguments[i] = plain.Line(value)
 	}
 	return fmt.Sprintf(format, arguments...)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -22,7 +23,7 @@ var (
 // Weather reports the present conditions and a three-day forecast. The first line sums up the
 // present and names the place that location was taken to mean.
 func (s Services) Weather(ctx context.Context, location string) (string, error) {
-	location = oneLine(location)
+	location = plain.Line(location)
 	// For these the service would locate the caller by IP address.
 	if !letterOrDigit().MatchString(location) || strings.EqualFold(location, "MyLocation") {
 		return "", errors.New("the location must name a place")

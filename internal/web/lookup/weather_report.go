@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -65,7 +66,7 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	if wrapped, _ := service.Decode[[]map[string]string](data); len(wrapped) > 0 {
 		text = wrapped[0]["value"]
 	}
-	*l = label(oneLine(text))
+	*l = label(plain.Line(text))
 	return nil
 }
 

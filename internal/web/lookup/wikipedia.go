@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -64,7 +65,7 @@ type wikiPage struct {
 // Wikipedia returns the article that best matches query in the edition lang, which is "en" if
 // empty. It returns a disambiguation page only for want of an article, and then Text says so.
 func (s Services) Wikipedia(ctx context.Context, query, lang string) (Article, error) {
-	if query = oneLine(query); query == "" {
+	if query = plain.Line(query); query == "" {
 		return Article{}, errors.New("the query is empty")
 	}
 	lang = cmp.Or(strings.ToLower(strings.TrimSpace(lang)), "en")
@@ -149,7 +150,7 @@ func (s Services) wikiQuery(ctx context.Context, api *url.URL, parameters url.Va
 	}
 	data, _ := service.Decode[wikiReply](reply.Body)
 	if data.Error != nil {
-		return nil, fmt.Errorf("API error %.100s: %.300s", oneLine(data.Error.Code), oneLine(data.Error.Info))
+		return nil, fmt.Errorf("API error %.100s: %.300s", plain.Line(data.Error.Code), plain.Line(data.Error.Info))
 	}
 	if reply.Err() != nil || data.Query == nil {
 		return nil, cmp.Or(reply.Err(), errUnrecognised)

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -61,7 +62,7 @@ func isEndOfResults(hit Hit) bool {
 }
 
 func isDuckDuckGoChallenge(node *html.Node) bool {
-	return attribute(node, "id") == "challenge-form" ||
-		strings.Contains(attribute(node, "action"), "/anomaly.js") ||
-		strings.Contains(attribute(node, "class"), "anomaly-modal")
+	return plain.Attribute(node, "id") == "challenge-form" ||
+		strings.Contains(plain.Attribute(node, "action"), "/anomaly.js") ||
+		strings.Contains(plain.Attribute(node, "class"), "anomaly-modal")
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"nacre/internal/network"
 	"nacre/internal/web/service"
 )
 
@@ -51,7 +52,7 @@ func (s *Searcher) newEngine(name string) *engine {
 		e.prepare = prepareSearXNG
 	case "brave":
 		e.address, e.unusable = service.Address(s.BraveURL, "/res/v1/web/search")
-		e.prepare = (&brave{key: strings.TrimSpace(s.BraveKey), now: s.now, sleep: sleep}).prepare
+		e.prepare = (&brave{key: strings.TrimSpace(s.BraveKey), now: s.now, sleep: network.Pause}).prepare
 		e.serial, e.rest = true, braveRest
 	default:
 		e.unusable = errors.New("there is no such engine")

@@ -9,6 +9,7 @@ import (
 
 	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -29,7 +30,7 @@ func FuzzPages(f *testing.F) {
 			seen := map[string]bool{}
 			for _, hit := range hits {
 				address, err := url.Parse(hit.URL)
-				if err != nil || !service.IsWeb(address) || seen[hit.URL] || hit.Title == "" || hit.Snippet != oneLine(hit.Snippet) {
+				if err != nil || !service.IsWeb(address) || seen[hit.URL] || hit.Title == "" || hit.Snippet != plain.Line(hit.Snippet) {
 					t.Errorf("%q is no new result", hit)
 				}
 				seen[hit.URL] = true

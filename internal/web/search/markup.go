@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 )
 
 var nothingFound = lazy.Regexp(`(?i)\bno (more )?results\b|did not match any|couldn.t find any results`)
@@ -32,7 +33,7 @@ func (l layout) hits(page *html.Node) []Hit {
 			if title == nil {
 				title = node
 			}
-			hits = append(hits, Hit{URL: attribute(node, "href"), Title: textOf(title)})
+			hits = append(hits, Hit{URL: plain.Attribute(node, "href"), Title: textOf(title)})
 			if box = enclosing(node, "result"); box == nil {
 				box = page
 			}
@@ -79,17 +80,8 @@ func enclosing(node *html.Node, classes ...string) *html.Node {
 	return nil
 }
 
-func attribute(node *html.Node, name string) string {
-	for _, attribute := range node.Attr {
-		if attribute.Key == name {
-			return attribute.Val
-		}
-	}
-	return ""
-}
-
 func hasClass(node *html.Node, anyOf ...string) bool {
-	for class := range strings.FieldsSeq(attribute(node, "class")) {
+	for class := range strings.FieldsSeq(plain.Attribute(node, "class")) {
 		if slices.Contains(anyOf, class) {
 			return true
 		}
@@ -108,5 +100,5 @@ func textOf(root *html.Node) string {
 			text.WriteString(node.Data)
 		}
 	}
-	return oneLine(text.String())
+	return plain.Line(text.String())
 }

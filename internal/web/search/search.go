@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"nacre/internal/store"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -45,7 +46,7 @@ type Searcher struct {
 // adverts or repeats, and all http or https. No hits and a nil error mean that an engine said it
 // found nothing, and no other did better. If none answered, the error gives each one's cause.
 func (s *Searcher) Search(ctx context.Context, query string) ([]Hit, error) {
-	if query = oneLine(query); query == "" {
+	if query = plain.Line(query); query == "" {
 		return nil, errors.New("the query is empty")
 	}
 	s.once.Do(s.setUp)
@@ -67,7 +68,7 @@ func (s *Searcher) Search(ctx context.Context, query string) ([]Hit, error) {
 	if len(causes) < len(s.engines) {
 		return nil, nil
 	}
-	return nil, errors.New("the search failed: " + oneLine(strings.Join(causes, "; ")))
+	return nil, errors.New("the search failed: " + plain.Line(strings.Join(causes, "; ")))
 }
 
 func (s *Searcher) setUp() {

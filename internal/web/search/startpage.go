@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -86,11 +87,11 @@ func (s *startpage) visitHome(ctx context.Context, address *url.URL) (*visit, er
 }
 
 func searchCode(page *html.Node) string {
-	if form := find(page, func(n *html.Node) bool { return n.Data == "form" && attribute(n, "id") == "search" }); form != nil {
+	if form := find(page, func(n *html.Node) bool { return n.Data == "form" && plain.Attribute(n, "id") == "search" }); form != nil {
 		page = form
 	}
-	if field := find(page, func(n *html.Node) bool { return n.Data == "input" && attribute(n, "name") == "sc" }); field != nil {
-		return attribute(field, "value")
+	if field := find(page, func(n *html.Node) bool { return n.Data == "input" && plain.Attribute(n, "name") == "sc" }); field != nil {
+		return plain.Attribute(field, "value")
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -80,9 +81,9 @@ func startpageBlockHits(blocks []startpageBlock) (hits []Hit, understood bool) {
 func isStartpageChallenge(node *html.Node) bool {
 	switch node.Data {
 	case "script":
-		return strings.HasPrefix(attribute(node, "id"), "anubis_")
+		return strings.HasPrefix(plain.Attribute(node, "id"), "anubis_")
 	case "form":
-		return strings.Contains(attribute(node, "action"), "/sp/captcha")
+		return strings.Contains(plain.Attribute(node, "action"), "/sp/captcha")
 	case "title":
 		title := textOf(node)
 		return title == "Access Denied - Startpage" || strings.EqualFold(title, "Startpage Captcha")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nacre/internal/lazy"
+	"nacre/internal/web/plain"
 	"nacre/internal/web/service"
 )
 
@@ -57,7 +58,7 @@ func organic(listed []Hit) []Hit {
 	var hits []Hit
 	seen := map[string]bool{}
 	for _, hit := range listed {
-		hit = Hit{strings.TrimSpace(hit.URL), oneLine(hit.Title), oneLine(hit.Snippet)}
+		hit = Hit{strings.TrimSpace(hit.URL), plain.Line(hit.Title), plain.Line(hit.Snippet)}
 		address, err := url.Parse(hit.URL)
 		if err != nil || !service.IsWeb(address) || isDetour(address) || seen[hit.URL] {
 			continue
@@ -89,8 +90,4 @@ func isDetour(address *url.URL) bool {
 
 func inDomain(address *url.URL, domain string) bool {
 	return strings.HasSuffix("."+strings.ToLower(address.Hostname()), "."+domain)
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
 }
