@@ -1,10 +1,6 @@
 package gate
 
-import (
-	"strings"
-
-	"nacre/internal/problem"
-)
+import "nacre/internal/problem"
 
 // Decision is what the user did with an offer.
 type Decision string
@@ -40,14 +36,6 @@ type Outcome struct {
 	Checkpoints []string
 
 	unrecorded bool // its checkpoint could not be ended, so what it changed is not known
-}
-
-// WorthRepairing is false where a failure is the user's doing, or is an answer in itself, as the silent
-// status 1 of grep or test is.
-func (o Outcome) WorthRepairing() bool {
-	const closedPipe = 141
-	silentNo := o.Status == 1 && strings.TrimSpace(o.Output) == ""
-	return !o.TimedOut && !o.Interrupted && !silentNo && o.Status != closedPipe
 }
 
 // Exit returns the outcome as nacre's exit status, which is nil for a command that succeeded.
