@@ -34,12 +34,17 @@ func TestARealOllama(t *testing.T) {
 	s := m.chat("ollama", "hello").say("hi", "Hello from a real server.").say("/model think").say("and?", "Six times seven.\n\nIt is 42.")
 	s.say("/usage", "2 answers", "of a window of 32768").leave()
 
+	m.writeImage("photo.png", 8, 8)
+	s = m.chat("-p", "ollama", "-m", "hello", "-f", "photo.png").say("look", "hello cannot see images")
+	s.say("/upload photo.png", "photo.png: hello cannot see images").say("hi", "Hello from a real server.").leave()
+
 	for protocol, path := range map[string]string{"ollama": "", "openai": "/v1", "anthropic": "/v1"} {
 		t.Log(protocol)
 		m.write(m.configPath(), fmt.Sprintf("[providers.real]\nprotocol = %q\nbase_url = 'http://%s%s'\nmodel = 'hello'", protocol, address, path))
 		want.Equal(t, m.run("say", "hello").stdout, "Hello from a **real** server.\n")
 		want.Contains(t, m.run("-c", "-m", "thinker", "--json", "and?").stdout, `"text":"It is 42.","reasoning":"Six times seven."`, `"finish":"stop"`)
 		want.Contains(t, m.run("--tools", "hello").stderr, "trying again without tools")
+		m.run("-f", "photo.png", "look").fails(t, 2, "hello cannot see images")
 		m.run("-m", "helo", "hi").fails(t, 1, "nearest live models are hello:latest")
 
 		m.start("do", "-m", "command", "make", "a", "file").answer("Is that right?", "").expect("touch made.txt").answer(runIt, "y").exits(0)

@@ -58,6 +58,7 @@ type Client struct {
 	refusals  wire.Refusals
 	fitted    sync.Map // from each *message.Image to the one that is sent
 	listing   listing
+	vision    vision
 	preparing atomic.Bool
 	sleep     func(context.Context, time.Duration) error
 }

@@ -34,6 +34,9 @@ func (c *Client) FitImage(ctx context.Context, image *message.Image, notify func
 	if fitted, known := c.fitted.Load(image); known {
 		return fitted.(*message.Image), nil
 	}
+	if err := c.checkVision(ctx); err != nil {
+		return nil, err
+	}
 	fitted, err := picture.Fit(ctx, image, c.imageLimits())
 	if err != nil {
 		return nil, err

@@ -25,10 +25,12 @@ func TestAnImageIsConvertedOnlyWhereItMustBe(t *testing.T) {
 	want.Equal(t, prompt.Messages[0].Images()[0].MediaType, picture.GIF)
 }
 
+func goingOn(first message.Message) Prompt {
+	answer := message.Message{Role: message.Assistant, Parts: []message.Part{message.Text("seen")}}
+	return Prompt{Messages: []message.Message{first, answer, message.FromUser("and?")}}
+}
+
 func TestAnEarlierImageNeverEndsTheConversation(t *testing.T) {
-	goingOn := func(first message.Message) Prompt {
-		return Prompt{Messages: []message.Message{first, {Role: message.Assistant, Parts: []message.Part{message.Text("seen")}}, message.FromUser("and?")}}
-	}
 	blind := fakellm.Reply{Status: 404, Text: "No endpoints found that support image input"}
 	r := newRig(t, "openrouter", blind, hello)
 	want.Contains(t, r.body(goingOn(withImage(picture.PNG, []byte("png")))), "An image was here")

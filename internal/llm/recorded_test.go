@@ -146,7 +146,7 @@ func TestRecordedDetails(t *testing.T) {
 		model Model
 		price price
 	}{
-		"groq/models":                {Model{ID: "openai/gpt-oss-120b", Chat: true, Window: 131072, Tools: true, Reasoning: true}, price{0.15, 0.6}},
+		"groq/models":                {Model{ID: "openai/gpt-oss-120b", Chat: true, Window: 131072, Tools: true, TextOnly: true, Reasoning: true}, price{0.15, 0.6}},
 		"together/models-bare-array": {Model{ID: "openai/gpt-oss-120b", Chat: true, Window: 131072}, price{0.15, 0.6}},
 		"cloudflare/models":          {Model{ID: "@cf/meta/llama-3.3-70b-instruct-fp8-fast", Chat: true, Window: 24000, Tools: true}, price{0.29, 2.25}},
 		"anthropic/models":           {model: Model{ID: "claude-opus-4-7", Chat: true, Window: 1000000, Tools: true, Vision: true, Reasoning: true}},

@@ -75,6 +75,7 @@ func describe(model *wire.Model, capabilities []string, window int) {
 	model.Chat = slices.Contains(capabilities, "completion") || (len(capabilities) == 0 && wire.NamedForChat(model.ID))
 	model.Tools = slices.Contains(capabilities, "tools")
 	model.Vision = slices.Contains(capabilities, "vision")
+	model.TextOnly = textOnly(capabilities)
 	model.Reasoning = slices.Contains(capabilities, "thinking")
 }
 

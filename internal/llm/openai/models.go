@@ -90,6 +90,7 @@ func (c *Client) Models(ctx context.Context) ([]wire.Model, error) {
 
 func (l listedModel) model() wire.Model {
 	abilities := slices.Concat(l.Parameters, l.SupportedFeatures, l.Features)
+	inputs := slices.Concat(l.Inputs, l.Architecture.Inputs)
 	outputs := slices.Concat(l.Outputs, l.Architecture.Outputs)
 	retired := (l.Active != nil && !*l.Active) || (l.Shutdown != "" && l.Shutdown <= time.Now().Format(time.DateOnly))
 	return wire.Model{
@@ -99,7 +100,8 @@ func (l listedModel) model() wire.Model {
 		Window:    cmp.Or(l.ContextLength, l.ContextWindow, l.ContextSize, l.MaxModelLen, l.Meta.InUse),
 		Price:     l.price(),
 		Tools:     slices.Contains(abilities, "tools") || slices.Contains(abilities, "function-calling"),
-		Vision:    slices.Contains(l.Inputs, "image") || slices.Contains(l.Architecture.Inputs, "image"),
+		Vision:    slices.Contains(inputs, "image"),
+		TextOnly:  len(inputs) > 0 && !slices.Contains(inputs, "image"),
 		Reasoning: slices.Contains(abilities, "reasoning"),
 	}
 }

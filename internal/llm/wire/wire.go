@@ -94,6 +94,7 @@ type Model struct {
 	Price     *Price `json:"price,omitzero"`
 	Tools     bool   `json:"tools,omitzero"`
 	Vision    bool   `json:"vision,omitzero"`
+	TextOnly  bool   `json:"text_only,omitzero"` // the service says that it has no vision
 	Reasoning bool   `json:"reasoning,omitzero"`
 	Cloud     bool   `json:"cloud,omitzero"` // listed by a local server, but run elsewhere
 }

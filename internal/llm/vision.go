@@ -1,0 +1,52 @@
+package llm
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"nacre/internal/llm/ollama"
+	"nacre/internal/problem"
+)
+
+// vision is whether the client's model can see, once that has been asked.
+type vision struct {
+	sync.Mutex
+	asked, lacking bool
+}
+
+// checkVision returns an error if the model is known to take no images. One of which nothing is known
+// is left to its service.
+func (c *Client) checkVision(parent context.Context) error {
+	c.vision.Lock()
+	defer c.vision.Unlock()
+	if !c.vision.asked {
+		ctx, cancel := context.WithTimeout(parent, 10*time.Second)
+		defer cancel()
+		c.vision.lacking = c.Listed(ctx).TextOnly || c.ollamaSaysTextOnly(ctx)
+		c.vision.asked = ctx.Err() == nil
+	}
+	if !c.vision.lacking {
+		return nil
+	}
+	return problem.Usage(c.Model+" cannot see images: it has no vision",
+		"pick a model that `nacre models` marks \"vision\", with -m or the chat's /model")
+}
+
+// ollamaSaysTextOnly also asks an Ollama that is reached through its imitation of another protocol.
+func (c *Client) ollamaSaysTextOnly(ctx context.Context) bool {
+	const ollamaPort = "11434"
+	if server, native := c.protocol.(*ollama.Client); native {
+		return server.LacksVision(ctx, c.Model)
+	}
+	if !c.Local() && c.Endpoint.Base.Port() != ollamaPort {
+		return false
+	}
+	root := *c.Endpoint.Base
+	root.Path = strings.TrimSuffix(strings.TrimSuffix(root.Path, "/"), "/v1")
+	endpoint := c.Endpoint
+	endpoint.Base = &root
+	server := ollama.New(endpoint)
+	return server.Serves(ctx) && server.LacksVision(ctx, c.Model)
+}
