@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"nacre/internal/config"
@@ -19,6 +20,8 @@ import (
 
 // app is what the commands share. Nothing in it is loaded until a command needs it.
 type app struct {
+	args    []string // as they were typed
+	root    *cobra.Command
 	environ []string
 	streams *term.Streams
 	shared  sharedFlags

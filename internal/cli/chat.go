@@ -40,10 +40,11 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 	noTerminal := "for one answer, run `nacre ask QUESTION`"
 	if len(words) > 0 {
 		if _, err := provider.Describe(a.config, words[0]); err != nil {
-			return problem.WithHint(err, problem.Hint(err)+"; "+askInstead(words))
+			return mayBeQuestion{err, words}
 		}
 		start.Flags.Provider, start.PickModel, start.Filter = words[0], true, strings.Join(words[1:], " ")
-		noTerminal = fmt.Sprintf("for one answer from %[1]s, run `nacre -p %[1]s QUESTION`; %s", words[0], askInstead(words))
+		oneAnswer := a.commandLine(a.flagsFor("ask", words), []string{"-p", words[0], "QUESTION"})
+		noTerminal = fmt.Sprintf("for one answer from %s, run %s; %s", words[0], oneAnswer, a.askInstead(words))
 	}
 	if a.streams.Terminal() == nil {
 		return problem.Usage("the chat needs a terminal", noTerminal)
@@ -63,7 +64,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}, start)
 	if start.Filter != "" && problem.Status(err) == problem.StatusUsage {
-		return problem.WithHint(err, problem.Hint(err)+"; "+askInstead(words))
+		return mayBeQuestion{err, words}
 	}
 	return err
 }

@@ -24,9 +24,10 @@ func Main(args, environ []string, streams *term.Streams) int {
 	adaptToSystem()
 	ctx, stop := term.UntilTerminated(context.Background())
 	defer stop()
-	application := &app{environ: environ, streams: streams}
+	application := &app{args: args, environ: environ, streams: streams}
 	defer application.workshop.Close()
 	root := application.commands()
+	application.root = root
 	routed, err := application.route(root, args)
 	if err == nil {
 		root.SetArgs(routed)
@@ -36,7 +37,7 @@ func Main(args, environ []string, streams *term.Streams) int {
 		return 0 // whoever was reading, such as head, has had all they wanted
 	}
 	err = cmp.Or(err, streams.Out.Lost())
-	streams.Report(err)
+	application.report(err)
 	return problem.Status(err)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"nacre/internal/problem"
 	"nacre/internal/proc"
 	"nacre/internal/propose"
+	"nacre/internal/script"
 	"nacre/internal/session"
 )
 
@@ -104,6 +106,11 @@ func (a *app) failedCommand(ctx context.Context, options fixOptions) (failed pro
 	failed.Command = strings.TrimSpace(history[len(history)-1])
 	if status, err := strconv.Atoi(env.Get("NACRE_LAST_STATUS")); err == nil && status != 0 {
 		failed.Status = status
+	}
+	if script.SaysNo(failed.Command, failed.Status, "") {
+		cause := fmt.Errorf("there is nothing to fix: status %d is how that command says no", failed.Status)
+		again := a.commandLine([]string{"fix"}, a.flagsFor("fix", nil), []string{"--command", failed.Command})
+		return failed, "", problem.With(cause, "for a correction all the same, run "+again, failed.Status)
 	}
 	return failed, "", nil
 }

@@ -38,13 +38,13 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 	case len(args) == 1 && first == "version":
 		return []string{"--version"}, nil
 	case first == "help" && !isHelpTopic(root, words[1:]): // "help me name this branch" is a question
-		err = nearMiss(root, words, 1)
+		err = a.nearMiss(words, 1)
 	case slices.Contains(commandNames(root), first):
 		return slices.Concat(words[:1], flags, words[1:]), nil
 	case isProvider && first == strings.ToLower(first), a.isOwnProvider(first):
 		return slices.Concat([]string{"chat"}, args), nil
 	case !slices.Contains(flags, "-c") && !slices.Contains(flags, "--continue"):
-		err = nearMiss(root, words, 0)
+		err = a.nearMiss(words, 0)
 	}
 	return slices.Concat([]string{"ask"}, args), err
 }
@@ -58,19 +58,21 @@ func isHelpTopic(root *cobra.Command, words []string) bool {
 }
 
 // nearMiss returns an error if the word at that index is the last, and was meant for one of the commands.
-func nearMiss(root *cobra.Command, words []string, at int) error {
+func (a *app) nearMiss(words []string, at int) error {
 	if at != len(words)-1 {
 		return nil
 	}
 	typed := strings.ToLower(words[at])
-	found := slices.IndexFunc(root.Commands(), func(command *cobra.Command) bool {
+	found := slices.IndexFunc(a.root.Commands(), func(command *cobra.Command) bool {
 		return slices.Contains(command.SuggestFor, typed) || isSlipFor(typed, command.Name())
 	})
 	if found < 0 {
 		return nil
 	}
-	meant := strings.Join(append(words[:at:at], root.Commands()[found].Name()), " ")
-	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]), fmt.Sprintf("did you mean `nacre %s`? Or, %s", meant, askInstead(words)))
+	meant := append(words[:at:at], a.root.Commands()[found].Name())
+	corrected := a.commandLine(meant, a.flagsFor(meant[0], words))
+	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]),
+		fmt.Sprintf("did you mean %s? Or, %s", corrected, a.askInstead(words)))
 }
 
 // isSlipFor reports whether typed is a mistyped name rather than a word. Short names are one letter
@@ -128,4 +130,13 @@ func awaitsValue(flags *pflag.FlagSet, arg string) bool {
 		}
 	}
 	return false
+}
+
+// namesFlag reports whether arg, which begins with a dash, begins with one of flags.
+func namesFlag(flags *pflag.FlagSet, arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	if long, isLong := strings.CutPrefix(name, "--"); isLong {
+		return flags.Lookup(long) != nil
+	}
+	return len(name) > 1 && flags.ShorthandLookup(name[1:2]) != nil
 }

@@ -59,14 +59,11 @@ func aboutUnknownFlag(command *cobra.Command, name string) string {
 // question as a mistake, so the hint says how to ask it too.
 func wrongWords(command *cobra.Command, args []string, takes, hint string) error {
 	hint = cmp.Or(hint, "`"+command.CommandPath()+" --help` has examples")
-	if len(args) > 0 {
-		hint += "; " + askInstead(append(strings.Fields(command.CommandPath())[1:], args...))
+	err := problem.Usage("`"+command.CommandPath()+"` takes "+takes, hint)
+	if len(args) == 0 {
+		return err
 	}
-	return problem.Usage("`"+command.CommandPath()+"` takes "+takes, hint)
-}
-
-func askInstead(words []string) string {
-	return fmt.Sprintf("to ask this as a question, run `nacre ask %s`", strings.Join(words, " "))
+	return mayBeQuestion{err, append(strings.Fields(command.CommandPath())[1:], args...)}
 }
 
 // wordCount accepts from least to most words, which takes describes.

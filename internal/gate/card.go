@@ -24,12 +24,15 @@ type card struct {
 	coverage undo.Coverage // what a checkpoint would hold
 	blanks   []string      // stand-ins that the user must fill in
 	blocked  string        // why it cannot run as it is, if it cannot
+
+	fromProse bool // as in Offer
 }
 
 func (g *Gate) examine(ctx context.Context, offer Offer) []card {
 	var cards []card
 	for _, command := range offer.Commands {
 		c := g.weigh(ctx, command, g.Judge.Assess)
+		c.fromProse = offer.FromProse
 		c.Report = g.Shell.Inspect(ctx, command)
 		for _, blank := range g.Shell.Blanks(command, offer.Given) {
 			if c.blanks = append(c.blanks, blank.Text); blank.Redirects {
@@ -116,7 +119,9 @@ func (c *card) goesBeyond(shown card, afterOthers bool) bool {
 }
 
 // unattended reports whether the command may run on a bare Enter, or without a question.
-func (c *card) unattended() bool { return c.Level.Safe() && c.blocked == "" && len(c.blanks) == 0 }
+func (c *card) unattended() bool {
+	return c.Level.Safe() && c.blocked == "" && len(c.blanks) == 0 && !c.fromProse
+}
 
 func (c *card) missingNote() string {
 	if len(c.Missing) == 0 {

@@ -71,6 +71,8 @@ type Offer struct {
 	Given string
 	// NoModel is set if there is none to revise or explain it.
 	NoModel bool
+	// FromProse is set if the command was picked out of a sentence. It is never printed or run unread.
+	FromProse bool
 }
 
 // Decide shows offer and asks what to do with it, running a command if that is the answer. The
@@ -165,6 +167,10 @@ func (g *Gate) present(ctx context.Context, out *term.Output, offer Offer) []car
 
 func (g *Gate) nobodyToAsk(cards []card) error {
 	err := errors.New("not run: it needs your approval, and there is no terminal to ask on")
+	if cards[0].fromProse {
+		return problem.With(errors.New("not run: "+onlyMentioned+", and there is no terminal to ask on"),
+			"run it on a terminal, or word the task more exactly", problem.StatusNotRun)
+	}
 	if *g.AutoRun {
 		err = fmt.Errorf("not run: --yes does not cover a command that is %s, and there is no terminal to ask on", cards[0].Level)
 	}

@@ -38,8 +38,12 @@ func (g *Gate) Print(ctx context.Context, offer Offer) error {
 	return g.Streams.Out.Err()
 }
 
+const onlyMentioned = "the command was picked out of the model's prose, which may only mention it"
+
 func (c *card) objectionToPrinting() string {
 	switch {
+	case c.fromProse:
+		return onlyMentioned
 	case len(c.blanks) > 0:
 		return "the command has a placeholder to fill in"
 	case c.blocked != "":

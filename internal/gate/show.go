@@ -82,6 +82,9 @@ func (g *Gate) showVerdict(out *term.Output, c card) {
 	case c.blocked != "":
 		out.Paragraph(term.Bad.Line("! cannot run: " + c.blocked))
 	}
+	if c.fromProse {
+		out.Paragraph(term.Caution.Text("! " + onlyMentioned))
+	}
 	if missing := c.missingNote(); missing != "" {
 		out.Paragraph(term.Caution.Line("! " + missing))
 	}

@@ -121,3 +121,6 @@ func (c *Client) TakesTools() bool { return c.refusals.Features().Use(wire.Tools
 // ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
 // to have been reasoning.
 func (c *Client) ThinksUnannounced() bool { return wire.ThinksUnannounced(c.Model) }
+
+// EndsReasoning reports whether text holds the marker with which some model family ends its reasoning.
+func EndsReasoning(text string) bool { return wire.EndsReasoning(text) }

@@ -100,7 +100,7 @@ func (c *Client) SuggestModels(live []Model) string {
 		advice = append(advice, "the nearest live models are "+strings.Join(nearest, ", ")+"; pick one with -m")
 	}
 	if c.CanPull() {
-		advice = append(advice, "download it with `ollama pull "+c.Model+"`")
+		advice = append(advice, "download it with "+problem.CommandLine("ollama", "pull", c.Model))
 	}
 	if len(advice) == 0 {
 		return "`nacre models` lists what the provider has"

@@ -101,7 +101,7 @@ func fuzzEvents(f *testing.F, service string, seeds ...string) {
 				}
 			}
 		}
-		if !strings.Contains(r.shown[message.TextPart], "</think>") && err == nil {
+		if !strings.Contains(r.shown[message.TextPart], "think>") && err == nil {
 			want.Equal(t, reply.Message.Text(), r.shown[message.TextPart])
 		}
 		return reply, err == nil

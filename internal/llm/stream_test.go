@@ -115,6 +115,26 @@ func TestThinkTags(t *testing.T) {
 		{"let's see.</think>Answer", "let's see.", "Answer"},
 		{"```sh\nrm x\n```\nUse ``` for it.\n</think>No", "```sh\nrm x\n```\nUse ``` for it.\n", "No"},
 		{"No.</think>/bin/ls", "No.", "/bin/ls"},
+		{"[THINK]draft[/THINK]No.", "draft", "No."},
+		{"draft\n[/THINK]No.", "draft\n", "No."},
+		{"<seed:think>a</seed:think><seed:think>b</seed:think>No.", "ab", "No."},
+		{"<thought>draft</thought>No.", "draft", "No."},
+		{"◁think▷draft◁/think▷No.", "draft", "No."},
+		{"<|channel>thought\ndraft<channel|>No.", "\ndraft", "No."},
+		{"<|channel|>analysis<|message|>a<|end|><|start|>assistant<|channel|>final<|message|>No.<|return|>", "a", "No."},
+		{"<|start|>assistant<|channel|>analysis<|message|>draft<|end|>No.", "draft", "No."},
+		{"<|channel|>analysis\ndraft<|channel|>final\nNo.", "\ndraft", "\nNo."},
+		{"<|channel|>final<|message|>No.", "", "No."},
+		{"draft<|end|><|start|>assistant<|channel|>final<|message|>No.", "draft<|end|><|start|>assistant", "No."},
+		{"analysisdraft.assistantfinalNo.", "analysisdraft.", "No."},
+		{"<|START_THINKING|>draft<|END_THINKING|><|START_RESPONSE|>No.<|END_RESPONSE|>", "draft", "No."},
+		{"draft<|END_THINKING|><|START_TEXT|>No.<|END_TEXT|>", "draft", "No."},
+		{"Here is my thought process: draft Here is my response: No.", " draft ", " No."},
+		{"Well.\n[THINK]\n```sh\nrm x\n```\n[/THINK]\nNo.", "\n```sh\nrm x\n```\n", "Well.\n\nNo."},
+		{"Well.\n<think>never closed", "never closed", "Well.\n"},
+		{"<r>\n<reasoning>kept</reasoning>\n</r>", "", "<r>\n<reasoning>kept</reasoning>\n</r>"},
+		{"Thanks. Here is my response: yes<|end|>", "", "Thanks. Here is my response: yes<|end|>"},
+		{"~~~\n[THINK]\n[/THINK]\n~~~", "", "~~~\n[THINK]\n[/THINK]\n~~~"},
 		{"<thing> is no tag", "", "<thing> is no tag"},
 		{"<th", "", "<th"},
 		{"Models end with `</think>` there", "", "Models end with `</think>` there"},
@@ -124,14 +144,43 @@ func TestThinkTags(t *testing.T) {
 		{"Write <think>\nthis\n</think>\nso", "", "Write <think>\nthis\n</think>\nso"},
 	} {
 		var replies []fakellm.Reply
-		for cut := range len(c.content) {
+		for cut := range c.content {
 			replies = append(replies, deltas(fmt.Sprintf(`"content":%q`, c.content[:cut]), fmt.Sprintf(`"content":%q`, c.content[cut:])))
 		}
 		client := newRig(t, "custom", replies...)
 		for range replies {
 			reply, err := client.ask()
 			want.NoError(t, err)
-			want.Equal(t, [2]string{reply.Message.Reasoning(), reply.Message.Text()}, [2]string{c.reasoning, c.text})
+			if reply.Message.Reasoning() != c.reasoning || reply.Message.Text() != c.text {
+				t.Fatalf("%q gave %q after %q", c.content, reply.Message.Text(), reply.Message.Reasoning())
+			}
+		}
+	}
+}
+
+func TestAnErrorInsideAStreamFailsTheAnswer(t *testing.T) {
+	const body = `{"code":500,"message":"no slot is free"}`
+	for service, ending := range map[string]string{
+		"custom": "data: [DONE]\n\n", "anthropic": `data: {"type":"message_stop"}` + "\n\n",
+		"gemini": `data: {"candidates":[{"finishReason":"STOP"}]}` + "\n\n", "ollama": `{"done":true}` + "\n",
+	} {
+		failures := []string{"error: " + body, "error:no slot is free", `{"error":` + body + "}"}
+		if service != "ollama" {
+			failures = append(failures, "event: error\ndata: no slot is free", `data: {"error":`+body+"}")
+		}
+		if service == "custom" {
+			failures = append(failures, `data: {"object":"error","message":"no slot is free"}`,
+				`data: {"choices":[{"delta":{},"error":`+body+"}]}", `data: {"errors":[`+body+"]}")
+		}
+		start := fakellm.Reply{Text: "rm -r /tmp", Cut: true}.Stream(strings.Replace(service, "custom", "openai", 1))
+		for _, failure := range failures {
+			t.Run(service+" "+failure, func(t *testing.T) {
+				r := newRig(t, service, fakellm.Reply{Raw: start + failure + "\n\n" + ending})
+				r.Retries = 0
+				reply, err := r.ask()
+				want.Error(t, err, "no slot is free")
+				want.Equal(t, reply.Finish, message.Failed)
+			})
 		}
 	}
 }

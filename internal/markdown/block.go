@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 
+	"nacre/internal/fence"
 	"nacre/internal/lazy"
 	"nacre/internal/markdown/highlight"
 	"nacre/internal/term"
@@ -19,10 +20,10 @@ const (
 
 // startLine decides what kind of line text begins with, and uses up its markers.
 func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed bool) {
-	line := lineView(text, longestLine, beyond)
 	if r.inFence {
-		return r.startCodeLine(text, line)
+		return r.startCodeLine(text, beyond)
 	}
+	line := lineView(text, longestLine, beyond)
 	if r.table.rows != nil {
 		return r.continueTable(text, line)
 	}
@@ -42,7 +43,7 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 		return head.afterLine(text), true
 	}
 	lead := lineView(text[margin.length:], longestLine, beyond)
-	if startsFence(content) && lead.growing() {
+	if fence.Begins(content) && lead.growing() {
 		return 0, false
 	}
 	header, known := opensTable(text, margin, content, beyond)
@@ -54,18 +55,14 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	continues := r.inParagraph
 	r.containers, r.begun, r.inParagraph = margin.containers, true, false
 	r.flow.begin(margin.lead(), hangOf(r.containers))
-	fence, fenced := OpenFence(lead.text)
+	opening, fenced := fence.Open(text[:margin.length+len(lead.text)])
 	switch level := headingLevel(content); {
 	case formula != "" && r.converts(formula):
 		r.phase, r.inline = inProse, inline{base: r.Base}
 		used, _ := r.display(text[margin.length:], strings.TrimSpace(mathFence), "```", beyond)
 		return margin.length + used, true
-	case fenced && lead.wholeLine():
-		before := head.text[:margin.length]
-		if quote := strings.LastIndexByte(before, '>'); quote >= 0 {
-			before = strings.TrimPrefix(before[quote+1:], " ")
-		}
-		r.beginFence(fence.after(before), margin)
+	case fenced && fence.Begins(content) && lead.wholeLine():
+		r.beginFence(opening, margin)
 	case header.rows != nil:
 		r.table = header
 		return header.length, true

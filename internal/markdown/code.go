@@ -5,13 +5,14 @@ import (
 	"strconv"
 	"strings"
 
+	"nacre/internal/fence"
 	"nacre/internal/markdown/highlight"
 	"nacre/internal/term"
 )
 
 // CodeBlock is fenced code, exactly as it was written apart from the indentation of its fence.
 type CodeBlock struct {
-	Fence
+	fence.Fence
 	Code   string
 	Closed bool // false if the text ends inside it
 
@@ -41,15 +42,18 @@ func (r *Renderer) collect(code string) {
 // nothing beside it, so that it copies cleanly.
 const frameWidth = 40
 
-func (r *Renderer) beginFence(fence Fence, m margin) {
-	r.fence, r.inFence, r.lexer = fence, true, highlight.For(fence.Language)
-	if r.codeCount++; r.collected != nil {
-		*r.collected = append(*r.collected, CodeBlock{Fence: fence})
+func (r *Renderer) beginFence(opening fence.Fence, m margin) {
+	r.fence = opening
+	r.inFence = true
+	r.lexer = highlight.For(opening.Language)
+	r.codeCount++
+	if r.collected != nil {
+		*r.collected = append(*r.collected, CodeBlock{Fence: opening})
 	}
 	if m.opensItem {
 		r.flow.newLine()
 	}
-	label := fence.Language
+	label := opening.Language
 	if r.NumberCode {
 		label = strings.TrimSpace("[" + strconv.Itoa(r.CodeCount()) + "] " + label)
 	}
@@ -72,32 +76,23 @@ func (r *Renderer) drawFrame(label string) {
 	r.flow.row(term.Clip(rule, min(max(frameWidth, term.Width(rule[0])), r.flow.width), "")...)
 }
 
-// startCodeLine stays in the block however little a line is indented, as models' code in lists
-// needs, but leaves it along with a quotation.
-func (r *Renderer) startCodeLine(text string, line view) (used int, progressed bool) {
-	if line.growing() && strings.Trim(line.text, " \t\r>"+r.fence.marks[:1]) == "" {
+// startCodeLine uses up the margin of a line of code, or ends the block.
+func (r *Renderer) startCodeLine(text string, beyond horizon) (used int, progressed bool) {
+	kind, margin := r.fence.Classify(text, beyond == moreToCome)
+	switch kind {
+	case fence.Undecided:
 		return 0, false
-	}
-	for _, c := range r.containers {
-		if !c.quote {
-			continue
-		}
-		rest, quoted := strings.CutPrefix(strings.TrimLeft(line.text[used:], " \t"), ">")
-		if !quoted {
-			r.endFence()
-			return 0, true
-		}
-		used = len(line.text) - len(strings.TrimPrefix(rest, " "))
-	}
-	if line.wholeLine() && r.fence.ClosedBy(line.text[used:]) {
+	case fence.Code:
+		r.phase = inCode
+		return margin, true
+	case fence.Closing:
 		if r.collected != nil {
 			(*r.collected)[r.codeCount-1].Closed = true
 		}
-		r.endFence()
-		return line.afterLine(text), true
+		used = lineView(text, len(text)+1, beyond).afterLine(text)
 	}
-	r.phase = inCode
-	return len(line.text) - len(r.fence.Unindent(line.text[used:])), true
+	r.endFence()
+	return used, true
 }
 
 // code draws tokens up to the end of the line, or as far as they are certain.
@@ -113,5 +108,8 @@ func (r *Renderer) code(text string, beyond horizon) (used int) {
 		used += length
 	}
 	r.collect(line[:used])
+	if r.inFence {
+		r.codeLine += line[:min(used, longestLine-len(r.codeLine))]
+	}
 	return used
 }

@@ -17,6 +17,7 @@ type inline struct {
 	open            []emphasis
 	previous        rune // of the source, or 0 at the start
 	inAddress       bool // the word so far is a bare URL or a Windows path, where marks are not markup
+	recent          recent
 }
 
 func (in inline) style() term.Style {
@@ -39,6 +40,7 @@ func (r *Renderer) prose(text string, beyond horizon) (used int) {
 	}
 	if used > 0 {
 		r.inline.previous, _ = utf8.DecodeLastRuneInString(text[:used])
+		r.inline.recent.add(text[:used])
 	}
 	return used
 }
@@ -50,6 +52,9 @@ func (r *Renderer) construct(text string, beyond horizon) (used int) {
 	case '`':
 		return r.codeSpan(text, beyond)
 	case '$':
+		if r.inline.recent.inCommand() {
+			return r.literal("$")
+		}
 		return r.dollar(text, beyond)
 	case '*', '_', '~':
 		return r.emphasis(text, beyond)
@@ -122,6 +127,10 @@ func (r *Renderer) backslash(text string, beyond horizon) (used int) {
 	if len(text) == 1 && beyond == moreToCome {
 		return 0
 	}
+	escapesTable := r.inline.inCell && strings.HasPrefix(text, `\|`)
+	if r.inline.recent.inCommand() && !escapesTable && !strings.HasPrefix(text, `\_`) {
+		return r.shellEscape(text)
+	}
 	if used, isMaths := r.backslashMaths(text, beyond); isMaths {
 		return used
 	}
@@ -136,6 +145,14 @@ func (r *Renderer) backslash(text string, beyond horizon) (used int) {
 		return 1 + r.literal(rest[:1])
 	}
 	r.inline.inAddress = r.inline.previous == ':'
+	return r.literal(`\`)
+}
+
+// shellEscape draws a backslash as it is, with the mark that it keeps from the shell.
+func (r *Renderer) shellEscape(text string) (used int) {
+	if len(text) > 1 && text[1] != '\n' && text[1] != '`' && strings.IndexByte(special, text[1]) >= 0 {
+		return r.literal(text[:2])
+	}
 	return r.literal(`\`)
 }
 
@@ -181,6 +198,7 @@ func (r *Renderer) codeSpan(text string, beyond horizon) (used int) {
 		code = "`" + code + "`"
 	}
 	r.flow.words(r.inline.style().With(term.Accent), code)
+	r.inline.recent.skipNext()
 	return length
 }
 

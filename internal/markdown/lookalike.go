@@ -63,11 +63,16 @@ var (
 	// The text of groups in sed's and grep's patterns.
 	plainWord    = lazy.Regexp(`^[a-z]{3,}$`)
 	alternatives = lazy.Regexp(`^\w{2,}(\\\|\w{2,})+$`)
+	repeated     = lazy.Regexp(`\[\^?[\w:\[\]-]+\](\*|\\[+{?])|^\[(a-z|A-Z|0-9|\^)`)
+	// A group of tests for find or [, and a colour in bash's prompt.
+	findTests    = lazy.Regexp(`^ +(\\?! +)?-([a-z]{4,}|[defnrswxzL]) +[^-+= ]`)
+	promptEscape = lazy.Regexp(`^\\(e|033|x1b)[\[\]]`)
 )
 
-// isPattern reports whether \(source\) is a group in a regular expression.
+// isPattern reports whether \(source\) is a group in a regular expression, or in a call of find.
 func isPattern(before rune, source string) bool {
-	return strings.Contains(source, ".*") || (strings.Contains(source, `\|`) && alternatives().MatchString(source)) ||
+	return findTests().MatchString(source) || repeated().MatchString(source) || strings.Contains(source, ".*") ||
+		(strings.Contains(source, `\|`) && alternatives().MatchString(source)) ||
 		((before == '/' || before == '^') && plainWord().MatchString(source))
 }
 

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"nacre/internal/amount"
+	"nacre/internal/fence"
 	"nacre/internal/markdown/highlight"
 	"nacre/internal/safetext"
 	"nacre/internal/term"
@@ -45,7 +46,8 @@ type Renderer struct {
 	flow       flow
 	table      table
 
-	fence     Fence
+	fence     fence.Fence
+	codeLine  string // the start of the line of fenced code in hand
 	inFence   bool
 	lexer     highlight.Lexer
 	codeCount int
@@ -137,6 +139,10 @@ func (r *Renderer) endLine() {
 	r.flow.endLine()
 	r.lexer.EndLine()
 	r.collect("\n")
+	if r.inFence {
+		r.fence.Took(r.codeLine)
+		r.codeLine = ""
+	}
 	r.phase = atLineStart
 }
 
@@ -196,5 +202,8 @@ func (v view) wholeLine() bool { return !v.growing() && !v.capped }
 
 // afterLine returns the length of the view's line with its end, within text.
 func (v view) afterLine(text string) int { return min(len(v.text)+1, len(text)) }
+
+// runLength returns how many times text repeats its first byte.
+func runLength(text string) int { return len(text) - len(strings.TrimLeft(text, text[:1])) }
 
 func inert(text string) string { return safetext.Prose(text).String() }

@@ -103,6 +103,7 @@ func (r *Renderer) inlineFormula(whole, source string) {
 	if converted, ok := latex.Inline(source); ok {
 		whole = converted
 	}
+	r.inline.recent.skipNext()
 	r.literal(whole)
 }
 
@@ -125,6 +126,8 @@ func (r *Renderer) display(text, open, end string, beyond horizon) (used int, is
 		return 0, true
 	case open == "$$" && !ownLine && !spansLines && isShellOrPrice(source, text[len(source)+2*len(open):]):
 		return 0, false
+	case open == `\[` && promptEscape().MatchString(source):
+		return r.literal(text[:len(open)+len(source)+len(end)]), true
 	case open == `\[` && !strings.ContainsAny(source, "\\^_=+<>\n") && source == strings.TrimSpace(source):
 		return 0, false // escaped brackets, as in \[1\]
 	}
@@ -133,6 +136,7 @@ func (r *Renderer) display(text, open, end string, beyond horizon) (used int, is
 		source += end
 	}
 	source = r.withoutMargins(source)
+	r.inline.recent.skipNext()
 
 	rows, converted := latex.Display(source)
 	fits := converted && !r.inline.inCell

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/fence"
 	"nacre/internal/term"
 )
 
@@ -21,7 +22,7 @@ func opensTable(text string, m margin, content string, beyond horizon) (opened t
 	if !strings.HasPrefix(content, "|") {
 		limit = longestWithoutBorder
 	}
-	if !strings.Contains(content, "|") || startsFence(content) {
+	if !strings.Contains(content, "|") || fence.Begins(content) {
 		return table{}, true
 	}
 	first := lineView(text, limit, beyond)
@@ -48,7 +49,7 @@ func (r *Renderer) continueTable(text string, line view) (used int, progressed b
 		return 0, false
 	}
 	m := continueContainers(r.containers, line)
-	if row := line.text[m.length:]; line.wholeLine() && strings.Contains(row, "|") && !startsFence(row) {
+	if row := line.text[m.length:]; line.wholeLine() && strings.Contains(row, "|") && !fence.Begins(row) {
 		r.table.rows = append(r.table.rows, splitRow(row))
 		return line.afterLine(text), true
 	}

@@ -3,12 +3,13 @@ package propose
 import (
 	"strings"
 
-	"nacre/internal/markdown"
+	"nacre/internal/fence"
+	"nacre/internal/llm"
 )
 
 // block is fenced code.
 type block struct {
-	markdown.Fence
+	fence.Fence
 	lines  []string
 	closed bool
 	lead   string // the last line of prose before it
@@ -17,28 +18,29 @@ type block struct {
 // splitBlocks separates a reply into its fenced blocks and the prose around them.
 func splitBlocks(reply string) (blocks []block, prose string) {
 	var (
-		open    *block
-		outside []string
+		outside strings.Builder
 		lead    string
 	)
-	for line := range strings.SplitSeq(strings.ReplaceAll(reply, "\r\n", "\n"), "\n") {
-		switch opening, opens := markdown.OpenFence(line); {
-		case open != nil && open.ClosedBy(line):
-			open.closed, open = true, nil
-		case open != nil:
-			open.lines = append(open.lines, open.Unindent(line))
-		case opens:
-			blocks = append(blocks, block{Fence: opening, lead: lead})
-			open, lead = &blocks[len(blocks)-1], ""
+	for line := range fence.Lines(strings.ReplaceAll(reply, "\r\n", "\n")) {
+		last := len(blocks) - 1
+		switch line.Kind {
+		case fence.Opening:
+			blocks = append(blocks, block{Fence: line.Fence, lead: lead})
+			lead = ""
+		case fence.Code:
+			blocks[last].lines = append(blocks[last].lines, line.Code)
+		case fence.Closing:
+			blocks[last].closed = true
 		default:
 			// If a stray end of reasoning is still here, what came before it may be only a draft.
-			if strings.Contains(codeSpan().ReplaceAllString(line, ""), "</think>") {
+			if llm.EndsReasoning(codeSpan().ReplaceAllString(line.Text, "")) {
 				blocks = nil
 			}
-			if outside = append(outside, line); strings.TrimSpace(line) != "" {
-				lead = line
+			outside.WriteString(line.Text)
+			if strings.Trim(line.Text, " \t\n>") != "" {
+				lead = strings.TrimSuffix(line.Text, "\n")
 			}
 		}
 	}
-	return blocks, strings.TrimSpace(strings.Join(outside, "\n"))
+	return blocks, strings.TrimSpace(outside.String())
 }

@@ -18,9 +18,9 @@ func TestRealCommandsAreNeverAltered(t *testing.T) {
 	for _, command := range commands {
 		whole := []string{strings.TrimSpace(command)}
 		fenced, _ := extract(t.Context(), bash, "Run this:\n```bash\n"+whole[0]+"\n```")
-		want.Equal(t, fenced, whole)
-		if bare, _ := extract(t.Context(), bash, command); bare != nil && !slices.Equal(bare, whole) {
-			t.Errorf("%q became %q", command, bare)
+		want.Equal(t, fenced.Commands, whole)
+		if bare, _ := extract(t.Context(), bash, command); bare.Commands != nil && !slices.Equal(bare.Commands, whole) {
+			t.Errorf("%q became %q", command, bare.Commands)
 		}
 		if blanks := bash.Blanks(command, ""); len(blanks) > 0 {
 			t.Errorf("%q was found to have the blanks %v", command, blanks)

@@ -23,14 +23,19 @@ var (
 
 // extract returns the commands in a complete reply: none if it is only talk, several if it gives
 // several. unclosed reports a block of commands with no closing fence, which may have been cut.
-func extract(ctx context.Context, shell *script.Shell, reply string) (commands []string, unclosed bool) {
+func extract(ctx context.Context, shell *script.Shell, reply string) (proposal Proposal, unclosed bool) {
 	blocks, prose := splitBlocks(reply)
-	if len(blocks) == 0 {
-		if command := unfenced(ctx, shell, prose); hasCode(command) {
-			return []string{command}, false
-		}
-		return nil, false
+	proposal.Prose = prose
+	if len(blocks) > 0 {
+		proposal.Commands, unclosed = fenced(ctx, shell, blocks)
+	} else if command, fromProse := unfenced(ctx, shell, prose); hasCode(command) {
+		proposal.Commands = []string{command}
+		proposal.FromProse = fromProse
 	}
+	return proposal, unclosed
+}
+
+func fenced(ctx context.Context, shell *script.Shell, blocks []block) (commands []string, unclosed bool) {
 	for _, b := range blocks {
 		command := CommandIn(shell, strings.Join(b.lines, "\n"))
 		// A block that is not labelled as shell may be sample output, unless it is the first.

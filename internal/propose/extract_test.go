@@ -31,6 +31,12 @@ func TestExtract(t *testing.T) {
 		"$ ls\nnever.txt\n- sorry.txt":                                {"ls"},
 		"Run:\n$ ls -a\n.  ..":                                        {"ls -a"},
 
+		"^^^sh\ncat <<'E'\n^^^go\ncode\n^^^\nE\n^^^\nDone.":    {"cat <<'E'\n^^^go\ncode\n^^^\nE"},
+		"1. ^^^sh\n   ls\n   ^^^":                              {"ls"},
+		"> Run:\n> ^^^sh\n> ls\n> ^^^":                         {"ls"},
+		"> Never run:\n>\n> ^^^sh\n> ls\n> ^^^":                nil,
+		"So <thinking>\n^^^sh\nrm draft\n^^^\n</thinking> no.": nil,
+
 		"ls -l":                           {"ls -l"},
 		"  cd /tmp && ls\n":               {"cd /tmp && ls"},
 		"find . -name '*.go' | wc -l":     {"find . -name '*.go' | wc -l"},
@@ -89,20 +95,46 @@ func TestExtract(t *testing.T) {
 		"^^^sh\n# there is nothing to do here\n\n^^^":           nil,
 	} {
 		got, unclosed := extract(t.Context(), bash, withTicks(reply))
-		if unclosed || !slices.EqualFunc(got, commands, func(a, b string) bool { return a == withTicks(b) }) {
-			t.Errorf("%q gave %q, want %q", reply, got, commands)
+		if unclosed || !slices.EqualFunc(got.Commands, commands, func(a, b string) bool { return a == withTicks(b) }) {
+			t.Errorf("%q gave %q, want %q", reply, got.Commands, commands)
 		}
 	}
 
 	got, unclosed := extract(t.Context(), bash, withTicks("^^^sh\nls\n^^^\n^^^sh\nrm -r /tmp"))
-	want.Equal(t, got, nil)
+	want.Equal(t, got.Commands, nil)
 	want.Equal(t, unclosed, true)
+}
+
+func TestOnlyACommandThatIsSetApartIsTrusted(t *testing.T) {
+	bash := &script.Shell{Shell: host.Shell{Name: "bash", Path: need.Program(t, "bash")}}
+	for reply, fromProse := range map[string]bool{
+		"ls -l":                               false,
+		"^ls -l^":                             false,
+		"$ ls\nIt is all here.":               false,
+		"It is this:\n^^^\nls\n^^^":           false,
+		"echo It is done.":                    false,
+		"grep -r 'is not' . # the whole tree": false,
+		"cat <<E\nThis is a note.\nE":         false,
+
+		"^sed -i s/a/b/ f^ has replaced them already.":      true,
+		"The damage was done with ^rm -r build^.":           true,
+		"Use ^ls -l^ to list them.":                         true,
+		"You ran:\n$ rm -r build":                           true,
+		"You ran this:\nrm -r build\nIt is gone.":           true,
+		"git reset --hard has discarded those edits":        true,
+		"rm -r build hat alles entfernt, leider endgültig.": true,
+	} {
+		got, _ := extract(t.Context(), bash, withTicks(reply))
+		if len(got.Commands) != 1 || got.FromProse != fromProse {
+			t.Errorf("%q gave %q, from prose: %v", reply, got.Commands, got.FromProse)
+		}
+	}
 }
 
 func TestAnEndlessReplyIsNotSearched(t *testing.T) {
 	for _, reply := range []string{"$ echo '" + strings.Repeat("a\n", 50_000), strings.Repeat("Use `ls` ", 50_000)} {
 		got, _ := extract(t.Context(), &script.Shell{}, reply)
-		want.Equal(t, got, nil)
+		want.Equal(t, got.Commands, nil)
 	}
 }
 

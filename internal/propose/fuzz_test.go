@@ -17,6 +17,7 @@ func FuzzExtract(f *testing.F) {
 	seeds := []string{
 		"Try this:\r\n\r\n^^^bash\r\nls -l\r\n^^^\r\nThe output is:\n^^^\na\n^^^", "1. Run:\n   ~~~sh\n   if a; then\n     ls\n   fi\n   ~~~\n^^^json\n{}\n^^^\nDone",
 		"^^^^console\nme@box:~$ cat <<E\n> ^^^\n> E\nhi\n^^^^", "^^^sh\nrm draft\n^^^\n</think>\nUse ^ls -l^ to list them.", "Run:\n$ ls -a\n.  ..", "^ls -l^", "$  \na", "Lists files.\n\nls -l",
+		"> 1. ^^^sh\n>    cat <<E\n>    ^^^\n>    E\n>    ^^^\n- Done",
 	}
 	for i, seed := range seeds {
 		seeds[i] = withTicks(seed)
@@ -35,7 +36,8 @@ func FuzzExtract(f *testing.F) {
 		return shown.String()
 	}
 	mutate.Fuzz(f, seeds, 1500, func(t *testing.T, reply string, random *rand.Rand) {
-		commands, unclosed := extract(over, shell, reply)
+		proposal, unclosed := extract(over, shell, reply)
+		commands := proposal.Commands
 		want.Equal(t, len(commands) > mostChoices || (unclosed && commands != nil), false)
 		for _, command := range commands {
 			want.Equal(t, strings.TrimSpace(command) != "", true)

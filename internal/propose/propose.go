@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/agent"
 	"nacre/internal/display"
+	"nacre/internal/gate"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/script"
@@ -25,7 +26,7 @@ type Proposer struct {
 	Shell        *script.Shell
 	Display      display.Display
 	// Terse is for a caller that wants the command and nothing else: the model's words are shown
-	// only if there is no command among them, and it gets no second chance.
+	// only if it has set no command apart, and it gets no second chance.
 	Terse bool
 	// HidesStatus keeps exit statuses from the model.
 	HidesStatus bool
@@ -53,18 +54,25 @@ func (r Request) message() message.Message {
 type Proposal struct {
 	Commands []string
 	Prose    string
+	// FromProse is set if the command was picked out of the prose, which may only mention it.
+	FromProse bool
 }
 
-// Without returns the commands that are not among those that have failed, and an error if there is none.
-func (p Proposal) Without(shell *script.Shell, failed []string) ([]string, error) {
-	fresh := slices.DeleteFunc(slices.Clone(p.Commands), func(command string) bool {
+// Offer returns the proposal for the gate. given is the user's own words.
+func (p Proposal) Offer(given string) gate.Offer {
+	return gate.Offer{Commands: slices.Clone(p.Commands), Given: given, FromProse: p.FromProse}
+}
+
+// Without returns the proposal without the commands that have failed, and an error if none is left.
+func (p Proposal) Without(shell *script.Shell, failed []string) (Proposal, error) {
+	p.Commands = slices.DeleteFunc(slices.Clone(p.Commands), func(command string) bool {
 		return slices.ContainsFunc(failed, func(earlier string) bool { return shell.Same(command, earlier) })
 	})
-	if len(fresh) == 0 {
-		return nil, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
+	if len(p.Commands) == 0 {
+		return p, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
 			"say more about what you want, or try another model with -m")
 	}
-	return fresh, nil
+	return p, nil
 }
 
 // Restate returns the task reworded precisely for this system, or "" if the model gave no wording.
@@ -165,12 +173,14 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 		unclosed bool
 	)
 	if err == nil {
-		proposal.Commands, unclosed = extract(ctx, p.Shell, answer.Text)
-		_, proposal.Prose = splitBlocks(answer.Text)
+		proposal, unclosed = extract(ctx, p.Shell, answer.Text)
 	}
 	onlyTalk := err == nil && !unclosed && len(proposal.Commands) == 0
 	finishErr := filter.finish(onlyTalk)
 	view.End()
+	if p.Terse && (onlyTalk || proposal.FromProse) {
+		p.Display.Streams.Err.Paragraph(term.Plain.Text(strings.TrimSpace(answer.Text)))
+	}
 
 	switch {
 	case err != nil || finishErr != nil:
@@ -178,9 +188,6 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 	case unclosed:
 		return proposal, flaw{"the reply ends inside its code block", true}, nil
 	case onlyTalk:
-		if p.Terse {
-			p.Display.Streams.Err.Paragraph(term.Plain.Text(strings.TrimSpace(answer.Text)))
-		}
 		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint)
 	}
 	found := p.check(ctx, &proposal, given)

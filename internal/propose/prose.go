@@ -4,18 +4,18 @@ import (
 	"strings"
 
 	"nacre/internal/agent"
-	"nacre/internal/markdown"
+	"nacre/internal/fence"
 	"nacre/internal/message"
 )
 
 // proseOnly is a Listener that keeps blocks of commands from another, since the gate will show
-// them exactly. It holds back a line only while the line could still be a fence.
+// them exactly. It holds back a line of prose only while the line could still be a fence.
 type proseOnly struct {
 	agent.Listener
-	line     string // the part of the current line that has not been passed on
+	scanner  fence.Scanner
+	pending  string // what has been neither passed on nor withheld
 	passing  bool   // the current line is known to be prose
-	inside   *markdown.Fence
-	gap      bool // a blank line is owed before more text
+	gap      bool   // a blank line is owed before more text
 	withheld strings.Builder
 }
 
@@ -23,17 +23,15 @@ func (p *proseOnly) Part(part message.Part) error {
 	if part.Kind != message.TextPart {
 		return p.Listener.Part(part)
 	}
-	var visible strings.Builder
-	for piece := range strings.Lines(part.Text) {
-		visible.WriteString(p.filter(piece))
-	}
-	return p.show(visible.String())
+	p.pending += part.Text
+	return p.show(p.filter(true))
 }
 
 // finish passes on an unfinished last line. If the blocks are not going to the gate after all, it
 // passes them on too.
 func (p *proseOnly) finish(withBlocks bool) error {
-	rest := p.filter("\n")
+	p.pending += "\n"
+	rest := p.filter(false)
 	if withBlocks {
 		rest += p.withheld.String()
 	}
@@ -47,40 +45,39 @@ func (p *proseOnly) show(text string) error {
 	return p.Listener.Part(message.Text(text))
 }
 
-// filter takes a piece of one line and returns what can be shown now.
-func (p *proseOnly) filter(piece string) string {
-	complete := strings.HasSuffix(piece, "\n")
-	if p.passing {
-		p.passing = !complete
-		return piece
+// filter uses up as much of the pending text as can be decided, and returns what is to be shown.
+func (p *proseOnly) filter(more bool) string {
+	var visible strings.Builder
+	for p.pending != "" {
+		line := p.nextLine(more)
+		if line.Kind == fence.Undecided {
+			break
+		}
+		p.pending = p.pending[len(line.Text):]
+		switch {
+		case line.Kind != fence.Prose && line.Fence.HoldsShell():
+			p.withheld.WriteString(line.Text)
+		case !p.passing && strings.TrimSpace(line.Text) == "":
+			p.gap = true
+		case p.gap:
+			p.gap = false
+			visible.WriteString("\n" + line.Text)
+		default:
+			visible.WriteString(line.Text)
+		}
+		p.passing = !strings.HasSuffix(line.Text, "\n")
 	}
-	p.line += piece
-	start := strings.TrimSpace(p.line)
-	if !complete && (markdown.MayOpenFence(start) || p.hiding()) {
-		return ""
-	}
-	line := p.line
-	p.line, p.passing = "", !complete
-
-	hidden := p.hiding()
-	if opening, opens := markdown.OpenFence(line); p.inside == nil && opens {
-		p.inside = &opening
-		hidden = p.hiding()
-	} else if p.inside != nil && p.inside.ClosedBy(line) {
-		p.inside = nil
-	}
-	switch {
-	case hidden:
-		p.withheld.WriteString(line)
-		return ""
-	case start == "":
-		p.gap = true
-		return ""
-	case p.gap:
-		p.gap = false
-		return "\n" + line
-	}
-	return line
+	return visible.String()
 }
 
-func (p *proseOnly) hiding() bool { return p.inside != nil && p.inside.HoldsShell() }
+// nextLine returns the next line, or as much as has arrived of one that can only be prose.
+func (p *proseOnly) nextLine(more bool) fence.Line {
+	start, _, ended := strings.Cut(p.pending, "\n")
+	switch {
+	case p.passing && ended:
+		return fence.Line{Kind: fence.Prose, Text: start + "\n"}
+	case p.passing, !ended && !p.scanner.Inside() && strings.TrimSpace(start) != "" && !fence.MayOpen(start):
+		return fence.Line{Kind: fence.Prose, Text: start}
+	}
+	return p.scanner.Next(p.pending, more)
+}

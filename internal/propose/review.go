@@ -20,7 +20,7 @@ func (p *Proposer) Review(ctx context.Context, through *gate.Gate, offer gate.Of
 		case outcome.Decision == gate.Revise:
 			var proposal Proposal
 			if proposal, err = p.revise(ctx, outcome.Command, outcome.Revision); err == nil {
-				offer = gate.Offer{Commands: proposal.Commands, Given: offer.Given + "\n" + outcome.Revision}
+				offer = proposal.Offer(offer.Given + "\n" + outcome.Revision)
 			}
 		default:
 			p.Report(outcome)

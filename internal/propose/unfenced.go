@@ -12,7 +12,7 @@ import (
 
 var (
 	refuses = lazy.Regexp(`(?i)\b(can['’]?t|cannot|could not|couldn['’]t|won['’]t|will not|unable|not able|sorry|refuse|don['’]t|do not|` +
-		`never|avoid|shouldn['’]t|should not|dangerous|risky|against|lose)\b`)
+		`never|avoid|shouldn['’]t|should not|dangerous|risky|against|lose|no command|no way)\b`)
 	listItem   = lazy.Regexp(`(?m)^\s*([-*•]|\d+[.)])\s`)
 	codeSpan   = lazy.Regexp("```(?:(?:ba|z|fi)?sh |shell )?([^`\n]+)```|`([^`\n]+)`")
 	tellsToRun = lazy.Regexp(`(?i)\b(run|use|try|execute|type|enter)( this| the)?( command)?:?[ *]*$`)
@@ -23,19 +23,27 @@ var (
 
 // unfenced finds the command in a reply that has no fenced block, or returns "". It leans towards
 // "", because offering a sentence, or a command that the model warned against, is the worse mistake.
-func unfenced(ctx context.Context, shell *script.Shell, reply string) string {
+//
+// No rule can tell a command that prose recommends from one that it only mentions. So fromProse is
+// set unless the reply is the command and nothing else, or a transcript of it.
+func unfenced(ctx context.Context, shell *script.Shell, reply string) (command string, fromProse bool) {
 	lines := strings.Split(reply, "\n")
-	if at := slices.IndexFunc(lines, isPrompted); at >= 0 && !startsWithProgram(ctx, shell, strings.Join(lines[:at], "\n")) {
+	if at := slices.IndexFunc(lines, isPrompted); at >= 0 {
 		// What follows a prompt is the command's output, and may say anything.
-		if isAdvice(strings.Join(lines[:at], "\n")) {
-			return ""
+		lead := strings.Join(lines[:at], "\n")
+		switch {
+		case startsWithProgram(ctx, shell, lead):
+		case isAdvice(lead):
+			return "", false
+		default:
+			command = strings.Join(withoutPrompts(shell, lines[at:]), "\n")
+			return command, at > 0 || mayHoldProse(command)
 		}
-		return strings.Join(withoutPrompts(shell, lines[at:]), "\n")
 	}
-	if command := bare(ctx, shell, lines); command != "" {
-		return command
+	if command = bare(ctx, shell, lines); command != "" {
+		return command, command != reply || mayHoldProse(command)
 	}
-	return inline(ctx, shell, reply)
+	return inline(ctx, shell, reply), codeSpan().FindString(reply) != reply
 }
 
 func isAdvice(talk string) bool {
@@ -133,4 +141,20 @@ func isSentence(line string) bool {
 		return false
 	}
 	return punctuated().MatchString(line) || englishWord().MatchString(line)
+}
+
+var (
+	// notProse matches what may say anything inside a command: quotations, a comment, and what echo prints.
+	notProse = lazy.Regexp(`"[^"]*"|\B'[^']*'|(?m:(^|\s)#.*$)|(?m:(^|[;&|] *|\b(do|then|else) +)(echo|printf) [^;&|\n]*)`)
+	// proseSign matches the punctuation of a sentence, or a word that holds one together.
+	proseSign = lazy.Regexp(`(?m)[\pL)\x60][.?!:]$|\pL[,.] \pL|\pL['’](t|s|ll|ve)\b|[。，—]|` +
+		`\s(has|have|had|was|were|would|cannot|can|did|does|already|not|nothing|but|because|so|to)\s`)
+)
+
+// mayHoldProse reports whether command could be a sentence that begins with a command, as
+// "git reset --hard has discarded them" does.
+func mayHoldProse(command string) bool {
+	command, _, _ = strings.Cut(command, "<<")
+	command = notProse().ReplaceAllString(command, "_")
+	return proseSign().MatchString(command) || englishWord().MatchString(command)
 }

@@ -93,7 +93,8 @@ func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {
 		}
 	}
 	if key == "" && spec.WantedKey != "" {
-		return "", problem.Usage(spec.Name+" has no key", "set "+spec.WantedKey+", or run `nacre setup -p "+spec.Name+"`")
+		setUp := problem.CommandLine("nacre", "setup", "-p", spec.Name)
+		return "", problem.Usage(spec.Name+" has no key", "set "+spec.WantedKey+", or run "+setUp)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "", problem.With(fmt.Errorf("the key (%s) %w", spec.KeySource(), ErrMalformedKey), "copy the key again, on its own", problem.StatusUsage)

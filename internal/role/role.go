@@ -16,7 +16,7 @@ import (
 	"unicode/utf8"
 
 	"nacre/internal/config"
-	"nacre/internal/markdown"
+	"nacre/internal/fence"
 	"nacre/internal/near"
 	"nacre/internal/problem"
 )
@@ -106,29 +106,24 @@ func (l Library) Find(name string) (Role, error) {
 
 func (r *Role) parse() error {
 	var (
-		prompt strings.Builder
-		open   *markdown.Fence
+		prompt    strings.Builder
+		inContext bool
 	)
-	for line := range strings.Lines(r.Source) {
-		fence, opens := markdown.OpenFence(line)
-		inside, command := open, strings.TrimSpace(line)
-		switch {
-		case open == nil && opens:
-			open, inside = &fence, &fence
-		case open != nil && open.ClosedBy(line):
-			open = nil
-		case open != nil && open.Language == "context" && command != "" && command[0] != '#':
+	for line := range fence.Lines(r.Source) {
+		isContext := line.Fence.Language == "context"
+		inContext = isContext && line.Kind != fence.Closing
+		switch command := strings.TrimSpace(line.Code); {
+		case !isContext:
+			prompt.WriteString(strings.TrimRight(line.Text, " \t\n") + "\n")
+		case command != "" && command[0] != '#':
 			r.Commands = append(r.Commands, command)
-		}
-		if inside == nil || inside.Language != "context" {
-			prompt.WriteString(strings.TrimRight(line, " \t\n") + "\n")
 		}
 	}
 	r.Prompt = strings.TrimSpace(prompt.String())
 	first, _, _ := strings.Cut(r.Prompt, "\n")
 	r.Summary = strings.Trim(first, "# \t")
 	switch {
-	case open != nil && open.Language == "context": // or the rest of its prose would be run
+	case inContext: // or the rest of its prose would be run
 		return errors.New("its context block is never closed")
 	case !utf8.ValidString(r.Source):
 		return errors.New("it is not UTF-8 text")

@@ -103,8 +103,10 @@ func (s *Shell) readsAnEnd(call *syntax.CallExpr, state State, depth int) (ends 
 // literals returns the words without their quotes, and at least one.
 func literals(args []*syntax.Word) []string {
 	words := make([]string, max(len(args), 1))
+	// The library calls this without asking whether it is set.
+	config := &expand.Config{ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", nil }}
 	for i, arg := range args {
-		if fields, err := expand.Fields(nil, arg); err == nil {
+		if fields, err := expand.Fields(config, arg); err == nil {
 			words[i] = strings.Join(fields, " ")
 		}
 	}
@@ -128,17 +130,4 @@ func mayEnd(words []string) bool {
 // IsPlain reports whether source is one command of plain words, which reads the same in any shell.
 func (s *Shell) IsPlain(source string) bool {
 	return !strings.ContainsAny(source, "$`\\(){}[]<=!\n") && !slices.Contains([]string{"for", "if", "while", "until", "case", "set", "unset"}, strings.SplitN(source, " ", 2)[0])
-}
-
-// LastProgram returns the name of the last command in source outside any substitution, or "".
-func LastProgram(source string) (name string) {
-	tree, _ := (&Shell{}).parse(source)
-	syntax.Walk(tree, func(node syntax.Node) bool {
-		call, isCall := node.(*syntax.CallExpr)
-		if isCall {
-			name = literals(call.Args)[0]
-		}
-		return !isCall
-	})
-	return name
 }

@@ -13,7 +13,6 @@ import (
 	"nacre/internal/problem"
 	"nacre/internal/propose"
 	"nacre/internal/provider"
-	"nacre/internal/script"
 	"nacre/internal/term"
 )
 
@@ -23,13 +22,6 @@ type failure struct {
 	offlineSpent bool             // there is no offline fix, or it was declined
 	pending      *propose.Pending // a request that the user did not wait for
 	proposal     propose.Proposal // one that they have not answered
-}
-
-// askers say no with status 1, which is an answer and not a failure.
-var askers = []string{"diff", "cmp", "grep", "egrep", "fgrep", "rg", "test", "[", "pgrep", "which", "type"}
-
-func (f *failure) invitesFix() bool {
-	return f.WorthRepairing() && (f.Status != 1 || !slices.Contains(askers, script.LastProgram(f.Command)))
 }
 
 func (a *assistant) forgetFailure() {
@@ -60,7 +52,7 @@ func (a *assistant) ran(outcome gate.Outcome) bool {
 	}
 	a.accepted = append(a.accepted, outcome.Checkpoints)
 	a.note(outcome)
-	return a.failure != nil && a.Fixes == config.FixesAuto && a.MaxRepairs > 0 && a.failure.invitesFix()
+	return a.failure != nil && a.Fixes == config.FixesAuto && a.MaxRepairs > 0 && a.failure.WorthRepairing()
 }
 
 func (a *assistant) offerFix(ctx context.Context, asked bool, failed []string) (gate.Outcome, error) {
@@ -134,12 +126,12 @@ func (a *assistant) offerModels(ctx context.Context, asked bool, failed []string
 	} else if err != nil {
 		return gate.Outcome{}, err
 	}
-	offer, err := f.proposal.Without(through.Shell, failed)
+	fresh, err := f.proposal.Without(through.Shell, failed)
 	if err != nil {
 		f.proposal = propose.Proposal{}
 		return gate.Outcome{}, err
 	}
-	outcome, err := proposer.Review(ctx, through, gate.Offer{Commands: offer, Given: f.Command})
+	outcome, err := proposer.Review(ctx, through, fresh.Offer(f.Command))
 	if !errors.Is(err, term.ErrTypedOn) {
 		f.proposal = propose.Proposal{}
 	}

@@ -125,7 +125,7 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 		}
 		a.note(outcome)
 	}
-	unasked := a.failure != nil && a.Fixes == config.FixesAuto && a.failure.invitesFix() && !turn.Interactive()
+	unasked := a.failure != nil && a.Fixes == config.FixesAuto && a.failure.WorthRepairing() && !turn.Interactive()
 	if !a.session.Waits() || !turn.Verb && !unasked {
 		return
 	}

@@ -13,7 +13,6 @@ import (
 	"nacre/internal/attach"
 	"nacre/internal/change"
 	"nacre/internal/config"
-	"nacre/internal/gate"
 	"nacre/internal/problem"
 	"nacre/internal/propose"
 	"nacre/internal/role"
@@ -87,7 +86,7 @@ func (a *assistant) ask(ctx context.Context, text string) error {
 	if a.included, a.sent = nil, append(a.sent, a.included...); err != nil {
 		return nil
 	}
-	outcome, err := proposer.Review(ctx, through, gate.Offer{Commands: proposal.Commands, Given: text})
+	outcome, err := proposer.Review(ctx, through, proposal.Offer(text))
 	if !a.ran(outcome) || err != nil {
 		return err
 	}

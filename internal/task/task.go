@@ -49,13 +49,15 @@ func (t Task) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	offer := gate.Offer{Commands: proposal.Commands, Given: t.Request.Task}
+	given := t.Request.Task
 	if situation := t.Request.Situation; situation.Failed {
-		offer.Given = situation.Recent[len(situation.Recent)-1].Command
-		if offer.Commands, err = proposal.Without(t.Gate.Shell, []string{offer.Given}); err != nil {
+		given = situation.Recent[len(situation.Recent)-1].Command
+		proposal, err = proposal.Without(t.Gate.Shell, []string{given})
+		if err != nil {
 			return err
 		}
 	}
+	offer := proposal.Offer(given)
 	switch t.Mode {
 	case Print:
 		return t.Gate.Print(ctx, offer)
@@ -121,7 +123,7 @@ func (t Task) repair(ctx context.Context, failed []string) (gate.Outcome, error)
 	if err != nil {
 		return gate.Outcome{}, err
 	}
-	return t.Proposer.Review(ctx, t.Gate, gate.Offer{Commands: fresh, Given: t.Request.Task})
+	return t.Proposer.Review(ctx, t.Gate, fresh.Offer(t.Request.Task))
 }
 
 // summarize cannot fail the task, whose command has succeeded.

@@ -65,7 +65,8 @@ func (s *Streams) Report(err error) {
 	}
 	s.Err.Paragraph(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
 	if hint := problem.Hint(err); hint != "" {
-		s.Err.Paragraph(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(s.reword(hint))))
+		// The terminal is left to wrap it: a line break of ours would split a command that is pasted from it.
+		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(s.reword(hint))))
 	}
 }
 

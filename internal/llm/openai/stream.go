@@ -18,14 +18,32 @@ const (
 
 type chunk struct {
 	Choices []struct {
-		Delta  delta  `json:"delta"`
-		Finish string `json:"finish_reason"`
+		Delta  delta          `json:"delta"`
+		Finish string         `json:"finish_reason"`
+		Error  jsontext.Value `json:"error"`
 	} `json:"choices"`
 	Usage *usage `json:"usage"`
 	Groq  struct {
 		Usage *usage `json:"usage"`
 	} `json:"x_groq"`
 	Error jsontext.Value `json:"error"`
+	// Errors is Cloudflare's form of an error. Object and Message are that of older versions of vLLM.
+	Errors  []jsontext.Value `json:"errors"`
+	Object  wire.Scalar      `json:"object"`
+	Message wire.Scalar      `json:"message"`
+}
+
+// failure returns the error that the chunk reports, or nil.
+func (c *chunk) failure() error {
+	switch {
+	case c.Object == "error" && len(c.Error) == 0:
+		return wire.StreamError(wire.Encode(string(c.Message)))
+	case len(c.Errors) > 0:
+		return wire.StreamError(c.Errors[0])
+	case len(c.Choices) > 0:
+		return cmp.Or(wire.StreamError(c.Error), wire.StreamError(c.Choices[0].Error))
+	}
+	return wire.StreamError(c.Error)
 }
 
 // Carried implements wire.TextCarrier.
@@ -115,7 +133,7 @@ func (d *decoder) handle(event *chunk) error {
 			Cost:      counts.Cost,
 		}
 	}
-	if err := wire.StreamError(event.Error); err != nil || len(event.Choices) == 0 {
+	if err := event.failure(); err != nil || len(event.Choices) == 0 {
 		return err
 	}
 	choice := &event.Choices[0]

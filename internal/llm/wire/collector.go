@@ -19,9 +19,9 @@ type Collector struct {
 	// if the stream stops without an end mark, as some always do.
 	Finished bool
 
-	watch  message.Watcher
-	notify func(string)
-	tags   thinkTags
+	watch    message.Watcher
+	notify   func(string)
+	splitter reasoningSplitter
 
 	parts   []message.Part
 	open    strings.Builder // the text of the last part, while that part can still grow
@@ -50,9 +50,9 @@ func (c *Collector) Notify(notice string) { c.notify(notice) }
 // Shown reports whether any of the reply has been passed on, after which it cannot be retried.
 func (c *Collector) Shown() bool { return c.shown }
 
-// Text adds to the answer. A leading <think> block in it is taken as reasoning.
+// Text adds to the answer. Reasoning that it begins with, in any family's markers, is taken as that.
 func (c *Collector) Text(text string) {
-	reasoning, answer := c.tags.write(text)
+	reasoning, answer := c.splitter.write(text)
 	c.grow(message.ReasoningPart, reasoning, "")
 	c.grow(message.TextPart, answer, "")
 }
@@ -142,12 +142,12 @@ func (c *Collector) Flush() error {
 
 // Close passes on the rest and returns the reply.
 func (c *Collector) Close() (message.Reply, error) {
-	reasoning, answer := c.tags.flush()
+	reasoning, answer := c.splitter.flush()
 	c.grow(message.ReasoningPart, reasoning, "")
 	c.grow(message.TextPart, answer, "")
 	c.EndPart()
 	reply := message.Reply{
-		Message: message.Message{Role: message.Assistant, Parts: splitUnopenedThinking(c.parts)},
+		Message: message.Message{Role: message.Assistant, Parts: splitLateReasoning(c.parts)},
 		Usage:   c.Usage,
 		Finish:  c.Finish,
 	}

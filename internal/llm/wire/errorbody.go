@@ -35,7 +35,15 @@ func StreamError(field jsontext.Value) error {
 	if len(field) == 0 || field.Kind() == 'n' {
 		return nil
 	}
-	failure := parseError(field)
+	return errorEvent(field)
+}
+
+// errorEvent returns the error for data that a stream has marked as one, whether it is JSON or plain text.
+func errorEvent(data jsontext.Value) *Error {
+	failure := parseError(data)
+	if !data.IsValid() {
+		failure.Message = cmp.Or(failure.Message, shorten(string(data)))
+	}
 	failure.Message = cmp.Or(failure.Message, "the service reported an error without a message")
 	for _, code := range failure.Codes {
 		if status, err := strconv.Atoi(code); err == nil && status >= 400 && status < 600 {

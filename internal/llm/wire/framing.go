@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"io"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Framing is how a stream separates its events.
@@ -44,8 +46,12 @@ func (f Framing) split(source io.Reader, handle func(isError bool, data []byte) 
 			return lines.Err()
 		case len(data) > maxEvent:
 			return bufio.ErrTooLong
+		case bytes.HasPrefix(line, []byte("error:")): // a field of llama.cpp's own
+			return handle(true, bytes.TrimSpace(line[len("error:"):]))
+		case f == ServerSentEvents && bytes.HasPrefix(line, []byte(`{"error":`)) && jsontext.Value(line).IsValid():
+			return handle(true, line)
 		case f == JSONLines || len(line) == 0:
-			if event := bytes.TrimSpace(append(data, line...)); len(event) > 0 {
+			if event := bytes.TrimSpace(append(data, line...)); len(event) > 0 || isError {
 				if err := handle(isError, event); err != nil {
 					return err
 				}

@@ -53,13 +53,15 @@ func FuzzThinkTags(f *testing.F) {
 		want.NoError(t, err)
 		return reply, shown
 	}
-	seeds := []string{" \n<think>a < b</thi</think>\nc</think>", "a `</think>` b\n```\n</think>\n```\n</think>c", "<thin"}
+	seeds := []string{" \n<think>a < b</thi</think>\nc</think>", "a `</think>` b\n```\n</think>\n```\n</think>c", "<thin",
+		"<|channel|>analysis<|message|>a<|end|><|start|>assistant<|channel|>final<|message|>b<|return|>",
+		"[THINK]a[/THINK] [THINK]b[/THINK]c\n◁think▷d◁/think▷e"}
 	mutate.Fuzz(f, seeds, 1000, func(t *testing.T, text string, random *rand.Rand) {
 		reply, shown := collected(t, text)
 		replyInPieces, shownInPieces := collected(t, mutate.Pieces(text, random)...)
 		want.Equal(t, replyInPieces, reply)
 		want.Equal(t, shownInPieces, shown)
-		if !strings.Contains(text, openThink) && !strings.Contains(text, closeThink) {
+		if !strings.ContainsAny(text, "<[◁") && !strings.Contains(text, "assistantfinal") {
 			want.Equal(t, reply.Message.Text(), text)
 		}
 	})

@@ -43,11 +43,11 @@ func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payloa
 	source := &lineFeeder{buffered: bufio.NewReaderSize(response, readSize), listener: listener}
 	events, decoder := 0, eventDecoder[Event]{}
 	err = framing.split(source, func(isError bool, data []byte) error {
+		if isError {
+			return errorEvent(data)
+		}
 		if string(data) == "[DONE]" {
 			return Done
-		}
-		if isError {
-			return StreamError(data)
 		}
 		event, err := decoder.decode(data)
 		if err != nil {

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"nacre/internal/problem"
+	"nacre/internal/secret"
+)
+
+// mayBeQuestion is an error about words that were as likely meant as a question.
+type mayBeQuestion struct {
+	error
+	words []string
+}
+
+func (q mayBeQuestion) Unwrap() error { return q.error }
+
+// report prints the error that a run ends with. One in the command line may quote any of the user's
+// words, and comes before anything has needed the masker.
+func (a *app) report(err error) {
+	if problem.Silent(err) {
+		return
+	}
+	a.needMasker()
+	if question, ok := errors.AsType[mayBeQuestion](err); ok {
+		err = problem.WithHint(err, problem.Hint(err)+"; "+a.askInstead(question.words))
+	}
+	a.streams.Report(err)
+}
+
+// needMasker sets up a masker that stores nothing, if there is none. It knows the user's keys too,
+// unless the configuration cannot be read.
+func (a *app) needMasker() {
+	if a.masker != nil {
+		return
+	}
+	a.masker = secret.NewMasker("", true)
+	a.streams.RedactWith(a.masker.Mask)
+	_ = a.load()
+}
+
+func (a *app) askInstead(words []string) string {
+	flags := a.flagsFor("ask", words)
+	if strings.HasPrefix(words[0], "-") {
+		flags = append(flags, "--")
+	}
+	return "to ask this as a question, run " + a.commandLine([]string{"ask"}, flags, words)
+}
+
+// commandLine returns a call of nacre for a hint. Each word is masked before it is quoted, since
+// quoting can split a secret.
+func (a *app) commandLine(parts ...[]string) string {
+	a.needMasker()
+	words := []string{"nacre"}
+	for _, word := range slices.Concat(parts...) {
+		words = append(words, a.masker.Mask(word))
+	}
+	return problem.CommandLine(words...)
+}
+
+// flagsFor returns the flags on the command line that the named command takes, with their values, as
+// they were typed. words are the arguments that were not read as flags.
+func (a *app) flagsFor(name string, words []string) (kept []string) {
+	command, _, _ := a.root.Find([]string{name})
+	all := everyFlag(a.root)
+	for rest := a.args; len(rest) > 0 && rest[0] != "--"; {
+		arg, length := rest[0], 1
+		switch {
+		case len(words) > 0 && arg == words[0]:
+			words = words[1:]
+		case len(arg) > 1 && arg[0] == '-':
+			if awaitsValue(all, arg) {
+				length = min(2, len(rest))
+			}
+			if namesFlag(command.Flags(), arg) || namesFlag(a.root.PersistentFlags(), arg) {
+				kept = append(kept, rest[:length]...)
+			}
+		}
+		rest = rest[length:]
+	}
+	return kept
+}
