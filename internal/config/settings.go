@@ -106,7 +106,6 @@ func Defaults() Settings {
 		ShowReasoning: true,
 		ShowUsage:     true,
 		Markdown:      true,
-		SessionDays:   30,
 		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
 		Assist:        Assist{Fixes: FixesAuto, FixKey: "\x18f", WriteKey: "\x18w"},
 		Web: Web{

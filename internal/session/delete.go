@@ -1,13 +1,17 @@
 package session
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"nacre/internal/amount"
 	"nacre/internal/problem"
 	"nacre/internal/store"
 )
@@ -28,16 +32,39 @@ func (s Store) remove(id string) error {
 	return os.Remove(s.path(id))
 }
 
-// Expire removes the unnamed sessions that have outlived the Lifetime.
+// Expire removes the unnamed sessions that have outlived the Lifetime, and tells the user which.
 func (s Store) Expire() {
 	if s.Lifetime == 0 || s.Unsaved {
 		return
 	}
+	var deleted []string
 	for _, id := range s.IDs() {
-		if info, err := os.Stat(s.path(id)); err == nil && time.Since(info.ModTime()) > s.Lifetime && !IsName(id) {
-			_ = s.Delete(id) // there will be another chance
+		if !s.hasExpired(id) {
+			continue
+		}
+		listing, _ := s.describe(id, bufio.NewReader(nil)) // one that cannot be read has no title
+		if s.Delete(id) == nil {                           // otherwise there will be another chance
+			deleted = append(deleted, fmt.Sprintf("%s (%.40s)", id, cmp.Or(listing.Title, "untitled")))
 		}
 	}
+	if len(deleted) > 0 {
+		s.Warn(expiryNotice(deleted, s.Lifetime))
+	}
+}
+
+func (s Store) hasExpired(id string) bool {
+	info, err := os.Stat(s.path(id))
+	return err == nil && !IsName(id) && time.Since(info.ModTime()) > s.Lifetime
+}
+
+func expiryNotice(deleted []string, lifetime time.Duration) string {
+	const mostNamed = 5
+	named := strings.Join(deleted[:min(len(deleted), mostNamed)], ", ")
+	if len(deleted) > mostNamed {
+		named += fmt.Sprintf(" and %d more", len(deleted)-mostNamed)
+	}
+	return fmt.Sprintf("deleted %s that expired after %s unused (session_days in the config): %s",
+		amount.Of(len(deleted), "session"), amount.Of(int(lifetime/(24*time.Hour)), "day"), named)
 }
 
 // expireDaily spares most runs a look at every session.

@@ -99,7 +99,7 @@ func (w *Writer) Name(name string) error {
 	}
 	w.letGo()
 	if old != "" && !IsName(old) {
-		_ = w.store.remove(old) // it will expire
+		_ = w.store.remove(old) // at worst, the conversation is listed twice
 	}
 	w.id, w.backlog, w.unsaved = name, nil, false
 	w.begin(nil)

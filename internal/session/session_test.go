@@ -83,6 +83,7 @@ func TestAConversationInUseIsCopied(t *testing.T) {
 	first := s.New(Ask)
 	defer first.Close()
 	say(first, "one")
+	reply(first, "done", message.Stop)
 	second, _, err := s.Continue()
 	want.NoError(t, err)
 	say(first, "mine")
@@ -95,7 +96,7 @@ func TestAConversationInUseIsCopied(t *testing.T) {
 	third, conversation, err := s.Continue()
 	want.NoError(t, err)
 	third.Close()
-	want.Equal(t, texts(conversation), []string{"user: one", "user: two"})
+	want.Equal(t, texts(conversation), []string{"user: one", "assistant: done", "user: two"})
 	want.Contains(t, *warnings, "a copy")
 }
 

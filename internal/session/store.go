@@ -45,13 +45,18 @@ func (s Store) Continue() (*Writer, Conversation, error) {
 }
 
 // Open returns a conversation and a Writer that adds to it. If another process is still adding to
-// it, the Writer starts a copy instead, so that the two do not interleave.
+// it, the Writer starts a copy instead, so that the two do not interleave. The copy leaves out a
+// question that the other process is still having answered.
 func (s Store) Open(id string) (*Writer, Conversation, error) {
 	writer := s.New(Chat)
-	if !s.Unsaved {
+	var busy bool
+	if s.Unsaved {
+		busy = s.inUse(id)
+	} else {
 		writer.release = s.claim(id)
+		busy = writer.release == nil
 	}
-	data, conversation, err := s.read(id)
+	data, conversation, err := s.read(id, busy)
 	if err != nil {
 		writer.Close()
 		return nil, Conversation{}, err
@@ -76,14 +81,17 @@ func (s Store) Open(id string) (*Writer, Conversation, error) {
 
 // Read returns a conversation without continuing it.
 func (s Store) Read(id string) (Conversation, error) {
-	_, conversation, err := s.read(id)
+	_, conversation, err := s.read(id, false)
 	return conversation, err
 }
 
-func (s Store) read(id string) ([]byte, Conversation, error) {
+func (s Store) read(id string, finishedTurnsOnly bool) ([]byte, Conversation, error) {
 	data, err := os.ReadFile(s.path(id))
 	if err != nil {
 		return nil, Conversation{}, fmt.Errorf("reading a session: %w", err)
+	}
+	if finishedTurnsOnly {
+		data = withoutOpenTurn(data)
 	}
 	conversation, damaged, err := parse(data)
 	if err != nil {
