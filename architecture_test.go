@@ -21,6 +21,7 @@ var layers = [][]string{
 	{"attach", "display", "fix", "live", "provider", "role", "session", "tools"},
 	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
 	{"cite", "config", "host", "picture", "proc", "secret", "term"},
+	{"notation"},
 	{"fence", "lineedit"},
 	{"amount", "bounded", "change", "key", "lazy", "message", "near", "network", "problem", "safetext", "store", "worker"},
 }

@@ -37,7 +37,8 @@ func TestARewrittenFileIsWhole(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.maskedDotEnv(func(masked string) []fakellm.Reply { return []fakellm.Reply{says(masked)} })
 	r := m.pipe(strings.NewReader(dotEnv), "--log-file", "log", "tidy it")
-	want.Equal(t, [2]string{r.stdout, r.stderr}, [2]string{dotEnv, "nacre: masked 3 secrets; the model sees only placeholders (--no-mask to send)\n"})
+	want.Equal(t, [2]string{r.stdout, r.stderr}, [2]string{dotEnv, "nacre: masked 3 secrets; the model sees only placeholders (--no-mask to send)\n" +
+		"nacre: put 3 secrets back into the answer (--no-restore keeps them out)\n"})
 
 	m.run("-c", "again").fails(t, 1, "placeholder")
 	m.write("settings", dotEnv)

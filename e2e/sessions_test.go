@@ -76,7 +76,7 @@ func TestAShownTaskHasOnlyYourWordsUnderYourName(t *testing.T) {
 	want.Lacks(t, shown, "Task:", heldKey)
 }
 
-func TestOnlyUnnamedSessionsExpire(t *testing.T) {
+func TestSessionsExpireOnlyIfAskedAndNeverUnannounced(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.run("unnamed")
 	m.chat().say("named").say("/save keeper").leave()
@@ -84,14 +84,21 @@ func TestOnlyUnnamedSessionsExpire(t *testing.T) {
 	for _, file := range append(m.sessionFiles(), filepath.Join(m.home, "state", "sessions", "swept")) {
 		want.NoError(t, os.Chtimes(file, old, old))
 	}
-	for _, days := range []string{"0", "32"} {
-		m.configure("session_days = " + days)
+	for _, setting := range []string{"", "session_days = 0", "session_days = 32"} {
+		m.configure(setting)
 		want.Contains(t, m.run("sessions").stdout, "unnamed")
 	}
-	m.configure("")
-	m.run("fresh")
+	m.configure("session_days = 30")
+	want.Contains(t, m.run("fresh").stderr, "deleted 1 session that expired after 30 days", "(unnamed)")
 	want.Equal(t, len(m.sessionFiles()), 2)
 	want.Contains(t, m.run("sessions").stdout, "fresh", "keeper")
+
+	for _, file := range m.sessionFiles() {
+		want.NoError(t, os.Chtimes(file, old, old))
+	}
+	listed := m.run("sessions", "--json")
+	want.Contains(t, listed.stderr, "deleted 1 session", "(fresh)", "session_days")
+	want.Lacks(t, listed.stdout, "fresh")
 }
 
 func TestNoSaveLeavesNoTrace(t *testing.T) {

@@ -65,7 +65,7 @@ type Answer struct {
 	ToolUses  []ToolUse
 	Usage     message.Usage
 	Finish    message.Finish
-	// Backing is set if the model had tools. Text then ends with its footer.
+	// Backing is set if the model had tools. It is no part of Text, and the listener does not hear it.
 	Backing cite.Backing
 }
 

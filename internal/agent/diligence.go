@@ -1,12 +1,14 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"nacre/internal/amount"
 	"nacre/internal/cite"
+	"nacre/internal/fence"
 	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/tools"
@@ -18,8 +20,31 @@ type Diligence struct {
 	Retries int // how often the model is sent back for more
 }
 
+// needsResearch reports whether reply is an answer with too few sources, for which more can be had.
+func (a *Agent) needsResearch(ctx context.Context, t *turn, reply message.Reply) bool {
+	isAnswer := reply.Finish != message.ToolCalls && checkComplete(reply) == nil
+	if !isAnswer || !a.Client.TakesTools() {
+		return false
+	}
+	// Code in the answer shows that the question was about a piece of work, whatever its words.
+	if hasCode(reply.Message.Text()) {
+		t.wanted = 0
+	}
+	return len(t.backing(reply.Message).Sources) < t.wanted && a.Tools.Available(ctx, tools.Researching)
+}
+
+func hasCode(answer string) bool {
+	for line := range fence.Lines(answer) {
+		if line.Kind == fence.Code {
+			return true
+		}
+	}
+	return false
+}
+
 // sendBack orders more research, after a reply that had too few sources.
-func (a *Agent) sendBack(t *turn, reply message.Reply, had int) {
+func (a *Agent) sendBack(t *turn, reply message.Reply) {
+	had := len(t.backing().Sources)
 	t.answer.Usage, t.retries, t.fallback = t.answer.Usage.Add(reply.Usage), t.retries-1, reply
 	t.listener.Notice(fmt.Sprintf("the answer had %s of the %d wanted; sending it back to research", amount.Of(had, "source"), t.wanted))
 	order := message.FromNacre(fmt.Sprintf("The user has not seen that answer. Their question needs current facts, and it rests on %s where %d are needed. "+

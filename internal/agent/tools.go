@@ -10,6 +10,7 @@ import (
 	"nacre/internal/cite"
 	"nacre/internal/message"
 	"nacre/internal/problem"
+	"nacre/internal/session"
 	"nacre/internal/tools"
 )
 
@@ -113,4 +114,16 @@ func (nobody) Progress(string) {}
 
 func (nobody) Approve(context.Context, message.Call, string) error {
 	return errors.New("it needs the user's approval, and they cannot be asked")
+}
+
+// asToolsSee returns history with placeholders, as in a call, even if the model was sent the secrets.
+func (a *Agent) asToolsSee(history []message.Message) []message.Message {
+	if !a.Masker.SendsInClear {
+		return history
+	}
+	masked := make([]message.Message, len(history))
+	for i, m := range history {
+		masked[i] = session.Masked(m, a.Masker)
+	}
+	return masked
 }

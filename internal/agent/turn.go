@@ -33,27 +33,21 @@ func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input mess
 	if slices.Contains(a.Tools.Names(), tools.Researching) && cite.NeedsCurrentFacts(input) {
 		t.wanted = a.Diligence.Sources
 	}
-	if a.Tell(conversation, input, listener.Notice); len(a.Tools.Tools) > 0 {
-		t.ledger.Note(conversation.Messages...)
+	a.Tell(conversation, input, listener.Notice)
+	if len(a.Tools.Tools) > 0 {
+		t.ledger.Note(a.asToolsSee(conversation.Messages)...)
 	}
 	err := a.follow(ctx, t)
-	if t.dropDrafts(); err != nil && t.fallback.Finish != "" {
+	t.dropDrafts()
+	if err != nil && t.fallback.Finish != "" {
 		a.fallBack(t)
 	}
 	if len(a.Tools.Tools) == 0 || t.answer.Text == "" || ctx.Err() != nil {
 		return t.answer, err
 	}
-	if t.answer.Backing = t.backing(); len(t.answer.Backing.Sources) < t.wanted {
+	t.answer.Backing = t.backing()
+	if len(t.answer.Backing.Sources) < t.wanted {
 		t.answer.Backing.Wanted = t.wanted
-	}
-	if footer := t.answer.Backing.Footer(); footer != "" {
-		if strings.HasSuffix(t.answer.Text, "\n") {
-			footer = footer[1:]
-		}
-		t.answer.Text += footer
-		if showErr := listener.Part(message.Text(footer)); err == nil {
-			err = showErr
-		}
 	}
 	return t.answer, err
 }
@@ -93,11 +87,7 @@ func (a *Agent) attempt(ctx context.Context, t *turn, doubted bool) (reply messa
 		listener = held
 	}
 	reply, err = a.request(ctx, t.conversation, listener)
-	had := 0
-	if doubted && err == nil && reply.Finish != message.ToolCalls && checkComplete(reply) == nil && a.Client.TakesTools() {
-		had = len(t.backing(reply.Message).Sources)
-		sentBack = had < t.wanted
-	}
+	sentBack = doubted && err == nil && a.needsResearch(ctx, t, reply)
 	// A service that rejects the order to research has not rejected the question, which must stay in the session.
 	rejectedOrder := reply.Finish == message.Rejected && slices.Contains(t.drafts, len(t.conversation.Messages)-1)
 	if a.keep(t.conversation, reply, err, sentBack || rejectedOrder); !sentBack {
@@ -110,6 +100,6 @@ func (a *Agent) attempt(ctx context.Context, t *turn, doubted bool) (reply messa
 		}
 		return reply, false, err
 	}
-	a.sendBack(t, reply, had)
+	a.sendBack(t, reply)
 	return reply, true, nil
 }

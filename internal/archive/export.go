@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nacre/internal/cite"
+	"nacre/internal/display"
 	"nacre/internal/message"
 	"nacre/internal/problem"
 	"nacre/internal/session"
@@ -33,15 +34,16 @@ func (a Archive) Export(typed, format string) error {
 		return term.WriteJSON(out, export{session.Version, id, conversation.Provider, conversation.Role, conversation.Messages})
 	case "markdown", "md":
 		out.Print(term.Plain.Text("# " + id + "\n"))
-		for _, m := range cite.WithFooters(conversation.Messages) {
-			out.Print(term.Plain.Text(asMarkdown(m)))
+		footers := cite.Footers(conversation.Messages)
+		for i, m := range conversation.Messages {
+			out.Print(term.Plain.Text(asMarkdown(m, footers[i])))
 		}
 		return out.Err()
 	}
 	return problem.Usage(fmt.Sprintf("there is no format %q", format), "use markdown or json")
 }
 
-func asMarkdown(m message.Message) string {
+func asMarkdown(m message.Message, footer string) string {
 	var blocks []string
 	switch {
 	case m.FromNacre:
@@ -60,9 +62,7 @@ func asMarkdown(m message.Message) string {
 		if reasoning := strings.TrimSpace(m.Reasoning()); reasoning != "" {
 			blocks = append(blocks, "> "+strings.ReplaceAll(reasoning, "\n", "\n> "))
 		}
-		if text := strings.TrimSpace(m.Text()); text != "" {
-			blocks = append(blocks, text)
-		}
+		blocks = append(blocks, strings.TrimSpace(m.Text()), footer)
 	}
 	for _, call := range m.Calls() {
 		blocks = append(blocks, "Called `"+call.Name+"` with:", message.Fenced(call.Arguments))
@@ -70,5 +70,5 @@ func asMarkdown(m message.Message) string {
 	for _, result := range m.Results() {
 		blocks = append(blocks, "`"+result.Name+"` answered:", message.Fenced(result.Text))
 	}
-	return "\n" + strings.Join(blocks, "\n\n") + "\n"
+	return "\n" + display.Joined(blocks...) + "\n"
 }

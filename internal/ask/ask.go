@@ -4,7 +4,6 @@ package ask
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"nacre/internal/agent"
@@ -13,8 +12,6 @@ import (
 	"nacre/internal/display"
 	"nacre/internal/llm"
 	"nacre/internal/message"
-	"nacre/internal/problem"
-	"nacre/internal/secret"
 	"nacre/internal/term"
 )
 
@@ -26,17 +23,24 @@ type Asker struct {
 }
 
 // NoteDepartures tells the user of attachments that are about to leave this machine: files, and if
-// the conversation has moved to another provider, those already in it.
-func (a Asker) NoteDepartures(files []attach.File, moved bool) {
-	destination := a.Agent.Client.Destination()
+// the conversation has moved to another provider or model, those already in it.
+func (a Asker) NoteDepartures(ctx context.Context, files []attach.File, moved bool) {
+	earlier := 0
+	if moved {
+		earlier = message.CountAttachments(a.Conversation.Messages)
+	}
+	if earlier+len(files) == 0 {
+		return
+	}
+	destination := a.Agent.Client.Destination(ctx)
 	if destination == "" {
 		return
 	}
 	note := func(what string) {
 		a.Display.Streams.Notice("sending " + what + " off this machine, to " + destination)
 	}
-	if count := message.CountAttachments(a.Conversation.Messages); moved && count > 0 {
-		note("the conversation's " + amount.Of(count, "attachment"))
+	if earlier > 0 {
+		note("the conversation's " + amount.Of(earlier, "attachment"))
 	}
 	if len(files) > 0 {
 		note(attach.Describe(files))
@@ -66,15 +70,12 @@ func (a Asker) Text(ctx context.Context, question message.Message) error {
 func (a Asker) turn(ctx context.Context, question message.Message, out *term.Output) (agent.Answer, error) {
 	view := a.Display.Begin(ctx, out, "Thinking")
 	defer view.End()
-	return a.Agent.Turn(ctx, a.Conversation, question, view)
+	answer, err := a.Agent.Turn(ctx, a.Conversation, question, view)
+	view.Cite(answer.Backing)
+	return answer, err
 }
 
-// checkRestored keeps a file with a placeholder where a secret should be from passing as whole.
+// checkRestored keeps an answer with a placeholder where a secret should be from passing as whole.
 func (a Asker) checkRestored(answer agent.Answer) error {
-	left := secret.Placeholders(a.Agent.Masker.Restore(answer.Text))
-	if len(left) == 0 || a.Display.Streams.Out.IsTerminal() {
-		return nil
-	}
-	return problem.WithHint(errors.New("the answer holds "+left[0]+", a placeholder whose secret was not put back"),
-		"replace it yourself; nacre restores only secrets that it has seen in this run, and never into a new link")
+	return a.Agent.ReportRestored(answer.Text, a.Display.Streams.Notice)
 }

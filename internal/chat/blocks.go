@@ -20,7 +20,7 @@ import (
 
 // lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
 func (c *chat) lastAnswer() (texts []string, err error) {
-	history := cite.WithFooters(c.conversation.Messages)
+	history := c.conversation.Messages
 	start, end := display.LastAnswer(history)
 	for _, m := range history[start:end] {
 		if display.IsAnswer(m) {
@@ -58,16 +58,26 @@ func (c *chat) blocks(number string) ([]markdown.CodeBlock, error) {
 // copy takes the text as it was shown: with secrets put back, and nothing that a terminal would act on.
 func (c *chat) copy(_ context.Context, number string) error {
 	texts, err := c.lastAnswer()
-	if err == nil && number != "" {
-		var blocks []markdown.CodeBlock
-		if blocks, err = c.blocks(number); err == nil {
-			texts = []string{blocks[0].Code}
-		}
-	}
 	if err != nil {
 		return err
 	}
-	return c.terminal.Copy(safetext.Prose(c.agent.Masker.Restore(strings.Trim(strings.Join(texts, "\n\n"), "\n"))).String())
+	_, end := display.LastAnswer(c.conversation.Messages)
+	text := display.Joined(append(texts, cite.Footers(c.conversation.Messages)[end-1])...)
+	var opening string // its label says how a secret in the block is to be spelt
+	if number != "" {
+		blocks, err := c.blocks(number)
+		if err != nil {
+			return err
+		}
+		opening = "```" + blocks[0].Language + "\n"
+		text = blocks[0].Code
+	}
+	text = opening + strings.Trim(text, "\n")
+	restored := strings.TrimPrefix(c.agent.Masker.Restore(text), opening)
+	if err := c.terminal.Copy(safetext.Prose(restored).String()); err != nil {
+		return err
+	}
+	return c.agent.ReportRestored(text, c.Streams.Notice)
 }
 
 func (c *chat) run(ctx context.Context, number string) error {

@@ -62,7 +62,7 @@ func (c *chat) describePending() {
 		return
 	}
 	c.say("Attached " + attach.Describe(c.pending) + " to your next message.")
-	if destination := c.agent.Client.Destination(); destination != "" {
+	if destination := c.agent.Client.Destination(c.lifetime); destination != "" {
 		c.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + destination + ". /clearimage drops it."))
 	}
 }
@@ -70,7 +70,10 @@ func (c *chat) describePending() {
 // warnOfDeparture says if the files in the conversation, or waiting, now have somewhere else to go.
 func (c *chat) warnOfDeparture() {
 	count := len(c.pending) + message.CountAttachments(c.conversation.Messages)
-	if destination := c.agent.Client.Destination(); destination != "" && count > 0 {
+	if count == 0 {
+		return
+	}
+	if destination := c.agent.Client.Destination(c.lifetime); destination != "" {
 		c.terminal.Paragraph(term.Caution.Line(fmt.Sprintf("With your next message, the conversation and its %s will leave this machine, for %s.",
 			amount.Of(count, "attachment"), destination)))
 	}

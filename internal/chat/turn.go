@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,7 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 	started, before := time.Now(), len(c.conversation.Messages)
 	view := c.Display.Begin(ctx, c.Streams.Out, "Thinking")
 	answer, err := c.agent.Turn(ctx, c.conversation, question, view)
+	view.Cite(answer.Backing)
 	view.End()
 	elapsed := time.Since(started)
 
@@ -64,7 +66,7 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 		c.bill = c.bill.Add(bill)
 		c.Display.Footer(bill)
 	}
-	return err
+	return cmp.Or(err, c.agent.ReportRestored(answer.Text, c.Streams.Notice))
 }
 
 // retry puts the old answer back if no new one comes.

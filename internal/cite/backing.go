@@ -19,7 +19,7 @@ type Backing struct {
 	Wanted int
 }
 
-// Footer returns the Markdown that ends the answer, or "".
+// Footer returns the Markdown that follows the answer, or "".
 func (b Backing) Footer() string {
 	var text strings.Builder
 	if len(b.Sources) > 0 {
@@ -40,7 +40,7 @@ func (b Backing) Footer() string {
 	if b.Wanted > 0 {
 		fmt.Fprintf(&text, "\n\nThis answer had %s, where a question about current facts calls for %d.", amount.Of(len(b.Sources), "source"), b.Wanted)
 	}
-	return text.String()
+	return strings.TrimLeft(text.String(), "\n")
 }
 
 var autolinkEscapes = strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E")
@@ -55,22 +55,25 @@ func plainTitle(title string) string {
 	return string(letters)
 }
 
-// WithFooters returns history with its Footer after each answer that has sources or used tools.
-func WithFooters(history []message.Message) []message.Message {
+// Footers returns a Footer for each message of history. It is "" except for an answer that has
+// sources or used tools.
+func Footers(history []message.Message) []string {
 	var ledger Ledger
-	history = slices.Clone(history)
+	footers := make([]string, len(history))
 	fromTool := func(m message.Message) bool { return m.Role == message.Tool }
 	if !slices.ContainsFunc(history, fromTool) {
-		return history
+		return footers
 	}
 	starts := append(message.TurnStarts(history), len(history))
 	for i, start := range starts[:len(starts)-1] {
-		turn := history[start:starts[i+1]]
+		end := starts[i+1]
+		turn := history[start:end]
 		ledger.Note(turn...)
-		last, backing := &turn[len(turn)-1], ledger.Check(turn, false)
-		if last.Role == message.Assistant && (len(backing.Sources) > 0 || len(backing.Unfetched) > 0 && slices.ContainsFunc(turn, fromTool)) {
-			last.Parts = append(slices.Clip(last.Parts), message.Text(backing.Footer()))
+		backing := ledger.Check(turn, false)
+		concernsTheWeb := len(backing.Sources) > 0 || slices.ContainsFunc(turn, fromTool)
+		if history[end-1].Role == message.Assistant && concernsTheWeb {
+			footers[end-1] = backing.Footer()
 		}
 	}
-	return history
+	return footers
 }

@@ -30,7 +30,7 @@ func TestWhatAnAnswerRestsOn(t *testing.T) {
 		said("So[1, 3][9], in [2027]; see [it](https://b.example/go), (https://b.example/Go_(game)) and **https://c.example/x?y=1**.\n" +
 			"Not x[8], my_list[8], `[7] https://d.example` or\n```\ncurl https://e.example [6]\n```\nbut 【5】."),
 	}
-	want.Equal(t, ledger.Check(turn, false).Footer(), "\n\nSources:\n\n- [1] Old <https://a.example/old>\n- [3] Go x (https evil.example) # now <https://www.b.example/Go_(game)>"+
+	want.Equal(t, ledger.Check(turn, false).Footer(), "Sources:\n\n- [1] Old <https://a.example/old>\n- [3] Go x (https evil.example) # now <https://www.b.example/Go_(game)>"+
 		"\n\nNot fetched, so unverified:\n\n- [9]\n- <https://c.example/x?y=1>\n- [5]")
 }
 
@@ -109,5 +109,5 @@ func TestCitationsAndLinksAsTheyAreWritten(t *testing.T) {
 
 func TestAStoredAnswerKeepsItsWarnings(t *testing.T) {
 	history := []message.Message{message.FromUser("go"), said(""), message.FromTools(message.Result{Failed: true}), said("See https://made.example")}
-	want.Contains(t, WithFooters(history)[3].Text(), "unverified")
+	want.Contains(t, Footers(history)[3], "unverified")
 }

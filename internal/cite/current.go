@@ -23,6 +23,22 @@ var (
 	personal = lazy.Regexp(`\b(i|me|my|we|our|you|it|that|running|installed|output)\b|^what's for|\d ?[%*+]`)
 	year     = lazy.Regexp(`\b(1\d|20)\d\d\b`)
 
+	// A question has a sentence that asks, or else is a few words as for a search engine.
+	asking = lazy.Regexp(`(^|[.,!:;] +)(who|which|when|where|why|what|whats|how|is|are|was|were|do|does|did|has|have|` +
+		`will|any|tell me|look up|search|find out)\b|\?`)
+	searchWords = lazy.Regexp(`^(the )?(latest|newest|recent|current|upcoming|best|top|price|news)\b`)
+	// These make a request factual whatever its form.
+	publicFacts = lazy.Regexp(`\b(news|headlines|prices?|exchange rate|release date|end[- ]of[- ]life|` +
+		`(latest|newest|current) ([\w.]+ ){0,3}(versions?|releases?|research|developments))\b`)
+	// In a request for code or for work on data, "latest" and "current" are about the data.
+	programming = lazy.Regexp(`\b(sql|query|queries|jq|awk|sed|grep|xpath|formula|code|program|class|method|algorithm|` +
+		`endpoint|macro|way|expression) (for|to|that|which|gets?|gives?|returns?|finds?|would)\b|` +
+		`\b(latest|newest|recent|current) ([\w-]+ ){0,3}(per|for each|for every|of each|in each|from each|by \w+)\b|` +
+		`\b(in|from|of) (a|an|each|every|this|that) (\w+ )?(table|column|list|array|slice|map|dict|sheet|bucket|group)\b|` +
+		`\b(group by|order by|dataframe|spreadsheet|timestamps?)\b|[a-z]_[a-z]|` +
+		`^((can|could|would|will) you (please )?)?(sort|filter|rename|delete|remove|keep|update|upgrade|install|add|make|` +
+		`create|build|generate|print|return|parse|copy|move|pin|bump|reword|rephrase)\b`)
+
 	greeting = lazy.Regexp(`^((hi|hey|hello|ok|okay|thanks|thank you|good (morning|afternoon|evening)|and|so|please)\b[ ,.!]*)+`)
 	// What one of these fits is small talk, is about code or the user's own affairs, or has a tool of its own.
 	untimely = lazy.Regexp("`[^`]*[ \n][^`]*`|" + `https?://|[{};]\s*$|\w\(\)|[:@]latest|(^|\s)[~.]?/\w|\b(` +
@@ -43,17 +59,28 @@ func NeedsCurrentFacts(question message.Message) bool {
 		return false
 	}
 	text := greeting().ReplaceAllString(strings.ToLower(strings.ReplaceAll(strings.TrimSpace(question.Text()), "’", "'")), "")
-	if untimely().MatchString(text) {
+	if untimely().MatchString(text) || !asksForFacts(text) {
 		return false
 	}
-	recent, past := false, false
+	var recent, past bool
 	for _, digits := range year().FindAllString(text, -1) {
 		named, _ := strconv.Atoi(digits)
 		ago := time.Now().Year() - named
-		recent, past = recent || ago >= -1 && ago <= 1, past || ago > 1
+		recent = recent || (ago >= -1 && ago <= 1)
+		past = past || ago > 1
 	}
 	if past && !recent && strings.HasPrefix(text, "who ") {
 		return false
 	}
-	return timely().MatchString(text) || (recent || present().MatchString(text)) && factual().MatchString(text) && !personal().MatchString(text)
+	aboutThePresent := recent || present().MatchString(text)
+	aboutTheWorld := factual().MatchString(text) && !personal().MatchString(text)
+	return timely().MatchString(text) || (aboutThePresent && aboutTheWorld)
+}
+
+// asksForFacts tells a question about the world from a request to write or to do something.
+func asksForFacts(text string) bool {
+	if programming().MatchString(text) {
+		return false
+	}
+	return asking().MatchString(text) || searchWords().MatchString(text) || publicFacts().MatchString(text)
 }

@@ -16,6 +16,7 @@ type Ledger struct {
 	mu      sync.Mutex
 	sources []message.Source
 	offered map[string]bool // addresses that the user, a page or a search engine gave
+	typed   []string        // those in the user's own words
 	local   bool
 }
 
@@ -31,7 +32,8 @@ func (l *Ledger) Note(messages ...message.Message) {
 		l.local = l.local || m.Local
 		var links []string
 		if m.Role == message.User {
-			links = typedLinks(m)
+			links = linksFromUser(m)
+			l.typed = append(l.typed, typedLinks(m)...)
 		}
 		for _, result := range m.Results() {
 			l.local, links = l.local || result.Local, append(links, result.Links...)
@@ -54,6 +56,19 @@ func (l *Ledger) MayCarryData(address string) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.local && !l.offered[canonical(address)]
+}
+
+// AsTyped returns the address in the user's own words that makes the same request as address, if there is one.
+func (l *Ledger) AsTyped(address string) (typed string, found bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	wanted := canonical(address)
+	for _, link := range slices.Backward(l.typed) {
+		if canonical(link) == wanted {
+			return link, true
+		}
+	}
+	return "", false
 }
 
 // Number returns source with the number that its page has, which is a new one if need be.

@@ -2,6 +2,7 @@ package cite
 
 import (
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -28,7 +29,7 @@ var (
 	// A number in brackets after a name of one letter or with an underscore is more likely an index.
 	referenceSyntax = lazy.Regexp(`(?i)((?:https?://|\bwww\.)` + linkBody + `)|(?:^|[\s(=+/-])[a-z]\[\d+\]|_\w*[a-z\d]\[\d+\]|` +
 		`[\[【［]\^?(` + cited + `(?: ?[,;，、–-] ?` + cited + `)*)[\]】］]`)
-	typedLink        = lazy.Regexp(`(?i)` + linkSyntax + `|\b(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/[^\s<>"]*)?`)
+	typedLink        = lazy.Regexp(`(?i)` + linkSyntax + `|\b(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?][^\s<>"]*)?`)
 	trailingCitation = lazy.Regexp(`(\[\d+\])+($|[^=\[])`)
 	attachedLink     = lazy.Regexp(linkSyntax)
 	numberRange      = lazy.Regexp(`(\d+)(?: ?[–-] ?(\d+))?(?:†.*)?`)
@@ -67,16 +68,32 @@ func beforeProse(link string) string {
 	return link
 }
 
-// typedLinks returns the addresses in a message of the user's. In their own words, one needs no scheme.
-func typedLinks(m message.Message) (links []string) {
+// linksFromUser returns the addresses in a message of the user's. In their own words, one needs no scheme.
+func linksFromUser(m message.Message) (links []string) {
 	for _, part := range m.Parts {
 		syntax := typedLink
 		if _, attached := part.Attachment(); attached || m.Local {
 			syntax = attachedLink
 		}
-		for _, link := range syntax().FindAllString(part.Text, -1) {
-			links = append(links, link, trimLink(link), beforeProse(link))
+		links = append(links, linksIn(part.Text, syntax())...)
+	}
+	return links
+}
+
+// typedLinks returns the addresses that the user wrote, without those in a file or a command's output.
+func typedLinks(m message.Message) (links []string) {
+	for _, part := range m.Parts {
+		if _, attached := part.Attachment(); !attached && !m.FromNacre {
+			links = append(links, linksIn(part.Text, typedLink())...)
 		}
+	}
+	return links
+}
+
+// linksIn returns each address in text in all the ways that it could end.
+func linksIn(text string, syntax *regexp.Regexp) (links []string) {
+	for _, link := range syntax.FindAllString(text, -1) {
+		links = append(links, link, trimLink(link), beforeProse(link))
 	}
 	return links
 }

@@ -11,6 +11,7 @@ import (
 	"nacre/internal/config"
 	"nacre/internal/display"
 	"nacre/internal/llm"
+	"nacre/internal/problem"
 	"nacre/internal/provider"
 	"nacre/internal/role"
 	"nacre/internal/secret"
@@ -37,12 +38,13 @@ type app struct {
 }
 
 type sharedFlags struct {
-	provider provider.Flags
-	envFile  string
-	role     string
-	logFile  string
-	noSave   bool
-	noMask   bool
+	provider  provider.Flags
+	envFile   string
+	role      string
+	logFile   string
+	noSave    bool
+	noMask    bool
+	noRestore bool
 }
 
 func (s *sharedFlags) define(flags *pflag.FlagSet) {
@@ -51,12 +53,16 @@ func (s *sharedFlags) define(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.role, "role", "r", "", "take on the role `NAME`; nacre roles lists them")
 	flags.BoolVar(&s.noSave, "no-save", false, "keep no session, history or choice from this run")
 	flags.BoolVar(&s.noMask, "no-mask", false, "send secrets to the model as they are; what is stored stays masked")
+	flags.BoolVar(&s.noRestore, "no-restore", false, "leave placeholders in the answer, so that it holds none of your secrets")
 	flags.StringVar(&s.envFile, "env-file", "", "read variables from `PATH` instead of .env in the config folder")
 	flags.StringVar(&s.logFile, "log-file", "", "append a copy of the session record to `PATH`")
 }
 
 // load reads the configuration, afresh if it has been read before.
 func (a *app) load() error {
+	if a.shared.noMask && a.shared.noRestore {
+		return problem.Usage("with --no-mask there are no placeholders for --no-restore to keep", "leave out --no-mask")
+	}
 	cfg, err := config.Load(a.environ, a.shared.envFile)
 	if err != nil {
 		return err
@@ -65,6 +71,7 @@ func (a *app) load() error {
 	if a.masker == nil {
 		a.masker = secret.NewMasker(cfg.Paths.MaskKey(), cfg.NoSave)
 		a.masker.SendsInClear = a.shared.noMask
+		a.masker.KeepsPlaceholders = a.shared.noRestore
 		a.streams.RedactWith(a.masker.Mask)
 	}
 	a.masker.Hold(provider.HeldKeys(cfg)...)

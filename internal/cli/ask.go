@@ -104,14 +104,14 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	if err != nil {
 		return err
 	}
-	moved := client.Endpoint.Provider != earlier.Provider
-	if moved || flags.Model != earlier.Model || role != earlier.Role {
+	moved := client.Endpoint.Provider != earlier.Provider || flags.Model != earlier.Model
+	if moved || role != earlier.Role {
 		record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: role})
 	}
 
 	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display()}
 	asker.Conversation = asker.Agent.Resume(system, earlier.Messages)
-	asker.NoteDepartures(files, moved)
+	asker.NoteDepartures(ctx, files, moved)
 	if options.tools {
 		asker.Agent.Tools = a.tools(ctx)
 	}

@@ -15,6 +15,7 @@ import (
 	"nacre/internal/message"
 	"nacre/internal/near"
 	"nacre/internal/problem"
+	"nacre/internal/provider"
 	"nacre/internal/term"
 	"nacre/internal/tools"
 )
@@ -35,9 +36,11 @@ func (a *app) tools(ctx context.Context) tools.Registry {
 // Of two with one name, the user's program wins, and then nacre's own.
 func (a *app) toolsOf(ctx context.Context, wanted func(server string) bool, afresh bool) tools.Registry {
 	a.workshop.Config, a.workshop.Masker, a.workshop.Version = a.config, a.masker, version()
+	a.workshop.Keys = provider.HeldKeys(a.config)
 	defer a.streams.Err.Spin("Starting MCP servers")()
 	registry := tools.Registry{Timeout: a.config.Limits.ToolSeconds.Seconds()}
-	registry.Add(slices.Concat(a.workshop.Programs(), tools.Local(a.masker), tools.Web(a.config, version()), a.workshop.Served(ctx, wanted, afresh, a.streams.Notice)))
+	served := a.workshop.Served(ctx, wanted, afresh, a.streams.Notice)
+	registry.Add(slices.Concat(a.workshop.Programs(), tools.Local(a.masker), tools.Web(a.config, a.masker, version()), served))
 	return registry
 }
 

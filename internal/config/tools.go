@@ -12,10 +12,11 @@ import (
 
 // Tool is a [tools.NAME] table: a program of the user's that a model may call.
 type Tool struct {
-	Description string  `toml:"description"`
-	Parameters  Schema  `toml:"parameters"`
-	Program     Program `toml:"program"`
-	Trusted     bool    `toml:"trusted"`
+	Description string    `toml:"description"`
+	Parameters  Schema    `toml:"parameters"`
+	Program     Program   `toml:"program"`
+	Env         Variables `toml:"env"`
+	Trusted     bool      `toml:"trusted"`
 }
 
 // Server is an [mcp.NAME] table, which has a Program or a URL.

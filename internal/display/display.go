@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"nacre/internal/cite"
 	"nacre/internal/markdown"
 	"nacre/internal/message"
 	"nacre/internal/term"
@@ -138,6 +139,22 @@ func (a *Answer) endPassage() {
 		a.codeBlocks = a.passage.renderer.CodeCount()
 	}
 	a.passage = passage{}
+}
+
+// Cite follows the answer with its sources. Redirected output is the model's own text, so then they
+// go to standard error.
+func (a *Answer) Cite(backing cite.Backing) {
+	footer := backing.Footer()
+	if footer == "" {
+		return
+	}
+	a.End()
+	out := a.out
+	if out == nil || !out.IsTerminal() {
+		out = a.Streams.Err
+	}
+	out.Line()
+	a.show(out, markdown.Options{}, footer)
 }
 
 // End stops the spinner and finishes the last line.

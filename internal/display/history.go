@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/fence"
 	"nacre/internal/message"
 )
 
@@ -36,4 +37,14 @@ func LastAnswer(history []message.Message) (start, end int) {
 // IsAnswer is false for a reply that only thinks or calls tools.
 func IsAnswer(m message.Message) bool {
 	return m.Role == message.Assistant && strings.TrimSpace(m.Text()) != ""
+}
+
+// Joined returns passages of Markdown as one text, without the empty ones. A passage that was cut
+// off in a block of code has the block closed, so that it does not swallow the next.
+func Joined(passages ...string) string {
+	passages = slices.DeleteFunc(slices.Clone(passages), func(passage string) bool { return passage == "" })
+	for i, passage := range passages {
+		passages[i] = fence.Close(passage)
+	}
+	return strings.Join(passages, "\n\n")
 }

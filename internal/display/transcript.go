@@ -34,7 +34,8 @@ func Said(out *term.Output, m message.Message) {
 func (d Display) Transcript(out *term.Output, history []message.Message) {
 	numberedFrom, numberedTo := LastAnswer(history) // no other blocks can be asked for by number
 	codeBlocks := 0
-	for i, m := range cite.WithFooters(history) {
+	footers := cite.Footers(history)
+	for i, m := range history {
 		opens := i == 0 || history[i-1].Role == message.User
 		if i > 0 && m.Role != message.Tool && (opens || m.Role == message.User || IsAnswer(m)) {
 			out.Line()
@@ -55,6 +56,10 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 				d.show(out, markdown.Options{}, m.Text())
 			default:
 				codeBlocks = d.show(out, markdown.Options{NumberCode: d.NumberCode, CodeBefore: codeBlocks}, m.Text())
+			}
+			if footers[i] != "" {
+				out.Line()
+				d.show(out, markdown.Options{}, footers[i])
 			}
 			showCalls(out, m.Calls(), history[i+1:])
 		}

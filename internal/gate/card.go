@@ -69,15 +69,18 @@ const notAllCovered = "undo cannot cover all that it changes"
 
 // judge assesses a command as it would run, with its secrets put back.
 func (g *Gate) judge(command string, assess func(string) risk.Assessment) card {
-	c := card{command: command, runnable: command}
-	placeholders := secret.Placeholders(command)
-	for _, placeholder := range placeholders {
+	respelt, err := g.Masker.Respell(command)
+	c := card{command: command, runnable: respelt}
+	if err != nil {
+		c.blocked = err.Error()
+	}
+	for _, placeholder := range secret.Placeholders(respelt) {
 		g.restore(&c, placeholder)
 	}
 	if c.Assessment = assess(c.runnable); c.runnable != command && !safetext.Hides(command) && safetext.Hides(c.runnable) {
 		c.Assessment = assess(command) // such characters are in the secret, where they deceive nobody
 	}
-	for _, placeholder := range placeholders {
+	for _, placeholder := range secret.Mentioned(command) {
 		c.Raise(risk.Risky, "your secret will be put in place of "+placeholder)
 	}
 	return c

@@ -92,17 +92,6 @@ func (c *Client) Origin() message.Origin {
 // Local reports whether the provider's address is on this machine.
 func (c *Client) Local() bool { return network.IsLocal(c.Endpoint.Base) }
 
-// Destination names where requests go, or is empty if they stay on this machine.
-func (c *Client) Destination() string {
-	switch {
-	case !c.Local():
-		return c.Endpoint.Base.Hostname()
-	case c.Protocol == Ollama && ollama.RunsInCloud(c.Model):
-		return "ollama.com"
-	}
-	return ""
-}
-
 // Prepare does in the background what a request would otherwise wait for: it learns the model's window,
 // and opens a connection. It costs next to nothing if that has been done.
 func (c *Client) Prepare(ctx context.Context) {

@@ -117,8 +117,9 @@ func (p *Proposer) Summarize(ctx context.Context) (string, error) {
 
 func (p *Proposer) say(ctx context.Context, conversation *agent.Conversation, label, prompt string) (string, error) {
 	view := p.Display.Begin(ctx, p.Display.Streams.Err, label)
-	defer view.End()
 	answer, err := p.Agent.Turn(ctx, conversation, message.FromNacre(prompt), view)
+	view.End()
+	p.reportRestored(answer.Text)
 	return strings.TrimSpace(answer.Text), err
 }
 
@@ -178,8 +179,13 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 	onlyTalk := err == nil && !unclosed && len(proposal.Commands) == 0
 	finishErr := filter.finish(onlyTalk)
 	view.End()
-	if p.Terse && (onlyTalk || proposal.FromProse) {
+	switch {
+	case p.Terse && (onlyTalk || proposal.FromProse):
 		p.Display.Streams.Err.Paragraph(term.Plain.Text(strings.TrimSpace(answer.Text)))
+	case onlyTalk:
+		p.reportRestored(answer.Text)
+	case !p.Terse:
+		p.reportRestored(proposal.Prose)
 	}
 
 	switch {
@@ -204,6 +210,8 @@ func (p *Proposer) check(ctx context.Context, proposal *Proposal, given string) 
 	)
 	for _, command := range proposal.Commands {
 		switch report := p.Shell.Inspect(ctx, command); {
+		case p.Agent.Masker.Damaged(command) != "":
+			found = flaw{"the command has a placeholder that was cut short, " + p.Agent.Masker.Damaged(command), true}
 		case len(p.Shell.Blanks(command, given)) > 0, report.Syntax == nil && len(report.Missing) == 0:
 			parsed, sound = append(parsed, command), true
 		case report.Syntax == nil:

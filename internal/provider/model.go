@@ -78,7 +78,7 @@ func (s Spec) DefaultModel(models []llm.Model) string {
 	if _, listed := llm.FindModel(models, usual); s.HasOwnDefault() || listed && usual != "" {
 		return usual
 	}
-	if starter, installed := llm.FindModel(models, StarterModel); installed {
+	if starter, installed := llm.FindModel(models, StarterModel); installed && !starter.Cloud {
 		return starter.ID
 	}
 	if at := slices.IndexFunc(models, func(m llm.Model) bool { return m.Chat && !m.Cloud }); at >= 0 {

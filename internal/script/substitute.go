@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"nacre/internal/notation"
 )
 
 var (
-	// rereaders take any of their arguments as code, where quoting for this shell is not enough.
-	rereaders = []string{"eval", "sh", "bash", "dash", "zsh", "ksh", "fish", "ssh", "su", "watch", "parallel", "source", "trap", "alias", "sed", "awk", "xargs"}
-	// printers take theirs as text, however much it looks like code.
+	// printers take their arguments as text, however much it looks like code.
 	printers = []string{"echo", "printf", "curl", "wget"}
 )
 
@@ -63,7 +63,7 @@ func (s *Shell) rereads(tree *syntax.File, source, marker, value string) bool {
 		for i, word := range call.Args {
 			written := source[word.Pos().Offset():word.End().Offset()]
 			switch holds := strings.Contains(written, marker); {
-			case slices.Contains(rereaders, path.Base(word.Lit())),
+			case notation.Rereads(word.Lit()),
 				holds && !slices.Contains(printers, program) && strings.ContainsAny(written, " \n(){};"),
 				holds && program == "printf" && i == 1 && strings.ContainsAny(value, `%\`),
 				holds && program == "echo" && strings.Contains(value, `\`) && (s.Name != "bash" || strings.HasPrefix(call.Args[1].Lit(), "-")):
@@ -100,7 +100,7 @@ func quotingsIn(tree *syntax.File) (quotings []quoting) {
 				note(node.Hdoc.Parts, inDocument(node))
 			}
 		case *syntax.DblQuoted:
-			note(node.Parts, escaping("\\$`\""))
+			note(node.Parts, inDoubleQuotes)
 		case *syntax.SglQuoted:
 			if !node.Dollar {
 				quotings = append(quotings, quoting{int(node.Pos().Offset()), int(node.End().Offset()), inSingleQuotes})
@@ -113,34 +113,26 @@ func quotingsIn(tree *syntax.File) (quotings []quoting) {
 	return quotings
 }
 
-func inSingleQuotes(text string) (string, bool) { return strings.ReplaceAll(text, "'", `'\''`), true }
+func inSingleQuotes(text string) (string, bool) { return notation.ShellSingleQuoted(text), true }
+
+func inDoubleQuotes(text string) (string, bool) { return notation.ShellDoubleQuoted(text), true }
 
 func unquoted(text string) (string, bool) {
 	text, _ = inSingleQuotes(text)
 	return "'" + text + "'", true
 }
 
-func escaping(special string) func(string) (string, bool) {
-	return func(text string) (string, bool) {
-		for _, character := range special {
-			text = strings.ReplaceAll(text, string(character), `\`+string(character))
-		}
-		return text, true
-	}
-}
-
 func inDocument(redirect *syntax.Redirect) func(string) (string, bool) {
 	var ending strings.Builder
 	_ = syntax.NewPrinter().Print(&ending, redirect.Word) // a Builder does not fail
 	marker := strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(ending.String())
-	special := "\\$`"
-	if marker != ending.String() {
-		special = ""
-	}
+	expands := marker == ending.String()
 	return func(text string) (string, bool) {
 		lines := strings.Split(text, "\n")
 		endsIt := slices.ContainsFunc(lines, func(line string) bool { return line != "" && strings.Contains(marker, strings.TrimLeft(line, "\t")) })
-		text, _ = escaping(special)(text)
+		if expands {
+			text = notation.ShellDocument(text)
+		}
 		return text, !endsIt
 	}
 }

@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const longestAddress = 512
 
@@ -29,6 +32,12 @@ type linkReader struct {
 	inCode                   bool
 	lineBegun, labelIsAtLine bool
 	afterBlank               bool
+}
+
+func (r *linkReader) clone() linkReader {
+	copied := *r
+	copied.word = slices.Clone(r.word)
+	return copied
 }
 
 func (r *linkReader) read(text string) {

@@ -11,6 +11,8 @@ import (
 type Masker struct {
 	// SendsInClear is --no-mask: Outgoing leaves text as it is. It must be set before any other use.
 	SendsInClear bool
+	// KeepsPlaceholders is --no-restore: no secret is put back into an answer. It too must be set first.
+	KeepsPlaceholders bool
 
 	mu            sync.Mutex
 	namer         namer
@@ -22,8 +24,8 @@ type Masker struct {
 	invented map[invention]bool
 	// masked holds long results, each with the number of known values that it is free of.
 	masked map[string]int
-	// places holds the positions in links that secrets were found in, and so may go back to.
-	places map[placed]bool
+	// origins holds where secrets were found, which decides where and how they may be put back.
+	origins origins
 }
 
 // secret is a value that has been held or found.
@@ -32,7 +34,6 @@ type secret struct {
 	sought             bool // it is in the known set, so it is masked wherever it appears
 	unreported         bool // it has been masked since the user was last told
 	fromModel          bool // it was first seen in a reply
-	escaped            bool // it has been seen inside a JSON string
 }
 
 // NewMasker returns a Masker whose placeholders are hashes under the key in the file keyPath, so
@@ -42,7 +43,7 @@ func NewMasker(keyPath string, readOnly bool) *Masker {
 	return &Masker{
 		namer:   namer{keyPath: keyPath, readOnly: readOnly},
 		byValue: map[string]*secret{}, byPlaceholder: map[string]*secret{},
-		invented: map[invention]bool{}, masked: map[string]int{}, places: map[placed]bool{},
+		invented: map[invention]bool{}, masked: map[string]int{},
 	}
 }
 

@@ -11,8 +11,8 @@ const (
 
 // place names the position that the reader has come to, by the scheme and host of its link and the
 // part of it: the user information, a path, or a query parameter. after is the text that follows
-// the placeholder there, which may hold the host. decided is false if more of it could matter.
-func (r *linkReader) place(after string) (place string, decided bool) {
+// the placeholder there, which may hold the host.
+func (r *linkReader) place(after string) string {
 	if !r.inAddress {
 		// It may yet be the start of a host name or of an e-mail address.
 		rest := upTo(after, longestHost)
@@ -21,13 +21,13 @@ func (r *linkReader) place(after string) (place string, decided bool) {
 			end = nameChars.skip(rest, end+1)
 		}
 		if host := strings.TrimRight(rest[:end], "."); r.inAngle || isHostName("*"+host) {
-			place = "*" + host
+			return "*" + host
 		}
-		return place, end < len(after)
+		return noLink
 	}
 	address := string(r.word)
 	if len(address) > longestAddress {
-		return unknownPlace, true
+		return unknownPlace
 	}
 	scheme, rest, slashed := strings.Cut(address, "//")
 	if !slashed {
@@ -38,12 +38,12 @@ func (r *linkReader) place(after string) (place string, decided bool) {
 	if pathAt := upToAny(rest, "/?#"); pathAt < len(rest) {
 		path := rest[pathAt:]
 		if odd {
-			return "=" + address, true
+			return "=" + address
 		}
 		if strings.Contains(path, "?") {
 			path = "?" + path[strings.LastIndexAny(path, "?&")+1:]
 		}
-		return scheme + "//" + hostOf(rest[:pathAt]) + path, true
+		return scheme + "//" + hostOf(rest[:pathAt]) + path
 	}
 
 	end := 0
@@ -51,13 +51,13 @@ func (r *linkReader) place(after string) (place string, decided bool) {
 		end++
 	}
 	if end == longestHost {
-		return unknownPlace, true
+		return unknownPlace
 	}
 	following := strings.TrimRight(after[:end], "\"'`)]>,.;\r\\")
 	if at := strings.LastIndexByte(following, '@'); at >= 0 && !odd && !strings.ContainsAny(following[:at], `\"'<>()`) {
-		return scheme + "//*@" + hostOf(following), end < len(after)
+		return scheme + "//*@" + hostOf(following)
 	}
-	return "=" + address + "*" + following, end < len(after)
+	return "=" + address + "*" + following
 }
 
 // hostOf returns the host in the authority of a URL, without its port.

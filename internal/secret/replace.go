@@ -154,12 +154,11 @@ func (m *Masker) replace(text string, from int, spans []span, by author) string 
 		found.unreported = found.unreported || by == byUser
 		out.WriteString(text[from:s.start])
 		offsets[i], from = out.Len(), s.end
-		found.escaped = found.escaped || needsEscapes(found.value) && inJSONString(out.String())
 		out.WriteString(m.name(found))
 	}
 	out.WriteString(text[from:])
 	if by == byUser {
-		m.notePlaces(out.String(), offsets)
+		m.origins.note(out.String(), offsets)
 	}
 	return out.String()
 }

@@ -9,8 +9,8 @@ import (
 
 // consented reports whether the user's commands and their output may go to the model, and whether
 // that has been settled.
-func (a *assistant) consented() (allowed, settled bool) {
-	destination := a.agent.Client.Destination()
+func (a *assistant) consented(ctx context.Context) (allowed, settled bool) {
+	destination := a.agent.Client.Destination(ctx)
 	if destination == "" {
 		return true, true
 	}
@@ -24,7 +24,7 @@ func (a *assistant) consented() (allowed, settled bool) {
 var notNow = term.Choice{Key: "l", Word: "later"}
 
 func (a *assistant) askConsent(ctx context.Context) (bool, error) {
-	destination := a.agent.Client.Destination()
+	destination := a.agent.Client.Destination(ctx)
 	a.terminal.Paragraph(term.Plain.Line("To find a fix, nacre would send the failed command, its output and your last few commands to " +
 		destination + ", with secrets masked."))
 	answer, err := a.terminal.Choose(ctx, "Allow that from now on?", notNow, term.Yes, term.No, notNow)

@@ -102,7 +102,7 @@ func (a *assistant) offerModels(ctx context.Context, asked bool, failed []string
 	if err := a.patiently(ctx, asked, a.connect); err != nil {
 		return gate.Outcome{}, err
 	}
-	if allowed, settled := a.consented(); !allowed {
+	if allowed, settled := a.consented(ctx); !allowed {
 		if settled && !asked {
 			return gate.Outcome{}, nil
 		}

@@ -61,7 +61,7 @@ func (a *assistant) ask(ctx context.Context, text string) error {
 	if err := a.connect(ctx); err != nil {
 		return err
 	}
-	allowed, settled := a.consented()
+	allowed, settled := a.consented(ctx)
 	if !settled && a.failure != nil {
 		var err error
 		if allowed, err = a.askConsent(ctx); err != nil {
@@ -141,8 +141,9 @@ func (a *assistant) include(ctx context.Context, paths string) error {
 	switch {
 	case len(a.included) > 0:
 		a.say("Attached " + attach.Describe(a.included) + " to your next ASK().")
-		if a.connect(ctx) == nil && a.agent.Client.Destination() != "" {
-			a.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + a.agent.Client.Destination() + ". BUMP() drops it."))
+		if a.connect(ctx) == nil && a.agent.Client.Destination(ctx) != "" {
+			destination := a.agent.Client.Destination(ctx)
+			a.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + destination + ". BUMP() drops it."))
 		}
 	case len(a.sent) == 0:
 		a.say("Nothing is attached. INCLUDE() PATH attaches a file to your next ASK().")

@@ -17,7 +17,6 @@ import (
 
 	"nacre/internal/cite"
 	"nacre/internal/config"
-	"nacre/internal/lazy"
 	"nacre/internal/message"
 	"nacre/internal/proc"
 	"nacre/internal/secret"
@@ -28,6 +27,8 @@ type Workshop struct {
 	Config  *config.Config
 	Masker  *secret.Masker
 	Version string
+	// Keys are the providers' keys, which a program gets only if its table names them.
+	Keys []string
 
 	servers []*server
 }
@@ -46,7 +47,7 @@ func (w *Workshop) Programs() (tools []Tool) {
 			concern: unless(table.Trusted, "it runs "+strings.Join(table.Program, " ")),
 			run: func(ctx context.Context, use *Use, arguments []byte) (string, error) {
 				use.result.Local = true
-				return w.runProgram(ctx, table.Program, arguments)
+				return w.runProgram(ctx, table, arguments)
 			},
 		})
 	}
@@ -59,8 +60,6 @@ func unless(trusted bool, concern string) func(*cite.Ledger, []byte) string {
 	}
 	return func(*cite.Ledger, []byte) string { return concern }
 }
-
-var variableReference = lazy.Regexp(`\$\{\w+\}`)
 
 // command runs in the config folder, so that a cloned repository cannot supply a script or a package
 // that the words name.
@@ -78,18 +77,14 @@ func (w *Workshop) command(words []string, variables map[string]string) *exec.Cm
 	command := exec.Command(words[0], words[1:]...)
 	here, _ := os.Getwd() // if it has gone, the variable is empty
 	command.Dir = folder
-	command.Env = append(command.Environ(), "NACRE_CWD="+here)
-	for name, value := range variables {
-		value = variableReference().ReplaceAllStringFunc(value, func(reference string) string { return w.Config.Env.Get(strings.Trim(reference, "${}")) })
-		w.Masker.HoldVariable(name, value)
-		command.Env = append(command.Env, name+"="+value)
-	}
+	inherited := slices.DeleteFunc(command.Environ(), w.holdsSecret)
+	command.Env = slices.Concat(inherited, []string{"NACRE_CWD=" + here}, w.granted(variables))
 	return command
 }
 
-func (w *Workshop) runProgram(ctx context.Context, words []string, arguments []byte) (string, error) {
+func (w *Workshop) runProgram(ctx context.Context, table config.Tool, arguments []byte) (string, error) {
 	var output proc.Capture
-	command := w.command(words, nil)
+	command := w.command(table.Program, table.Env)
 	if command.Err != nil {
 		return "", command.Err
 	}

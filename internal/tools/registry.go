@@ -44,6 +44,15 @@ func (r Registry) Names() (names []string) {
 	return names
 }
 
+// Available reports whether there is such a tool, and the service behind it answers. It may make a request.
+func (r Registry) Available(ctx context.Context, name string) bool {
+	at := slices.Index(r.Names(), name)
+	if at < 0 {
+		return false
+	}
+	return r.Tools[at].available == nil || r.Tools[at].available(ctx)
+}
+
 // find returns the tool that can take call.
 func (r Registry) find(call message.Call) (Tool, error) {
 	at := slices.Index(r.Names(), call.Name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -55,7 +56,12 @@ func (s *server) connect(ctx context.Context) (*mcp.ClientSession, error) {
 
 func (s *server) transport() (mcp.Transport, error) {
 	if s.table.URL == "" {
-		return startChild(s.command(s.table.Program, s.table.Env), s.complaints)
+		variables := config.Variables{}
+		if s.table.KeyEnv != "" {
+			variables[s.table.KeyEnv] = "${" + s.table.KeyEnv + "}"
+		}
+		maps.Copy(variables, s.table.Env)
+		return startChild(s.command(s.table.Program, variables), s.complaints)
 	}
 	client := web.Trusted(s.Config.Env.Get)
 	if s.table.KeyEnv != "" {

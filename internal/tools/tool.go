@@ -27,6 +27,8 @@ type Tool struct {
 	run  func(ctx context.Context, use *Use, arguments []byte) (string, error)
 	// concern returns why the user must approve a call, if they must. It may be nil.
 	concern func(ledger *cite.Ledger, arguments []byte) string
+	// available reports whether the service behind the tool answers. If it is nil, it is taken to.
+	available func(ctx context.Context) bool
 }
 
 // Use is one call of a tool. What it returns should begin with a paragraph that can stand for it all.

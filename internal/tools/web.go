@@ -15,6 +15,7 @@ import (
 	"nacre/internal/config"
 	"nacre/internal/lazy"
 	"nacre/internal/message"
+	"nacre/internal/secret"
 	"nacre/internal/store"
 	"nacre/internal/web"
 	"nacre/internal/web/lookup"
@@ -25,17 +26,19 @@ import (
 // online is what the web tools share.
 type online struct {
 	*config.Config
+	masker   *secret.Masker
 	fetcher  web.Fetcher
 	searcher *search.Searcher
 	services lookup.Services
 }
 
 // Web returns the tools that use the network.
-func Web(cfg *config.Config, version string) []Tool {
+func Web(cfg *config.Config, masker *secret.Masker, version string) []Tool {
 	settings, client := cfg.Web, web.Trusted(cfg.Env.Get)
 	name := "nacre/" + strings.Trim(version, "v()") + " (" + cmp.Or(settings.Contact, "a terminal assistant, run by its user") + ")"
 	o := online{
 		Config:  cfg,
+		masker:  masker,
 		fetcher: web.Fetcher{AllowHosts: settings.AllowHosts, MaxBytes: int64(cfg.Limits.PageBytes), UserAgent: "Mozilla/5.0 (compatible) " + name, Getenv: cfg.Env.Get},
 		searcher: &search.Searcher{
 			Client: client, DuckDuckGoURL: string(settings.DuckDuckGoURL), StartpageURL: string(settings.StartpageURL), SearXNGURL: string(settings.SearXNGURL),
@@ -143,7 +146,7 @@ func (o online) fetchURL() Tool {
 		FocusQuery string `json:"focus_query,omitempty" jsonschema:"What to look for, if the page is too long to return whole."`
 	}
 	tool := Define("fetch_url", "Read the text of a web page, or a plain text or JSON file.", func(ctx context.Context, use *Use, given arguments) (string, error) {
-		page, err := o.fetcher.Fetch(ctx, given.URL)
+		page, err := o.fetchAsTyped(ctx, use.ledger, given.URL)
 		if err != nil {
 			return "", err
 		}
@@ -161,6 +164,25 @@ func (o online) fetchURL() Tool {
 	return tool
 }
 
+// fetchAsTyped fetches an address. One with a placeholder gets its secret back only if the user typed
+// that very address, and then their spelling of it is used, so the model cannot even change its scheme.
+func (o online) fetchAsTyped(ctx context.Context, ledger *cite.Ledger, address string) (web.Page, error) {
+	if len(secret.Placeholders(address)) == 0 {
+		return o.fetcher.Fetch(ctx, address)
+	}
+	typed, wasTyped := ledger.AsTyped(address)
+	if !wasTyped {
+		return web.Page{}, errors.New("an address with a secret in it is fetched only exactly as the user typed it")
+	}
+	restored, isHeld := o.masker.RestoreAddress(typed)
+	if !isHeld {
+		return web.Page{}, errors.New("the secret in that address is not known in this run; the user must type it again")
+	}
+	page, err := o.fetcher.Fetch(ctx, restored)
+	page.URL = o.masker.Mask(page.URL) // it is listed among the answer's sources
+	return page, err
+}
+
 // Researching is the name of the tool that a model is sent back to.
 const Researching = "web_research"
 
@@ -174,7 +196,7 @@ func (o online) webResearch() Tool {
 		Search: o.searcher.Search, Fetch: o.fetcher.Fetch, PageTime: max(limits.PageSeconds, 1).Seconds(),
 		Variants: int(max(limits.Variants, 1)), Candidates: int(max(limits.Candidates, 1)), Parallel: int(max(limits.Parallel, 1)),
 	}
-	return Define(Researching, "Search the web and read several sites, for the best passages of each as numbered sources. "+
+	tool := Define(Researching, "Search the web and read several sites, for the best passages of each as numbered sources. "+
 		"Use it before you answer a question about recent events, current versions, prices or anything else that may have changed.",
 		func(ctx context.Context, use *Use, given arguments) (string, error) {
 			if strings.TrimSpace(given.Query) == "" {
@@ -199,4 +221,6 @@ func (o online) webResearch() Tool {
 			}
 			return text, nil
 		})
+	tool.available = o.searcher.Answers
+	return tool
 }

@@ -75,6 +75,7 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	if len(via) > mostRedirects {
 		return errTooManyRedirects
 	}
+	next.Header.Del("Referer") // the last address may hold a key, which is for its own site alone
 	return checkLength(next.URL.String())
 }
 

@@ -3,7 +3,6 @@ package ollama
 import (
 	"context"
 	"math/bits"
-	"strings"
 
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
@@ -17,13 +16,10 @@ const (
 	replyRoom   = 4096
 )
 
-// RunsInCloud reports whether a server passes the requests for model on to ollama.com.
-func RunsInCloud(model string) bool { return strings.HasSuffix(model, "cloud") }
-
 // window returns the num_ctx for request, at least floor if the model allows, or 0 where the
 // service already uses the whole of the model's window.
 func (c *Client) window(ctx context.Context, request wire.Request, floor int) (int, error) {
-	if c.conn.Window > 0 || c.conn.Base.Hostname() == "ollama.com" || RunsInCloud(request.Model) {
+	if c.conn.Window > 0 || c.conn.Base.Hostname() == CloudHost || namedForCloud(request.Model) {
 		return c.conn.Window, nil
 	}
 	c.mu.Lock()

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"nacre/internal/store"
@@ -40,6 +41,23 @@ type Searcher struct {
 	once    sync.Once
 	engines []*engine
 	rests   rests
+	last    atomic.Pointer[outcome]
+}
+
+// outcome says whether any engine answered a search.
+type outcome struct {
+	answered bool
+	time     time.Time
+}
+
+// Answers reports whether an engine answers. Unless a search has just shown that, it makes one for a
+// fixed word, which tells the engine nothing of the user's.
+func (s *Searcher) Answers(ctx context.Context) bool {
+	if last := s.last.Load(); last != nil && s.now().Sub(last.time) < time.Minute {
+		return last.answered
+	}
+	_, err := s.Search(ctx, "news")
+	return err == nil
 }
 
 // Search returns the first page of results from the first engine that has any: in order, without
@@ -58,6 +76,7 @@ func (s *Searcher) Search(ctx context.Context, query string) ([]Hit, error) {
 		hits, err := s.ask(ctx, engine, query)
 		switch {
 		case len(hits) > 0:
+			s.last.Store(&outcome{answered: true, time: s.now()})
 			return hits, nil
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
@@ -65,7 +84,9 @@ func (s *Searcher) Search(ctx context.Context, query string) ([]Hit, error) {
 			causes = append(causes, fmt.Sprintf("%s: %v", engine.name, err))
 		}
 	}
-	if len(causes) < len(s.engines) {
+	answered := len(causes) < len(s.engines)
+	s.last.Store(&outcome{answered: answered, time: s.now()})
+	if answered {
 		return nil, nil
 	}
 	return nil, errors.New("the search failed: " + plain.Line(strings.Join(causes, "; ")))

@@ -1,0 +1,47 @@
+package ollama
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"nacre/internal/llm/wire"
+)
+
+// CloudHost is Ollama's own service.
+const CloudHost = "ollama.com"
+
+// namedForCloud reports whether a model's name alone has a server pass its requests on to CloudHost.
+func namedForCloud(model string) bool {
+	model = strings.ToLower(model)
+	return strings.HasSuffix(model, ":cloud") || strings.HasSuffix(model, "-cloud")
+}
+
+// RemoteHost returns the host that the server passes the requests for model on to, or "" if it
+// runs the model itself.
+func (c *Client) RemoteHost(ctx context.Context, model string) string {
+	remote := c.reportedRemote(ctx, model)
+	if remote == "" && namedForCloud(model) {
+		return CloudHost
+	}
+	if address, err := url.Parse(remote); err == nil && address.Host != "" {
+		return address.Hostname()
+	}
+	return remote
+}
+
+// reportedRemote returns the model's remote_host. The list is the cheaper to ask for, but only
+// /api/show knows every spelling of a name. A server that answers neither is no working Ollama.
+func (c *Client) reportedRemote(ctx context.Context, model string) string {
+	list, _ := wire.Fetch[modelList](ctx, c.conn, c.conn.URL("api/tags", nil), nil)
+	for _, listed := range list.Models {
+		if listed.Name == model || listed.Name == model+":latest" {
+			return listed.RemoteHost
+		}
+	}
+	type details struct {
+		RemoteHost string `json:"remote_host"`
+	}
+	shown, _ := wire.Fetch[details](ctx, c.conn, c.conn.URL("api/show", nil), wire.Encode(modelName{model}))
+	return shown.RemoteHost
+}
