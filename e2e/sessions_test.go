@@ -81,7 +81,7 @@ func TestSessionsExpireOnlyIfAskedAndNeverUnannounced(t *testing.T) {
 	m.run("unnamed")
 	m.chat().say("named").say("/save keeper").leave()
 	old := time.Now().AddDate(0, 0, -31)
-	for _, file := range append(m.sessionFiles(), filepath.Join(m.home, "state", "sessions", "swept")) {
+	for _, file := range m.sessionFiles() {
 		want.NoError(t, os.Chtimes(file, old, old))
 	}
 	for _, setting := range []string{"", "session_days = 0", "session_days = 32"} {
