@@ -23,7 +23,10 @@ var layers = [][]string{
 	{"cite", "config", "host", "picture", "proc", "secret", "term"},
 	{"notation"},
 	{"fence", "lineedit"},
-	{"amount", "bounded", "change", "key", "lazy", "message", "near", "network", "problem", "safetext", "store", "worker"},
+	{
+		"amount", "bounded", "change", "key", "lazy", "message", "near", "network", "plaintext", "problem", "safetext",
+		"store", "worker",
+	},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.

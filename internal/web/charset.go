@@ -2,7 +2,6 @@ package web
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"nacre/internal/lazy"
+	"nacre/internal/plaintext"
 )
 
 var (
@@ -31,7 +31,7 @@ func decode(data []byte, contentType string, markup bool) string {
 // pass, it looks for a declaration well past the first kilobyte.
 func encodingOf(data []byte, contentType string, markup bool) encoding.Encoding {
 	const searched = 64 << 10
-	valid, invalid := countNonASCII(data)
+	valid, invalid := plaintext.CountNonASCII(string(data))
 	if valid > 4*invalid {
 		return unicode.UTF8
 	}
@@ -53,18 +53,4 @@ func encodingOf(data []byte, contentType string, markup bool) encoding.Encoding 
 		return unicode.UTF8
 	}
 	return charmap.Windows1252
-}
-
-// countNonASCII counts the multi-byte UTF-8 characters in data, and the bytes that belong to none.
-func countNonASCII(data []byte) (valid, invalid int) {
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size > 1 {
-			valid++
-		} else if r == utf8.RuneError {
-			invalid++
-		}
-		data = data[size:]
-	}
-	return valid, invalid
 }
