@@ -77,6 +77,7 @@ func TestBombsAreNotAttached(t *testing.T) {
 		"limit of 32 MB":                 docx("", " ", 40<<20),
 		"limit of 1000 levels":           docx("<tabs>", "<a>", 30<<20),
 		"limit of 4 MB":                  docx("<a", ` b=""`, 30<<20),
+		"limit of 1,500,000 elements":    docx("<a>", "<b/>", 30<<20),
 		"limit of 64 megapixels":         png(60_000, 60_000, 8),
 		"limit of 32 megapixels":         png(8100, 8100, 16),
 		"limit of 500,000 pixels a side": png(60_000_000, 1, 8),

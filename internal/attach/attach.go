@@ -2,14 +2,9 @@
 package attach
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"strings"
-	"unicode/utf8"
-	"unsafe"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"nacre/internal/config"
 	"nacre/internal/message"
@@ -47,7 +42,8 @@ func (l limit) check(name string, size int) error {
 	if l.bytes > 0 && l.bytes%(1<<20) == 0 {
 		amount = fmt.Sprintf("%d MB", l.bytes>>20)
 	}
-	return problem.Usage(fmt.Sprintf("%s is over the limit of %s", name, amount), "send less of it, or raise "+l.setting+" in the config")
+	cause := fmt.Sprintf("%s is over the limit of %s", name, amount)
+	return problem.Usage(cause, "send less of it, or raise "+l.setting+" in the config")
 }
 
 // limitFor returns the limit for a file that begins with start, given the one for text.
@@ -55,42 +51,64 @@ func (r Reader) limitFor(start []byte, text limit) limit {
 	switch {
 	case picture.Sniff(start) != "":
 		return limit{r.Limits.ImageBytes, "limits.image_bytes"}
-	case isPDF(start) || isZip(start):
+	case isPDF(start), isZip(start), text.bytes < r.Limits.DocumentBytes && hasNUL(start): // their text is shorter
 		return limit{r.Limits.DocumentBytes, "limits.document_bytes"}
 	}
 	return text
 }
 
-// decode goes by the content of data, whatever its name.
-func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit limit) (message.Part, error) {
-	err := r.limitFor(data, textLimit).check(name, len(data))
-	switch mediaType := picture.Sniff(data); {
-	case err != nil:
-	case mediaType != "":
-		return message.Part{Kind: message.ImagePart, Image: &message.Image{MediaType: mediaType, Data: data}}, nil
-	case isPDF(data):
-		data, err = pdfText(ctx, name, data, int(textLimit.bytes))
-	case isZip(data):
-		data, err = docxText(name, data, int(textLimit.bytes))
-	}
-	if err == nil {
-		err = textLimit.check("the text of "+name, len(data))
-	}
-	if err != nil {
-		return message.Part{}, err
-	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data))) // nothing changes data, which may be large
-	if err != nil || strings.ContainsRune(text, 0) {
-		return message.Part{}, binary(name)
-	}
-	if !utf8.ValidString(text) {
-		r.Notify(name + " is not valid UTF-8 (Latin-1, perhaps), so its odd bytes were replaced with \ufffd; `iconv -f latin1 -t utf8` converts it")
-		text = strings.ToValidUTF8(text, "\ufffd")
-	}
-	return message.Text(text), nil
+// content is what was read of one input.
+type content struct {
+	text   string
+	images []*message.Image
+	// notice tells the user what was guessed or left out. It follows the input's name.
+	notice string
 }
 
-func binary(name string) error {
-	return problem.Usage(name+" is binary, not text, an image, a PDF or a DOCX",
-		"convert it to text first, with strings or xxd for example, or with `iconv -f utf-16le` if it is UTF-16 with no byte order mark")
+// decode goes by the content of data, whatever its name. Any text is the first of the parts.
+func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit limit) ([]message.Part, error) {
+	err := r.limitFor(data, textLimit).check(name, len(data))
+	mediaType := picture.Sniff(data)
+	isText := mediaType == "" && !isPDF(data) && !isZip(data)
+	var read content
+	switch {
+	case isText: // first, since a higher limit would not help a binary
+		var textErr error
+		read, textErr = readText(name, data)
+		err = cmp.Or(textErr, err)
+	case err != nil:
+	case mediaType != "":
+		return []message.Part{imagePart(&message.Image{MediaType: mediaType, Data: data})}, nil
+	case isPDF(data):
+		read, err = readPDF(ctx, name, data, int(textLimit.bytes))
+	default:
+		read, err = readDOCX(name, data, int(textLimit.bytes))
+	}
+	if err == nil {
+		err = textLimit.check("the text of "+name, len(read.text))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if read.notice != "" {
+		r.Notify(name + " " + read.notice)
+	}
+	parts := []message.Part{message.Text(read.text)}
+	for _, image := range read.images {
+		parts = append(parts, imagePart(image))
+	}
+	return parts, nil
+}
+
+func imagePart(image *message.Image) message.Part {
+	return message.Part{Kind: message.ImagePart, Image: image}
+}
+
+// Labelled returns parts as attachments of that name.
+func Labelled(name string, parts []message.Part) []message.Part {
+	labelled := make([]message.Part, len(parts))
+	for i, part := range parts {
+		labelled[i] = part.Labelled(name)
+	}
+	return labelled
 }

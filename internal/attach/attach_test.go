@@ -1,8 +1,6 @@
 package attach
 
 import (
-	"archive/zip"
-	"bytes"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,7 +10,6 @@ import (
 	"nacre/internal/config"
 	"nacre/internal/secret"
 	"nacre/internal/term"
-	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -43,7 +40,7 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 		want.NoError(t, err)
 		got := ""
 		for _, file := range files {
-			got += strings.Split(file.Text, "\n")[1]
+			got += strings.Split(file.Parts[0].Text, "\n")[1]
 		}
 		if got != contents {
 			t.Errorf("%s gave %q, want %q", typed, got, contents)
@@ -70,58 +67,4 @@ func TestWhatIsSensitive(t *testing.T) {
 	}
 	_, err := readerIn(t, map[string]string{"copy": "key: |\n  -----BEGIN OPENSSH PRIVATE KEY-----\n  abc"}).Files(t.Context(), "copy")
 	want.Error(t, err, "holds a private key")
-}
-
-func zipped(t *testing.T, name, content string) string {
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	file, err := archive.Create(name)
-	want.NoError(t, err)
-	_, err = file.Write([]byte(content))
-	want.NoError(t, err)
-	want.NoError(t, archive.Close())
-	return data.String()
-}
-
-func TestDOCX(t *testing.T) {
-	cell := func(text string) string { return "<w:tc><w:p><w:r><w:t>" + text + "</w:t></w:r></w:p></w:tc>" }
-	document := func(body string) string {
-		return zipped(t, "word/document.xml", `<?xml version="1.0" encoding="UTF-8"?><w:document xmlns:w="w"><w:body>`+body+"</w:body></w:document>")
-	}
-	r := readerIn(t, map[string]string{
-		"report": document(`<w:p><w:pPr><w:pStyle w:val="Heading2"/><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Ti</w:t></w:r><w:r><w:t>tle</w:t></w:r></w:p>` +
-			`<w:p><w:r><w:t>a &amp; b</w:t><w:tab/><w:t>c</w:t><w:delText>gone</w:delText></w:r></w:p>` +
-			"<w:tbl><w:tr>" + cell("k") + cell("v") + "</w:tr><w:tr>" + cell("") + cell("2") + "</w:tr></w:tbl>"),
-		"wordy": document(strings.Repeat("<w:p><w:t>many words</w:t></w:p>", 30_000)),
-		"bomb":  document(strings.Repeat(" ", mostXML)),
-		"torn":  zipped(t, "word/document.xml", "<w:document><w:p>"),
-		"other": zipped(t, "readme", "text"),
-	})
-	files, err := r.Files(t.Context(), "report")
-	want.NoError(t, err)
-	want.Contains(t, files[0].Text, "\n## Title\na & b\tc\n| k | v |\n|  | 2 |\n")
-	for name, cause := range map[string]string{"wordy": "over the limit of 200000", "bomb": "unpacks to over", "torn": "damaged", "other": "is binary"} {
-		_, err := r.Files(t.Context(), name)
-		want.Error(t, err, cause)
-	}
-}
-
-func TestPDF(t *testing.T) {
-	need.Program(t, "pdftotext")
-	page := func(drawing string) string {
-		return "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
-			"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n" +
-			"4 0 obj<</Length 0>>stream\n" + drawing + "\nendstream\nendobj\ntrailer<</Root 1 0 R>>\n"
-	}
-	r := readerIn(t, map[string]string{"-words": page("BT /F 12 Tf 10 100 Td (Some words) Tj ET"), "scan": page(""), "torn": "%PDF-1.4\n"})
-	files, err := r.Files(t.Context(), "-words")
-	want.NoError(t, err)
-	want.Contains(t, files[0].Text, "Some words")
-	for name, cause := range map[string]string{"scan": "holds no text", "torn": "cannot read torn"} {
-		_, err := r.Files(t.Context(), name)
-		want.Error(t, err, cause)
-	}
-	t.Setenv("PATH", "")
-	_, err = r.Files(t.Context(), "-words")
-	want.Error(t, err, "pdftotext is not installed")
 }

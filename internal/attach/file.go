@@ -1,7 +1,7 @@
 package attach
 
 import (
-	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,14 +19,15 @@ import (
 // File is an attachment with where it came from.
 type File struct {
 	Path string
-	message.Part
+	// Parts are its text or its image, followed for a PDF by the pages that are images.
+	Parts []message.Part
 }
 
 // Parts returns the files as they go in a message.
 func Parts(files []File) []message.Part {
-	parts := make([]message.Part, len(files))
-	for i, file := range files {
-		parts[i] = file.Part
+	var parts []message.Part
+	for _, file := range files {
+		parts = append(parts, file.Parts...)
 	}
 	return parts
 }
@@ -37,13 +38,17 @@ func Describe(files []File) string {
 	var names []string
 	size := 0
 	for _, file := range files {
-		if names = append(names, file.Path); file.Image != nil {
-			size += len(file.Image.Data)
+		names = append(names, file.Path)
+	}
+	for _, part := range Parts(files) {
+		if part.Image != nil {
+			size += len(part.Image.Data)
 		} else {
-			size += len(file.Text)
+			size += len(part.Text)
 		}
 	}
-	return amount.List(names, mostNamed) + " (" + amount.Bytes(int64(max(size, 1024))) + ")" // less would be mostly the label
+	size = max(size, 1024) // less would be mostly the label
+	return amount.List(names, mostNamed) + " (" + amount.Bytes(int64(size)) + ")"
 }
 
 // Files reads all that each of typed stands for: a path, a glob, or several as a shell would split
@@ -62,11 +67,12 @@ func (r Reader) Files(ctx context.Context, typed ...string) ([]File, error) {
 			if slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
 				continue
 			}
-			part, err := r.file(ctx, path)
+			parts, err := r.file(ctx, path)
 			if err != nil {
 				return nil, err
 			}
-			files, total = append(files, File{path, part.Labelled(path)}), total+len(part.Text)
+			files = append(files, File{path, Labelled(path, parts)})
+			total += len(parts[0].Text)
 			if err := r.totalLimit().check("the text of those files together", total); err != nil {
 				return nil, err
 			}
@@ -75,21 +81,21 @@ func (r Reader) Files(ctx context.Context, typed ...string) ([]File, error) {
 	return files, nil
 }
 
-func (r Reader) file(ctx context.Context, path string) (message.Part, error) {
+func (r Reader) file(ctx context.Context, path string) ([]message.Part, error) {
 	textLimit := limit{r.Limits.FileBytes, "MAX_INCLUDE_BYTES, or limits.file_bytes"}
-	data, err := r.read(path, textLimit)
+	data, err := r.read(ctx, path, textLimit)
 	if err != nil {
-		return message.Part{}, err
+		return nil, err
 	}
-	part, err := r.decode(ctx, path, data, textLimit)
+	parts, err := r.decode(ctx, path, data, textLimit)
 	if err == nil {
-		err = r.allow(ctx, path, part.Text)
+		err = r.allow(ctx, path, parts[0].Text)
 	}
-	return part, err
+	return parts, err
 }
 
 // read returns the file, or one byte more of it than its kind may have.
-func (r Reader) read(path string, textLimit limit) ([]byte, error) {
+func (r Reader) read(ctx context.Context, path string, textLimit limit) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -104,13 +110,19 @@ func (r Reader) read(path string, textLimit limit) ([]byte, error) {
 		return nil, unreadable(path, err)
 	}
 	defer func() { _ = file.Close() }()
-	buffered := bufio.NewReader(file)
-	start, _ := buffered.Peek(64) // a short file is no fault
-	data, err := io.ReadAll(io.LimitReader(buffered, int64(r.limitFor(start, textLimit).bytes)+1))
+	const signatureBytes = 64
+	source := withHoleNamed(ctx, file)
+	var data bytes.Buffer
+	_, err = data.ReadFrom(io.LimitReader(source, max(int64(textLimit.bytes)+1, signatureBytes)))
+	if err == nil {
+		rest := int64(r.limitFor(data.Bytes(), textLimit).bytes) + 1 - int64(data.Len())
+		data.Grow(int(max(0, min(rest, info.Size()))) + bytes.MinRead)
+		_, err = data.ReadFrom(io.LimitReader(source, rest))
+	}
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	return data, nil
+	return data.Bytes(), context.Cause(ctx)
 }
 
 func unreadable(path string, err error) error {

@@ -64,11 +64,11 @@ func (r Reader) pipedParts(ctx context.Context, data []byte) ([]message.Part, er
 	if err := piped.check(name, len(data)); err != nil {
 		return nil, err
 	}
-	part, err := r.decode(ctx, name, data, piped)
-	if err != nil || (part.Image == nil && strings.TrimSpace(part.Text) == "") {
+	parts, err := r.decode(ctx, name, data, piped)
+	if err != nil || (parts[0].Image == nil && strings.TrimSpace(parts[0].Text) == "") {
 		return nil, err
 	}
-	return []message.Part{part}, nil
+	return parts, nil
 }
 
 type watchedReader struct {

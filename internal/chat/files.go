@@ -20,15 +20,15 @@ func (c *chat) upload(ctx context.Context, typed string) error {
 	if err != nil {
 		return err
 	}
-	for _, file := range files {
-		if file.Image == nil {
+	for _, part := range attach.Parts(files) {
+		if part.Image == nil {
 			continue
 		}
 		stop := c.terminal.Spin("Converting")
-		_, err := c.agent.Client.FitImage(ctx, file.Image, c.Streams.Notice) // now, so that a fault costs no message
+		_, err := c.agent.Client.FitImage(ctx, part, c.Streams.Notice) // now, so that a fault costs no message
 		stop()
 		if err != nil {
-			return fmt.Errorf("%s: %w", file.Path, err)
+			return fmt.Errorf("%s: %w", part.Text, err)
 		}
 	}
 	c.pending = attach.Merge(c.pending, files)

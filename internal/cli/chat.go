@@ -76,8 +76,8 @@ func (a *app) attachToChat(ctx context.Context, options conversationOptions, sta
 		return err
 	}
 	piped, err := a.piped(ctx, options.noStdin)
-	for _, part := range labelled(piped) {
-		start.Files = append(start.Files, attach.File{Path: pipedName, Part: part})
+	if len(piped) > 0 {
+		start.Files = append(start.Files, attach.File{Path: pipedName, Parts: labelled(piped)})
 	}
 	return err
 }

@@ -69,7 +69,7 @@ func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions,
 		return err
 	}
 	if text == "" && len(piped) > 0 && piped[0].Image == nil {
-		text, piped = strings.TrimSpace(piped[0].Text), nil
+		text, piped = strings.TrimSpace(piped[0].Text), piped[1:]
 	}
 	if text == "" && !options.reconfigure {
 		return problem.Usage("there is no task", "type it after the command, as in `nacre do list the largest files`")

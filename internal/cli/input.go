@@ -27,12 +27,7 @@ func (a *app) piped(ctx context.Context, skip bool) ([]message.Part, error) {
 
 const pipedName = "piped input"
 
-func labelled(piped []message.Part) []message.Part {
-	for i, part := range piped {
-		piped[i] = part.Labelled(pipedName)
-	}
-	return piped
-}
+func labelled(piped []message.Part) []message.Part { return attach.Labelled(pipedName, piped) }
 
 // question gathers the words, files and piped input. With no words, the piped input is the question.
 func (a *app) question(ctx context.Context, text string, attachments []message.Part, noStdin bool) (message.Message, error) {

@@ -56,7 +56,8 @@ type Client struct {
 
 	protocol  wire.Protocol
 	refusals  wire.Refusals
-	fitted    sync.Map // from each *message.Image to the one that is sent
+	fitted    sync.Map // from each *message.Image to the parts that are sent for it
+	leftOut   sync.Map // each *message.Image whose absence the user has been told of
 	listing   listing
 	vision    vision
 	preparing atomic.Bool

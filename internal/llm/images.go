@@ -13,27 +13,64 @@ import (
 // imageLimits is in bytes before base64, which adds a third. Where a service does not say, it is
 // what fits every limit that is known.
 func (c *Client) imageLimits() picture.Limits {
-	const small, anySide = 2_900_000, 8000
+	const small, large, anySide = 2_900_000, 14_000_000, 8000
+	limits := picture.Limits{Bytes: large, Side: anySide, Count: 20, TotalBytes: large}
 	service, _ := ServiceAt(c.Protocol, c.Endpoint.Base.Host)
 	switch {
 	case c.Protocol == Anthropic:
-		return picture.Limits{Also: []string{picture.GIF, picture.WebP}, Bytes: 3_700_000, Side: anySide}
+		limits.Also = []string{picture.GIF, picture.WebP}
+		limits.Bytes = 3_700_000
 	case c.Protocol == Gemini:
-		return picture.Limits{Also: []string{picture.WebP, picture.HEIC}, Bytes: 14_000_000, Side: anySide}
+		limits.Also = []string{picture.WebP, picture.HEIC}
 	case c.Protocol == Ollama:
-		return picture.Limits{Also: []string{picture.WebP}, Bytes: 14_000_000, Side: anySide}
+		limits.Also = []string{picture.WebP}
 	case service.Name == "openai":
-		return picture.Limits{Also: []string{picture.GIF, picture.WebP}, Bytes: 14_000_000, Side: anySide}
+		limits.Also = []string{picture.GIF, picture.WebP}
+	default:
+		limits.Bytes = small
+		limits.Side = 5700 // a square of 33 megapixels
 	}
-	return picture.Limits{Bytes: small, Side: 5700} // a square of 33 megapixels
+	if service.Name == "groq" {
+		limits.Count = 5
+		limits.TotalBytes = small
+	}
+	return limits
 }
 
-// FitImage returns image as the service takes it, and tells notify the first time that it had to be
-// changed. The conversation keeps the original, for a model that can take more.
-func (c *Client) FitImage(ctx context.Context, image *message.Image, notify func(string)) (*message.Image, error) {
-	if fitted, known := c.fitted.Load(image); known {
-		return fitted.(*message.Image), nil
+// FitImage returns the parts that stand for an image part in a request, and tells notify the first time
+// that they differ from it. The conversation keeps the original, for a model that can take more.
+// An optional image that cannot be sent gives way to a note, where any other is an error.
+func (c *Client) FitImage(ctx context.Context, part message.Part, notify func(string)) ([]message.Part, error) {
+	return c.fitImage(ctx, part, part.Image.Optional, notify)
+}
+
+func imageLeftOut() []message.Part {
+	return []message.Part{message.Text("[An image was here, which this model cannot be shown.]")}
+}
+
+func (c *Client) fitImage(
+	ctx context.Context, part message.Part, dispensable bool, notify func(string),
+) ([]message.Part, error) {
+	if known, found := c.fitted.Load(part.Image); found {
+		return known.([]message.Part), nil
 	}
+	name, _ := part.Attachment()
+	parts, err := c.convertImage(ctx, name, part.Image, notify)
+	switch {
+	case err == nil:
+		c.fitted.Store(part.Image, parts)
+	case dispensable && ctx.Err() == nil:
+		if _, told := c.leftOut.LoadOrStore(part.Image, true); !told {
+			notify(fmt.Sprintf("%s is left out: %v", name, err))
+		}
+		return imageLeftOut(), nil
+	}
+	return parts, err
+}
+
+func (c *Client) convertImage(
+	ctx context.Context, name string, image *message.Image, notify func(string),
+) ([]message.Part, error) {
 	if err := c.checkVision(ctx); err != nil {
 		return nil, err
 	}
@@ -41,36 +78,48 @@ func (c *Client) FitImage(ctx context.Context, image *message.Image, notify func
 	if err != nil {
 		return nil, err
 	}
-	c.fitted.Store(image, fitted)
-	if fitted != image {
-		notify(fmt.Sprintf("converted an image to what %s takes: %s of %d KB to %s of %d KB", c.Endpoint.Provider,
-			picture.Name(image.MediaType), (len(image.Data)+999)/1000, picture.Name(fitted.MediaType), (len(fitted.Data)+999)/1000))
+	var parts []message.Part
+	switch first := fitted.Images[0]; {
+	case fitted.Note != "":
+		notify(name + ": " + fitted.Note)
+		parts = append(parts, message.Text("[Attached, "+name+": "+fitted.Note+".]"))
+	case first != image:
+		notify(fmt.Sprintf("converted an image to what %s takes: %s to %s",
+			c.Endpoint.Provider, describeImage(image), describeImage(first)))
 	}
-	return fitted, nil
+	for _, piece := range fitted.Images {
+		parts = append(parts, message.Part{Kind: message.ImagePart, Image: piece})
+	}
+	return parts, nil
 }
 
-// fitImages returns history with its images fitted. One from an earlier turn that this model cannot
-// be given is replaced by a note, so that the conversation can go on.
-func (c *Client) fitImages(ctx context.Context, history []message.Message, features *wire.Features, notify func(string)) ([]message.Message, error) {
+func describeImage(image *message.Image) string {
+	return fmt.Sprintf("%s of %d KB", picture.Name(image.MediaType), (len(image.Data)+999)/1000)
+}
+
+// fitImages returns history with its images fitted. One that is optional or from an earlier turn is
+// replaced by a note if this model cannot be given it, so that the conversation can go on.
+func (c *Client) fitImages(
+	ctx context.Context, history []message.Message, features *wire.Features, notify func(string),
+) ([]message.Message, error) {
 	history = slices.Clone(history)
 	earlier := false
 	for i, m := range slices.Backward(history) {
-		for j, part := range m.Parts {
-			if part.Image == nil {
-				continue
+		history[i].Parts = nil
+		for _, part := range m.Parts {
+			fitted := []message.Part{part}
+			var err error
+			switch {
+			case part.Image == nil:
+			case earlier && !features.Use(wire.PastImages), part.Image.Optional && !features.Use(wire.PageImages):
+				fitted = imageLeftOut()
+			default:
+				fitted, err = c.fitImage(ctx, part, earlier || part.Image.Optional, notify)
 			}
-			replacement := message.Text("[An image was here, which this model cannot be shown.]")
-			if !earlier || features.Use(wire.PastImages) {
-				switch fitted, err := c.FitImage(ctx, part.Image, notify); {
-				case err == nil:
-					replacement = message.Part{Kind: message.ImagePart, Image: fitted}
-				case !earlier:
-					return nil, err
-				default:
-					notify("an earlier image is left out: " + err.Error())
-				}
+			if err != nil {
+				return nil, err
 			}
-			history[i].Parts = slices.Concat(history[i].Parts[:j], []message.Part{replacement}, m.Parts[j+1:])
+			history[i].Parts = append(history[i].Parts, fitted...)
 		}
 		earlier = earlier || m.Role == message.User
 	}

@@ -47,7 +47,22 @@ func TestAnImageIsNotSentToAModelWithNoVision(t *testing.T) {
 			want.Equal(t, len(r.server.Chats()), 0)
 
 			want.Contains(t, r.body(goingOn(question)), "An image was here")
-			want.Contains(t, r.said(), "an earlier image is left out")
+			want.Contains(t, r.said(), "an image is left out: fake cannot see images")
 		})
 	}
+}
+
+func TestADocumentGoesWithoutThePagesThatAModelCannotSee(t *testing.T) {
+	question := withImage(picture.PNG, []byte("png"))
+	question.Parts[0].Image.Optional = true
+	prompt := Prompt{Messages: []message.Message{question}}
+
+	known := newRig(t, "ollama", hello)
+	known.server.Route("/api/show", fakellm.Reply{Raw: `{"capabilities":["completion"]}`})
+	want.Contains(t, known.body(prompt), "An image was here")
+	want.Contains(t, known.said(), "is left out")
+
+	unknown := newRig(t, "groq", fakellm.Reply{Status: 400, Text: "content must be a string"}, hello)
+	want.Contains(t, unknown.body(prompt), "An image was here")
+	want.Contains(t, unknown.said(), "without the pages that are images")
 }

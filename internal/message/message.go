@@ -71,6 +71,8 @@ type Part struct {
 type Image struct {
 	MediaType string `json:"media_type"`
 	Data      []byte `json:"data"`
+	// Optional marks a page of a document whose text is worth sending even to a model that cannot see.
+	Optional bool `json:"optional,omitzero"`
 }
 
 // Text returns a part that holds text.

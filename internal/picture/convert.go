@@ -26,6 +26,8 @@ func converters(mediaType, in, out string) (commands [][]string, install string)
 		commands, install = [][]string{{"heif-dec", in, out}, {"heif-convert", in, out}}, "libheif (heif-convert)"
 	case JXL:
 		commands, install = [][]string{{"djxl", in, out}}, "libjxl (djxl)"
+	default:
+		install = "libvips"
 	}
 	commands = append(commands, []string{"sips", "-s", "format", "png", in, "--out", out}, []string{"magick", in, out})
 	if runtime.GOOS != "windows" { // where convert changes file systems
@@ -34,8 +36,8 @@ func converters(mediaType, in, out string) (commands [][]string, install string)
 	return append(commands, []string{"vips", "copy", in, out}, []string{"ffmpeg", "-loglevel", "error", "-i", in, "-frames:v", "1", out}), install
 }
 
-// convert has an installed program decode what Go cannot.
-func convert(parent context.Context, image *message.Image) ([]byte, error) {
+// convert has an installed program decode what Go cannot, and returns each picture in it.
+func convert(parent context.Context, image *message.Image) ([]still, error) {
 	ctx, cancel := context.WithTimeout(parent, time.Minute)
 	defer cancel()
 	folder, err := os.MkdirTemp("", "nacre-image-")
@@ -56,9 +58,8 @@ func convert(parent context.Context, image *message.Image) ([]byte, error) {
 			continue
 		}
 		output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput()
-		// A file with several pictures in it gives out-1.png and so on.
-		if files, _ := os.ReadDir(folder); err == nil && len(files) > 1 {
-			return os.ReadFile(filepath.Join(folder, files[1].Name()))
+		if pictures := converted(folder); err == nil && len(pictures) > 0 {
+			return pictures, nil
 		}
 		output = bytes.TrimSpace(output)
 		failure = cmp.Or(failure, argv[0]+" could not convert it: "+cmp.Or(string(output[bytes.LastIndexByte(output, '\n')+1:]), fmt.Sprint(err)))
@@ -66,4 +67,21 @@ func convert(parent context.Context, image *message.Image) ([]byte, error) {
 	return nil, cmp.Or(context.Cause(parent), problem.Usage(
 		fmt.Sprintf("this provider does not take the %s image as it is, and %s", name, cmp.Or(failure, "no converter is installed")),
 		fmt.Sprintf("install %s or ImageMagick, or save the image as a PNG or JPEG", install)))
+}
+
+// converted returns what a converter wrote: out.png, or for several pictures a series that starts at
+// out-0.png or out-1.png. Files with other names hold depth maps and the like.
+func converted(folder string) []still {
+	if data, err := os.ReadFile(filepath.Join(folder, "out.png")); err == nil {
+		return []still{{data}}
+	}
+	var pictures []still
+	for number := 0; ; number++ {
+		data, err := os.ReadFile(filepath.Join(folder, fmt.Sprintf("out-%d.png", number)))
+		if err == nil {
+			pictures = append(pictures, still{data})
+		} else if number > 0 {
+			return pictures
+		}
+	}
 }

@@ -20,9 +20,9 @@ import (
 	"nacre/internal/testkit/want"
 )
 
-var usual = Limits{Bytes: 1 << 20, Side: 4000}
+var usual = Limits{Bytes: 1 << 20, Side: 4000, Count: 20, TotalBytes: 14 << 20}
 
-func encoded(t *testing.T, pixels image.Image, format imaging.Format) []byte {
+func encoded(t testing.TB, pixels image.Image, format imaging.Format) []byte {
 	var data bytes.Buffer
 	want.NoError(t, imaging.Encode(&data, pixels, format))
 	return data.Bytes()
@@ -32,15 +32,31 @@ func red(width, height int) image.Image {
 	return imaging.New(width, height, color.NRGBA{R: 255, A: 255})
 }
 
-func fitted(t *testing.T, data []byte, limits Limits) (string, image.Image) {
+// fittedAll checks that what data becomes is within limits, and returns it decoded.
+func fittedAll(t *testing.T, data []byte, limits Limits) (Fitted, []image.Image) {
 	t.Helper()
 	fit, err := Fit(t.Context(), &message.Image{MediaType: Sniff(data), Data: data}, limits)
 	want.NoError(t, err)
-	want.Equal(t, Sniff(fit.Data), fit.MediaType)
-	want.Equal(t, len(fit.Data) <= limits.Bytes, true)
-	pixels, _, err := image.Decode(bytes.NewReader(fit.Data))
-	want.NoError(t, err)
-	return fit.MediaType, pixels
+	var decoded []image.Image
+	total := 0
+	for _, piece := range fit.Images {
+		want.Equal(t, Sniff(piece.Data), piece.MediaType)
+		want.Equal(t, len(piece.Data) <= limits.Bytes, true)
+		pixels, _, err := image.Decode(bytes.NewReader(piece.Data))
+		want.NoError(t, err)
+		decoded = append(decoded, pixels)
+		total += len(piece.Data)
+	}
+	want.Equal(t, total <= limits.TotalBytes && len(decoded) <= limits.Count, true)
+	return fit, decoded
+}
+
+func fitted(t *testing.T, data []byte, limits Limits) (string, image.Image) {
+	t.Helper()
+	fit, decoded := fittedAll(t, data, limits)
+	want.Equal(t, len(decoded), 1)
+	want.Equal(t, fit.Note, "")
+	return fit.Images[0].MediaType, decoded[0]
 }
 
 func TestSniffLeavesTextAndFilmsAlone(t *testing.T) {
@@ -50,20 +66,20 @@ func TestSniffLeavesTextAndFilmsAlone(t *testing.T) {
 }
 
 func TestWhatIsTooLargeIsShrunk(t *testing.T) {
-	kind, pixels := fitted(t, encoded(t, red(5000, 50), imaging.TIFF), usual)
+	kind, pixels := fitted(t, encoded(t, red(2200, 1100), imaging.TIFF), usual)
 	want.Equal(t, kind, PNG)
-	want.Equal(t, pixels.Bounds().Size(), image.Pt(2000, 20))
+	want.Equal(t, pixels.Bounds().Size(), image.Pt(2000, 1000))
 
 	noise := image.NewNRGBA(image.Rect(0, 0, 400, 400))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
-	kind, _ = fitted(t, encoded(t, noise, imaging.PNG), Limits{Bytes: 20_000, Side: 4000})
+	kind, _ = fitted(t, encoded(t, noise, imaging.PNG), Limits{Bytes: 20_000, Side: 4000, Count: 1, TotalBytes: 20_000})
 	want.Equal(t, kind, JPEG)
 }
 
 func TestAPhotographStaysUpright(t *testing.T) {
 	const onItsSide = "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	data := slices.Insert(encoded(t, red(200, 100), imaging.JPEG), 2, []byte(onItsSide)...)
-	_, pixels := fitted(t, data, Limits{Bytes: 1 << 20, Side: 100})
+	_, pixels := fitted(t, data, Limits{Bytes: 1 << 20, Side: 100, Count: 1, TotalBytes: 1 << 20})
 	want.Equal(t, pixels.Bounds().Size(), image.Pt(50, 100))
 }
 

@@ -21,8 +21,11 @@ const (
 	Thinking     Feature = "the reasoning setting"
 	PastThinking Feature = "earlier reasoning"
 	PastImages   Feature = "the earlier images"
+	PageImages   Feature = "the pages that are images"
 	Tools        Feature = "tools"
 )
+
+var aboutImages = []string{"image", "vision", "multimodal", "content must be a string"}
 
 // accusations lists how services name each feature in a refusal. A refusal can name several, as
 // "tools with reasoning_effort" does, so the least missed come first.
@@ -31,7 +34,8 @@ var accusations = []struct {
 	words   []string
 }{
 	{PastThinking, []string{"bound to a different conversation", "signature", "reasoning_content", "reasoning_details", "'reasoning' is unsupported"}},
-	{PastImages, []string{"image", "vision", "multimodal", "content must be a string"}},
+	{PastImages, aboutImages},
+	{PageImages, aboutImages},
 	{UsageReport, []string{"stream_options", "include_usage"}},
 	{Caching, []string{"cache_control"}},
 	{TopP, []string{"top_p", "topp"}},
