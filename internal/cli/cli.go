@@ -28,7 +28,10 @@ func Main(args, environ []string, streams *term.Streams) int {
 	defer application.workshop.Close()
 	root := application.commands()
 	application.root = root
-	routed, err := application.route(root, args)
+	routed, err := spreadFiles(root, args)
+	if err == nil {
+		routed, err = application.route(root, routed)
+	}
 	if err == nil {
 		root.SetArgs(routed)
 		err = root.ExecuteContext(ctx)
