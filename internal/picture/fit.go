@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -112,10 +113,14 @@ func (f *fitter) expect(count int) {
 }
 
 func (f *fitter) add(pixels image.Image) error {
+	const megapixel = 1 << 20
 	side := min(shrunkSide, f.limits.Side)
 	photograph := f.original.MediaType == JPEG || f.original.MediaType == HEIC
 	encoded, err := encode(imaging.Fit(pixels, side, side, imaging.CatmullRom), photograph, f.limits.Bytes)
 	f.images = append(f.images, encoded)
+	if size := pixels.Bounds().Size(); size.X*size.Y > megapixel {
+		runtime.GC() // left to itself, it would first let the copies grow as large as the decoded picture
+	}
 	return err
 }
 
