@@ -202,8 +202,8 @@ func TestPipedInput(t *testing.T) {
 
 	r := m.pipe(strings.NewReader("caf\xe9 au lait"), "what")
 	want.Equal(t, r.status, 0)
-	want.Contains(t, r.stderr, "not valid UTF-8", "Latin-1")
-	want.Contains(t, m.sent(3), "caf\ufffd au lait")
+	want.Contains(t, r.stderr, "read as windows-1252")
+	want.Contains(t, m.sent(3), "café au lait")
 
 	m.pipe(strings.NewReader("\x89PNG\r\n\x1a\n\x00"), "what")
 	want.Contains(t, m.sent(4), "data:image/png;base64,")

@@ -34,7 +34,7 @@ const textControls = "\a\b\t\n\v\f\r\x0e\x0f\x1a\x1b"
 func census(raw string) (content, controls, runsOfNULs int) {
 	for at := range len(raw) {
 		switch c := raw[at]; {
-		case c >= ' ':
+		case c >= ' ' && c != '\x7f':
 			content++
 		case c != 0:
 			content++
