@@ -35,6 +35,8 @@ func wordLayers(s surroundings) []layer {
 func embeddedLayers(content surroundings) []layer {
 	quote, _ := openQuote(content.lead(), `"'`)
 	switch {
+	case content.depth > deepestNesting:
+		return []layer{plainOnly()}
 	case jsonSoFar().MatchString(content.before):
 		return stringLayers(data, content)
 	case commandLine().MatchString(content.lead()):

@@ -65,7 +65,7 @@ func blockAround(s surroundings) (label string, block surroundings) {
 	for end := lineStart(s.before, len(s.before)); end > 0; {
 		start := lineStart(s.before, end-1)
 		if opened, isFence := fence.Open(s.before[start:end]); isFence {
-			return strings.TrimPrefix(opened.Language, "."), surroundings{before: s.before[end:], after: s.after}
+			return strings.TrimPrefix(opened.Language, "."), s.from(end)
 		}
 		end = start
 	}
@@ -74,6 +74,9 @@ func blockAround(s surroundings) (label string, block surroundings) {
 
 // layersIn returns the layers around a value in a document.
 func layersIn(written language, s surroundings) []layer {
+	if s.depth > deepestNesting {
+		return []layer{plainOnly()}
+	}
 	switch written {
 	case unlabelled, unfamiliar:
 		return guessLayers(written, s)
@@ -117,6 +120,9 @@ func guessLayers(written language, s surroundings) []layer {
 	if strings.Contains(s.before, "<?php") {
 		return stringLayers(interpolating, s)
 	}
+	if jsonSoFar().MatchString(s.before) {
+		return stringLayers(data, s)
+	}
 	if isInXML(s) {
 		return xmlLayers(s)
 	}
@@ -152,7 +158,7 @@ func proseLayers(s surroundings) []layer {
 	lead := s.lead()
 	if strings.Count(lead, "`")%2 == 1 {
 		span := s.inside(lead[strings.LastIndexByte(lead, '`')+1:], layer{}, "`")
-		return guessLayers(unlabelled, span)
+		return layersIn(unlabelled, span)
 	}
 	if lead != "" && strings.TrimSpace(lead) == "" {
 		return []layer{indented(lead)}

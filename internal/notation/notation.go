@@ -150,6 +150,21 @@ func write(text string, layers []layer) (written string, possible bool) {
 type surroundings struct {
 	before string
 	after  string // as far as the end of the line
+	depth  int    // how many documents are around this one
+}
+
+// deepestNesting is where reading stops, and only a plain value is written.
+const deepestNesting = 6
+
+// embedding returns the surroundings in a document that this one holds.
+func (s surroundings) embedding(before, after string) surroundings {
+	return surroundings{before: before, after: after, depth: s.depth + 1}
+}
+
+// from returns s without the text before start.
+func (s surroundings) from(start int) surroundings {
+	s.before = s.before[start:]
+	return s
 }
 
 func surroundingsOf(text string, start, end int) surroundings {
@@ -174,7 +189,7 @@ func (s surroundings) earlierLines() []string {
 // inside returns the surroundings within a string that has content so far, and ends at closer.
 func (s surroundings) inside(content string, quoting layer, closer string) surroundings {
 	after, _, _ := strings.Cut(s.after, closer)
-	return surroundings{before: read(content, []layer{quoting}), after: after}
+	return s.embedding(read(content, []layer{quoting}), after)
 }
 
 // endsLine reports whether nothing but a comment follows the value.

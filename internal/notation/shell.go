@@ -42,10 +42,9 @@ var (
 
 // scriptAround narrows s to the script or the command that the value is in, if it seems to be in one.
 func scriptAround(s surroundings) (script surroundings, found bool) {
-	from := func(start int) surroundings { return surroundings{before: s.before[start:], after: s.after} }
 	if strings.Contains(s.before, "#!") || strings.Contains(s.before, "set -") {
 		if at := scriptStart().FindStringIndex(s.before); at != nil {
-			return from(at[0]), true
+			return s.from(at[0]), true
 		}
 	}
 	const tallestCommand = 60
@@ -59,10 +58,10 @@ func scriptAround(s surroundings) (script surroundings, found bool) {
 		start = lineStart(s.before, end-1)
 		line := s.before[start:end]
 		if commandLine().MatchString(line) && scanShell(line).goesOn() && scanShell(s.before[start:ownLine]).goesOn() {
-			return from(start), true
+			return s.from(start), true
 		}
 	}
-	return from(ownLine), commandLine().MatchString(s.lead())
+	return s.from(ownLine), commandLine().MatchString(s.lead())
 }
 
 // shellState is where a shell has got to at the end of some source.
@@ -142,7 +141,7 @@ func shellLayers(s surroundings) []layer {
 	own := state.layer()
 	own.isShell = true
 	if state.inDocument {
-		content := surroundings{before: read(s.before[state.opening:], []layer{own}), after: s.after}
+		content := s.embedding(read(s.before[state.opening:], []layer{own}), s.after)
 		return append([]layer{own}, fileLayers(s.before[state.command:state.opening], content)...)
 	}
 	content := s.inside(s.before[state.word:], own, " ")

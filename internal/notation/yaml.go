@@ -92,7 +92,7 @@ func scalarLayers(s surroundings) []layer {
 		return []layer{plain}
 	}
 	plain.name += " after " + scalar
-	return append([]layer{plain}, embeddedLayers(surroundings{before: scalar, after: s.after})...)
+	return append([]layer{plain}, embeddedLayers(s.embedding(scalar, s.after))...)
 }
 
 func lastOf(text string) string { return text[max(len(text)-1, 0):] }
@@ -117,6 +117,6 @@ func blockLayers(s surroundings, header string) []layer {
 	_, body, _ := strings.Cut(s.before[strings.LastIndex(s.before, header):], "\n")
 	body = strings.TrimLeft(body, "\r\n")
 	block := indented(body[:indentOf(body)])
-	content := surroundings{before: strings.TrimLeft(block.read(body), " \t"), after: s.after}
-	return append([]layer{block}, guessLayers(unlabelled, content)...)
+	content := s.embedding(strings.TrimLeft(block.read(body), " \t"), s.after)
+	return append([]layer{block}, layersIn(unlabelled, content)...)
 }
