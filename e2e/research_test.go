@@ -198,3 +198,48 @@ func BenchmarkResearch(b *testing.B) {
 	b.ReportMetric(median(times), "median-ms")
 	b.ReportMetric(float64(slices.Max(times).Milliseconds()), "slowest-ms")
 }
+
+func TestRedirectedOutputIsTheModelsOwnText(t *testing.T) {
+	m := newMachine(t)
+	newWeb(m, 5, "", nil)
+	for _, answer := range []string{`{"home": "https://made.example/"}`, "url: https://made.example/a [1]"} {
+		m.server.Script(says(answer))
+		want.Equal(t, m.run("--tools", "go").stdout, answer+"\n")
+		m.server.Script(researches, says(answer))
+		r := m.run("--tools", "--json", "go")
+		want.Contains(t, r.stdout, fmt.Sprintf(`{"text":%q,`, answer), `"sources":[`)
+	}
+	m.server.Script(researches, says("High [1]."))
+	m.start("--tools", "go").shows("High [1].\n\nSources:").exits(0)
+}
+
+func TestOnlyAFactualQuestionIsSentBack(t *testing.T) {
+	t.Parallel()
+	for question, answer := range map[string]string{
+		"SQL for the latest order per customer": "SELECT 1;",
+		"keep only the newest three backups":    "Use logrotate.",
+		"which is the latest tide, in Go?":      "```go\ntides[len(tides)-1]\n```",
+	} {
+		m := anotherMachine(t, says(answer))
+		newWeb(m, 5, "", nil)
+		if r := m.run("--tools", question); r != (result{stdout: answer + "\n"}) || m.requests() != 1 {
+			t.Errorf("%s: %d requests, and %+v", question, m.requests(), r)
+		}
+	}
+}
+
+func TestNothingIsSentBackWhileNoEngineAnswers(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string][]fakellm.Reply{
+		"the model has not searched": {says("A guess.")},
+		"its research has failed":    {researches, says("A guess.")},
+	} {
+		m := anotherMachine(t, script...)
+		m.configure(fmt.Sprintf("[web]\nengines = ['duckduckgo']\nduckduckgo_url = '%s/missing'", m.server.URL))
+		r := m.run("--tools", "how high was the latest tide")
+		if r.stdout != "A guess.\n" || r.status != 0 || m.requests() != len(script) {
+			t.Errorf("%s: %d requests, and %+v", name, m.requests(), r)
+		}
+		want.Contains(t, r.stderr, "This answer had 0 sources")
+	}
+}

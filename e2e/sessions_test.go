@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/want"
 )
 
@@ -140,4 +141,34 @@ func TestAResumedConversationIsNotMovedUnasked(t *testing.T) {
 	m.configure("")
 	m.chat().press("/load last\r").answer("Continue it with work instead?", "").atPrompt().say("hi").leave()
 	want.Lacks(t, m.sent(2), "private matter")
+}
+
+func TestTwoContinuationsAtOnceEachSendTheirOwnQuestion(t *testing.T) {
+	more := make(chan string)
+	m := newMachine(t, says("ok"), fakellm.Reply{Text: "Half", More: more}, says("ok"))
+	m.run("the start")
+	first := m.start("-c", "the first")
+	m.sent(2)
+	m.run("-c", "--no-save", "the second")
+	m.run("-c", "the third")
+	close(more)
+	first.exits(0)
+	for n, question := range map[int]string{3: "the second", 4: "the third"} {
+		want.Contains(t, m.sent(n), "the start", question)
+		want.Lacks(t, m.sent(n), "the first", "Half")
+	}
+}
+
+func TestAnOpenFenceSwallowsNoLaterTurn(t *testing.T) {
+	m := newMachine(t, fakellm.Reply{Text: "```go\nfunc a", Limited: true}, fakellm.Reply{Text: "1. ~~~~\n   b", Cut: true}, says("ok"))
+	m.run("one")
+	m.run("-c", "two")
+	m.run("-c", "three\n```\nc")
+	want.Contains(t, m.run("sessions", "export", "last").stdout,
+		"func a\n```\n\n## You", "   b\n   ~~~~\n\n## You", "c\n```\n\n## fake")
+
+	newWeb(m, 1, "", nil)
+	m.server.Script(researches, fakellm.Reply{Text: "```sh\nls", Limited: true})
+	m.run("--tools", "go")
+	want.Contains(t, m.run("sessions", "export", "last").stdout, "ls\n```\n\nSources:")
 }

@@ -63,7 +63,8 @@ func (a *Agent) fallBack(t *turn) {
 	draft.Finish = t.answer.Finish
 	t.answer.add(draft)
 	t.listener.Notice("the research did not finish, so here is the answer from before it")
-	_ = t.listener.Part(message.Text(a.Masker.Restore(text))) // the turn has an error already
+	restoring := a.restoringFor(t.listener)
+	_ = t.listener.Part(message.Text(restoring.Write(text) + restoring.Flush())) // the turn has an error already
 }
 
 // standing returns the conversation without the drafts.
@@ -99,6 +100,8 @@ func (h *holder) Part(part message.Part) error {
 	h.text.WriteString(part.Text)
 	return nil
 }
+
+func (h *holder) DrawsMarkdown() bool { return drawsMarkdown(h.Listener) }
 
 func (h *holder) release() error {
 	if h.text.Len() == 0 {

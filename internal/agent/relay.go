@@ -21,7 +21,9 @@ func (r *relay) pass(piece message.Part) error {
 		if err := r.flush(); err != nil {
 			return err
 		}
-		r.kind, r.masking, r.restoring = piece.Kind, r.agent.Masker.Masking(), r.agent.Masker.Restoring()
+		r.kind = piece.Kind
+		r.masking = r.agent.Masker.Masking()
+		r.restoring = r.agent.restoringFor(r.listener)
 	}
 	return r.show(r.record(piece.Text, r.masking.Write(piece.Text)))
 }

@@ -8,6 +8,24 @@ import (
 	"nacre/internal/secret"
 )
 
+// Renderer is a Listener that may draw the text as Markdown.
+type Renderer interface {
+	DrawsMarkdown() bool
+}
+
+// drawsMarkdown reports whether listener is a Renderer that does.
+func drawsMarkdown(listener Listener) bool {
+	renderer, isRenderer := listener.(Renderer)
+	return isRenderer && renderer.DrawsMarkdown()
+}
+
+func (a *Agent) restoringFor(listener Listener) *secret.Stream {
+	if drawsMarkdown(listener) {
+		return a.Masker.RestoringMarkdown()
+	}
+	return a.Masker.Restoring()
+}
+
 // ReportRestored accounts for the secrets in text of the model's that the user has been given. notify
 // hears if any were put back. The error says that a placeholder stands where a secret should.
 func (a *Agent) ReportRestored(text string, notify func(string)) error {

@@ -156,7 +156,7 @@ func guessLayers(written language, s surroundings) []layer {
 // proseLayers leaves a value as it is, unless its line shows that a program will read it.
 func proseLayers(s surroundings) []layer {
 	lead := s.lead()
-	if strings.Count(lead, "`")%2 == 1 {
+	if inCodeSpan(lead) {
 		span := s.inside(lead[strings.LastIndexByte(lead, '`')+1:], layer{}, "`")
 		return layersIn(unlabelled, span)
 	}

@@ -98,10 +98,16 @@ func (m *Masker) damaged(text string) string {
 		if found.start < len(text) && isCut {
 			return text[found.start:found.end]
 		}
+		// The model has repeated a digit, or added one.
+		if extra := alnum.skip(text, found.end); extra > found.end && isHex(text[found.end:extra]) {
+			return text[found.start:extra]
+		}
 		from = found.end
 	}
 	return ""
 }
+
+func isHex(text string) bool { return strings.Trim(strings.ToLower(text), hexDigits) == "" }
 
 // strayDigits returns the first word in text that is the digits of a placeholder without its prefix.
 func (m *Masker) strayDigits(text string) string {

@@ -62,11 +62,18 @@ func (m *Masker) Restoration(answer string) Restoration {
 func (m *Masker) Restore(answer string) string { return m.Restoring().advance(answer, true) }
 
 // Restoring returns a Stream that restores.
-func (m *Masker) Restoring() *Stream {
+func (m *Masker) Restoring() *Stream { return m.restoring(false) }
+
+// RestoringMarkdown is Restoring for text that will be drawn, where part of a secret must not pass for markup.
+func (m *Masker) RestoringMarkdown() *Stream { return m.restoring(true) }
+
+func (m *Masker) restoring(drawn bool) *Stream {
 	if m.KeepsPlaceholders {
 		return &Stream{settle: func(text string, from int, _ bool) (string, int) { return text[from:], len(text) }}
 	}
-	return &Stream{settle: m.newRestorer().settle}
+	r := m.newRestorer()
+	r.drawn = drawn
+	return &Stream{settle: r.settle}
 }
 
 // restorer restores one text. It holds back the rest of a line that has a placeholder, because what
@@ -76,6 +83,7 @@ type restorer struct {
 	// lenient has a placeholder restored whatever its case, at the cost of holding back more endings.
 	// It is not worth that unless the model has been sent a placeholder.
 	lenient bool
+	drawn   bool
 
 	links linkReader // of the restored text
 	read  int        // how far links has come; most answers have no placeholder, and are never read
@@ -180,6 +188,9 @@ func (r *restorer) spellAll(text string, from int) (insertions []insertion) {
 		if fault != nil {
 			r.leave(fault)
 			continue
+		}
+		if r.drawn && !made.secret.fromModel {
+			made.spelling = notation.AsDrawn(text[:made.start], made.spelling)
 		}
 		insertions = append(insertions, made)
 	}
