@@ -10,6 +10,7 @@ import (
 // arithmetic walks an expression. Shells evaluate a variable's text as an expression in turn, and run
 // any substitution in it, so only numbers are harmless.
 func (w *walker) arithmetic(expression syntax.ArithmExpr) {
+	w.counting = w.counting || expression != nil
 	switch node := expression.(type) {
 	case nil:
 	case *syntax.BinaryArithm:

@@ -14,6 +14,7 @@ func (w *walker) awk(c *call) {
 	}
 	source := strings.Join(programs, "\n")
 	if wild(source) || awkReachesOut(strings.ReplaceAll(source, someNumber, "")) || awkReachesOut(source) {
+		w.unvouch(source)
 		w.doubt(c.name + " may run commands or write files")
 		w.runsUnseen = true
 		for _, match := range awkOutlet().FindAllStringSubmatch(source, -1) {
@@ -24,6 +25,9 @@ func (w *walker) awk(c *call) {
 			}
 		}
 		w.skim(source)
+	}
+	if awkEnvironment().MatchString(source) {
+		w.pass("reveals", c.name)
 	}
 	w.runsUnseen = w.runsUnseen || c.has("-f")
 	for _, file := range files {

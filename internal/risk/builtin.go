@@ -110,6 +110,9 @@ func (w *walker) shift(c *call) {
 var tameOptions = []string{"errexit", "nounset", "pipefail", "xtrace", "verbose", "noclobber", "errtrace", "vi", "emacs", "checkwinsize", "histappend", "cmdhist"}
 
 func (w *walker) set(c *call) {
+	if len(c.args) == 0 {
+		w.pass("reveals", c.name)
+	}
 	for i := 0; i < len(c.args); i++ {
 		switch word := c.args[i]; {
 		case word == "--" || known(word) && !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+"):
@@ -140,6 +143,7 @@ func (w *walker) option(name string) {
 
 // declare is reached where the parser has not seen a declaration, as in "command export" and in sh.
 func (w *walker) declare(c *call) {
+	w.listsVariables(c.name, c.args)
 	for _, word := range c.args {
 		w.declared(c.name, word)
 	}

@@ -16,8 +16,8 @@ var posixShells = []string{"sh", "dash", "ash"}
 
 // script walks source in the current shell. Only the syntax that a shell shares with bash is vouched for.
 func (w *walker) script(source string) stream {
-	defer func(outer string) { w.vouched = outer }(w.vouched)
-	w.vouched = ""
+	defer func(outer vouch) { w.vouch = outer }(w.vouch)
+	w.vouch = vouch{}
 	if wild(source) {
 		w.doubtHole("runs shell code that is not known until then")
 		w.runsUnseen = true

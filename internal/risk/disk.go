@@ -17,6 +17,8 @@ type disk struct {
 	listings map[string][]entry
 	reals    map[string]string // of folders
 	globs    map[globKey]*regexp.Regexp
+	// blank is set for the disk of another machine, on which nothing can be seen.
+	blank bool
 }
 
 // node is what is at a path. A symbolic link is not followed.
@@ -27,12 +29,15 @@ type node struct {
 }
 
 func newDisk() disk {
-	return disk{map[string]node{}, map[string][]entry{}, map[string]string{}, map[globKey]*regexp.Regexp{}}
+	return disk{
+		nodes: map[string]node{}, listings: map[string][]entry{}, reals: map[string]string{},
+		globs: map[globKey]*regexp.Regexp{},
+	}
 }
 
 func (d *disk) stat(file string) node {
 	found, seen := d.nodes[file]
-	if !seen {
+	if !seen && !d.blank {
 		if above, seen := d.nodes[file[:max(strings.LastIndexByte(file, '/'), 0)]]; seen && !above.exists {
 			return node{}
 		}
@@ -50,7 +55,7 @@ func (d *disk) stat(file string) node {
 // list returns the entries of a folder, or none if it cannot be read.
 func (d *disk) list(folder string) []entry {
 	entries, seen := d.listings[folder]
-	if seen {
+	if seen || d.blank {
 		return entries
 	}
 	found, _ := os.ReadDir(folder)

@@ -114,6 +114,7 @@ func (w *walker) split(c *call) {
 
 func (w *walker) rename(c *call) {
 	w.pass("edits", c.name)
+	w.renameBySubstring(c)
 	for i, operand := range c.operands {
 		if i == 0 {
 			w.skim(operand)

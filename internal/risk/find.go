@@ -36,6 +36,7 @@ func (w *walker) act(action *term) {
 	if slices.Contains(fileActions, action.name) {
 		w.change(writes, action.args[0])
 	}
+	defer w.repeatedly()()
 	for _, file := range action.reached {
 		if action.name == "-delete" {
 			w.change(removes, file)

@@ -33,25 +33,6 @@ func (w *walker) shadowed(name string) bool {
 	})
 }
 
-// allowed returns the entry of the user's list that args begin with. It holds only where undo does.
-func (w *walker) allowed(args []string) string {
-	for _, words := range w.judge.Allow {
-		if len(args) >= len(words) && slices.Equal(args[:len(words)], words) && w.staysHere() && !slices.ContainsFunc(args[len(words):], w.leadsAway) {
-			return strings.Join(words, " ")
-		}
-	}
-	return ""
-}
-
-// leadsAway reports whether an argument, or the value of a flag, is a path outside the working folder.
-func (w *walker) leadsAway(arg string) bool {
-	if strings.HasPrefix(arg, "-") && len(arg) > 2 && !strings.Contains(arg, "=") {
-		arg = arg[2:]
-	}
-	file := w.world.real(under(w.dirs[0], arg[strings.IndexByte(arg, '=')+1:]))
-	return !w.world.near(file) && !isStream(file) && !slices.Contains(w.world.temp, file)
-}
-
 // stranger is for a program that is not in the table.
 func (w *walker) stranger(args []string) {
 	switch name := args[0]; {

@@ -9,7 +9,8 @@ import (
 func (w *walker) child(dialect, source string, params []string) stream {
 	defer func(outer state, dialect string, inChild bool) {
 		w.state, w.dialect, w.inChild = outer, dialect, inChild
-	}(w.state, w.dialect, w.inChild)
+	}(w.enterSubshell(), w.dialect, w.inChild)
+	defer w.abandonJobs()
 	w.inChild = true
 	variables, functions := map[string]variable{}, map[string]function{}
 	for name, v := range w.variables {

@@ -20,6 +20,7 @@ func (w *walker) landing(walk func()) {
 
 // repeat walks a body that may run any number of times, until another round would change nothing.
 func (w *walker) repeat(body func()) {
+	defer w.repeatedly()()
 	for round := 1; !w.exhausted(); round++ {
 		before := w.state
 		w.landing(body)
@@ -40,11 +41,14 @@ func (w *walker) each(name string, items []string, body []*syntax.Stmt) {
 		w.assign(name, item, false)
 		w.statements(body)
 	}
+	defer w.repeatedly()()
 	for _, item := range items {
 		before := w.state
 		w.landing(func() { round(item) })
 		w.orElse(before)
 	}
+	defer func(outer bool) { w.rehearsing = outer }(w.rehearsing)
+	w.rehearsing = true
 	w.repeat(func() { round(items[0]) })
 }
 

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"nacre/internal/lazy"
 )
 
 // isRemote reports whether word is in the form HOST:PATH.
@@ -17,7 +19,7 @@ func (w *walker) contact(c *call) {
 	carries := w.personal || !known(strings.ReplaceAll(strings.Join(c.args, ""), someNumber, "")) || slices.ContainsFunc(c.values("-H"), carriesSecret) ||
 		slices.ContainsFunc(c.values("--header"), carriesSecret)
 	if carries {
-		w.pass("sends", c.name)
+		w.pass("onlySends", c.name)
 	} else {
 		w.pass("contacts", c.name)
 	}
@@ -37,7 +39,7 @@ func (w *walker) curl(c *call) {
 	w.fetched = true
 	w.contact(c)
 	if method := strings.ToUpper(c.value("-X", "GET")); method != "GET" && method != "HEAD" {
-		w.pass("sends", c.name+" -X "+shown(method))
+		w.pass("onlySends", c.name+" -X "+shown(method))
 	}
 	if c.has("-O") {
 		w.download(c, ".")
@@ -61,18 +63,6 @@ func (w *walker) download(c *call, folder string) {
 	w.pass("downloads", c.name)
 	for _, address := range c.operands {
 		w.change(writes, under(folder, path.Base(address)))
-	}
-}
-
-func (w *walker) rsync(c *call) {
-	if slices.ContainsFunc(c.operands, isRemote) || c.has("-e") {
-		w.pass("sends", c.name)
-		return
-	}
-	w.pass("edits", c.name)
-	if last := len(c.operands) - 1; last > 0 {
-		w.readAll(c.operands[:last])
-		w.fills(c.operands[last])
 	}
 }
 
@@ -103,10 +93,18 @@ func (w *walker) cloud(c *call) {
 	}
 	if at := slices.IndexFunc(words, looks); at >= 0 && (at < 2 || at == len(words)-1 && c.name != "aws" && c.name != "gh") {
 		w.contact(c)
+	} else if slices.ContainsFunc(words, actsOnlyThere) {
+		w.pass("onlyRemote", c.name)
 	} else {
 		w.pass("remote", c.name)
 	}
 	w.suspect(c.args)
+}
+
+// actsOnlyThere reports whether word is a verb of a service's client that brings no file here.
+func actsOnlyThere(word string) bool {
+	verb, _, _ := strings.Cut(word, "-")
+	return slices.Contains([]string{"delete", "rm", "rb", "destroy", "terminate", "stop", "start", "restart", "reboot", "ssh"}, verb)
 }
 
 func (w *walker) cluster(c *call) {
@@ -116,9 +114,22 @@ func (w *walker) cluster(c *call) {
 	}
 }
 
+var (
+	// onlyQueries matches a database client that is given its commands as words. keepsOutput matches
+	// the ways in which those can write a file here or run a program.
+	onlyQueries = lazy.Regexp(`^redis-cli |^(psql|mysql|mariadb)\b.* (-[ce]|--command|--execute)`)
+	keepsOutput = lazy.Regexp(`(?i)\\|(^| )-[fol]|--(file|output|log|tee|pager|rdb)|\b(outfile|dumpfile|system|source|tee|copy)\b`)
+)
+
 func (w *walker) database(c *call) {
-	w.pass("opaque", c.name)
-	w.Lasting = w.Lasting || c.name != "sqlite3"
+	if words := strings.Join(c.args, " "); c.name != "sqlite3" && onlyQueries().MatchString(c.name+" "+words) && !keepsOutput().MatchString(words) {
+		w.report(Unknown, c.name+" runs commands that nacre cannot follow")
+	} else {
+		w.pass("opaque", c.name)
+	}
+	if c.name != "sqlite3" {
+		w.escapesUndo("acts on a database server")
+	}
 	w.suspect(c.args)
 	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(c.args, " ")+" "+c.input.text), func(r rune) bool { return r < 'a' || r > 'z' }) {
 		if strings.HasPrefix(word, "drop") || strings.HasPrefix(word, "delete") || strings.HasPrefix(word, "flush") || word == "truncate" {

@@ -148,6 +148,9 @@ func (w *walker) mktemp(c *call) stream {
 	if !c.has("-u") {
 		w.change(replaces, file)
 	}
+	for _, another := range c.operands[min(len(c.operands), 1):] { // BSD's makes a file from each
+		w.change(replaces, strings.TrimRight(another, "X")+scratchName)
+	}
 	return line(file)
 }
 

@@ -25,7 +25,18 @@ func (w *walker) search(c *call) stream {
 
 // jq skips the names and values that follow --arg and its kin.
 func (w *walker) jq(c *call) {
+	if filter := len(c.values("--arg")); filter < len(c.operands) && jqEnvironment().MatchString(c.operands[filter]) {
+		w.pass("reveals", c.name)
+	}
 	w.readAll(c.operands[min(len(c.values("--arg"))+1, len(c.operands)):])
+}
+
+// xmllint fetches an operand that is a URL.
+func (w *walker) xmllint(c *call) {
+	w.readAll(c.operands)
+	if strings.Contains(strings.Join(c.operands, " "), "://") {
+		w.contact(c)
+	}
 }
 
 func (w *walker) pager(c *call) {

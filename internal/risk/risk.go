@@ -48,7 +48,7 @@ type Assessment struct {
 	Networked bool
 	// TakesInput is set if what it does is known to depend on its standard input.
 	TakesInput bool
-	// Effect is the known changes in numbers, such as "deletes 214 files, 1.2 GB", or "".
+	// Effect is the known changes, such as "deletes 214 files, 1.2 GB" or "deletes /srv on box", or "".
 	Effect string
 
 	findings []finding
@@ -100,6 +100,7 @@ type Judge struct {
 	Customs Customs
 
 	programs table
+	goos     string // runtime.GOOS if ""
 }
 
 // Assess judges command, as the files are now.
@@ -112,34 +113,54 @@ func (j *Judge) Batch() func(command string) Assessment {
 	return func(command string) Assessment { return j.assess(command, world, false) }
 }
 
-// assess first leaves the results of find as holes, which settles most commands without a look at the
-// disk. Where the files found could matter, it goes through the command again with their real names.
 func (j *Judge) assess(command string, world *world, inDetail bool) Assessment {
 	if j.programs == nil {
 		j.programs = loadTable()
 	}
-	w := j.walk(command, world, false)
-	forLevel := w.Level == Unknown && !w.beyondHoles && w.searchedHere && !w.searchedElsewhere
-	forDetail := w.Level == Risky && inDetail && (w.searchedHere || w.searchedElsewhere)
-	if forLevel || forDetail {
-		if named := j.walk(command, world, true); !named.exhausted() && (forLevel || named.Level == Risky) {
-			w = named
-		}
-	}
+	w, other := j.readBoth(command, world, inDetail)
 	if safetext.Hides(command) {
 		w.Raise(Risky, "holds hidden characters, shown here as escapes")
+	}
+	if inDetail {
+		w.Effect = w.withEscapes(w.tally())
+	}
+	if other != nil { // undo covers both readings
+		w.settled = append(w.settled, other.settled...)
 	}
 	if inDetail || w.Level == Writes {
 		w.Targets = w.targets()
 	}
-	if inDetail {
-		w.Effect = w.tally()
-	}
 	return w.Assessment
 }
 
-func (j *Judge) walk(command string, world *world, listFound bool) (w *walker) {
-	w = &walker{judge: j, world: world, listFound: listFound, dialect: j.Shell, state: state{dirs: []string{j.Dir}}, footprint: newFootprint()}
+// read first leaves the results of find as holes, which settles most commands without a look at the
+// disk. Where the files found could matter, it goes through the command again with their real names.
+func (j *Judge) read(command string, world *world, flavour flavour, inDetail bool) *walker {
+	w := j.newWalker(world, flavour)
+	w.walk(command)
+	forLevel := w.Level == Unknown && !w.beyondHoles && w.searchedHere && !w.searchedElsewhere
+	forDetail := w.Level == Risky && inDetail && (w.searchedHere || w.searchedElsewhere)
+	forCollisions := w.Level == Unknown && w.mayCollide
+	if !forLevel && !forDetail && !forCollisions {
+		return w
+	}
+	named := j.newWalker(world, flavour)
+	named.listFound = true
+	named.walk(command)
+	if !named.exhausted() && (forLevel || named.Level == Risky) {
+		return named
+	}
+	return w
+}
+
+func (j *Judge) newWalker(world *world, flavour flavour) *walker {
+	return &walker{
+		judge: j, world: world, flavour: flavour, dialect: j.Shell,
+		state: state{dirs: []string{j.Dir}}, footprint: newFootprint(), landings: landings{landed: map[string]arrival{}},
+	}
+}
+
+func (w *walker) walk(command string) {
 	defer func() {
 		if fault := recover(); fault != nil { // in a parser, say; the command must still get a level
 			w.doubt(fmt.Sprintf("the analysis failed (%v)", fault))
@@ -148,6 +169,7 @@ func (j *Judge) walk(command string, world *world, listFound bool) (w *walker) {
 	}()
 	w.script(command)
 	w.uncalledFunctions()
+	w.abandonJobs()
 	if w.exhausted() {
 		w.doubt("it is too long or intricate to follow")
 		w.skim(command)
@@ -156,5 +178,4 @@ func (j *Judge) walk(command string, world *world, listFound bool) (w *walker) {
 		w.Raise(Risky, "runs code that it has downloaded or decoded")
 	}
 	w.judgeEffects()
-	return w
 }

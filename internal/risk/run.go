@@ -59,14 +59,14 @@ func (w *walker) run(args []string) stream {
 	if w.steps += statementSteps + len(args)/4; len(args) == 0 || w.exhausted() {
 		return unknownStream
 	}
-	defer func(outer string) { w.vouched = outer }(w.vouched)
-	w.vouched = ""
+	defer func(outer vouch) { w.vouch = outer }(w.vouch)
+	w.vouch = vouch{}
 	name, trusted := w.identify(args[0])
 	program := w.judge.programs.find(name)
 	if w.steering != "" && (program == nil || !program.builtin) {
 		w.doubt("sets " + w.steering + ", which may change what " + shown(name) + " does")
 	}
-	w.vouched = w.allowed(args)
+	w.vouch = w.allowed(args)
 	if !trusted || program == nil {
 		w.stranger(args)
 	}
@@ -76,6 +76,7 @@ func (w *walker) run(args []string) stream {
 	case !program.builtin || name != args[0]:
 		defer func(outer state) { w.state = outer }(w.state)
 	}
+	w.launch(name)
 	if len(args) == 2 && (args[1] == "--version" || args[1] == "--help") && !program.builtin && program.heedsHelp(name) {
 		return unknownStream
 	}
@@ -90,8 +91,7 @@ func (p *program) heedsHelp(name string) bool {
 
 // call applies a row of the table to the arguments.
 func (w *walker) call(name string, program *program, args []string) stream {
-	c := &call{program: program, name: name, args: args, input: w.input}
-	c.parse()
+	c := w.parseCall(name, program, args)
 	for _, flag := range c.strange {
 		if wild(flag) {
 			w.doubtHole("gives " + name + " a word that is not known until it runs, and could be a flag")
@@ -199,9 +199,11 @@ func (w *walker) use(c *call, role, word, subject string) {
 	case "mode":
 		w.mode(word, c.name)
 	case "script":
+		w.unvouch(strings.TrimPrefix(subject, c.name+" "))
 		w.doubt(subject + " runs another program")
 		w.codeIn(word)
 	case "code":
+		w.unvouch(strings.TrimPrefix(subject, c.name+" "))
 		w.doubt(subject + " runs code that nacre cannot follow")
 		w.skim(word)
 	default:

@@ -1,25 +1,34 @@
 package risk
 
 import (
-	"runtime"
+	"slices"
 	"strings"
 )
 
 func (w *walker) sed(c *call) {
 	files, suffix := c.operands, c.value("-i", "")
-	if runtime.GOOS == "darwin" && c.name == "sed" && c.has("-i") && suffix == "" && len(files) > 0 {
-		suffix, files = files[0], files[1:] // BSD's -i always has a value
-	}
 	scripts := c.values("-e")
 	if len(scripts) == 0 && !c.has("-f") && len(files) > 0 {
 		scripts, files = files[:1], files[1:]
 	}
 	source := strings.Join(scripts, "\n")
 	if script := (sedScript{walker: w, rest: source}); wild(source) || !script.commands() {
+		if w.foreign() { // the word that it takes for its script was meant as something else
+			return
+		}
 		w.doubt("nacre cannot follow the script of " + c.name)
 		w.skim(source)
 	}
+	if w.flavour == bsd && w.foreign() && strings.Contains(suffix, "/") { // it cannot make the backup, and gives up
+		return
+	}
 	for _, file := range files {
+		if w.foreign() && !wild(file) && !w.mayExist(file) { // nor was this meant as a file
+			if w.flavour == bsd && c.has("-i") {
+				return
+			}
+			continue
+		}
 		switch w.read(file); {
 		case !c.has("-i"):
 		case c.has("--follow-symlinks"):
@@ -34,6 +43,10 @@ func (w *walker) sed(c *call) {
 			w.change(replaces, file+suffix)
 		}
 	}
+}
+
+func (w *walker) mayExist(word string) bool {
+	return slices.ContainsFunc(w.locate(word), func(file string) bool { return wild(file) || w.world.stat(file).exists })
 }
 
 // sedScript reads a script for the commands that use files or run programs.
@@ -53,7 +66,11 @@ func (s *sedScript) commands() bool {
 		}
 		command := s.rest[0]
 		switch s.rest = s.rest[1:]; command {
-		case '{', '}', '=', 'd', 'D', 'g', 'G', 'h', 'H', 'n', 'N', 'p', 'P', 'x', 'z', 'F':
+		case '{':
+		case '}', '=', 'd', 'D', 'g', 'G', 'h', 'H', 'n', 'N', 'p', 'P', 'x', 'z', 'F':
+			if s.foreign() && strings.IndexAny(s.rest+";", "; \t\n}#") != 0 {
+				return false
+			}
 		case 'q', 'Q', 'l':
 			s.rest = strings.TrimLeft(s.rest, " 0123456789")
 		case ':', 'b', 't', 'T':
@@ -68,6 +85,9 @@ func (s *sedScript) commands() bool {
 		case 'w', 'W':
 			s.change(writes, s.fileName())
 		case 'e':
+			if s.flavour == bsd { // it has no such command
+				return false
+			}
 			s.executes(s.upTo("\n"))
 		case 's', 'y':
 			if !s.substitution(command == 's') {
@@ -101,6 +121,7 @@ func (s *sedScript) appended() {
 }
 
 func (s *sedScript) executes(command string) {
+	s.unvouch("e " + command)
 	s.doubt("sed runs a command")
 	s.runsUnseen = true
 	s.codeIn(command)

@@ -19,6 +19,8 @@ type state struct {
 	steering string
 	// cleared is set where the environment that nacre has no longer applies.
 	cleared bool
+	// hasJobs is set if the shell may have a background job that it has not waited for.
+	hasJobs bool
 }
 
 type variable struct {
@@ -41,7 +43,8 @@ func with[V any](original map[string]V, name string, value V) map[string]V {
 
 func (s state) equal(other state) bool {
 	return slices.Equal(s.dirs, other.dirs) && maps.Equal(s.variables, other.variables) && maps.Equal(s.functions, other.functions) &&
-		slices.Equal(s.params, other.params) && s.steering == other.steering && s.cleared == other.cleared
+		slices.Equal(s.params, other.params) && s.steering == other.steering && s.cleared == other.cleared &&
+		s.hasJobs == other.hasJobs
 }
 
 // orElse widens the state to allow for other too, as where two branches meet.
@@ -67,6 +70,7 @@ func (w *walker) orElse(other state) {
 		w.params = nil
 	}
 	w.steering, w.cleared = max(w.steering, other.steering), w.cleared || other.cleared
+	w.hasJobs = w.hasJobs || other.hasJobs
 }
 
 func (w *walker) joinVariable(name string, a, b state) variable {

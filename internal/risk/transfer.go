@@ -33,6 +33,7 @@ func (w *walker) transfers(c *call, visit func(from, to string)) {
 		isFolder = isFolder || there && len(w.dirs) == 1 && !w.mayHaveRemoved(place)
 		mayBeFolder = mayBeFolder || there || w.folders[path.Clean(place)]
 	}
+	landsInside := (isFolder || strings.HasSuffix(destination, "/") || w.receivesFiles(destination)) && !c.has("-T")
 	for _, source := range sources {
 		if source == destination {
 			continue
@@ -43,6 +44,17 @@ func (w *walker) transfers(c *call, visit func(from, to string)) {
 		} else if wild(name) && holeAt(name, anyText) >= 0 {
 			name = somePath
 		}
+		if c.name == "cp" && c.has("-r", "-a") && strings.HasSuffix(source, "/") {
+			w.ambiguous = c.name
+			if w.flavour == bsd { // it copies what is in the folder
+				name = "."
+			}
+		}
+		if moves := strings.HasSuffix(c.name, "mv"); landsInside && !makesLinks(c) {
+			w.land(c, source, under(destination, name), moves)
+		} else if !makesLinks(c) {
+			w.land(c, source, destination, moves)
+		}
 		if (isFolder || mayBeFolder || strings.HasSuffix(destination, "/")) && !c.has("-T") {
 			visit(source, under(destination, name))
 		}
@@ -51,6 +63,8 @@ func (w *walker) transfers(c *call, visit func(from, to string)) {
 		}
 	}
 }
+
+func makesLinks(c *call) bool { return c.name == "ln" || c.name == "link" || c.has("-s", "-l") }
 
 func (w *walker) mayHaveRemoved(folder string) bool {
 	return len(w.Watch) > 0 || w.vacated[path.Clean(folder)]
@@ -86,7 +100,7 @@ func (w *walker) isPlainFile(word string) bool {
 }
 
 func (w *walker) cp(c *call) {
-	if c.has("-s", "-l") {
+	if makesLinks(c) {
 		w.ln(c)
 		return
 	}

@@ -45,6 +45,7 @@ func (w *walker) lookUp(name string) string {
 	case err == nil && w.params != nil:
 		return ""
 	case slices.Contains(counters, name):
+		w.counting = true
 		return someNumber
 	case slices.Contains(volatile, name):
 		return anyText
@@ -122,8 +123,10 @@ func (w *walker) declaration(node *syntax.DeclClause) {
 	if kind != "export" && (len(w.callStack) == 0 || slices.ContainsFunc(node.Args, func(arg *syntax.Assign) bool { return arg.Name == nil })) {
 		defer w.orElse(w.state) // it may fail, or only print
 	}
+	var words []string
 	for _, arg := range node.Args {
 		if arg.Name != nil {
+			words = append(words, arg.Name.Value)
 			w.locals = append(w.locals, arg.Name.Value)
 			if arg.Naked && !export {
 				w.assign(arg.Name.Value, anyText, false)
@@ -133,6 +136,7 @@ func (w *walker) declaration(node *syntax.DeclClause) {
 			continue
 		}
 		for _, word := range w.fields(arg.Value) {
+			words = append(words, word)
 			if strings.HasPrefix(word, "-") && strings.Trim(word, "-pfFxg") == "" {
 				export = export || strings.Contains(word, "x")
 			} else {
@@ -140,6 +144,7 @@ func (w *walker) declaration(node *syntax.DeclClause) {
 			}
 		}
 	}
+	w.listsVariables(kind, words)
 }
 
 // declared is for a word of a declaration that the shell reads only after expanding it.

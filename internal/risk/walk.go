@@ -11,14 +11,21 @@ type walker struct {
 	Assessment
 	state
 	footprint
+	landings
 	judge   *Judge
 	world   *world
 	dialect string
+	flavour flavour
+	// ambiguous names a program whose words the other flavour reads differently, if there is one.
+	ambiguous string
+	// escaped holds what the command does where undo cannot reach.
+	escaped []string
 
-	input       stream // of the command in hand; the zero value is the terminal
-	substituted stream // what the latest process substitution prints
-	vouched     string // the entry of Allow that the command in hand matches
-	onlyRisky   bool   // the text in hand may not be a command at all
+	input        stream // of the command in hand; the zero value is the terminal
+	substituted  stream // what the latest process substitution prints
+	keptVariable string // the one that the grep after the command in hand looks for
+	vouch        vouch
+	onlyRisky    bool // the text in hand may not be a command at all
 	// unordered is set while a command has words that may come in any order, or not at all. emptied is
 	// set while it is tried without them.
 	unordered, emptied bool
@@ -71,22 +78,18 @@ func (w *walker) shareInput() {
 
 func (w *walker) subshell(list []*syntax.Stmt) stream {
 	defer func(input stream) { w.input = input }(w.input)
-	defer w.leaveSubshell(w.state)
+	defer w.leaveSubshell(w.enterSubshell())
 	return w.statements(list)
-}
-
-func (w *walker) leaveSubshell(outer state) {
-	if w.dialect == "fish" { // it has none
-		w.orElse(outer)
-	} else {
-		w.state = outer
-	}
 }
 
 func (w *walker) processSubstitution(node *syntax.ProcSubst) {
 	defer func(input stream) { w.input = input }(w.input)
 	w.input = unknownStream
+	before := w.changes
 	w.substituted = w.subshell(node.Stmts)
+	if w.changes > before { // the shell does not wait for it
+		w.pass("detaches", "a process substitution")
+	}
 }
 
 func (w *walker) statement(node *syntax.Stmt) stream {
@@ -99,7 +102,7 @@ func (w *walker) statement(node *syntax.Stmt) stream {
 	w.depth++
 	defer func(input stream) { w.input, w.depth = input, w.depth-1 }(w.input)
 	if node.Background || node.Coprocess {
-		defer w.leaveSubshell(w.state)
+		defer w.leaveJob(w.enterSubshell())
 	}
 	if len(node.Redirs) > 0 { // if one fails, the command is skipped
 		defer w.orElse(w.state)
@@ -156,17 +159,21 @@ func (w *walker) command(command syntax.Command) stream {
 
 func (w *walker) binary(node *syntax.BinaryCmd) stream {
 	if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
+		w.keptVariable = w.variableKeptBy(node)
 		w.input = w.subshell([]*syntax.Stmt{node.X})
+		w.keptVariable = ""
 		if node.Op == syntax.PipeAll || w.input == (stream{}) {
 			w.input = unknownStream
 		}
-		defer w.orElse(w.state) // some shells run the last part themselves, and some in a subshell
+		defer w.orElse(w.enterSubshell()) // some shells run the last part themselves, and some in a subshell
+		defer w.abandonJobs()
 		return w.statement(node.Y)
 	}
 	w.shareInput()
 	if node.Op == syntax.OrStmt {
+		first := w.landingCount
 		w.statement(node.X)
-		w.perhaps(func() { w.statement(node.Y) })
+		w.instead(first, func() { w.perhaps(func() { w.statement(node.Y) }) })
 		return unknownStream
 	}
 	var stopped []state
@@ -220,24 +227,25 @@ func (w *walker) perhaps(walk func()) {
 func (w *walker) ifClause(node *syntax.IfClause) {
 	w.shareInput()
 	w.statements(node.Cond)
-	untaken := w.state
+	untaken, first := w.state, w.landingCount
 	w.perhaps(func() { w.statements(node.Then) })
 	if node.Else != nil {
 		defer w.orElse(w.state)
 		w.state = untaken
-		w.ifClause(node.Else)
+		w.instead(first, func() { w.ifClause(node.Else) })
 	}
 }
 
 func (w *walker) caseClause(node *syntax.CaseClause) {
 	w.shareInput()
 	w.text(node.Word)
+	first := w.landingCount
 	for _, item := range node.Items {
 		w.perhaps(func() {
 			for _, pattern := range item.Patterns {
 				w.text(pattern)
 			}
-			w.statements(item.Stmts)
+			w.instead(first, func() { w.statements(item.Stmts) })
 		})
 	}
 }

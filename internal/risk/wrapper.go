@@ -22,7 +22,20 @@ func (w *walker) env(c *call) stream {
 	if c.has("-i", "-u") {
 		w.variables, w.cleared = nil, true
 	}
-	return w.run(w.assignments(c.operands))
+	command := w.assignments(c.operands)
+	if len(command) == 0 && !c.has("-i", "-S") {
+		w.printsEnvironment(c.name)
+	}
+	return w.run(command)
+}
+
+// arch runs a program on macOS, and prints the processor's name if it is given none.
+func (w *walker) arch(c *call) stream {
+	if len(c.args) == 0 {
+		return line(someName)
+	}
+	w.assignments(c.values("-e"))
+	return w.run(c.operands)
 }
 
 func (w *walker) elevate(c *call) {

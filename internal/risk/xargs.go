@@ -16,6 +16,7 @@ func (w *walker) xargs(c *call) {
 		marker = "{}"
 	}
 	items := itemsForXargs(c, marker != "")
+	defer w.repeatedly()()
 	w.input, w.TakesInput = unknownStream, w.TakesInput || c.input == stream{} && !c.has("-a")
 	size, _ := strconv.Atoi(c.value("-n", "0"))
 	if marker != "" && c.has("-n", "-L", "-l") { // whichever comes last wins

@@ -1,0 +1,145 @@
+package risk
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// vouch is the entry of the user's list that the command in hand matches. The zero value is none.
+type vouch struct {
+	prefix string
+	// except is a later word that can have the command run another program, so that the entry does not hold.
+	except string
+}
+
+// allowed returns the entry of the user's list that args begin with. It holds only where undo does.
+func (w *walker) allowed(args []string) (found vouch) {
+	for _, words := range w.judge.Allow {
+		if len(args) < len(words) || !slices.Equal(args[:len(words)], words) {
+			continue
+		}
+		rest := args[len(words):]
+		if !w.staysHere() || slices.ContainsFunc(rest, w.leadsAway) {
+			continue
+		}
+		found = vouch{strings.Join(words, " "), w.namesProgram(words, rest)}
+		if found.except == "" {
+			break
+		}
+	}
+	return found
+}
+
+// unvouch is for a word that is known to run another program. The user's entry covers it only by naming it.
+func (w *walker) unvouch(word string) {
+	if w.vouch.prefix != "" && !strings.Contains(w.vouch.prefix, word) {
+		w.vouch.except = word
+	}
+}
+
+// leadsAway reports whether an argument, or the value of a flag, is a path outside the working folder.
+func (w *walker) leadsAway(arg string) bool {
+	if strings.HasPrefix(arg, "-") && len(arg) > 2 && !strings.Contains(arg, "=") {
+		arg = arg[2:]
+	}
+	file := w.world.real(under(w.dirs[0], arg[strings.IndexByte(arg, '=')+1:]))
+	return !w.world.near(file) && !isStream(file) && !slices.Contains(w.world.temp, file)
+}
+
+// namesProgram returns the first of args that may choose a program or code for prefix to run, or "".
+func (w *walker) namesProgram(prefix, args []string) string {
+	for i, arg := range args {
+		name, value, attached := strings.Cut(arg, "=")
+		if !strings.HasPrefix(arg, "-") {
+			setsVariable := attached && syntax.ValidName(strings.NewReplacer(".", "_", "-", "_").Replace(strings.TrimRight(name, ":+?!")))
+			if setsVariable && !isSwitchValue(value) || i == 0 && strings.HasPrefix(arg, "+") || isPluginGoal(prefix, arg) {
+				return name
+			}
+			continue
+		}
+		if !attached && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if wild(name) || isProgramFlag(prefix, name) || w.isExecutable(value) {
+			return name
+		}
+	}
+	return ""
+}
+
+// isSwitchValue reports whether value only turns something on or off, as in "make V=1".
+func isSwitchValue(value string) bool {
+	return numeric(value) || slices.Contains([]string{"true", "false", "yes", "no", "on", "off"}, strings.ToLower(value))
+}
+
+// isPluginGoal reports whether arg has Maven fetch and run a plugin, as exec:exec does.
+func isPluginGoal(prefix []string, arg string) bool {
+	return strings.HasPrefix(path.Base(prefix[0]), "mvn") && strings.Contains(arg, ":")
+}
+
+func (w *walker) isExecutable(word string) bool {
+	info, err := os.Stat(under(w.dirs[0], word))
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+// programWords are what the names of such flags are made of, in any tool.
+var programWords = []string{
+	"exec", "eval", "shell", "script", "command", "cmd", "program", "plugin", "require", "import", "loader", "preload",
+	"wrapper", "runner", "hook", "config", "editor", "pager", "compiler", "linker", "interpreter", "tool", "agent",
+	"node-options", "setup", "makefile",
+}
+
+// programFlags holds the others, for each group of tools: whole names, and letters that may be in a cluster.
+var programFlags = []struct{ tools, names, letters string }{
+	{"go", "ldflags gcflags asmflags gccgoflags overlay modfile", ""},
+	{"make gmake", "file include-dir environment-overrides ev eva", "fEIe"},
+	{"cargo", "manifest-path", "Z"},
+	{"rustc rustdoc", "extern sysroot", "CZ"},
+	{"npm pnpm yarn", "registry git browser call prefix use-yarnrc", "cr"},
+	{"node nodejs mocha bun", "file print reporter test-reporter env-file", "erp"},
+	{"jest vitest", "reporter reporters transform preset resolver env environment testEnvironment", "c"},
+	{"eslint", "rulesdir parser format", "cf"},
+	{"pytest", "pdbcls override-ini pyargs tx", "pco"},
+	{"tox", "override conf", "cx"},
+	{"gcc g++ cc c++ clang clang++", "specs fuse-ld Xclang", "B"},
+	{"cmake ctest", "preset", "CDEP"},
+	{"ninja just", "justfile set chooser", "cft"},
+	{"gradle gradlew mvn mvnw ant", "build-file settings settings-file file lib", "DIPbfs"},
+	{"rake rspec ruby", "rakefile libdir rakelib", "EIRefpr"},
+	{"java javac", "processor processorpath cp classpath", "J"},
+	{"dotnet", "property logger test-adapter-path", "p"},
+}
+
+// isProgramFlag reports whether flag, which has lost any "=VALUE", takes a program, code or settings that can name one.
+func isProgramFlag(prefix []string, flag string) bool {
+	name := strings.TrimLeft(flag, "-")
+	holds := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
+	if slices.ContainsFunc(programWords, holds) && !strings.HasPrefix(name, "no-") && !strings.HasPrefix(name, "ignore-") {
+		return true
+	}
+	for _, group := range programFlags {
+		isTool := func(word string) bool { return slices.Contains(strings.Fields(group.tools), path.Base(word)) }
+		if slices.ContainsFunc(prefix, isTool) &&
+			(slices.Contains(strings.Fields(group.names), name) || hasLetter(flag, group.letters)) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasLetter reports whether flag is a short one of letters, or a small cluster with one. In a longer
+// word, as in -Wall or -fPIC, only the first letter is a flag.
+func hasLetter(flag, letters string) bool {
+	const longestCluster = len("-abc")
+	if len(flag) < 2 || flag[1] == '-' {
+		return false
+	}
+	if len(flag) > longestCluster {
+		flag = flag[:2]
+	}
+	return strings.ContainsAny(flag, letters)
+}
