@@ -117,3 +117,25 @@ func TestAHintIsMasked(t *testing.T) {
 
 	m.run("-m", "other", "doctro").fails(t, 2, "`nacre doctor -m other`", "`nacre ask -m other doctro`")
 }
+
+func TestCheckSaysWhatUndoCannotReach(t *testing.T) {
+	m := newMachine(t)
+	m.write("f", "a")
+	for command, said := range map[string]string{
+		"ssh box rm -rf /srv/data":       "\ndeletes /srv/data on box; cannot be undone\n",
+		"docker exec db rm -r /var/data": "\ndeletes /var/data in the container db; cannot be undone\n",
+		"(sleep 1; sed -i s/a/b/ f) &":   "\nleaves a process running, which cannot be undone",
+	} {
+		got := m.run("check", command).stdout
+		want.Contains(t, got, said)
+		want.Lacks(t, got, "this folder", "can be undone")
+	}
+}
+
+func TestFilesAreNotMovedOntoEachOtherUnasked(t *testing.T) {
+	m := newMachine(t, offers(`for f in *.txt; do mv "$f" sorted; done`))
+	m.write("a.txt", "a")
+	m.write("b.txt", "b")
+	m.run("do", "--yes", "sort", "them").fails(t, 3, "risky: mv puts both a.txt and b.txt at sorted")
+	want.Equal(t, m.read("a.txt")+m.read("b.txt"), "ab")
+}

@@ -101,7 +101,8 @@ func (r Reader) read(ctx context.Context, path string, textLimit limit) ([]byte,
 	case err != nil:
 		return nil, unreadable(path, err)
 	case info.IsDir():
-		return nil, problem.Usage(path+" is a folder, not a regular file", "name files in it, as with "+strings.TrimRight(path, `/\`)+"/*.md")
+		hint := "name files in it, as with " + problem.Word(strings.TrimRight(path, `/\`)) + "/*.md"
+		return nil, problem.Usage(path+" is a folder, not a regular file", hint)
 	case !info.Mode().IsRegular(): // reading it might never end
 		return nil, problem.Usage(path+" is a device, a pipe or a socket, not a regular file", "pipe what you want from it into `nacre ask`")
 	}

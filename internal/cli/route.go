@@ -69,7 +69,7 @@ func (a *app) nearMiss(words []string, at int) error {
 	if found < 0 {
 		return nil
 	}
-	meant := append(words[:at:at], a.root.Commands()[found].Name())
+	meant := slices.Concat(words[:at], []string{a.root.Commands()[found].Name()})
 	corrected := a.commandLine(meant, a.flagsFor(meant[0], words))
 	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]),
 		fmt.Sprintf("did you mean %s? Or, %s", corrected, a.askInstead(words)))

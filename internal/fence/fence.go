@@ -7,6 +7,7 @@ package fence
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Fence is the opening line of a block of code, with what is needed to read the lines after it.
@@ -85,7 +86,7 @@ func markerLength(text string) int {
 // MayOpen reports whether a line that begins with start could turn out to open a block.
 func MayOpen(start string) bool {
 	text := withoutMarkers(start)
-	mayBeMarker := strings.Trim(text, "-*+•[ ]xX0123456789.)") == "" || strings.HasPrefix("•", text)
+	mayBeMarker := strings.Trim(text, "-*+•[ ]xX0123456789.)") == "" || !utf8.FullRuneInString(text)
 	return mayBeMarker || text == leadingMarks(text) || Begins(text)
 }
 

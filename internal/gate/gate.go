@@ -114,6 +114,7 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 			if outcome.Command, err = editLine(ctx, terminal, "edit › ", outcome.Command); err == nil {
 				if outcome.Command != "" {
 					offer.Commands[chosen] = g.Masker.Outgoing(outcome.Command)
+					offer.FromProse = false
 					g.record(edit, outcome.Command)
 				}
 				continue

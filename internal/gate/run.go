@@ -70,7 +70,7 @@ func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
 	case outcome.Interrupted:
 		report.Line(term.Bad.Text("✗ interrupted"))
 	case outcome.AnsweredNo():
-		report.Line(term.Plain.Text("exit status "+strconv.Itoa(outcome.Status)), term.Dim.Text(", which is how it says no"))
+		report.Line(term.Plain.Text("exit status " + strconv.Itoa(outcome.Status) + ", which is how it says no"))
 	case outcome.Status != 0:
 		report.Line(term.Bad.Text("✗ exit status " + strconv.Itoa(outcome.Status)))
 	case g.Live == nil: // in a shell, the prompt says as much

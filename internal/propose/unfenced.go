@@ -145,7 +145,8 @@ func isSentence(line string) bool {
 
 var (
 	// notProse matches what may say anything inside a command: quotations, a comment, and what echo prints.
-	notProse = lazy.Regexp(`"[^"]*"|\B'[^']*'|(?m:(^|\s)#.*$)|(?m:(^|[;&|] *|\b(do|then|else) +)(echo|printf) [^;&|\n]*)`)
+	notProse = lazy.Regexp(`"[^"]*"|\B'[^']*'|(?m:(^|\s)#.*$)|` +
+		`(?m:(^|[;&|] *|\b(do|then|else) +)(echo|printf) [^;&|\n]*)`)
 	// proseSign matches the punctuation of a sentence, or a word that holds one together.
 	proseSign = lazy.Regexp(`(?m)[\pL)\x60][.?!:]$|\pL[,.] \pL|\pL['’](t|s|ll|ve)\b|[。，—]|` +
 		`\s(has|have|had|was|were|would|cannot|can|did|does|already|not|nothing|but|because|so|to)\s`)

@@ -81,12 +81,12 @@ func (w *walker) weighLanding(c *call, source, origin, destination string, moves
 	})
 	mayVary := wild(destination) || strings.Contains(destination, scratchName) || (!known(destination) && w.counting)
 	manyUnnamed := wild(origin) && w.repeating > 0
-	awaitsNames := !w.listFound && (w.searchedHere || w.searchedElsewhere)
+	awaitsNames := !w.listFound && w.searchedHere && !w.searchedElsewhere
 	switch {
 	case manyUnnamed && awaitsNames:
 		w.mayCollide = true
 		w.doubtHole("nacre cannot tell whether the files that " + c.name + " is given land on each other")
-	case mayVary:
+	case mayVary, wild(earlier.origin) && awaitsNames:
 	case manyUnnamed:
 		w.collide(c.name + " puts each of its files at " + name(destination) + ", so they overwrite each other")
 	case taken && earlier.origin != origin:

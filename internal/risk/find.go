@@ -115,9 +115,17 @@ func (s *search) sketches(names []string) (words []string) {
 			}
 			words = append(words, under(root, "")+beneath+strings.TrimPrefix(name, somePath))
 		}
-		if name := path.Base(root); strings.Trim(name, "./") != "" && s.minDepth == 0 {
+		if name := path.Base(root); strings.Trim(name, "./") != "" && s.minDepth == 0 && mayMatch(names, name) {
 			words = append(words, root)
 		}
 	}
 	return words
+}
+
+// mayMatch reports whether name could pass one of the tests of its name, or there are none.
+func mayMatch(patterns []string, name string) bool {
+	return patterns == nil || !known(name) || slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name))
+		return matches || !known(pattern) || strings.ContainsAny(pattern, `[\`)
+	})
 }

@@ -104,7 +104,7 @@ func (w *walker) cloud(c *call) {
 // actsOnlyThere reports whether word is a verb of a service's client that brings no file here.
 func actsOnlyThere(word string) bool {
 	verb, _, _ := strings.Cut(word, "-")
-	return slices.Contains([]string{"delete", "rm", "rb", "destroy", "terminate", "stop", "start", "restart", "reboot", "ssh"}, verb)
+	return slices.Contains(strings.Fields("delete rm rb destroy terminate stop start restart reboot ssh"), verb)
 }
 
 func (w *walker) cluster(c *call) {
@@ -118,11 +118,13 @@ var (
 	// onlyQueries matches a database client that is given its commands as words. keepsOutput matches
 	// the ways in which those can write a file here or run a program.
 	onlyQueries = lazy.Regexp(`^redis-cli |^(psql|mysql|mariadb)\b.* (-[ce]|--command|--execute)`)
-	keepsOutput = lazy.Regexp(`(?i)\\|(^| )-[fol]|--(file|output|log|tee|pager|rdb)|\b(outfile|dumpfile|system|source|tee|copy)\b`)
+	keepsOutput = lazy.Regexp(`(?i)\\|(^| )-[fol]|--(file|output|log|tee|pager|rdb)|` +
+		`\b(outfile|dumpfile|system|source|tee|copy)\b`)
 )
 
 func (w *walker) database(c *call) {
-	if words := strings.Join(c.args, " "); c.name != "sqlite3" && onlyQueries().MatchString(c.name+" "+words) && !keepsOutput().MatchString(words) {
+	words := c.name + " " + strings.Join(c.args, " ")
+	if onlyQueries().MatchString(words) && !keepsOutput().MatchString(words) {
 		w.report(Unknown, c.name+" runs commands that nacre cannot follow")
 	} else {
 		w.pass("opaque", c.name)

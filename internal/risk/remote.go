@@ -83,8 +83,8 @@ func (w *walker) ssh(c *call) {
 	}
 	rest := w.parseCall(c.name, c.program, c.operands[1:])
 	for _, option := range slices.Concat(c.values("-o"), rest.values("-o")) {
-		// As in ProxyCommand and LocalCommand, which run here.
-		if name, value, _ := strings.Cut(strings.Replace(option, " ", "=", 1), "="); strings.HasSuffix(strings.ToLower(name), "command") {
+		name, value, _ := strings.Cut(strings.Replace(option, " ", "=", 1), "=")
+		if strings.HasSuffix(strings.ToLower(name), "command") { // ProxyCommand and LocalCommand run here
 			w.use(c, "script", value, c.name+" -o "+shown(name))
 		}
 	}
@@ -103,10 +103,7 @@ func (w *walker) enter(c *call) {
 		w.pass("onlyRemote", c.name)
 		return
 	}
-	place, command := "in "+shown(c.operands[0]), c.operands[1:]
-	if strings.HasSuffix(c.name, " run") {
-		place = "in a new container of " + shown(c.operands[0])
-	}
+	place, command := placeEntered(c.name)+shown(c.operands[0]), c.operands[1:]
 	if len(command) > 0 && command[0] == "--" {
 		command = command[1:]
 	}
@@ -115,6 +112,18 @@ func (w *walker) enter(c *call) {
 		there.dirs = there.locate(c.value("-w", "."))
 		there.run(command)
 	})
+}
+
+func placeEntered(program string) string {
+	switch first, _, _ := strings.Cut(program, " "); {
+	case first == "kubectl", first == "oc":
+		return "in the pod "
+	case first == "multipass":
+		return "on "
+	case strings.HasSuffix(program, " run"):
+		return "in a new container of "
+	}
+	return "in the container "
 }
 
 // splitRemote returns the parts of HOST:PATH, or of a URL such as rsync://HOST/PATH.
@@ -128,8 +137,11 @@ func splitRemote(word string) (host, file string) {
 
 // copyAcross is for rsync, scp and their kin, any of whose operands may be on another machine.
 func (w *walker) copyAcross(c *call) {
+	if slices.ContainsFunc(c.operands, isRemote) || c.has("-e") {
+		defer w.pass("onlySends", c.name)
+	}
 	if len(c.operands) < 2 {
-		w.pass("contacts", c.name)
+		w.pass("opaque", c.name)
 		return
 	}
 	sources, destination := c.operands[:len(c.operands)-1], c.operands[len(c.operands)-1]
@@ -157,9 +169,6 @@ func (w *walker) copyAcross(c *call) {
 		case moves:
 			w.doesElsewhere("deletes " + file + " on " + host)
 		}
-	}
-	if slices.ContainsFunc(c.operands, isRemote) || c.has("-e") {
-		w.pass("onlySends", c.name)
 	}
 }
 

@@ -46,7 +46,9 @@ func (w *walker) sed(c *call) {
 }
 
 func (w *walker) mayExist(word string) bool {
-	return slices.ContainsFunc(w.locate(word), func(file string) bool { return wild(file) || w.world.stat(file).exists })
+	return slices.ContainsFunc(w.locate(word), func(file string) bool {
+		return wild(file) || w.world.stat(file).exists
+	})
 }
 
 // sedScript reads a script for the commands that use files or run programs.

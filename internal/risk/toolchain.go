@@ -72,7 +72,8 @@ func (w *walker) launchGo() {
 func (w *walker) installedGo() string {
 	for _, folder := range w.world.path {
 		if program := w.world.real(folder + "/go"); w.world.stat(program).exists {
-			if first, _, _ := strings.Cut(w.world.text(path.Dir(path.Dir(program))+"/VERSION"), "\n"); version.IsValid(first) {
+			first, _, _ := strings.Cut(w.world.text(path.Dir(path.Dir(program))+"/VERSION"), "\n")
+			if version.IsValid(first) {
 				return first
 			}
 			break
@@ -96,7 +97,8 @@ func wantedGo(text string) (wanted string) {
 	return wanted
 }
 
-// npmQuery is for npm's commands that only look. It still writes a log and checks for updates, where it is told to.
+// npmQuery is for npm's commands that only look. npm still writes a log and checks for updates,
+// and the project can say where.
 func (w *walker) npmQuery(c *call) {
 	if w.projectHas(".npmrc", "registry", "proxy", "cache", "logs-dir") {
 		w.doubt(c.name + " may contact the registry, or write to the folder, that the project's .npmrc names")
@@ -140,7 +142,7 @@ func (d *disk) text(file string) string {
 	if err != nil {
 		return ""
 	}
-	defer opened.Close()
+	defer func() { _ = opened.Close() }()
 	data, _ := io.ReadAll(io.LimitReader(opened, most)) // what was read is all that the program could read too
 	return string(data)
 }

@@ -124,7 +124,8 @@ func (w *walker) report(level Level, reason string) {
 	switch {
 	case level != Unknown || w.vouch.prefix == "":
 	case w.vouch.except != "":
-		w.Raise(Unknown, "your config allows "+w.vouch.prefix+", but "+shown(w.vouch.except)+" can make it run another program")
+		exception := shown(w.vouch.except) + " can make it run another program"
+		w.Raise(Unknown, "your config allows "+w.vouch.prefix+", but "+exception)
 	default:
 		w.watchHere()
 		w.Vouched = true

@@ -55,8 +55,8 @@ func (w *walker) namesProgram(prefix, args []string) string {
 	for i, arg := range args {
 		name, value, attached := strings.Cut(arg, "=")
 		if !strings.HasPrefix(arg, "-") {
-			setsVariable := attached && syntax.ValidName(strings.NewReplacer(".", "_", "-", "_").Replace(strings.TrimRight(name, ":+?!")))
-			if setsVariable && !isSwitchValue(value) || i == 0 && strings.HasPrefix(arg, "+") || isPluginGoal(prefix, arg) {
+			choosesToolchain := i == 0 && strings.HasPrefix(arg, "+") // as in cargo +nightly
+			if (attached && isSetting(name) && !isSwitchValue(value)) || choosesToolchain || isPluginGoal(prefix, arg) {
 				return name
 			}
 			continue
@@ -71,9 +71,14 @@ func (w *walker) namesProgram(prefix, args []string) string {
 	return ""
 }
 
+// isSetting reports whether name is that of a variable or a setting, as in CC:=cc and core.pager=less.
+func isSetting(name string) bool {
+	return syntax.ValidName(strings.NewReplacer(".", "_", "-", "_").Replace(strings.TrimRight(name, ":+?!")))
+}
+
 // isSwitchValue reports whether value only turns something on or off, as in "make V=1".
 func isSwitchValue(value string) bool {
-	return numeric(value) || slices.Contains([]string{"true", "false", "yes", "no", "on", "off"}, strings.ToLower(value))
+	return numeric(value) || slices.Contains(strings.Fields("true false yes no on off"), strings.ToLower(value))
 }
 
 // isPluginGoal reports whether arg has Maven fetch and run a plugin, as exec:exec does.
@@ -114,11 +119,12 @@ var programFlags = []struct{ tools, names, letters string }{
 	{"dotnet", "property logger test-adapter-path", "p"},
 }
 
-// isProgramFlag reports whether flag, which has lost any "=VALUE", takes a program, code or settings that can name one.
+// isProgramFlag reports whether flag takes a program, code, or settings that can name a program.
 func isProgramFlag(prefix []string, flag string) bool {
 	name := strings.TrimLeft(flag, "-")
 	holds := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
-	if slices.ContainsFunc(programWords, holds) && !strings.HasPrefix(name, "no-") && !strings.HasPrefix(name, "ignore-") {
+	turnsOff := strings.HasPrefix(name, "no-") || strings.HasPrefix(name, "ignore-")
+	if slices.ContainsFunc(programWords, holds) && !turnsOff {
 		return true
 	}
 	for _, group := range programFlags {

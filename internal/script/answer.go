@@ -134,7 +134,9 @@ func (o statusOptions) command(command syntax.Command) []step {
 }
 
 // passOnStatus holds the programs that end with the status of the command that they run.
-var passOnStatus = []string{"sudo", "doas", "env", "exec", "nice", "time", "timeout", "stdbuf", "xargs", "command", "builtin"}
+var passOnStatus = []string{
+	"sudo", "doas", "env", "exec", "nice", "time", "timeout", "stdbuf", "xargs", "command", "builtin",
+}
 
 // stepsOfCall sees through wrappers, and into the source that a shell is given.
 func stepsOfCall(words []string) []step {

@@ -24,7 +24,8 @@ func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (str
 		return "", err
 	}
 	if choice == term.No {
-		return "", problem.With(provider.ErrNoModels, "run "+problem.CommandLine("ollama", "pull", model)+" when you are ready", problem.StatusNotRun)
+		hint := "run " + problem.CommandLine("ollama", "pull", model) + " when you are ready"
+		return "", problem.With(provider.ErrNoModels, hint, problem.StatusNotRun)
 	}
 	return model, w.download(ctx, client, model)
 }

@@ -51,7 +51,9 @@ func (s *reasoningSplitter) split(text string, more bool) (reasoning, answer str
 // begin takes a marker from the start of text, or finds that the answer starts there, and returns the rest.
 func (s *reasoningSplitter) begin(text string, more bool) (rest string) {
 	start := strings.TrimLeft(text, " \t\r\n")
-	undecided := func(marker string) bool { return more && len(start) < len(marker) && strings.HasPrefix(marker, start) }
+	undecided := func(marker string) bool {
+		return more && len(start) < len(marker) && strings.HasPrefix(marker, start)
+	}
 	for _, family := range reasoningMarkers {
 		if undecided(family.open) {
 			s.held = text
