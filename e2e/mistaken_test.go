@@ -115,6 +115,7 @@ func TestAHintIsMasked(t *testing.T) {
 	want.Lacks(t, got.stderr, heldKey, "9-long-enough")
 	want.Equal(t, m.stored(), "")
 
+	m.run("check", "--json", "rm", "a b").fails(t, 2, `nacre check --json 'rm '\''a b'\'''`)
 	m.run("-m", "other", "doctro").fails(t, 2, "`nacre doctor -m other`", "`nacre ask -m other doctro`")
 }
 

@@ -49,6 +49,17 @@ func (a *app) askInstead(words []string) string {
 	return "to ask this as a question, run " + a.commandLine([]string{"ask"}, flags, words)
 }
 
+// quoteInstead is the hint for a command that was given to the named subcommand as several words.
+func (a *app) quoteInstead(name string, words []string) string {
+	a.needMasker()
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = problem.Word(a.masker.Mask(word))
+	}
+	source := []string{strings.Join(quoted, " ")}
+	return "quote the command: " + a.commandLine([]string{name}, a.flagsFor(name, words), source)
+}
+
 // commandLine returns a call of nacre for a hint. Each word is masked before it is quoted, since
 // quoting can split a secret.
 func (a *app) commandLine(parts ...[]string) string {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 	"nacre/internal/amount"
 	"nacre/internal/gate"
 	"nacre/internal/problem"
-	"nacre/internal/script"
 	"nacre/internal/session"
 )
 
@@ -33,8 +31,7 @@ func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context
 		// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
 		extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
 		if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
-			return wrongWords(command, args, "the command as one argument",
-				fmt.Sprintf("quote the command: `%s %s`", command.CommandPath(), script.Quote("sh", strings.Join(args, " "))))
+			return wrongWords(command, args, "the command as one argument", a.quoteInstead(command.Name(), args))
 		}
 		if err := a.load(); err != nil {
 			return err
