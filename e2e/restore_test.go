@@ -208,7 +208,8 @@ func TestToolsAndServersGetOnlyTheSecretsThatTheirConfigNames(t *testing.T) {
 func (m *machine) relayingOllama() {
 	const remote = `"remote_host":"https://ollama.com:443"`
 	m.env = append(m.env, "OLLAMA_HOST="+m.server.URL)
-	m.server.Route("/api/tags", fakellm.Reply{Raw: `{"models":[{"name":"mine:latest",` + remote + `},{"name":"wordcloud"}]}`})
+	const list = `{"models":[{"name":"mine:latest",` + remote + `},{"name":"wordcloud"}]}`
+	m.server.Route("/api/tags", fakellm.Reply{Raw: list})
 	m.server.Route("/api/show", fakellm.Reply{Raw: "{" + remote + "}"})
 }
 

@@ -160,7 +160,8 @@ func TestTwoContinuationsAtOnceEachSendTheirOwnQuestion(t *testing.T) {
 }
 
 func TestAnOpenFenceSwallowsNoLaterTurn(t *testing.T) {
-	m := newMachine(t, fakellm.Reply{Text: "```go\nfunc a", Limited: true}, fakellm.Reply{Text: "1. ~~~~\n   b", Cut: true}, says("ok"))
+	m := newMachine(t, fakellm.Reply{Text: "```go\nfunc a", Limited: true},
+		fakellm.Reply{Text: "1. ~~~~\n   b", Cut: true}, says("ok"))
 	m.run("one")
 	m.run("-c", "two")
 	m.run("-c", "three\n```\nc")

@@ -36,7 +36,8 @@ func (a *Agent) ReportRestored(text string, notify func(string)) error {
 	if restoration.Left == nil {
 		return nil
 	}
-	return problem.WithHint(fmt.Errorf("the answer is not whole: %w", restoration.Left), remedy(restoration.Left.Obstacle))
+	err := fmt.Errorf("the answer is not whole: %w", restoration.Left)
+	return problem.WithHint(err, remedy(restoration.Left.Obstacle))
 }
 
 func remedy(obstacle secret.Obstacle) string {

@@ -34,10 +34,12 @@ var (
 	programming = lazy.Regexp(`\b(sql|query|queries|jq|awk|sed|grep|xpath|formula|code|program|class|method|algorithm|` +
 		`endpoint|macro|way|expression) (for|to|that|which|gets?|gives?|returns?|finds?|would)\b|` +
 		`\b(latest|newest|recent|current) ([\w-]+ ){0,3}(per|for each|for every|of each|in each|from each|by \w+)\b|` +
-		`\b(in|from|of) (a|an|each|every|this|that) (\w+ )?(table|column|list|array|slice|map|dict|sheet|bucket|group)\b|` +
+		`\b(in|from|of) (a|an|each|every|this|that) (\w+ )?` +
+		`(table|column|list|array|slice|map|dict|sheet|bucket|group)\b|` +
 		`\b(group by|order by|dataframe|spreadsheet|timestamps?)\b|[a-z]_[a-z]|` +
-		`^((can|could|would|will) you (please )?)?(sort|filter|rename|delete|remove|keep|update|upgrade|install|add|make|` +
-		`create|build|generate|print|return|parse|copy|move|pin|bump|reword|rephrase)\b`)
+		`^((can|could|would|will) you (please )?)?(sort|filter|rename|delete|remove|keep|` +
+		`update|upgrade|install|add|make|create|build|generate|print|` +
+		`return|parse|copy|move|pin|bump|reword|rephrase)\b`)
 
 	greeting = lazy.Regexp(`^((hi|hey|hello|ok|okay|thanks|thank you|good (morning|afternoon|evening)|and|so|please)\b[ ,.!]*)+`)
 	// What one of these fits is small talk, is about code or the user's own affairs, or has a tool of its own.

@@ -53,7 +53,7 @@ func (s *sharedFlags) define(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.role, "role", "r", "", "take on the role `NAME`; nacre roles lists them")
 	flags.BoolVar(&s.noSave, "no-save", false, "keep no session, history or choice from this run")
 	flags.BoolVar(&s.noMask, "no-mask", false, "send secrets to the model as they are; what is stored stays masked")
-	flags.BoolVar(&s.noRestore, "no-restore", false, "leave placeholders in the answer, so that it holds none of your secrets")
+	flags.BoolVar(&s.noRestore, "no-restore", false, "keep secrets out of the answer, and leave their placeholders")
 	flags.StringVar(&s.envFile, "env-file", "", "read variables from `PATH` instead of .env in the config folder")
 	flags.StringVar(&s.logFile, "log-file", "", "append a copy of the session record to `PATH`")
 }

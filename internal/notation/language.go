@@ -108,7 +108,12 @@ var (
 	iniSection = lazy.Regexp(`(?m)^\s*\[[\w .-]+\]\s*$`)
 	// codeBeforeString ends the text before a string in code, but not a sentence before a quotation.
 	codeBeforeString = lazy.Regexp(`(^\s+|[=(\[{]\s*|=>\s*|["'\d]\s*[:,]\s*|\([^)]*,\s*|[{,]\s*\w+:\s*|[=(,]\s*[a-z@])$`)
-	fieldOfRecord    = lazy.Regexp(`^\S*\w([,:;|])$`)
+	// sentence has a capitalised first word, a word that only prose has, or letters of another language.
+	sentence = lazy.Regexp(`^[^A-Za-z]*([A-Z][a-z]*\b|$)|^\s*[|*#>]|[^\x00-\x7f]|` +
+		`(^|\s)(is|was|are|be|it|the|an?|my|your|to|of|for|with|and|or|as|use|try)[\s:]`)
+	thenCommand   = lazy.Regexp(`^ +[a-z./]`)
+	bareTag       = lazy.Regexp(`<[\w:.-]+>\s*$`)
+	fieldOfRecord = lazy.Regexp(`^\S*\w([,:;|])$`)
 )
 
 // guessLayers judges a document without a label that says enough, mostly by the value's own line.
@@ -136,6 +141,8 @@ func guessLayers(written language, s surroundings) []layer {
 	if match := assignment().FindStringSubmatch(lead); match != nil && !strings.Contains(lead, "(") {
 		name, isSpaced := match[1], match[2] != ""
 		switch {
+		case quote == "" && !isSpaced && thenCommand().MatchString(s.after):
+			return shellLayers(s.from(len(s.before) - len(lead)))
 		case quote == "" && strings.Contains(name, "."):
 			return layersIn(properties, s)
 		case quote == "" && (isSpaced || iniSection().MatchString(s.before)):
@@ -169,6 +176,10 @@ func proseLayers(s surroundings) []layer {
 		}
 		return csvLayers(s)
 	}
+	// What is neither a sentence nor a lone word is a command or a setting, in some language.
+	if strings.ContainsAny(lead, " \t=") && !sentence().MatchString(lead) && !isInURL(lead) {
+		return stringLayers(unfamiliar, s)
+	}
 	return wordLayers(s)
 }
 
@@ -179,7 +190,8 @@ func isInXML(s surroundings) bool {
 		return false
 	}
 	isIndentedContent := indentOf(s.lead()) > 0 && strings.HasSuffix(strings.TrimSpace(recent), ">")
-	inElement := xmlElement().MatchString(recent) && (strings.Contains(s.after, "</") || isIndentedContent)
+	isOwnLine := isIndentedContent || (s.lead() == "" && bareTag().MatchString(recent))
+	inElement := xmlElement().MatchString(recent) && (strings.Contains(s.after, "</") || isOwnLine)
 	return inElement || xmlInTag().MatchString(recent)
 }
 

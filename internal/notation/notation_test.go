@@ -37,7 +37,7 @@ func TestAValueIsMovedFromOnePlaceToAnother(t *testing.T) {
 		{`PASSWORD="§"`, `a\$b`, "<p>§</p>", "<p>a$b</p>"},
 		{"mysql -p§", `a\&b`, "password: §", "password: a&b"},
 		{`{"log": "{\"password\":\"§\"}"}`, `a\\\"b`, "It is §", `It is a"b`},
-		{"https://h/services/§", "T0/B0/x", `{"url": "https://h/services/§"}`, `{"url": "https://h/services/T0/B0/x"}`},
+		{"https://h/s/§", "T0/B0/x", `{"url": "https://h/s/§"}`, `{"url": "https://h/s/T0/B0/x"}`},
 		{"key: |\n  BEGIN\n  §", "one\n  two", "BEGIN\n§\nEND", "BEGIN\none\ntwo\nEND"},
 		{"BEGIN\n§", "one\ntwo", "tls:\n  key: |\n    BEGIN\n    §", "tls:\n  key: |\n    BEGIN\n    one\n    two"},
 
@@ -76,6 +76,9 @@ func TestPlacesThatNoParserHereCanCheck(t *testing.T) {
 		{"```sh\nssh box \"login §\"", "a;b", refused},
 		{"```sh\nprintf 'password: %s\\n' '§' > c.yml", "a #b", refused},
 		{"password: ${§}", "plain", refused},
+		{"aws configure set key §", "a&b", refused},
+		{`psql "host=db password=§"`, "a$b", refused},
+		{"PASSWORD := §", "a#b", refused},
 	} {
 		spelling, possible := spotIn(c.template, At).Spell(c.value, nil)
 		if !possible {
@@ -90,11 +93,27 @@ func TestPlacesThatNoParserHereCanCheck(t *testing.T) {
 func TestProseGetsAValueAsItIs(t *testing.T) {
 	const value = `#a: 'b' "c" $d &e \f`
 	for _, template := range []string{
-		"§", "It is §.", "Here's your password: §", `The password is "§".`, "Password: §", "**Password:** §", "Use `§`.",
+		"§", "It is §.", "Here's your password: §", `The password is "§".`, "Password: §", "**Password:** §",
+		"Use `§`.", "the password is §", "1. Log in with §", "Contraseña §", "密码是 §", "| db | § |",
 		"- Password: §", "```\n§\n```", "```sh\nls\n```\nThen type §", "ls -l\nIt's §", "If a < b, use §",
 	} {
 		if got, possible := filled(template, value); !possible || got != strings.Replace(template, mark, value, 1) {
 			t.Errorf("%q: got %q (%v)", template, got, possible)
+		}
+	}
+}
+
+func TestOnlyProseNeedsACodeSpanToBeDrawn(t *testing.T) {
+	for _, c := range []struct{ before, value, expected string }{
+		{"It is ", "a*b*c", "`a*b*c`"},
+		{"```\nx\n```\nIt is ", "a`b", "`` a`b ``"},
+		{"It is ", "a_b#1", "a_b#1"},
+		{"It is `", "a*b*c", "a*b*c"},
+		{"```\n", "a*b*c", "a*b*c"},
+		{"https://h/?k=", "a*b*c", "a*b*c"},
+	} {
+		if got := AsDrawn(c.before, c.value); got != c.expected {
+			t.Errorf("%q after %q: got %q, want %q", c.value, c.before, got, c.expected)
 		}
 	}
 }

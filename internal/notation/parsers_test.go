@@ -19,8 +19,9 @@ import (
 )
 
 var awkwardValues = []string{
-	"p#ss$word&1", "#lead", "a #b", "a: b", "it's", `say "hi"`, `back\slash\n`, "${HOME}", "$(echo x)`echo y`", "*star", "&amp;<b>",
-	"50%+1/2@h?", "a,b]}", "0123456", "1e5", "null", "wow!!", "a;b|c", " edge ", "pässwörd€", "~/x", "two\nlines", `'"$\`, "]]>",
+	"p#ss$word&1", "#lead", "a #b", "a: b", "it's", `say "hi"`, `back\slash\n`, "${HOME}",
+	"$(echo x)`echo y`", "*star", "&amp;<b>", "50%+1/2@h?", "a,b]}", "0123456", "1e5", "null",
+	"wow!!", "a;b|c", " edge ", "pässwörd€", "~/x", "two\nlines", `'"$\`, "]]>",
 }
 
 // parser returns the value that a document gives to p.
@@ -109,8 +110,8 @@ func (outer parser) then(inner parser) parser {
 	}
 }
 
-func after(prefix string) parser {
-	return func(_ *testing.T, text string) (string, error) { return strings.TrimPrefix(text, prefix), nil }
+func replacing(old, with string) parser {
+	return func(_ *testing.T, text string) (string, error) { return strings.Replace(text, old, with, 1), nil }
 }
 
 func places() []place {
@@ -124,14 +125,17 @@ func places() []place {
 	all := []place{
 		{label: "yaml", template: "p: §", parse: readYAML},
 		{label: "yaml", template: "a: 1\np:\n  p: § # note", parse: readYAML},
+		{label: "yaml", template: "a: 1\nPassword: §", parse: replacing("Password", "p").then(readYAML)},
+		{label: "sh", template: `P=§ printenv P`, parse: bash},
+		{label: "sh", template: "client \\\n  -p §", parse: bash},
 		{label: "yaml", template: "p:\n- §", parse: readYAML},
 		{label: "yaml", template: "p:\n  §", parse: readYAML},
 		{label: "yaml", template: `p: "§"`, parse: readYAML},
 		{label: "yaml", template: "p: '§'", parse: readYAML},
 		{label: "yaml", template: "p: {a: 1, p: §}", parse: readYAML},
 		{label: "yaml", template: "p: [§, b]", parse: readYAML},
-		{label: "yaml", template: "p:\n  - P=§", parse: readYAML.then(after("P=")), refusable: " \n#"},
-		{label: "yaml", template: "p: |-\n  x\n  §", parse: readYAML.then(after("x\n"))},
+		{label: "yaml", template: "p:\n  - P=§", parse: readYAML.then(replacing("P=", "")), refusable: " \n"},
+		{label: "yaml", template: "p: |-\n  x\n  §", parse: readYAML.then(replacing("x\n", ""))},
 		{label: "yaml", template: "p: |\n  {\"p\": \"§\"}", parse: readYAML.then(readJSON)},
 		{label: "yaml", template: "p: postgres://a:§@h/x", parse: readYAML.then(readURL)},
 		{label: "json", template: `{"a": "it's", "p": "§"}`, parse: readJSON},

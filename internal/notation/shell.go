@@ -33,7 +33,7 @@ func ShellDocument(text string) string {
 
 var (
 	commandLine = lazy.Regexp(`^\s*(\$ \S|(export|declare|readonly|echo|printf|sudo|curl|RUN|ENV|ARG) |` +
-		`([A-Z_]+=\S+ )*[a-z./~][\w./-]*( [\w./:=@-]+){0,4} (--?[A-Za-z]|<<|>>? ?[\w./~]))`)
+		`([A-Z_]+=\S+ )*[a-z./~][\w./-]*( [\w./:=@-]+){0,4} (--?[A-Za-z]|<<|>>? ?[\w./~]|\\\n))`)
 	scriptStart  = lazy.Regexp(`(?m)^(#!.*\b(ba|z|da|k)?sh\b|set -[eu])`)
 	documentMark = lazy.Regexp(`^<<-?[ \t]*(["'\\]?)(\w+)`)
 	writtenFile  = lazy.Regexp(`(?:>|\btee (?:-a )?)\s*["']?[^\s"'<>|;&]*?(?:\.(\w+))?(?:["'\s;&|]|$)`)
@@ -98,7 +98,7 @@ func scanShell(source string) shellState {
 		case state.quote != "":
 		case character == ")" && len(enclosing) > 0:
 			state, enclosing = enclosing[len(enclosing)-1], enclosing[:len(enclosing)-1]
-		case strings.Contains("\"'`", character):
+		case strings.ContainsAny(character, "\"'`"):
 			state.quote, state.opening = character, i
 		case character == "#" && i == state.word:
 			i += strings.IndexByte(rest+"\n", '\n') - 1
@@ -116,7 +116,7 @@ func scanShell(source string) shellState {
 			}
 			i += length
 			state = shellState{source: source, word: i + 1, command: i + 1}
-		case strings.Contains("\n;&|", character) && state.documentEnd == "":
+		case strings.ContainsAny(character, "\n;&|") && state.documentEnd == "":
 			state.word, state.command = i+1, i+1
 		case character == " " || character == "\t":
 			state.word = i + 1
@@ -163,11 +163,14 @@ func (s shellState) layer() layer {
 	case s.quote == "`", s.quote == "'" && strings.HasSuffix(s.source[:s.opening], "$"):
 		return plainOnly()
 	case s.quote == "'":
-		return layer{name: "shell single quotes", write: always(ShellSingleQuoted), read: strings.NewReplacer(`'\''`, "'").Replace}
+		unquote := strings.NewReplacer(`'\''`, "'").Replace
+		return layer{name: "shell single quotes", write: always(ShellSingleQuoted), read: unquote}
 	case s.quote == `"`:
 		double := escapedBy(`\`, "$`\"")
 		// At a prompt, ! recalls history even in double quotes.
-		double.write = always(func(value string) string { return strings.ReplaceAll(ShellDoubleQuoted(value), "!", `"'!'"`) })
+		double.write = always(func(value string) string {
+			return strings.ReplaceAll(ShellDoubleQuoted(value), "!", `"'!'"`)
+		})
 		return double
 	}
 	return layer{

@@ -12,6 +12,7 @@ var (
 	yamlStructure = lazy.Regexp(`^\s*(- +)*(([\w./-][\w ./-]*|"[^"]*"|'[^']*'): +)?([&!]\S+ +)?`)
 	// yamlKey leaves out "Password: " and "Your password is: ", which are more likely prose.
 	yamlKey     = lazy.Regexp(`^(\s+(- +)*[\w./-]+|(- +)*([a-z_][\w./-]*|[A-Z][A-Z\d_]+)):( |\s*$)`)
+	anyKey      = lazy.Regexp(`^[\w.-]+: `)
 	blockHeader = lazy.Regexp(`(:|^\s*-) +[|>][+-]?\s*$`)
 	// typedScalar is what YAML 1.1 or 1.2 may read as a number, a date, a boolean or null.
 	typedScalar = lazy.Regexp(`(?i)^([-+]?[\d.][\d_.:tz+-]*(e[-+]?\d+)?|[-+]?0[xob][\da-f_]+|[-+]?\.(inf|nan)|` +
@@ -25,6 +26,9 @@ func isInYAML(s surroundings) bool {
 	lead := s.lead()
 	if yamlKey().MatchString(lead) {
 		return !strings.HasSuffix(strings.TrimSpace(s.after), ",") || strings.ContainsAny(lead, "[{")
+	}
+	if earlier := s.earlierLines(); len(earlier) > 0 && anyKey().MatchString(lead) {
+		return anyKey().MatchString(earlier[0]) || earlier[0] == "---"
 	}
 	isItem := strings.HasPrefix(strings.TrimSpace(lead), "-")
 	if indentOf(lead) == 0 && !isItem {
@@ -86,7 +90,7 @@ func scalarLayers(s surroundings) []layer {
 		beginsItem := strings.HasSuffix(scalar, ": ") || strings.ContainsAny(lastOf(strings.TrimSpace(scalar)), "[{,")
 		isWhole = beginsItem && (following == "" || strings.ContainsAny(following[:1], ",]}"))
 	}
-	plain := plainScalar(scalar != "" && !isWhole, isWhole, inFlow)
+	plain := plainScalar(scalar, isWhole, inFlow)
 	if isWhole {
 		plain.write = firstOf(plain.write, enclosed(`"`, jsonString()))
 		return []layer{plain}
@@ -97,14 +101,15 @@ func scalarLayers(s surroundings) []layer {
 
 func lastOf(text string) string { return text[max(len(text)-1, 0):] }
 
-// plainScalar accepts the values that need no quotes, as all of a scalar or as a part.
-func plainScalar(hasBegun, isWhole, inFlow bool) layer {
+// plainScalar accepts the values that need no quotes, as all of a scalar or as the part after before.
+func plainScalar(before string, isWhole, inFlow bool) layer {
+	hasBegun := before != "" && !isWhole
 	name, special := "YAML scalar", ""
 	if inFlow {
 		name, special = "YAML flow scalar", ",[]{}?"
 	}
 	plain := without(special).unless(func(value string) bool {
-		endsScalar := containing(": ", " #")(" "+value+" ") || value != strings.TrimSpace(value)
+		endsScalar := containing(": ", " #")(lastOf(before)+value+" ") || value != strings.TrimSpace(value)
 		beginsWithIndicator := !hasBegun && strings.IndexAny(value, "-?:,[]{}#&*!|>'\"%@`") == 0
 		return endsScalar || beginsWithIndicator || (isWhole && typedScalar().MatchString(value))
 	})

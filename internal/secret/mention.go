@@ -53,7 +53,8 @@ func nextMention(text string, from int) mention {
 // unfinishedMention returns where an ending that may grow into a mention starts, or len(text).
 func unfinishedMention(text string) int {
 	for at := max(len(text)-longestMention, 0); at < len(text); at++ {
-		if text[at]|' ' == 'n' && hasPrefixFold(placeholderWord, upTo(text[at:], 3)) && mentionStart().MatchString(text[at:]) {
+		mayBegin := text[at]|' ' == 'n' && hasPrefixFold(placeholderWord, upTo(text[at:], len(placeholderWord)))
+		if mayBegin && mentionStart().MatchString(text[at:]) {
 			return at
 		}
 	}

@@ -50,7 +50,7 @@ func (m *Masker) RestoreAddress(masked string) (address string, restored bool) {
 	for at := nextPlaceholder(masked, 0); at < len(masked); at = nextPlaceholder(masked, at+placeholderLength) {
 		placeholder := masked[at : at+placeholderLength]
 		inThisAddress := func(seen sighting) bool {
-			return strings.HasSuffix(seen.text[:seen.at], masked[:at]) && strings.HasPrefix(seen.text[seen.at:], masked[at:])
+			return seen.at >= at && strings.HasPrefix(seen.text[seen.at-at:], masked)
 		}
 		if !slices.ContainsFunc(m.origins.find(digitsOf(placeholder)).sightings, inThisAddress) {
 			return "", false

@@ -75,7 +75,8 @@ func TestAPlaceholderThatCannotBeRestoredIsReported(t *testing.T) {
 	masker, placeholders := seeing(t, linkedValue)
 	whole := placeholders[0]
 	for written, obstacle := range map[string]Obstacle{
-		whole[:24]: Altered, whole[:17] + "…": Altered, placeholderPrefix: Altered, strings.ToLower(whole[:20]): Altered,
+		whole[:24]: Altered, whole[:17] + "…": Altered, placeholderPrefix: Altered,
+		strings.ToLower(whole[:20]):    Altered,
 		whole[:19] + "\n" + whole[19:]: Altered, whole[6:]: Altered, digitsOf(whole): Altered, whole[1:]: Altered,
 		whole + "0": Altered, placeholderPrefix + "0123456789ab": NotHeld, "${" + whole + "}": Unspellable,
 	} {
@@ -122,6 +123,20 @@ func TestAnAddressGetsOnlyTheSecretsThatCameOutOfIt(t *testing.T) {
 		masker.Mask("read " + moved)
 		if _, restored := masker.RestoreAddress(moved); restored {
 			t.Errorf("restored in %s", moved)
+		}
+	}
+}
+
+// BenchmarkRestoringWithSecrets streams prose after a secret has been masked, when more endings are held back.
+func BenchmarkRestoringWithSecrets(b *testing.B) {
+	masker := fresh(b)
+	masker.Mask("PASSWORD=" + linkedValue)
+	text := strings.Repeat(sentence, 1000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		restoring := masker.Restoring()
+		for at := 0; at < len(text); at += 4 {
+			restoring.Write(text[at : at+4])
 		}
 	}
 }
