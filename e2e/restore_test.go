@@ -210,7 +210,6 @@ func (m *machine) relayingOllama() {
 	m.env = append(m.env, "OLLAMA_HOST="+m.server.URL)
 	const list = `{"models":[{"name":"mine:latest",` + remote + `},{"name":"wordcloud"}]}`
 	m.server.Route("/api/tags", fakellm.Reply{Raw: list})
-	m.server.Route("/api/show", fakellm.Reply{Raw: "{" + remote + "}"})
 }
 
 func TestACloudModelUnderAnotherNameGetsANotice(t *testing.T) {
@@ -224,6 +223,9 @@ func TestACloudModelUnderAnotherNameGetsANotice(t *testing.T) {
 	want.Lacks(t, m.run("-p", "ollama", "-m", "wordcloud", "-f", "a.txt", "hi").stderr, "off this machine")
 	want.Contains(t, m.run("-c", "-m", "mine", "and you?").stderr, "1 attachment "+notice)
 	m.chat("-p", "ollama", "-m", "mine").say("/upload a.txt", "will leave this machine, for ollama.com").leave()
+
+	m.server.Route("/api/show", fakellm.Reply{Raw: `{"remote_host":"https://relay.example"}`})
+	want.Contains(t, m.run("-p", "ollama", "-m", "unlisted", "-f", "a.txt", "hi").stderr, "to relay.example")
 }
 
 func TestACloudModelUnderAnotherNameNeedsConsent(t *testing.T) {

@@ -99,6 +99,9 @@ func (m *Masker) newRestorer() *restorer {
 }
 
 func (r *restorer) settle(text string, from int, last bool) (settled string, cut int) {
+	if !r.lenient && strings.IndexByte(text[from:], placeholderPrefix[0]) < 0 {
+		return text[from:], len(text) // as most pieces are
+	}
 	var done strings.Builder
 	for found := r.next(text, from); found.start < len(text); found = r.next(text, from) {
 		lineLength := strings.IndexByte(text[found.end:], '\n') + 1

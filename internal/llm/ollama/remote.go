@@ -30,12 +30,12 @@ func (c *Client) RemoteHost(ctx context.Context, model string) string {
 	return remote
 }
 
-// reportedRemote returns the model's remote_host. The list is the cheaper to ask for, but only
-// /api/show knows every spelling of a name. A server that answers neither is no working Ollama.
+// reportedRemote returns the model's remote_host. The list is the cheaper to ask for, but may
+// not be complete. A server that answers neither is no working Ollama.
 func (c *Client) reportedRemote(ctx context.Context, model string) string {
 	list, _ := wire.Fetch[modelList](ctx, c.conn, c.conn.URL("api/tags", nil), nil)
 	for _, listed := range list.Models {
-		if listed.Name == model || listed.Name == model+":latest" {
+		if fullName(listed.Name) == fullName(model) {
 			return listed.RemoteHost
 		}
 	}
@@ -44,4 +44,20 @@ func (c *Client) reportedRemote(ctx context.Context, model string) string {
 	}
 	shown, _ := wire.Fetch[details](ctx, c.conn, c.conn.URL("api/show", nil), wire.Encode(modelName{model}))
 	return shown.RemoteHost
+}
+
+// fullName is the same for all the spellings that a server takes for one model. Case does not matter,
+// and the host, the namespace and the tag have defaults.
+func fullName(model string) string {
+	name := strings.ToLower(model)
+	if _, rest, hasScheme := strings.Cut(name, "://"); hasScheme {
+		name = rest
+	}
+	parts := strings.Split(name, "/")
+	defaults := []string{"registry.ollama.ai", "library"}
+	missing := max(len(defaults)+1-len(parts), 0)
+	if !strings.Contains(parts[len(parts)-1], ":") {
+		name += ":latest"
+	}
+	return strings.Join(append(defaults[:missing], name), "/")
 }
