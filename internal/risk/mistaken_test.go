@@ -89,8 +89,8 @@ func TestTheWorseOfTheGNUAndBSDReadings(t *testing.T) {
 			s.expect(t, Risky, "sed -i '' 'w ../away/file' a.txt", "sed -l 'w ../away/file' p a.txt",
 				"arch -arm64 rm a.txt", "cp -R trap/ sub", "cp -S a.txt ../away", "touch a.txt -r ../away/file",
 				"mktemp -t a ../away/b.XXX", `awk --assign 'BEGIN { system("rm a.txt") }' 1`)
-			targets := s.Assess("sed -i -e s/a/b/ a.txt").Targets
-			for _, name := range []string{"/a.txt", "/a.txt-e"} {
+			targets := s.Assess("sed -i -e s/a/b/ a.txt; install -D root a.txt b.txt").Targets
+			for _, name := range []string{"/a.txt", "/a.txt-e", "/b.txt"} {
 				want.Equal(t, slices.Contains(targets, change.Target{Path: s.Dir + name}), true)
 			}
 		})
