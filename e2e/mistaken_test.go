@@ -60,6 +60,12 @@ func TestTheWholeCommandComesOutOfItsFence(t *testing.T) {
 	want.Equal(t, m.read("notes.md"), "```sh\nmake\n```\n")
 }
 
+func TestHalfAHereDocumentIsNotPrinted(t *testing.T) {
+	got := newMachine(t, offers("cat > notes.md <<EOF\n```sh\nmake")).run("do", "--print", "write")
+	got.fails(t, 1, "unclosed here-document")
+	want.Equal(t, got.stdout, "")
+}
+
 func TestANoIsNotRepaired(t *testing.T) {
 	for _, command := range []string{"diff a b", "cat a | grep -c z", "cd . && cmp <(cat a) b && echo same"} {
 		t.Run(command, func(t *testing.T) {

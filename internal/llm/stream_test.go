@@ -115,6 +115,7 @@ func TestThinkTags(t *testing.T) {
 		{"let's see.</think>Answer", "let's see.", "Answer"},
 		{"```sh\nrm x\n```\nUse ``` for it.\n</think>No", "```sh\nrm x\n```\nUse ``` for it.\n", "No"},
 		{"No.</think>/bin/ls", "No.", "/bin/ls"},
+		{"```sh\nrm x\n```</think>No.", "```sh\nrm x\n```", "No."},
 		{"[THINK]draft[/THINK]No.", "draft", "No."},
 		{"draft\n[/THINK]No.", "draft\n", "No."},
 		{"<seed:think>a</seed:think><seed:think>b</seed:think>No.", "ab", "No."},

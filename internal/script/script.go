@@ -49,10 +49,14 @@ func (s *Shell) inspect(ctx context.Context, source string) Report {
 		return Report{Syntax: err}
 	}
 	report := Report{ChangesShell: changesShell(tree)}
-	if s.posix() && unclosedDocument(err) {
-		// Shells let this pass, and take the rest of the script as the document.
-		report.Syntax = err
-		return report
+	if s.posix() && err != nil {
+		// Shells let an unclosed document pass, and take the rest of the script as its text. The parser
+		// would first complain of a backquote in that text, such as one of a fence.
+		_, withoutBackquotes := s.parse(strings.ReplaceAll(source, "`", " "))
+		if unclosedDocument(withoutBackquotes) {
+			report.Syntax = withoutBackquotes
+			return report
+		}
 	}
 	if err == nil && !s.powerShell() && callsOneProgram(source) {
 		return report

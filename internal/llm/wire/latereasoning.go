@@ -51,8 +51,10 @@ func findLateReasoning(text string) (answer, rest string, ends []string) {
 	}
 	offset := 0
 	for line := range fence.Lines(text) {
+		// A marker may come straight after the closing fence, which then looks like code.
+		inCode := line.Kind == fence.Code && !fence.Begins(line.Code)
 		for _, family := range present {
-			if line.Kind == fence.Code {
+			if inCode {
 				break
 			}
 			if family.rarity == reserved && opensWith(line.Text, family.open) {
