@@ -8,6 +8,7 @@ import (
 
 func (w *walker) find(c *call) stream {
 	s := parseFind(c.args)
+	s.elsewhere = w.world.blank
 	for _, word := range s.doubts {
 		if wild(word) {
 			w.doubt("gives find a word that is not known until it runs, and could be an action")
@@ -115,7 +116,9 @@ func (s *search) sketches(names []string) (words []string) {
 			}
 			words = append(words, under(root, "")+beneath+strings.TrimPrefix(name, somePath))
 		}
-		if name := path.Base(root); strings.Trim(name, "./") != "" && s.minDepth == 0 && mayMatch(names, name) {
+		name := path.Base(root)
+		ruledOut := s.elsewhere && !mayMatch(names, name)
+		if strings.Trim(name, "./") != "" && s.minDepth == 0 && !ruledOut {
 			words = append(words, root)
 		}
 	}

@@ -24,6 +24,9 @@ type search struct {
 	minDepth, maxDepth int
 	followsLinks       bool
 	depthFirst         bool
+	// elsewhere is set on another machine, where a sketch is only for the words. Here a root stays in
+	// it whatever its name, so that a search of the home folder is weighed as one.
+	elsewhere bool
 
 	rest   []string // what the parser has yet to read
 	doubts []string
