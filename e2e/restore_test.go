@@ -176,6 +176,19 @@ func TestATypedAddressIsFetchedAsTypedAndItsKeyGoesNowhereElse(t *testing.T) {
 		want.Equal(t, append(own.visits(), other.visits()...), nil)
 	}
 
+	fetches(own.url + "/data?key=" + placeholder[:20])
+	m.run("--tools", "read "+typed)
+	want.Equal(t, own.visits(), nil)
+
+	for _, ending := range []string{".", "?", ")", ">", "'"} {
+		seen := m.placeholderIn(typed + ending)
+		fetches(own.url + "/data?key=" + seen)
+		m.run("--tools", "read "+typed+ending)
+		if got := own.visits(); len(got) != 1 || got[0] != "/data?key="+key {
+			t.Errorf("before %s: the site was asked for %q", ending, got)
+		}
+	}
+
 	m.write("notes", typed)
 	fetches(own.url + "/data?key=" + placeholder)
 	m.run("--tools", "-f", "notes", "sum this up")

@@ -48,7 +48,11 @@ func (a Asker) JSON(ctx context.Context, question message.Message) error {
 	for _, use := range answer.ToolUses {
 		result.ToolCalls = append(result.ToolCalls, toolCall{use.Call.Name, use.Call.Object(), use.Result.Text, use.Result.Failed})
 	}
-	if err = cmp.Or(err, a.checkRestored(answer)); err != nil {
+	if masker.Restoration(answer.Text).Secrets == 0 { // otherwise the notice for the text will do
+		_ = a.Agent.ReportRestored(answer.Reasoning, a.Display.Streams.Notice) // reasoning need not be whole
+	}
+	err = cmp.Or(err, a.checkRestored(answer))
+	if err != nil {
 		result.Error = masker.Mask(err.Error())
 	}
 	return cmp.Or(err, term.WriteJSON(a.Display.Streams.Out, result))

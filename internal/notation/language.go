@@ -62,6 +62,9 @@ func languageLabelled(label string) language {
 // blockAround narrows s to what follows the nearest fence, and returns that fence's label. A closing
 // fence has none, so what follows it is judged as a bare file is.
 func blockAround(s surroundings) (label string, block surroundings) {
+	if !strings.Contains(s.before, "```") && !strings.Contains(s.before, "~~~") {
+		return "", s
+	}
 	for end := lineStart(s.before, len(s.before)); end > 0; {
 		start := lineStart(s.before, end-1)
 		if opened, isFence := fence.Open(s.before[start:end]); isFence {
@@ -105,7 +108,7 @@ var (
 		`(create|alter)\s+(user|role|login)|grant\s.*\sto|set\s+password)\b|` +
 		`\bidentified\s+(with\s+\w+\s+)?by\b|\b(VALUES|WHERE|SET|WITH PASSWORD)[ (]`)
 	assignment = lazy.Regexp(`^\s*([\w.-]+)(\s*)=`)
-	iniSection = lazy.Regexp(`(?m)^\s*\[[\w .-]+\]\s*$`)
+	iniSection = lazy.Regexp(`^\s*\[[\w .-]+\]\s*$`)
 	// codeBeforeString ends the text before a string in code, but not a sentence before a quotation.
 	codeBeforeString = lazy.Regexp(`(^\s+|[=(\[{]\s*|=>\s*|["'\d]\s*[:,]\s*|\([^)]*,\s*|[{,]\s*\w+:\s*|[=(,]\s*[a-z@])$`)
 	// sentence has a capitalised first word, a word that only prose has, or letters of another language.
@@ -139,15 +142,17 @@ func guessLayers(written language, s surroundings) []layer {
 		return stringLayers(sql, s)
 	}
 	if match := assignment().FindStringSubmatch(lead); match != nil && !strings.Contains(lead, "(") {
-		name, isSpaced := match[1], match[2] != ""
+		name := match[1]
+		isSpaced := match[2] != ""
+		inSection := slices.ContainsFunc(s.earlierLines(), isSectionHeader)
 		switch {
 		case quote == "" && !isSpaced && thenCommand().MatchString(s.after):
 			return shellLayers(s.from(len(s.before) - len(lead)))
 		case quote == "" && strings.Contains(name, "."):
 			return layersIn(properties, s)
-		case quote == "" && (isSpaced || iniSection().MatchString(s.before)):
+		case quote == "" && (isSpaced || inSection):
 			return layersIn(ini, s)
-		case !isSpaced && !iniSection().MatchString(s.before):
+		case !isSpaced && !inSection:
 			return dotenvLayers(s)
 		}
 	}
@@ -183,6 +188,10 @@ func proseLayers(s surroundings) []layer {
 	return wordLayers(s)
 }
 
+func isSectionHeader(line string) bool {
+	return strings.Contains(line, "[") && iniSection().MatchString(line)
+}
+
 func isInXML(s surroundings) bool {
 	const longestTag = 1 << 10
 	recent := s.before[max(len(s.before)-longestTag, 0):]
@@ -200,6 +209,9 @@ func isInSQL(s surroundings) bool {
 	const mostLines = 20
 	if sqlClause().MatchString(s.lead()) {
 		return true
+	}
+	if assignment().MatchString(s.lead()) && indentOf(s.lead()) == 0 {
+		return false
 	}
 	earlier := s.earlierLines()
 	for _, line := range earlier[:min(len(earlier), mostLines)] {

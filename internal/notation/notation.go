@@ -178,11 +178,16 @@ func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at]
 // lead returns the line up to the value.
 func (s surroundings) lead() string { return s.before[lineStart(s.before, len(s.before)):] }
 
-// earlierLines returns the lines above the value's that are not blank, the nearest first.
-func (s surroundings) earlierLines() []string {
-	lines := strings.Split(s.before[:lineStart(s.before, len(s.before))], "\n")
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
-	slices.Reverse(lines)
+// earlierLines returns the lines just above the value's that are not blank, the nearest first.
+func (s surroundings) earlierLines() (lines []string) {
+	const most = 200
+	for end := lineStart(s.before, len(s.before)); end > 0 && len(lines) < most; {
+		start := lineStart(s.before, end-1)
+		if line := s.before[start : end-1]; strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+		}
+		end = start
+	}
 	return lines
 }
 

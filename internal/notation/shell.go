@@ -57,7 +57,8 @@ func scriptAround(s surroundings) (script surroundings, found bool) {
 		end := start
 		start = lineStart(s.before, end-1)
 		line := s.before[start:end]
-		if commandLine().MatchString(line) && scanShell(line).goesOn() && scanShell(s.before[start:ownLine]).goesOn() {
+		beginsCommand := strings.Contains(line, " ") && scanShell(line).goesOn() && commandLine().MatchString(line)
+		if beginsCommand && scanShell(s.before[start:ownLine]).goesOn() {
 			return s.from(start), true
 		}
 	}

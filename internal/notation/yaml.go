@@ -17,7 +17,6 @@ var (
 	// typedScalar is what YAML 1.1 or 1.2 may read as a number, a date, a boolean or null.
 	typedScalar = lazy.Regexp(`(?i)^([-+]?[\d.][\d_.:tz+-]*(e[-+]?\d+)?|[-+]?0[xob][\da-f_]+|[-+]?\.(inf|nan)|` +
 		`y|n|yes|no|on|off|true|false|null|~|=|<<)$`)
-	composeFile     = lazy.Regexp(`(?m)^services:\s*$`)
 	composeVariable = lazy.Regexp(`\$[$\w{]`)
 )
 
@@ -55,7 +54,8 @@ func ancestors(s surroundings) (lines []string) {
 
 func yamlLayers(s surroundings) []layer {
 	layers := scalarLayers(s)
-	if !composeFile().MatchString(s.before) {
+	isCompose := strings.HasPrefix(s.before, "services:") || strings.Contains(s.before, "\nservices:")
+	if !isCompose {
 		return layers
 	}
 	// Compose expands variables in every scalar, and a YAML parser does not, so no spelling suits both.

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -138,5 +139,25 @@ func BenchmarkRestoringWithSecrets(b *testing.B) {
 		for at := 0; at < len(text); at += 4 {
 			restoring.Write(text[at : at+4])
 		}
+	}
+}
+
+func BenchmarkRestoreAFileOfSecrets(b *testing.B) {
+	for name, pattern := range map[string]string{
+		"plain":   "SERVICE_%d_PASSWORD=%s\n",
+		"special": "SERVICE_%d_PASSWORD='%s#$&'\n",
+		"YAML":    "service%d:\n  password: '%s#$&'\n",
+	} {
+		b.Run(name, func(b *testing.B) {
+			var file strings.Builder
+			random := seeded(1)
+			for n := range 2000 {
+				fmt.Fprintf(&file, pattern, n, drawn(random, alphanumeric, 20))
+			}
+			for b.Loop() {
+				masker := fresh(b)
+				want.Equal(b, masker.Restoration(masker.Mask(file.String())).Secrets, 2000)
+			}
+		})
 	}
 }

@@ -20,6 +20,14 @@ import (
 
 const standsIn = "\n\nThe user sees the real value wherever you write that placeholder. Write it exactly, in backticks."
 
+// checkPlaceholders keeps a tool from taking a placeholder that the model has altered for ordinary text.
+func checkPlaceholders(masker *secret.Masker, text string) error {
+	if masker.Damaged(text) != "" || !slices.Equal(secret.Mentioned(text), secret.Placeholders(text)) {
+		return errors.New("a placeholder has been cut or changed; write it exactly as you were given it")
+	}
+	return nil
+}
+
 // hashEncode works on the secrets behind any placeholders. Its result would give those away, so it is then one too.
 func hashEncode(masker *secret.Masker) Tool {
 	type arguments struct {
@@ -27,6 +35,9 @@ func hashEncode(masker *secret.Masker) Tool {
 		Algorithm string  `json:"algorithm" jsonschema:"One of md5, sha1, sha256, sha512, base64 and base64_decode."`
 	}
 	return Define("hash_encode", "Hash text, or encode or decode it as Base64.", func(_ context.Context, _ *Use, given arguments) (string, error) {
+		if err := checkPlaceholders(masker, string(given.Text)); err != nil {
+			return "", err
+		}
 		text, placeholders := string(given.Text), secret.Placeholders(string(given.Text))
 		for _, placeholder := range placeholders {
 			value, known := masker.Reveal(placeholder)

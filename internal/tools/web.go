@@ -167,6 +167,9 @@ func (o online) fetchURL() Tool {
 // fetchAsTyped fetches an address. One with a placeholder gets its secret back only if the user typed
 // that very address, and then their spelling of it is used, so the model cannot even change its scheme.
 func (o online) fetchAsTyped(ctx context.Context, ledger *cite.Ledger, address string) (web.Page, error) {
+	if err := checkPlaceholders(o.masker, address); err != nil {
+		return web.Page{}, err
+	}
 	if len(secret.Placeholders(address)) == 0 {
 		return o.fetcher.Fetch(ctx, address)
 	}
@@ -177,6 +180,11 @@ func (o online) fetchAsTyped(ctx context.Context, ledger *cite.Ledger, address s
 	restored, isHeld := o.masker.RestoreAddress(typed)
 	if !isHeld {
 		return web.Page{}, errors.New("the secret in that address is not known in this run; the user must type it again")
+	}
+	// The mark that ends the user's sentence is masked with a key before it, so the model could not drop it.
+	const sentenceMarks = "?!."
+	if strings.TrimRight(typed, sentenceMarks) == typed {
+		restored = strings.TrimRight(restored, sentenceMarks)
 	}
 	page, err := o.fetcher.Fetch(ctx, restored)
 	page.URL = o.masker.Mask(page.URL) // it is listed among the answer's sources
