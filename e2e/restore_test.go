@@ -52,11 +52,24 @@ func TestARestoredValueSuitsItsPlaceAndIsAnnounced(t *testing.T) {
 	m.start("-f", "settings", "what is it").shows("It is "+awkwardPassword+".", notice).exits(0)
 	m.chat("-f", "settings").say("what is it", "It is "+awkwardPassword+".", notice).leave()
 
+	s := m.start("do", "--no-enhance", "what is PASSWORD='"+awkwardPassword+"'")
+	s.shows("It is "+awkwardPassword, notice).exits(1)
+
 	kept := m.run("--no-restore", "-f", "settings", "remove the secrets")
 	want.Equal(t, kept.status, 0)
 	want.Equal(t, kept.stdout, "It is "+placeholder+".\n")
 	want.Lacks(t, kept.stderr, "back into")
 	m.run("--no-restore", "--no-mask", "hi").fails(t, 2, "--no-mask")
+}
+
+func TestMarkdownTakesNothingOutOfASecret(t *testing.T) {
+	m := newMachine(t)
+	for _, password := range []string{"p4$a$s&amp;9", "x9-*two*-_one_"} {
+		setting := "PASSWORD='" + password + "'"
+		m.server.Script(says("It is " + m.placeholderIn(setting) + " now."))
+		m.start("what is " + setting).shows("It is " + password + " now.").exits(0)
+		m.start("do", "--no-enhance", "what is "+setting).shows("It is " + password + " now.").exits(1)
+	}
 }
 
 func TestAPlaceholderThatStaysIsAFailureEverywhere(t *testing.T) {

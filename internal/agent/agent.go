@@ -28,6 +28,8 @@ type Agent struct {
 	Diligence  Diligence
 	// MostMessages limits the history in a request, unless it is 0.
 	MostMessages int
+	// DrawsMarkdown is set if listeners draw the text, and do not show it as it was written.
+	DrawsMarkdown bool
 
 	refusedAt int // a number of tokens that is thought to fit, after a request that did not
 	told      tally

@@ -63,7 +63,7 @@ func (a *Agent) fallBack(t *turn) {
 	draft.Finish = t.answer.Finish
 	t.answer.add(draft)
 	t.listener.Notice("the research did not finish, so here is the answer from before it")
-	restoring := a.restoringFor(t.listener)
+	restoring := a.restoring()
 	_ = t.listener.Part(message.Text(restoring.Write(text) + restoring.Flush())) // the turn has an error already
 }
 
@@ -100,8 +100,6 @@ func (h *holder) Part(part message.Part) error {
 	h.text.WriteString(part.Text)
 	return nil
 }
-
-func (h *holder) DrawsMarkdown() bool { return drawsMarkdown(h.Listener) }
 
 func (h *holder) release() error {
 	if h.text.Len() == 0 {

@@ -23,7 +23,7 @@ func (r *relay) pass(piece message.Part) error {
 		}
 		r.kind = piece.Kind
 		r.masking = r.agent.Masker.Masking()
-		r.restoring = r.agent.restoringFor(r.listener)
+		r.restoring = r.agent.restoring()
 	}
 	return r.show(r.record(piece.Text, r.masking.Write(piece.Text)))
 }

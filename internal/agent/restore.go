@@ -8,19 +8,8 @@ import (
 	"nacre/internal/secret"
 )
 
-// Renderer is a Listener that may draw the text as Markdown.
-type Renderer interface {
-	DrawsMarkdown() bool
-}
-
-// drawsMarkdown reports whether listener is a Renderer that does.
-func drawsMarkdown(listener Listener) bool {
-	renderer, isRenderer := listener.(Renderer)
-	return isRenderer && renderer.DrawsMarkdown()
-}
-
-func (a *Agent) restoringFor(listener Listener) *secret.Stream {
-	if drawsMarkdown(listener) {
+func (a *Agent) restoring() *secret.Stream {
+	if a.DrawsMarkdown {
 		return a.Masker.RestoringMarkdown()
 	}
 	return a.Masker.Restoring()

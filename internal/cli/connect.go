@@ -86,7 +86,7 @@ func (a *app) connectQuietly(ctx context.Context, record *session.Writer) (*agen
 
 func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
 	return &agent.Agent{
-		Client: client, Masker: a.masker, Record: record,
+		Client: client, Masker: a.masker, Record: record, DrawsMarkdown: a.display().Draws(a.streams.Out),
 		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory),
 		Diligence: agent.Diligence{Sources: int(min(a.config.Research.MinSources, a.config.Research.MaxSources)), Retries: int(a.config.Research.Retries)},
 	}

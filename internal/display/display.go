@@ -60,9 +60,6 @@ func (a *Answer) spin() {
 	}
 }
 
-// DrawsMarkdown reports whether the text is drawn, rather than shown as it was written.
-func (a *Answer) DrawsMarkdown() bool { return a.out != nil && a.draws(a.out) }
-
 // Notice may be called from any goroutine.
 func (a *Answer) Notice(text string) {
 	a.mu.Lock()

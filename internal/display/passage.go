@@ -16,12 +16,13 @@ type passage struct {
 	held     string             // a carriage return, until it is known whether it ends a line
 }
 
-func (d Display) draws(out *term.Output) bool { return d.Markdown && out.Capable() }
+// Draws reports whether Markdown that goes to out is drawn.
+func (d Display) Draws(out *term.Output) bool { return d.Markdown && out.Capable() }
 
 func (d Display) open(out *term.Output, options markdown.Options) passage {
 	opened := passage{out: out, style: options.Base}
 	options.Unstyled = !out.Styled()
-	if d.draws(out) {
+	if d.Draws(out) {
 		out.EndLine()
 		opened.renderer = markdown.New(options)
 	}
