@@ -17,7 +17,7 @@ func busyMasker(b *testing.B) *Masker {
 }
 
 func BenchmarkMask(b *testing.B) {
-	const size = 10 << 20
+	const size = 2 << 20
 	random := seeded(2)
 	repeat := func(text string) func(int) string { return func(int) string { return text } }
 	for _, shape := range []struct {
@@ -32,6 +32,10 @@ func BenchmarkMask(b *testing.B) {
 		{"JSON", func(n int) string {
 			return fmt.Sprintf(`{"id":%d,"key":"item-%d","author":"someone","max_tokens":4096,"tags":["a","b"]},`, n, n)
 		}},
+		{"JSON-in-JSON", func(n int) string {
+			return fmt.Sprintf(`{"log":"{\"level\":\"info\",\"msg\":\"request served\",\"id\":%d}\n","stream":"stdout"}`+"\n", n)
+		}},
+		{"coloured", repeat("\x1b[32mINFO\x1b[0m \x1b[2mserver\x1b[0m: " + sentence + "\n")},
 		{"base64", func(int) string { return drawn(random, alphanumeric+"+/", 76) + "\n" }},
 		{"dense", func(n int) string {
 			return fmt.Sprintf("SERVICE_%d_PASSWORD=%s\nSERVICE_%[1]d_HOST=db.internal\n", n, drawn(seeded(uint64(n%1000)), alphanumeric, 32))
@@ -45,6 +49,13 @@ func BenchmarkMask(b *testing.B) {
 		{"urls", repeat("://a:b")},
 		{"flags", repeat(" -p -u ")},
 		{"bearers", repeat("authorization:")},
+		{"records", repeat(`"name":"password",`)},
+		{"kinds", repeat("kind: Secret\n")},
+		{"nested-kinds", repeat(`{"kind":"Secret","a":`)},
+		{"headings", repeat("user,password\n")},
+		{"blocks", repeat("password: <<END\n")},
+		{"calls", repeat(`login("`)},
+		{"escapes", repeat(`\\\\%25&amp;`)},
 		{"headers", repeat(armour("BEGIN") + "\n" + armour("END") + "\n")},
 	} {
 		b.Run(shape.name, func(b *testing.B) {

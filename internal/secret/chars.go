@@ -33,11 +33,14 @@ const (
 
 // classes is laid out by the compiler. A byte that it leaves out is a symbol.
 var classes = [256]class{
-	'a': lower, 'b': lower, 'c': lower, 'd': lower, 'e': lower, 'f': lower, 'g': lower, 'h': lower, 'i': lower, 'j': lower, 'k': lower, 'l': lower, 'm': lower,
-	'n': lower, 'o': lower, 'p': lower, 'q': lower, 'r': lower, 's': lower, 't': lower, 'u': lower, 'v': lower, 'w': lower, 'x': lower, 'y': lower, 'z': lower,
-	'A': upper, 'B': upper, 'C': upper, 'D': upper, 'E': upper, 'F': upper, 'G': upper, 'H': upper, 'I': upper, 'J': upper, 'K': upper, 'L': upper, 'M': upper,
-	'N': upper, 'O': upper, 'P': upper, 'Q': upper, 'R': upper, 'S': upper, 'T': upper, 'U': upper, 'V': upper, 'W': upper, 'X': upper, 'Y': upper, 'Z': upper,
-	'0': digit, '1': digit, '2': digit, '3': digit, '4': digit, '5': digit, '6': digit, '7': digit, '8': digit, '9': digit,
+	'a': lower, 'b': lower, 'c': lower, 'd': lower, 'e': lower, 'f': lower, 'g': lower, 'h': lower, 'i': lower,
+	'j': lower, 'k': lower, 'l': lower, 'm': lower, 'n': lower, 'o': lower, 'p': lower, 'q': lower, 'r': lower,
+	's': lower, 't': lower, 'u': lower, 'v': lower, 'w': lower, 'x': lower, 'y': lower, 'z': lower, 'A': upper,
+	'B': upper, 'C': upper, 'D': upper, 'E': upper, 'F': upper, 'G': upper, 'H': upper, 'I': upper, 'J': upper,
+	'K': upper, 'L': upper, 'M': upper, 'N': upper, 'O': upper, 'P': upper, 'Q': upper, 'R': upper, 'S': upper,
+	'T': upper, 'U': upper, 'V': upper, 'W': upper, 'X': upper, 'Y': upper, 'Z': upper,
+	'0': digit, '1': digit, '2': digit, '3': digit, '4': digit,
+	'5': digit, '6': digit, '7': digit, '8': digit, '9': digit,
 	'_': underscore, '-': hyphen, '.': dot, '/': slash, '+': plusOrEquals, '=': plusOrEquals,
 	' ': blank, '\t': blank, '\n': lineBreak, '\r': lineBreak, '"': quote, '\'': quote, '`': quote,
 }
@@ -49,7 +52,7 @@ func classOf(c byte) class {
 	return symbol
 }
 
-func (k class) has(c byte) bool { return classOf(c)&k != 0 }
+func (k class) has(c byte) bool { return classes[c]&k != 0 || (k&symbol != 0 && classes[c] == 0) }
 
 // at is false outside text.
 func (k class) at(text string, i int) bool { return uint(i) < uint(len(text)) && k.has(text[i]) }
@@ -96,7 +99,28 @@ func byteAt(text string, i int) byte {
 	return 0
 }
 
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+// oneOf is quicker than strings.IndexByte for a set of a few bytes.
+func oneOf(c byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
+
+// skipAny returns the end of the run of bytes from set that begins at from.
+func skipAny(text string, from int, set string) int {
+	for from < len(text) && oneOf(text[from], set) {
+		from++
+	}
+	return from
+}
+
+// extent is a part of a text.
+type extent struct{ start, end int }
+
+func (e extent) in(text string) string { return text[e.start:e.end] }
 
 // upTo and lastOf bound a look forward or back, which keeps a scan linear.
 func upTo(text string, end int) string      { return text[:min(end, len(text))] }
@@ -107,5 +131,6 @@ func hasPrefixFold(text, prefix string) bool {
 }
 
 func hasSuffixFold(text, suffix string) bool {
-	return strings.EqualFold(lastOf(text, len(suffix)), suffix)
+	return len(text) >= len(suffix) && text[len(text)-len(suffix)]|' ' == suffix[0]|' ' &&
+		strings.EqualFold(lastOf(text, len(suffix)), suffix)
 }

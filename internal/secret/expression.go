@@ -3,36 +3,38 @@ package secret
 import "strings"
 
 // typeEndings end the names of types, as in `password: SecretStr`.
-var typeEndings = wordList{text: "Str String Type Key Token Bytes Field Ref Source Provider Credential Credentials Options Config Error"}
+var typeEndings = wordList{text: "Str String Type Key Token Bytes Field Ref Source Provider Credential " +
+	"Credentials Options Config Error"}
 
 // isLiteral tells a value without quotes from an expression, a type or a sentence. after is what follows it.
 func (a *assignment) isLiteral(value, after string) bool {
-	if a.joint == element {
-		return (strings.HasPrefix(after, "</") || strings.HasPrefix(after, "]]>")) && !a.describedBy(value)
-	}
 	path := nameChars.skip(value, 0)
 	if strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 20 {
 		return false
 	}
 	if a.joint == tight && isEnvName(a.name) {
-		isCall := oneOf(byteAt(value, path), "([") && (digit.count(value) == 0 || quote.at(value, path+1) || isSelector(value[:path]))
+		readsAsCode := digit.count(value) == 0 || quote.at(value, path+1) || isSelector(value[:path])
+		isCall := oneOf(byteAt(value, path), "([") && readsAsCode
 		return !isCall && value[0] != '=' && (!isWords(value) || !strings.HasPrefix(after, ","))
 	}
 	if isExpression(value, path) || namesEncoding(value) || a.name == "PASS" { // a test's verdict
 		return false
 	}
 	// As in self.password = password, and pass = pass+1.
-	if own := a.name[strings.LastIndexByte(a.name, '.')+1:]; a.joint == spaced && value[:path] == own && (own != a.name || path < len(value)) {
+	own := a.name[strings.LastIndexByte(a.name, '.')+1:]
+	if a.joint == spaced && value[:path] == own && (own != a.name || path < len(value)) {
 		return false
 	}
 	rest := strings.TrimLeft(after, " \t")
 	endsLine := rest == "" || oneOf(rest[0], "\r\n#`") || strings.HasPrefix(rest, `\n`)
-	inCode := oneOf(byteAt(after, 0), ",)}") || a.joint != tight && strings.HasPrefix(after, ";") || strings.HasSuffix(a.before, "(")
+	endsStatement := a.joint != tight && strings.HasPrefix(after, ";")
+	inCode := oneOf(byteAt(after, 0), ",)}") || endsStatement || strings.HasSuffix(a.before, "(")
+	inProgram := a.joint == spaced && (a.before != "" || !endsLine)
 	switch {
 	case digit.all(value):
 		return len(value) >= 4 && !inCode && (a.joint == tight || a.joint == word || endsLine)
 	case a.joint == word:
-	case isVariable(value) && (inCode || isSelector(value) || a.joint == spaced && (a.before != "" || !endsLine)):
+	case isVariable(value) && (inCode || isSelector(value) || inProgram):
 		return false
 	}
 	return !isWords(value) || a.wordsAreLiteral(value, endsLine)
@@ -43,12 +45,13 @@ func isVariable(value string) bool {
 	if value == "" || digit.has(value[0]) || !(wordChars | dot).all(value) {
 		return false
 	}
-	kinds := classesIn(value)
-	return isWords(value) || isSelector(value) || kinds&(upper|underscore|dot) != 0 && lower.has(value[0]) && hasStem(value)
+	isCompound := classesIn(value)&(upper|underscore|dot) != 0 && lower.has(value[0])
+	return isWords(value) || isSelector(value) || (isCompound && hasStem(value))
 }
 
 // encodings are the words whose digits do not make a name look like a password.
-var encodings = wordList{text: "base32 base58 base64 b64 utf8 md5 sha1 sha256 sha512 hs256 rs256 aes256 ed25519 x509 oauth2 auth0"}
+var encodings = wordList{text: "base32 base58 base64 b64 utf8 md5 sha1 sha256 sha512 hs256 rs256 aes256 ed25519 " +
+	"x509 oauth2 auth0"}
 
 // namesEncoding reports whether value is a variable such as base64Secret.
 func namesEncoding(value string) bool {
@@ -65,31 +68,39 @@ func (a *assignment) wordsAreLiteral(value string, endsLine bool) bool {
 	case word:
 		return !isEnvName(value) && !followersOfFlags.has(strings.TrimRight(value, "."))
 	case spaced:
-		return endsLine && a.startsLine() && (classesIn(value)&(underscore|upper) == 0 || len(value) >= 12 && !mentionsSecret)
+		isNoVariable := classesIn(value)&(underscore|upper) == 0 || (len(value) >= 12 && !mentionsSecret)
+		return endsLine && a.startsLine() && isNoVariable
 	}
-	isHeading := upper.has(a.name[0]) && lower.all(a.name[1:]) && len(value) < 12
+	isHeading := upper.has(a.name[0]) && lower.all(a.name[1:]) && len(value) < 12 && !strings.HasSuffix(a.before, "**")
 	isType := upper.has(value[0]) && (typeEndings.anyOf(strings.HasSuffix, value) || strings.EqualFold(value, a.name))
 	return endsLine && a.startsLine() && !isHeading && !isType
 }
 
 // followersOfFlags are words of a sentence about a flag.
-var followersOfFlags = wordList{text: "and are argument arguments can flag flags for from has instead may must not option options parameter should that the was when which will with"}
+var followersOfFlags = wordList{text: "and are argument arguments can flag flags for from has instead may must " +
+	"not option options parameter should that the was when which will with"}
 
 // isExpression reports whether value, of which the first path bytes could be a name, is plainly code.
 func isExpression(value string, path int) bool {
 	switch next := byteAt(value, path); {
 	case path == 0:
-		return oneOf(next, `([{<\"'=:/`) || oneOf(next, "&*!@") && isVariable(strings.TrimLeft(value[:upToAny(value, "([{")], "&*!@"))
+		operand := strings.TrimLeft(value[:upToAny(value, "([{")], "&*!@")
+		return oneOf(next, `([{<\"'=:/`) || (oneOf(next, "&*!@") && isVariable(operand))
 	case digit.has(value[0]):
 		return false
 	case strings.HasPrefix(value[path:], "::"), value[path-1] == '-' && next == '>':
 		return true
 	}
-	if name := value[:path]; oneOf(byteAt(value, path), ",;)") && (nonValues.hasFold(name) || isVariable(name) && (isSelector(name) || hasStem(name))) {
+	name := value[:path]
+	switch next := byteAt(value, path); {
+	case oneOf(next, "([{<"):
+		return isVariable(name) || oneOf(value[len(value)-1], "()[]{}>") || strings.ContainsAny(value, `"'`)
+	case path == len(value)-1 && oneOf(next, ":?)"):
 		return true
+	case oneOf(next, ",;)"):
+		return nonValues.hasFold(name) || (isVariable(name) && (isSelector(name) || hasStem(name)))
 	}
-	opens := oneOf(byteAt(value, path), "([{<") && (isVariable(value[:path]) || oneOf(value[len(value)-1], "()[]{}>") || strings.ContainsAny(value, `"'`))
-	return opens || path == len(value)-1 && oneOf(value[path], ":?)")
+	return false
 }
 
 func upToAny(text, set string) int {
@@ -102,5 +113,6 @@ func upToAny(text, set string) int {
 // isSelector reports whether value is a name such as config.password.
 func isSelector(value string) bool {
 	at := strings.LastIndexByte(value, '.')
-	return at > 0 && (letter|underscore).at(value, at+1) && (digit.count(value) < 3 || strings.Contains(value, "_") && hasStem(value))
+	isName := digit.count(value) < 3 || (strings.Contains(value, "_") && hasStem(value))
+	return at > 0 && (letter|underscore).at(value, at+1) && isName
 }

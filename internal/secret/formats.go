@@ -11,6 +11,7 @@ type format struct {
 	public bool
 }
 
+// formats has facts from the services' own documentation and from the rules of gitleaks.
 var formats = [...]format{
 	// Model providers. sk- is also Anthropic's, OpenRouter's and DeepSeek's.
 	{prefix: "sk-", body: base64URL, least: 20},
@@ -28,11 +29,12 @@ var formats = [...]format{
 	{prefix: "lsv2_", body: wordChars, least: 30},
 	{prefix: "tvly-", body: base64URL, least: 24},
 	{prefix: "ABSK", body: base64Std, least: 100},
+	{prefix: "bedrock-api-key-", body: base64Std, least: 28},
 	// Forges and registries.
 	{prefix: "ghp_", body: alnum, least: 20},
 	{prefix: "gho_", body: alnum, least: 20},
 	{prefix: "ghu_", body: alnum, least: 20},
-	{prefix: "ghs_", body: alnum, least: 20},
+	{prefix: "ghs_", body: nameChars, least: 20},
 	{prefix: "ghr_", body: alnum, least: 20},
 	{prefix: "github_pat_", body: wordChars, least: 22},
 	{prefix: "glpat-", body: nameChars, least: 20},
@@ -49,6 +51,21 @@ var formats = [...]format{
 	{prefix: "pypi-Ag", body: base64URL, least: 30},
 	{prefix: "rubygems_", body: alnum, least: 40},
 	{prefix: "dckr_pat_", body: base64URL, least: 20},
+	{prefix: "glffct-", body: nameChars, least: 20},
+	{prefix: "glft-", body: nameChars, least: 20},
+	{prefix: "glimt-", body: nameChars, least: 20},
+	{prefix: "glwt-", body: nameChars, least: 20},
+	{prefix: "AKCp", body: alnum, least: 50},
+	{prefix: "cmVmd", body: alnum, least: 50},
+	{prefix: "CLOJARS_", body: alnum, least: 50},
+	{prefix: "sgp_", body: wordChars, least: 40},
+	{prefix: "sqa_", body: alnum, least: 40},
+	{prefix: "sqp_", body: alnum, least: 40},
+	{prefix: "squ_", body: alnum, least: 40},
+	{prefix: "rdme_", body: alnum, least: 60},
+	{prefix: "dckr_oat_", body: base64URL, least: 20},
+	{prefix: "bkua_", body: alnum, least: 36},
+	{prefix: "CCIPAT_", body: wordChars, least: 36},
 	// Clouds.
 	{prefix: "AKIA", body: upper | digit, least: 16, most: 16},
 	{prefix: "ASIA", body: upper | digit, least: 16, most: 16},
@@ -66,6 +83,28 @@ var formats = [...]format{
 	{prefix: "pscale_", body: nameChars, least: 32},
 	{prefix: "tskey-", body: base64URL, least: 20},
 	{prefix: "pul-", body: alnum, least: 40},
+	{prefix: "ABIA", body: upper | digit, least: 16, most: 16},
+	{prefix: "ACCA", body: upper | digit, least: 16, most: 16},
+	{prefix: "A3T", body: upper | digit, least: 17, most: 17},
+	{prefix: "LTAI", body: alnum, least: 20, most: 20},
+	{prefix: "AQVN", body: base64URL, least: 35, most: 38},
+	{prefix: "HRKU-", body: base64URL, least: 36},
+	{prefix: "fo1_", body: base64URL, least: 43},
+	{prefix: "sha256~", body: base64URL, least: 43},
+	{prefix: "tk-us-", body: base64URL, least: 43},
+	{prefix: "fm1a_", body: base64Std, least: 100},
+	{prefix: "fm1r_", body: base64Std, least: 100},
+	{prefix: "fm2_", body: base64Std, least: 100},
+	{prefix: "v1.0-", body: base64URL, least: 120},
+	{prefix: "dnkey-", body: base64URL, least: 60},
+	{prefix: "ico-", body: alnum, least: 32},
+	{prefix: "pnu_", body: alnum, least: 32},
+	{prefix: "p8e-", body: alnum, least: 32},
+	{prefix: "sm_aat_", body: alnum, least: 16},
+	{prefix: "sm_pat_", body: alnum, least: 16},
+	{prefix: "sm_sat_", body: alnum, least: 16},
+	{prefix: "s-s4t2ud-", body: alnum, least: 64},
+	{prefix: "s-s4t2af-", body: alnum, least: 64},
 	// Stores of secrets.
 	{prefix: "hvs.", body: base64URL, least: 20},
 	{prefix: "hvb.", body: base64URL, least: 20},
@@ -93,7 +132,7 @@ var formats = [...]format{
 	{prefix: "xoxe-", body: base64URL, least: 16},
 	{prefix: "xapp-", body: base64URL, least: 16},
 	{prefix: "SG.", body: nameChars, least: 50},
-	{prefix: "SK", body: lower | digit, least: 32, most: 32},
+	{prefix: "SK", body: alnum, least: 32, most: 32},
 	{prefix: "xkeysib-", body: base64URL, least: 64},
 	{prefix: "lin_api_", body: alnum, least: 32},
 	{prefix: "ntn_", body: alnum, least: 40},
@@ -103,12 +142,41 @@ var formats = [...]format{
 	{prefix: "sntryu_", body: alnum, least: 40},
 	{prefix: "v2.local.", body: nameChars, least: 40},
 	{prefix: "v4.local.", body: nameChars, least: 40},
+	{prefix: "sk_prod_", body: alnum, least: 16},
+	{prefix: "rk_prod_", body: alnum, least: 16},
+	{prefix: "shpca_", body: alnum, least: 32},
+	{prefix: "shppa_", body: alnum, least: 32},
+	{prefix: "shippo_live_", body: alnum, least: 32},
+	{prefix: "shippo_test_", body: alnum, least: 32},
+	{prefix: "EZAK", body: alnum, least: 54, most: 54},
+	{prefix: "EZTK", body: alnum, least: 54, most: 54},
+	{prefix: "duffel_live_", body: base64URL, least: 40},
+	{prefix: "duffel_test_", body: base64URL, least: 40},
+	{prefix: "fio-u-", body: base64URL, least: 40},
+	{prefix: "figd_", body: base64URL, least: 40},
+	{prefix: "FLWSECK_TEST-", body: base64URL, least: 12},
+	{prefix: "FLWSECK-", body: base64URL, least: 32},
+	{prefix: "access-sandbox-", body: base64URL, least: 36},
+	{prefix: "access-development-", body: base64URL, least: 36},
+	{prefix: "access-production-", body: base64URL, least: 36},
+	{prefix: "xoxo-", body: base64URL, least: 16},
+	{prefix: "tfp_", body: nameChars, least: 40},
+	{prefix: "sk.eyJ", body: nameChars, least: 40},
+	{prefix: "EAAC", body: alnum, least: 100},
+	{prefix: "EAAM", body: alnum, least: 100},
+	{prefix: "dt0c01.", body: nameChars, least: 80},
+	{prefix: "glc_", body: base64Std, least: 32},
+	{prefix: "eyJrIjoi", body: base64Std, least: 70},
+	{prefix: "NRAK-", body: base64URL, least: 27},
+	{prefix: "NRII-", body: base64URL, least: 27},
+	{prefix: "_gitlab_session=", body: alnum, least: 32, public: true},
 	// Webhooks.
 	{prefix: "hooks.slack.com/services/", body: alnum | slash, least: 20, public: true},
 	{prefix: "hooks.slack.com/workflows/", body: alnum | slash, least: 20, public: true},
 	{prefix: "hooks.slack.com/triggers/", body: alnum | slash, least: 20, public: true},
 	{prefix: "discord.com/api/webhooks/", body: base64URL | slash, least: 30, public: true},
 	{prefix: "discordapp.com/api/webhooks/", body: base64URL | slash, least: 30, public: true},
+	{prefix: "/IncomingWebhook/", body: base64URL | slash, least: 32, public: true},
 	{prefix: telegramPrefix, body: base64URL, least: 30, most: 36, public: true},
 }
 
@@ -129,7 +197,7 @@ func (f *format) find(s *scanner, at int) {
 	case f.most > 0 && alnum.at(s.text, end):
 		return
 	case f.prefix == telegramPrefix:
-		if at < 6 || !digit.all(s.text[at-6:at]) {
+		if at < 5 || !digit.all(s.text[at-5:at]) {
 			return
 		}
 		start++
@@ -150,7 +218,8 @@ func looksIssued(body string) bool {
 		longest, at = max(longest, end-at), end
 	}
 	kinds := classesIn(body) & alnum
-	return (longest >= 16 || kinds == alnum || (longest >= 10 && kinds&digit != 0)) && !isBlank(body)
+	isRandom := longest >= 16 || kinds == alnum || (longest >= 10 && kinds&digit != 0) || looksDrawn(body)
+	return isRandom && !isBlank(body)
 }
 
 // jwtPrefix is the base64 of the start of a JSON object.
@@ -163,7 +232,8 @@ func (s *scanner) jwt(at int) {
 	}
 	s.jwtsRead = nameChars.skip(s.text, at)
 	s.readTo(at+len(jwtPrefix), s.jwtsRead)
-	if token := strings.TrimRight(s.text[at:s.jwtsRead], "."); len(token) >= 30 && strings.Count(token, ".") >= 2 && !strings.Contains(token, "...") {
+	token := strings.TrimRight(s.text[at:s.jwtsRead], ".")
+	if len(token) >= 30 && strings.Count(token, ".") >= 2 && !strings.Contains(token, "...") {
 		s.tokensRead = at + len(token)
 		s.addCertain(at+len(jwtPrefix), at, s.tokensRead)
 	}

@@ -1,73 +1,142 @@
 package secret
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // valueOf finds a's value if it is a literal, and not code or prose.
 func (s *scanner) valueOf(a *assignment) {
-	if start, end, quoted := quotedValue(s.text, a.value); quoted {
-		if value := s.text[start:end]; a.fits(value) && (looksGenerated(value) || !a.describedBy(value)) {
-			s.namesRead = end
-			s.add(start, end)
-			if next := blank.skip(s.text, end+2); byteAt(s.text, end+1) == ',' && (a.listed || byteAt(s.text, start-2) == '[') && quote.at(s.text, next) {
-				a.value, a.listed = next, true
-				s.valueOf(a)
-			}
-		}
-		return
+	switch {
+	case a.isAuthorization():
+		s.authorization(a.value)
+	case hasSuffixFold(a.name, "cookie"):
+		s.cookies(a)
+	case a.joint == element:
+		s.content(a)
+	case s.valueBelow(a):
+	case s.braced(a):
+	case s.listItems(a):
+	case s.quoted(a, a.value):
+		s.laterLiterals(a, max(a.value, s.namesRead+1))
+	case byteAt(s.text, a.value) == '{' && s.nestedValue(*a, a.value+1):
+	case a.joint == codeOnly || !s.bare(a):
+		s.laterLiterals(a, a.value)
 	}
-	if a.joint == codeOnly {
-		return
-	}
-	if a.joint == colon && oneOf(byteAt(s.text, a.value), "|>") {
-		s.blockScalar(a)
-		return
-	}
-	start := a.value
-	if a.joint == tight && isEnvName(a.name) && oneOf(byteAt(s.text, start), `"'`) { // cut off before its closing quote
-		start++
-	}
-	end := a.bareEnd(s.text, start)
-	if whole := a.phraseEnd(s.text, start, end); whole > end {
-		s.namesRead = whole
-		s.add(start, whole)
-		return
-	}
-	if value := s.text[start:end]; a.fits(value) && (looksGenerated(value) || a.isLiteral(value, upTo(s.text[end:], longestName))) {
-		s.add(start, end)
-	} else if len(value) < longestName || a.joint == element {
-		return // it may hold an assignment of its own
-	}
-	s.namesRead = end
 }
 
-// programs are what commonly follows NAME=value in a command.
-var programs = wordList{text: "bash bun cargo curl deno docker go gradle helm java kubectl make mongosh mvn mysql node npm npx php pnpm poetry psql pytest " +
-	"python rails rake ruby sh sudo terraform uv yarn"}
+// quoted reports whether a string opens at from, and finds it if it is a secret.
+func (s *scanner) quoted(a *assignment, from int) bool {
+	inside, isQuoted := quotedValue(s.text, from)
+	if !isQuoted {
+		return false
+	}
+	if value := inside.in(s.text); a.fits(value) && (looksGenerated(value) || !a.describedBy(value)) {
+		s.add(inside.start, inside.end)
+		s.namesRead = max(s.namesRead, inside.end)
+	}
+	return true
+}
 
-// phraseEnd returns the end of a password of several plain words that fills a line of a .env file, or of an
-// app password in four groups of four letters. Otherwise it returns the end of the first word.
-func (a *assignment) phraseEnd(text string, start, firstEnd int) int {
-	if a.strength != sure || byteAt(text, firstEnd) != ' ' || !letter.all(text[start:firstEnd]) || firstEnd == start || !a.startsLine() {
-		return firstEnd
+// braced reports whether the value is in braces, which quote it in a connection string, and finds it.
+func (s *scanner) braced(a *assignment) bool {
+	if byteAt(s.text, a.value) != '{' || a.joint != tight || !strings.HasSuffix(a.before, ";") {
+		return false
 	}
-	end := (alnum | blank).skip(upTo(text, start+longestName), start)
-	words := strings.Fields(text[start:end])
-	inGroups := len(words) == 4 && !slices.ContainsFunc(words, func(word string) bool { return len(word) != 4 || !lower.all(word) })
-	inEnvFile := a.joint == tight && isEnvName(a.name) && len(words) > 1 && !programs.has(strings.TrimRight(words[1], "23"))
-	if endsLine := end == len(text) || oneOf(text[end], "\r\n#"); endsLine && (inGroups || inEnvFile) {
-		return blank.skipBack(text, end)
+	value, _, closed := strings.Cut(upTo(s.text[a.value+1:], longestName), "}")
+	isSecret := closed && a.fits(value) && !isVariable(value)
+	if isSecret {
+		s.add(a.value+1, a.value+1+len(value))
 	}
-	return firstEnd
+	return isSecret
+}
+
+// listItems reports whether the value is a list of strings, and finds those that are secrets.
+func (s *scanner) listItems(a *assignment) (isList bool) {
+	if byteAt(s.text, a.value) != '[' {
+		return false
+	}
+	// Go prints a list of one as [value].
+	if end := tokenChars.skip(s.text, a.value+1); byteAt(s.text, end) == ']' && a.joint == colon {
+		s.addIfPassword(a, extent{a.value + 1, end})
+	}
+	for at := a.value; at == a.value || byteAt(s.text, at) == ','; isList = true {
+		start := space.skip(s.text, at+1)
+		inside, isQuoted := quotedValue(s.text, start)
+		if !isQuoted {
+			break
+		}
+		s.quoted(a, start)
+		s.namesRead = max(s.namesRead, inside.end)
+		at = inside.end + 1
+	}
+	return isList
+}
+
+// laterLiterals finds the strings in the rest of an expression, such as a default, the argument of a
+// conversion, or the new value in a plan. Only their looks tell them from the name of a setting.
+func (s *scanner) laterLiterals(a *assignment, from int) {
+	text, depth := upTo(s.text, from+2*longestName), 0
+	for at := from; at < len(text); at++ {
+		switch c := text[at]; {
+		case (nameChars | blank).has(c):
+		case quote.has(c):
+			inside, isQuoted := quotedValue(upTo(s.text, at+longestUserInfo), at)
+			if !isQuoted {
+				return
+			}
+			if strings.HasSuffix(text[:at], "-> ") {
+				s.quoted(a, at)
+			} else if !namesHex(text[from:at]) {
+				s.addIfPassword(a, inside)
+			}
+			at = inside.end
+		case c == '(':
+			depth++
+		case c == ')' && depth > 0:
+			depth--
+		case oneOf(c, ",;") && depth == 0, oneOf(c, "\n={})"), c == ':' && alnum.at(text, at-1) && blank.at(text, at+1):
+			return
+		}
+	}
+}
+
+// namesHex reports whether code decodes hex, which is how test vectors are written.
+func namesHex(code string) bool { return strings.Contains(strings.ToLower(code), "hex") }
+
+// addIfPassword finds a value whose place is in doubt, if it looks like a password by itself.
+func (s *scanner) addIfPassword(a *assignment, value extent) bool {
+	text := value.in(s.text)
+	isPassphrase := a.strength == sure && looksLikePassphrase(text) && strings.Contains(strings.ToLower(a.name), "pass")
+	convincing := isPassphrase || a.strength.isConvincedBy(text)
+	if convincing {
+		s.add(value.start, value.end)
+	}
+	return convincing
+}
+
+// content finds the text of an XML element.
+func (s *scanner) content(a *assignment) {
+	if byteAt(s.text, a.value) == '<' {
+		s.nestedValue(*a, a.value)
+		return
+	}
+	text, closer := upTo(s.text[a.value:], 16*longestUserInfo), "<"
+	if strings.HasSuffix(s.text[:a.value], "[CDATA[") {
+		closer = "]]></"
+	}
+	value, after, closed := strings.Cut(text, closer)
+	value = strings.TrimRight(value, " \t\r\n")
+	closed = closed && (closer != "<" || strings.HasPrefix(after, "/"))
+	if closed && !strings.Contains(value, "\n") && a.fits(value) && !a.describedBy(value) {
+		s.add(a.value, a.value+len(value))
+		s.namesRead = max(s.namesRead, a.value+len(value))
+	}
 }
 
 // fits asks less of a value in a setting or a flag, where a token is not a parser's.
 func (a *assignment) fits(value string) bool {
-	inSetting := a.joint == word || a.joint == tight && (isEnvName(a.name) || a.before == "" || a.inQuery())
-	if a.strength == likely && inSetting && !isStandIn(value) {
-		if len(value) >= 12 && !strings.Contains(value, " ") && (a.inQuery() || a.startsLine()) || len(value) >= 6 && hasSuffixFold(a.name, "token") {
+	inVariable := a.joint == tight && (isEnvName(a.name) || a.before == "" || a.inQuery())
+	if a.strength == likely && (a.joint == word || inVariable) && len(value) >= 6 && !isStandIn(value) {
+		isLongWord := len(value) >= 12 && !strings.Contains(value, " ") && (a.inQuery() || a.startsLine())
+		if isLongWord || hasSuffixFold(a.name, "token") {
 			return true
 		}
 	}
@@ -75,109 +144,45 @@ func (a *assignment) fits(value string) bool {
 }
 
 // quotedValue returns the inside of the string that opens at from and closes on the same line.
-func quotedValue(text string, from int) (start, end int, quoted bool) {
-	if oneOf(byteAt(text, from), "bru") && oneOf(byteAt(text, from+1), `"'`) {
-		from++
-	}
-	escaped := byteAt(text, from) == '\\' // as inside a JSON string
-	if escaped {
+func quotedValue(text string, from int) (inside extent, quoted bool) {
+	if oneOf(byteAt(text, from), "bruNL@") && oneOf(byteAt(text, from+1), `"'`) {
 		from++
 	}
 	if !quote.at(text, from) {
-		return 0, 0, false
+		return extent{}, false
 	}
-	mark := text[from]
-	if start = from + 1; byteAt(text, from+1) == mark && byteAt(text, from+2) == mark {
+	mark, start := text[from], from+1
+	if byteAt(text, from+1) == mark && byteAt(text, from+2) == mark {
 		start += 2
 	}
-	for end = start; end < len(text) && !lineBreak.has(text[end]); end++ {
-		switch c, next := text[end], byteAt(text, end+1); {
-		case c == '\\' && escaped && next == mark:
-			return start, end, true
-		case c == '\\' && (mark == '"' || alnum.at(text, end+2)), c == '\'' && mark == c && next == c && end > start:
+	for end := start; end < len(text) && !lineBreak.has(text[end]); end++ {
+		c := text[end]
+		escapes := c == '\\' && (mark == '"' || alnum.at(text, end+2))
+		isDoubled := c == '\'' && mark == c && byteAt(text, end+1) == c && end > start
+		if escapes || isDoubled {
 			end++
-		case c == mark:
-			return start, end, true
+		} else if c == mark {
+			return extent{start, end}, true
 		}
 	}
-	return 0, 0, false
+	return extent{}, false
 }
 
 // describedBy reports whether a quoted value is a label, a message or the code between two strings.
 func (a *assignment) describedBy(value string) bool {
-	if blank.has(value[0]) || oneOf(value[0], ",)") || strings.HasPrefix(value, "+") && strings.HasSuffix(value, "+") {
+	isConcatenated := strings.HasPrefix(value, "+") && strings.HasSuffix(value, "+")
+	if blank.has(value[0]) || oneOf(value[0], ",)") || isConcatenated {
 		return true
 	}
-	if a.joint == tight && isEnvName(a.name) || !isWords(strings.TrimRight(value, ":!? ")) {
+	if (a.joint == tight && isEnvName(a.name)) || !isWords(strings.TrimRight(value, ":!? ")) {
 		return false
 	}
 	bare := func(text string) string { return strings.Join(splitName(nil, text), "") }
 	switch {
 	case strings.Contains(value, " "):
-		return upper.has(value[0]) && hasStem(value)
+		return (upper.has(value[0]) && hasStem(value)) || isSentence(value)
 	case isEnvName(value):
-		return strengthOf(value) != ordinary
+		return strengthOf(value) > faint
 	}
 	return strings.HasSuffix(bare(a.name), bare(value))
-}
-
-// blockScalar finds a YAML value that is one word on the line after a | or a >.
-func (s *scanner) blockScalar(a *assignment) {
-	header := (hyphen | plusOrEquals).skip(s.text, a.value+1)
-	start := space.skip(s.text, header)
-	if !lineBreak.at(s.text, header) || !blank.at(s.text, start-1) {
-		return
-	}
-	end := visible.skip(s.text, start)
-	if !blank.at(s.text, end) && s.text[end-1] != ':' && a.fits(s.text[start:end]) {
-		s.add(start, end)
-	}
-}
-
-// bareEnd returns the end of a value without quotes.
-func (a *assignment) bareEnd(text string, start int) int {
-	wholeWord := a.startsLine() && !oneOf(byteAt(a.before, len(a.before)-1), "\"'`")
-	inList := a.joint == tight && strings.HasSuffix(a.before, ";") // a connection string, which allows spaces
-	separators := "&;,"
-	if wholeWord && isEnvName(a.name) { // a line of a .env file
-		separators = ";"
-	}
-	end := start
-scan:
-	for ; end < len(text); end++ {
-		switch c := text[end]; {
-		case nameChars.has(c):
-		case a.joint == element:
-			if c == '<' || c == '\n' || strings.HasPrefix(text[end:], "]]>") {
-				break scan
-			}
-		case c == ' ' && inList && closesWithSemicolon(text, end):
-		case c <= ' ', c == '`', c == '\\' && oneOf(byteAt(text, end+1), `nr"`) && (!wholeWord || startsPair(text, end+2)):
-			break scan
-		case c == '&' && a.inQuery(), c == ';' && inList, oneOf(c, separators) && startsPair(text, end+1):
-			break scan
-		case !wholeWord && (oneOf(c, `"'<`) || c == '#' && a.inQuery()):
-			break scan
-		}
-	}
-	if a.joint == element {
-		return end
-	}
-	closers := ",;"
-	if !wholeWord {
-		closers = ",;.)]}>&"
-	}
-	if value := text[start:end]; strings.HasSuffix(value, "...") || oneOf(byteAt(value, 0), "<[{") {
-		closers = ",;"
-	}
-	return start + len(strings.TrimRight(text[start:end], closers))
-}
-
-func startsPair(text string, at int) bool {
-	end := (wordChars | blank).skip(upTo(text, at+30), at)
-	return letter.at(text, at) && end > at+1 && byteAt(text, end) == '=' && byteAt(text, end+1) != '='
-}
-
-func closesWithSemicolon(text string, from int) bool {
-	return byteAt(text, (base64URL|blank).skip(upTo(text, from+30), from)) == ';'
 }

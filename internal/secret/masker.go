@@ -20,9 +20,11 @@ type Masker struct {
 	byPlaceholder map[string]*secret
 	unnamed       []*secret // those that may lack a placeholder, since making one needs the key file
 	known         knownSet
+	met           []*secret // those of the known set that have been in a text, and their other forms
+	recalled      recalled
 	// invented holds what looks like a secret, but was written by the model.
 	invented map[invention]bool
-	// masked holds long results, each with the number of known values that it is free of.
+	// masked holds long results, each with the number of sought values that it is free of.
 	masked map[string]int
 	// origins holds where secrets were found, which decides where and how they may be put back.
 	origins origins
@@ -31,9 +33,11 @@ type Masker struct {
 // secret is a value that has been held or found.
 type secret struct {
 	value, placeholder string
-	sought             bool // it is in the known set, so it is masked wherever it appears
-	unreported         bool // it has been masked since the user was last told
-	fromModel          bool // it was first seen in a reply
+	sought             bool      // it is in the known set, so it is masked wherever it appears
+	met                bool      // it is in Masker.met
+	forms              []*secret // as otherForms gives them, once it is sought
+	unreported         bool      // it has been masked since the user was last told
+	fromModel          bool      // it was first seen in a reply
 }
 
 // NewMasker returns a Masker whose placeholders are hashes under the key in the file keyPath, so
@@ -137,10 +141,31 @@ func (m *Masker) remember(value string) *secret {
 	return found
 }
 
+// seek has a secret masked wherever it appears, in its other forms too.
 func (m *Masker) seek(s *secret) {
-	if !s.sought {
-		s.sought = true
-		m.known.add(s.value)
+	if s.sought {
+		return
+	}
+	for _, form := range otherForms(s.value) {
+		s.forms = append(s.forms, m.remember(form))
+	}
+	for _, form := range append(s.forms, s) {
+		if !form.sought {
+			form.sought = true
+			m.known.add(form.value)
+		}
+	}
+}
+
+// meet notes that a secret has been in a text, so that it gets a fingerprint if it is sought.
+func (m *Masker) meet(s *secret) {
+	if s.met || !s.sought {
+		return
+	}
+	s.met = true
+	m.met = append(m.met, s)
+	for _, form := range s.forms {
+		m.meet(form)
 	}
 }
 

@@ -7,6 +7,8 @@ type strength int
 
 const (
 	ordinary strength = iota
+	// faint is a name such as key, whose value must look random in a way that no hash or id does.
+	faint
 	// possible is a name such as TOKEN_FOR_CI, whose value must look random.
 	possible
 	// likely is a name such as token, which a parser may use too. Its value must not be mere words.
@@ -17,21 +19,38 @@ const (
 
 var (
 	// nameStems holds a part of every name that is not ordinary.
-	nameStems = wordList{text: "pass pwd _pw psk secret token key auth cred cookie salt _pat sig= signature="}
+	nameStems = wordList{text: "pass pwd _pw rootpw bindpw psk secret token key auth cred cookie salt community " +
+		"kennwort _pat sig= signature="}
 
 	// gluedEndings count at the end of a word too, as in PGPASSWORD.
-	gluedEndings = wordList{text: "password passwd passphrase secret apikey secretkey accesskey privatekey authtoken accesstoken apitoken"}
-	sureWords    = wordList{text: "pass pwd pw psk passcode sshpass dbpass requirepass masterauth storepass keypass rootpw bindpw"}
-	likelyWords  = wordList{text: "token auth credential credentials creds"}
+	gluedEndings = wordList{text: "password passwd passphrase passwort kennwort secret apikey secretkey " +
+		"accesskey userpwd privatekey authtoken accesstoken apitoken authkey"}
+	sureWords = wordList{text: "pass pwd pw psk passcode sshpass dbpass requirepass masterauth storepass " +
+		"keypass rootpw bindpw authtok rocommunity rwcommunity"}
+	likelyWords   = wordList{text: "token auth credential credentials creds"}
+	possibleWords = wordList{text: "passwords secrets tokens community salt oauth"}
 	// envWords are likely only in the name of an environment variable.
 	envWords = wordList{text: "key keys pat salt secrets passwords"}
+	// otherPasses are the words that end in "pass" and have nothing to do with passwords.
+	otherPasses = wordList{text: "bypass compass encompass askpass surpass trespass overpass underpass subpass " +
+		"lowpass highpass bandpass multipass renderpass onepass"}
 
-	keyKinds   = wordList{text: "api secret private priv access signing encryption master license licence account app auth shared preshared subscription hmac jwt admin consumer application"}
-	tokenKinds = wordList{text: "api access auth refresh bearer bot secret private session oauth personal github gitlab slack npm vault"}
+	keyKinds = wordList{text: "api secret private priv access signing encryption master license licence account " +
+		"app auth shared preshared subscription hmac jwt admin consumer application unseal recovery validation " +
+		"client"}
+	tokenKinds = wordList{text: "api access auth refresh bearer bot secret private session oauth personal " +
+		"github gitlab slack npm vault"}
 	// openKinds make a key or a token one that is no secret.
-	openKinds = wordList{text: "public pub publishable site gpg pgp cache sort primary foreign partition idempotency page next continuation pad eos bos unk sep cls mask host"}
+	openKinds = wordList{text: "public pub publishable site gpg pgp cache sort verifier foreign partition " +
+		"idempotency page next continuation pad eos bos unk sep cls mask host blob object row hash dedup unique " +
+		"index ssh socket csrf xsrf verification authenticity recaptcha lock"}
 	// aboutWords end a name that tells something about a secret, and does not hold it.
-	aboutWords = wordList{text: "file files path dir url uri endpoint id ids name names type length len size count limit ttl expiry expires at timeout header field env var ref arn hash sha sha1 sha256 md5 digest checksum fingerprint version prefix pattern regex format label prompt error message method mode sock address user username command cmd helper algorithm public pub uuid guid"}
+	aboutWords = wordList{text: "file files path py js go dir url uri endpoint id ids name names type length " +
+		"len size count limit ttl expiry expires at timeout header field env var ref arn hash sha sha1 sha256 md5 " +
+		"digest checksum integrity fingerprint version prefix pattern regex format label prompt error message " +
+		"method mode sock address user username command cmd helper algorithm public pub uuid guid"}
+	// holdingWords end a name that holds the secret which an earlier word names, as in SECRET_KEY_BASE.
+	holdingWords = wordList{text: "base value string material content"}
 )
 
 // splitName appends the words of a name in snake, kebab or camel case, without their digits at the end.
@@ -59,20 +78,31 @@ func strengthOf(name string) strength {
 		return ordinary
 	}
 	last := len(words) - 1
-	if found := wordStrength(words, last, isEnvName(name)); found != ordinary || aboutWords.has(words[last]) {
-		return found
+	if last > 0 && words[last-1] == "secret" && words[last] == "id" { // which is Vault's password for a role
+		return possible
+	}
+	own := wordStrength(words, last, isEnvName(name))
+	// In settings a key is mostly a service's. In code and by itself, it is mostly a map's.
+	isSetting := classesIn(name)&upper == 0 && strings.ContainsAny(name, "_-")
+	if own == faint && isSetting {
+		own = possible
+	}
+	if own > possible || aboutWords.has(words[last]) {
+		return own
 	}
 	for i := range last {
 		switch found := wordStrength(words, i, false); {
-		case found == sure && (isEnvName(name) || words[last] == "base" || words[last] == "value"):
+		case found == sure && (isEnvName(name) || holdingWords.has(words[last])):
 			return likely
-		case found != ordinary && words[i] != "auth" && words[i] != "pass":
-			return possible
 		case words[i] == "key" && words[last] == "data" && i > 0 && words[i-1] == "client": // in a kubeconfig
 			return likely
+		case found > possible && words[i] != "auth" && words[i] != "pass":
+			return possible
+		case found == faint && holdingWords.has(words[last]):
+			return possible
 		}
 	}
-	return ordinary
+	return own
 }
 
 func wordStrength(words []string, at int, env bool) strength {
@@ -85,14 +115,20 @@ func wordStrength(words []string, at int, env bool) strength {
 		return likely
 	case word == "key" && keyKinds.has(kind), word == "token" && tokenKinds.has(kind):
 		return sure
-	case (word == "key" || word == "token") && openKinds.has(kind):
+	case (word == "key" || word == "token") && openKinds.has(kind), word == "csrftoken":
 		return ordinary
 	case likelyWords.has(word), env && envWords.has(word):
 		return likely
-	case sureWords.has(word), gluedEndings.anyOf(strings.HasSuffix, word):
+	case sureWords.has(word), gluedEndings.anyOf(strings.HasSuffix, word), env && word == "mnemonic":
 		return sure
 	case strings.HasSuffix(word, "token"):
 		return likely
+	case strings.HasSuffix(word, "pass") && !otherPasses.anyOf(strings.HasSuffix, word):
+		return likely
+	case possibleWords.has(word), env && (word == "session" || word == "pin"), word == "login" && kind != "":
+		return possible
+	case word == "key":
+		return faint
 	}
 	return ordinary
 }

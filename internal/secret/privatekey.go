@@ -93,7 +93,8 @@ func (s *scanner) keyAfter(lead, from int) {
 		}
 		piece := s.text[next.start:next.end]
 		if piece == "" {
-			if footer := upTo(s.text[next.start:], len(longestFooterStart)); encoded && strings.HasPrefix(strings.TrimLeft(footer, "- "), "END") {
+			footer := upTo(s.text[next.start:], len(longestFooterStart))
+			if encoded && strings.HasPrefix(strings.TrimLeft(footer, "- "), "END") {
 				body.start, body.end = first.start, last.end
 			}
 			break

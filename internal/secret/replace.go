@@ -21,28 +21,64 @@ func (m *Masker) mask(text string, by author) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	freeOf, scanned := m.masked[text]
-	if scanned && freeOf == len(m.known.values) {
+	if scanned && freeOf == m.soughtCount() {
 		return text
 	}
-	for again := true; again; {
-		var found []span
-		if !scanned {
-			found, _ = scan(text, 0, false)
-			if by == byModel {
-				found = withoutPrefixes(found)
-			}
-			found = m.learn(text, outsidePlaceholders(found, text, 0), by)
+	for {
+		plain := withoutColour(text)
+		found := m.secretsIn(plain, by, !scanned)
+		if len(found) == 0 {
+			break
 		}
-		found = m.withKnown(found, text, 0)
-		text = m.replace(text, 0, found, by)
+		masked := m.replace(plain, 0, found, by)
+		if len(plain) < len(text) {
+			masked = recoloured(text, masked, found)
+		}
+		text = masked
 		// Taking a secret out can change how its neighbours read. So a result is either noted as
 		// final, or scanned until it is.
-		again, scanned = len(found) > 0 && len(text) < shortestNoted, false
+		if len(text) >= shortestNoted {
+			break
+		}
+		scanned = false
 	}
 	if len(text) >= shortestNoted {
-		m.masked[text] = len(m.known.values)
+		m.masked[text] = m.soughtCount()
 	}
 	return text
+}
+
+// soughtCount grows with each value that is to be masked wherever it appears.
+func (m *Masker) soughtCount() int { return len(m.known.values) + len(m.recalled.placeholders) }
+
+// secretsIn returns the spans to mask, in order. It learns from every layer before it looks for
+// known values in any, since a value may come before the place that gives it away.
+func (m *Masker) secretsIn(text string, by author, applyRules bool) []span {
+	layers := layersOf(text)
+	byRules := make([][]span, len(layers))
+	for depth, l := range layers {
+		m.recognise(l.text)
+		if !applyRules {
+			continue
+		}
+		found, _ := scan(l.text, 0, false)
+		if depth+1 < len(layers) {
+			found = slices.DeleteFunc(found, layers[depth+1].supersedes)
+		}
+		if by == byModel {
+			found = withoutPrefixes(found)
+		}
+		byRules[depth] = m.learn(l.text, outsidePlaceholders(found, l.text, 0), by)
+	}
+	var found []span
+	for depth, l := range slices.Backward(layers) {
+		if len(found) > 0 {
+			traced := layers[depth+1].trace(found, l.text)
+			byRules[depth] = outsidePlaceholders(append(byRules[depth], traced...), l.text, 0)
+		}
+		found = m.withKnown(byRules[depth], l.text, 0)
+	}
+	return found
 }
 
 // invention is a value that a model made up, with the word before it. Under another name the same
@@ -70,8 +106,9 @@ func (m *Masker) learn(text string, found []span, by author) []span {
 			m.invented[invention{strings.Clone(made.name), strings.Clone(made.value)}] = true
 			continue
 		}
-		if learnt := m.rememberFrom(by, value); !learnt.sought && isDistinctive(value) {
+		if learnt := m.rememberFrom(by, value); !learnt.met && isDistinctive(value) {
 			m.seek(learnt)
+			m.meet(learnt)
 		}
 		kept = append(kept, s)
 	}
@@ -152,6 +189,7 @@ func (m *Masker) replace(text string, from int, spans []span, by author) string 
 	for i, s := range spans {
 		found := m.rememberFrom(by, text[s.start:s.end])
 		found.unreported = found.unreported || by == byUser
+		m.meet(found)
 		out.WriteString(text[from:s.start])
 		offsets[i], from = out.Len(), s.end
 		out.WriteString(m.name(found))

@@ -40,7 +40,7 @@ func checkMasks(t *testing.T, pattern, value string) {
 	t.Helper()
 	masker, text := fresh(t), strings.ReplaceAll(pattern, "§", value)
 	masked := masker.Mask(text)
-	if marked(masked) != pattern || masker.Restore(masked) != text {
+	if marked(masked) != pattern || masker.Restore(withoutColour(masked)) != withoutColour(text) {
 		t.Errorf("%q\nmasked as   %q\nrestored as %q", text, marked(masked), masker.Restore(masked))
 	}
 }

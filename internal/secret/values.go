@@ -4,19 +4,25 @@ import "strings"
 
 var (
 	// nonValues stand where a secret might, in code, schemas, settings and prose.
-	nonValues = wordList{text: "true false yes no on off none null nil undefined empty unset default auto enabled disabled required optional " +
-		"string str text bytes int integer number bool boolean any object unknown value varchar char error " +
-		"missing invalid incorrect wrong expired unchanged hidden redacted masked filtered removed omitted todo tbd n/a " +
-		"include omit same-origin read write inherit always never prompt stdin latest"}
+	nonValues = wordList{text: "true false yes no on off none null nil undefined empty unset default auto " +
+		"enabled disabled required optional string str text bytes int integer number bool boolean any object " +
+		"unknown value varchar char error compat files sss systemd missing invalid incorrect wrong expired " +
+		"unchanged hidden redacted masked filtered removed omitted todo tbd n/a include omit same-origin read " +
+		"write inherit always never prompt stdin latest"}
 	// dummies are what people give to servers that want a key and do not check it.
-	dummies = wordList{text: "anything whatever placeholder lm-studio lmstudio llama.cpp localhost not-needed not-required"}
+	dummies = wordList{text: "anything whatever placeholder lm-studio lmstudio llama.cpp localhost not-needed " +
+		"not-required"}
 	// commonPasswords are also ordinary words, which must not be masked wherever they appear.
-	commonPasswords = wordList{text: "password postgres postgresql changeme rabbitmq keycloak minioadmin administrator development production elasticsearch wordpress"}
+	commonPasswords = wordList{text: "password postgres postgresql changeme rabbitmq keycloak minioadmin " +
+		"administrator development production elasticsearch wordpress"}
 
-	blankBeginnings = wordList{text: "your- your_ yourapi yourpass yourtoken yoursecret insert_ insert- replace_ replace- enter_ enter-"}
-	blankEndings    = wordList{text: "_here -here ... …"}
-	templateMarks   = wordList{text: "${ $( {{ #{ <% {% %( &# &lt;"}
-	pathBeginnings  = wordList{text: "/ ~/ ./ ../ c:\\"}
+	blankBeginnings = wordList{text: "your- your_ yourapi yourpass yourtoken yoursecret insert_ insert- " +
+		"replace_ replace- enter_ enter-"}
+	blankEndings  = wordList{text: "_here -here ... …"}
+	templateMarks = wordList{text: "${ $( {{ #{ <% {% %( &# &lt;"}
+	// publicKeyBeginnings are the base64 of what public keys begin with in DER and in SSH.
+	publicKeyBeginnings = wordList{text: "MFkw MHYw MCow MIGf MIIBIj MIICIj AAAAB3Nza AAAAC3Nza AAAAE2Vj"}
+	pathBeginnings      = wordList{text: "/ ~/ ./ ../ c:\\"}
 )
 
 // isBlank reports whether value is for the reader to fill in, or has been struck out.
@@ -24,7 +30,7 @@ func isBlank(value string) bool {
 	if strings.Trim(value, "*xX•.-_#? ") == "" || strings.HasSuffix(value, "****") {
 		return true
 	}
-	return blankBeginnings.anyOf(hasPrefixFold, value) || oneOf(value[len(value)-1], "eE.\xa6") && blankEndings.anyOf(hasSuffixFold, value)
+	return blankBeginnings.anyOf(hasPrefixFold, value) || blankEndings.anyOf(hasSuffixFold, value)
 }
 
 // isStandIn reports whether value says where a secret is, or that there is none.
@@ -41,11 +47,12 @@ func isStandIn(value string) bool {
 	}
 	switch {
 	case first == '$' && (letter | underscore).has(value[1]):
-		return kinds&digit == 0 || isEnvWords(value[1:wordChars.skip(value, 1)]) || isEnvName(value) && wordChars.all(value[1:])
+		isVariable := isEnvName(value) && wordChars.all(value[1:])
+		return kinds&digit == 0 || isEnvWords(value[1:wordChars.skip(value, 1)]) || isVariable
 	case first == '<' && last == '>', first == '{' && last == '}', first == '[' && last == ']':
 		return true
 	case first == '%':
-		return last == '%' && isEnvName(value) || kinds&digit == 0
+		return (last == '%' && isEnvName(value)) || kinds&digit == 0
 	}
 	isPath := pathBeginnings.anyOf(hasPrefixFold, value) && upper.count(value)*4 < len(value) && kinds&plusOrEquals == 0
 	return isPath || strings.Contains(value, "://") || templateMarks.anyOf(holdsTemplate, value)
@@ -93,10 +100,12 @@ func isJumbled(value string) bool {
 // looksGenerated is for a password manager's work, whose symbols may by chance be those of code.
 func looksGenerated(value string) bool {
 	kinds := classesIn(value)
-	if len(value) < 12 || kinds&(letter|symbol) != letter|symbol || kinds&(space|quote|dot) != 0 || strings.ContainsAny(value, `,;\`) {
+	hasItsKinds := kinds&(letter|symbol) == letter|symbol && kinds&(space|quote|dot) == 0
+	if len(value) < 12 || !hasItsKinds || strings.ContainsAny(value, `,;\`) {
 		return false
 	}
-	isClosed := oneOf(value[len(value)-1], ")]}>") && (oneOf(value[0], "$%<[{") || isVariable(value[:upToAny(value, "([{<")]))
+	opens := oneOf(value[0], "$%<[{") || isVariable(value[:upToAny(value, "([{<")])
+	isClosed := opens && oneOf(value[len(value)-1], ")]}>")
 	return !isClosed && changesIn(value, visible)*5 >= len(value)*2
 }
 
@@ -108,18 +117,25 @@ func looksRandom(value string) bool {
 
 // fits reports whether a literal value is a secret under a name of that strength.
 func (s strength) fits(value string) bool {
-	if s == ordinary || isStandIn(value) {
-		return false
-	}
 	kinds := classesIn(value)
+	hasForm := false
 	switch s {
+	case ordinary:
+	case faint:
+		isMixed := len(value) >= 20 && kinds&alnum == alnum && kinds&dot == 0
+		hasForm = looksStrong(value) || (isMixed && looksDrawn(strings.ReplaceAll(value, "%", "")))
 	case possible:
-		return looksRandom(value)
+		hasForm = looksRandom(value) || looksStrong(value)
 	case likely:
-		return len(value) >= 8 && kinds&space == 0 && kinds&letter != 0 && !isPattern(value) && (kinds&digit != 0 || isJumbled(value) || len(value) >= 20 && letter.all(value))
+		isNoName := kinds&digit != 0 || isJumbled(value) || (len(value) >= 20 && letter.all(value))
+		hasForm = len(value) >= 8 && kinds&space == 0 && kinds&letter != 0 && isNoName && !isPattern(value)
+	case sure:
+		hasForm = kinds&(alnum|symbol) != 0
 	}
-	return kinds&(alnum|symbol) != 0
+	return hasForm && !isStandIn(value) && (s == sure || !isPublicKey(value))
 }
+
+func isPublicKey(value string) bool { return publicKeyBeginnings.anyOf(strings.HasPrefix, value) }
 
 // isDistinctive reports whether value is so unlike ordinary text that it can be masked wherever it appears.
 func isDistinctive(value string) bool {

@@ -16,12 +16,15 @@ scan:
 			end = at
 		case c == ':' && colonAt == 0 && end == 0:
 			colonAt = at
-		case c <= ' ', oneOf(c, "\"`"), c == '[' && colonAt == 0, end > 0 && oneOf(c, `',<\`), c == ':' && byteAt(text, at+1) == '/':
+		case c <= ' ', oneOf(c, "\"`"), c == '[' && colonAt == 0, end > 0 && oneOf(c, `',<\`):
+			break scan
+		case c == ':' && byteAt(text, at+1) == '/':
 			break scan
 		case c == '#' && colonAt > 0 && !digit.all(text[colonAt+1:at]):
 		case oneOf(c, "/?#"):
 			// People leave these unescaped in passwords. After a port they end the host.
-			if end > 0 || colonAt == 0 || digit.at(text, at-1) && digit.skip(text, colonAt+1) == at || oneOf(text[colonAt+1], "${%/") {
+			afterPort := digit.at(text, at-1) && digit.skip(text, colonAt+1) == at
+			if end > 0 || colonAt == 0 || afterPort || oneOf(text[colonAt+1], "${%/") {
 				break scan
 			}
 		}
@@ -42,8 +45,21 @@ func (s *scanner) bareDSN(end int) {
 	from := max(s.urlsRead, end-longestUserInfo)
 	s.urlsRead = end
 	start := from + (visible&^quote).skipBack(s.text[from:end], end-from)
-	if user, password, _ := strings.Cut(s.text[start:end], ":"); sure.fits(password) && !strings.HasPrefix(password, "//") {
+	user, password, _ := strings.Cut(s.text[start:end], ":")
+	if sure.fits(password) && !strings.HasPrefix(password, "//") {
 		s.add(start+len(user)+1, end)
+	}
+}
+
+// oracleLogin finds the password in user/password@database, after the program or the scheme at that position.
+func (s *scanner) oracleLogin(at int) {
+	for _, word := range s.argumentsFrom(at, 3) {
+		login, _, _ := strings.Cut(word.in(s.text), "@")
+		user, password, _ := strings.Cut(login, "/")
+		if user != "" && sure.fits(password) && !strings.Contains(password, "/") {
+			s.add(word.start+len(user)+1, word.start+len(login))
+			return
+		}
 	}
 }
 
@@ -52,16 +68,21 @@ var authSchemes = wordList{text: "basic bearer token bot apikey api-key key nego
 // authorization finds the credentials in the value of an Authorization header.
 func (s *scanner) authorization(start int) {
 	for range 3 {
-		if oneOf(byteAt(s.text, start), `["'\`) {
+		if oneOf(byteAt(s.text, start), `["'`) {
 			start++
 		}
 	}
-	if scheme := base64URL.skip(upTo(s.text, start+12), start); authSchemes.hasFold(s.text[start:scheme]) && blank.at(s.text, scheme) {
+	scheme := base64URL.skip(upTo(s.text, start+12), start)
+	if authSchemes.hasFold(s.text[start:scheme]) && blank.at(s.text, scheme) {
 		start = blank.skip(s.text, scheme)
-		if value := s.credentials(start); len(value) >= 6 && !isStandIn(value) && !isEnvWords(value) && !credentialWords.hasFold(value) {
+		value := s.credentials(start)
+		if len(value) >= 6 && !isStandIn(value) && !isEnvWords(value) && !credentialWords.hasFold(value) {
 			s.add(start, start+len(value))
 		}
-	} else if value := s.credentials(start); likely.fits(value) && !isSelector(value) && !strings.HasPrefix(value, "AWS4-") {
+		return
+	}
+	value := s.credentials(start)
+	if likely.fits(value) && !isSelector(value) && !strings.HasPrefix(value, "AWS4-") {
 		s.add(start, start+len(value))
 	}
 }
@@ -95,8 +116,8 @@ func (s *scanner) credentials(start int) string {
 var cookieAttributes = wordList{text: "path domain expires max-age samesite"}
 
 // cookies finds the values in a Cookie or Set-Cookie header, apart from short ones, which are preferences.
-func (s *scanner) cookies(at int) {
-	for at = quote.skip(s.text, at); ; {
+func (s *scanner) cookies(a *assignment) {
+	for at := skipAny(s.text, a.value, `["'`); ; {
 		equals := nameChars.skip(s.text, at)
 		if equals == at || byteAt(s.text, equals) != '=' {
 			return
@@ -109,7 +130,9 @@ func (s *scanner) cookies(at int) {
 		for (visible&^quote).at(s.text, end) && !oneOf(s.text[end], `;\`) {
 			end++
 		}
-		if value := s.text[start:end]; len(value) >= 6 && (len(value) >= 12 || !isWords(value)) && !isStandIn(value) && !cookieAttributes.hasFold(s.text[at:equals]) {
+		value := s.text[start:end]
+		isLong := len(value) >= 12 || (len(value) >= 6 && !isWords(value))
+		if isLong && !isStandIn(value) && !cookieAttributes.hasFold(s.text[at:equals]) {
 			s.add(start, end)
 		}
 		s.namesRead = end

@@ -1,0 +1,94 @@
+package secret
+
+import "strings"
+
+// A file of accounts has no names, and when it is piped not even its own. Its lines have a shape.
+
+// accountLines looks at each line from that position on that could be an account's.
+func (s *scanner) accountLines(from int) {
+	for from < len(s.text) {
+		end := lineEnd(s.text, from)
+		entry := extent{blank.skip(s.text, from), space.skipBack(s.text[:end], end)}
+		switch first := (nameChars | slash).skip(s.text, entry.start); byteAt(s.text, first) {
+		case ':', '*', '@':
+			s.account(entry)
+		case '[': // a mail server, and then the account on it
+			s.account(extent{visible.skipBack(s.text, entry.end), entry.end})
+		case '"':
+			s.quotedPair(from)
+		}
+		from = end + 1
+	}
+}
+
+// quotedPair finds the password in a line that is "user" "password".
+func (s *scanner) quotedPair(start int) {
+	user, isQuoted := quotedValue(s.text, start)
+	if !isQuoted || byteAt(s.text, user.end+1) != ' ' || !nameChars.all(user.in(s.text)) {
+		return
+	}
+	if password, isQuoted := quotedValue(s.text, user.end+2); isQuoted {
+		s.addIfPassword(&assignment{strength: sure}, password)
+	}
+}
+
+// quotedAccount finds a line of .pgpass that is inside another, from the position of its port.
+func (s *scanner) quotedAccount(port int) {
+	text := upTo(s.text, port+recordReach/2)
+	host := nameChars.skipBack(text, port)
+	s.account(extent{host, (visible &^ quote).skip(text, port)})
+}
+
+// account finds the password in host:port:database:user:password, and in user:password.
+func (s *scanner) account(entry extent) {
+	if entry.end <= entry.start || entry.end-entry.start > recordReach/2 {
+		return
+	}
+	text := entry.in(s.text)
+	user, password, _ := strings.Cut(text, ":")
+	isTime := digit.at(password, 0) && byteAt(password, 2) == ':'
+	if password == "" || isTime || oneOf(password[0], " \t/") {
+		return
+	}
+	if fields := strings.SplitN(text, ":", 5); len(fields) == 5 && isPgpass(fields) {
+		s.add(entry.end-len(fields[4]), entry.end)
+		return
+	}
+	isAddress := strings.Contains(user, "@")
+	isUser := len(user) >= 3 && (isAddress || base64URL.all(user)) && !digit.has(user[0]) && !isTechnical(user)
+	isMixed := classesIn(password)&alnum == alnum && !strings.ContainsAny(password, ":=") && isASCII(password)
+	const desLength = 13
+	isHash := len(password) == desLength && (alnum | dot | slash).all(password) && isJumbled(password)
+	if isUser && (isHash || (isMixed && sure.isConvincedBy(password))) {
+		s.add(entry.end-len(password), entry.end)
+	}
+}
+
+func isPgpass(fields []string) bool {
+	host, port, database, user, password := fields[0], fields[1], fields[2], fields[3], fields[4]
+	isName := func(field string) bool {
+		return field == "*" || ((letter|underscore).at(field, 0) && nameChars.all(strings.Replace(field, "@", "", 1)))
+	}
+	isHost := host == "*" || (host != "" && (nameChars | slash).all(host))
+	isPort := port == "*" || (digit.all(port) && len(port) >= 4 && len(port) <= 5)
+	// grep -n and /etc/passwd have such fields too, but go on with a sentence or with more of them.
+	isLast := !blank.at(password, 0) && strings.Count(password, ":") == strings.Count(password, `\:`)
+	isUsual := port == "*" || port == "5432" || !strings.Contains(password, " ")
+	return isHost && isPort && isName(database) && isName(user) && isLast && isUsual && sure.fits(password)
+}
+
+var hashSchemes = wordList{text: "$1$ $2a$ $2b$ $2y$ $5$ $6$ $7$ $8$ $9$ $y$ $gy$ $apr1$ $argon2 $pbkdf2 " +
+	"$scrypt$ {SHA} {SSHA} {SSHA512}"}
+
+// passwordHash finds the hash that begins at that position, as htpasswd and shadow have them. It
+// counts as a secret, because most passwords can be guessed from theirs.
+func (s *scanner) passwordHash(start int) {
+	end := skipAny(upTo(s.text, start+recordReach/2), start, base64Digits+".=${}")
+	if strings.HasPrefix(s.text[end:], ",t=") { // Argon2 has a list of parameters
+		end = skipAny(upTo(s.text, start+recordReach/2), end, base64Digits+",=$")
+	}
+	hash := s.text[start:end]
+	if digest := hash[strings.LastIndexAny(hash, "$}")+1:]; len(digest) >= 20 && isJumbled(digest) {
+		s.add(start, end)
+	}
+}

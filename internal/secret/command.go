@@ -1,0 +1,249 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// A command is a line of shell, an array of strings or a list in YAML. Most of its secrets have a
+// name, such as --password. These have none: only the program, or a user beside them, gives them away.
+
+// argumentsFrom returns up to most words from that position to the end of the command.
+func (s *scanner) argumentsFrom(at, most int) (words []extent) {
+	for len(words) < most {
+		word, next, exists := s.argumentAt(at)
+		if !exists {
+			break
+		}
+		words = append(words, word)
+		at = next
+	}
+	return words
+}
+
+// argumentAt returns the next word of a command from that position on, without quotes, and the position after it.
+func (s *scanner) argumentAt(at int) (word extent, next int, exists bool) {
+	text := upTo(s.text, at+longestUserInfo)
+	at = nextArgumentAt(text, at)
+	if at >= len(text) || oneOf(text[at], "\r\n|;&") {
+		return extent{}, at, false
+	}
+	if inside, isQuoted := quotedValue(text, at); isQuoted {
+		return inside, inside.end + 1, true
+	}
+	word = extent{at, (visible &^ quote).skip(text, at)}
+	isTooLong := word.end == len(text) && word.end < len(s.text)
+	return word, quote.skip(text, max(word.end, at+1)), !isTooLong
+}
+
+// nextArgumentAt skips what parts two arguments, which may be a line break in a list or after a backslash.
+func nextArgumentAt(text string, at int) int {
+	if byteAt(text, at) == ',' && quote.at(text, at-1) {
+		return space.skip(text, at+1)
+	}
+	at = blank.skip(text, at)
+	if byteAt(text, at) == '\\' && lineBreak.at(text, at+1) {
+		return space.skip(text, at+1)
+	}
+	if lineBreak.at(text, at) && strings.HasPrefix(text[space.skip(text, at):], "- ") && endsItem(text[:at]) {
+		return space.skip(text, at) + len("- ")
+	}
+	return at
+}
+
+// endsItem reports whether text ends in an item of a YAML list that is one word.
+func endsItem(text string) bool {
+	text = lastOf(text, longestName)
+	return strings.HasSuffix(text[:visible.skipBack(text, len(text))], "- ")
+}
+
+// commandBefore returns the words of the command before that position.
+func (s *scanner) commandBefore(at int) []string {
+	before := lastOf(s.text[:at], 4*longestName)
+	for end := len(before); ; {
+		end = strings.LastIndexAny(before[:end], "\n|;&")
+		previous := strings.TrimRight(before[:max(end, 0)], "\r")
+		continues := strings.HasSuffix(previous, `\`) || strings.HasSuffix(previous, `",`) || endsItem(previous)
+		if end < 0 || before[end] != '\n' || !continues {
+			return strings.FieldsFunc(before[end+1:], func(r rune) bool { return r > '~' || !nameChars.has(byte(r)) })
+		}
+	}
+}
+
+// passwordFlags are the short flags that take a password even where no user is named.
+var passwordFlags = [...]struct {
+	programs string
+	letter   byte
+	// attached says that a value after a space is something else.
+	attached bool
+}{
+	{"mysql mysqldump mysqladmin mysqlimport mysqlcheck mariadb mariadb-dump mariadb-admin", 'p', true},
+	{"7z 7za rar unrar", 'p', true},
+	{"login mongo mongosh mongodump mongorestore cqlsh useradd usermod", 'p', false},
+	{"redis-cli valkey-cli", 'a', false},
+	{"zip unzip sqlcmd bcp ipmitool ssh-keygen mosquitto_pub mosquitto_sub", 'P', false},
+	{"ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami add-generic-password", 'w', false},
+	{"enc nuget", 'k', false},
+	{"ssh-keygen", 'N', false},
+	{"snmpwalk snmpget", 'c', false},
+}
+
+var userFlags = wordList{text: "-u -U --user --username --login"}
+
+// passwordFlag finds the value of the short flag whose dash follows that position.
+func (s *scanner) passwordFlag(at int) {
+	letter, end := s.text[at+2], at+len(" -p")
+	isAttached := visible.at(s.text, end) && s.text[end] != s.text[at]
+	if s.text[end-1] != 'p' && isAttached && lower.at(s.text, end) { // a long flag, or several short ones
+		return
+	}
+	if !isAttached {
+		end = quote.skip(s.text, end)
+	}
+	words := s.argumentsFrom(end, 6)
+	if len(words) == 0 {
+		return
+	}
+	value := words[0].in(s.text)
+	isPort := digit.at(value, 0) && (digit.all(value) || strings.Contains(value, ":"))
+	if isPort || strings.HasPrefix(value, "-") || !sure.fits(value) {
+		return
+	}
+	before := s.commandBefore(at)
+	takes := letter == 'p' && len(before) > 0 && before[len(before)-1] == "sshpass" // a later -p is another program's
+	for _, flag := range passwordFlags {
+		isProgram := func(word string) bool { return slices.Contains(strings.Fields(flag.programs), word) }
+		if flag.letter == letter && slices.ContainsFunc(before, isProgram) {
+			takes = takes || isAttached || !flag.attached
+			before = nil
+		}
+	}
+	hasUser := slices.ContainsFunc(before, userFlags.has) ||
+		slices.ContainsFunc(words, func(word extent) bool { return userFlags.has(word.in(s.text)) })
+	if takes || (hasUser && oneOf(letter, "pPw") && sure.isConvincedBy(value)) {
+		s.add(words[0].start, words[0].end)
+	}
+}
+
+// userFlag finds the password in user:password after the flag that has that position.
+func (s *scanner) userFlag(at int) {
+	end := nameChars.skip(upTo(s.text, at+len(" --proxy-user")), at+1)
+	if strings.HasPrefix(s.text[at+1:], "-u") {
+		end = at + len(" -u") // the value may be attached
+	}
+	if byteAt(s.text, end) == '=' || (quote.at(s.text, end) && s.text[end] == s.text[at]) {
+		end++
+	}
+	words := s.argumentsFrom(end, 1)
+	if len(words) == 0 || !strings.ContainsAny(words[0].in(s.text), ":%,") {
+		return
+	}
+	user, password, _ := strings.Cut(words[0].in(s.text), ":")
+	switch {
+	case !slices.Contains(s.commandBefore(at), "curl"):
+		s.passwordAfterUser(words[0], ":%,")
+	case sure.fits(password):
+		s.add(words[0].start+len(user)+1, words[0].end)
+	case looksRandom(user): // a key in place of the user
+		s.add(words[0].start, words[0].start+len(user))
+	}
+}
+
+// cookieFlag finds the cookies that curl is given, from the position of the space before the flag.
+func (s *scanner) cookieFlag(at int) {
+	if slices.Contains(s.commandBefore(at), "curl") {
+		s.cookies(&assignment{value: visible.skip(s.text, at+1) + 1})
+	}
+}
+
+// slashFlag finds the password in /p:x, from the position of the space before it.
+func (s *scanner) slashFlag(at int) {
+	if words := s.argumentsFrom(at+len(" /p:"), 1); len(words) > 0 && !strings.Contains(words[0].in(s.text), "=") {
+		s.addIfPassword(&assignment{strength: sure}, words[0])
+	}
+}
+
+// operand is a password that is a command's argument by its position, flags not counted.
+type operand struct {
+	command  string
+	position int
+}
+
+var operands = [...]operand{
+	{"htpasswd ", 2}, {"mosquitto_passwd ", 3}, {"wpa_passphrase ", 2}, {"mkpasswd ", 1}, {"openssl passwd ", 1},
+	{"-setairportnetwork ", 3},
+	{"mysqladmin ", 2}, {"add_user ", 2}, {"change_password ", 2}, {"net user ", 2}, {"net use ", 2},
+	{"vault login ", 1}, {"operator unseal ", 1}, {"alias set ", 4}, {"ConvertTo-SecureString ", 1}, {"AUTH ", 1},
+}
+
+func (o operand) find(s *scanner, at int) {
+	if wordChars.at(s.text, at-1) {
+		return
+	}
+	words := s.argumentsFrom(at+len(o.command), 12)
+	words = slices.DeleteFunc(words, func(word extent) bool { return oneOf(byteAt(s.text, word.start), "-/") })
+	for i, word := range words {
+		value := word.in(s.text)
+		// A plain word will do at the end of what is plainly the command, and no sentence about it.
+		isLast := i == len(words)-1 && s.takesPlainWord(o, at, words)
+		if i+1 >= o.position && (sure.isConvincedBy(value) || (isLast && sure.fits(value) && !isEnvWords(value))) {
+			s.add(word.start, word.end)
+		}
+	}
+}
+
+// takesPlainWord reports whether the last of a command's operands is its password, whatever it looks like.
+func (s *scanner) takesPlainWord(o operand, at int, words []extent) bool {
+	last := words[len(words)-1]
+	arguments := s.text[at+len(o.command)-1 : last.start]
+	isSentence := slices.ContainsFunc(words, func(word extent) bool { return sentenceWords.hasFold(word.in(s.text)) })
+	switch o.command {
+	case "htpasswd ", "mosquitto_passwd ": // which ask for it, unless in batch mode
+		isBatch := func(word string) bool { return word[0] == '-' && strings.Contains(word, "b") }
+		return slices.ContainsFunc(strings.Fields(arguments), isBatch)
+	case "mysqladmin ":
+		return strings.HasSuffix(strings.TrimRight(arguments, ` "'`), " password")
+	case "AUTH ", "net use ":
+		return false
+	}
+	return len(words) == o.position && !isSentence
+}
+
+// passwordReaders are the words that make a command read a password from its input.
+var passwordReaders = wordList{text: "chpasswd passwd smbpasswd kinit cryptsetup --password-stdin " +
+	"--passwd-on-stdin --with-token --passphrase-fd --data-file=-"}
+
+// pipedPassword finds what the echo or printf at that position gives to a command that reads a password.
+func (s *scanner) pipedPassword(at int) {
+	words := s.argumentsFrom(at, 5)
+	if len(words) < 2 {
+		return
+	}
+	last := words[len(words)-1]
+	pipe := blank.skip(s.text, quote.skip(s.text, last.end))
+	if byteAt(s.text, pipe) != '|' {
+		return
+	}
+	var reader []string
+	for _, word := range s.argumentsFrom(pipe+1, 12) {
+		reader = append(reader, word.in(s.text))
+	}
+	s.passwordFor(reader, last)
+}
+
+// hereString finds the password after the <<< at that position.
+func (s *scanner) hereString(at int) {
+	if words := s.argumentsFrom(at+len("<<<"), 1); len(words) > 0 {
+		s.passwordFor(s.commandBefore(at), words[0])
+	}
+}
+
+func (s *scanner) passwordFor(reader []string, input extent) {
+	asksSudo := len(reader) > 1 && reader[0] == "sudo" && reader[1] == "-S"
+	if user, _, isPair := strings.Cut(input.in(s.text), ":"); isPair && slices.Contains(reader, "chpasswd") {
+		input.start += len(user) + 1
+	}
+	if (asksSudo || slices.ContainsFunc(reader, passwordReaders.has)) && sure.fits(input.in(s.text)) {
+		s.add(input.start, input.end)
+	}
+}

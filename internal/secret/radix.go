@@ -1,0 +1,157 @@
+package secret
+
+import (
+	"math/bits"
+	"strings"
+)
+
+const (
+	base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+	base32Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+)
+
+// radix is base64, base32 or hex, which all write a group of bytes as a group of digits. Only what
+// decodes to text is kept, outward from a sign, so a hash or a picture costs little.
+type radix struct {
+	bit       uint8      // in decoder.decoded
+	values    [256]uint8 // of each digit, plus one
+	digitBits int
+	groupSize int
+	// separators may stand between digits. Without any, only a line break with its indentation may.
+	separators string
+}
+
+func newRadix(number int, alphabets ...string) *radix {
+	r := &radix{bit: 1 << number, digitBits: bits.Len(uint(len(alphabets[0]) - 1)), groupSize: 1}
+	for r.groupSize*r.digitBits%8 != 0 {
+		r.groupSize++
+	}
+	for _, alphabet := range alphabets {
+		for value, c := range []byte(alphabet) {
+			r.values[c] = uint8(value + 1)
+		}
+	}
+	return r
+}
+
+func hexRadix(number int, separators string) *radix {
+	r := newRadix(number, hexDigits, strings.ToUpper(hexDigits))
+	r.separators = separators
+	return r
+}
+
+func (r *radix) isDigit(text string, at int) bool {
+	c := byteAt(text, at)
+	beginsPrefix := r.separators != "" && c == '0' && byteAt(text, at+1) == 'x'
+	return r.values[c] != 0 && !beginsPrefix
+}
+
+// neighbour returns the position of the digit after or before the one at that position, or -1.
+func (r *radix) neighbour(text string, at, step int) int {
+	const longestGap = 40
+	next := at + step
+	if r.isDigit(text, next) {
+		return next
+	}
+	for !r.isDigit(text, next) {
+		if c := byteAt(text, next); (next-at)*step > longestGap || (!space.has(c) && !oneOf(c, r.separators)) {
+			return -1
+		}
+		next += step
+	}
+	if r.separators != "" || r.isWrapped(text, min(at, next)+1, max(at, next)) {
+		return next
+	}
+	return -1
+}
+
+// isWrapped reports whether a gap is one line break, after a line that is long or nothing but digits.
+func (r *radix) isWrapped(text string, gapStart, gapEnd int) bool {
+	const longLine = 40
+	start := gapStart
+	for gapStart-start < longLine && r.isDigit(text, start-1) {
+		start--
+	}
+	indentation := blank.skipBack(text, start)
+	isFull := gapStart-start == longLine || indentation == 0 || text[indentation-1] == '\n'
+	return isFull && lineBreak.has(text[gapStart]) && strings.Count(text[gapStart:gapEnd], "\n") == 1
+}
+
+// group is the bytes that some digits stand for.
+type group struct {
+	extent
+	bytes  [5]byte
+	length int
+	next   int // the first digit of the following group, or -1
+}
+
+func (r *radix) groupAt(text string, start int) group {
+	g := group{extent: extent{start, start}, next: start}
+	var value uint64
+	digits := 0
+	for ; digits < r.groupSize && g.next >= 0; digits++ {
+		value = value<<r.digitBits | uint64(r.values[text[g.next]]-1)
+		g.end = g.next + 1
+		g.next = r.neighbour(text, g.next, 1)
+	}
+	if digits < r.groupSize {
+		g.end = skipAny(text, g.end, "=")
+	}
+	g.length = digits * r.digitBits / 8
+	for i := range g.length {
+		g.bytes[i] = byte(value >> (digits*r.digitBits - 8*(i+1)))
+	}
+	return g
+}
+
+// isText allows for UTF-8, and so refuses only what has a control character or a byte that it never uses.
+func (g *group) isText() bool {
+	for _, c := range g.bytes[:g.length] {
+		if (c < ' ' && !space.has(c)) || c > 0xf4 {
+			return false
+		}
+	}
+	return true
+}
+
+// firstGroup goes back from a group to where the text begins. That may be in a group that is not all text.
+func (r *radix) firstGroup(text string, start int) int {
+	for {
+		earlier := start
+		for range r.groupSize {
+			earlier = r.neighbour(text, earlier, -1)
+			if earlier < 0 {
+				return start
+			}
+		}
+		start = earlier
+		if g := r.groupAt(text, start); !g.isText() {
+			return start
+		}
+	}
+}
+
+// decode adds the text of which a group begins at that position.
+func (r *radix) decode(d *decoder, at int) {
+	if d.decoded == nil {
+		d.decoded = make([]uint8, len(d.text))
+	}
+	if d.decoded[at]&r.bit != 0 {
+		return
+	}
+	if g := r.groupAt(d.text, at); !g.isText() {
+		return
+	}
+	for next := r.firstGroup(d.text, at); next >= 0; {
+		g := r.groupAt(d.text, next)
+		d.decoded[g.start] |= r.bit
+		if g.length > 0 {
+			d.emit(g.extent, g.bytes[:g.length]...)
+		}
+		if g.start > at && !g.isText() {
+			break
+		}
+		next = g.next
+	}
+	d.endRegion()
+}

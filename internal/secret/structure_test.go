@@ -1,0 +1,188 @@
+package secret
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+)
+
+// surePlaces have a § where the structure leaves no doubt, so that a plain word is masked too.
+var surePlaces = map[string][]string{
+	"sibling fields": {
+		"{\n  \"name\": \"DB_PASSWORD\",\n  \"slot\": false,\n  \"value\": \"§\"\n}",
+		`[{"value":"§","name":"/prod/db/password"},{"value":"eu-west-1","name":"region"}]`,
+		`[{"ParameterKey": "DBPassword", "ParameterValue": "§"}, {"ParameterKey": "Size", "ParameterValue": "big"}]`,
+		"- value: plain\n  name: MODE\n- value: §\n  name: DB_PASSWORD\n- value: other\n  name: ZONE\n",
+		"- name: DB_PASSWORD\n  value: §\n- name: API_KEY\n  valueFrom: {}\n- name: MODE\n  value: plain\n",
+		"set {\n  name  = \"adminPassword\"\n  value = \"§\"\n}\n",
+		"Name  : SmtpPassword\nValue : §\n\nName  : Host\nValue : mail\n",
+		"put-parameter --name /db/password --type String --value §", "set --value '§' --name DbPassword",
+		"ParameterKey=DBPassword,ParameterValue=§ ParameterKey=Size,ParameterValue=big",
+		`{"sensitive": true, "type": "string", "value": "§"}`, `{"Type": "SecureString", "Value": "§"}`,
+	},
+	"nested fields": {
+		`"db_password": {"type": "string", "value": "§"}`, "DBPassword:\n  Type: String\n  Default: §\nSize: big\n",
+		"variable \"db_password\" {\n  type    = string\n  default = \"§\"\n}",
+		`"passwords_old": 1, "password": ["§"]`,
+	},
+	"XML": {
+		"<property>\n  <name>s3.secret.key</name>\n  <value>§</value>\n</property>",
+		"<p><value>§</value><name>password</name></p><p><value>plain</value><name>mode</name></p>",
+		`<meta-data a:name="com.x.API_KEY" a:value="§"/>`,
+		`<add value="§" key="Password"/><add value="on" key="Log"/>`,
+		`<Password type="text">§</Password>`, "<password>\n  §\n</password>", `<entry key="db.password">§</entry>`,
+		"<key>APIKey</key>\n<string>§</string>", "<AdminPassword>\n  <Value>§</Value>\n</AdminPassword>",
+		`<input type="password" value="§">`,
+	},
+	"the lines below": {
+		"password:\n  §\nuser: ann\n", "password:\r\n  \"§\"\r\n", "api_key:\n  - §\n  - '§'\nuser: ann\n",
+		"password: >-\n  §\nuser: ann\n", "const password =\n  '§';", "SECRET_KEY = (\n    \"§\"\n)",
+		"password = \"\"\"\n§\n\"\"\"\n", "password = <<-EOT\n  §\n  EOT\n", "{\"password\":\n  \"§\"}",
+	},
+	"tables": {
+		" id | password\n----+---------\n  1 | §\n  2 | §\n(2 rows)\n", " password\n----------\n §\n(1 row)\n",
+		"+----+----------+\n| id | password |\n+----+----------+\n|  1 | § |\n+----+----------+\n",
+		"| User | Password |\n|---|---|\n| ann | `§` |\n", "-[ RECORD 1 ]--\nname     | ann\npassword | §\n",
+		"name,password,note\n\"Lee, Ann\",§,old\n", "id\tapi key\n1\t§\n", "\"User\";\"Password\"\n\"ann\";\"§\"\n",
+		"Key       Value\n---       -----\nuser      ann\npassword  §\n", "│ NAME │ VALUE │\n│ DB_PASS │ § │\n",
+		"INSERT INTO t (a, password) VALUES ('x', '§'),\n('y', '§');", "COPY t (a, password) FROM stdin;\nx\t§\n\\.\n",
+	},
+	"arguments": {
+		"args:\n  - --db-password\n  - §\n  - --verbose\n",
+		"[\n  \"--password\",\n  \"§\"\n]",
+		"keytool -storepass § -list",
+		`["redis-cli", "-a", "§", "ping"]`, "ipmitool -U admin \\\n  -P § power on", "htpasswd -bc users ann §",
+		"wpa_passphrase Home §", "rabbitmqctl add_user app §", "mysqladmin -u root password §", "sqlplus ann/§@db",
+		"echo 'ann:§' | chpasswd", "echo § | sudo -S ls", "docker login --password-stdin <<< '§'",
+		"ALTER USER 'a'@'h' IDENTIFIED WITH caching_sha2_password BY '§';",
+	},
+	"code": {
+		"define( 'DB_PASSWORD', '§' );", `os.Setenv("DB_PASSWORD", "§")`, "props.put(\"mail.password\",\n  \"§\");",
+		`get(url, auth=('ann', '§'))`, `smtp.login("ann", "§")`, `char password[32] = "§";`,
+		"[\"password\"]=>\n  string(14) \"§\"", "    [password] => §\n", `~ password = "§" -> "§"`,
+	},
+	"directives": {"  auth_pass §\n", "storePassword '§'", "user ann\npassword §\n", "- **Password:** §\n"},
+	"Kubernetes": {
+		"data:\n  url: §\n  ca: §\nkind: Secret\nmetadata:\n  name: app\n",
+		"kind: Secret\nstringData:\n  app.conf: |\n    §\n\n  other: \"§\"\n---\nkind: ConfigMap\ndata:\n  mode: plain\n",
+		"items:\n- data:\n    mode: plain\n  kind: ConfigMap\n- data:\n    url: §\n  kind: Secret\nkind: List\n",
+		`{"items":[{"data":{"mode":"plain"},"kind":"ConfigMap"},{"data":{"a":"§","b":"§"},"kind":"Secret"}]}`,
+		"{\n  \"data\": {\n    \".dockerconfigjson\": \"§\"\n  },\n  \"kind\": \"Secret\"\n}",
+		"data: {url: §}\ntype: Opaque\n",
+	},
+	"accounts": {"db.internal:5432:app:ann:§\n*:*:*:bob:§\r\n", `echo "db:5432:*:ann:§" >>.pgpass`},
+	"escapes": {
+		`{"log":"{\"body\":\"{\\\"password\\\":\\\"§\\\"}\"}"}`, `"\u0022password\u0022:\u0022§\u0022"`,
+		`b'user: ann\npassword: §\nport: 1'`, "<a>{&quot;password&quot;:&quot;§&quot;}</a>",
+		"&lt;password&gt;§&lt;/password&gt;",
+		"q=%7B%22password%22%3A%22§%22%7D",
+		"u=redis%253A%252F%252Fa%253A§%2540h",
+		`{"a":"{\"kind\":\"Secret\",\"data\":{\"url\":\"§\"}}\n"}`,
+	},
+}
+
+func TestSurePlaces(t *testing.T) {
+	for kind, patterns := range surePlaces {
+		t.Run(kind, func(t *testing.T) {
+			for _, pattern := range patterns {
+				for _, value := range []string{"letmein", "hunter2", drawn(seeded(2), alphanumeric, 40)} {
+					checkMasks(t, pattern, value)
+				}
+			}
+		})
+	}
+}
+
+// doubtfulPlaces may as well hold a word of code or prose, so the value's looks decide.
+var doubtfulPlaces = []string{
+	"username admin privilege 15 password 0 §", "nmcli dev wifi connect Home password § ifname wlan0",
+	"stats auth admin:§", "The password is §.", "Password for the user elastic:\n§\n", "mqtt_sub -u ann -P § -t a",
+	"smbclient //h/s -U ann%§", `password = env.get("X") or "§"`, `password := []byte("§")`, `connect(h, "ann", "§")`,
+	`new Pool('shop', 'root', '§')`, `add_argument("--password", default="§")`, "USER  PASSWORD  AGE\nann   §   1d\n",
+	"# client server secret\nann * §\n", `"ann" "§"`, `("X-Api-Key", "§")`, "> AUTH §", "db_password,§\n",
+	"<tr><td>DB_PASSWORD</td><td>§</td></tr>", `bcrypt.hash('§', 10)`,
+}
+
+func TestDoubtfulPlaces(t *testing.T) {
+	for _, pattern := range doubtfulPlaces {
+		for _, value := range []string{"hunter22", "Tr0ub4dor-3x", drawn(seeded(2), alphanumeric, 40)} {
+			checkMasks(t, pattern, value)
+		}
+		for _, word := range []string{"unchanged", "sha256", "NewPublicKey65"} {
+			text := strings.ReplaceAll(pattern, "§", word)
+			want.Equal(t, fresh(t).Mask(text), text)
+		}
+	}
+}
+
+func TestValuesThatGiveThemselvesAway(t *testing.T) {
+	digest := drawn(seeded(3), alphanumeric, 43)
+	for pattern, values := range map[string][]string{
+		"ann:§\n":                   {"$apr1$a1b2c3d4$" + digest[:22], "$2y$10$" + digest, "{SHA}" + digest, "rqXexS6ZhobKA"},
+		"root:§:19700:0:99999:7:::": {"$6$saltsalt$" + digest, "$y$j9T$salt$" + digest},
+		"./deploy prod § now":       {"Summer2024!", "Harbor21#kQ9", "Admin@123"},
+		"db:\n  password: §\n":      {"plum tiger anchor 42"},
+		"[b2]\nkey = §\n":           {digest},
+		"secrets:\n  stripe: §\n  client_id: Ab3dEf7hIj9lMn2p\n": {digest},
+		"UID=ann;PWD={§}":   {"p;ss w0rd"},
+		"curl -b 'sid=§' h": {digest},
+		"Login: ann / §":    {"Harbor21"},
+		"Unseal Key 1: §":   {digest},
+		"DB_PASSWORD=§\n":   {"$ecretiveOwl"},
+	} {
+		for _, value := range values {
+			checkMasks(t, pattern, value)
+		}
+	}
+}
+
+func TestStructuresThatHoldNoSecret(t *testing.T) {
+	for _, text := range []string{
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password\n- name: A\n  value: b1c2\n",
+		`[{"name":"password","type":"string"},{"name":"mode","value":"strict"}]`, `["username", "password", "email"]`,
+		"password:\n  type: string\n  description: What the user types\n", "if not password:\n    return\n",
+		"password:\nusername: ann\n", "| Name | Type |\n|---|---|\n| password | varchar(255) |\n",
+		"| Secret | Use |\n|---|---|\n| NPM_TOKEN | publishing |\n", "NAME  TYPE  DATA\ndb-password  Opaque  1\n",
+		"API_KEY\t2026-01-02T03:04:05Z\n",
+		"type T struct {\n\tPassword  Secret\n\tName      Text\n}",
+		"password:  12 bytes\n",
+		"kind: ConfigMap\ndata:\n  mode: plain\n", "kind: Secret\ndata:\n  url: {{ .Values.url | b64enc }}\n",
+		"root:x:0:0:root:/root:/bin/bash\n",
+		"main.go:1234:case:default:next step\n",
+		"image:Python3\nnginx:1.25-alpine\n",
+		"docker run -u 1000:1000 -p 8080:80 app",
+		"htpasswd -c users ann",
+		"Use htpasswd to add a user",
+		"date -u +%Y%m%d",
+		`<label for="password">Password</label>`, "Pearson%27s test, That&#39;s it, Issue4339* p, Object12@1a2b3c4d",
+		`"key": "9fceb02d0ae598e95dc970b74767f19372d61af8"`, `secret "db-creds" not found`,
+	} {
+		want.Equal(t, fresh(t).Mask(text), text)
+	}
+}
+
+func TestSharedSamples(t *testing.T) {
+	data, err := os.ReadFile(need.Shared(t, "cases/secrets.jsonl"))
+	want.NoError(t, err)
+	random := seeded(7)
+	alphabets := map[rune]string{'a': strings.ToLower(capitals), 'A': capitals, '0': "0123456789"}
+	for line := range strings.Lines(string(data)) {
+		var sample struct{ Name, Text, Shape string }
+		want.NoError(t, json.Unmarshal([]byte(line), &sample, json.MatchCaseInsensitiveNames(true)))
+		value := strings.Map(func(r rune) rune {
+			if alphabet := alphabets[r]; alphabet != "" {
+				return rune(drawn(random, alphabet, 1)[0])
+			}
+			return r
+		}, sample.Shape)
+		masked := marked(fresh(t).Mask(strings.ReplaceAll(sample.Text, "{SECRET}", value)))
+		if strings.Contains(masked, value[:5]) || strings.Contains(masked, lastOf(value, 5)) {
+			t.Errorf("%s: %q", sample.Name, masked)
+		}
+	}
+}
