@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"nacre/internal/message"
+	"nacre/internal/secret"
 )
 
 // Version is the format that this release writes, and the newest it reads.
@@ -35,6 +36,8 @@ const (
 	Message Type = "message"
 	Rewind  Type = "rewind" // takes back the last turn
 	Delta   Type = "delta"  // a piece of a reply in progress; the Message that follows supersedes it
+	// Fingerprints lets a later process mask the secrets that this one has found. It has a version of its own.
+	Fingerprints Type = "fingerprints"
 )
 
 // The steps of a task.
@@ -64,6 +67,8 @@ type Entry struct {
 	Finish  message.Finish   `json:"finish,omitzero"`
 	Part    message.Kind     `json:"part,omitzero"`
 	Aside   bool             `json:"aside,omitzero"`
+
+	Fingerprints []secret.Fingerprint `json:"fingerprints,omitzero"`
 
 	Text     string `json:"text,omitzero"`
 	Command  string `json:"command,omitzero"`

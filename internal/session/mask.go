@@ -7,6 +7,17 @@ import (
 	"nacre/internal/secret"
 )
 
+// withFingerprints adds to line those of the secrets that have been found since the last. They are
+// for resuming, so a log, which is made to be shown, has none.
+func (w *Writer) withFingerprints(line []byte) []byte {
+	fresh := w.store.Masker.Fingerprints(w.fingerprinted)
+	if len(fresh) == 0 {
+		return line
+	}
+	w.fingerprinted += len(fresh)
+	return append(line, w.encode(Entry{Type: Fingerprints, Version: secret.FingerprintVersion, Fingerprints: fresh})...)
+}
+
 // Masked returns m as it may be stored, masked by the rules for its author.
 func Masked(m message.Message, masker *secret.Masker) message.Message {
 	if m.Role != message.Assistant {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"nacre/internal/message"
+	"nacre/internal/secret"
 )
 
 // Conversation is what a session holds for resuming.
@@ -19,6 +20,7 @@ type Conversation struct {
 	Provider, Model, Role string
 
 	lastRejected bool
+	fingerprints []secret.Fingerprint
 }
 
 // parse rebuilds the conversation, skipping damaged lines and entries of unknown types. A reply
@@ -63,6 +65,8 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 			deltas = append(deltas, line)
 		case entry.Type == Choice:
 			conversation.Provider, conversation.Model, conversation.Role = entry.Provider, entry.Model, entry.Role
+		case entry.Type == Fingerprints && entry.Version == secret.FingerprintVersion:
+			conversation.fingerprints = append(conversation.fingerprints, entry.Fingerprints...)
 		case entry.Type == Rewind:
 			keepPartial()
 			conversation.Messages = message.Rewind(conversation.Messages)

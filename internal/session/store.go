@@ -61,6 +61,7 @@ func (s Store) Open(id string) (*Writer, Conversation, error) {
 		writer.Close()
 		return nil, Conversation{}, err
 	}
+	s.Masker.Recall(conversation.fingerprints)
 	if conversation.lastRejected {
 		s.Warn("the last message was rejected, so the conversation goes on without it")
 	}

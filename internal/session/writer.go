@@ -33,6 +33,8 @@ type Writer struct {
 	file    *os.File
 	logs    []*os.File
 	watcher func(Entry)
+	// fingerprinted is how many of the masker's fingerprints have been written.
+	fingerprinted int
 }
 
 // ID returns the session's id, or "" if it has no file yet.
@@ -53,6 +55,9 @@ func (w *Writer) Write(entry Entry) {
 	}
 	for i := range w.logs {
 		w.append(&w.logs[i], line)
+	}
+	if entry.Type != Delta && entry.Type != Choice {
+		line = w.withFingerprints(line)
 	}
 	if !w.begun && !w.unsaved && entry.Type != Choice {
 		w.begin(line)
