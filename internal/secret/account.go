@@ -4,30 +4,38 @@ import "strings"
 
 // A file of accounts has no names, and when it is piped not even its own. Its lines have a shape.
 
-// accountLines looks at each line from that position on that could be an account's.
+// accountLines looks at each line from that position on whose first word has a colon inside it.
 func (s *scanner) accountLines(from int) {
 	for from < len(s.text) {
-		end := lineEnd(s.text, from)
-		entry := extent{blank.skip(s.text, from), space.skipBack(s.text[:end], end)}
-		switch first := (nameChars | slash).skip(s.text, entry.start); byteAt(s.text, first) {
-		case ':', '*', '@':
-			s.account(entry)
-		case '[': // a mail server, and then the account on it
-			s.account(extent{visible.skipBack(s.text, entry.end), entry.end})
-		case '"':
-			s.quotedPair(from)
+		skipped := strings.IndexByte(s.text[from:], ':')
+		if skipped < 0 {
+			return
 		}
+		colon := from + skipped
+		if !visible.at(s.text, colon+1) || !visible.at(s.text, colon-1) {
+			from = colon + 1
+			continue
+		}
+		start, end := visible.skipBack(s.text, colon), lineEnd(s.text, colon)
 		from = end + 1
+		if indentation := blank.skipBack(s.text, start); indentation > 0 && s.text[indentation-1] != '\n' {
+			continue
+		}
+		end = space.skipBack(s.text, end)
+		if s.text[start] == '[' { // a mail server, and then the account on it
+			start = visible.skipBack(s.text, end)
+		}
+		s.account(extent{start, end})
 	}
 }
 
-// quotedPair finds the password in a line that is "user" "password".
-func (s *scanner) quotedPair(start int) {
-	user, isQuoted := quotedValue(s.text, start)
-	if !isQuoted || byteAt(s.text, user.end+1) != ' ' || !nameChars.all(user.in(s.text)) {
+// quotedPair finds the password in a line that is "user" "password", from the position of the second quote.
+func (s *scanner) quotedPair(at int) {
+	opening := nameChars.skipBack(s.text, at) - 1
+	if byteAt(s.text, opening) != '"' || (opening > 0 && s.text[opening-1] != '\n') {
 		return
 	}
-	if password, isQuoted := quotedValue(s.text, user.end+2); isQuoted {
+	if password, isQuoted := quotedValue(s.text, at+len(`" `)); isQuoted {
 		s.addIfPassword(&assignment{strength: sure}, password)
 	}
 }
@@ -47,19 +55,24 @@ func (s *scanner) account(entry extent) {
 	text := entry.in(s.text)
 	user, password, _ := strings.Cut(text, ":")
 	isTime := digit.at(password, 0) && byteAt(password, 2) == ':'
-	if password == "" || isTime || oneOf(password[0], " \t/") {
+	if password == "" || isTime || oneOf(password[0], " \t/_") {
 		return
 	}
-	if fields := strings.SplitN(text, ":", 5); len(fields) == 5 && isPgpass(fields) {
-		s.add(entry.end-len(fields[4]), entry.end)
-		return
+	if digit.has(password[0]) || password[0] == '*' {
+		if fields := strings.SplitN(text, ":", 5); len(fields) == 5 && isPgpass(fields) {
+			s.add(entry.end-len(fields[4]), entry.end)
+			return
+		}
 	}
-	isAddress := strings.Contains(user, "@")
+	isAddress := strings.Contains(user, "@") && nameChars.all(strings.Replace(user, "@", "", 1))
 	isUser := len(user) >= 3 && (isAddress || base64URL.all(user)) && !digit.has(user[0]) && !isTechnical(user)
+	if !isUser {
+		return
+	}
 	isMixed := classesIn(password)&alnum == alnum && !strings.ContainsAny(password, ":=") && isASCII(password)
 	const desLength = 13
 	isHash := len(password) == desLength && (alnum | dot | slash).all(password) && isJumbled(password)
-	if isUser && (isHash || (isMixed && sure.isConvincedBy(password))) {
+	if isHash || (isMixed && sure.isConvincedBy(password)) {
 		s.add(entry.end-len(password), entry.end)
 	}
 }
@@ -73,7 +86,7 @@ func isPgpass(fields []string) bool {
 	isPort := port == "*" || (digit.all(port) && len(port) >= 4 && len(port) <= 5)
 	// grep -n and /etc/passwd have such fields too, but go on with a sentence or with more of them.
 	isLast := !blank.at(password, 0) && strings.Count(password, ":") == strings.Count(password, `\:`)
-	isUsual := port == "*" || port == "5432" || !strings.Contains(password, " ")
+	isUsual := port == "*" || strings.HasPrefix(port, "543") || !strings.Contains(password, " ")
 	return isHost && isPort && isName(database) && isName(user) && isLast && isUsual && sure.fits(password)
 }
 
@@ -83,10 +96,14 @@ var hashSchemes = wordList{text: "$1$ $2a$ $2b$ $2y$ $5$ $6$ $7$ $8$ $9$ $y$ $gy
 // passwordHash finds the hash that begins at that position, as htpasswd and shadow have them. It
 // counts as a secret, because most passwords can be guessed from theirs.
 func (s *scanner) passwordHash(start int) {
-	end := skipAny(upTo(s.text, start+recordReach/2), start, base64Digits+".=${}")
-	if strings.HasPrefix(s.text[end:], ",t=") { // Argon2 has a list of parameters
-		end = skipAny(upTo(s.text, start+recordReach/2), end, base64Digits+",=$")
+	if start < s.hashesRead {
+		return
 	}
+	end := skipAny(s.text, start, base64Digits+".=${}")
+	if strings.HasPrefix(s.text[end:], ",t=") { // Argon2 has a list of parameters
+		end = skipAny(s.text, end, base64Digits+",=$")
+	}
+	s.hashesRead = end
 	hash := s.text[start:end]
 	if digest := hash[strings.LastIndexAny(hash, "$}")+1:]; len(digest) >= 20 && isJumbled(digest) {
 		s.add(start, end)

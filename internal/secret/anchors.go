@@ -20,6 +20,8 @@ type anchor struct {
 	// anywhere lets a certain anchor stand inside a word.
 	anywhere bool
 	rule     func(s *scanner, at int)
+	// A text can have the anchor only if its first four bytes, under headMask, are head.
+	head, headMask uint32
 }
 
 func allAnchors() []anchor {
@@ -44,7 +46,7 @@ func allAnchors() []anchor {
 
 	add(anyCase, (*scanner).namedValue, nameStems.all()...)
 	// These are too common to be stems, and count only as they are written here.
-	add(exact, (*scanner).namedValue, "_SESSION", "_PIN", "MNEMONIC=", "_LOGIN", ".login")
+	add(exact, (*scanner).namedValue, "_SESSION", "MNEMONIC=", "_LOGIN", ".login")
 	add(exact, (*scanner).namedValue, "code=", "appid=", "pw:", "pw=")
 	add(anyCase, (*scanner).markedRecord, "sensitive", "securestring", "secret", "masked", "concealed", "noecho")
 	add(exact, (*scanner).kubernetesSecret, "Secret", "Opaque", "kubernetes.io/")
@@ -57,13 +59,15 @@ func allAnchors() []anchor {
 	add(exact, (*scanner).oracleLogin, "sqlplus ", "oracle:thin:", "expdp ", "impdp ")
 	add(exact, (*scanner).passwordHash, hashSchemes.all()...)
 	add(exact, (*scanner).quotedAccount, ":5432:")
+	add(exact, (*scanner).quotedPair, `" "`)
 	add(exact, (*scanner).afterAdministrator, `"root"`, `'root'`, `"admin"`, `'admin'`, `"postgres"`, `'postgres'`)
 	add(exact, (*scanner).secretCall, "jwt.", "bcrypt.", "argon2.", "keyStore.", "_user(", "superuser(", "createUser(")
+	add(exact, (*scanner).secretCall, "Fernet(", "simple_bind")
 	add(anyCase, (*scanner).afterUser, "user", "login")
 	add(anchor{beforeSymbol: true}, (*scanner).compliantPassword, "")
 
 	for _, before := range []string{" ", `"`, "'"} {
-		for _, letter := range "pPawkNc" {
+		for _, letter := range "pPaAwkNc" {
 			add(exact, (*scanner).passwordFlag, before+"-"+string(letter))
 		}
 		add(exact, (*scanner).userFlag, before+"-u", before+"-U", before+"--user", before+"--proxy-user")
@@ -74,7 +78,7 @@ func allAnchors() []anchor {
 	}
 	add(exact, (*scanner).pipedPassword, "echo ", "printf ")
 	add(exact, (*scanner).cookieFlag, " -b ", " --cookie ")
-	add(exact, (*scanner).slashFlag, " /p:")
+	add(exact, (*scanner).slashFlag, " /p:", " /rp ")
 	add(exact, (*scanner).hereString, "<<<")
 	return all
 }
@@ -128,6 +132,12 @@ func (a *anchor) weight() int {
 }
 
 func (t *anchorTable) add(a anchor, bucket int) {
+	a.head = firstFour(a.text)
+	a.headMask = firstFour(strings.Repeat("\xff", len(a.text)))
+	if a.anyCase {
+		a.headMask &^= 0x20202020
+	}
+	a.head &= a.headMask
 	t.buckets[bucket] = append(t.buckets[bucket], a)
 	for i := range t.byByte[0] {
 		allowed := a.bytesAt(i)
@@ -183,14 +193,23 @@ func (t *anchorTable) next(text string, at int) (int, uint64) {
 
 // matches yields the anchors of those buckets that stand at that position.
 func (t *anchorTable) matches(text string, at int, buckets uint64, yield func(*anchor)) {
+	head := firstFour(text[at:])
 	for ; buckets != 0; buckets &= buckets - 1 {
 		bucket := t.buckets[bits.TrailingZeros64(buckets)]
 		for i := range bucket {
-			if bucket[i].isAt(text, at) {
+			if head&bucket[i].headMask == bucket[i].head && bucket[i].isAt(text, at) {
 				yield(&bucket[i])
 			}
 		}
 	}
+}
+
+// firstFour returns the first bytes of text as a number, with zeros for any that it lacks.
+func firstFour(text string) uint32 {
+	if len(text) < 4 {
+		text += "\x00\x00\x00\x00"
+	}
+	return uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
 }
 
 func (a *anchor) isAt(text string, at int) bool {
@@ -200,7 +219,7 @@ func (a *anchor) isAt(text string, at int) bool {
 	if a.anyCase {
 		return hasPrefixFold(text[at:], a.text)
 	}
-	return text[at] == a.text[0] && strings.HasPrefix(text[at:], a.text) && (!a.certain || a.mayStart(text, at))
+	return strings.HasPrefix(text[at:], a.text) && (!a.certain || a.mayStart(text, at))
 }
 
 // mayStart reports whether a word begins at that position. A reply is streamed without its layers,

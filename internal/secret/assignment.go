@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"hash/maphash"
+	"strings"
+)
 
 const longestName = 80
 
@@ -28,6 +31,12 @@ type assignment struct {
 	nested bool
 }
 
+// otherPlaces look for a value that no sign leads to, the surest first.
+var otherPlaces = [...]func(*scanner, assignment){
+	(*scanner).nextArgument, (*scanner).siblingValue, (*scanner).tableValues,
+	(*scanner).nextWord, (*scanner).nextCell, (*scanner).stringNearby, (*scanner).printedBelow,
+}
+
 // namedValue finds the value of the name that has a stem at that position. The name's place says
 // where that is: after a sign, in a sibling field, in a column, in the next argument or the next word.
 func (s *scanner) namedValue(stem int) {
@@ -44,10 +53,7 @@ func (s *scanner) namedValue(stem int) {
 	if isJoined {
 		s.valueOf(&a)
 	}
-	for _, place := range [...]func(*scanner, assignment){
-		(*scanner).nextArgument, (*scanner).siblingValue, (*scanner).tableValues, (*scanner).nextWord,
-		(*scanner).nextCell, (*scanner).stringNearby,
-	} {
+	for _, place := range otherPlaces {
 		if len(s.found) > known || (isJoined && a.strength < sure && byteAt(s.text, a.value) != '(') {
 			break
 		}
@@ -67,15 +73,17 @@ func (s *scanner) nameAround(stem int) assignment {
 		return assignment{}
 	}
 	a := assignment{name: at.in(s.text), strength: s.weigh(at.in(s.text))}
-	if a.strength == ordinary && !oneOf(byteAt(s.text, at.end), "=: \"']") {
-		return a
+	// Most keys and tokens in programs end an argument, an index or a statement.
+	if next := byteAt(s.text, at.end); a.strength < likely && oneOf(next, ")];") {
+		return assignment{}
 	}
 	a.moveTo(s.text, at)
 	inQuery := byteAt(s.text, at.end) == '=' && oneOf(byteAt(s.text, at.start-1), "?&")
 	switch {
-	case inQuery && (a.name == "sig" || a.name == "signature"): // which for a picture or an advert is public
+	case inQuery && (a.name == "sig" || a.name == "signature") && isLayer(s.text):
+		// The escaped links of a web page sign its pictures and adverts, in hex.
 		a.strength = faint
-	case inQuery && queryNames.anyOf(hasSuffixFold, a.name):
+	case inQuery && queryNames.anyOf(hasSuffixFold, a.name) && !publicNames.has(a.name):
 		a.strength = max(a.strength, likely)
 	case inQuery && (a.name == "code" || a.name == "appid"):
 		a.strength = possible
@@ -104,8 +112,9 @@ type weighedName struct {
 func (s *scanner) weigh(name string) strength {
 	if s.weighed == nil {
 		s.weighed = new([64]weighedName)
+		s.seed = maphash.MakeSeed()
 	}
-	known := &s.weighed[(len(name)*7+int(name[0])+int(name[len(name)-1])*3)%len(s.weighed)]
+	known := &s.weighed[maphash.String(s.seed, name)%uint64(len(s.weighed))]
 	if known.name != name {
 		*known = weighedName{name, strengthOf(name)}
 	}
@@ -117,9 +126,11 @@ var queryNames = wordList{text: "key sig signature"}
 
 // moveTo makes the word at that place the one whose value is sought.
 func (a *assignment) moveTo(text string, at extent) {
-	before := lastOf(text[:at.start], longestName)
 	a.at = at
-	a.before = before[strings.LastIndexByte(before, '\n')+1:]
+	a.before = lastOf(text[:at.start], longestName)
+	if strings.Contains(a.before, "\n") { // which is much quicker than a search backwards
+		a.before = a.before[strings.LastIndexByte(a.before, '\n')+1:]
+	}
 }
 
 func (a *assignment) isAuthorization() bool { return hasSuffixFold(a.name, "authorization") }

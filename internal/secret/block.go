@@ -7,6 +7,9 @@ const longestBlock = 1 << 20
 
 // valueBelow reports whether the value begins on a later line than the name, and finds it there.
 func (s *scanner) valueBelow(a *assignment) bool {
+	if alnum.at(s.text, a.value) || (quote.at(s.text, a.value) && !quote.at(s.text, a.value+1)) {
+		return false
+	}
 	text := upTo(s.text, a.value+longestName)
 	opener := text[a.value:visible.skip(text, a.value)]
 	if after := blank.skip(text, a.value+len(opener)); after < len(text) && !lineBreak.has(text[after]) {

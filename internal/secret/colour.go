@@ -17,8 +17,11 @@ func nextColour(text string) extent {
 			return extent{len(text), len(text)}
 		}
 		at += skipped
+		if !oneOf(byteAt(text, at-1), "\x1bbB3e[") {
+			continue
+		}
 		final := skipAny(upTo(text, at+longestParameters), at+1, "0123456789;:?")
-		if !letter.at(text, final) || !oneOf(byteAt(text, at-1), "\x1bbB3e[") {
+		if !letter.at(text, final) {
 			continue
 		}
 		for _, escape := range escapeSpellings {

@@ -112,15 +112,18 @@ func (s *scanner) passwordFlag(at int) {
 	before := s.commandBefore(at)
 	takes := letter == 'p' && len(before) > 0 && before[len(before)-1] == "sshpass" // a later -p is another program's
 	for _, flag := range passwordFlags {
-		isProgram := func(word string) bool { return slices.Contains(strings.Fields(flag.programs), word) }
-		if flag.letter == letter && slices.ContainsFunc(before, isProgram) {
+		if flag.letter != letter {
+			continue
+		}
+		programs := strings.Fields(flag.programs)
+		if slices.ContainsFunc(before, func(word string) bool { return slices.Contains(programs, word) }) {
 			takes = takes || isAttached || !flag.attached
 			before = nil
 		}
 	}
 	hasUser := slices.ContainsFunc(before, userFlags.has) ||
 		slices.ContainsFunc(words, func(word extent) bool { return userFlags.has(word.in(s.text)) })
-	if takes || (hasUser && oneOf(letter, "pPw") && sure.isConvincedBy(value)) {
+	if takes || (hasUser && oneOf(letter, "pPwA") && sure.isConvincedBy(value)) {
 		s.add(words[0].start, words[0].end)
 	}
 }
@@ -156,10 +159,10 @@ func (s *scanner) cookieFlag(at int) {
 	}
 }
 
-// slashFlag finds the password in /p:x, from the position of the space before it.
+// slashFlag finds the password in /p:x or /rp x, from the position of the space before it.
 func (s *scanner) slashFlag(at int) {
-	if words := s.argumentsFrom(at+len(" /p:"), 1); len(words) > 0 && !strings.Contains(words[0].in(s.text), "=") {
-		s.addIfPassword(&assignment{strength: sure}, words[0])
+	if word, _, exists := s.argumentAt(at + len(" /p:")); exists && !strings.Contains(word.in(s.text), "=") {
+		s.addIfPassword(&assignment{strength: sure}, word)
 	}
 }
 
@@ -182,6 +185,9 @@ func (o operand) find(s *scanner, at int) {
 	}
 	words := s.argumentsFrom(at+len(o.command), 12)
 	words = slices.DeleteFunc(words, func(word extent) bool { return oneOf(byteAt(s.text, word.start), "-/") })
+	if o.command == "AUTH " && len(words) > 2 { // a word in capitals, and not Redis's command
+		return
+	}
 	for i, word := range words {
 		value := word.in(s.text)
 		// A plain word will do at the end of what is plainly the command, and no sentence about it.

@@ -1,51 +1,82 @@
 package secret
 
 import (
+	"bytes"
 	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// dump decodes the rows of xxd, hexdump or od that follow the line break at that position. A row is
-// one piece, so that the column of characters beside the numbers is masked with them.
-func (d *decoder) dump(lineBreakAt int) {
-	start := lineBreakAt + 1
-	if start < d.dumpsRead {
+// cellWidth is what od gives each character.
+const cellWidth = 4
+
+// dump decodes the rows of xxd, hexdump, od or tcpdump whose first offset follows that position.
+func (d *decoder) dump(at int) {
+	start := blank.skipBack(d.text, at+1)
+	if byteAt(d.text, at) == 'x' && byteAt(d.text, at-1) == '0' {
+		start = blank.skipBack(d.text, at-1)
+	}
+	d.rows(start, func(out []byte, line string) (data int, decoded []byte) {
+		offset := extent{blank.skip(line, 0), alnum.skip(line, blank.skip(line, 0))}
+		if offset.end-offset.start < 6 || !digit.at(line, offset.start) || !oneOf(byteAt(line, offset.end), ": ") {
+			return 0, nil
+		}
+		return blank.skip(line, offset.end+1), appendRow(out, line[offset.end:])
+	})
+}
+
+// cells decodes the rows of od -An -c, of which the first has a character at that position.
+func (d *decoder) cells(at int) {
+	before := lastOf(d.text[:at], 16*cellWidth)
+	start := at - len(before) + strings.LastIndexByte(before, '\n') + 1
+	d.rows(start, func(out []byte, line string) (data int, decoded []byte) {
+		if len(line)%cellWidth != 0 {
+			return 0, nil
+		}
+		for cell := 0; cell < len(line); cell += cellWidth {
+			if line[cell] != ' ' || letter.has(line[cell+1]) {
+				return 0, nil
+			}
+		}
+		return blank.skip(line, 0), appendCells(out, line)
+	})
+}
+
+// rows adds the lines from start on for as long as read gets bytes out of them. A row is one piece
+// from the start of its data, so that a column of characters beside the numbers is masked with them.
+func (d *decoder) rows(start int, read func(out []byte, line string) (data int, decoded []byte)) {
+	if start < d.dumpsRead || (start > 0 && d.text[start-1] != '\n') {
 		return
 	}
 	var row []byte
+	next := start
 	for line := range strings.Lines(d.text[start:]) {
-		line = strings.TrimSuffix(line, "\n")
-		offsetEnd := alnum.skip(line, 0)
-		if offsetEnd < 6 || !oneOf(byteAt(line, offsetEnd), ": ") {
-			break
-		}
-		row = appendRow(row[:0], line[offsetEnd:])
+		content := strings.TrimRight(line, "\r\n")
+		var data int
+		data, row = read(row[:0], content)
 		if len(row) == 0 {
 			break
 		}
-		d.emit(extent{start + blank.skip(line, offsetEnd+1), start + len(strings.TrimRight(line, " \r"))}, row...)
-		start += len(line) + 1
-		d.dumpsRead = start
+		d.emit(extent{next + data, next + max(data, blank.skipBack(content, len(content)))}, row...)
+		next += len(line)
 	}
-	if start > lineBreakAt+1 {
+	d.dumpsRead = max(next, start+1)
+	if next > start {
 		d.endRegion()
 	}
 }
 
 // appendRow appends the bytes of a row, given without its offset.
 func appendRow(out []byte, row string) []byte {
-	const cellWidth = 4
 	row, isXxd := strings.CutPrefix(row, ":")
 	if !isXxd && isInCells(row) {
-		for cell := range slices.Chunk([]byte(strings.TrimRight(row, "\r")), cellWidth) {
-			out = append(out, characterIn(strings.TrimLeft(string(cell), " ")))
-		}
-		return out
+		return appendCells(out, row)
 	}
+	var characters string
 	if isXxd {
-		row, _, _ = strings.Cut(strings.TrimLeft(row, " "), "  ")
+		row, characters, _ = strings.Cut(strings.TrimLeft(row, " "), "  ")
+		characters = strings.TrimLeft(characters, " ")
 	}
 	for number := range strings.FieldsSeq(row) {
 		word, err := hex.DecodeString(number)
@@ -58,6 +89,17 @@ func appendRow(out []byte, row string) []byte {
 			slices.Reverse(word)
 		}
 		out = append(out, word...)
+	}
+	// If the numbers are in bits or in another order, the characters beside them have to do.
+	if shown, _, _ := strings.Cut(characters, "."); !bytes.Contains(out, []byte(shown)) {
+		return append(out[:0], characters...)
+	}
+	return out
+}
+
+func appendCells(out []byte, row string) []byte {
+	for cell := range slices.Chunk([]byte(row), cellWidth) {
+		out = append(out, characterIn(strings.TrimLeft(string(cell), " ")))
 	}
 	return out
 }

@@ -9,7 +9,7 @@ var typeEndings = wordList{text: "Str String Type Key Token Bytes Field Ref Sour
 // isLiteral tells a value without quotes from an expression, a type or a sentence. after is what follows it.
 func (a *assignment) isLiteral(value, after string) bool {
 	path := nameChars.skip(value, 0)
-	if strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 20 {
+	if isHexNumber(value) {
 		return false
 	}
 	if a.joint == tight && isEnvName(a.name) {

@@ -132,7 +132,7 @@ var formats = [...]format{
 	{prefix: "xoxe-", body: base64URL, least: 16},
 	{prefix: "xapp-", body: base64URL, least: 16},
 	{prefix: "SG.", body: nameChars, least: 50},
-	{prefix: "SK", body: alnum, least: 32, most: 32},
+	{prefix: "SK", body: lower | digit, least: 32, most: 32},
 	{prefix: "xkeysib-", body: base64URL, least: 64},
 	{prefix: "lin_api_", body: alnum, least: 32},
 	{prefix: "ntn_", body: alnum, least: 40},

@@ -32,4 +32,6 @@ func TestWholeTokens(t *testing.T) {
 		sgp_{h16}_{h40} glsa_{a32}_{h8} NRAK-{U27}`) {
 		checkMasks(t, "it is § now", issued(template))
 	}
+	checkMasks(t, "it is xoxe.§ now", issued("xoxp-1-{U164}"))
+	checkMasks(t, "it is § now", inBase64(jwt(seeded(1))))
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,7 +34,35 @@ func otherForms(value string) []string {
 			forms = append(forms, strings.ReplaceAll(value, "'", quoted))
 		}
 	}
+	if !isASCII(value) { // whose encodings have no sign
+		forms = append(forms, hex.EncodeToString([]byte(value)))
+		forms = append(forms, base64Cores(value)...)
+	}
 	return slices.DeleteFunc(forms, func(form string) bool { return form == value || !isDistinctive(form) })
+}
+
+// base64Cores returns, for each of the three alignments, the digits that depend on nothing but value.
+func base64Cores(value string) (cores []string) {
+	for before := range 3 {
+		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			digits := encoding.EncodeToString(append(make([]byte, before), value...))
+			cores = append(cores, digits[(before*8+5)/6:(before+len(value))*8/6])
+		}
+	}
+	return cores
+}
+
+// disguises returns what a command makes of a held secret with rev, tr or sed. Those that were only
+// found have none, since there may be very many.
+func disguises(value string) []string {
+	characters := strings.Split(value, "")
+	spaced := strings.Join(characters, " ")
+	slices.Reverse(characters)
+	forms := []string{strings.Join(characters, ""), spaced}
+	if isJumbled(value) {
+		forms = append(forms, strings.ToUpper(value), strings.ToLower(value))
+	}
+	return slices.DeleteFunc(forms, func(form string) bool { return !isDistinctive(form) })
 }
 
 func textInBase64(value string) (text string, isText bool) {

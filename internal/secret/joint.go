@@ -88,9 +88,10 @@ func afterType(text string, from int) int {
 // afterProperties skips the anchor or the tag of a YAML value.
 func afterProperties(text string, from int) int {
 	start := blank.skip(text, from)
-	end := visible.skip(text, start)
-	isProperty := strings.HasPrefix(text[start:], "&") || strings.HasPrefix(text[start:], "!!")
-	if isProperty && byteAt(text, end) == ' ' && visible.at(text, end+1) && text[end+1] != '#' {
+	if !strings.HasPrefix(text[start:], "&") && !strings.HasPrefix(text[start:], "!!") {
+		return from
+	}
+	if end := visible.skip(text, start); byteAt(text, end) == ' ' && visible.at(text, end+1) && text[end+1] != '#' {
 		return end
 	}
 	return from
@@ -161,7 +162,7 @@ func followsLogin(text string, onEarlierLine bool) bool {
 func isDirective(name, value string) bool {
 	isCompound := classesIn(name)&(underscore|hyphen) != 0 || (sureWords.has(name) && len(name) > len("pass"))
 	isType := isWords(value) && (upper.at(value, 0) || strings.Contains(value, "."))
-	return isCompound && classesIn(name)&upper == 0 && !isType
+	return isCompound && classesIn(name)&upper == 0 && !isType && !strings.HasPrefix(value, "-")
 }
 
 func configures(command string) bool {

@@ -44,6 +44,8 @@ func layersOf(text string) []layer {
 	return layers
 }
 
+func isLayer(text string) bool { return strings.HasSuffix(text, barrier) }
+
 // trace returns where the spans of the layer stand in the text above. It decodes that once more, to
 // note the pieces, since most layers have nothing to trace.
 func (l *layer) trace(spans []span, above string) []span {
@@ -114,7 +116,8 @@ type sign struct {
 	decode    func(d *decoder, at int)
 }
 
-// signTable looks for all signs at once, by the shift-and method. Each position of each sign has one bit.
+// signTable looks for all signs at once, by the shift-and method. Each position of each sign has one
+// bit, and all 64 are taken.
 type signTable struct {
 	allowed     [256]uint64
 	first, last uint64
@@ -138,8 +141,9 @@ var signs = sync.OnceValue(func() *signTable {
 		{append(textInBase32, base32Digits[4:16]), newRadix(1, base32Digits).decode},
 		{slices.Repeat([]string{printable, hex}, 6), hexRadix(2, "").decode},
 		{slices.Repeat([]string{printable, hex, " :,-"}, 4), hexRadix(3, " :,-").decode},
-		{[]string{printable, hex, ",", " ", "0", "x", printable, hex, ","}, hexRadix(4, " ,0x").decode},
-		{[]string{"\n", "0", hex, hex, hex, hex, hex}, (*decoder).dump},
+		{[]string{printable, hex, ",", " ", "0", "x"}, hexRadix(4, " ,0x").decode},
+		{[]string{"\n \tx", "0", "0", hex, hex}, (*decoder).dump},
+		{[]string{alnumBytes, " ", " ", " ", alnumBytes}, (*decoder).cells},
 	} {
 		table.first |= 1 << bit
 		for _, allowed := range s.positions {
@@ -157,8 +161,9 @@ var signs = sync.OnceValue(func() *signTable {
 // next reads on from at until a sign ends, and returns the position after it with the new state.
 func (t *signTable) next(text string, at int, state uint64) (int, uint64) {
 	first, last := t.first, t.last
+	state &^= last // so that nothing is carried into a first bit, and one instruction can shift and add
 	for ; at >= 0 && at < len(text); at++ {
-		state = (state<<1 | first) & t.allowed[text[at]]
+		state = (state*2 + first) & t.allowed[text[at]]
 		if state&last != 0 {
 			return at + 1, state
 		}

@@ -106,7 +106,10 @@ func TestAKnownSecretIsMaskedInItsEncodings(t *testing.T) {
 }
 
 func TestAKnownSecretIsMaskedInADump(t *testing.T) {
-	for _, command := range []string{"od", "od -c", "od -a", "od -b", "od -x", "od -Ax -tx1z", "od -An -tx1", "od -tx4"} {
+	commands := []string{
+		"od", "od -c", "od -a", "od -b", "od -x", "od -Ax -tx1z", "od -An -tx1", "od -tx4", "od -An -c",
+	}
+	for _, command := range commands {
 		t.Run(command, func(t *testing.T) {
 			words := strings.Fields(command)
 			program := need.Program(t, words[0])
@@ -122,12 +125,24 @@ func TestAKnownSecretIsMaskedInADump(t *testing.T) {
 	for dump, expected := range map[string]string{
 		"00000000: 636f 7272 6563 742d 686f 7273 652d 6261  correct-horse-ba\n" +
 			"00000010: 7474 6572 792d 390a                      ttery-9.\n": "00000000: §\n",
+		"\t0x0000:  636f 7272 6563 742d 686f 7273 652d 6261  correct-horse-ba\n" +
+			"\t0x0010:  7474 6572 792d 39                        ttery-9\n": "\t0x0000:  §\n",
+		"00000000: 72726f63 2d746365 73726f68 61622d65  correct-horse-ba\n" +
+			"00000010: 72657474 0a392d79                    ttery-9.\n": "00000000: §\n",
 		"00000000  63 6f 72 72 65 63 74 2d  68 6f 72 73 65 2d 62 61  |correct-horse-ba|\n" +
-			"00000010  74 74 65 72 79 2d 39 0a                           |ttery-9.|\n00000018\n": "00000000  §\n00000018\n",
+			"00000010  74 74 65 72 79 2d 39 0a                           |ttery-9.|\n": "00000000  §\n",
 	} {
 		masker := fresh(t)
 		masker.Hold("correct-horse-battery-9")
 		want.Equal(t, marked(masker.Mask(dump)), expected)
+	}
+}
+
+func TestOtherFormsOfAHeldSecret(t *testing.T) {
+	for _, form := range []string{"Zx8Qw2Lk9m", "m9kL2wQ8xZ", "ZX8QW2LK9M", "Z x 8 Q w 2 L k 9 m", inBase64("пароль")} {
+		masker := fresh(t)
+		masker.Hold("Zx8Qw2Lk9m", "пароль")
+		want.Equal(t, marked(masker.Mask(form)), "§")
 	}
 }
 

@@ -15,7 +15,8 @@ func (s *scanner) valueOf(a *assignment) {
 	case s.braced(a):
 	case s.listItems(a):
 	case s.quoted(a, a.value):
-		s.laterLiterals(a, max(a.value, s.namesRead+1))
+		first, _ := quotedValue(s.text, a.value)
+		s.laterLiterals(a, first.end+1)
 	case byteAt(s.text, a.value) == '{' && s.nestedValue(*a, a.value+1):
 	case a.joint == codeOnly || !s.bare(a):
 		s.laterLiterals(a, a.value)
@@ -63,7 +64,9 @@ func (s *scanner) listItems(a *assignment) (isList bool) {
 		if !isQuoted {
 			break
 		}
-		s.quoted(a, start)
+		if item := inside.in(s.text); !upper.at(item, 0) || !isWords(item) { // which would be a type or a label
+			s.quoted(a, start)
+		}
 		s.namesRead = max(s.namesRead, inside.end)
 		at = inside.end + 1
 	}

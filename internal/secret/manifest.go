@@ -42,10 +42,12 @@ func (s *scanner) scalarAfter(name extent) extent {
 		return inside
 	}
 	own := s.lineAt(name.start)
-	value, _, _ := strings.Cut(s.text[min(start, own.end):own.end], " #")
+	value := upTo(s.text[min(start, own.end):own.end], s.affordable(longestBlock))
 	if name.start > own.content+1 { // in a mapping on one line
 		value = value[:upToAny(value, ",}")]
 	}
+	s.recordsRead += len(value)
+	value, _, _ = strings.Cut(value, " #")
 	value = strings.TrimRight(value, " \t")
 	if value == "" || isBlockHeader(value) {
 		return s.blockAfter(own, "")

@@ -57,10 +57,17 @@ func (m *Masker) Hold(values ...string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, value := range values {
-		if (len(value) >= 8 || len(value) >= shortestKnown && digit.count(value) > 0) && !dummies.hasFold(value) {
-			if held := m.remember(value); !commonPasswords.hasFold(value) {
-				m.seek(held)
-			}
+		isLongEnough := len(value) >= 8 || (len(value) >= shortestKnown && digit.count(value) > 0)
+		if !isLongEnough || dummies.hasFold(value) {
+			continue
+		}
+		held := m.remember(value)
+		if commonPasswords.hasFold(value) {
+			continue
+		}
+		m.seek(held)
+		for _, form := range disguises(value) {
+			m.seek(m.remember(form))
 		}
 	}
 }

@@ -19,16 +19,16 @@ const (
 
 var (
 	// nameStems holds a part of every name that is not ordinary.
-	nameStems = wordList{text: "pass pwd _pw rootpw bindpw psk secret token key auth cred cookie salt community " +
+	nameStems = wordList{text: "pass pwd _pw rootpw bindpw psk secret token key auth cred cookie totp salt community " +
 		"kennwort _pat sig= signature="}
 
 	// gluedEndings count at the end of a word too, as in PGPASSWORD.
 	gluedEndings = wordList{text: "password passwd passphrase passwort kennwort secret apikey secretkey " +
 		"accesskey userpwd privatekey authtoken accesstoken apitoken authkey"}
 	sureWords = wordList{text: "pass pwd pw psk passcode sshpass dbpass requirepass masterauth storepass " +
-		"keypass rootpw bindpw authtok rocommunity rwcommunity"}
+		"keypass rootpw bindpw authtok snmpcommunity rocommunity rwcommunity"}
 	likelyWords   = wordList{text: "token auth credential credentials creds"}
-	possibleWords = wordList{text: "passwords secrets tokens community salt oauth"}
+	possibleWords = wordList{text: "passwords secrets tokens totp passwordsalt community salt oauth"}
 	// envWords are likely only in the name of an environment variable.
 	envWords = wordList{text: "key keys pat salt secrets passwords"}
 	// otherPasses are the words that end in "pass" and have nothing to do with passwords.
@@ -43,7 +43,9 @@ var (
 	// openKinds make a key or a token one that is no secret.
 	openKinds = wordList{text: "public pub publishable site gpg pgp cache sort verifier foreign partition " +
 		"idempotency page next continuation pad eos bos unk sep cls mask host blob object row hash dedup unique " +
-		"index ssh socket csrf xsrf verification authenticity recaptcha lock"}
+		"index ssh socket websocket csrf xsrf verification authenticity recaptcha lock"}
+	// publicNames are the same, written as one word.
+	publicNames = wordList{text: "pkey pubkey sitekey csrftoken csrfmiddlewaretoken rpctoken"}
 	// aboutWords end a name that tells something about a secret, and does not hold it.
 	aboutWords = wordList{text: "file files path py js go dir url uri endpoint id ids name names type length " +
 		"len size count limit ttl expiry expires at timeout header field env var ref arn hash sha sha1 sha256 md5 " +
@@ -115,7 +117,7 @@ func wordStrength(words []string, at int, env bool) strength {
 		return likely
 	case word == "key" && keyKinds.has(kind), word == "token" && tokenKinds.has(kind):
 		return sure
-	case (word == "key" || word == "token") && openKinds.has(kind), word == "csrftoken":
+	case (word == "key" || word == "token") && openKinds.has(kind), publicNames.has(word):
 		return ordinary
 	case likelyWords.has(word), env && envWords.has(word):
 		return likely
@@ -125,7 +127,7 @@ func wordStrength(words []string, at int, env bool) strength {
 		return likely
 	case strings.HasSuffix(word, "pass") && !otherPasses.anyOf(strings.HasSuffix, word):
 		return likely
-	case possibleWords.has(word), env && (word == "session" || word == "pin"), word == "login" && kind != "":
+	case possibleWords.has(word), env && word == "session", word == "login" && kind != "":
 		return possible
 	case word == "key":
 		return faint

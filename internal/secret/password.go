@@ -27,7 +27,8 @@ func isCamelCase(value string) bool {
 		}
 		at = end
 	}
-	return wordChars.all(value) && upper.count(value) > 0 && words > 1 && inWords*3 >= (len(value)-digit.count(value))*2
+	isWorded := words > 1 && inWords*3 >= (len(value)-digit.count(value))*2
+	return wordChars.all(value) && upper.count(value) > 0 && isWorded
 }
 
 // looksChosen reports whether value is a word with digits, as people make passwords, and no name in
@@ -111,17 +112,28 @@ var stemWords = wordList{text: "Key Secret Token Password Auth _KEY KEY_ _PSK"}
 // isConvincedBy reports whether value is a secret where it is not sure to be the name's value.
 func (s strength) isConvincedBy(value string) bool {
 	isShort := len(value) < 6 || (s < sure && len(value) < 8)
-	if s == ordinary || isShort || !isPossiblyPassword(value) || isStandIn(value) {
+	if s == ordinary || isShort || !isPossiblyPassword(value) || isHexNumber(value) {
 		return false
 	}
-	isMarkup := strings.Contains(value, "</") || strings.Contains(value, "--") || strings.ContainsAny(value, "\f)")
-	if looksGenerated(value) && !isPattern(value) && !isMarkup {
-		return s >= likely || s.fits(value)
+	var convincing bool
+	switch {
+	case looksGenerated(value) && !isPattern(value) && !isMarkup(value):
+		convincing = s >= likely || s.fits(value)
+	case s == sure:
+		convincing = looksChosen(value) || looksDrawn(value)
+	default:
+		convincing = looksStrong(value) || (len(value) >= 16 && looksDrawn(value) && s.fits(value))
 	}
-	if s == sure {
-		return looksChosen(value) || looksDrawn(value)
-	}
-	return looksStrong(value) || (len(value) >= 16 && looksDrawn(value) && s.fits(value))
+	return convincing && !isStandIn(value)
+}
+
+// isHexNumber is for a constant in a program, which is too short for a key.
+func isHexNumber(value string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 20
+}
+
+func isMarkup(value string) bool {
+	return strings.Contains(value, "</") || strings.Contains(value, "--") || strings.ContainsAny(value, "\f)")
 }
 
 func isDate(value string) bool {

@@ -3,6 +3,7 @@ package secret
 import (
 	"math/bits"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -104,10 +105,18 @@ func (r *radix) groupAt(text string, start int) group {
 	return g
 }
 
-// isText allows for UTF-8, and so refuses only what has a control character or a byte that it never uses.
+// isText reports whether the bytes could be a part of UTF-8 text without control characters.
 func (g *group) isText() bool {
-	for _, c := range g.bytes[:g.length] {
+	for i, c := range g.bytes[:g.length] {
 		if (c < ' ' && !space.has(c)) || c > 0xf4 {
+			return false
+		}
+		if i == 0 {
+			continue
+		}
+		previous, continues := g.bytes[i-1], !utf8.RuneStart(c)
+		mustContinue := previous >= 0xc0
+		if (continues && previous < utf8.RuneSelf) || (mustContinue && !continues) {
 			return false
 		}
 	}
@@ -131,15 +140,39 @@ func (r *radix) firstGroup(text string, start int) int {
 	}
 }
 
+// beginsText reports whether the groups from that position on give six bytes of printable ASCII, or
+// end before that. The sign is looser, and lets through much of a hash.
+func (r *radix) beginsText(text string, at int) bool {
+	for length := 0; length < shortestKnown && at >= 0; {
+		g := r.groupAt(text, at)
+		if !g.isText() || !isASCII(string(g.bytes[:g.length])) {
+			return false
+		}
+		length += max(g.length, 1)
+		at = g.next
+	}
+	return true
+}
+
+// inFraction reports whether that position is in the decimals of a number, which may read as hex.
+func inFraction(text string, at int) bool {
+	const mostDecimals = 24
+	before := lastOf(text[:at], mostDecimals)
+	return digit.all(upTo(text[at:], 12)) && byteAt(before, digit.skipBack(before, len(before))-1) == '.'
+}
+
 // decode adds the text of which a group begins at that position.
 func (r *radix) decode(d *decoder, at int) {
+	if inFraction(d.text, at) {
+		return
+	}
 	if d.decoded == nil {
 		d.decoded = make([]uint8, len(d.text))
 	}
 	if d.decoded[at]&r.bit != 0 {
 		return
 	}
-	if g := r.groupAt(d.text, at); !g.isText() {
+	if !r.beginsText(d.text, at) {
 		return
 	}
 	for next := r.firstGroup(d.text, at); next >= 0; {

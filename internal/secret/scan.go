@@ -1,6 +1,9 @@
 package secret
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // span is where a secret is in a text.
 type span struct {
@@ -21,11 +24,14 @@ type scanner struct {
 	// undecided is the end of the first anchor at which more text could change what a certain rule finds.
 	undecided int
 
-	tokensRead, jwtsRead, keysRead, namesRead, urlsRead, blocksRead, tablesRead, callsRead, wordsRead int
+	// Each of these is how far one kind of rule has read.
+	tokensRead, jwtsRead, keysRead, namesRead, urlsRead      int
+	hashesRead, blocksRead, tablesRead, callsRead, wordsRead int
 	// recordsRead is how many bytes have been read in search of fields.
 	recordsRead int
 	// weighed holds recent names, since the same few come again and again.
 	weighed *[64]weighedName
+	seed    maphash.Seed
 
 	line line // the last that was asked for
 	row  row  // the last that was cut into cells

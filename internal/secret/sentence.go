@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // fillers may stand between a name and its value, in a directive or a sentence.
 var fillers = wordList{text: "is was to as now set has been changed reset be will of = => -> - enc ascii md5 " +
@@ -45,10 +48,23 @@ func (s *scanner) nextWord(a assignment) {
 	}
 }
 
+var printers = wordList{text: "echo cat printenv >>>"}
+
+// printedBelow finds the line that a command such as `echo $DB_PASSWORD` has printed.
+func (s *scanner) printedBelow(a assignment) {
+	endsLine := lineBreak.at(s.text, skipAny(s.text, a.at.end, `}")`))
+	if a.strength < likely || !endsLine || !slices.ContainsFunc(strings.Fields(a.before), printers.has) {
+		return
+	}
+	if next, exists := nextFilled(s.text, s.lineAt(a.at.start)); exists {
+		s.lonePassword(&a, next)
+	}
+}
+
 // stringNearby finds a string later in the name's line that belongs to no other name, as a default or
 // a typed dump has it.
 func (s *scanner) stringNearby(a assignment) {
-	if a.strength < sure && (a.strength < likely || !blank.at(s.text, a.at.end)) {
+	if a.strength < sure && (a.strength < likely || !blank.at(s.text, a.at.end) || strings.Contains(a.name, ".")) {
 		return
 	}
 	text := upTo(s.text, min(s.lineAt(a.at.start).end, a.at.end+2*longestName))

@@ -28,6 +28,7 @@ var shapes = [...]shape{
 	{"ClickHouse", "", 0, "4b1d", alnumBytes, 38, 38},
 	{"Octopus Deploy", "", 0, "API-", upperAndDigits, 26, 32},
 	{"1Password", "", 0, "A3-", upperAndDigits + "-", 36, 37},
+	{"Twilio, with capitals", "", 0, "SK", hexDigits + "ABCDEF", 32, 32},
 	{"Mailgun", "", 0, "key-", hexDigits, 32, 32},
 	{"Square", "", 0, "EAAA", alnumBytes + "_-", 22, 60},
 	{"Dropbox", "", 0, "sl.", nameBytes, 130, 2000},

@@ -13,6 +13,9 @@ var (
 // siblingValue finds the value that belongs to a name which is itself a value, as in
 // {"name": "DB_PASSWORD", "value": "x"}.
 func (s *scanner) siblingValue(a assignment) {
+	if oneOf(byteAt(s.text, a.at.end), "([)") {
+		return
+	}
 	// The name may be the last part of a path or of a label.
 	start := a.at.start
 	for start > a.at.start-longestName && tokenChars.at(s.text, start-1) && s.text[start-1] != '=' {
@@ -99,7 +102,8 @@ var containerEndings = wordList{text: "secrets passwords tokens keys credentials
 
 // nextCell finds the value in the cell of an HTML table, or the definition, that follows the name's.
 func (s *scanner) nextCell(a assignment) {
-	rest := upTo(s.text[skipAny(s.text, a.at.end, " :"):], 2*longestName)
+	end := skipAny(s.text, a.at.end, " :")
+	rest := upTo(s.text[end:], 2*longestName)
 	if !strings.HasPrefix(rest, "</t") && !strings.HasPrefix(rest, "</dt>") {
 		return
 	}
@@ -109,7 +113,7 @@ func (s *scanner) nextCell(a assignment) {
 		return
 	}
 	_, content, _ := strings.Cut(next, ">")
-	start := skipAny(s.text, a.at.end, " :") + len(rest) - len(content)
+	start := end + len(rest) - len(content)
 	s.addIfPassword(&a, extent{start, start + upToAny(content, "<")}.trimmed(s.text))
 }
 

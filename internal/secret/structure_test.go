@@ -2,6 +2,7 @@ package secret
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,10 @@ var surePlaces = map[string][]string{
 		"name,password,note\n\"Lee, Ann\",§,old\n", "id\tapi key\n1\t§\n", "\"User\";\"Password\"\n\"ann\";\"§\"\n",
 		"Key       Value\n---       -----\nuser      ann\npassword  §\n", "│ NAME │ VALUE │\n│ DB_PASS │ § │\n",
 		"INSERT INTO t (a, password) VALUES ('x', '§'),\n('y', '§');", "COPY t (a, password) FROM stdin;\nx\t§\n\\.\n",
+	},
+	"exports": {
+		"\ufeffname,password\r\nann,§\r\n",
+		"name,password,note\nann,§,\"one\n\ntwo\"\nbob,§,\n",
 	},
 	"arguments": {
 		"args:\n  - --db-password\n  - §\n  - --verbose\n",
@@ -105,6 +110,7 @@ var doubtfulPlaces = []string{
 	"smbclient //h/s -U ann%§", `password = env.get("X") or "§"`, `password := []byte("§")`, `connect(h, "ann", "§")`,
 	`new Pool('shop', 'root', '§')`, `add_argument("--password", default="§")`, "USER  PASSWORD  AGE\nann   §   1d\n",
 	"# client server secret\nann * §\n", `"ann" "§"`, `("X-Api-Key", "§")`, "> AUTH §", "db_password,§\n",
+	"$ echo $DB_PASSWORD\n§\n",
 	"<tr><td>DB_PASSWORD</td><td>§</td></tr>", `bcrypt.hash('§', 10)`,
 }
 
@@ -129,11 +135,12 @@ func TestValuesThatGiveThemselvesAway(t *testing.T) {
 		"db:\n  password: §\n":      {"plum tiger anchor 42"},
 		"[b2]\nkey = §\n":           {digest},
 		"secrets:\n  stripe: §\n  client_id: Ab3dEf7hIj9lMn2p\n": {digest},
-		"UID=ann;PWD={§}":   {"p;ss w0rd"},
-		"curl -b 'sid=§' h": {digest},
-		"Login: ann / §":    {"Harbor21"},
-		"Unseal Key 1: §":   {digest},
-		"DB_PASSWORD=§\n":   {"$ecretiveOwl"},
+		"UID=ann;PWD={§}":             {"p;ss w0rd"},
+		"curl -b 'sid=§' h":           {digest},
+		"Login: ann / §":              {"Harbor21"},
+		"https://h/a?b=1&signature=§": {drawn(seeded(3), hexDigits, 40)},
+		"Unseal Key 1: §":             {digest},
+		"DB_PASSWORD=§\n":             {"$ecretiveOwl"},
 	} {
 		for _, value := range values {
 			checkMasks(t, pattern, value)
@@ -161,6 +168,9 @@ func TestStructuresThatHoldNoSecret(t *testing.T) {
 		"date -u +%Y%m%d",
 		`<label for="password">Password</label>`, "Pearson%27s test, That&#39;s it, Issue4339* p, Object12@1a2b3c4d",
 		`"key": "9fceb02d0ae598e95dc970b74767f19372d61af8"`, `secret "db-creds" not found`,
+		`"js-tokens": {"integrity": "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k"}`, "[0.506939723064332437]",
+		"#define CKK_GENERIC_SECRET 0x00000010UL", "if the user allows non-ICE559 types", "update-passwd --verbose\n",
+		"'accesskey': ['Character']", "FUNC:__cxa_tm_cleanup@@CXXABI_TM_1\n",
 	} {
 		want.Equal(t, fresh(t).Mask(text), text)
 	}
@@ -183,6 +193,24 @@ func TestSharedSamples(t *testing.T) {
 		masked := marked(fresh(t).Mask(strings.ReplaceAll(sample.Text, "{SECRET}", value)))
 		if strings.Contains(masked, value[:5]) || strings.Contains(masked, lastOf(value, 5)) {
 			t.Errorf("%s: %q", sample.Name, masked)
+		}
+	}
+}
+
+// The rules look around them a good deal, and must stay inside a text that ends anywhere.
+func TestATextMayBeCutAnywhere(t *testing.T) {
+	patterns := slices.Concat(settings, doubtfulPlaces)
+	for _, more := range surePlaces {
+		patterns = append(patterns, more...)
+	}
+	keyPath := t.TempDir() + "/key"
+	for _, pattern := range patterns {
+		text := strings.ReplaceAll(pattern, "§", "hunter22")
+		for at := range len(text) {
+			for _, part := range []string{text[:at], text[at:]} {
+				masker := NewMasker(keyPath, true)
+				want.Equal(t, revealed(masker, masker.Mask(part)), part)
+			}
 		}
 	}
 }

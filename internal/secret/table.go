@@ -66,7 +66,7 @@ func isRule(line string) bool {
 // isHeading reports whether a cell could name a column.
 func isHeading(cell string) bool {
 	for _, c := range []byte(cell) {
-		if !(nameChars | blank | slash).has(c) && !oneOf(c, "()#%") {
+		if !(nameChars | blank | slash).has(c) && !oneOf(c, "()#%") && c <= '~' {
 			return false
 		}
 	}
@@ -122,14 +122,21 @@ func (s *scanner) columnsUnder(header row) {
 	if !isSure && header.delimiter != aligned {
 		return
 	}
+	inCell := false // of CSV, which may go on over lines
 	for l := range linesAfter(s.text, header.line, len(s.text)) {
 		if isRule(l.in(s.text)) {
 			continue
 		}
 		cells := s.cellsUnder(header, l)
-		if cells == nil {
+		if cells == nil && inCell {
+			inCell = strings.Count(l.in(s.text), `"`)%2 == 0
+			s.tablesRead = l.end
+			continue
+		}
+		if cells == nil || repeatsHeading(s.text, header, cells) {
 			break
 		}
+		inCell = header.delimiter == "," && strings.Count(l.in(s.text), `"`)%2 == 1
 		s.header = header.start
 		s.tablesRead = l.end
 		for i, heading := range header.cells {
@@ -154,6 +161,12 @@ func (s *scanner) columnsUnderComment(header line) {
 			s.cellValue(headings[i], cell, false)
 		}
 	}
+}
+
+// repeatsHeading tells lines that only begin alike from a header and its row.
+func repeatsHeading(text string, header row, cells []extent) bool {
+	first := header.cells[0].in(text)
+	return first != "" && first == cells[0].in(text) && strengthOf(first) == ordinary
 }
 
 // cellsUnder returns a cell of l for each heading, or nil if it is no row of that table.

@@ -33,7 +33,7 @@ func (s *scanner) compliantPassword(at int) {
 func looksCompliant(value string) bool {
 	at := strings.IndexAny(value, passwordSymbols)
 	head, mark, tail := value[:at], value[at], value[at+1:]
-	isWord := upper.at(head, 0) && lower.count(head) >= 3 && alnum.all(head)
+	isWord := upper.at(head, 0) && lower.count(head) >= 3 && alnum.all(head) && upper.count(head) <= 2
 	hasEntity := strings.Contains(value, "&#") || strings.HasSuffix(value, "&amp") || strings.HasSuffix(value, "&quot")
 	if len(value) < 8 || !isWord || isCamelCase(head) || isTechnical(head) || hasEntity {
 		return false
@@ -45,7 +45,7 @@ func looksCompliant(value string) bool {
 	case mark == '%' && (len(tail) < 3 || isFormat(value) || strings.Contains(tail, "%") || tail[0] == '2'):
 		return false
 	case mark == '!':
-		return digit.count(value) > 0 && !strings.ContainsAny(tail, "&%")
+		return digit.count(value) > 0 && len(tail) <= 8 && !strings.ContainsAny(tail, "&%")
 	}
 	return digit.count(head) >= 2 || (mark == '@' && len(tail) >= 2 && digit.all(tail))
 }
@@ -88,10 +88,17 @@ func (s *scanner) afterUser(at int) {
 	}
 	password := extent{user.start + upToAny(user.in(s.text), ":/") + 1, user.end}
 	if password.start > user.end {
+		// In a sentence, anything may be the second word after "user".
+		if s.text[end] == ' ' && !upper.at(s.text, end-1) && !strings.HasPrefix(s.text[next:], " / ") {
+			return
+		}
 		password, _, exists = s.argumentAt(skipAny(s.text, next, " /"))
 	}
 	// A user is followed by many things, so this takes only what has both cases as well as digits.
-	if value := password.in(s.text); exists && classesIn(value)&alnum == alnum && looksChosen(value) {
+	if !exists {
+		return
+	}
+	if value := password.in(s.text); classesIn(value)&alnum == alnum && looksChosen(value) {
 		s.add(password.start, password.end)
 	}
 }

@@ -101,7 +101,7 @@ func isJumbled(value string) bool {
 func looksGenerated(value string) bool {
 	kinds := classesIn(value)
 	hasItsKinds := kinds&(letter|symbol) == letter|symbol && kinds&(space|quote|dot) == 0
-	if len(value) < 12 || !hasItsKinds || strings.ContainsAny(value, `,;\`) {
+	if len(value) < 12 || !hasItsKinds || strings.ContainsAny(value, `,;\`) || strings.Contains(value, "::") {
 		return false
 	}
 	opens := oneOf(value[0], "$%<[{") || isVariable(value[:upToAny(value, "([{<")])
