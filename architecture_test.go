@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"agent", "gate"},
 	{"attach", "display", "fix", "live", "provider", "role", "session", "tools"},
 	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
-	{"cite", "config", "host", "picture", "proc", "secret", "term"},
+	{"cite", "config", "host", "picture", "proc", "repo", "secret", "term"},
 	{"notation"},
 	{"fence", "lineedit"},
 	{
@@ -40,7 +40,7 @@ var onlyIn = map[string][]string{
 	"nacre/internal/proc": {"gate", "cli", "role", "live", "tools"}, // cli builds the gate's runner; role runs what its file lists
 	".Argv":               {"gate", "sandbox"},                      // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
-	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox", "live", "tools"},
+	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox", "live", "tools", "repo", "undo"},
 	"os.StartProcess": {},
 	"syscall.Exec":    {},
 

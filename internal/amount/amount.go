@@ -12,11 +12,16 @@ func Of(count int, noun string) string {
 	if count == 1 {
 		return "1 " + noun
 	}
+	return Number(count) + " " + noun + "s"
+}
+
+// Number returns count with its thousands set apart, as in "20,000".
+func Number(count int) string {
 	digits := strconv.Itoa(count)
 	for at := len(digits) - 3; at > 0; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
-	return digits + " " + noun + "s"
+	return digits
 }
 
 // Bytes returns a size such as "512 bytes", "1.2 GB" or "500 MB". A kilobyte is 1,024 bytes, as it is

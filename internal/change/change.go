@@ -30,10 +30,21 @@ type Target struct {
 	Path string
 	// Tree extends it to everything beneath, if it is or becomes a folder.
 	Tree bool
-	// Unlinked promises that the command only deletes or renames what is there, and never writes
-	// into it.
+	Fate Fate
+	// Unlinked promises that the command only takes the name away: it neither writes into what is
+	// there, nor minds how many other names that has.
 	Unlinked bool
 }
+
+// Fate is what a command does with a Target.
+type Fate uint8
+
+// The fates.
+const (
+	Written Fate = iota
+	MovedAway
+	Removed
+)
 
 // Counts is the number of paths that changed in each way.
 type Counts struct {

@@ -13,6 +13,7 @@ import (
 	"nacre/internal/problem"
 	"nacre/internal/proc"
 	"nacre/internal/risk"
+	"nacre/internal/rollback"
 	"nacre/internal/sandbox"
 	"nacre/internal/script"
 	"nacre/internal/session"
@@ -68,6 +69,8 @@ func (a *app) checkpoints() undo.Store {
 		Folder: paths.Undo(), Home: a.config.Env.Home(), Exclude: []string{paths.State, paths.Cache},
 		Budget:   undo.Budget{Files: int(settings.CheckpointFiles), Bytes: settings.CheckpointMB.Megabytes(), Time: settings.CheckpointSeconds.Seconds()},
 		MaxBytes: settings.StoreMB.Megabytes(), Lifetime: cmp.Or(settings.Days, math.MaxUint32).Days(),
+		Progress: &undo.Progress{},
+		Evicting: func(record undo.Record) { a.streams.Notice(rollback.Evicted(record)) },
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -22,38 +23,51 @@ import (
 func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context, through *gate.Gate, source string) error) *cobra.Command {
 	command.Flags().SetInterspersed(false)
 	command.RunE = interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
-		if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
-			return problem.Usage("there is no command to "+command.Name(), "give it as one argument, as in `"+command.CommandPath()+" 'rm -r build'`")
-		}
-		if slices.Equal(args[1:], []string{"--yes"}) && command.Flags().Lookup("yes") != nil {
-			return problem.Usage("--yes cannot follow the command, whose flag it may be", "put it first, or inside the quotes")
-		}
-		// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
-		extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
-		if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
-			return wrongWords(command, args, "the command as one argument", a.quoteInstead(command.Name(), args))
-		}
-		if err := a.load(); err != nil {
+		if err := a.parseSource(command, args); err != nil {
 			return err
 		}
-		unsaved := a.sessions()
-		unsaved.Unsaved = true
-		record, endRecord, err := a.newRecord(unsaved, session.Task)
-		if err != nil {
-			return err
-		}
-		defer endRecord()
-		runner := a.runner(count{0, true})
-		if !a.streams.InIsTerminal() {
-			runner.Stdin = a.streams.In
-		}
-		through, err := a.gate(record, runner)
-		if err != nil {
-			return err
-		}
-		return run(ctx, through, args[0])
+		return a.withGate(func(through *gate.Gate) error { return run(ctx, through, args[0]) })
 	})
 	return command
+}
+
+// parseSource checks that args are shell source, followed only by flags of ours.
+func (a *app) parseSource(command *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
+		return problem.Usage("there is no command to "+command.Name(), "give it as one argument, as in `"+command.CommandPath()+" 'rm -r build'`")
+	}
+	if slices.Equal(args[1:], []string{"--yes"}) && command.Flags().Lookup("yes") != nil {
+		return problem.Usage("--yes cannot follow the command, whose flag it may be", "put it first, or inside the quotes")
+	}
+	// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
+	extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
+	if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
+		return wrongWords(command, args, "the command as one argument", a.quoteInstead(command.Name(), args))
+	}
+	return nil
+}
+
+// withGate calls use with a gate for the user's own commands, which get nacre's input and no time limit.
+func (a *app) withGate(use func(*gate.Gate) error) error {
+	if err := a.load(); err != nil {
+		return err
+	}
+	unsaved := a.sessions()
+	unsaved.Unsaved = true
+	record, endRecord, err := a.newRecord(unsaved, session.Task)
+	if err != nil {
+		return err
+	}
+	defer endRecord()
+	runner := a.runner(count{0, true})
+	if !a.streams.InIsTerminal() {
+		runner.Stdin = a.streams.In
+	}
+	through, err := a.gate(record, runner)
+	if err != nil {
+		return err
+	}
+	return use(through)
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -114,18 +128,52 @@ func (a *app) previewCommand() *cobra.Command {
 }
 
 func (a *app) runCommand() *cobra.Command {
-	var regardless bool
-	command := a.sourceCommand(&cobra.Command{
-		Use:     "run [flags] CMD",
-		Short:   "Run a command of your own, so that nacre undo can take it back",
-		Example: "  nacre run 'rm -r build'\n  nacre undo",
-	}, func(ctx context.Context, through *gate.Gate, source string) error {
-		if through.Undo == nil {
-			return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
-		}
-		outcome, err := through.RunOwn(ctx, source, regardless)
-		return cmp.Or(err, outcome.Exit())
-	})
-	command.Flags().BoolVar(&regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
+	var own gate.Own
+	command := &cobra.Command{
+		Use:   "run [flags] [--] PROGRAM [ARG...]",
+		Short: "Run a command of your own, so that nacre undo can take it back",
+		Long: "Run a command of your own, so that nacre undo can take it back. Several words are a program and its\n" +
+			"arguments, as for sudo. One word is a line for your shell, and may have pipes and patterns.",
+		Example: "  nacre run rm -r build\n  nacre run 'make clean && make'\n  nacre undo",
+		RunE: interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
+			if isArgumentList(args, command.ArgsLenAtDash() == 0) {
+				own.Words = args
+			} else if err := a.parseSource(command, args); err != nil {
+				return err
+			} else {
+				own.Source = args[0]
+			}
+			return a.withGate(func(through *gate.Gate) error {
+				if through.Undo == nil {
+					return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
+				}
+				outcome, err := through.RunOwn(ctx, own)
+				return cmp.Or(err, outcome.Exit())
+			})
+		}),
+	}
+	command.Flags().SetInterspersed(false)
+	command.Flags().BoolVar(&own.Regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
 	return command
 }
+
+// isArgumentList reports whether args are a program and its arguments, and not shell source with flags
+// of ours after it. afterDashes says that "--" came before them.
+func isArgumentList(args []string, afterDashes bool) bool {
+	if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
+		return false
+	}
+	info, err := os.Stat(args[0])
+	isProgram := err == nil && !info.IsDir() && strings.ContainsAny(args[0], `/\`)
+	if len(args) == 1 {
+		return afterDashes && isProgram
+	}
+	name, _, isAssignment := strings.Cut(args[0], "=")
+	if isAssignment && !strings.HasPrefix(args[1], "--") {
+		return !strings.ContainsAny(name, sourceMarks)
+	}
+	return afterDashes || isProgram || !strings.ContainsAny(args[0], sourceMarks)
+}
+
+// sourceMarks are characters that are common in shell source, and rare in the name of a program.
+const sourceMarks = " \t\n;|&<>$"

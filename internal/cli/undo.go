@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,54 +14,104 @@ import (
 	"nacre/internal/rollback"
 )
 
+// undoFlags are those of `nacre undo`.
+type undoFlags struct {
+	rollback.Options
+	list, asJSON, forget, diff, skip, force bool
+	to                                      string
+}
+
 func (a *app) undoCommand() *cobra.Command {
-	var (
-		options                           rollback.Options
-		list, asJSON, forget, skip, force bool
-	)
+	var given undoFlags
 	command := &cobra.Command{
-		Use:     "undo [flags] [ID]",
-		Short:   "Put back the files that a command changed",
-		Long:    "Show what undoing the last command would do, and do it once you agree. Again, it undoes the one\nbefore. An undo has an ID too, and undoing that redoes the command.",
-		Example: "  nacre undo\n  nacre undo --list\n  nacre undo --keep notes.txt 3fa9c1",
+		Use:   "undo [flags] [ID]",
+		Short: "Put back the files that a command changed",
+		Long: "Show what undoing the last command in this project would do, and do it once you agree. Again, it\n" +
+			"undoes the one before. An undo has an ID too, and undoing that redoes the command.",
+		Example: "  nacre undo\n  nacre undo --diff\n  nacre undo --list\n  nacre undo --to 3fa9c1\n  nacre undo --keep notes.txt 3fa9c1",
 		Args: func(command *cobra.Command, args []string) error {
-			if list {
+			switch {
+			case given.list:
 				return wordCount(0, 0, "no ID with --list")(command, args)
+			case command.Flags().Changed("to"):
+				return wordCount(0, 0, "only the ID that follows --to")(command, args)
 			}
 			return wordCount(0, 1, "one ID at most")(command, args)
 		},
-		RunE: a.configured(func(ctx context.Context, args []string) error {
-			directory, _ := os.Getwd() // the command to undo may have deleted it
-			undoer := rollback.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
-			switch {
-			case list:
-				return undoer.List(asJSON)
-			case asJSON:
-				return problem.Usage("--json is for --list", "run `nacre undo --list --json`")
-			case forget:
-				return undoer.Forget(ctx, strings.Join(args, ""), options.Yes)
-			case skip && force:
-				return problem.Usage("--skip-conflicts and --force contradict each other", "give one of them")
-			case skip:
-				options.Conflicts = rollback.Skip
-			case force:
-				options.Conflicts = rollback.Overwrite
-			}
-			for i, path := range options.Keep {
-				absolute, _ := filepath.Abs(path)
-				options.Keep[i] = filepath.Join(change.PlacesAt(filepath.Dir(absolute), "").Dir, filepath.Base(absolute))
-			}
-			return undoer.Undo(ctx, strings.Join(args, ""), options)
-		}),
 	}
 	flags := command.Flags()
-	flags.BoolVar(&list, "list", false, "list the commands that can be undone")
-	flags.BoolVar(&asJSON, "json", false, "with --list, print a JSON array")
-	flags.BoolVar(&forget, "forget", false, "delete the checkpoint, or with no ID all of them, instead of undoing")
-	flags.BoolVar(&options.Yes, "yes", false, "do not ask")
-	flags.StringArrayVar(&options.Keep, "keep", nil, "leave `PATH` as it is; may be repeated")
-	flags.BoolVar(&options.KnownOnly, "known-only", false, `leave out what merely "changed while it ran"`)
-	flags.BoolVar(&skip, "skip-conflicts", false, "leave files that have changed since, and undo the rest")
-	flags.BoolVar(&force, "force", false, "overwrite files that have changed since")
+	command.RunE = a.configured(func(ctx context.Context, args []string) error {
+		if flags.Changed("to") && given.to == "" {
+			return problem.Usage("--to needs an ID", "`nacre undo --list` has them")
+		}
+		return a.undo(ctx, strings.Join(args, ""), given)
+	})
+	flags.BoolVar(&given.list, "list", false, "list the commands that can be undone")
+	flags.BoolVar(&given.asJSON, "json", false, "with --list, print a JSON array")
+	flags.BoolVar(&given.diff, "diff", false, "show what would be put back, and change nothing")
+	flags.StringVar(&given.to, "to", "", "undo the command `ID`, and all that came after it in its project")
+	flags.BoolVar(&given.forget, "forget", false, "delete the checkpoint, or with no ID all of them, instead of undoing")
+	flags.BoolVar(&given.Yes, "yes", false, "do not ask")
+	flags.StringArrayVar(&given.Keep, "keep", nil, "leave `PATH` as it is; may be repeated")
+	flags.BoolVar(&given.KnownOnly, "known-only", false, `leave out what merely "changed while it ran"`)
+	flags.BoolVar(&given.skip, "skip-conflicts", false, "leave files that have changed since, and undo the rest")
+	flags.BoolVar(&given.force, "force", false, "overwrite files that have changed since")
 	return command
+}
+
+func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
+	if err := given.check(); err != nil {
+		return err
+	}
+	directory, err := os.Getwd()
+	if err != nil { // the command to undo may have deleted it
+		directory = a.config.Env.Get("PWD")
+	}
+	undoer := rollback.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
+	options := given.options()
+	switch {
+	case given.list:
+		return undoer.List(given.asJSON)
+	case given.forget:
+		return undoer.Forget(ctx, id, options.Yes)
+	case given.diff:
+		return undoer.Diff(ctx, id, options)
+	case given.to != "":
+		return undoer.UndoTo(ctx, given.to, options)
+	}
+	return undoer.Undo(ctx, id, options)
+}
+
+func (f undoFlags) check() error {
+	var jobs []string
+	for name, isGiven := range map[string]bool{"--list": f.list, "--forget": f.forget, "--diff": f.diff, "--to": f.to != ""} {
+		if isGiven {
+			jobs = append(jobs, name)
+		}
+	}
+	slices.Sort(jobs)
+	switch {
+	case len(jobs) > 1:
+		return problem.Usage(jobs[0]+" and "+jobs[1]+" cannot be given together", "give one of them")
+	case f.asJSON && !f.list:
+		return problem.Usage("--json is for --list", "run `nacre undo --list --json`")
+	case f.skip && f.force:
+		return problem.Usage("--skip-conflicts and --force contradict each other", "give one of them")
+	}
+	return nil
+}
+
+func (f undoFlags) options() rollback.Options {
+	options := f.Options
+	switch {
+	case f.skip:
+		options.Conflicts = rollback.Skip
+	case f.force:
+		options.Conflicts = rollback.Overwrite
+	}
+	for i, path := range options.Keep {
+		absolute, _ := filepath.Abs(path)
+		options.Keep[i] = filepath.Join(change.PlacesAt(filepath.Dir(absolute), "").Dir, filepath.Base(absolute))
+	}
+	return options
 }

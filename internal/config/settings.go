@@ -65,8 +65,9 @@ type Assist struct {
 
 // Undo is the [undo] table.
 type Undo struct {
-	CheckpointFiles   Count `toml:"checkpoint_files"`
-	CheckpointMB      Count `toml:"checkpoint_mb"`
+	CheckpointFiles Count `toml:"checkpoint_files"`
+	CheckpointMB    Count `toml:"checkpoint_mb"`
+	// CheckpointSeconds and StoreMB are 0 for no limit.
 	CheckpointSeconds Count `toml:"checkpoint_seconds"`
 	StoreMB           Count `toml:"store_mb"`
 	Days              Count `toml:"days"`
@@ -114,7 +115,7 @@ func Defaults() Settings {
 			PageChars: 12_000,
 		},
 		Research: Research{Variants: 4, Candidates: 30, Parallel: 6, PageSeconds: 8, Sources: 5, MaxSources: 8, SourceChars: 3000, MinSources: 4, Retries: 2},
-		Undo:     Undo{CheckpointFiles: 20_000, CheckpointMB: 500, CheckpointSeconds: 2, StoreMB: 2048, Days: 7},
+		Undo:     Undo{CheckpointFiles: 250_000, CheckpointMB: 2048, Days: 7},
 		Preview:  Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
 		Limits: Limits{
 			PipedBytes:     16 << 20,

@@ -26,6 +26,8 @@ type card struct {
 	blocked  string        // why it cannot run as it is, if it cannot
 
 	fromProse bool // as in Offer
+	// words, if it is set, is the program and arguments that command spells out. No shell reads those.
+	words []string
 }
 
 func (g *Gate) examine(ctx context.Context, offer Offer) []card {
@@ -56,7 +58,9 @@ func (g *Gate) weigh(ctx context.Context, command string, assess func(string) ri
 	case g.Undo == nil:
 		c.coverage.Gaps = []undo.Gap{{Path: g.Places.Dir, Reason: "--no-save keeps no checkpoint"}}
 	default:
+		stop := g.showProgress("Seeing what undo can cover")
 		c.coverage = g.Undo.Survey(ctx, c.scope())
+		stop()
 	}
 	// Whoever vouches for a program accepts that what it touches is not known.
 	if c.Level == risk.Writes && !c.coverage.Complete() && (!c.Vouched || g.Undo == nil || c.missesTargets()) {
@@ -100,7 +104,10 @@ func (g *Gate) restore(c *card, placeholder string) {
 }
 
 func (c *card) scope() undo.Scope {
-	return undo.Scope{Targets: c.Targets, Watch: c.Watch, Shallow: c.Shallow}
+	return undo.Scope{
+		Targets: c.Targets, Watch: c.Watch, Shallow: c.Shallow,
+		Spared: c.Spared, OnlyRenames: c.OnlyRenames, Unbounded: c.Unbounded,
+	}
 }
 
 func (c *card) changesFiles() bool { return len(c.Targets)+len(c.Watch)+len(c.Shallow) > 0 }

@@ -143,6 +143,9 @@ func (g *Gate) runInOrder(ctx context.Context, cards []card, given answer, offer
 		if all.Decision == Run {
 			next.Command, next.Output = all.Command+"\n"+next.Command, strings.TrimSpace(all.Output+"\n"+next.Output)
 		}
+		if all.Unforeseen != "" {
+			next.Unforeseen = strings.TrimSuffix(all.Unforeseen+"; "+next.Unforeseen, "; ")
+		}
 		next.Private, next.Checkpoints = next.Private && given.Decision != tell, append(all.Checkpoints, next.Checkpoints...)
 		if all = next; err != nil || next.Decision != Run || next.Status != 0 {
 			break

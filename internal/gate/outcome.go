@@ -35,6 +35,9 @@ type Outcome struct {
 	// Checkpoints are the IDs by which it can be undone, in the order that its commands ran.
 	Checkpoints []string
 
+	// Unforeseen names the files that it deleted although that was not forecast, masked, or is "".
+	Unforeseen string
+
 	unrecorded bool // its checkpoint could not be ended, so what it changed is not known
 }
 

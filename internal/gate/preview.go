@@ -145,13 +145,8 @@ func (g *Gate) showTrial(out *term.Output, report sandbox.Report, mostListed int
 }
 
 func (g *Gate) showDiffs(out *term.Output, report sandbox.Report) {
-	styles := map[byte]term.Style{'+': term.Good, '-': term.Removed, '@': term.Accent}
 	for _, changed := range report.Changes {
-		var spans []term.Span
-		for line := range strings.Lines(changed.Diff) {
-			spans = append(spans, styles[line[0]].Text(strings.TrimSuffix(line, "\n")), term.Plain.Text("\n"))
-		}
-		out.Print(spans...)
+		out.Diff(changed.Diff)
 	}
 }
 

@@ -8,40 +8,11 @@ import (
 
 	"nacre/internal/problem"
 	"nacre/internal/proc"
-	"nacre/internal/risk"
+	"nacre/internal/repo"
 	"nacre/internal/session"
 	"nacre/internal/term"
 	"nacre/internal/undo"
 )
-
-// RunOwn runs a command that the user wrote, so it needs no approval unless undo would miss something
-// that it is known to change. With regardless, it needs none even then.
-func (g *Gate) RunOwn(ctx context.Context, command string, regardless bool) (Outcome, error) {
-	c := g.judge(command, g.Judge.Assess)
-	if c.blocked != "" {
-		return Outcome{}, problem.With(errors.New("not run: "+c.blocked), "put the real value in the command", problem.StatusNotRun)
-	}
-	checkpoint, err := g.protect(ctx, c, regardless, func(held undo.Coverage) string {
-		if c.coverage = held; !held.Complete() || c.Level == risk.Risky && (c.Lasting || len(c.Watch) > 0) {
-			g.Streams.Notice(g.outlook(c))
-			g.showGaps(g.Streams.Err, held)
-		}
-		if c.missesTargets() {
-			return notAllCovered
-		}
-		return ""
-	})
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome, record, err := g.execute(ctx, c, checkpoint)
-	if record.ID != "" {
-		g.Streams.Notice(undoOffer(record))
-	} else if checkpoint != nil && err == nil && !outcome.unrecorded {
-		g.Streams.Notice("no file in the checkpoint changed, so there is nothing to undo for this command")
-	}
-	return outcome, err
-}
 
 // run takes a checkpoint and runs an approved command. If the user backs out on hearing that the
 // checkpoint failed, the decision is Decline.
@@ -76,16 +47,24 @@ func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
 	case g.Live == nil: // in a shell, the prompt says as much
 		report.Line(term.Good.Text("✓ done"))
 	}
-	if record.ID != "" && g.Live != nil {
-		g.Streams.Err.Paragraph(term.Dim.Text(record.Summary() + "; UNDO() takes that back"))
-	} else if record.ID != "" {
-		g.Streams.Err.Paragraph(term.Dim.Text(undoOffer(record)))
+	if outcome.Unforeseen != "" {
+		g.Streams.Err.Paragraph(term.Caution.Line("! " + unforeseen + outcome.Unforeseen))
+	}
+	how := "`nacre undo " + record.ID + "`"
+	if g.Live != nil {
+		how = "UNDO()"
+	}
+	for _, line := range g.Undo.Promise(record, how) {
+		g.Streams.Err.Paragraph(term.Dim.Line(line))
 	}
 	return outcome, nil
 }
 
-func undoOffer(record undo.Record) string {
-	return record.Summary() + "; `nacre undo " + record.ID + "` takes that back"
+const unforeseen = "it deleted what was not forecast: "
+
+// showProgress shows a spinner with how far the undo store has got, until stop is called.
+func (g *Gate) showProgress(doing string) (stop func()) {
+	return g.Streams.Err.SpinLive(g.Undo.Progress.Labelled(doing))
 }
 
 // protect returns the checkpoint for c, or nil if it has none. If it fails, or review returns an
@@ -94,8 +73,10 @@ func (g *Gate) protect(ctx context.Context, c card, regardless bool, review func
 	if g.Undo == nil || !c.changesFiles() {
 		return nil, nil
 	}
-	stop := g.Streams.Err.Spin("Taking a checkpoint")
-	checkpoint, err := g.Undo.Checkpoint(ctx, undo.Request{Command: g.Masker.Mask(c.command), Dir: g.Places.Dir, Scope: c.scope()})
+	stop := g.showProgress("Taking a checkpoint")
+	checkpoint, err := g.Undo.Checkpoint(ctx, undo.Request{
+		Command: g.Masker.Mask(c.command), Dir: g.Places.Dir, Project: repo.Project(g.Places), Scope: c.scope(),
+	})
 	stop()
 	var cause string
 	switch {
@@ -133,13 +114,23 @@ func (g *Gate) goAheadUnprotected(ctx context.Context, cause string) error {
 	return err
 }
 
+func (g *Gate) start(ctx context.Context, c card) (proc.Result, error) {
+	if child, isChild := g.Runner.(Child); isChild && c.words != nil {
+		return child.Runner.Run(ctx, c.words)
+	}
+	return g.Runner.Run(ctx, g.Shell, c.runnable, c.command)
+}
+
 // execute runs c and ends its checkpoint, which may be nil. The record has no ID if nothing changed.
 func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint) (outcome Outcome, record undo.Record, err error) {
-	result, err := g.Runner.Run(ctx, g.Shell, c.runnable, c.command)
+	result, err := g.start(ctx, c)
 	var failure error
 	if checkpoint != nil {
 		// A command that was interrupted, or lost with its shell, is the likeliest to need undoing.
-		if record, failure = checkpoint.Finish(context.WithoutCancel(ctx), result.Status); failure != nil {
+		stop := g.showProgress("Recording what it changed")
+		record, failure = checkpoint.Finish(context.WithoutCancel(ctx), result.Status)
+		stop()
+		if failure != nil {
 			g.Streams.Notice(fmt.Sprintf("what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it", failure))
 		}
 	}
@@ -154,6 +145,7 @@ func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint)
 		Interrupted: result.Ending == proc.Interrupted,
 		Output:      result.Output.Excerpt(g.OutputLimit, g.Masker.Outgoing),
 		Private:     g.Live != nil,
+		Unforeseen:  g.Masker.Outgoing(record.Unforeseen.Describe(g.Places)),
 		unrecorded:  failure != nil,
 	}
 	if record.ID != "" {

@@ -107,6 +107,8 @@ func (g *Gate) outlook(c card) string {
 		if slices.ContainsFunc(c.Targets, func(target change.Target) bool { return !change.Within(target.Path, c.Watch...) }) {
 			promise = "undo covers only the paths that it names and " + g.folders(c.Watch) + " (" + held + ")"
 		}
+	case c.Escapes:
+		promise = "undo covers only the files that it has changed by its end"
 	case c.Lasting:
 		promise = "undo covers only the files, where you may write them"
 	default:
@@ -130,10 +132,6 @@ func (g *Gate) folders(paths []string) string {
 
 func (g *Gate) showGaps(out *term.Output, coverage undo.Coverage) {
 	for _, gap := range coverage.Gaps {
-		name := g.Places.Name(gap.Path)
-		if gap.More > 0 {
-			name += fmt.Sprintf(" and %d more", gap.More)
-		}
-		out.Paragraph(term.Caution.Line("! not covered: " + name + " (" + gap.Reason + ")"))
+		out.Paragraph(term.Caution.Line("! not covered: " + gap.Describe(g.Places)))
 	}
 }

@@ -84,5 +84,12 @@ func report(outcome gate.Outcome, withStatus bool) string {
 	} else if outcome.Output != "" {
 		printed = " It printed:\n" + message.Fenced(outcome.Output)
 	}
+	switch {
+	case outcome.Unforeseen == "":
+	case outcome.Private:
+		ending += " It deleted files that it was not expected to."
+	default:
+		ending += " It deleted files that it was not expected to, so tell the user: " + outcome.Unforeseen + "."
+	}
 	return "This command was run:\n" + message.Fenced(outcome.Command) + "\n" + ending + printed
 }

@@ -59,7 +59,9 @@ func shortValue(value string) string {
 }
 
 // Reversed returns the change that takes c back.
-func (c Change) Reversed() Change { return Change{Name: c.Name, From: c.To, To: c.From, Files: c.Files} }
+func (c Change) Reversed() Change {
+	return Change{Name: c.Name, From: c.To, To: c.From, Files: c.Files}
+}
 
 // String is, for example, "main: 31b16e2 → 2da623a, 3 files".
 func (c Change) String() string {

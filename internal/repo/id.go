@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -36,9 +37,9 @@ func parseID(text string, size int) (ID, bool) {
 	return ID(raw), err == nil
 }
 
-// Mentioned returns the objects that one of git's own files refers to. name is the file's path in the
+// mentioned returns the objects that one of git's own files refers to. name is the file's path in the
 // repository's folder, with slashes.
-func Mentioned(name string, data []byte, idSize int) []ID {
+func mentioned(name string, data []byte, idSize int) []ID {
 	if RoleOf(name) == IndexFile {
 		index, _ := parseIndex(string(data), idSize) // git could not use a damaged one either
 		return index.objects()
@@ -54,4 +55,15 @@ func Mentioned(name string, data []byte, idSize int) []ID {
 		}
 	}
 	return ids
+}
+
+// Dropped returns the objects that one of git's files referred to when it held before, and does not
+// with after.
+func Dropped(name string, before, after []byte, idSize int) []ID {
+	kept := mentioned(name, after, idSize)
+	slices.Sort(kept)
+	return slices.DeleteFunc(mentioned(name, before, idSize), func(id ID) bool {
+		_, isKept := slices.BinarySearch(kept, id)
+		return isKept
+	})
 }

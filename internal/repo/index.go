@@ -26,9 +26,9 @@ type Entry struct {
 	// Name is the path in the work tree, with slashes.
 	Name string
 	ID   ID
-	// Size is the low 32 bits of the file's size when git last looked, and Seconds is its mtime then.
-	Size, Seconds uint32
-	mode          uint32
+	// Size is the low 32 bits of the file's size when git last looked.
+	Size uint32
+	mode uint32
 	// flags holds the stage, and marks such as "intent to add".
 	flags uint32
 }
@@ -165,9 +165,7 @@ type reader struct {
 func (r *reader) entry(version uint32, previous string) Entry {
 	start := len(r.rest)
 	var e Entry
-	r.take(8) // ctime
-	e.Seconds = r.number(4)
-	r.take(12) // nanoseconds, device and inode
+	r.take(24) // times, device and inode
 	e.mode = r.number(4)
 	r.take(8) // user and group
 	e.Size = r.number(4)

@@ -133,9 +133,3 @@ func (s State) Commit(name string) string {
 	}
 	return value
 }
-
-// IsPacked reports whether packed-refs in the common folder has an entry for the ref.
-func IsPacked(common, name string) bool {
-	data, _ := readFile(filepath.Join(common, packedRefs)) // without one, nothing is packed
-	return strings.Contains(string(data), " "+name+"\n")
-}

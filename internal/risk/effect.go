@@ -34,6 +34,8 @@ type effect struct {
 	path  string // absolute, unless it begins with a hole
 	tree  bool
 	blind bool // something that nacre cannot follow comes before it
+	// onlyUnlinks says that the program never opens what it deletes or moves.
+	onlyUnlinks bool
 }
 
 // placement is a name that the command gives to a link, or to a folder that may hold links.
@@ -96,7 +98,7 @@ func (w *walker) record(how access, word string, tree bool) {
 		word = anyText
 	}
 	for _, file := range w.locate(word) {
-		found := effect{how, file, tree, len(w.Watch) > 0}
+		found := effect{how, file, tree, len(w.Watch) > 0, how >= movesAway && w.onlyUnlinks()}
 		if !w.seen[found] {
 			w.seen[found], w.effects = true, append(w.effects, found)
 			if how != reads {
@@ -155,6 +157,7 @@ func (w *walker) watchHere() {
 }
 
 func (w *walker) watch(folder string) {
+	w.mayPrune = w.mayPrune || !w.inTameGit
 	if !w.watched[folder] {
 		w.watched[folder], w.Watch = true, append(w.Watch, folder)
 	}

@@ -1,10 +1,12 @@
 package risk
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"nacre/internal/change"
+	"nacre/internal/repo"
 )
 
 func (w *walker) git(c *call) stream {
@@ -33,50 +35,87 @@ func (w *walker) git(c *call) stream {
 	return output
 }
 
-// watchRepository has undo compare the whole of the repository, which may begin above the working folder.
-func (w *walker) watchRepository() {
-	for _, dir := range w.dirs {
-		if folder := w.repositoryOf(dir); folder != "" {
-			w.watch(folder)
-			w.watchLinkedRepository(folder)
-		}
-	}
+// tameGit holds the subcommands that delete no object which a ref, a reflog or the index needs.
+var tameGit = strings.Fields(`add am apply branch checkout cherry-pick clean commit fetch merge mv notes pull push
+	read-tree rebase remote reset restore revert rm stash switch symbolic-ref tag update-ref worktree`)
+
+func isTameGit(call string) bool {
+	words := strings.Fields(call)
+	return len(words) > 1 && words[0] == "git" && slices.Contains(tameGit, words[1])
 }
 
-func (w *walker) repositoryOf(dir string) string {
-	for folder := w.world.real(dir); known(dir) && folder != "/"; folder = path.Dir(folder) {
-		if w.world.stat(folder + "/.git").exists {
-			return folder
+// watchRepository has undo compare the whole of the repository, which may begin above the working folder.
+func (w *walker) watchRepository() {
+	mayPrune := w.mayPrune
+	for _, dir := range w.dirs {
+		if found, ok := w.repositoryOf(dir); ok {
+			w.watch(found.WorkTree)
+			if !change.Within(found.Common, found.WorkTree) { // in a linked work tree or a submodule
+				w.watch(found.Common)
+			}
+			w.Spared = append(w.Spared, found.Objects())
 		}
 	}
-	return ""
+	w.mayPrune = mayPrune
+}
+
+func (w *walker) repositoryOf(dir string) (repo.Repository, bool) {
+	if !known(dir) {
+		return repo.Repository{}, false
+	}
+	return repo.Enclosing(w.world.real(dir))
 }
 
 func (w *walker) revParse(c *call) stream {
-	if top := w.repositoryOf(w.workingFolder()); top != "" && slices.Equal(c.args, []string{"--show-toplevel"}) {
-		return line(top)
+	if found, ok := w.repositoryOf(w.workingFolder()); ok && slices.Equal(c.args, []string{"--show-toplevel"}) {
+		return line(found.WorkTree)
 	}
 	return unknownStream
 }
 
 func (w *walker) gitConfig(c *call) {
 	asks := len(c.operands) > 0 && (c.operands[0] == "get" || c.operands[0] == "list")
-	if !asks && (len(c.operands) > 1 || len(c.operands) == 1 && !strings.Contains(c.operands[0], ".")) {
-		w.pass("settings", c.name)
+	sets := len(c.operands) > 1 || (len(c.operands) == 1 && !strings.Contains(c.operands[0], "."))
+	if asks || !sets {
+		return
+	}
+	w.pass("settings", c.name)
+	switch {
+	case c.has("--global"): // git takes whichever of the two is there
+		w.change(replaces, w.world.real(w.world.home+"/.gitconfig"))
+		w.change(replaces, w.world.real(w.world.home+"/.config/git/config"))
+	case c.has("--system"):
+		w.change(replaces, "/etc/gitconfig")
 	}
 }
 
-// watchLinkedRepository is for a worktree or a submodule, whose .git is a file that names the real one.
-func (w *walker) watchLinkedRepository(folder string) {
-	for _, pointer := range [][2]string{{".git", "gitdir:"}, {"commondir", ""}} {
-		file := under(folder, pointer[0])
-		if found := w.world.stat(file); !found.exists || !found.mode.IsRegular() {
-			return
-		}
-		text, _ := os.ReadFile(file) // git will say if it cannot be read
-		folder = w.world.real(under(folder, strings.TrimSpace(strings.TrimPrefix(string(text), pointer[1]))))
-		w.watch(folder)
+// worktree is for the subcommands that delete or move a linked work tree.
+func (w *walker) worktree(c *call) {
+	if len(c.operands) == 0 {
+		return
 	}
+	tree := w.workTreeNamed(c.operands[0])
+	if c.name == "git worktree remove" {
+		w.changeTree(removes, tree)
+		return
+	}
+	w.changeTree(movesAway, tree)
+	for _, place := range c.operands[1:] {
+		w.changeTree(receives, place)
+	}
+}
+
+// workTreeNamed returns the path of the work tree that git takes word for: it may be only the end of one.
+func (w *walker) workTreeNamed(word string) string {
+	found, ok := w.repositoryOf(w.workingFolder())
+	if !ok {
+		return word
+	}
+	ends := slices.DeleteFunc(found.WorkTrees(), func(tree string) bool { return !strings.HasSuffix(tree, "/"+word) })
+	if len(ends) == 1 {
+		return ends[0]
+	}
+	return word
 }
 
 // revisions is for commands that show files as they are or were, as in "git show HEAD:.env".

@@ -101,6 +101,7 @@ func handlers() map[string]handler {
 		"watchCommand": quiet((*walker).watchCommand),
 		"wget":         quiet((*walker).wget),
 		"which":        (*walker).which,
+		"worktree":     quiet((*walker).worktree),
 		"xargs":        quiet((*walker).xargs),
 		"xmllint":      quiet((*walker).xmllint),
 		"zip":          quiet((*walker).zip),

@@ -40,10 +40,18 @@ type Assessment struct {
 	Watch []string
 	// Shallow holds those in which it changes only entries, under names such as a date that are not known.
 	Shallow []string
+	// Spared holds the folders of git's objects from which it is known to lose nothing.
+	Spared []string
+	// OnlyRenames is set if all it does is to move each target to a place of its own.
+	OnlyRenames bool
+	// Unbounded is set if it deletes paths that could be anywhere.
+	Unbounded bool
 	// Vouched is set if the user's list of allowed commands kept it from being Unknown.
 	Vouched bool
 	// Lasting is set if it does something that putting files back cannot reverse.
 	Lasting bool
+	// Escapes is set if the Effect names such a thing.
+	Escapes bool
 	// Networked is set if it is known to ask another machine for something.
 	Networked bool
 	// TakesInput is set if what it does is known to depend on its standard input.
@@ -104,16 +112,29 @@ type Judge struct {
 }
 
 // Assess judges command, as the files are now.
-func (j *Judge) Assess(command string) Assessment { return j.assess(command, j.survey(), true) }
+func (j *Judge) Assess(command string) Assessment { return j.assess(command, j.survey(), withEffect) }
+
+// Foresee is Assess without the Effect, which takes a count of every file that the command changes.
+func (j *Judge) Foresee(command string) Assessment { return j.assess(command, j.survey(), withTargets) }
+
+// detail is how much of an Assessment is wanted.
+type detail uint8
+
+const (
+	levelOnly detail = iota
+	withTargets
+	withEffect
+)
 
 // Batch returns a function that reads each folder only once, for many commands. It leaves out the
 // Effect, and the Targets of a command that is Unknown or Risky.
 func (j *Judge) Batch() func(command string) Assessment {
 	world := j.survey()
-	return func(command string) Assessment { return j.assess(command, world, false) }
+	return func(command string) Assessment { return j.assess(command, world, levelOnly) }
 }
 
-func (j *Judge) assess(command string, world *world, inDetail bool) Assessment {
+func (j *Judge) assess(command string, world *world, wanted detail) Assessment {
+	inDetail := wanted > levelOnly
 	if j.programs == nil {
 		j.programs = loadTable()
 	}
@@ -121,14 +142,14 @@ func (j *Judge) assess(command string, world *world, inDetail bool) Assessment {
 	if safetext.Hides(command) {
 		w.Raise(Risky, "holds hidden characters, shown here as escapes")
 	}
-	if inDetail {
+	if wanted == withEffect {
 		w.Effect = w.withEscapes(w.tally())
 	}
 	if other != nil { // undo covers both readings
 		w.settled = append(w.settled, other.settled...)
 	}
 	if inDetail || w.Level == Writes {
-		w.Targets = w.targets()
+		w.prepareUndo()
 	}
 	return w.Assessment
 }

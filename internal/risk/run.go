@@ -92,6 +92,7 @@ func (p *program) heedsHelp(name string) bool {
 // call applies a row of the table to the arguments.
 func (w *walker) call(name string, program *program, args []string) stream {
 	c := w.parseCall(name, program, args)
+	defer w.calling(c)()
 	for _, flag := range c.strange {
 		if wild(flag) {
 			w.doubtHole("gives " + name + " a word that is not known until it runs, and could be a flag")

@@ -33,6 +33,7 @@ var verdicts = []verdict{
 	{"packages", Risky, "installs, removes or runs packages", lasting | unlisted},
 	{"credentials", Risky, "handles credentials", lasting | unlisted},
 	{"sends", Risky, "sends data out", lasting | unlisted},
+	{"pushes", Risky, "sends data out", lasting | unlisted | escapes},
 	{"remote", Risky, "changes things on another system", lasting | unlisted | escapes},
 	// The same two, from a program that changes no file here.
 	{"onlySends", Risky, "sends data out", lasting},
@@ -89,6 +90,7 @@ func (w *walker) pass(name, subject string) {
 func (w *walker) escapesUndo(what string) {
 	const mostKept = 4
 	w.Lasting = true
+	w.Escapes = true
 	if len(w.escaped) < mostKept && !slices.Contains(w.escaped, what) {
 		w.escaped = append(w.escaped, what)
 	}

@@ -11,6 +11,7 @@ type walker struct {
 	Assessment
 	state
 	footprint
+	protection
 	landings
 	judge   *Judge
 	world   *world

@@ -1,12 +1,11 @@
 package rollback
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"nacre/internal/amount"
 	"nacre/internal/change"
@@ -42,28 +41,86 @@ func (r Rollback) showRecord(out *term.Output, record undo.Record) {
 	}
 }
 
-// stepGroup is a step, with the number of like steps beneath its path that it stands for.
+func (r Rollback) showNothingToDo(out *term.Output, plan *undo.Plan) {
+	if len(plan.Record.Gaps) == 0 {
+		out.Line(term.Plain.Text("The files are already as they were before it."))
+	} else {
+		out.Line(term.Plain.Text("Nothing that the checkpoint covers needs putting back."))
+	}
+	r.showCaveats(out, plan)
+}
+
+// showCaveats says what the steps do not: where the undo will fall short.
+func (r Rollback) showCaveats(out *term.Output, plan *undo.Plan) {
+	for _, gap := range plan.Record.Gaps {
+		out.Paragraph(term.Caution.Line("! not covered: " + gap.Describe(r.Places)))
+	}
+	if len(plan.Others) > 0 {
+		out.Paragraph(term.Dim.Text("What " + amount.List(plan.Others, 3) + " changed at the same time is left alone."))
+	}
+	if plan.Unkept > 0 {
+		out.Paragraph(term.Caution.Text("! the disk is nearly full, so " + amount.Bytes(plan.Unkept) + " that the command wrote will be freed, and cannot be redone"))
+	}
+}
+
+// stepGroup is a step, with the number of like steps that it stands for too.
 type stepGroup struct {
 	undo.Step
 	inside int
 }
 
-// group folds the steps inside a folder that is restored or removed into the step for the folder.
+// group folds the steps of a unit into one, and those inside a folder that is restored or removed into
+// the step for the folder. Git's objects go with the steps for their repository.
 func group(steps []undo.Step, options Options) (groups []stepGroup) {
-	folders := map[string]int{}
+	folders, units := map[string]int{}, map[string]int{}
 	for _, step := range steps {
 		at, inFolder := folders[filepath.Dir(step.Path)]
-		if inFolder && groups[at].Action == step.Action && groups[at].Incidental == step.Incidental &&
-			options.wants(groups[at].Step) == options.wants(step) && step.Conflict+step.Unsaved == "" {
+		isLikeItsFolder := inFolder && groups[at].Action == step.Action && groups[at].Incidental == step.Incidental &&
+			options.wants(groups[at].Step) == options.wants(step) && step.Conflict+step.Unsaved == ""
+		unitAt, inUnit := units[unitOf(step)]
+		switch {
+		case isLikeItsFolder:
 			groups[at].inside++
-		} else {
-			at, groups = len(groups), append(groups, stepGroup{Step: step})
+		case inUnit && step.Unsaved == "":
+			at = unitAt
+			groups[at].inside++
+			groups[at].Conflict = cmp.Or(groups[at].Conflict, conflictOf(step))
+			groups[at].Blocked = groups[at].Blocked || step.Blocked
+		default:
+			at = len(groups)
+			groups = append(groups, stepGroup{Step: step})
+			if unit := unitOf(step); unit != "" && step.Unsaved == "" {
+				units[unit] = at
+				groups[at].Path = unit
+				groups[at].Conflict = conflictOf(step)
+			}
 		}
-		if step.Folder && (step.Action == undo.Restore || step.Action == undo.Remove) {
+		if step.Folder && (step.Action == undo.Restore || step.Action == undo.Remove) && !step.Internal {
 			folders[step.Path] = at
 		}
 	}
 	return groups
+}
+
+// unitOf returns the path under which a step is shown with others, or "".
+func unitOf(step undo.Step) string {
+	switch {
+	case step.Unit != nil:
+		return step.Unit.Path
+	case step.Internal:
+		if at := strings.LastIndex(filepath.ToSlash(step.Path), "/objects"); at > 0 {
+			return step.Path[:at+len("/objects")]
+		}
+	}
+	return ""
+}
+
+// conflictOf leaves out a folder that stays, which is of no account among the files of a unit.
+func conflictOf(step undo.Step) string {
+	if step.Stays() && step.Internal {
+		return ""
+	}
+	return step.Conflict
 }
 
 // showSteps lists what needs the user's attention first, so that it is never among those left unlisted.
@@ -84,31 +141,59 @@ func (r Rollback) showSteps(out *term.Output, steps []undo.Step, options Options
 func (r Rollback) showEvery(out *term.Output, steps []undo.Step, options Options) {
 	rows := make([][]term.Span, len(steps))
 	for i, step := range steps {
+		step.Internal = false // so that it is shown as a file
 		rows[i] = r.row(stepGroup{Step: step}, options)
 	}
 	out.Table(rows)
 }
 
+// describeGit tells in git's terms what a group of steps does to a repository.
+func (r Rollback) describeGit(g stepGroup) (what string, notes []string) {
+	folder := g.Path
+	switch {
+	case g.Unit == nil:
+		what = "objects that it deleted"
+		folder = filepath.Dir(folder)
+	case len(g.Unit.Changes) == 0:
+		what = "its own records"
+	default:
+		what = undo.Record{Git: g.Unit.Changes}.Summary()
+	}
+	if !change.Within(r.Places.Dir, filepath.Dir(folder)) || filepath.Base(folder) != ".git" {
+		notes = append(notes, "in "+r.Places.Name(folder))
+	}
+	return what, notes
+}
+
 func (r Rollback) row(g stepGroup, options Options) []term.Span {
 	action, name := term.Good.Text("  "+string(g.Action)), r.Places.Name(g.Path)
-	if g.Folder && g.Path != r.Places.Dir {
+	if g.Folder && !g.Internal && g.Path != r.Places.Dir {
 		name += "/"
 	}
 	var notes []string
-	switch g.Action {
-	case undo.Remove:
-		action = term.Removed.Text("  remove")
-	case undo.Rename:
-		name = r.Places.Name(g.From) + " → " + name
-	case undo.Reset:
-		notes = append(notes, "permissions and time")
-	case undo.None:
+	switch {
+	case g.Action == undo.None:
 		action = term.Bad.Text("  lost")
+	case g.Internal:
+		action = term.Good.Text("  git")
+		name, notes = r.describeGit(g)
+	case g.Unit != nil && !g.Unit.IsRepository && g.inside > 0:
+		action = term.Good.Text("  restore")
+		notes = append(notes, "a database of "+amount.Of(g.inside+1, "file"))
+	case g.Action == undo.Remove:
+		action = term.Removed.Text("  remove")
+	case g.Action == undo.Rename:
+		name = r.Places.Name(g.From) + " → " + name
+	case g.Action == undo.Reset:
+		notes = append(notes, "permissions and time")
 	}
-	if g.inside > 0 {
+	if g.inside > 0 && g.Folder && !g.Internal {
 		notes = append(notes, "with "+amount.Of(g.inside, "item")+" in it")
 	}
-	if g.Incidental {
+	if g.Grown {
+		notes = append(notes, "a program has gone on writing to it")
+	}
+	if g.Incidental && !g.Internal {
 		notes = append(notes, "changed while it ran")
 	}
 	style := term.Dim
@@ -124,73 +209,4 @@ func (r Rollback) row(g stepGroup, options Options) []term.Span {
 		style, notes = term.Caution, append(notes, g.Unsaved)
 	}
 	return []term.Span{action, term.Plain.Span(safetext.Name(name)), style.Line(strings.Join(notes, "; "))}
-}
-
-type listing struct {
-	ID      string    `json:"id"`
-	Time    time.Time `json:"time"`
-	Command string    `json:"command"`
-	Dir     string    `json:"dir"`
-	change.Counts
-	UndoOf string `json:"undo_of,omitzero"`
-	State  string `json:"state,omitzero"`
-}
-
-// List writes the commands that can be undone to standard output, the newest first.
-func (r Rollback) List(asJSON bool) error {
-	records, err := r.Store.List()
-	if err != nil {
-		return err
-	}
-	var (
-		listings []listing
-		rows     [][]term.Span
-	)
-	commandWidth := math.MaxInt
-	if columns, _ := r.Streams.Out.Size(); r.Streams.Out.IsTerminal() {
-		commandWidth = max(columns-56, 20)
-	}
-	for _, record := range records {
-		listings = append(listings, listing{record.ID, record.Time, record.Command, record.Dir, record.Counts, record.UndoOf, stateOf(record)})
-		command := record.Command
-		if record.UndoOf != "" {
-			command = "nacre undo " + record.UndoOf
-		}
-		var notes []string
-		if state := stateOf(record); state != "" {
-			notes = append(notes, state)
-		}
-		if record.Counts != (change.Counts{}) {
-			notes = append(notes, record.Summary())
-		}
-		if record.Dir != r.Places.Dir {
-			notes = append(notes, "in "+r.Places.Name(record.Dir))
-		}
-		rows = append(rows, []term.Span{
-			term.Accent.Text(record.ID), term.Dim.Text(record.Time.Local().Format(timeLayout)),
-			term.Clip([]term.Span{term.Plain.Line(command)}, commandWidth, "…")[0], term.Dim.Line(strings.Join(notes, "; ")),
-		})
-	}
-	if asJSON {
-		return term.WriteJSON(r.Streams.Out, listings)
-	}
-	if len(rows) == 0 {
-		r.Streams.Notice("there is nothing to undo")
-	}
-	r.Streams.Out.Table(rows)
-	return r.Streams.Out.Err()
-}
-
-func stateOf(record undo.Record) string {
-	switch {
-	case record.HalfUndone:
-		return "half undone"
-	case record.Partly:
-		return "partly undone"
-	case record.Undone:
-		return "undone"
-	case record.Late:
-		return "cut short"
-	}
-	return ""
 }

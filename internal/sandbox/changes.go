@@ -111,7 +111,7 @@ func (c *comparison) record(path string, before, after *version, replaced bool) 
 	}
 	if newContent {
 		var instead string
-		if found.Diff, instead = diff(path, before, after, c.diffed+maxDiff <= maxDiffs); instead != "" {
+		if found.Diff, instead = diff(path, before, after, c.diffed+change.MaxDiff <= maxDiffs); instead != "" {
 			details = append(details, instead)
 		}
 		c.diffed += len(found.Diff)

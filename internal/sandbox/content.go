@@ -8,18 +8,14 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/change"
 )
 
-// The bounds on diffs, in bytes.
-const (
-	maxDiffedFile = 1 << 20
-	maxDiff       = 64 << 10
-	maxDiffs      = 2 << 20
-)
+// maxDiffs bounds all the diffs of a trial together, in bytes.
+const maxDiffs = 2 << 20
 
 // openToRead does not wait or stray if a real file has meanwhile become a FIFO or a link.
 func openToRead(path string) (*os.File, error) {
@@ -81,29 +77,15 @@ func nextData(file *os.File, offset, size int64) int64 {
 // diff returns a unified diff, or else a few words on why there is none. A version that is not a
 // regular file counts as empty.
 func diff(path string, before, after *version, hasRoom bool) (unified, instead string) {
-	labels, texts := [2]string{os.DevNull, os.DevNull}, [2]string{}
-	for i, v := range []*version{before, after} {
-		if !v.is(unix.S_IFREG) {
-			continue
-		}
-		if v.Size > maxDiffedFile {
-			return "", "too large for a diff"
-		}
-		if !hasRoom {
-			return "", "no diff, as there are too many"
-		}
-		content, err := readStart(v.location, v.Size)
-		if err != nil {
-			return "", "unreadable"
-		}
-		if bytes.IndexByte(content, 0) >= 0 {
-			return "", "binary"
-		}
-		labels[i], texts[i] = strings.ReplaceAll(path, "\n", `\n`), string(content)
+	if !hasRoom {
+		return "", "no diff, as there are too many"
 	}
-	unified = udiff.Unified(labels[0], labels[1], texts[0], texts[1])
-	if len(unified) > maxDiff {
-		unified = unified[:strings.LastIndexByte(unified[:maxDiff], '\n')+1] + "[the rest of this diff is left out]\n"
+	return change.Diff(path, before.content(), after.content())
+}
+
+func (v *version) content() change.Version {
+	if !v.is(unix.S_IFREG) {
+		return change.Version{}
 	}
-	return unified, ""
+	return change.Version{Size: v.Size, Open: func() (io.ReadCloser, error) { return openToRead(v.location) }}
 }

@@ -14,23 +14,27 @@ import (
 // cacheEntry points to the latest manifest of one scope, so that content outlives a checkpoint that
 // left no record.
 type cacheEntry struct {
+	name     string
 	Roots    []verbatim `json:"roots"`
 	Manifest string     `json:"manifest"`
 	Files    int        `json:"files"`
 	Blobs    []string   `json:"blobs"`
 }
 
-// borrowLimit bounds the nodes that are read from the manifests of other scopes.
-const borrowLimit = 100_000
+// The bounds on the nodes that are read from the manifests of other scopes: in all, and for each file
+// that might be found there.
+const (
+	borrowLimit     = 600_000
+	borrowedPerFile = 200
+)
 
-// cache finds content that is in the store already.
+// cache finds content that is in the store already, or is known to be in git.
 type cache struct {
 	store Store
 	roots []string
 	own   cacheEntry
-	// manifest is the content of own.Manifest.
-	manifest []byte
-	known    map[stamp]*node
+	// manifest is the digest of own.Manifest, once that has been read.
+	manifest digest
 	// usable is how many bytes of each blob can be relied on.
 	usable map[string]int64
 }
@@ -44,66 +48,99 @@ func (c *cache) name() string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (s Store) loadCache(roots []string) *cache {
+func (s Store) newCache(roots []string) *cache {
 	c := &cache{store: s, roots: roots, usable: map[string]int64{}}
 	c.own, _ = s.cacheMemo(c.name()).Load()
-	c.known = make(map[stamp]*node, min(c.own.Files, borrowLimit))
-	c.manifest = c.learn(c.own)
 	return c
 }
 
-// learn notes the content that an entry's manifest holds, and returns the manifest.
-func (c *cache) learn(entry cacheEntry) []byte {
-	data, _ := os.ReadFile(c.store.blobPath(entry.Manifest)) // any failure is a miss
-	nodes, _ := decode(data, (*codec).node)
-	for _, n := range nodes {
-		if n.racy || (n.storage != packed && n.storage != copied) {
-			continue
-		}
-		usable, checked := c.usable[n.blob]
-		// A blob is not used for ever, or deleted files that share its pack would never expire.
-		if !checked && n.blob != "" && blobAge(n.blob) < c.store.Lifetime {
-			blob, _ := lstat(c.store.blobPath(n.blob)) // one that is gone has no size
-			usable = blob.size
-		}
-		if !checked {
-			c.usable[n.blob] = usable
-		}
-		if n.offset+n.size <= usable {
-			c.known[n.stamp] = n
+// reuse gives content to those of files that an earlier checkpoint saved as they now are.
+func (c *cache) reuse(files []*node) {
+	wanted := make(map[inode]*node, len(files))
+	for _, n := range files {
+		if n.gap == "" {
+			wanted[n.inode] = n
 		}
 	}
-	return data
+	c.manifest = c.learn(c.own, wanted)
+	if len(wanted) > 0 {
+		c.borrow(wanted)
+	}
+	// Each name of a file has its own node.
+	byInode := map[inode]*node{}
+	for _, n := range files {
+		if n.names > 1 && n.storage != unsaved && n.storage != inGit {
+			byInode[n.inode] = n
+		}
+	}
+	for _, n := range files {
+		if saved := byInode[n.inode]; saved != nil && n.gap == "" {
+			n.adopt(saved)
+		}
+	}
 }
 
-// reuse completes the jobs that need no work, and returns the others.
-func (c *cache) reuse(jobs []job) []job {
-	done := func(j job) bool {
-		earlier := c.known[j.stamp]
-		if earlier != nil {
-			j.content = earlier.content
+func (n *node) adopt(saved *node) {
+	n.content = saved.content
+	n.attributes = saved.attributes
+	n.attributed = saved.attributed
+}
+
+// learn takes from wanted the files that an entry's manifest has content for, and returns its digest.
+func (c *cache) learn(entry cacheEntry, wanted map[inode]*node) digest {
+	data, err := os.ReadFile(c.store.blobPath(entry.Manifest))
+	if err != nil {
+		return digest{}
+	}
+	_ = decodeEach(data, (*codec).node, func(earlier *node) { // what is damaged is a miss
+		n := wanted[earlier.inode]
+		if n == nil || n.stamp != earlier.stamp || earlier.racy || !earlier.hasCopy() {
+			return
 		}
-		return earlier != nil
+		if earlier.storage == inGit {
+			if n.rank != rankCommitted || n.blob != earlier.blob { // git may have pruned what it no longer tracks
+				return
+			}
+			earlier.blob = n.blob // the same text, without another copy of it
+		} else if earlier.offset+earlier.size > c.usableBytes(earlier.blob) {
+			return
+		}
+		n.adopt(earlier)
+		delete(wanted, n.inode)
+	})
+	return digestOf(data)
+}
+
+func (c *cache) usableBytes(blob string) int64 {
+	usable, checked := c.usable[blob]
+	// A blob is not used for ever, or deleted files that share its pack would never expire.
+	if !checked && blob != "" && blobAge(blob) < c.store.Lifetime {
+		found, _ := lstat(c.store.blobPath(blob)) // one that is gone has no size
+		usable = found.size
 	}
-	if jobs = slices.DeleteFunc(jobs, done); len(jobs) > 0 {
-		c.borrow()
+	if !checked {
+		c.usable[blob] = usable
 	}
-	return slices.DeleteFunc(jobs, done)
+	return usable
 }
 
 // borrow learns from the other scopes that overlap this one, the largest first.
-func (c *cache) borrow() {
-	var entries []cacheEntry
-	for _, name := range c.store.names(cacheFolder) {
-		entry, _ := c.store.cacheMemo(name).Load()
-		if entry.Manifest != c.own.Manifest && slices.ContainsFunc(entry.Roots, c.overlaps) {
-			entries = append(entries, entry)
-		}
-	}
+func (c *cache) borrow(wanted map[inode]*node) {
+	entries := slices.DeleteFunc(c.store.cacheEntries(), func(entry cacheEntry) bool {
+		return entry.Manifest == c.own.Manifest || !slices.ContainsFunc(entry.Roots, c.overlaps)
+	})
 	slices.SortFunc(entries, func(a, b cacheEntry) int { return cmp.Compare(b.Files, a.Files) })
-	for room := borrowLimit; room > 0 && len(entries) > 0; entries = entries[1:] {
-		c.learn(entries[0])
-		room -= entries[0].Files
+	// Reading a long manifest for a few files would take longer than copying them.
+	var bytes int64
+	for _, n := range wanted {
+		bytes += n.size
+	}
+	room := min(borrowLimit, borrowedPerFile*(len(wanted)+int(bytes/linkFrom)))
+	for _, entry := range entries {
+		if entry.Files <= room && len(wanted) > 0 {
+			c.learn(entry, wanted)
+			room -= entry.Files
+		}
 	}
 }
 
@@ -125,11 +162,13 @@ func (c *cache) keep(manifest string, nodes []*node) {
 
 // blobsOf returns the blobs that keep content for nodes in one of the given ways.
 func blobsOf(nodes []*node, ways ...storage) (names []string) {
+	seen := map[string]bool{"": true}
 	for _, n := range nodes {
-		if n.blob != "" && slices.Contains(ways, n.storage) && (names == nil || names[len(names)-1] != n.blob) {
+		if slices.Contains(ways, n.storage) && !seen[n.blob] {
+			seen[n.blob] = true
 			names = append(names, n.blob)
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }

@@ -1,5 +1,7 @@
 package undo
 
+import "slices"
+
 // losses is what a command destroyed that was not saved.
 type losses struct {
 	// deleted is one such path that no longer holds anything of its kind.
@@ -8,10 +10,10 @@ type losses struct {
 	bySize map[int64]string
 }
 
-func lossesIn(differences []*difference) losses {
+func lossesIn(all differences) losses {
 	l := losses{bySize: map[int64]string{}}
-	for _, d := range differences {
-		was := &d.before
+	for _, d := range all {
+		was := d.before
 		file := was.kind == regular && was.size > 0 && was.storage == unsaved
 		intact := (d.movedTo != "" && !file) || (file && d.after.inode == was.inode && d.after.size == was.size && d.after.mtime == was.mtime)
 		if intact || (!file && (was.kind != folder || was.gap == "")) {
@@ -30,16 +32,21 @@ func lossesIn(differences []*difference) losses {
 // addCautions marks what looks like the command's own work but may hold what cannot be had otherwise:
 // a file brought in from outside the checkpoint, or a copy or archive of what was not saved.
 func (c *comparison) addCautions() {
-	lost, arrived := lossesIn(c.differences), arrivals(c.differences)
+	if !slices.ContainsFunc(c.differences, func(d *difference) bool { return d.after.kind == regular }) {
+		return
+	}
+	lost, arrived := lossesIn(c.differences), c.differences.arrivals()
 	names, saved := map[inode]uint32{}, map[inode]bool{}
 	for _, d := range c.differences {
 		names[d.after.inode]++
 	}
 	for _, was := range c.before.nodes {
-		saved[was.inode] = saved[was.inode] || was.storage != unsaved
+		if was.storage != unsaved && names[was.inode] > 0 {
+			saved[was.inode] = true
+		}
 	}
 	for _, d := range c.differences {
-		now := &d.after
+		now := d.after
 		switch {
 		case now.kind != regular || now.size == 0 || arrived[now.path] != nil:
 		case lost.bySize[now.size] != "" && lost.bySize[now.size] != now.path:

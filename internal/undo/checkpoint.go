@@ -1,7 +1,6 @@
 package undo
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,12 +9,12 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"nacre/internal/worker"
+	"nacre/internal/repo"
 )
 
 // Request is a command that is about to run.
 type Request struct {
-	Command, Dir string
+	Command, Dir, Project string
 	Scope
 }
 
@@ -32,57 +31,110 @@ type Checkpoint struct {
 	grown  bool         // whether it added to the store
 }
 
-// Checkpoint saves what the request can touch, as far as the budget goes. Once it has returned, the
-// command can be undone even if this process is killed. If it fails, it leaves nothing behind.
+// Checkpoint saves what the request can touch, as far as the budget and the disk go. Once it has
+// returned, the command can be undone even if this process is killed. If it fails, it leaves nothing behind.
 func (s Store) Checkpoint(ctx context.Context, request Request) (*Checkpoint, error) {
-	const failure = "cannot save a checkpoint"
-	release, err := s.open(ctx)
+	c, err := s.attempt(ctx, request, true)
+	if plan, isShort := errors.AsType[*eviction](err); isShort {
+		if err = s.evict(ctx, plan); err == nil {
+			c, err = s.attempt(ctx, request, false)
+		}
+	}
 	if err != nil {
-		return nil, s.unwritable(failure, err)
+		s.tidy() // what has expired may be what fills the disk
+		return nil, s.unwritable("cannot save a checkpoint", err)
 	}
-	h := &header{State: running, Time: time.Now(), Command: verbatim(request.Command), Dir: verbatim(request.Dir)}
-	c := &Checkpoint{store: s, header: h, reach: s.reach(request.Scope)}
-	saver := s.newSaver()
-	if err = c.save(ctx, saver); err != nil {
-		saver.discard()
-		release()
-		s.sweep(true) // what has expired may be what fills the disk
-		return nil, s.unwritable(failure, err)
-	}
-	release()
 	return c, nil
 }
 
-func (c *Checkpoint) save(ctx context.Context, saver *saver) (err error) {
+// attempt fails with an eviction if mayEvict is set and one would make room for more.
+func (s Store) attempt(ctx context.Context, request Request, mayEvict bool) (*Checkpoint, error) {
+	release, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	h := s.newHeader(running, verbatim(request.Command), verbatim(request.Dir), verbatim(request.Project))
+	c := &Checkpoint{store: s, header: h, reach: s.reach(request.Scope)}
+	saver := s.newSaver()
+	if err = c.save(ctx, saver, mayEvict); err != nil {
+		saver.discard()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Checkpoint) save(ctx context.Context, saver *saver, mayEvict bool) error {
 	s, h := c.store, c.header
-	inTime, cancel := context.WithDeadline(ctx, h.Time.Add(s.Budget.Time))
+	a := allotment{scanner: s.scan(ctx, c.reach, h.Time), bytes: s.Budget.Bytes}
+	defer leanHeap(len(a.found.nodes))()
+	inTime, cancel := s.Budget.within(ctx, h.Time, 1)
 	defer cancel()
-	var cache *cache
-	var loading worker.Group
-	loading.Go(func() { cache = s.loadCache(c.reach.roots()) })
-	before, refused := s.scan(ctx, c.reach, h.Time)
-	jobs := s.allot(before, c.reach)
-	loading.Wait()
-	if err := cmp.Or(saver.save(inTime, cache.reuse(jobs)), ctx.Err()); err != nil {
+
+	cache := s.newCache(c.reach.roots())
+	files, committed := a.files()
+	cache.reuse(slices.DeleteFunc(slices.Concat(files, committed), a.isBetterLinked))
+	files = append(files, s.confirmInGit(inTime, committed)...)
+	jobs := a.allot(files)
+	room := s.disk().room()
+	if short := shortfallOf(jobs, room); short.all > 0 && mayEvict {
+		if plan := s.planEviction(short, cache.name()); plan.room > room {
+			return plan
+		}
+	}
+	err := saver.save(inTime, a.fitInto(room, jobs))
+	if err == nil {
+		err = saver.steadyDatabases(inTime, a.found)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	c.before, c.Coverage = before, coverageOf(before, refused)
+
+	c.before = a.found
+	c.Coverage = a.coverage()
 	h.setScope(c.reach.Scope)
-	h.List, h.Blobs = cache.own.Manifest, blobsOf(before.nodes, packed, copied, linked)
-	if manifest := encode(before.nodes, (*codec).node); !bytes.Equal(manifest, cache.manifest) {
+	h.setGaps(c.Coverage.Gaps)
+	h.Blind = a.isBlind()
+	for _, t := range a.lenders() {
+		h.Lenders = append(h.Lenders, lender{verbatim(t.WorkTree), verbatim(t.Common)})
+	}
+	return c.publish(saver, cache)
+}
+
+// confirmInGit checks that git holds each of files exactly, and returns those that it does not. A filter
+// or a conversion of line ends can make a file differ from its blob although git calls it unchanged.
+func (s Store) confirmInGit(ctx context.Context, files []*node) (others []*node) {
+	s.Progress.begin("checking with git", len(files))
+	inParallel(len(files), func(_, i int) {
+		n := files[i]
+		if n.storage == unsaved && ctx.Err() == nil && matchesBlob(n, repo.ID(n.blob)) {
+			n.storage = inGit
+			n.readAttributes()
+		}
+		s.Progress.add(1, 0)
+	})
+	for _, n := range files {
+		if n.storage == unsaved {
+			n.blob = ""
+			n.rank = rankWork
+			others = append(others, n)
+		}
+	}
+	return others
+}
+
+// publish writes the list of files, unless the cache has the same, and then the record.
+func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
+	s, h, nodes := c.store, c.header, c.before.nodes
+	h.List = cache.own.Manifest
+	h.Blobs = blobsOf(nodes, packed, copied, linked)
+	manifest := encode(nodes, (*codec).node)
+	c.grown = digestOf(manifest) != cache.manifest
+	if c.grown {
 		if h.List, err = saver.keep(manifest); err != nil {
 			return err
 		}
-		c.grown = true
 	}
-	if err = c.publish(); err == nil && c.grown {
-		cache.keep(h.List, before.nodes) // last, since others may then rely on the blobs
-	}
-	return err
-}
-
-func (c *Checkpoint) publish() (err error) {
-	s, h := c.store, c.header
 	if h.id, err = s.reserveID(); err != nil {
 		return err
 	}
@@ -93,8 +145,13 @@ func (c *Checkpoint) publish() (err error) {
 	if err != nil {
 		_ = c.lock.Close()
 		s.removeRecord(h.id)
+		return err
 	}
-	return err
+	s.holdSpareRoom(h.id)
+	if c.grown && slices.ContainsFunc(nodes, (*node).hasCopy) {
+		cache.keep(h.List, nodes) // last, since others may then rely on the blobs
+	}
+	return nil
 }
 
 // Finish compares the files with the checkpoint, given the command's exit status. If nothing changed,
@@ -106,20 +163,24 @@ func (c *Checkpoint) Finish(ctx context.Context, status int) (Record, error) {
 	}
 	defer c.end()
 	c.header.Status = status
-	changed := false
+	c.header.Time = time.Now()
+	var found settlement
 	release, err := c.store.open(ctx)
 	if err == nil {
 		defer release()
-		changed, err = c.store.settle(ctx, c.header, c.reach, c.before)
+		found, err = c.store.settle(ctx, c.header, c.reach, c.before)
 	}
 	if err != nil {
 		return Record{}, c.store.unwritable("cannot record what the command changed", err)
-	} else if !changed {
+	}
+	if !found.recorded {
 		c.drop()
 		return Record{}, nil
 	}
 	c.grown = true
-	return history{}.record(c.header), nil
+	record := c.store.record(nil, c.header)
+	record.Unforeseen = found.unforeseen
+	return record, nil
 }
 
 // Abandon discards the checkpoint of a command that did not run. After Finish it does nothing.
@@ -133,7 +194,7 @@ func (c *Checkpoint) Abandon() {
 
 func (c *Checkpoint) drop() {
 	c.store.removeRecord(c.header.id)
-	if _, err := lstat(c.lock.Path()); err == nil { // Windows removes no file that is open
+	if isThere(c.lock.Path()) { // Windows removes no file that is open
 		_ = c.lock.Close()
 		c.store.removeRecord(c.header.id)
 	}
@@ -142,51 +203,10 @@ func (c *Checkpoint) drop() {
 func (c *Checkpoint) end() {
 	_ = c.lock.Close()
 	c.lock = nil
-	c.store.sweep(c.grown)
-}
-
-// settle turns a running record into a finished one, if anything changed. It drops the links to the
-// files that survived.
-func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot) (changed bool, err error) {
-	after, err := s.rescan(ctx, r, before)
-	if err != nil {
-		return false, err
+	c.before = nil
+	if c.header.State == finished {
+		c.store.sweep()
+	} else if c.grown || c.store.isDueForSweep() {
+		c.store.tidy()
 	}
-	differences := s.compare(r, before, after, h.Time)
-	needed := blobsOf(befores(differences), linked)
-	spare := slices.DeleteFunc(blobsOf(before.nodes, linked), func(name string) bool {
-		_, found := slices.BinarySearch(needed, name)
-		return found
-	})
-	if changed = slices.ContainsFunc(differences, func(d *difference) bool { return !d.implied }); changed {
-		s.fingerprint(differences)
-		if h.State = finished; !h.Late {
-			h.Time = time.Now() // or a long command's record could be the oldest, and the first to go
-		}
-		h.setScope(Scope{})
-		if err := s.writeDifferences(h, differences); err != nil {
-			return false, err
-		}
-	}
-	s.removeBlobs(spare)
-	return changed, nil
-}
-
-// settleLate is settle for a checkpoint whose process was killed.
-func (s Store) settleLate(ctx context.Context, h *header) (changed bool, err error) {
-	nodes, err := readList(s, h, (*codec).node)
-	if err != nil {
-		return false, err
-	}
-	before := newSnapshot(len(nodes))
-	for _, n := range nodes {
-		before.add(n)
-	}
-	h.Late = true
-	if changed, err = s.settle(ctx, h, (&reach{Scope: h.scope()}).indexed(s), before); err != nil {
-		return false, s.unwritable("cannot compare the checkpoint "+h.id, err)
-	} else if !changed {
-		s.removeRecord(h.id)
-	}
-	return changed, nil
 }

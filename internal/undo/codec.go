@@ -29,24 +29,39 @@ func encode[T any](items []*T, layout func(*codec, *T)) []byte {
 }
 
 func decode[T any](data []byte, layout func(*codec, *T)) ([]*T, error) {
+	var items []*T
+	err := decodeEach(data, layout, func(item *T) { items = append(items, new(*item)) })
+	if err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+// decodeEach calls use with each item, which it must not keep.
+func decodeEach[T any](data []byte, layout func(*codec, *T), use func(*T)) error {
 	end := len(data) - crc32.Size
 	if end < 0 || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
-		return nil, errCorrupt
+		return errCorrupt
 	}
 	c := codec{data: data[:end], reading: true}
 	var count int
-	if number(&c, &count); count < 0 || count > end {
-		return nil, errCorrupt
+	number(&c, &count)
+	if count < 0 || count > end {
+		return errCorrupt
 	}
-	values, items := make([]T, count), make([]*T, count)
-	for i := range values {
-		items[i] = &values[i]
-		layout(&c, items[i])
+	var item, empty T
+	for range count {
+		item = empty
+		layout(&c, &item)
+		if c.damaged {
+			return errCorrupt
+		}
+		use(&item)
 	}
-	if c.damaged || len(c.data) > 0 {
-		return nil, errCorrupt
+	if len(c.data) > 0 {
+		return errCorrupt
 	}
-	return items, nil
+	return nil
 }
 
 func (c *codec) node(n *node) {
@@ -63,9 +78,13 @@ func (c *codec) node(n *node) {
 	number(c, &n.group)
 	number(c, &n.mode)
 	number(c, &n.names)
-	c.flags(&n.racy, &n.listed)
+	c.flags(&n.racy, &n.listed, &n.sparse, &n.attributed)
 	c.text(&n.gap, &c.last.gap)
 	switch n.kind {
+	case folder:
+		if n.attributed {
+			c.text(&n.attributes, &c.last.attributes)
+		}
 	case symlink:
 		c.text(&n.target, &c.last.target)
 	case regular:
@@ -78,13 +97,25 @@ func (c *codec) node(n *node) {
 }
 
 func (c *codec) difference(d *difference) {
-	c.node(&d.before)
-	c.node(&d.after)
+	if c.reading {
+		d.before = new(node)
+		d.after = new(node)
+	}
+	c.node(d.before)
+	c.node(d.after)
 	c.text(&d.movedTo, &c.last.movedTo)
-	c.text(&d.before.twin, &c.last.twin)
-	c.text(&d.after.twin, &c.last.twin)
+	c.text(&d.twinBefore, &c.last.twin)
+	c.text(&d.twinAfter, &c.last.twin)
 	c.text(&d.caution, &c.last.caution)
-	c.flags(&d.incidental, &d.implied)
+	c.flags(&d.incidental, &d.implied, &d.witness)
+}
+
+// namedValue is an entry of a repository's state.
+type namedValue struct{ name, value string }
+
+func (c *codec) namedValue(entry *namedValue) {
+	c.text(&entry.name, &c.last.path)
+	c.text(&entry.value, &c.last.target)
 }
 
 func number[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](c *codec, value *T) {

@@ -1,50 +1,20 @@
 package undo
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-
-	"nacre/internal/change"
 )
-
-// difference is what a command did at one path.
-type difference struct {
-	before, after node
-	// movedTo is where before was renamed to. Nothing beneath either end has a difference of its own.
-	movedTo string
-	// caution says why after may be the only copy of something.
-	caution    string
-	incidental bool
-	// implied marks a folder whose time moved only because entries came or went.
-	implied bool
-}
-
-func (d *difference) path() string { return d.before.path }
-
-func (d *difference) staysFolder() bool { return d.before.kind == folder && d.after.kind == folder }
-
-func befores(differences []*difference) []*node {
-	nodes := make([]*node, len(differences))
-	for i, d := range differences {
-		nodes[i] = &d.before
-	}
-	return nodes
-}
-
-func byPath(a, b *difference) int { return strings.Compare(a.path(), b.path()) }
 
 // comparison is the work of finding the differences between two snapshots.
 type comparison struct {
 	store         Store
 	before, after *snapshot
 	started       time.Time
-	differences   []*difference // sorted, so a folder comes before what it holds
+	differences   differences
 }
 
 // compare leaves out every path that either snapshot cannot speak for.
-func (s Store) compare(r *reach, before, after *snapshot, started time.Time) []*difference {
+func (s Store) compare(r *reach, before, after *snapshot, started time.Time) differences {
 	c := comparison{store: s, before: before, after: after, started: started}
 	for _, was := range before.nodes {
 		c.note(was, after.find(was.path))
@@ -58,20 +28,38 @@ func (s Store) compare(r *reach, before, after *snapshot, started time.Time) []*
 		return nil
 	}
 	slices.SortFunc(c.differences, byPath)
+	c.differences = c.differences.withoutWhatIsLeftToGit()
 	c.findMoves()
 	c.attribute(r)
+	c.dropMereReading()
 	c.findTwins()
 	c.addCautions()
+	c.addWitnesses()
 	return c.differences
 }
 
 func (c *comparison) note(was, now *node) {
-	if was != nil && now != nil && !c.unchanged(was, now) {
-		c.differences = append(c.differences, &difference{before: *was, after: *now})
+	if was == nil || now == nil || was == now || c.unchanged(was, now) {
+		return
 	}
+	if was.storage == linked && was.inode == now.inode && now.kind == regular { // the link changed with it
+		was = was.unsaved("it was expected to be deleted, and was written to instead")
+	}
+	c.differences = append(c.differences, &difference{before: was, after: now})
+}
+
+// unsaved returns a node like n that has no content.
+func (n *node) unsaved(gap string) *node {
+	n = n.clone()
+	n.content = content{}
+	n.gap = gap
+	return n
 }
 
 func (c *comparison) unchanged(was, now *node) bool {
+	if was.attributed && !now.attributed && now.kind == regular && was.ctime != now.ctime {
+		now.readAttributes()
+	}
 	switch {
 	case was.owner != now.owner || (was.kind == folder && was.mtime != now.mtime):
 		return false
@@ -86,18 +74,21 @@ func (c *comparison) unchanged(was, now *node) bool {
 
 // attribute marks what is incidental and what is implied.
 func (c *comparison) attribute(r *reach) {
-	busy, known := map[string]bool{}, map[string]bool{}
+	busy := map[string]bool{}
 	for _, d := range c.differences {
 		if d.movedTo != "" || d.before.inode != d.after.inode || d.before.kind != d.after.kind {
-			busy[filepath.Dir(d.path())] = true
+			busy[parentOf(d.path())] = true
 		}
-		if covered, _ := r.targeted(d.path()); covered || (r.above[d.path()] && !d.staysFolder()) {
-			known[d.path()], known[d.movedTo] = true, d.movedTo != ""
+		_, covered := r.targeted(d.path())
+		d.incidental = !covered && (!r.above[d.path()] || d.staysFolder())
+	}
+	for _, from := range c.differences {
+		if to := c.differences.at(from.movedTo); to != nil && from.incidental != to.incidental {
+			from.incidental, to.incidental = false, false
 		}
 	}
 	for _, d := range c.differences {
-		d.incidental = !known[d.path()] && !known[d.movedTo]
-		if !d.staysFolder() || d.before.mode != d.after.mode || d.before.owner != d.after.owner {
+		if !d.staysFolder() || !sameRights(d.before, d.after) {
 			continue
 		}
 		// A time that was set, and did not merely move, differs from the ctime.
@@ -107,12 +98,16 @@ func (c *comparison) attribute(r *reach) {
 	}
 }
 
+// sameRights compares modes, owners and attributes.
+func sameRights(a, b *node) bool {
+	return a.mode == b.mode && a.owner == b.owner && sameAttributes(a, b)
+}
+
 func (c *comparison) findTwins() {
-	differing := indexByPath(c.differences)
 	twins := func(s *snapshot) map[inode]string {
 		paths := map[inode]string{}
 		for _, n := range s.nodes {
-			if n.kind == regular && n.names > 1 && differing[n.path] == nil {
+			if n.kind == regular && n.names > 1 && !c.differences.has(n.path) {
 				paths[n.inode] = n.path
 			}
 		}
@@ -120,42 +115,28 @@ func (c *comparison) findTwins() {
 	}
 	before, after := twins(c.before), twins(c.after)
 	for _, d := range c.differences {
-		d.before.twin, d.after.twin = before[d.before.inode], after[d.after.inode]
+		d.twinBefore = before[d.before.inode]
+		d.twinAfter = after[d.after.inode]
 	}
 }
 
 // fingerprint hashes what the command left, as far as the budget goes, to recognise it later.
-func (s Store) fingerprint(differences []*difference) {
+func (s Store) fingerprint(all differences) {
+	const longest = 2 * time.Second // past that, sizes and times have to do
 	var files []*node
-	room, deadline, arrived := s.Budget.Bytes, time.Now().Add(s.Budget.Time), arrivals(differences)
-	for _, d := range differences {
-		n := &d.after
+	room, arrived := s.Budget.Bytes, all.arrivals()
+	for _, d := range all {
+		n := d.after
 		large := arrived[n.path] != nil && n.size >= linkFrom // a rename has to stay quick, and loses nothing
-		if n.kind == regular && n.digest == (digest{}) && n.size <= room && !large {
-			files, room = append(files, n), room-n.size
+		if n.kind == regular && n.digest == (digest{}) && n.size <= room && !large && !n.sparse {
+			files = append(files, n)
+			room -= n.size
 		}
 	}
+	deadline := time.Now().Add(longest)
 	inParallel(len(files), func(_, i int) {
 		if time.Now().Before(deadline) {
 			files[i].digest = digestFrom(openFile(files[i].path))
 		}
 	})
-}
-
-func count(differences []*difference) (counts change.Counts) {
-	arrived := arrivals(differences)
-	for _, d := range differences {
-		switch {
-		case d.implied:
-		case d.movedTo != "":
-			counts.Renamed++
-		case d.after.kind == absent:
-			counts.Deleted++
-		case d.before.kind != absent:
-			counts.Modified++
-		case arrived[d.path()] == nil:
-			counts.Created++
-		}
-	}
-	return counts
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"nacre/internal/repo"
 )
 
 // storage is how a file's content is kept. The values are stored.
@@ -25,6 +27,9 @@ const (
 	copied
 	// linked content is the file itself, under another name. A write to the file spoils it.
 	linked
+	// inGit content is a blob in the repository that tracks the file, whose ID stands in place of a
+	// blob's name. Git may prune it, so it is taken out as soon as the file is known to have changed.
+	inGit
 )
 
 // digest is the first half of a SHA-256 sum. The zero value means that it is not known.
@@ -32,12 +37,16 @@ type digest [16]byte
 
 // content says what a regular file held, and where that is kept.
 type content struct {
-	storage    storage
-	blob       string
-	offset     int64
-	digest     digest
-	attributes string
+	storage storage
+	blob    string
+	// offset is where packed content begins. For linked content it is the link's number in the blob,
+	// which is then a folder, or 0 if the blob is the link itself.
+	offset int64
+	digest digest
 }
+
+// hasCopy reports whether the content would survive a write to the file.
+func (c content) hasCopy() bool { return c.storage != unsaved && c.storage != linked }
 
 func digestOf(data []byte) digest {
 	sum := sha256.Sum256(data)
@@ -81,26 +90,46 @@ func blobAge(name string) time.Duration {
 
 func (s Store) blobPath(name string) string { return s.path(blobsFolder, name) }
 
+// contentPath returns the file that holds c, with other content if it is packed.
+func (s Store) contentPath(c content) string {
+	if c.storage == linked && c.offset > 0 {
+		return join(s.blobPath(c.blob), strconv.FormatInt(c.offset, 10))
+	}
+	return s.blobPath(c.blob)
+}
+
 var (
 	errDamaged = errors.New("the saved copy is missing or damaged")
-	errSpoiled = errors.New("it was kept by a hard link, and has been written to since")
+	errInGit   = errors.New("git holds it")
 )
 
 // checkSaved returns why the content of n cannot be had, as far as a stat can tell.
 func (s Store) checkSaved(n *node) error {
 	if n.storage == unsaved {
 		return errors.New("not saved: " + n.gap)
-	} else if n.blob == "" {
+	} else if n.blob == "" || n.storage == inGit {
 		return nil
 	}
-	blob, err := lstat(s.blobPath(n.blob))
-	switch {
-	case err == nil && n.storage == linked && (blob.size != n.size || blob.mtime != n.mtime):
-		return errSpoiled
-	case err != nil || blob.size < n.offset+n.size:
+	blob, err := lstat(s.contentPath(n.content))
+	if err != nil || (n.storage != linked && blob.size < n.offset+n.size) {
 		return errDamaged
 	}
 	return nil
+}
+
+// writtenSince returns n as it is now if it is kept by a link and has been written to, and otherwise nil.
+func (s Store) writtenSince(n *node) *node {
+	if n.storage != linked {
+		return nil
+	}
+	blob, err := lstat(s.contentPath(n.content))
+	if err != nil || (blob.size == n.size && blob.mtime == n.mtime) {
+		return nil
+	}
+	now := n.clone()
+	now.size = blob.size
+	now.mtime = blob.mtime
+	return now
 }
 
 // openSaved opens the content that was saved for n.
@@ -108,9 +137,12 @@ func (s Store) openSaved(n *node) (io.ReadCloser, error) {
 	if err := s.checkSaved(n); err != nil {
 		return nil, err
 	}
+	if n.storage == inGit {
+		return nil, errInGit
+	}
 	data := []byte{}
 	if n.blob != "" {
-		blob, err := openFile(s.blobPath(n.blob))
+		blob, err := openFile(s.contentPath(n.content))
 		if err != nil || n.storage != packed {
 			return blob, err
 		}
@@ -121,6 +153,30 @@ func (s Store) openSaved(n *node) (io.ReadCloser, error) {
 		}
 	}
 	return io.NopCloser(bytes.NewReader(data)), nil
+}
+
+// readSaved returns the content that was saved for n.
+func (s Store) readSaved(n *node) ([]byte, error) {
+	saved, err := s.openSaved(n)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = saved.Close() }()
+	data := bytes.NewBuffer(make([]byte, 0, n.size+bytes.MinRead))
+	_, err = data.ReadFrom(saved)
+	return data.Bytes(), err
+}
+
+// matchesBlob reports whether the file of n holds exactly git's blob of that ID.
+func matchesBlob(n *node, id repo.ID) bool {
+	file, err := openFile(n.path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	buffer := hashBuffers.Get().(*hashBuffer)
+	defer hashBuffers.Put(buffer)
+	return id.Names(file, n.size, buffer[:])
 }
 
 // sameContent reports whether now, which was just looked at, holds what was did. Where that was
@@ -135,6 +191,10 @@ func (s Store) sameContent(now, was *node) bool {
 		return false
 	case now.size == 0 || (now.stamp == was.stamp && !was.racy):
 		return true
+	case was.storage == inGit:
+		return matchesBlob(now, repo.ID(was.blob))
+	case was.sparse && was.storage == copied: // hashing would read all the holes
+		return sameData(now.path, s.contentPath(was.content), was.size)
 	}
 	if was.digest == (digest{}) && was.storage == copied {
 		was.digest = digestFrom(s.openSaved(was))
@@ -151,7 +211,14 @@ func (s Store) sameContent(now, was *node) bool {
 // alike is sameContent with the same mode.
 func (s Store) alike(now, was *node) bool { return now.mode == was.mode && s.sameContent(now, was) }
 
-// identical is alike with the same time, which for a folder or a device says nothing of the thing itself.
+// identical is alike with the same attributes and time. The time of a folder or a device says nothing of
+// the thing itself.
 func (s Store) identical(now, was *node) bool {
-	return (now.mtime == was.mtime || now.kind == folder || now.kind == special) && s.alike(now, was)
+	sameTime := now.mtime == was.mtime || now.kind == folder || now.kind == special
+	return sameTime && sameAttributes(now, was) && s.alike(now, was)
+}
+
+// sameAttributes is true unless they are known to differ.
+func sameAttributes(a, b *node) bool {
+	return !a.attributed || !b.attributed || a.attributes == b.attributes
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"nacre/internal/amount"
+	"nacre/internal/change"
 )
 
 // Coverage says how much of a Scope can be put back.
@@ -20,10 +21,23 @@ type Coverage struct {
 
 // Gap is a file, or the content of a folder, that an undo could not put back.
 type Gap struct {
+	// Path is "" for whatever is outside the scope.
 	Path   string
 	Reason string
 	// More counts the further paths with this reason that are not listed.
 	More int
+}
+
+// Describe is, for example, "film.mkv and 2 more (no room on the disk)".
+func (g Gap) Describe(places change.Places) string {
+	name := "what is outside this folder"
+	if g.Path != "" {
+		name = places.Name(g.Path)
+	}
+	if g.More > 0 {
+		name += " and " + amount.Number(g.More) + " more"
+	}
+	return name + " (" + g.Reason + ")"
 }
 
 const gapsListed = 3 // for each reason
@@ -39,19 +53,30 @@ const (
 	gapMount      = "another file system"
 	gapChanging   = "it changed while it was being saved"
 	gapUnscanned  = "outside the checkpoint"
+	gapNoRoom     = "no room on the disk"
+	gapStore      = "the checkpoints themselves are kept in there"
+	gapAnywhere   = "the paths that it deletes are not known until it runs, and could be anywhere"
+	gapPruned     = "git no longer holds it"
 )
 
 func (b Budget) overFiles() string { return "over the limit of " + amount.Of(b.Files, "file") }
 func (b Budget) overTime() string  { return fmt.Sprintf("over the time limit of %v", b.Time) }
 func (b Budget) overBytes() string { return "over the size limit of " + amount.Bytes(b.Bytes) }
 
-// Survey says what a Checkpoint of scope would cover. It opens no file and writes nothing, so it
-// cannot tell whether copying will fit the time limit: see ShortOf.
+// Survey says what a Checkpoint of scope would cover. It reads none of the files and writes nothing, so
+// it takes git's word for what is committed, and cannot tell if a copy will fail: see ShortOf.
 func (s Store) Survey(ctx context.Context, scope Scope) Coverage {
-	r := s.reach(scope)
-	found, refused := s.scan(ctx, r, time.Now())
-	s.allot(found, r)
-	return coverageOf(found, refused)
+	a := allotment{scanner: s.scan(ctx, s.reach(scope), time.Now()), bytes: s.Budget.Bytes}
+	files, _ := a.files()
+	jobs := a.allot(files)
+	room := s.disk().room()
+	if shortfallOf(jobs, room).all > 0 {
+		cache := s.newCache(a.reach.roots())
+		cache.reuse(files)
+		jobs = slices.DeleteFunc(jobs, job.isDone)
+		a.fitInto(s.planEviction(shortfallOf(jobs, room), cache.name()).room, jobs)
+	}
+	return a.coverage()
 }
 
 // Complete reports whether there are no gaps.
@@ -71,16 +96,20 @@ func (c Coverage) count(reason string) (paths int) {
 	return paths
 }
 
-func coverageOf(found *snapshot, refused []Gap) Coverage {
+func (sc *scanner) coverage() Coverage {
 	var c Coverage
-	for _, gap := range refused {
+	if sc.reach.Unbounded {
+		c.addGap(Gap{Reason: gapAnywhere})
+	}
+	for _, gap := range sc.refused {
 		c.addGap(gap)
 	}
-	for _, n := range found.nodes {
+	for _, n := range sc.found.nodes {
 		switch {
 		case n.gap == gapUnderHome: // the home folder's own gap speaks for these
 		case n.gap != "":
 			c.addGap(Gap{Path: n.path, Reason: n.gap})
+		case n.rank == rankObjects: // the user does not think of them as files
 		case n.kind == regular:
 			c.Files, c.Bytes = c.Files+1, c.Bytes+n.size
 		case n.kind == symlink:
@@ -88,6 +117,12 @@ func coverageOf(found *snapshot, refused []Gap) Coverage {
 		}
 	}
 	return c
+}
+
+// isBlind reports whether the command could change something in a gap without the comparison noticing.
+func (sc *scanner) isBlind() bool {
+	isUnlisted := func(n *node) bool { return n.kind == folder && n.gap != "" }
+	return sc.reach.Unbounded || len(sc.refused) > 0 || slices.ContainsFunc(sc.found.nodes, isUnlisted)
 }
 
 func (c *Coverage) addGap(gap Gap) {

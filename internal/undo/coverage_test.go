@@ -5,6 +5,7 @@ package undo
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -129,11 +130,22 @@ func TestOnlyUnlinkedTargetsAreLinked(t *testing.T) {
 	s.wantPicture(before)
 }
 
-func TestASpoiledLinkIsNotRestored(t *testing.T) {
-	s := newScratch(t, "seq 30000 > a")
-	s.Budget.Bytes = 1000
-	s.run(s.targets("-a"), "echo >> a; rm a")
-	want.Equal(t, s.describe(s.plan("").Steps), "none a: "+errSpoiled.Error())
+func TestALinkedFileThatWasWrittenToComesBackAsItIsNow(t *testing.T) {
+	for command, step := range map[string]Step{
+		"echo >> a; rm a":  {Action: Restore, Grown: true},
+		"echo 1 > a; rm a": {Action: Restore, Unsaved: "a program has overwritten it since, and it comes back as it is now"},
+		"echo >> a":        {Action: None, Unsaved: "not saved: it was expected to be deleted, and was written to instead"},
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := newScratch(t, "seq 30000 > a; cp a ../expected")
+			s.Budget.Bytes = 1000
+			s.run(s.targets("-a"), command)
+			step.Path = s.in("a")
+			want.Equal(t, s.plan("").Steps, []Step{step})
+			s.apply("", nil)
+			s.bash("mv a ../got; cp ../expected a; " + strings.TrimSuffix(command, "; rm a") + "; cmp a ../got; test $(stat -c %h ../got) = 1")
+		})
+	}
 }
 
 func TestUnreadableThingsAreGaps(t *testing.T) {
@@ -143,7 +155,7 @@ func TestUnreadableThingsAreGaps(t *testing.T) {
 	s := newScratch(t, "mkdir closed d; echo 1 | tee a d/b; chmod 0 a closed")
 	want.Equal(t, s.Survey(t.Context(), s.watch()).Gaps, []Gap{{s.in("a"), gapUnreadable, 0}, {s.in("closed"), gapUnreadable, 0}})
 	s.run(s.targets("d"), "chmod 0 d")
-	want.Equal(t, s.describe(s.undo("").Done), "reset d: what it holds could not be compared: unreadable")
+	want.Equal(t, s.undoSteps(""), "reset d: what it holds could not be compared: unreadable")
 	_, err := os.Stat(filepath.Join(s.dir, "d", "b"))
 	want.NoError(t, err)
 }

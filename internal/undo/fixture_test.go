@@ -27,7 +27,7 @@ func TestAVersion1StoreStillOpens(t *testing.T) {
 	want.Equal(t, len(records), 2)
 	killed, record := records[0], records[1]
 	want.Equal(t, killed.Late, true)
-	want.Equal(t, record, Record{ID: record.ID, Time: record.Time, Command: fixtureCommand, Dir: "/project", Status: 3, Counts: change.Counts{Created: 1, Modified: 1, Deleted: 2, Renamed: 1}})
+	want.Equal(t, record, Record{ID: record.ID, Time: record.Time, Until: record.Time.Add(s.Lifetime), Command: fixtureCommand, Dir: "/project", Status: 3, Counts: change.Counts{Created: 1, Modified: 1, Deleted: 2, Renamed: 1}})
 
 	h, err := s.readHeader(killed.ID)
 	want.NoError(t, err)

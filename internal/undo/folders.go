@@ -10,11 +10,11 @@ import (
 func (t *task) folders() []string {
 	switch t.Action {
 	case Rename:
-		return []string{filepath.Dir(t.Path), filepath.Dir(t.From), filepath.Dir(t.parking)}
+		return []string{parentOf(t.Path), filepath.Dir(t.From), filepath.Dir(t.parking)}
 	case Reset:
 		return nil
 	}
-	return []string{filepath.Dir(t.Path)}
+	return []string{parentOf(t.Path)}
 }
 
 // intendFolders notes each folder that the tasks write in, so that its mode and time can be set at
@@ -28,7 +28,7 @@ func (p *planner) intendFolders() {
 	}
 	whole := !slices.ContainsFunc(p.tasks, func(t *task) bool { return t.dropped })
 	for _, d := range p.differences {
-		if t := p.taskAt[d.path()]; d.staysFolder() && (whole || (t != nil && !t.dropped)) {
+		if t := p.taskAt(d.path()); d.staysFolder() && (whole || (t != nil && !t.dropped)) {
 			busy[d.path()] = true
 		}
 	}
@@ -37,14 +37,14 @@ func (p *planner) intendFolders() {
 		if !written || seen.kind != folder {
 			continue
 		}
-		entry, d := p.journal.entry(seen), p.at[path]
-		switch t := p.taskAt[path]; {
+		entry, d := p.journal.entry(seen), p.differences.at(path)
+		switch t := p.taskAt(path); {
 		case d == nil || entry.before.kind != folder || entry.after.kind != folder:
 		case t != nil && !t.dropped && t.want.mtime == d.before.mtime:
 		case d.staysFolder() && seen.mtime == d.after.mtime && !unfinished[path]:
-			entry.after.mtime = d.before.mtime
+			entry.after = entry.after.withTime(d.before.mtime)
 		default:
-			entry.after.mtime = anyTime
+			entry.after = entry.after.withTime(anyTime)
 		}
 	}
 }
@@ -68,8 +68,7 @@ func (r *restorer) unlock(entry *difference) {
 func (r *restorer) seal(entry *difference) {
 	want := entry.after
 	if want.kind != folder {
-		want = entry.before
-		want.mtime = anyTime
+		want = entry.before.withTime(anyTime)
 	}
 	if want.kind != folder {
 		return
@@ -77,8 +76,8 @@ func (r *restorer) seal(entry *difference) {
 	if now, _, _ := lookDirect(entry.path()); now.kind != folder {
 		return
 	}
-	t := r.taskAt[entry.path()]
-	err := setMetadata(entry.path(), &want, t != nil && t.Action == Reset)
+	t := r.taskAt(entry.path())
+	err := setMetadata(entry.path(), want, t != nil && t.Action == Reset)
 	if t != nil && !t.dropped { // otherwise it is only a parent, which may well be someone else's
 		t.drop(err)
 	}

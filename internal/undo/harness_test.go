@@ -26,6 +26,8 @@ type scratch struct {
 	testing.TB
 	Store
 	root, dir string
+	// picturesObjects has pictures include git's objects, which an undo otherwise leaves behind.
+	picturesObjects bool
 }
 
 func newScratch(t testing.TB, setup string) *scratch {
@@ -39,8 +41,8 @@ func newScratch(t testing.TB, setup string) *scratch {
 }
 
 func scratchAt(t testing.TB, root string) *scratch {
-	store := Store{Folder: filepath.Join(root, "store"), Home: filepath.Join(root, "home"), Budget: Budget{20_000, 500 << 20, time.Minute}, MaxBytes: 2 << 30, Lifetime: 7 * 24 * time.Hour}
-	return &scratch{t, store, root, filepath.Join(root, "tree")}
+	store := Store{Folder: filepath.Join(root, "store"), Home: filepath.Join(root, "home"), Budget: Budget{Files: 20_000, Bytes: 500 << 20}, Lifetime: 7 * 24 * time.Hour}
+	return &scratch{TB: t, Store: store, root: root, dir: filepath.Join(root, "tree")}
 }
 
 func (s *scratch) in(name string) string { return filepath.Join(s.dir, name) }
@@ -69,7 +71,11 @@ func (s *scratch) watch() Scope { return Scope{Watch: []string{s.dir}} }
 func (s *scratch) targets(names ...string) (scope Scope) {
 	for _, name := range names {
 		name, unlinked := strings.CutPrefix(name, "-")
-		scope.Targets = append(scope.Targets, change.Target{Path: s.in(name), Tree: true, Unlinked: unlinked})
+		target := change.Target{Path: s.in(name), Tree: true, Unlinked: unlinked}
+		if unlinked {
+			target.Fate = change.Removed
+		}
+		scope.Targets = append(scope.Targets, target)
 	}
 	return scope
 }
@@ -92,9 +98,24 @@ func (s *scratch) run(scope Scope, command string) Record {
 
 func (s *scratch) plan(id string) *Plan {
 	s.Helper()
+	if id == "" {
+		plan, err := s.PlanLatest(s.Context(), everywhere)
+		want.NoError(s, err)
+		return plan
+	}
 	plan, err := s.Plan(s.Context(), id)
 	want.NoError(s, err)
 	return plan
+}
+
+func everywhere(Record) bool { return true }
+
+// undoSteps is undo that returns the steps.
+func (s *scratch) undoSteps(id string) string {
+	s.Helper()
+	steps := s.describe(s.plan(id).Steps)
+	s.undo(id)
+	return steps
 }
 
 func (s *scratch) apply(id string, keep func(Step) bool) Result {
@@ -149,6 +170,9 @@ func (s *scratch) picture() picture {
 		if err != nil {
 			return err
 		}
+		if strings.HasSuffix(path, "/.git/objects") && !s.picturesObjects {
+			return fs.SkipDir
+		}
 		name, stat := strings.TrimPrefix(path, s.dir), info.Sys().(*syscall.Stat_t)
 		target, _ := os.Readlink(path)
 		p[name] = fmt.Sprint(info.Mode(), " ", stat.Uid, ":", stat.Gid, " ", info.ModTime().UnixNano(), " ", target)
@@ -189,7 +213,7 @@ func (s *scratch) roundTrip(scope Scope, command string) string {
 	undo := s.undo("")
 	s.wantPicture(before)
 	want.Equal(s, s.describe(s.plan(id).Steps), "")
-	s.undo(undo.ID)
+	s.undo(undo.Record.ID)
 	s.wantPicture(after)
 	s.undo("")
 	s.wantPicture(before)
@@ -199,7 +223,7 @@ func (s *scratch) roundTrip(scope Scope, command string) string {
 // stored returns the size of the blobs that are the store's alone.
 func (s *scratch) stored() (size int64) {
 	for _, name := range s.names(blobsFolder) {
-		if blob, _ := lstat(s.blobPath(name)); blob.names == 1 {
+		if blob, _ := lstat(s.blobPath(name)); blob.names == 1 && blob.kind == regular {
 			size += blob.size
 		}
 	}

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
 	"nacre/internal/change"
@@ -38,7 +40,9 @@ const (
 
 // header is the stored form of a record. Replacing it is the one step that moves a record on.
 type header struct {
-	id      string
+	id string
+	// live says that the process that made the checkpoint is still waiting for its command.
+	live    bool
 	State   state     `json:"state"`
 	Time    time.Time `json:"time"`
 	Command verbatim  `json:"command"`
@@ -54,6 +58,68 @@ type header struct {
 	// List names the blob that lists the files, and Blobs those with their content.
 	List  string   `json:"list"`
 	Blobs []string `json:"blobs"`
+
+	// The rest is not in version 1.
+	Started     time.Time `json:"started,omitzero"`
+	KeptSeconds int64     `json:"kept_seconds,omitzero"`
+	Project     verbatim  `json:"project,omitzero"`
+	// Entries is the length of the list.
+	Entries     int         `json:"entries,omitzero"`
+	Held        int64       `json:"held,omitzero"`
+	HeldByLinks int64       `json:"held_by_links,omitzero"`
+	Gaps        []storedGap `json:"gaps,omitempty"`
+	// Blind says that a change in some of the gaps would go unseen.
+	Blind bool `json:"blind,omitzero"`
+	// Witnessed says that the list has every file of each database in it.
+	Witnessed    bool             `json:"witnessed,omitzero"`
+	Lenders      []lender         `json:"lenders,omitempty"`
+	Repositories []repositoryNote `json:"repositories,omitempty"`
+}
+
+func (s Store) newHeader(state state, command, dir, project verbatim) *header {
+	now := time.Now()
+	return &header{
+		State: state, Time: now, Started: now, KeptSeconds: int64(s.Lifetime / time.Second),
+		Command: command, Dir: dir, Project: project,
+	}
+}
+
+// began returns when the command did. In version 1, Time says that while the record is running.
+func (h *header) began() time.Time {
+	if h.Started.IsZero() {
+		return h.Time
+	}
+	return h.Started
+}
+
+func (h *header) allBlobs() []string {
+	blobs := append(slices.Clone(h.Blobs), h.List)
+	for _, note := range h.Repositories {
+		blobs = append(blobs, note.State)
+		if note.Pack != "" {
+			blobs = append(blobs, note.Pack)
+		}
+	}
+	return blobs
+}
+
+type storedGap struct {
+	Path   verbatim `json:"path"`
+	Reason string   `json:"reason"`
+	More   int      `json:"more,omitzero"`
+}
+
+func (h *header) setGaps(gaps []Gap) {
+	for _, gap := range gaps {
+		h.Gaps = append(h.Gaps, storedGap{verbatim(gap.Path), gap.Reason, gap.More})
+	}
+}
+
+func (h *header) gaps() (gaps []Gap) {
+	for _, gap := range h.Gaps {
+		gaps = append(gaps, Gap{string(gap.Path), gap.Reason, gap.More})
+	}
+	return gaps
 }
 
 type storedTarget struct {
@@ -123,7 +189,7 @@ func (s Store) readHeader(id string) (*header, error) {
 
 // writeHeader waits for the disk unless the checkpoint is running, since most of those come to nothing.
 func (s Store) writeHeader(h *header) error {
-	data, err := json.Marshal(h)
+	data, err := json.Marshal(h, jsontext.AllowInvalidUTF8(true)) // in the name of a ref
 	if err != nil {
 		return err
 	}
@@ -135,15 +201,20 @@ func (s Store) writeHeader(h *header) error {
 }
 
 // writeDifferences makes differences the record's list, once the content they need is on the disk.
-func (s Store) writeDifferences(h *header, differences []*difference) error {
-	h.List, h.Counts, h.Blobs = newBlobName(), count(differences), blobsOf(befores(differences), packed, copied, linked)
-	copies := blobsOf(befores(differences), packed, copied)
+func (s Store) writeDifferences(h *header, all differences) error {
+	saved := all.befores()
+	h.List = newBlobName()
+	h.Entries = len(all)
+	h.Counts = all.count()
+	h.Blobs = blobsOf(saved, packed, copied, linked)
+	h.Held, h.HeldByLinks = s.held(saved)
+	copies := blobsOf(saved, packed, copied)
 	inParallel(len(copies), func(_, i int) {
 		if blob, err := os.OpenFile(s.blobPath(copies[i]), os.O_WRONLY, 0); err == nil {
 			_ = errors.Join(blob.Sync(), blob.Close()) // a blob is checked when it is read
 		}
 	})
-	if err := store.Save(s.blobPath(h.List), encode(differences, (*codec).difference)); err != nil {
+	if err := store.Save(s.blobPath(h.List), encode(all, (*codec).difference)); err != nil {
 		return err
 	}
 	return s.writeHeader(h)
@@ -158,27 +229,33 @@ func readList[T any](s Store, h *header, layout func(*codec, *T)) ([]*T, error) 
 	return items, nil
 }
 
+// readDifferences leaves out the objects that version 1 listed as the command's to remove.
+func (s Store) readDifferences(h *header) (differences, error) {
+	all, err := readList(s, h, (*codec).difference)
+	if h.Started.IsZero() {
+		all = differences(all).withoutWhatIsLeftToGit()
+	}
+	return all, err
+}
+
 func unreadableRecord(id string, err error) error {
 	return withListHint(fmt.Errorf("cannot read the checkpoint %s: %w", id, err))
 }
 
-// inUse reports whether the process that made a checkpoint is still waiting for its command.
-func (s Store) inUse(h *header) bool {
-	if h.State != running {
-		return false
+// readLatestHeader is readHeader that also finds out whether the record is live.
+func (s Store) readLatestHeader(id string) (*header, error) {
+	h, err := s.readHeader(id)
+	if err != nil || h.State != running {
+		return h, err
 	}
-	lock := flock.New(s.path(recordsFolder, h.id, runningLock), flock.SetFlag(os.O_RDONLY))
+	lock := flock.New(s.path(recordsFolder, id, runningLock), flock.SetFlag(os.O_RDONLY))
 	defer func() { _ = lock.Close() }()
 	free, err := lock.TryRLock()
-	if errors.Is(err, fs.ErrNotExist) {
-		free = true
+	if free || errors.Is(err, fs.ErrNotExist) { // either it was killed, or it has moved the record on since
+		return s.readHeader(id)
 	}
-	if free { // either it was killed, or it has moved the record on since h was read
-		latest, err := s.readHeader(h.id)
-		*h = *latest
-		return err != nil
-	}
-	return true
+	h.live = true
+	return h, nil
 }
 
 // removeRecord removes the header first, so that a record is never seen in part.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strconv"
 	"syscall"
 	"testing"
 
@@ -57,62 +58,100 @@ func TestWhatIsInAFolderThatTheCommandShutsComesBack(t *testing.T) {
 	}
 }
 
-func (s *scratch) mountSmallDisk(path string) {
+func (s *scratch) mountDisk(path, size string) {
 	want.NoError(s, os.MkdirAll(path, 0o700))
-	want.NoError(s, unix.Mount("tmpfs", path, "tmpfs", 0, "size=256k"))
+	want.NoError(s, unix.Mount("tmpfs", path, "tmpfs", 0, "size="+size))
 }
 
-func TestAFullDiskIsReportedBeforeAnythingRuns(t *testing.T) {
+func TestWhatTheDiskHasNoRoomForIsKnownBeforeAnythingRuns(t *testing.T) {
 	s := withMounts(t)
 	if s == nil {
 		return
 	}
-	s.mountSmallDisk(s.Folder)
-	s.bash("mkdir small; seq 20000 | tee small/{1..4}; seq 99999 > large; echo 1 > tiny")
-	for _, name := range []string{"small", "large"} {
-		_, err := s.Checkpoint(t.Context(), Request{Scope: s.targets(name)})
-		want.Equal(t, errors.Is(err, unix.ENOSPC), true)
-		want.Contains(t, problem.Hint(err), "room")
-		want.Equal(t, slices.Concat(s.names(blobsFolder), s.names(recordsFolder), s.names(cacheFolder)), nil)
+	s.mountDisk(s.Folder, "256k")
+	s.bash("seq 99999 > large; echo 1 > tiny")
+	gaps := []Gap{{s.in("large"), gapNoRoom, 0}}
+	want.Equal(t, s.Survey(t.Context(), s.watch()).Gaps, gaps)
+	c := s.begin(s.watch(), "")
+	want.Equal(t, c.Coverage, Coverage{Files: 1, Bytes: 2, Gaps: gaps})
+	c.Abandon()
+
+	s.bash("rm ../store/blobs/* ../store/cache/*; cat /dev/zero > ../store/filler || true")
+	_, err := s.Checkpoint(t.Context(), Request{Scope: s.targets("tiny")})
+	want.Equal(t, errors.Is(err, unix.ENOSPC), true)
+	want.Contains(t, problem.Hint(err), "room")
+	want.Equal(t, slices.Concat(s.names(blobsFolder), s.names(recordsFolder), s.names(cacheFolder)), nil)
+}
+
+func TestAnUndoFreesWhatFilledTheDisk(t *testing.T) {
+	need.Program(t, "git")
+	s := withMounts(t)
+	if s == nil {
+		return
 	}
+	for i, command := range []string{
+		"rm notes; cat /dev/zero > filler",
+		"rm notes; cat /dev/zero >> log",
+		"mkdir out; for i in {1..999}; do head -c 30000 /dev/zero > out/$i; done",
+		"echo 2 > tracked; git commit -qam two; cat /dev/zero > filler",
+	} {
+		s = scratchAt(t, s.root+"/"+strconv.Itoa(i))
+		s.mountDisk(s.root, "8m")
+		want.NoError(t, os.Mkdir(s.dir, 0o755))
+		s.bash("git init -q; seq 9999 > tracked; git add .; git commit -qm one; seq 99999 > notes; echo 1 > log")
+		before := s.picture()
+		s.run(s.watch(), "{ "+command+"; } 2> /dev/null || true")
+		s.bash("cat /dev/zero > ../another || true") // which takes the room that the record left
+		want.Equal(t, s.plan("").Unkept > 1<<20, true)
+		s.undo("")
+		s.wantPicture(before)
+		want.Equal(t, s.disk().free > 4<<20, true)
+	}
+}
 
-	const fill = "cat /dev/zero > ../store/filler || true"
-	before := s.picture()
-	c := s.begin(s.targets("tiny"), "")
-	s.bash("rm tiny; " + fill)
-	_, err := c.Finish(t.Context(), 0)
-	want.Error(t, err, "cannot record", "no space")
+func TestAShortDiskLosesTheOldestOnlyForNamedFilesAndSaysSo(t *testing.T) {
+	s := withMounts(t)
+	if s == nil {
+		return
+	}
+	s.mountDisk(s.Folder, "4m")
+	evicted := s.evictions()
+	s.bash("echo 1 > notes; for f in a b c; do head -c 1300000 /dev/urandom > $f; done; head -c 9000000 /dev/urandom > huge")
+	for _, name := range []string{"notes", "a", "b"} {
+		s.run(s.targets("-"+name), "rm "+name)
+	}
+	for _, scope := range []Scope{s.watch(), s.targets("-huge")} {
+		c := s.begin(scope, "")
+		want.Equal(t, c.Coverage.Complete(), false)
+		c.Abandon()
+	}
+	want.Equal(t, *evicted, nil)
 
-	s.bash("rm ../store/filler")
-	plan, after := s.plan(""), s.picture()
-	s.bash(fill)
-	_, err = plan.Apply(t.Context(), nil)
-	want.Error(t, err, "no space")
-	s.wantPicture(after)
+	want.Equal(t, s.Survey(t.Context(), s.targets("-c")).Complete(), true)
+	want.Equal(t, s.run(s.targets("-c"), "rm c").Gaps, nil)
+	want.Equal(t, *evicted, []string{"rm a"})
+	want.Equal(t, s.commands(), []string{"rm c", "rm b", "rm notes"})
+}
 
-	s.bash("rm ../store/filler")
-	s.undo("")
-	s.wantPicture(before)
+func TestAMoveOnAnotherDiskNeedsNoCopy(t *testing.T) {
+	s := withMounts(t)
+	if s == nil {
+		return
+	}
+	s.mountDisk(s.Folder, "256k")
+	s.bash("mkdir big; seq 999 | tee big/{1..600} > /dev/null")
+	scope := s.targets("-big", "other")
+	scope.Targets[0].Fate, scope.OnlyRenames = change.MovedAway, true
+	want.Equal(t, s.Survey(t.Context(), scope).Complete(), true)
+	want.Equal(t, s.roundTrip(scope, "mv big other"), "rename big from other")
 }
 
 func TestOtherMountsAreNotEntered(t *testing.T) {
 	if s := withMounts(t); s != nil {
-		s.mountSmallDisk(s.in("disk"))
+		s.mountDisk(s.in("disk"), "256k")
 		s.bash("seq 30000 > disk/a")
 		want.Equal(t, s.Survey(t.Context(), s.watch()), Coverage{Gaps: []Gap{{s.in("disk"), gapMount, 0}}})
-		s.Budget.Bytes = 10 // and a link cannot cross to the store
-		want.Equal(t, s.Survey(t.Context(), s.targets("-disk/a")).Complete(), false)
+		s.Budget.Bytes = 10 // which does not hold for a deletion, although a link cannot cross to the store
+		want.Equal(t, s.roundTrip(s.targets("-disk/a"), "rm disk/a"), "restore disk/a")
 	}
-}
-
-func TestExtendedAttributesComeBack(t *testing.T) {
-	s := newScratch(t, "echo 1 > a")
-	if err := unix.Setxattr(s.in("a"), "user.note", []byte("x\x00y"), 0); err != nil {
-		t.Skipf("needs extended attributes: %v", err)
-	}
-	s.roundTrip(s.watch(), "rm a")
-	value := make([]byte, 3)
-	_, err := unix.Getxattr(s.in("a"), "user.note", value)
-	want.NoError(t, err)
-	want.Equal(t, string(value), "x\x00y")
 }

@@ -1,21 +1,6 @@
 package undo
 
-import (
-	"path/filepath"
-	"slices"
-	"strings"
-)
-
-// arrivals maps each path that something was renamed to onto the difference where it came from.
-func arrivals(differences []*difference) map[string]*difference {
-	arrived := map[string]*difference{}
-	for _, d := range differences {
-		if d.movedTo != "" {
-			arrived[d.movedTo] = d
-		}
-	}
-	return arrived
-}
+import "slices"
 
 // findMoves pairs what left one path with what came to another. An inode number is only a lead, since
 // a file system gives that of a deleted file to the next new one.
@@ -28,6 +13,9 @@ func (c *comparison) findMoves() {
 		if d.after.kind != absent && d.replaced() {
 			came[d.after.inode] = append(came[d.after.inode], d)
 		}
+	}
+	if len(came) == 0 {
+		return
 	}
 	carried := map[*difference]bool{}
 	// Folders first, so that no entry of one is paired with another of its names.
@@ -44,10 +32,10 @@ func (c *comparison) findMoves() {
 			from.movedTo = leads[i].path()
 			came[from.before.inode] = slices.Delete(leads, i, i+1)
 			if from.before.storage == linked {
-				from.before.content, from.before.gap = content{}, "it was only renamed"
+				from.before = from.before.unsaved("it was only renamed")
 			}
 			if folders {
-				for _, d := range slices.Concat(c.beneath(from.path()), c.beneath(from.movedTo)) {
+				for _, d := range slices.Concat(c.differences.beneath(from.path()), c.differences.beneath(from.movedTo)) {
 					carried[d] = true
 				}
 			}
@@ -62,13 +50,13 @@ func (d *difference) replaced() bool {
 }
 
 func (c *comparison) moved(from, to *difference) bool {
-	was, now := &from.before, &to.after
+	was, now := from.before, to.after
 	switch {
 	case was.kind != now.kind:
 		return false
 	case was.kind == folder:
 		return c.movedWhole(was, now)
-	case was.kind == regular && was.storage != packed && was.storage != copied:
+	case was.kind == regular && !was.hasCopy():
 		// There is no other copy, so it goes back even if it was edited. While a link holds the
 		// inode, its number cannot have been given out again.
 		return was.storage == linked || c.predates(now) || (was.size == now.size && was.mtime == now.mtime)
@@ -84,15 +72,15 @@ func (c *comparison) movedWhole(was, now *node) bool {
 	if was.mtime != now.mtime {
 		return false
 	}
-	for _, d := range c.beneath(was.path) {
+	for _, d := range c.differences.beneath(was.path) {
 		if d.before.kind == absent {
 			continue
 		}
-		if there := c.after.find(now.path + d.path()[len(was.path):]); there != nil && !c.carriedAlong(&d.before, there) {
+		if there := c.after.find(now.path + d.path()[len(was.path):]); there != nil && !c.carriedAlong(d.before, there) {
 			return false
 		}
 	}
-	for _, d := range c.beneath(now.path) {
+	for _, d := range c.differences.beneath(now.path) {
 		if here := c.before.find(was.path + d.path()[len(now.path):]); here != nil && here.kind == absent {
 			return false
 		}
@@ -102,13 +90,4 @@ func (c *comparison) movedWhole(was, now *node) bool {
 
 func (c *comparison) carriedAlong(was, now *node) bool {
 	return was.inode == now.inode && c.unchanged(was, now)
-}
-
-// beneath returns the differences inside a folder.
-func (c *comparison) beneath(path string) []*difference {
-	from := func(bound string) int {
-		i, _ := slices.BinarySearchFunc(c.differences, bound, func(d *difference, bound string) int { return strings.Compare(d.path(), bound) })
-		return i
-	}
-	return c.differences[from(path+string(filepath.Separator)):from(path+string(filepath.Separator+1))]
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -42,9 +43,14 @@ type node struct {
 	racy bool
 	// listed marks a folder whose entries are all known.
 	listed bool
-	target string // of a symbolic link
-	// twin is, in a difference, another name of the file that has no difference of its own.
-	twin string
+	// sparse marks a file that takes much less room than its size.
+	sparse bool
+	// attributed says that attributes has been read, so that an empty one means none.
+	attributed bool
+	// rank is not stored.
+	rank       rank
+	attributes string // the extended ones, among which are ACLs
+	target     string // of a symbolic link
 	// gap says why a file was not saved, or a folder that should have been was not listed.
 	gap string
 	content
@@ -65,9 +71,35 @@ func (n *node) complete(since time.Time) (err error) {
 		n.racy = n.ctime+tickOf(n.ctime) > since.UnixNano()
 	case symlink:
 		n.target, err = os.Readlink(n.path)
+	case folder:
+		n.readAttributes()
 	}
 	return err
 }
+
+func (n *node) readAttributes() {
+	n.attributes = attributesAt(n.path)
+	n.attributed = true
+}
+
+// footprint returns about how much room a file takes on the disk.
+func (n *node) footprint() int64 {
+	if !n.sparse {
+		return n.size
+	}
+	return allocated(n.path)
+}
+
+func (n *node) isSocket() bool { return n.mode&fs.ModeSocket != 0 }
+
+func (n *node) withTime(mtime int64) *node {
+	n = n.clone()
+	n.mtime = mtime
+	return n
+}
+
+// clone returns a node that can be changed. Once a comparison has begun, nodes are shared.
+func (n *node) clone() *node { return new(*n) }
 
 // look returns what is at path, without following a link at its end. Finding nothing is no error.
 func look(path string) (node, error) {
@@ -80,35 +112,14 @@ func look(path string) (node, error) {
 		return node{path: path}, nil
 	}
 	n.path = path
+	if n.kind == regular {
+		n.readAttributes()
+	}
 	return n, err
 }
 
 func isMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// lookDirect is look that follows no link at all. If something above path is not a real folder, path
-// is absent and obstacle names the topmost such thing.
-func lookDirect(path string) (n node, obstacle string, err error) { return trail{}.look(path) }
-
-// trail holds the folders that are known to be reached by no link. It spares a pass that writes
-// nothing from looking at them again for each path.
-type trail map[string]bool
-
-// look is lookDirect.
-func (t trail) look(path string) (n node, obstacle string, err error) {
-	if parent := filepath.Dir(path); parent != path && !t[parent] {
-		above, obstacle, err := t.look(parent)
-		if err == nil && obstacle == "" && above.kind != folder {
-			obstacle = parent
-		}
-		if err != nil || obstacle != "" {
-			return node{path: path}, obstacle, err
-		}
-		t[parent] = true
-	}
-	n, err = look(path)
-	return n, "", err
 }
 
 // join is filepath.Join for a clean folder and a plain name, where cleaning again would be wasted.
@@ -119,7 +130,16 @@ func join(folder, name string) string {
 	return folder + string(filepath.Separator) + name
 }
 
-// snapshot is a set of nodes, the most valuable first.
+// parentOf is filepath.Dir for a clean path, where cleaning again would be wasted.
+func parentOf(path string) string {
+	last := strings.LastIndexByte(path, filepath.Separator)
+	if last <= len(filepath.VolumeName(path)) {
+		return filepath.Dir(path)
+	}
+	return path[:last]
+}
+
+// snapshot is a set of nodes, in the order that they were found.
 type snapshot struct {
 	nodes []*node
 	at    map[string]*node
@@ -138,12 +158,15 @@ func (s *snapshot) add(n *node) *node {
 	return n
 }
 
+// has reports whether something is known to have been at path.
+func (s *snapshot) has(path string) bool { return s.at[path] != nil && s.at[path].kind != absent }
+
 // find returns what was at path, which may be that nothing was, or nil if the scan cannot tell.
 func (s *snapshot) find(path string) *node {
 	if n := s.at[path]; n != nil {
 		return n
 	}
-	if parent := filepath.Dir(path); parent != path {
+	if parent := parentOf(path); parent != path {
 		if above := s.find(parent); above != nil && (above.kind != folder || above.listed) {
 			return &node{path: path}
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 )
 
 // task is a Step with what it takes to carry it out.
@@ -14,88 +16,130 @@ type task struct {
 	Step
 	*difference
 	// seen is what is at Path, and want what is to be there. source is what a Rename will move.
-	seen, want, source node
+	seen, want, source *node
+	unit               *unit
 	// parking is where a Rename's source waits while its place is made ready.
 	parking string
 	// needs is the Rename that has to take away what is at Path first, and frees is the converse.
 	needs, frees *task
 	// cleared says that what was at Path has been removed.
 	cleared bool
+	// unkept marks a file that is not saved for a redo, and done one that has been put back ahead of its turn.
+	unkept, done bool
 	// dropped marks a task that is not to be taken further, and err says why if it failed.
 	dropped bool
 	err     error
+}
+
+// omit takes the task out of the plan, as if the command had not made that change.
+func (t *task) omit() { t.Action = "" }
+
+func (t *task) isOmitted() bool { return t.Action == "" }
+
+func (t *task) addConflict(reason string) {
+	if t.Conflict != "" {
+		reason = t.Conflict + ", and " + reason
+	}
+	t.Conflict = reason
 }
 
 // planner holds a record against the files. It goes by what it finds there and not by a log of steps
 // taken, which is what makes an undo idempotent.
 type planner struct {
 	store       Store
+	header      *header
 	record      Record
-	differences []*difference
-	at, arrived map[string]*difference
+	differences differences
+	arrived     map[string]*difference
+	git         gitLayout
 	// journal is that of the half-done undo, or is empty.
 	journal *journal
 	held    latch
-	trail   trail // not for the restorer
-	tasks   []*task
-	taskAt  map[string]*task
+	trail   *trail // not for the restorer
+	writers func() map[inode][]writer
+	// tasks is sorted by path.
+	tasks []*task
+	units []*unit
+	// others holds the commands whose changes have been omitted.
+	others []string
 }
 
 // assess may hold folders open, so the caller must close the latch.
 func (s Store) assess(ctx context.Context, past history, h *header) (*planner, error) {
-	differences, err := readList(s, h, (*codec).difference)
+	all, err := s.readDifferences(h)
 	if err != nil {
 		return nil, err
 	}
 	p := &planner{
-		store: s, record: past.record(h), differences: differences,
-		at: indexByPath(differences), arrived: arrivals(differences), taskAt: map[string]*task{}, held: latch{}, trail: trail{},
+		store: s, header: h, record: s.record(past, h), differences: all, arrived: all.arrivals(),
+		git: newGitLayout(all), held: latch{}, trail: readingTrail(), writers: sync.OnceValue(findWriters),
 	}
 	if p.journal, err = s.openJournal(h, past.halfDoneUndo(h.id)); err != nil {
 		return nil, err
 	}
-	for _, d := range differences {
+	for _, d := range all {
 		if d.after.shut() && !d.before.shut() {
 			now, _, _ := lookDirect(d.path()) // if it cannot be examined, its task will say so
 			p.held.open(&now)
 		}
 	}
-	for i, d := range differences {
+	s.Progress.begin("comparing", len(all))
+	for i, d := range all {
 		if ctx.Err() != nil {
 			p.held.close()
 			return nil, ctx.Err()
 		}
 		if t := p.taskFor(d, i); t != nil {
-			p.tasks, p.taskAt[t.Path] = append(p.tasks, t), t
+			p.tasks = append(p.tasks, t)
 		}
+		s.Progress.add(1, 0)
 	}
+	p.leaveOthersChanges(past)
+	p.dropOmitted()
+	p.noteWriters()
+	p.assessUnits()
+	p.dropOmitted()
 	for _, t := range p.tasks {
-		if occupied := p.taskAt[t.From]; occupied != nil && t.source.path == t.From {
+		if occupied := p.taskAt(t.From); occupied != nil && t.source.path == t.From {
 			occupied.needs, t.frees = t, occupied
 		}
 	}
+	for _, u := range p.units {
+		u.spreadConflict()
+	}
 	p.spreadConflicts()
+	p.ration()
 	return p, nil
 }
 
-func indexByPath(differences []*difference) map[string]*difference {
-	at := make(map[string]*difference, len(differences))
-	for _, d := range differences {
-		at[d.path()] = d
+func (p *planner) dropOmitted() {
+	p.tasks = slices.DeleteFunc(p.tasks, (*task).isOmitted)
+	slices.SortFunc(p.tasks, func(a, b *task) int { return strings.Compare(a.Path, b.Path) })
+	for _, u := range p.units {
+		u.tasks = slices.DeleteFunc(u.tasks, (*task).isOmitted)
 	}
-	return at
+}
+
+// taskAt returns the task at path, or nil.
+func (p *planner) taskAt(path string) *task {
+	at, found := slices.BinarySearchFunc(p.tasks, path, func(t *task, path string) int { return strings.Compare(t.Path, path) })
+	if !found {
+		return nil
+	}
+	return p.tasks[at]
 }
 
 // look is lookDirect, but sees a folder as it was before a half-done undo began to work in it.
-func (p *planner) look(path string) (n node, obstacle string, err error) {
-	n, obstacle, err = p.trail.look(path)
+func (p *planner) look(path string) (*node, string, error) {
+	n, obstacle, err := p.trail.look(path)
 	if mode, held := p.held[path]; held {
 		n.mode = mode
 	}
-	if entry := p.journal.at[path]; entry != nil && n.kind == folder && entry.before.kind == folder && entry.before.inode == n.inode {
+	entry := p.journal.at[path]
+	if entry != nil && n.kind == folder && entry.before.kind == folder && entry.before.inode == n.inode {
 		n.mode, n.owner, n.mtime = entry.before.mode, entry.before.owner, entry.before.mtime
 	}
-	return n, obstacle, err
+	return &n, obstacle, err
 }
 
 // taskFor returns nil if there is nothing to do.
@@ -104,8 +148,14 @@ func (p *planner) taskFor(d *difference, index int) *task {
 		return nil // these follow from other steps
 	}
 	seen, obstacle, err := p.look(d.path())
+	if seen.kind == absent && d.after.kind == absent {
+		seen = d.after // the same, in less memory
+	}
 	t := &task{difference: d, seen: seen, want: d.before}
-	t.Step = Step{Path: d.path(), Incidental: d.incidental, Folder: cmp.Or(d.before.kind, d.after.kind) == folder}
+	t.Step = Step{
+		Path: d.path(), Folder: cmp.Or(d.before.kind, d.after.kind) == folder,
+		Incidental: d.incidental, Internal: p.git.isInternal(d.path()),
+	}
 	switch {
 	case err != nil:
 		t.Action, t.Unsaved = None, fmt.Sprintf("it cannot be examined: %v", err)
@@ -117,11 +167,11 @@ func (p *planner) taskFor(d *difference, index int) *task {
 	case !p.isBack(t):
 		p.assessContent(t)
 	}
-	if t.Action == "" {
+	if t.isOmitted() {
 		return nil
 	}
 	if obstacle != "" && t.Action != None {
-		if above := p.taskAt[obstacle]; above == nil || above.want.kind != folder || above.Conflict != "" {
+		if above := p.taskAt(obstacle); above == nil || above.want.kind != folder || above.Conflict != "" {
 			t.Conflict = cmp.Or(t.Conflict, obstructed(obstacle))
 		}
 	}
@@ -133,7 +183,7 @@ func obstructed(folder string) string { return folder + " is no longer a folder"
 // parking returns a name in the nearest folder above the source that no step will remove.
 func (p *planner) parking(d *difference, index int) string {
 	parent := filepath.Dir(d.movedTo)
-	for p.at[parent] != nil && !p.at[parent].staysFolder() {
+	for p.differences.at(parent) != nil && !p.differences.at(parent).staysFolder() {
 		parent = filepath.Dir(parent)
 	}
 	return join(parent, fmt.Sprintf(".nacre-%s-%d", p.record.ID, index))

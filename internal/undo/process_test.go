@@ -66,9 +66,9 @@ func TestACheckpointOutlivesItsProcess(t *testing.T) {
 	before := s.picture()
 	_, kill := s.startChild()
 	s.bash("rm a b")
-	want.Equal(t, len(s.list()), 0)
-	_, err := s.Plan(t.Context(), "")
-	want.Error(t, err, "nothing to undo")
+	want.Equal(t, s.list()[0].Running, true)
+	_, err := s.PlanLatest(t.Context(), everywhere)
+	want.Error(t, err, "still running")
 
 	kill()
 	want.Equal(t, s.list()[0].Late, true)
@@ -95,7 +95,7 @@ func TestAKilledCheckpointDoesNoHarm(t *testing.T) {
 		_, kill := s.startChild()
 		time.Sleep(time.Duration(random.IntN(15_000)) * time.Microsecond)
 		kill()
-		_, err := s.Plan(t.Context(), "")
+		_, err := s.PlanLatest(t.Context(), everywhere)
 		want.Error(t, err, "nothing to undo")
 	}
 	s.run(s.watch(), "true")

@@ -7,14 +7,15 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 )
 
 const (
 	// Files under packBelow share blobs of about packSize. A larger pack would keep more dead content alive.
 	packBelow = 256 << 10
 	packSize  = 2 << 20
-	// copyStep is how much is copied between looks at the clock.
-	copyStep = 16 << 20
+	// copyAttempts is how often a file is tried that changes while it is being copied.
+	copyAttempts = 4
 )
 
 // saver puts files' content in the store. A file that cannot be read gets a gap, but a store that
@@ -29,6 +30,9 @@ type packer struct {
 	store Store
 	name  string // of the pack being filled
 	data  []byte
+	// links is the latest link in the folder being filled. Each packer has a folder of its own, since
+	// only one link at a time can be added to a folder.
+	links content
 	made  []string
 	err   error
 }
@@ -38,12 +42,18 @@ func (s Store) newSaver() *saver {
 }
 
 // save does the jobs in order. Those that are left when ctx ends get a gap.
-func (s *saver) save(ctx context.Context, jobs []job) (err error) {
+func (s *saver) save(ctx context.Context, jobs []job) error {
+	s.store.Progress.begin("saving", len(jobs))
 	inParallel(len(jobs), func(lane, i int) {
 		if p := &s.packers[lane]; p.err == nil {
 			p.save(ctx, jobs[i])
+			s.store.Progress.add(1, 0)
 		}
 	})
+	return s.flush()
+}
+
+func (s *saver) flush() (err error) {
 	for i := range s.packers {
 		s.packers[i].flush()
 		err = cmp.Or(err, s.packers[i].err)
@@ -53,12 +63,8 @@ func (s *saver) save(ctx context.Context, jobs []job) (err error) {
 
 // keep stores data as a blob of its own.
 func (s *saver) keep(data []byte) (name string, err error) {
-	p := &s.packers[0]
-	p.name, p.data = p.newBlob(), data
-	name = p.name
-	p.flush()
-	p.data = nil
-	return name, p.err
+	name = s.packers[0].newBlob()
+	return name, os.WriteFile(s.store.blobPath(name), data, privateFile)
 }
 
 // discard removes every blob that was made.
@@ -69,9 +75,18 @@ func (s *saver) discard() {
 }
 
 func (s Store) removeBlobs(names []string) {
-	for _, name := range names {
-		_ = os.Remove(s.blobPath(name)) // a sweep will try again
-	}
+	inParallel(len(names), func(_, i int) {
+		_ = os.RemoveAll(s.blobPath(names[i])) // a sweep will try again
+	})
+}
+
+// removeLinks takes from the store those of nodes that are kept by a link.
+func (s Store) removeLinks(nodes []*node) {
+	inParallel(len(nodes), func(_, i int) {
+		if nodes[i].storage == linked {
+			_ = os.Remove(s.contentPath(nodes[i].content)) // it goes with its blob at the latest
+		}
+	})
 }
 
 func (p *packer) newBlob() string {
@@ -87,47 +102,91 @@ func (p *packer) save(ctx context.Context, j job) {
 	case !j.mayCopy && readable(j.node):
 		j.gap = p.store.Budget.overBytes()
 	default:
-		j.content, j.gap = p.copy(ctx, j.node)
+		p.copy(ctx, j.node)
 	}
 }
 
-// link uses the blob name that n has, if it has one.
+// link puts the link where n's content says, if it says.
 func (p *packer) link(n *node) bool {
-	name := cmp.Or(n.blob, newBlobName())
-	if os.Link(n.path, p.store.blobPath(name)) != nil {
+	place := n.content
+	if place.blob == "" {
+		if p.links.blob == "" {
+			p.links.blob = p.newBlob()
+			_ = os.Mkdir(p.store.blobPath(p.links.blob), privateFolder) // if this fails, so does the link
+		}
+		p.links.offset++
+		place = p.links
+	}
+	place.storage = linked
+	if os.Link(n.path, p.store.contentPath(place)) != nil {
 		return false
 	}
-	p.made = append(p.made, name)
-	n.storage, n.blob = linked, name
+	n.content = place
 	return true
 }
 
-func (p *packer) copy(ctx context.Context, n *node) (saved content, gap string) {
-	saved.storage = packed
-	if n.size > 0 {
-		source, err := openFile(n.path)
-		if err != nil {
-			return content{}, gapUnreadable
-		}
-		defer func() { _ = source.Close() }()
-		if n.size < packBelow {
-			saved, gap = p.pack(source, n.size)
-		} else {
-			saved, gap = p.copyWhole(ctx, source)
-		}
+// copy saves the file of n. If it has changed since n was made, n is brought up to date.
+func (p *packer) copy(ctx context.Context, n *node) {
+	for range copyAttempts {
+		n.content, n.gap = p.copyOnce(ctx, n)
+		now, _ := lstat(n.path)
 		// Not the ctime, which moves when another name of the file is linked.
-		if now, _ := lstat(n.path); gap == "" && (now.inode != n.inode || now.size != n.size || now.mtime != n.mtime) {
-			gap = gapChanging
+		isSteady := now.inode == n.inode && now.size == n.size && now.mtime == n.mtime
+		// A log never stops growing, but what it held when it was seen stays as it was.
+		onlyGrew := now.inode == n.inode && now.size > n.size && !n.mayBeDatabase()
+		if isSteady || onlyGrew || ctx.Err() != nil || p.err != nil {
+			n.readAttributes()
+			return
 		}
-		if gap != "" {
-			return content{}, gap
+		n.content, n.gap = content{}, gapChanging
+		if now.kind != regular {
+			return
 		}
+		n.restat(now)
 	}
-	saved.attributes = readAttributes(n.path)
-	return saved, ""
 }
 
-func (p *packer) pack(source *os.File, size int64) (content, string) {
+// restat brings a file's node up to date with a later stat.
+func (n *node) restat(now node) {
+	now.rank = n.rank
+	now.gap = n.gap
+	_ = now.complete(time.Now().Add(-time.Second)) // it fails only for a link
+	*n = now
+}
+
+func (p *packer) copyOnce(ctx context.Context, n *node) (saved content, gap string) {
+	if n.size == 0 {
+		return content{storage: packed}, ""
+	}
+	source, err := openFile(n.path)
+	if err != nil {
+		return content{}, gapUnreadable
+	}
+	defer func() { _ = source.Close() }()
+	return p.take(ctx, source, n.size)
+}
+
+// take saves size bytes from source.
+func (p *packer) take(ctx context.Context, source io.Reader, size int64) (saved content, gap string) {
+	if size < packBelow {
+		return p.pack(source, size)
+	}
+	name := p.newBlob()
+	err := duplicate(ctx, source, size, p.store.blobPath(name), p.store.Progress)
+	if err == nil {
+		return content{storage: copied, blob: name}, ""
+	}
+	p.store.removeBlobs([]string{name})
+	switch {
+	case errors.Is(err, io.EOF):
+		return content{}, gapChanging
+	case ctx.Err() == nil:
+		p.err = err
+	}
+	return content{}, p.store.Budget.overTime()
+}
+
+func (p *packer) pack(source io.Reader, size int64) (content, string) {
 	if len(p.data)+int(size) > packSize {
 		p.flush()
 	}
@@ -141,6 +200,7 @@ func (p *packer) pack(source *os.File, size int64) (content, string) {
 		p.name = p.newBlob()
 	}
 	p.data = p.data[:start+len(data)]
+	p.store.Progress.add(0, size)
 	return content{storage: packed, blob: p.name, offset: int64(start), digest: digestOf(data)}, ""
 }
 
@@ -149,40 +209,4 @@ func (p *packer) flush() {
 		p.err = os.WriteFile(p.store.blobPath(p.name), p.data, privateFile)
 	}
 	p.name, p.data = "", p.data[:0]
-}
-
-func (p *packer) copyWhole(ctx context.Context, source *os.File) (content, string) {
-	name := p.newBlob()
-	if err := duplicate(ctx, source, p.store.blobPath(name)); err != nil {
-		if p.store.removeBlobs([]string{name}); !errors.Is(err, ctx.Err()) {
-			p.err = err
-		}
-		return content{}, p.store.Budget.overTime()
-	}
-	return content{storage: copied, blob: name}, ""
-}
-
-// duplicate makes a private file at path with what source holds, by reflink if it can.
-func duplicate(ctx context.Context, source io.Reader, path string) error {
-	blob, whole := source.(*os.File)
-	if whole && clone(blob, path) == nil {
-		return nil
-	}
-	file, err := create(path)
-	if err != nil {
-		return err
-	}
-	if !whole { // it is in memory, and so needs neither steps nor a buffer
-		_, err = io.Copy(file, source)
-		return cmp.Or(err, file.Close())
-	}
-	for err == nil {
-		if _, err = io.CopyN(file, source, copyStep); err == nil {
-			err = ctx.Err()
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return cmp.Or(err, file.Close())
 }

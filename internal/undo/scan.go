@@ -2,9 +2,9 @@ package undo
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"nacre/internal/change"
@@ -13,63 +13,133 @@ import (
 // scanner takes the snapshot before a command.
 type scanner struct {
 	walker
+	volumes
+	spelling spelling
 	// refused holds the gaps that have no node.
 	refused []Gap
+	// trackers holds the repositories by their work trees, and gitFolders the folders that are git's own.
+	trackers   map[string]*tracker
+	gitFolders []string
 }
 
-// scan stats what is in reach: the targets, then the watched folders, then what those hold that can
-// be made again. It takes at most half of the time, to leave some for saving.
-func (s Store) scan(ctx context.Context, r *reach, started time.Time) (*snapshot, []Gap) {
-	ctx, cancel := context.WithDeadline(ctx, started.Add(s.Budget.Time/2))
+// scan stats what is in reach: the targets, and then the watched folders in the order of their ranks.
+// If the time is limited it takes at most half, to leave some for saving.
+func (s Store) scan(ctx context.Context, r *reach, started time.Time) *scanner {
+	ctx, cancel := s.Budget.within(ctx, started, 0.5)
 	defer cancel()
-	sc := scanner{walker: walker{ctx: ctx, found: newSnapshot(0), reach: r, budget: s.Budget}}
-	var trees, single, watched []*node
-	for _, target := range r.Targets {
-		n := sc.root(target.Path)
-		if n == nil {
-			continue
-		}
-		sc.parents(target.Path)
-		if n.kind == folder && target.Tree {
-			trees = append(trees, n)
-		} else if n.kind == folder {
-			single = append(single, n)
-		}
+	s.Progress.begin("looking at", 0)
+	sc := &scanner{volumes: s.volumes(), spelling: spelling{}, trackers: map[string]*tracker{}}
+	sc.walker = walker{
+		ctx: ctx, found: newSnapshot(0), reach: r, budget: s.Budget, progress: s.Progress, rankEntries: sc.rankEntries,
 	}
-	sc.trees(trees)
-	for _, n := range single { // where all that it holds is named too, removing it is known to lose nothing
-		if !n.listed {
-			l := sc.list(n.path, len(r.Targets))
-			n.listed = l.gap == "" && !slices.ContainsFunc(l.entries, func(entry node) bool { return sc.found.at[entry.path] == nil })
-		}
+	if store := r.excluded[0]; sc.dooms(store) {
+		sc.refused = append(sc.refused, Gap{Path: store, Reason: gapStore})
+		return sc
 	}
-	for _, path := range r.Watch {
-		if n := sc.root(path); n != nil && n.kind == folder {
-			watched = append(watched, n)
-		}
-	}
-	sc.trees(watched)
+	sc.targets()
+	sc.watched()
 	for _, path := range r.Shallow {
 		if n := sc.root(path); n != nil && n.kind == folder {
 			sc.walk([]*node{n}, func(*node) bool { return false })
 		}
 	}
-	return sc.found, sc.refused
+	return sc
+}
+
+// dooms reports whether the command is known to delete or move a folder that holds path.
+func (sc *scanner) dooms(path string) bool {
+	target, _ := sc.reach.targeted(path)
+	return target.Fate != change.Written
+}
+
+func (sc *scanner) targets() {
+	var trees, single []*node
+	for _, target := range sc.reach.Targets {
+		n := sc.root(target.Path)
+		if n == nil {
+			continue
+		}
+		sc.parents(target.Path)
+		switch {
+		case n.kind == folder && target.Tree:
+			trees = append(trees, n)
+		case n.kind == folder:
+			single = append(single, n)
+		case n.kind == regular:
+			sc.restOfDatabase(n)
+		}
+	}
+	sc.trees(trees)
+	for _, n := range single { // where all that it holds is named too, removing it is known to lose nothing
+		if !n.listed {
+			l := sc.list(n.path, len(sc.reach.Targets))
+			isUnnamed := func(entry *node) bool { return sc.found.at[entry.path] == nil }
+			n.listed = l.gap == "" && !slices.ContainsFunc(l.entries, isUnnamed)
+		}
+	}
+	for _, own := range sc.reach.excluded {
+		if _, err := lstat(own); err == nil && sc.dooms(own) {
+			sc.refused = append(sc.refused, Gap{Path: own, Reason: gapOwn})
+		}
+	}
+}
+
+// restOfDatabase adds the files that belong with n, if it may be part of a database.
+func (sc *scanner) restOfDatabase(n *node) {
+	if main, isSideFile := mainFileOf(n.path); isSideFile || n.mayBeDatabase() {
+		for _, path := range databaseFiles(main) {
+			sc.root(path)
+		}
+	}
+}
+
+func (sc *scanner) watched() {
+	var roots []*node
+	for _, path := range sc.reach.Watch {
+		if n := sc.root(path); n != nil && n.kind == folder {
+			sc.rankWatched(n)
+			roots = append(roots, n)
+		}
+	}
+	sc.trees(roots)
+	for _, t := range sc.lenders() {
+		if n := sc.root(t.Objects()); n != nil && n.kind == folder {
+			n.rank = rankObjects
+			sc.trees([]*node{n})
+		}
+	}
+}
+
+// lenders returns the repositories whose objects stand in for copies of files.
+func (sc *scanner) lenders() (lenders []*tracker) {
+	for _, workTree := range slices.Sorted(maps.Keys(sc.trackers)) {
+		if t := sc.trackers[workTree]; t.lent {
+			lenders = append(lenders, t)
+		}
+	}
+	return lenders
 }
 
 // root adds the node for a path in the scope, or a gap and returns nil.
 func (sc *scanner) root(path string) *node {
-	reason := gapUnreadable
-	if sc.reach.excludes(path) {
+	if known := sc.found.at[path]; known != nil {
+		return known
+	}
+	n, err := sc.spelling.look(path)
+	var reason string
+	switch {
+	case sc.reach.excludes(path):
 		reason = gapOwn
-	} else if change.Within(path, "/proc") || change.Within(path, "/sys") {
+	case change.Within(path, "/proc", "/sys"):
 		reason = gapSpecial
-	} else if n, err := look(path); err == nil {
-		added := sc.found.add(&n)
-		if added == &n && (n.kind == regular || n.kind == symlink) {
+	case err != nil:
+		reason = gapUnreadable
+	default:
+		sc.rankTarget(&n)
+		if (n.kind == regular || n.kind == symlink) && n.rank.isCounted() {
 			sc.files++
 		}
-		return added
+		return sc.found.add(&n)
 	}
 	sc.refused = append(sc.refused, Gap{Path: path, Reason: reason})
 	return nil
@@ -77,83 +147,51 @@ func (sc *scanner) root(path string) *node {
 
 // parents adds what is above path, as far as the first folder that exists.
 func (sc *scanner) parents(path string) {
-	if parent := filepath.Dir(path); sc.found.at[parent] == nil {
-		if n, err := look(parent); err == nil && sc.found.add(&n).kind == absent {
-			sc.parents(parent)
-		}
+	parent := filepath.Dir(path)
+	if sc.found.at[parent] != nil {
+		return
+	}
+	n, err := look(parent)
+	if err != nil {
+		return
+	}
+	sc.rankTarget(&n)
+	sc.found.add(&n)
+	if n.kind == absent {
+		sc.parents(parent)
 	}
 }
 
+// trees lists all that is beneath roots, one rank after another.
 func (sc *scanner) trees(roots []*node) {
-	var queue, last []*node
+	var waiting [ranks][]*node
+	postpone := func(n *node) bool {
+		if !sc.reach.spares(n.path) {
+			waiting[n.rank] = append(waiting[n.rank], n)
+		}
+		return false
+	}
 	for _, root := range roots {
 		switch {
 		case root.path == sc.reach.home && filepath.Dir(root.path) != root.path:
 			sc.refused = append(sc.refused, Gap{Path: root.path, Reason: gapHome})
-			sc.walk([]*node{root}, func(n *node) bool { n.gap = gapUnderHome; return false })
+			sc.walk([]*node{root}, func(n *node) bool {
+				n.gap = gapUnderHome
+				return false
+			})
 		case sc.reach.tooWide(root.path):
 			root.gap = gapTooWide
 		default:
-			queue = append(queue, root)
+			postpone(root)
 		}
 	}
-	sc.walk(queue, func(n *node) bool {
-		if isDerived(filepath.Base(n.path)) {
-			last = append(last, n)
-			return false
-		}
-		return true
-	})
-	sc.walk(last, func(*node) bool { return true })
-}
-
-// isDerived reports whether folders of this name tend to be large and to be made by a tool.
-func isDerived(name string) bool {
-	switch name {
-	case "node_modules", ".venv", "venv", "target", "build", "dist", "vendor", "__pycache__", ".tox", ".gradle", ".next", ".terraform", "Pods":
-		return true
-	}
-	return strings.HasPrefix(name, ".") && strings.HasSuffix(name, "cache")
-}
-
-// createdAllowance is how many times the file limit a command may add and have all of it recorded.
-const createdAllowance = 10
-
-// rescan takes the snapshot after a command. It visits what before holds, and the folders that are
-// certainly new.
-func (s Store) rescan(ctx context.Context, r *reach, before *snapshot) (*snapshot, error) {
-	budget := s.Budget
-	budget.Files = len(before.nodes) + createdAllowance*max(budget.Files, 1000)
-	w := walker{ctx: ctx, found: newSnapshot(len(before.nodes)), reach: r, budget: budget}
-	held := latch{}
-	defer held.close()
-	enter := func(n *node) bool {
-		was := before.find(n.path)
-		if was != nil && !was.shut() {
-			held.open(n)
-		}
-		return was != nil && (was.kind != folder || was.listed)
-	}
-	var visit func(was *node)
-	visit = func(was *node) {
-		if w.found.at[was.path] != nil {
+	for {
+		next := slices.IndexFunc(waiting[:], func(queue []*node) bool { return len(queue) > 0 })
+		if next < 0 {
 			return
 		}
-		for path := was.path; path != filepath.Dir(path); path = filepath.Dir(path) {
-			if above := before.at[filepath.Dir(path)]; above != nil {
-				visit(above) // first, lest it has become a link or been shut
-				break
-			}
-		}
-		if w.found.find(was.path) != nil {
-			return
-		}
-		if n, err := look(was.path); err == nil && w.found.add(&n).kind == folder && enter(&n) {
-			w.walk([]*node{&n}, enter)
-		}
+		queue := waiting[next]
+		waiting[next] = nil
+		sc.walk(queue, postpone)
 	}
-	for _, was := range before.nodes {
-		visit(was)
-	}
-	return w.found, ctx.Err()
 }

@@ -15,6 +15,12 @@ type Scope struct {
 	Watch []string
 	// Shallow is Watch for only the entries of a folder, and for whatever is new among them.
 	Shallow []string
+	// Spared lists folders of git's objects from which the command is known to lose nothing.
+	Spared []string
+	// OnlyRenames promises that all the command does is to move each target to a place of its own.
+	OnlyRenames bool
+	// Unbounded says that it deletes paths which could be anywhere.
+	Unbounded bool
 }
 
 // reach is a Scope with its links resolved, made quick to ask about a path.
@@ -28,21 +34,33 @@ type reach struct {
 }
 
 func (s Store) reach(scope Scope) *reach {
-	r := &reach{}
+	r := &reach{Scope: Scope{OnlyRenames: scope.OnlyRenames, Unbounded: scope.Unbounded}}
+	spelt := spelling{}
 	resolved := map[string]string{}
+	resolveFolder := func(path string) string {
+		if resolved[path] == "" {
+			resolved[path] = spelt.ofAll(resolve(path))
+		}
+		return resolved[path]
+	}
 	for _, target := range scope.Targets {
 		parent, name := filepath.Split(filepath.Clean(target.Path))
-		if resolved[parent] == "" {
-			resolved[parent] = resolve(parent)
-		}
-		target.Path = filepath.Join(resolved[parent], name)
+		target.Path = filepath.Join(resolveFolder(parent), name)
 		r.Targets = append(r.Targets, target)
+		// Under another spelling the command reaches the file that is there, and may give it that one.
+		if _, err := lstat(target.Path); err == nil && spelt.of(target.Path) != target.Path {
+			target.Path = spelt.of(target.Path)
+			r.Targets = append(r.Targets, target)
+		}
 	}
 	for _, path := range scope.Watch {
-		r.Watch = append(r.Watch, resolve(path))
+		r.Watch = append(r.Watch, resolveFolder(path))
 	}
 	for _, path := range scope.Shallow {
-		r.Shallow = append(r.Shallow, resolve(path))
+		r.Shallow = append(r.Shallow, resolveFolder(path))
+	}
+	for _, path := range scope.Spared {
+		r.Spared = append(r.Spared, resolveFolder(path))
 	}
 	return r.indexed(s)
 }
@@ -81,21 +99,32 @@ func resolve(path string) string {
 	return path
 }
 
-// targeted reports whether any target covers path, and whether all that do promise not to write.
-func (r *reach) targeted(path string) (covered, unlinked bool) {
-	unlinked = true
-	for at, below := path, ""; at != below && len(r.Targets) > 0; at, below = filepath.Dir(at), at {
+// targeted reports whether any target covers path. If so, it returns one that stands for them all: it
+// has the gravest of their fates, and is Unlinked only if each of them is.
+func (r *reach) targeted(path string) (all change.Target, covered bool) {
+	all.Unlinked = true
+	for at, below := path, ""; at != below && len(r.Targets) > 0; at, below = parentOf(at), at {
 		for _, target := range r.targetsAt[at] {
 			if target.Tree || at == path {
-				covered, unlinked = true, unlinked && target.Unlinked
+				covered = true
+				all.Fate = max(all.Fate, target.Fate)
+				all.Unlinked = all.Unlinked && target.Unlinked
 			}
 		}
 	}
-	return covered, covered && unlinked
+	all.Unlinked = all.Unlinked && covered
+	return all, covered
 }
 
-func (r *reach) excludes(path string) bool {
-	return slices.ContainsFunc(r.excluded, func(root string) bool { return change.Within(path, root) })
+func (r *reach) excludes(path string) bool { return change.Within(path, r.excluded...) }
+
+// spares reports whether path is a folder of objects that need not be saved.
+func (r *reach) spares(path string) bool {
+	if !slices.Contains(r.Spared, path) {
+		return false
+	}
+	_, covered := r.targeted(path)
+	return !covered && !r.above[path]
 }
 
 // tooWide reports whether path is the home folder, one above it, or the root.

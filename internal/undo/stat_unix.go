@@ -3,6 +3,7 @@
 package undo
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 
@@ -43,6 +44,9 @@ func statAt(base int, name, path string) (node, error) {
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 		n.kind = regular
+		n.sparse = stat.Size-int64(stat.Blocks)*blockSize >= packBelow
+	case unix.S_IFSOCK:
+		n.mode |= fs.ModeSocket
 	case unix.S_IFDIR:
 		n.kind = folder
 	case unix.S_IFLNK:
@@ -50,6 +54,41 @@ func statAt(base int, name, path string) (node, error) {
 	}
 	return n, nil
 }
+
+// blockSize is the unit in which stat counts a file's room.
+const blockSize = 512
+
+// allocated returns the room that the file at path takes, or 0 if it has gone.
+func allocated(path string) int64 {
+	var stat unix.Stat_t
+	_ = unix.Lstat(path, &stat)
+	return stat.Blocks * blockSize
+}
+
+// nextData returns the first stretch of file at or after offset that is not a hole, which is empty if
+// there is none before size.
+func nextData(file *os.File, offset, size int64) (start, end int64) {
+	start, err := file.Seek(offset, unix.SEEK_DATA)
+	if errors.Is(err, unix.ENXIO) {
+		return size, size
+	}
+	if err == nil {
+		end, err = file.Seek(start, unix.SEEK_HOLE)
+	}
+	if err != nil { // the file system does not tell
+		return offset, size
+	}
+	return min(start, size), min(end, size)
+}
+
+//nolint:unconvert // the widths of these fields differ between systems
+func diskAt(path string) (disk, error) {
+	var stat unix.Statfs_t
+	err := unix.Statfs(path, &stat)
+	return disk{free: int64(stat.Bavail) * int64(stat.Bsize), size: int64(stat.Blocks) * int64(stat.Bsize)}, err
+}
+
+func isDiskFull(err error) bool { return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) }
 
 func readable(n *node) bool { return n.mode&0o444 == 0o444 || unix.Access(n.path, unix.R_OK) == nil }
 

@@ -1,10 +1,13 @@
 package undo
 
 import (
+	"errors"
 	"hash/fnv"
 	"io/fs"
 	"os"
 	"time"
+
+	"golang.org/x/sys/windows"
 )
 
 const openFlags = 0
@@ -35,6 +38,22 @@ func openFolder(path string) (*os.File, func(name string) (node, error), error) 
 	file, err := os.Open(path)
 	return file, func(name string) (node, error) { return lstat(join(path, name)) }, err
 }
+
+func allocated(string) int64 { return 0 }
+
+func nextData(_ *os.File, offset, size int64) (start, end int64) { return offset, size }
+
+func diskAt(path string) (disk, error) {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return disk{}, err
+	}
+	var free, size uint64
+	err = windows.GetDiskFreeSpaceEx(name, &free, &size, nil)
+	return disk{free: int64(free), size: int64(size)}, err
+}
+
+func isDiskFull(err error) bool { return errors.Is(err, windows.ERROR_DISK_FULL) }
 
 func readable(*node) bool { return true }
 

@@ -16,6 +16,3 @@ func clone(source *os.File, path string) error {
 	}
 	return err
 }
-
-// birth is not known: macOS moves the birth time back with the mtime, so an unpacked file looks old.
-func birth(string) int64 { return 0 }

@@ -9,8 +9,6 @@ import (
 
 func clone(*os.File, string) error { return errors.ErrUnsupported }
 
-func birth(string) int64 { return 0 }
+func attributesAt(string) string { return "" }
 
-func readAttributes(string) string { return "" }
-
-func writeAttributes(_, _ string) {}
+func changeAttributes(_, _, _ string) error { return nil }

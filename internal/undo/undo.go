@@ -3,6 +3,9 @@
 // A Checkpoint scans what the command can touch and saves the contents. Finish scans again and keeps
 // the difference as a Record. A Plan holds that difference against the files as they are now, and
 // Apply carries it out, leaving a Record of its own.
+//
+// Some files make sense only together, such as a repository's refs and index, or a database and its
+// log. Each such set is a Unit, which is undone whole or not at all.
 package undo
 
 import (
@@ -23,8 +26,9 @@ import (
 	"nacre/internal/store"
 )
 
-// Version is the version of the stored format.
-const Version = 1
+// Version is the version of the stored format. Version 2 only adds to version 1, so the records of both
+// are read by the same code.
+const Version = 2
 
 // The entries of a store's folder.
 const (
@@ -51,17 +55,34 @@ type Store struct {
 	// Home is never walked whole, and nor is any folder above it.
 	Home string
 	// Exclude lists folders that are never scanned. Folder is always among them.
-	Exclude  []string
-	Budget   Budget
+	Exclude []string
+	Budget  Budget
+	// MaxBytes bounds all the records together. With 0, only the disk does.
 	MaxBytes int64
+	// Lifetime is how long a new record is kept.
 	Lifetime time.Duration
+	// Evicting is told of each record that is about to be deleted early to make room. If it is nil,
+	// none ever is.
+	Evicting func(Record)
+	// Progress may be nil.
+	Progress *Progress
 }
 
-// Budget bounds one checkpoint. Content that is kept by a hard link does not count towards Bytes.
+// Budget bounds one checkpoint. It does not apply to what a command is known to delete or move, nor to
+// what git holds.
 type Budget struct {
 	Files int
 	Bytes int64
-	Time  time.Duration
+	// Time is 0 for no limit.
+	Time time.Duration
+}
+
+// within returns a context that ends a share of the budget's time after started, if it has a limit.
+func (b Budget) within(ctx context.Context, started time.Time, share float64) (context.Context, context.CancelFunc) {
+	if b.Time == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, started.Add(time.Duration(share*float64(b.Time))))
 }
 
 func (s Store) path(elements ...string) string {
@@ -70,23 +91,29 @@ func (s Store) path(elements ...string) string {
 
 // exists reports whether the store has been set up. One in a newer format is an error.
 func (s Store) exists() (bool, error) {
+	version, err := s.version()
+	return version > 0, err
+}
+
+// version is 0 for a store that has not been set up.
+func (s Store) version() (int, error) {
 	data, err := os.ReadFile(s.path(versionFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+		return 0, nil
 	} else if err != nil {
-		return false, err
+		return 0, err
 	}
-	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	version, _ := strconv.Atoi(strings.TrimSpace(string(data))) // a damaged file is written again
 	if version > Version {
-		return false, problem.WithHint(
+		return 0, problem.WithHint(
 			fmt.Errorf("the undo store is in format %d, and this nacre reads up to format %d", version, Version), "upgrade nacre")
 	}
-	return err == nil, nil
+	return version, nil
 }
 
 // open sets the store up if need be, and keeps sweeps away until release is called.
 func (s Store) open(ctx context.Context) (release func(), err error) {
-	exists, err := s.exists()
+	version, err := s.version()
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +122,7 @@ func (s Store) open(ctx context.Context) (release func(), err error) {
 			return nil, err
 		}
 	}
-	if !exists {
+	if version < Version {
 		err := errors.Join(os.Chmod(s.Folder, privateFolder), store.Save(s.path(versionFile), fmt.Appendln(nil, Version)))
 		if err != nil {
 			return nil, err

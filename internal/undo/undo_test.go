@@ -61,7 +61,7 @@ func TestOnlyTargetsAreTheCommandsOwn(t *testing.T) {
 	want.Equal(t, s.bash("cat a log; ls"), "1\n2\na\nlog\nnew\n")
 	want.Equal(t, s.list()[1].Undone && s.list()[1].Partly, true)
 
-	want.Equal(t, s.describe(s.undo(record.ID).Done), "restore log (incidental)\nremove new (incidental)")
+	want.Equal(t, s.undoSteps(record.ID), "restore log (incidental)\nremove new (incidental)")
 	want.Equal(t, s.list()[2].Partly, false)
 }
 
@@ -89,12 +89,12 @@ func TestUndoWalksBackAndRedoReopens(t *testing.T) {
 	undo := s.undo("")
 	want.Equal(t, s.bash("cat a"), "0\n")
 	want.Equal(t, s.list()[0].UndoOf, first.ID)
-	_, err := s.Plan(t.Context(), "")
+	_, err := s.PlanLatest(t.Context(), everywhere)
 	want.Equal(t, errors.Is(err, ErrNothing), true)
 	_, err = s.Plan(t.Context(), "../x")
 	want.Error(t, err, "no checkpoint")
 
-	s.undo(undo.ID)
+	s.undo(undo.Record.ID)
 	want.Equal(t, s.bash("cat a"), "1\n")
 	want.Equal(t, s.plan("").Record.ID, first.ID)
 }
@@ -107,7 +107,7 @@ func TestApplyTwiceDoesNothingMore(t *testing.T) {
 	for _, steps := range []int{2, 0} {
 		result, err := plan.Apply(t.Context(), force)
 		want.NoError(t, err)
-		want.Equal(t, len(result.Done), steps)
+		want.Equal(t, result.Done, steps)
 		s.wantPicture(before)
 	}
 	want.Equal(t, len(s.list()), 2)
@@ -124,7 +124,7 @@ func TestLaterEditsAreLeftUnlessForced(t *testing.T) {
 	edited := s.picture()
 	forced := s.apply(id, force)
 	want.Equal(t, s.bash("cat a b m; ls"), "1\n1\nmine\na\nb\nc\nm\n")
-	s.undo(forced.ID)
+	s.undo(forced.Record.ID)
 	s.wantPicture(edited)
 }
 
@@ -138,7 +138,7 @@ func TestAnEditAfterThePlanIsNeverForced(t *testing.T) {
 		return true
 	})
 	want.NoError(t, err)
-	want.Equal(t, len(result.Done), 0)
+	want.Equal(t, result.Done, 0)
 	want.Equal(t, s.bash("cat a b"), "early\nlate\n")
 	want.Equal(t, s.list()[len(s.list())-1].Undone, false)
 }
@@ -197,7 +197,7 @@ func TestAFailedStepIsReportedAndStillOffered(t *testing.T) {
 	s.bash(`for blob in ../store/blobs/*; do if [ "$(cat $blob | head -c 9 | tr -d '\0')" = 1 ]; then echo X > $blob; fi; done`)
 	result, err := s.plan("").Apply(t.Context(), nil)
 	want.Error(t, err, "1 of 2 steps failed", "damaged")
-	want.Equal(t, s.describe(result.Done), "remove b")
+	want.Equal(t, result.Done, 1)
 	want.Equal(t, s.bash("cat a; ls -A"), "2\na\n")
 	want.Equal(t, s.plan("").Record.ID, id)
 }

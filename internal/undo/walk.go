@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -21,13 +22,18 @@ type walker struct {
 	budget Budget
 	// files and folders count what has been found. Each is bounded by the budget's Files.
 	files, folders int
+	progress       *Progress
+	// rankEntries, if it is set, ranks a folder's entries before they are admitted.
+	rankEntries func(parent *node, entries []*node)
+	// earlier, if it is set, lends its nodes for the files that have not changed, to save memory.
+	earlier *snapshot
 }
 
 // foldersAtOnce bounds the work that is wasted when the room runs out.
 const foldersAtOnce = 128
 
 type listing struct {
-	entries []node
+	entries []*node
 	gap     string // why there may be more
 }
 
@@ -39,7 +45,7 @@ func (w *walker) walk(queue []*node, enter func(*node) bool) {
 		listings := make([]listing, len(batch))
 		inParallel(len(batch), func(_, i int) {
 			if !batch[i].listed {
-				listings[i] = w.list(batch[i].path, 2*w.budget.Files-w.files-w.folders)
+				listings[i] = w.list(batch[i].path, w.roomFor(batch[i]))
 			}
 		})
 		for i, parent := range batch {
@@ -50,22 +56,37 @@ func (w *walker) walk(queue []*node, enter func(*node) bool) {
 	}
 }
 
+// roomFor returns how many entries of a folder are worth listing.
+func (w *walker) roomFor(parent *node) int {
+	switch {
+	case parent.rank.isUnlimited():
+		return math.MaxInt32 - 1
+	case w.files >= w.budget.Files:
+		return 0 // all that is worth knowing is whether it is empty
+	}
+	return max(2*w.budget.Files-w.files-w.folders, 0)
+}
+
 // admit adds a folder's entries to the snapshot, and to queue those that are to be listed in turn.
 func (w *walker) admit(parent *node, l listing, queue []*node, enter func(*node) bool) []*node {
-	for i := range l.entries {
-		entry := &l.entries[i]
+	if w.rankEntries != nil {
+		w.rankEntries(parent, l.entries)
+	}
+	w.progress.add(len(l.entries), 0)
+	for _, entry := range l.entries {
 		count := &w.files
 		if entry.kind == folder {
 			count = &w.folders
 		}
 		if slices.Contains(w.reach.excluded, entry.path) {
 			continue
-		} else if *count >= w.budget.Files && w.found.at[entry.path] == nil {
+		}
+		if *count >= w.budget.Files && !entry.rank.isUnlimited() && w.found.at[entry.path] == nil {
 			l.gap = w.budget.overFiles()
 			continue
 		}
 		child := w.found.add(entry)
-		if child == entry {
+		if child == entry && entry.rank.isCounted() {
 			*count++
 		}
 		switch {
@@ -91,17 +112,14 @@ func (w *walker) list(path string, limit int) (l listing) {
 		return listing{gap: gapUnreadable}
 	}
 	defer func() { _ = file.Close() }()
-	if w.files >= w.budget.Files {
-		limit = 0 // all that is worth knowing is whether it is empty
-	}
-	names, err := file.Readdirnames(max(limit, 0) + 1)
+	names, err := file.Readdirnames(limit + 1)
 	if err != nil && !errors.Is(err, io.EOF) {
 		l.gap = gapUnreadable
 	} else if len(names) > limit {
 		l.gap = w.budget.overFiles()
 	}
 	slices.Sort(names)
-	l.entries = make([]node, 0, len(names))
+	l.entries = make([]*node, 0, len(names))
 	for i, name := range names {
 		if i%256 == 255 && w.ctx.Err() != nil {
 			l.gap = w.budget.overTime()
@@ -112,12 +130,22 @@ func (w *walker) list(path string, limit int) (l listing) {
 			err = entry.complete(since)
 		}
 		if err == nil {
-			l.entries = append(l.entries, entry)
+			l.entries = append(l.entries, w.share(entry))
 		} else if !isMissing(err) {
 			l.gap = gapUnreadable
 		}
 	}
 	return l
+}
+
+// share returns the earlier node for a file whose stamp proves it unchanged, and otherwise a new one.
+func (w *walker) share(now node) *node {
+	if w.earlier != nil && now.kind == regular {
+		if was := w.earlier.at[now.path]; was != nil && was.stamp == now.stamp && was.mode == now.mode && !was.racy {
+			return was
+		}
+	}
+	return now.clone()
 }
 
 func lanes() int { return min(runtime.GOMAXPROCS(0), 8) }
