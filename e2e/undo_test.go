@@ -286,7 +286,7 @@ func TestUndoToGoesBackThroughThisProject(t *testing.T) {
 func TestDeletionsThatWereNotForecastAreTold(t *testing.T) {
 	m := newMachine(t, offers("sh tidy"), says("Done."))
 	m.sh("echo 'rm -f notes.txt' > tidy; echo 1 | tee notes.txt other")
-	m.start("do", "task").answer(runIt, "y").expect("it deleted what was not forecast: notes.txt").exits(0)
+	m.start("do", "--no-enhance", "task").answer(runIt, "y").expect("it deleted what was not forecast: notes.txt").exits(0)
 	want.Contains(t, m.sent(2), "It deleted files that it was not expected to", "notes.txt")
 	m.undoes()
 	want.Contains(t, m.run("run", "sh tidy; rm other").stderr, "not forecast: notes.txt\n")
