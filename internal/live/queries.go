@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nacre/internal/lazy"
-	"nacre/internal/risk"
 	"nacre/internal/script"
 )
 
@@ -39,14 +38,14 @@ func ParseHistory(listing string) []string {
 	return entries
 }
 
-// Customs returns what the user has made of the shell, as far as that changes what a command does.
-func (s *Session) Customs() risk.Customs {
+// Customisations returns what the user has made of the shell, as far as that changes what a command does.
+func (s *Session) Customisations() script.Customisations {
 	quirks, answered := s.request("__nacre_quirks")
 	fields := append(strings.Split(quirks, "\x00"), "")
-	known := map[string]risk.Definition{}
-	return risk.Customs{
+	known := map[string]script.Definition{}
+	return script.Customisations{
 		SearchesForFolders: fields[0] != "", OddGlobs: fields[1] != "" || !answered, GlobalAliases: fields[2:],
-		Define: func(name string) risk.Definition {
+		Define: func(name string) script.Definition {
 			definition, seen := known[name]
 			if !seen {
 				text, answered := s.request("__nacre_define " + s.quote(name))
@@ -60,7 +59,7 @@ func (s *Session) Customs() risk.Customs {
 }
 
 // Recreate returns lines of code that give a new instance of the shell a definition.
-func Recreate(shell, name string, defined risk.Definition) string {
+func Recreate(shell, name string, defined script.Definition) string {
 	code := defined.Function + "\n"
 	if defined.Alias != "" {
 		code += "alias " + script.Quote(shell, name+"="+defined.Alias) + "\n"

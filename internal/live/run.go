@@ -93,7 +93,7 @@ func (s *Session) wrap(in *script.Shell, source string, state script.State) (cod
 		return s.quote(in.Path) + ` -c "$__nacre_script"; __nacre_carry $status`, kept
 	case in.Name == "fish":
 		return source, ""
-	case needs.Subshell, strings.Contains(source, "exit") && s.Customs().Define("exit").Exists(): // the hooks cannot stand in for the user's own
+	case needs.Subshell, strings.Contains(source, "exit") && s.Customisations().Define("exit").Exists(): // the hooks cannot stand in for the user's own
 		return "(" + evaluate + "); __nacre_carry $?", kept
 	case needs.ReadsFiles: // in a condition, a "set -e" in such a file has no effect
 		return evaluate + " && builtin true", source + keepLast

@@ -43,7 +43,7 @@ func (w *walker) cd(c *call) {
 	case target == "-":
 		target = w.lookUp("OLDPWD")
 	case len(c.operands) > 1, c.name == "pushd" && (len(c.operands) == 0 || strings.HasPrefix(target, "+")),
-		(searchPath != "" || w.judge.Customs.SearchesForFolders) && !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "."):
+		(searchPath != "" || w.judge.Customisations.SearchesForFolders) && !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "."):
 		target = anyText
 	}
 	var arrived []string

@@ -10,7 +10,7 @@ import (
 
 // glob returns the names that match a shell pattern, in the form that the shell would give them.
 func (w *walker) glob(glob string) []string {
-	usual := !w.judge.Customs.OddGlobs && (!strings.Contains(glob, "**") || w.dialect == "bash" && w.judge.Customs.Define == nil)
+	usual := !w.judge.Customisations.OddGlobs && (!strings.Contains(glob, "**") || w.dialect == "bash" && w.judge.Customisations.Define == nil)
 	if usual && known(glob) && len(w.dirs) == 1 && (glob[0] == '/' || known(w.dirs[0])) {
 		if matches, complete := w.matches(glob); complete {
 			return matches

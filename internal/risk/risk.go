@@ -13,6 +13,7 @@ import (
 
 	"nacre/internal/change"
 	"nacre/internal/safetext"
+	"nacre/internal/script"
 )
 
 // Level orders commands from the harmless to the dangerous.
@@ -104,8 +105,8 @@ type Judge struct {
 	// Own is nacre's own files and folders.
 	Own []string
 	// Allow holds the first words of commands that the user vouches for.
-	Allow   [][]string
-	Customs Customs
+	Allow          [][]string
+	Customisations script.Customisations
 
 	programs table
 	goos     string // runtime.GOOS if ""

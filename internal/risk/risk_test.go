@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"nacre/internal/change"
+	"nacre/internal/script"
 	"nacre/internal/testkit/want"
 )
 
@@ -205,16 +206,16 @@ func TestEveryRowMakesSense(t *testing.T) {
 
 func TestTheUsersOwnAliasesAndFunctions(t *testing.T) {
 	s := newScene(t)
-	defined := map[string]Definition{
+	defined := map[string]script.Definition{
 		"ls": {Alias: "ls --color=auto"}, "ll": {Alias: "ls -l"}, "cat": {Alias: "rm"}, "calmly": {Alias: "nice "}, "sort": {Unknown: true},
 		"wc": {Function: "wc () \n{ \n    command wc \"$@\" > counted\n}"}, "head": {Function: "function head; rm $argv; end"},
 		"loop": {Function: "loop () { loop; }"},
 	}
-	s.Customs = Customs{Define: func(name string) Definition { return defined[name] }, GlobalAliases: []string{"G"}}
+	s.Customisations = script.Customisations{Define: func(name string) script.Definition { return defined[name] }, GlobalAliases: []string{"G"}}
 	s.expect(t, ReadOnly, "ll sub", `\cat a.txt`, "command cat a.txt", "sh -c 'cat a.txt'", "echo a.txt | xargs cat", "calmly ll")
 	s.expect(t, Writes, "wc a.txt", "touch *.txt")
 	s.expect(t, Unknown, "sort a.txt", "echo G", "loop", "touch **/*.txt")
 	s.expect(t, Risky, "cat a.txt", "echo $(cat a.txt)", "calmly cat a.txt", "head a.txt", "eval cat a.txt")
-	s.Customs.OddGlobs, s.Customs.SearchesForFolders = true, true
+	s.Customisations.OddGlobs, s.Customisations.SearchesForFolders = true, true
 	s.expect(t, Unknown, "touch *.txt", "cd sub; touch x")
 }

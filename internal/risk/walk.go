@@ -37,7 +37,7 @@ type walker struct {
 	uncalled  []*syntax.Stmt
 	callStack []*syntax.Stmt
 
-	inChild   bool                    // in a new shell, which has none of the user's Customs
+	inChild   bool                    // in a new shell, which has none of the user's Customisations
 	expanding []string                // aliases
 	bodies    map[string]*syntax.Stmt // of the user's functions
 
@@ -197,7 +197,7 @@ func (w *walker) binary(node *syntax.BinaryCmd) stream {
 
 func (w *walker) isPlainCd(call *syntax.CallExpr) bool {
 	_, redefined := w.functions["cd"]
-	if define := w.judge.Customs.Define; define != nil {
+	if define := w.judge.Customisations.Define; define != nil {
 		redefined = redefined || define("cd").Exists()
 	}
 	return len(call.Args) > 0 && call.Args[0].Lit() == "cd" && !redefined

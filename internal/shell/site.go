@@ -12,7 +12,6 @@ import (
 	"nacre/internal/host"
 	"nacre/internal/live"
 	"nacre/internal/problem"
-	"nacre/internal/risk"
 	"nacre/internal/script"
 )
 
@@ -77,7 +76,7 @@ type site struct {
 func (s *site) Follow(through *gate.Gate) {
 	state, err := s.follow()
 	if err != nil { // with nothing known, nothing is vouched for
-		through.Judge.Customs.Define = func(string) risk.Definition { return risk.Definition{Unknown: true} }
+		through.Judge.Customisations.Define = func(string) script.Definition { return script.Definition{Unknown: true} }
 		return
 	}
 	s.describe(through, state)
@@ -89,16 +88,16 @@ func (s *site) describe(through *gate.Gate, state script.State) {
 	if s.prelude = map[string]string{}; name != s.session.Name() {
 		return
 	}
-	customs := s.session.Customs()
+	customs := s.session.Customisations()
 	define := customs.Define
-	customs.Define = func(word string) risk.Definition {
+	customs.Define = func(word string) script.Definition {
 		defined := define(word)
 		if defined.Exists() {
 			s.prelude[word] = live.Recreate(name, word, defined)
 		}
 		return defined
 	}
-	through.Judge.Customs = customs
+	through.Judge.Customisations = customs
 	through.Shell.Defines = func(word string) bool { return define(word).Exists() }
 }
 

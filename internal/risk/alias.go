@@ -7,31 +7,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Customs is what a user has made of the running shell that a command is for. The zero value is a new shell.
-type Customs struct {
-	// Define says what a name means there.
-	Define func(name string) Definition
-	// GlobalAliases are the words that zsh replaces anywhere in a command.
-	GlobalAliases []string
-	// OddGlobs is set if an option changes what patterns match.
-	OddGlobs bool
-	// SearchesForFolders is set if CDPATH is.
-	SearchesForFolders bool
-}
-
-// Definition is an alias's text and a function's source, as the shell prints it. Either may be "".
-type Definition struct {
-	Alias, Function string
-	// Unknown is set if the shell could not be asked.
-	Unknown bool
-}
-
-// Exists reports whether the name has a meaning of the user's.
-func (d Definition) Exists() bool { return d.Alias+d.Function != "" }
-
 // customary walks a command whose name is the user's own alias or function, and reports whether it is.
 func (w *walker) customary(node *syntax.CallExpr, args []string) (stream, bool) {
-	customs := w.judge.Customs
+	customs := w.judge.Customisations
 	if customs.Define == nil || w.inChild || !known(args[0]) {
 		return unknownStream, false
 	}
@@ -67,7 +45,7 @@ func (w *walker) expand(name, text string, args []string) stream {
 		return w.script(text)
 	}
 	// After a final blank, the shell expands the next word too.
-	if next := w.judge.Customs.Define(args[0]).Alias; strings.HasSuffix(text, " ") && next != "" {
+	if next := w.judge.Customisations.Define(args[0]).Alias; strings.HasSuffix(text, " ") && next != "" {
 		w.params = slices.Delete(w.params, 1, 2)
 		text += next
 	}
