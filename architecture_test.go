@@ -12,35 +12,36 @@ import (
 	"testing"
 )
 
-// layers runs from the top down. A package imports only from the layers below its own.
+// layers holds the folders of internal, from the top down. A folder imports only its own parts and the
+// layers below it.
 var layers = [][]string{
 	{"cli"},
-	{"ask", "chat", "task", "setup", "shell"},
-	{"archive", "pick", "propose", "rollback"},
-	{"agent", "gate"},
-	{"attach", "display", "fix", "live", "provider", "role", "session", "tools"},
-	{"calc", "llm", "markdown", "risk", "sandbox", "script", "undo", "units", "web"},
-	{"cite", "config", "host", "picture", "proc", "repo", "secret", "term"},
-	{"notation"},
-	{"fence", "lineedit"},
-	{
-		"amount", "bounded", "change", "key", "lazy", "message", "near", "network", "plaintext", "problem", "safetext",
-		"store", "worker",
-	},
+	{"app"},
+	{"agent"},
+	{"tools"},
+	{"gate"},
+	{"llm"},
+	{"sh", "session"},
+	{"term", "message", "secret", "config"},
+	{"base"},
 }
 
 // onlyIn holds the two narrow waists: what reaches a model or starts a process, and who may use it.
-// A name is an import path, or a selector such as ".Stream".
+// A name is an import path, or a selector such as ".Stream". A package that ends in "/..." includes its parts.
 var onlyIn = map[string][]string{
-	".Stream":                 {"agent", "llm"},
-	"nacre/internal/llm/wire": {"llm"},
-	"net/http":                {"network", "llm", "web", "tools"},
-	"http.Client":             {"llm", "web", "tools"},
+	".Stream":                 {"agent", "llm/..."},
+	"nacre/internal/llm/wire": {"llm", "llm/anthropic", "llm/gemini", "llm/ollama", "llm/openai"},
+	"net/http":                {"base/network", "llm/...", "tools", "tools/web/..."},
+	"http.Client":             {"llm/...", "tools", "tools/web/..."},
 
-	"nacre/internal/proc": {"gate", "cli", "role", "live", "tools"}, // cli builds the gate's runner; role runs what its file lists
-	".Argv":               {"gate", "sandbox"},                      // a Trial has a field of that name
+	// cli builds the gate's runner, and a role runs what its file lists.
+	"nacre/internal/sh/proc": {"gate", "cli", "agent/role", "sh/live", "tools"},
+	".Argv":                  {"gate", "gate/sandbox"}, // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
-	"os/exec":         {"proc", "host", "script", "provider", "term", "attach", "picture", "role", "sandbox", "live", "tools", "repo", "undo"},
+	"os/exec": {
+		"agent/attach", "agent/role", "gate/checkpoint", "gate/repo", "gate/sandbox", "llm/provider", "message/picture",
+		"sh/host", "sh/live", "sh/proc", "sh/script", "term", "tools",
+	},
 	"os.StartProcess": {},
 	"syscall.Exec":    {},
 
@@ -50,15 +51,27 @@ var onlyIn = map[string][]string{
 	"os.Exit":     {},
 }
 
+func isAmong(pkg string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		root, withParts := strings.CutSuffix(pattern, "/...")
+		return pkg == root || (withParts && strings.HasPrefix(pkg, root+"/"))
+	})
+}
+
+func folderOf(pkg string) string {
+	folder, _, _ := strings.Cut(pkg, "/")
+	return folder
+}
+
 // uses calls visit with each name that each package under internal uses outside its tests.
 func uses(t *testing.T, visit func(file, pkg, name string)) {
 	err := filepath.WalkDir("internal", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		pkg := strings.Split(filepath.ToSlash(path), "/")[1]
+		pkg := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(path)), "internal/")
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err != nil || pkg == "testkit" {
+		if err != nil || folderOf(pkg) == "testkit" {
 			return err
 		}
 		for node := range ast.Preorder(file) {
@@ -82,14 +95,14 @@ func uses(t *testing.T, visit func(file, pkg, name string)) {
 
 func TestImportsPointDownward(t *testing.T) {
 	layerOf := func(pkg string) int {
-		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, pkg) })
+		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folderOf(pkg)) })
 	}
 	uses(t, func(file, pkg, name string) {
 		if layerOf(pkg) < 0 {
 			t.Fatalf("%s is in no layer", pkg)
 		}
-		path, internal := strings.CutPrefix(name, "nacre/internal/")
-		if imported, _, _ := strings.Cut(path, "/"); internal && imported != pkg && layerOf(imported) <= layerOf(pkg) {
+		imported, internal := strings.CutPrefix(name, "nacre/internal/")
+		if internal && folderOf(imported) != folderOf(pkg) && layerOf(imported) <= layerOf(pkg) {
 			t.Errorf("%s imports %s, which is not in a layer below it", file, imported)
 		}
 	})
@@ -99,7 +112,7 @@ func TestTheWaistsAreTheOnlyWayThrough(t *testing.T) {
 	seen := map[string]bool{}
 	uses(t, func(file, pkg, name string) {
 		seen[name] = true
-		if allowed, restricted := onlyIn[name]; restricted && !slices.Contains(allowed, pkg) {
+		if allowed, restricted := onlyIn[name]; restricted && !isAmong(pkg, allowed) {
 			t.Errorf("%s uses %s, which is only for %v", file, name, allowed)
 		}
 	})

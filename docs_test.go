@@ -17,8 +17,8 @@ import (
 	"nacre/internal/cli"
 	"nacre/internal/config"
 	"nacre/internal/llm"
-	"nacre/internal/markdown"
 	"nacre/internal/term"
+	"nacre/internal/term/markdown"
 	"nacre/internal/testkit/want"
 )
 

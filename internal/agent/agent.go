@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/cite"
+	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 	"nacre/internal/message"
-	"nacre/internal/problem"
+	"nacre/internal/message/cite"
 	"nacre/internal/secret"
 	"nacre/internal/session"
 	"nacre/internal/tools"

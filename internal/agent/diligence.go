@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/amount"
-	"nacre/internal/cite"
-	"nacre/internal/fence"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/fence"
 	"nacre/internal/message"
+	"nacre/internal/message/cite"
 	"nacre/internal/session"
 	"nacre/internal/tools"
 )

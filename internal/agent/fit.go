@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"nacre/internal/amount"
+	"nacre/internal/base/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"nacre/internal/amount"
+	"nacre/internal/base/amount"
 	"nacre/internal/message"
 	"nacre/internal/session"
 )

@@ -3,8 +3,8 @@ package agent
 import (
 	"fmt"
 
-	"nacre/internal/amount"
-	"nacre/internal/problem"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
 	"nacre/internal/secret"
 )
 

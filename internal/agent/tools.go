@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"nacre/internal/cite"
+	"nacre/internal/base/problem"
 	"nacre/internal/message"
-	"nacre/internal/problem"
+	"nacre/internal/message/cite"
 	"nacre/internal/session"
 	"nacre/internal/tools"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/amount"
-	"nacre/internal/cite"
+	"nacre/internal/base/amount"
 	"nacre/internal/message"
+	"nacre/internal/message/cite"
 	"nacre/internal/session"
 	"nacre/internal/tools"
 )

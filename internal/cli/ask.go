@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"nacre/internal/ask"
-	"nacre/internal/attach"
+	"nacre/internal/agent/attach"
+	"nacre/internal/app/ask"
 	"nacre/internal/session"
 )
 

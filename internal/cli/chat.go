@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/attach"
-	"nacre/internal/chat"
+	"nacre/internal/agent/attach"
+	"nacre/internal/app/chat"
+	"nacre/internal/base/problem"
 	"nacre/internal/gate"
-	"nacre/internal/problem"
-	"nacre/internal/provider"
+	"nacre/internal/llm/provider"
 	"nacre/internal/session"
 	"nacre/internal/term"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/problem"
-	"nacre/internal/sandbox"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate/sandbox"
 	"nacre/internal/term"
 )
 

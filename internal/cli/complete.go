@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"nacre/internal/provider"
+	"nacre/internal/llm/provider"
 )
 
 // completeSharedFlags has a shell offer providers and roles by name, where it would offer files.

@@ -5,11 +5,11 @@ import (
 	"errors"
 
 	"nacre/internal/agent"
+	"nacre/internal/app/setup"
+	"nacre/internal/base/problem"
 	"nacre/internal/llm"
-	"nacre/internal/problem"
-	"nacre/internal/provider"
+	"nacre/internal/llm/provider"
 	"nacre/internal/session"
-	"nacre/internal/setup"
 )
 
 func (a *app) resolver() provider.Resolver {

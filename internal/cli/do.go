@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"nacre/internal/agent"
-	"nacre/internal/host"
-	"nacre/internal/problem"
-	"nacre/internal/propose"
+	"nacre/internal/app/propose"
+	"nacre/internal/app/task"
+	"nacre/internal/base/problem"
 	"nacre/internal/session"
-	"nacre/internal/task"
+	"nacre/internal/sh/host"
 	"nacre/internal/term"
 )
 

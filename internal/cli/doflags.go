@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"nacre/internal/app/task"
+	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/llm"
-	"nacre/internal/problem"
-	"nacre/internal/provider"
-	"nacre/internal/task"
+	"nacre/internal/llm/provider"
 )
 
 // taskOptions is the flags of do. It is a value, so a line at the task prompt can change a copy.

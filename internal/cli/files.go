@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/amount"
-	"nacre/internal/problem"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
 )
 
 // A shell turns `-f *.go explain` into `-f a.go b.go c.go explain`, which hides where the files end and

@@ -12,14 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/agent"
-	"nacre/internal/fix"
+	"nacre/internal/app/propose"
+	"nacre/internal/base/problem"
 	"nacre/internal/gate"
-	"nacre/internal/live"
-	"nacre/internal/problem"
-	"nacre/internal/proc"
-	"nacre/internal/propose"
-	"nacre/internal/script"
 	"nacre/internal/session"
+	"nacre/internal/sh/fix"
+	"nacre/internal/sh/live"
+	"nacre/internal/sh/proc"
+	"nacre/internal/sh/script"
 )
 
 type fixOptions struct {

@@ -7,18 +7,18 @@ import (
 	"math"
 	"os"
 
+	"nacre/internal/app/undo"
+	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate"
-	"nacre/internal/host"
-	"nacre/internal/problem"
-	"nacre/internal/proc"
-	"nacre/internal/risk"
-	"nacre/internal/rollback"
-	"nacre/internal/sandbox"
-	"nacre/internal/script"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/risk"
+	"nacre/internal/gate/sandbox"
 	"nacre/internal/session"
+	"nacre/internal/sh/host"
+	"nacre/internal/sh/proc"
+	"nacre/internal/sh/script"
 	"nacre/internal/term"
-	"nacre/internal/undo"
 )
 
 // gate returns one that runs commands in a new instance of the user's shell, here.
@@ -63,14 +63,14 @@ func (a *app) gateFor(installed host.Shell, runner gate.Runner, record *session.
 	return through
 }
 
-func (a *app) checkpoints() undo.Store {
+func (a *app) checkpoints() checkpoint.Store {
 	settings, paths := a.config.Undo, a.config.Paths
-	return undo.Store{
+	return checkpoint.Store{
 		Folder: paths.Undo(), Home: a.config.Env.Home(), Exclude: []string{paths.State, paths.Cache},
-		Budget:   undo.Budget{Files: int(settings.CheckpointFiles), Bytes: settings.CheckpointMB.Megabytes(), Time: settings.CheckpointSeconds.Seconds()},
+		Budget:   checkpoint.Budget{Files: int(settings.CheckpointFiles), Bytes: settings.CheckpointMB.Megabytes(), Time: settings.CheckpointSeconds.Seconds()},
 		MaxBytes: settings.StoreMB.Megabytes(), Lifetime: cmp.Or(settings.Days, math.MaxUint32).Days(),
-		Progress: &undo.Progress{},
-		Evicting: func(record undo.Record) { a.streams.Notice(rollback.Evicted(record)) },
+		Progress: &checkpoint.Progress{},
+		Evicting: func(record checkpoint.Record) { a.streams.Notice(undo.Evicted(record)) },
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 	"nacre/internal/secret"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/agent"
-	"nacre/internal/setup"
+	"nacre/internal/app/setup"
 	"nacre/internal/term"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"nacre/internal/attach"
+	"nacre/internal/agent/attach"
+	"nacre/internal/base/problem"
 	"nacre/internal/message"
-	"nacre/internal/problem"
 )
 
 func (a *app) attachments() attach.Reader {

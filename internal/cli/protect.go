@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"nacre/internal/amount"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
 	"nacre/internal/gate"
-	"nacre/internal/problem"
 	"nacre/internal/session"
 )
 

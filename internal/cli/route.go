@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
 	"nacre/internal/config"
 	"nacre/internal/llm"
-	"nacre/internal/near"
-	"nacre/internal/problem"
 )
 
 // route puts the command's name first in args, supplying "ask" or "chat" where it is left out.
@@ -79,7 +79,7 @@ func (a *app) nearMiss(words []string, at int) error {
 // from many words, as "chat" is from "what" and "run" from "fun", so a slip must keep their start.
 func isSlipFor(typed, name string) bool {
 	const tooShort, short = 2, 4
-	if _, slipped := near.Slip(typed, []string{name}); !slipped || len(name) <= tooShort {
+	if _, slipped := suggest.Slip(typed, []string{name}); !slipped || len(name) <= tooShort {
 		return false
 	}
 	return len(name) > short || typed[0] == name[0] || typed[:2] == name[1:2]+name[:1]

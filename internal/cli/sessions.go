@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/archive"
-	"nacre/internal/problem"
+	"nacre/internal/app/sessions"
+	"nacre/internal/base/problem"
 	"nacre/internal/session"
 )
 
@@ -18,43 +18,43 @@ func (a *app) sessionsCommand() *cobra.Command {
 		asJSON, all, yes bool
 		format           string
 	)
-	action := func(use, short string, words cobra.PositionalArgs, run func(context.Context, archive.Archive, []string) error) *cobra.Command {
+	action := func(use, short string, words cobra.PositionalArgs, run func(context.Context, sessions.Archive, []string) error) *cobra.Command {
 		return &cobra.Command{
 			Use: use, Short: short, Example: "  nacre sessions " + strings.NewReplacer("ID...", "notes", "ID", "last", "WORD...", "nginx timeout").Replace(use),
 			Args: words,
 			RunE: a.configured(func(ctx context.Context, args []string) error {
 				a.sessions().Expire()
-				return run(ctx, archive.Archive{Store: a.sessions(), Display: a.display()}, args)
+				return run(ctx, sessions.Archive{Store: a.sessions(), Display: a.display()}, args)
 			}),
 		}
 	}
-	list := func(_ context.Context, saved archive.Archive, _ []string) error {
+	list := func(_ context.Context, saved sessions.Archive, _ []string) error {
 		listings := saved.Store.List()
 		if len(listings) == 0 && !asJSON {
 			a.streams.Notice("there is no saved session")
 		}
 		return saved.List(listings, asJSON)
 	}
-	search := func(_ context.Context, saved archive.Archive, words []string) error {
+	search := func(_ context.Context, saved sessions.Archive, words []string) error {
 		listings := saved.Store.Search(words)
 		if err := saved.List(listings, asJSON); len(listings) > 0 {
 			return err
 		}
 		return problem.WithHint(fmt.Errorf("no session holds %q", strings.Join(words, " ")), "try fewer words")
 	}
-	show := func(_ context.Context, saved archive.Archive, args []string) error {
+	show := func(_ context.Context, saved sessions.Archive, args []string) error {
 		if asJSON {
 			return saved.Export(args[0], "json")
 		}
 		return saved.Show(args[0])
 	}
-	export := func(_ context.Context, saved archive.Archive, args []string) error {
+	export := func(_ context.Context, saved sessions.Archive, args []string) error {
 		if asJSON {
 			format = "json"
 		}
 		return saved.Export(args[0], format)
 	}
-	remove := func(ctx context.Context, saved archive.Archive, args []string) error {
+	remove := func(ctx context.Context, saved sessions.Archive, args []string) error {
 		return deleteSessions(ctx, saved, args, all, yes)
 	}
 	alone := func(command *cobra.Command, args []string) error {
@@ -84,7 +84,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	return command
 }
 
-func deleteSessions(ctx context.Context, saved archive.Archive, names []string, all, yes bool) (err error) {
+func deleteSessions(ctx context.Context, saved sessions.Archive, names []string, all, yes bool) (err error) {
 	var listings []session.Listing
 	switch {
 	case all == (len(names) > 0):

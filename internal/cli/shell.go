@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/agent"
+	"nacre/internal/app/shell"
+	"nacre/internal/app/undo"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
 	"nacre/internal/gate"
-	"nacre/internal/host"
-	"nacre/internal/live"
-	"nacre/internal/problem"
-	"nacre/internal/rollback"
 	"nacre/internal/session"
-	"nacre/internal/shell"
-	"nacre/internal/store"
+	"nacre/internal/sh/host"
+	"nacre/internal/sh/live"
 	"nacre/internal/term"
 )
 
@@ -86,7 +86,7 @@ func (a *app) shell(ctx context.Context, name string, login bool) error {
 			Shell: installed, Login: login, Environ: a.environ, Terminal: a.streams.Terminal(), FixKey: settings.FixKey, Runtime: runtimeFolder,
 		},
 		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record, Attachments: a.attachments(), Roles: a.roles(), Role: a.shared.role,
-		Rollback: rollback.Rollback{Store: a.checkpoints(), Streams: a.streams},
+		Rollback: undo.Rollback{Store: a.checkpoints(), Streams: a.streams},
 		Consent:  store.Memo[map[string]bool]{Path: a.config.Paths.Consent(), Version: 1, ReadOnly: a.config.NoSave},
 		Fixes:    settings.Fixes, MaxRepairs: int(a.config.Do.MaxRetries), OutputLimit: int(a.config.Limits.OutputChars),
 		Connect: func(ctx context.Context, environ []string) (*agent.Agent, error) {

@@ -5,7 +5,7 @@ import (
 	"net"
 	"os"
 
-	"nacre/internal/network"
+	"nacre/internal/base/network"
 )
 
 func adaptToSystem() {

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/cite"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
+	"nacre/internal/llm/provider"
 	"nacre/internal/message"
-	"nacre/internal/near"
-	"nacre/internal/problem"
-	"nacre/internal/provider"
+	"nacre/internal/message/cite"
 	"nacre/internal/term"
 	"nacre/internal/tools"
 )
@@ -84,7 +84,7 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 		return context.Cause(ctx)
 	}
 	if names := registry.Names(); !slices.Contains(names, call.Name) {
-		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), near.Suggestion(call.Name, names)+"`nacre tool` lists them")
+		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), suggest.Suggestion(call.Name, names)+"`nacre tool` lists them")
 	}
 	var progress atomic.Pointer[string]
 	progress.Store(&call.Name)

@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/change"
-	"nacre/internal/problem"
-	"nacre/internal/rollback"
+	"nacre/internal/app/undo"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate/change"
 )
 
 // undoFlags are those of `nacre undo`.
 type undoFlags struct {
-	rollback.Options
+	undo.Options
 	list, asJSON, forget, diff, skip, force bool
 	to                                      string
 }
@@ -67,7 +67,7 @@ func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
 	if err != nil { // the command to undo may have deleted it
 		directory = a.config.Env.Get("PWD")
 	}
-	undoer := rollback.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
+	undoer := undo.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
 	options := given.options()
 	switch {
 	case given.list:
@@ -101,13 +101,13 @@ func (f undoFlags) check() error {
 	return nil
 }
 
-func (f undoFlags) options() rollback.Options {
+func (f undoFlags) options() undo.Options {
 	options := f.Options
 	switch {
 	case f.skip:
-		options.Conflicts = rollback.Skip
+		options.Conflicts = undo.Skip
 	case f.force:
-		options.Conflicts = rollback.Overwrite
+		options.Conflicts = undo.Overwrite
 	}
 	for i, path := range options.Keep {
 		absolute, _ := filepath.Abs(path)

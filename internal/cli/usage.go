@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"nacre/internal/amount"
-	"nacre/internal/near"
-	"nacre/internal/problem"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
 )
 
 func flagError(command *cobra.Command, err error) error {
@@ -45,7 +45,7 @@ func aboutUnknownFlag(command *cobra.Command, name string) string {
 		return "this one belongs to " + amount.List(owners, len(owners))
 	}
 	command.Flags().VisitAll(func(flag *pflag.Flag) { own = append(own, flag.Name) })
-	meant, found := near.Slip(name, own)
+	meant, found := suggest.Slip(name, own)
 	if begun := slices.DeleteFunc(own, func(flag string) bool { return !strings.HasPrefix(flag, name) }); len(begun) == 1 {
 		meant, found = begun[0], true
 	}

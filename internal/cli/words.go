@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 	"mvdan.cc/sh/v3/shell"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // Flags end at the first word of a prompt, so that "what does rm -f notes.txt do" attaches nothing.

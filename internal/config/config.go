@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // Config is everything that was loaded. It does not change afterwards.

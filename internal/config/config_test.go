@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 	"nacre/internal/testkit/want"
 )
 

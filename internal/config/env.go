@@ -13,8 +13,8 @@ import (
 
 	"github.com/joho/godotenv"
 
-	"nacre/internal/lazy"
-	"nacre/internal/problem"
+	"nacre/internal/base/lazy"
+	"nacre/internal/base/problem"
 )
 
 // Value is a setting together with where it came from. The zero Value is "not set".

@@ -8,8 +8,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"nacre/internal/near"
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
 )
 
 // Keys lists every setting by its full name, such as "do.timeout" and "providers.NAME.model".
@@ -65,7 +65,7 @@ func unknownKeyError(path, text string, key toml.Key) error {
 		siblings = tomlNames(reflect.TypeFor[Settings]())
 		name = key[0]
 	}
-	return problem.Usage(cause, fmt.Sprintf("did you mean %q?", near.Closest(name, siblings, 1)[0]))
+	return problem.Usage(cause, fmt.Sprintf("did you mean %q?", suggest.Closest(name, siblings, 1)[0]))
 }
 
 // tableOf returns the table of key as Keys writes it.

@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"nacre/internal/lazy"
+	"nacre/internal/base/lazy"
 )
 
 const mostNesting = 32

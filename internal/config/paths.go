@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // Paths says where nacre keeps things. None of them need exist.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 func readSettings(path string) (Settings, error) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"nacre/internal/problem"
-	"nacre/internal/store"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
 )
 
 // SaveProvider makes name the default provider in the file at path, with table as its settings.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"nacre/internal/amount"
+	"nacre/internal/base/amount"
 )
 
 // ReadText returns a file as UTF-8, honouring a byte order mark.

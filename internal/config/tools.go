@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"nacre/internal/lazy"
+	"nacre/internal/base/lazy"
 )
 
 // Tool is a [tools.NAME] table: a program of the user's that a model may call.

@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"nacre/internal/lazy"
+	"nacre/internal/base/lazy"
 )
 
 // Count is a setting that cannot be negative.

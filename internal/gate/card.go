@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/change"
-	"nacre/internal/risk"
-	"nacre/internal/safetext"
-	"nacre/internal/script"
+	"nacre/internal/base/safetext"
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/risk"
 	"nacre/internal/secret"
 	"nacre/internal/session"
-	"nacre/internal/undo"
+	"nacre/internal/sh/script"
 )
 
 // card is one command with all that the user should know before answering.
@@ -20,10 +20,10 @@ type card struct {
 	risk.Assessment
 	script.Report
 	command  string
-	runnable string        // command with its secrets put back
-	coverage undo.Coverage // what a checkpoint would hold
-	blanks   []string      // stand-ins that the user must fill in
-	blocked  string        // why it cannot run as it is, if it cannot
+	runnable string              // command with its secrets put back
+	coverage checkpoint.Coverage // what a checkpoint would hold
+	blanks   []string            // stand-ins that the user must fill in
+	blocked  string              // why it cannot run as it is, if it cannot
 
 	fromProse bool // as in Offer
 	// words, if it is set, is the program and arguments that command spells out. No shell reads those.
@@ -56,7 +56,7 @@ func (g *Gate) weigh(ctx context.Context, command string, assess func(string) ri
 	switch {
 	case !c.changesFiles():
 	case g.Undo == nil:
-		c.coverage.Gaps = []undo.Gap{{Path: g.Places.Dir, Reason: "--no-save keeps no checkpoint"}}
+		c.coverage.Gaps = []checkpoint.Gap{{Path: g.Places.Dir, Reason: "--no-save keeps no checkpoint"}}
 	default:
 		stop := g.showProgress("Seeing what undo can cover")
 		c.coverage = g.Undo.Survey(ctx, c.scope())
@@ -103,8 +103,8 @@ func (g *Gate) restore(c *card, placeholder string) {
 	}
 }
 
-func (c *card) scope() undo.Scope {
-	return undo.Scope{
+func (c *card) scope() checkpoint.Scope {
+	return checkpoint.Scope{
 		Targets: c.Targets, Watch: c.Watch, Shallow: c.Shallow,
 		Spared: c.Spared, OnlyRenames: c.OnlyRenames, Unbounded: c.Unbounded,
 	}
@@ -114,7 +114,7 @@ func (c *card) changesFiles() bool { return len(c.Targets)+len(c.Watch)+len(c.Sh
 
 // missesTargets reports whether something that the command is known to change is not covered.
 func (c *card) missesTargets() bool {
-	return slices.ContainsFunc(c.coverage.Gaps, func(gap undo.Gap) bool {
+	return slices.ContainsFunc(c.coverage.Gaps, func(gap checkpoint.Gap) bool {
 		return slices.ContainsFunc(c.Targets, func(target change.Target) bool {
 			return gap.Path == target.Path || target.Tree && change.Within(gap.Path, target.Path)
 		})

@@ -6,8 +6,8 @@ import (
 	"iter"
 	"strings"
 
-	"nacre/internal/risk"
-	"nacre/internal/safetext"
+	"nacre/internal/base/safetext"
+	"nacre/internal/gate/risk"
 	"nacre/internal/term"
 )
 

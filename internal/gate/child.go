@@ -7,9 +7,9 @@ import (
 	"os"
 	"strings"
 
-	"nacre/internal/proc"
-	"nacre/internal/script"
-	"nacre/internal/store"
+	"nacre/internal/base/store"
+	"nacre/internal/sh/proc"
+	"nacre/internal/sh/script"
 )
 
 // Child is the Runner that starts a new instance of the shell.

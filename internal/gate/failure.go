@@ -3,7 +3,7 @@ package gate
 import (
 	"strings"
 
-	"nacre/internal/script"
+	"nacre/internal/sh/script"
 )
 
 // AnsweredNo reports whether the status is an answer and not a failure, as when diff finds a difference.

@@ -9,17 +9,17 @@ import (
 	"io"
 	"strings"
 
-	"nacre/internal/change"
+	"nacre/internal/base/problem"
 	"nacre/internal/config"
-	"nacre/internal/problem"
-	"nacre/internal/proc"
-	"nacre/internal/risk"
-	"nacre/internal/sandbox"
-	"nacre/internal/script"
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/risk"
+	"nacre/internal/gate/sandbox"
 	"nacre/internal/secret"
 	"nacre/internal/session"
+	"nacre/internal/sh/proc"
+	"nacre/internal/sh/script"
 	"nacre/internal/term"
-	"nacre/internal/undo"
 )
 
 // Runner runs approved source, which is written for shell. shown is the same without its secrets.
@@ -46,7 +46,7 @@ type Gate struct {
 	Judge   *risk.Judge
 	Places  change.Places
 	// Undo is nil if nothing may be stored.
-	Undo *undo.Store
+	Undo *checkpoint.Store
 	// Environ and TrialLimits are for previews.
 	Environ     []string
 	TrialLimits sandbox.Limits

@@ -1,6 +1,6 @@
 package gate
 
-import "nacre/internal/problem"
+import "nacre/internal/base/problem"
 
 // Decision is what the user did with an offer.
 type Decision string

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"nacre/internal/problem"
-	"nacre/internal/risk"
-	"nacre/internal/undo"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/risk"
 )
 
 // Own is a command that the user wrote: either Source for their shell, or Words, which are a program
@@ -26,7 +26,7 @@ func (g *Gate) RunOwn(ctx context.Context, own Own) (Outcome, error) {
 	if c.blocked != "" {
 		return Outcome{}, problem.With(errors.New("not run: "+c.blocked), "put the real value in the command", problem.StatusNotRun)
 	}
-	checkpoint, err := g.protect(ctx, c, own.Regardless, func(held undo.Coverage) string {
+	checkpoint, err := g.protect(ctx, c, own.Regardless, func(held checkpoint.Coverage) string {
 		isRisky := c.Level == risk.Risky
 		if !held.Complete() || (isRisky && (c.Lasting || len(c.Watch) > 0)) {
 			c.coverage = held

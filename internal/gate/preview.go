@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/amount"
-	"nacre/internal/change"
-	"nacre/internal/problem"
-	"nacre/internal/safetext"
-	"nacre/internal/sandbox"
-	"nacre/internal/script"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/safetext"
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/sandbox"
+	"nacre/internal/sh/script"
 	"nacre/internal/term"
 )
 

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"nacre/internal/problem"
-	"nacre/internal/safetext"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/safetext"
 	"nacre/internal/term"
 )
 

@@ -6,18 +6,18 @@ import (
 	"fmt"
 	"strconv"
 
-	"nacre/internal/problem"
-	"nacre/internal/proc"
-	"nacre/internal/repo"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/repo"
 	"nacre/internal/session"
+	"nacre/internal/sh/proc"
 	"nacre/internal/term"
-	"nacre/internal/undo"
 )
 
 // run takes a checkpoint and runs an approved command. If the user backs out on hearing that the
 // checkpoint failed, the decision is Decline.
 func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
-	checkpoint, err := g.protect(ctx, approved, false, func(held undo.Coverage) string {
+	checkpoint, err := g.protect(ctx, approved, false, func(held checkpoint.Coverage) string {
 		if !held.ShortOf(approved.coverage) {
 			return ""
 		}
@@ -69,12 +69,12 @@ func (g *Gate) showProgress(doing string) (stop func()) {
 
 // protect returns the checkpoint for c, or nil if it has none. If it fails, or review returns an
 // objection to what it holds, going on is the user's decision, unless they have said to regardless.
-func (g *Gate) protect(ctx context.Context, c card, regardless bool, review func(undo.Coverage) string) (*undo.Checkpoint, error) {
+func (g *Gate) protect(ctx context.Context, c card, regardless bool, review func(checkpoint.Coverage) string) (*checkpoint.Checkpoint, error) {
 	if g.Undo == nil || !c.changesFiles() {
 		return nil, nil
 	}
 	stop := g.showProgress("Taking a checkpoint")
-	checkpoint, err := g.Undo.Checkpoint(ctx, undo.Request{
+	checkpoint, err := g.Undo.Checkpoint(ctx, checkpoint.Request{
 		Command: g.Masker.Mask(c.command), Dir: g.Places.Dir, Project: repo.Project(g.Places), Scope: c.scope(),
 	})
 	stop()
@@ -122,7 +122,7 @@ func (g *Gate) start(ctx context.Context, c card) (proc.Result, error) {
 }
 
 // execute runs c and ends its checkpoint, which may be nil. The record has no ID if nothing changed.
-func (g *Gate) execute(ctx context.Context, c card, checkpoint *undo.Checkpoint) (outcome Outcome, record undo.Record, err error) {
+func (g *Gate) execute(ctx context.Context, c card, checkpoint *checkpoint.Checkpoint) (outcome Outcome, record checkpoint.Record, err error) {
 	result, err := g.start(ctx, c)
 	var failure error
 	if checkpoint != nil {

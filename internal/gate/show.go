@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/amount"
-	"nacre/internal/change"
-	"nacre/internal/risk"
-	"nacre/internal/safetext"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/safetext"
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/risk"
 	"nacre/internal/term"
-	"nacre/internal/undo"
 )
 
 // show indents every line of a command and none of its own, so a command cannot pass off one of its
@@ -130,7 +130,7 @@ func (g *Gate) folders(paths []string) string {
 	return amount.List(names, 3)
 }
 
-func (g *Gate) showGaps(out *term.Output, coverage undo.Coverage) {
+func (g *Gate) showGaps(out *term.Output, coverage checkpoint.Coverage) {
 	for _, gap := range coverage.Gaps {
 		out.Paragraph(term.Caution.Line("! not covered: " + gap.Describe(g.Places)))
 	}

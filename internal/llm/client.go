@@ -8,13 +8,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"nacre/internal/base/network"
 	"nacre/internal/llm/anthropic"
 	"nacre/internal/llm/gemini"
 	"nacre/internal/llm/ollama"
 	"nacre/internal/llm/openai"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
-	"nacre/internal/network"
 )
 
 type (

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
 	"nacre/internal/llm/wire"
-	"nacre/internal/near"
-	"nacre/internal/problem"
 )
 
 // explain names the provider in err, from a request to the model, and adds what to do about it.
@@ -96,7 +96,7 @@ func (c *Client) SuggestModels(live []Model) string {
 		}
 	}
 	var advice []string
-	if nearest := near.Closest(c.Model, others, 3); len(nearest) > 0 {
+	if nearest := suggest.Closest(c.Model, others, 3); len(nearest) > 0 {
 		advice = append(advice, "the nearest live models are "+strings.Join(nearest, ", ")+"; pick one with -m")
 	}
 	if c.CanPull() {

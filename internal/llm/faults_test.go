@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/want"
 )

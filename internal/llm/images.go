@@ -7,7 +7,7 @@ import (
 
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
-	"nacre/internal/picture"
+	"nacre/internal/message/picture"
 )
 
 // imageLimits is in bytes before base64, which adds a third. Where a service does not say, it is

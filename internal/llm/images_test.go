@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"nacre/internal/message"
-	"nacre/internal/picture"
+	"nacre/internal/message/picture"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/want"
 )

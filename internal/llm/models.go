@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
 	"nacre/internal/llm/ollama"
 	"nacre/internal/llm/wire"
-	"nacre/internal/problem"
-	"nacre/internal/store"
 )
 
 // listLifetime is how long a cached model list is trusted.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"nacre/internal/base/problem"
 	"nacre/internal/llm/anthropic"
-	"nacre/internal/problem"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/want"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"nacre/internal/base/problem"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
-	"nacre/internal/problem"
 )
 
 // Prompt is what the model is given.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"nacre/internal/base/problem"
 	"nacre/internal/llm/ollama"
-	"nacre/internal/problem"
 )
 
 // vision is whether the client's model can see, once that has been asked.

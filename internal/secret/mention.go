@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/lazy"
+	"nacre/internal/base/lazy"
 )
 
 // A model may change a placeholder's case or its underscores, as in nacre-secret-3F9A… or

@@ -3,7 +3,7 @@ package secret
 import (
 	"strings"
 
-	"nacre/internal/notation"
+	"nacre/internal/secret/notation"
 )
 
 // origins remembers where secrets were taken out of the user's text. Noting a text costs next to

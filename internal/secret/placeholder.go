@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/store"
+	"nacre/internal/base/store"
 )
 
 // A placeholder is one word to a shell and to most languages, so models copy it intact.

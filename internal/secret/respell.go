@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/notation"
+	"nacre/internal/secret/notation"
 )
 
 // Respell returns a command with placeholders for its secrets as the programs in it must get them:

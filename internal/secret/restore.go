@@ -3,7 +3,7 @@ package secret
 import (
 	"strings"
 
-	"nacre/internal/notation"
+	"nacre/internal/secret/notation"
 )
 
 // Obstacle is why a secret was not put back.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"nacre/internal/base/worker"
 	"nacre/internal/message"
-	"nacre/internal/worker"
 )
 
 // Listing is a session as a list shows it.

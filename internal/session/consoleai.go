@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nacre/internal/message"
-	"nacre/internal/picture"
+	"nacre/internal/message/picture"
 )
 
 // foreignMessage is a message of a request to OpenAI, Ollama or Gemini, whose fields do not clash.

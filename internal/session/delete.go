@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"nacre/internal/amount"
-	"nacre/internal/problem"
-	"nacre/internal/store"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
 )
 
 // Delete removes a session, unless a process is adding to it.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/lazy"
-	"nacre/internal/near"
-	"nacre/internal/problem"
-	"nacre/internal/store"
+	"nacre/internal/base/lazy"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
+	"nacre/internal/base/suggest"
 )
 
 var (
@@ -70,7 +70,7 @@ func (s Store) Find(typed string) (string, error) {
 	case len(matches) > 1:
 		return "", problem.Usage(fmt.Sprintf("%q fits %d sessions", typed, len(matches)), hint)
 	case len(names) > 0:
-		hint = "the nearest name is " + near.Closest(typed, names, 1)[0] + ", and " + hint
+		hint = "the nearest name is " + suggest.Closest(typed, names, 1)[0] + ", and " + hint
 	}
 	return "", problem.Usage(fmt.Sprintf("there is no session %q", typed), hint)
 }

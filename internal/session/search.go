@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/base/suggest"
 	"nacre/internal/message"
-	"nacre/internal/near"
 )
 
 // deltaSeam lies between two pieces of a reply's text, which are all there is of one that was killed.
@@ -17,12 +17,12 @@ const deltaSeam = `"}` + "\n" + deltaMark + `"part":"text","text":"`
 // Search returns the sessions whose names and messages hold every one of words, in any letter case.
 func (s Store) Search(words []string) []Listing {
 	query := strings.ToLower(strings.Join(words, " "))
-	words, holdsAll := strings.Fields(query), near.HoldsAll(query)
+	words, holdsAll := strings.Fields(query), suggest.HoldsAll(query)
 	// A word that JSON spells as it is must be in the file, which is far quicker to tell than to decode that.
 	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
 		return strings.ContainsFunc(word, func(r rune) bool { return r < '#' || r > '~' || r == '\\' })
 	})
-	mayHoldAll := near.HoldsAll(strings.Join(plain, " "))
+	mayHoldAll := suggest.HoldsAll(strings.Join(plain, " "))
 	return s.listWhere(func(id string, reader *bufio.Reader) (Listing, bool) {
 		data, _ := os.ReadFile(s.path(id))
 		if !mayHoldAll(id + " " + strings.ReplaceAll(string(data), deltaSeam, "")) {

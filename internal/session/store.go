@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"nacre/internal/amount"
-	"nacre/internal/problem"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
 	"nacre/internal/secret"
-	"nacre/internal/store"
 )
 
 // Store is the folder of sessions. Each is a file that is named by its id: the name that the user

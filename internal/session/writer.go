@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
 	"nacre/internal/message"
-	"nacre/internal/problem"
-	"nacre/internal/store"
 )
 
 // Writer appends to a session, and to any logs that copy it. Everything it writes is masked first.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // Copy puts text on the user's clipboard and says how it went. Over SSH, or with no clipboard

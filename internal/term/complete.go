@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/safetext"
+	"nacre/internal/base/safetext"
 )
 
 // Completions is what could stand in place of the end of a line.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/key"
-	"nacre/internal/lineedit"
-	"nacre/internal/problem"
-	"nacre/internal/safetext"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/safetext"
+	"nacre/internal/term/key"
+	"nacre/internal/term/lineedit"
 )
 
 var errInterrupted = problem.Exit(problem.StatusInterrupted)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/amount"
-	"nacre/internal/lineedit"
+	"nacre/internal/base/amount"
+	"nacre/internal/term/lineedit"
 )
 
 // drawnPrompt is what a Prompt has on the screen. Each frame starts from the cursor, since asking

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // EditExternally opens text in the user's own editor, and returns what they saved.

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"nacre/internal/store"
+	"nacre/internal/base/store"
 )
 
 // History is the lines typed at a prompt. The zero History is kept only in memory. Since it is a

@@ -4,7 +4,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"nacre/internal/safetext"
+	"nacre/internal/base/safetext"
 )
 
 // WriteJSON writes value to out as one line of JSON.

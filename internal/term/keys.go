@@ -10,8 +10,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/key"
-	"nacre/internal/worker"
+	"nacre/internal/base/worker"
+	"nacre/internal/term/key"
 )
 
 // escapeWait is how long the rest of a sequence may take to follow its first byte over a slow link,

@@ -8,8 +8,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/lazy"
-	"nacre/internal/worker"
+	"nacre/internal/base/lazy"
+	"nacre/internal/base/worker"
 )
 
 // Loan is the terminal while it is borrowed from a shell, for which the user may be typing. Keys that

@@ -12,10 +12,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/key"
-	"nacre/internal/near"
-	"nacre/internal/problem"
-	"nacre/internal/safetext"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/safetext"
+	"nacre/internal/base/suggest"
+	"nacre/internal/term/key"
 )
 
 // Menu is a list to pick one item from.
@@ -126,7 +126,7 @@ func (p *picker) search(text string) {
 		words, digits = "", text
 	}
 	p.Search, p.matches = text, p.matches[:0]
-	holdsAll := near.HoldsAll(words)
+	holdsAll := suggest.HoldsAll(words)
 	for i, searched := range p.searched {
 		if holdsAll(searched) {
 			p.matches = append(p.matches, i)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/key"
+	"nacre/internal/term/key"
 )
 
 // Select asks a yes or no question about a preference, with arrows or a single key. It starts on

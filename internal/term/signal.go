@@ -6,7 +6,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // UntilTerminated returns a context that ends when nacre is told to quit or its terminal goes away.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/worker"
+	"nacre/internal/base/worker"
 )
 
 // SetStatus shows a line that the next status, or any output, replaces. With no spans it only

@@ -10,7 +10,7 @@ import (
 
 	xterm "golang.org/x/term"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // Streams is the process's input and output.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/safetext"
+	"nacre/internal/base/safetext"
 )
 
 // Style is a way of showing text. The colours are from the terminal's own palette and none is a

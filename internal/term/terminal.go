@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	xterm "golang.org/x/term"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // Terminal is the controlling terminal, where questions are asked and a running command is typed to.

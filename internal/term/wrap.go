@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/lazy"
+	"nacre/internal/base/lazy"
 )
 
 // Paragraph is Line, wrapped between words on a terminal.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"nacre/internal/proc"
+	"nacre/internal/sh/proc"
 )
 
 // childGrace is how long a server has to obey one request to stop before it gets a firmer one.

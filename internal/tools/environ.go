@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/base/lazy"
 	"nacre/internal/config"
-	"nacre/internal/lazy"
 	"nacre/internal/secret"
 )
 

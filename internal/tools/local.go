@@ -7,10 +7,10 @@ import (
 	"time"
 	_ "time/tzdata" // Windows, Android and small containers have no zone files
 
-	"nacre/internal/calc"
-	"nacre/internal/host"
 	"nacre/internal/secret"
-	"nacre/internal/units"
+	"nacre/internal/sh/host"
+	"nacre/internal/tools/calc"
+	"nacre/internal/tools/units"
 )
 
 // Local returns the tools that need no network.

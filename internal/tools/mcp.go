@@ -16,12 +16,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"nacre/internal/base/lazy"
+	"nacre/internal/base/store"
+	"nacre/internal/base/worker"
 	"nacre/internal/config"
-	"nacre/internal/lazy"
 	"nacre/internal/message"
-	"nacre/internal/proc"
-	"nacre/internal/store"
-	"nacre/internal/worker"
+	"nacre/internal/sh/proc"
 )
 
 // toolList is what a server offered. It is kept so that the server need not be started to know that.

@@ -15,11 +15,11 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"nacre/internal/cite"
 	"nacre/internal/config"
 	"nacre/internal/message"
-	"nacre/internal/proc"
+	"nacre/internal/message/cite"
 	"nacre/internal/secret"
+	"nacre/internal/sh/proc"
 )
 
 // Workshop is where the user's own programs and servers are started.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"nacre/internal/cite"
+	"nacre/internal/base/problem"
 	"nacre/internal/message"
-	"nacre/internal/problem"
+	"nacre/internal/message/cite"
 )
 
 // Registry is a set of tools. The zero value has none.

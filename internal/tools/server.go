@@ -13,8 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"nacre/internal/config"
-	"nacre/internal/proc"
-	"nacre/internal/web"
+	"nacre/internal/sh/proc"
+	"nacre/internal/tools/web"
 )
 
 // server is the connection to one MCP server.

@@ -16,8 +16,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"nacre/internal/cite"
 	"nacre/internal/message"
+	"nacre/internal/message/cite"
 	"nacre/internal/secret"
 )
 

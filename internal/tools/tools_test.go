@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"nacre/internal/cite"
 	"nacre/internal/message"
+	"nacre/internal/message/cite"
 	"nacre/internal/secret"
 	"nacre/internal/testkit/want"
 )

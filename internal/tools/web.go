@@ -10,17 +10,17 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"nacre/internal/amount"
-	"nacre/internal/cite"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/lazy"
+	"nacre/internal/base/store"
 	"nacre/internal/config"
-	"nacre/internal/lazy"
 	"nacre/internal/message"
+	"nacre/internal/message/cite"
 	"nacre/internal/secret"
-	"nacre/internal/store"
-	"nacre/internal/web"
-	"nacre/internal/web/lookup"
-	"nacre/internal/web/research"
-	"nacre/internal/web/search"
+	"nacre/internal/tools/web"
+	"nacre/internal/tools/web/lookup"
+	"nacre/internal/tools/web/research"
+	"nacre/internal/tools/web/search"
 )
 
 // online is what the web tools share.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/base/worker"
 	"nacre/internal/llm/wire"
-	"nacre/internal/worker"
 )
 
 // Client is a wire.Protocol.

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"nacre/internal/network"
-	"nacre/internal/problem"
+	"nacre/internal/base/network"
+	"nacre/internal/base/problem"
 )
 
 // Unreachable is a failure to get any response from a service.

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"nacre/internal/network"
-	"nacre/internal/problem"
+	"nacre/internal/base/network"
+	"nacre/internal/base/problem"
 )
 
 const (

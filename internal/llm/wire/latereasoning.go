@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/fence"
+	"nacre/internal/base/fence"
 	"nacre/internal/message"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"nacre/internal/problem"
+	"nacre/internal/base/problem"
 )
 
 // TooLongHint is the advice for a request that does not fit a model's window.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/base/network"
 	"nacre/internal/message"
-	"nacre/internal/network"
 )
 
 // Protocol is one way of talking to a service. An implementation serves one Endpoint.

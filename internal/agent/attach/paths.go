@@ -1,0 +1,154 @@
+package attach
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"nacre/internal/base/problem"
+	"nacre/internal/sh/parselimit"
+	"nacre/internal/term"
+)
+
+// mostFiles keeps a careless glob from taking a whole disk.
+const mostFiles = 500
+
+// expand returns the paths that typed stands for. A file that is called just that comes first, so
+// no name needs quoting.
+func (r Reader) expand(typed string) ([]string, error) {
+	trimmed := strings.TrimSpace(typed)
+	for _, text := range []string{typed, trimmed, strings.Trim(trimmed, `"'“”‘’`)} {
+		if path := r.locate(text); exists(path) {
+			return []string{path}, nil
+		}
+	}
+	paths := glob(r.locate(trimmed))
+	if len(paths) == 0 || strings.Contains(trimmed, "**") {
+		paths = r.shellWords(trimmed)
+	}
+	globbed := strings.ContainsAny(trimmed, "*?[")
+	if globbed {
+		paths = slices.DeleteFunc(paths, isFolder)
+	}
+	switch {
+	case globbed && !slices.ContainsFunc(paths, exists):
+		return nil, problem.Usage("no file matches "+trimmed, "paths start from the folder that nacre runs in, and ** goes into subfolders")
+	case !slices.ContainsFunc(paths, exists): // so that the error names all that was typed
+		return []string{trimmed}, nil
+	case len(paths) > mostFiles:
+		return nil, problem.Usage(fmt.Sprintf("%s matches %d files, over the limit of %d", trimmed, len(paths), mostFiles), "narrow it down")
+	}
+	return paths, nil
+}
+
+// glob leaves out hidden files and folders unless the pattern has their dot, as a shell does.
+func glob(pattern string) []string {
+	paths, _ := filepath.Glob(pattern) // a bad pattern matches nothing
+	return slices.DeleteFunc(paths, func(path string) bool {
+		for wanted := filepath.Clean(pattern); filepath.Dir(wanted) != wanted; wanted, path = filepath.Dir(wanted), filepath.Dir(path) {
+			if strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(wanted), ".") {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// shellWords splits and expands text as a shell would, except that it runs nothing and knows no
+// variable but HOME. It returns nil for text that a shell would not take.
+func (r Reader) shellWords(text string) []string {
+	var words []*syntax.Word
+	for word, err := range syntax.NewParser().WordsSeq(parselimit.Source(text)) {
+		if err != nil {
+			return nil
+		}
+		words = append(words, word)
+	}
+	directory, _ := os.Getwd() // without it, only absolute globs match
+	paths, _ := expand.Fields(&expand.Config{
+		Env: expand.ListEnviron("HOME="+r.Home, "PWD="+directory), ReadDir2: os.ReadDir, GlobStar: true, NoUnset: true,
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported },
+	}, words...)
+	for i, path := range paths {
+		paths[i] = r.locate(path)
+	}
+	return paths
+}
+
+// locate undoes the two shorthands of a path: ~, and the file:// that some desktops drop.
+func (r Reader) locate(path string) string {
+	if address, err := url.Parse(path); err == nil && address.Scheme == "file" {
+		return filepath.FromSlash(address.Path)
+	}
+	if rest, inHome := strings.CutPrefix(path, "~"); inHome && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return r.Home + rest
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// shellSpecial holds the characters that completion escapes.
+const shellSpecial = " '\"()&;<>|$`*?[]{}#!"
+
+// Complete returns the paths that the last word of typed could be the start of.
+func (r Reader) Complete(typed string) term.Completions {
+	var unescaped strings.Builder
+	start, quote := 0, byte(0)
+	for at := 0; at < len(typed); at++ {
+		switch c := typed[at]; {
+		case c == '\\' && at+1 < len(typed) && strings.IndexByte(shellSpecial, typed[at+1]) >= 0:
+			at++
+			unescaped.WriteByte(typed[at])
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote == 0 && c == ' ':
+			start = at + 1
+			unescaped.Reset()
+		default:
+			unescaped.WriteByte(c)
+		}
+	}
+	folder, prefix := filepath.Split(unescaped.String())
+	entries, _ := os.ReadDir(cmp.Or(r.locate(folder), "."))
+	found := term.Completions{Typed: typed[start:]}
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, prefix) && (prefix != "" || name[0] != '.') {
+			ending := " "
+			if isFolder(r.locate(folder + name)) {
+				ending = "/"
+			}
+			found.Candidates = append(found.Candidates, escape(folder+name)+ending)
+		}
+	}
+	return found
+}
+
+func escape(path string) string {
+	var escaped strings.Builder
+	for _, c := range path {
+		if strings.ContainsRune(shellSpecial, c) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(c)
+	}
+	return escaped.String()
+}

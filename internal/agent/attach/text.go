@@ -1,0 +1,85 @@
+package attach
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"strings"
+
+	"nacre/internal/base/amount"
+	"nacre/internal/base/plaintext"
+	"nacre/internal/base/problem"
+)
+
+func hasNUL(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 }
+
+func readText(name string, data []byte) (content, error) {
+	text, err := plaintext.Decode(data)
+	if err != nil {
+		return content{}, binary(name)
+	}
+	read := content{text: withNULsNamed(text.Content)}
+	switch {
+	case text.Guessed != "":
+		read.notice = "is not UTF-8, and was read as " + text.Guessed + "; if that is wrong, convert it with iconv"
+	case text.Damaged:
+		read.notice = "has bytes that are not valid UTF-8, which were replaced with \ufffd"
+	}
+	return read, nil
+}
+
+// withNULsNamed puts words in place of each run of NULs, which services refuse or cut text at.
+func withNULsNamed(text string) string {
+	var named strings.Builder
+	for {
+		at := strings.IndexByte(text, 0)
+		if at < 0 && named.Len() == 0 {
+			return text
+		}
+		if at < 0 {
+			return named.String() + text
+		}
+		rest := strings.TrimLeft(text[at:], "\x00")
+		named.WriteString(text[:at])
+		named.WriteString(nulMark(len(text) - at - len(rest)))
+		text = rest
+	}
+}
+
+// nulMark has spaces to keep apart what NULs separate, such as the variables and secrets that env -0 lists.
+func nulMark(count int) string {
+	if count == 1 {
+		return " [NUL] "
+	}
+	return " [" + amount.Of(count, "NUL byte") + "] "
+}
+
+// withHoleNamed passes over a long run of NULs at the start of a file without holding it. A log that is
+// emptied while it is being written begins with as many NULs as it had bytes, which may be gigabytes.
+func withHoleNamed(ctx context.Context, file io.Reader) io.Reader {
+	const blockSize = 64 << 10
+	buffered := bufio.NewReaderSize(file, blockSize)
+	for hole := 0; ; hole += blockSize {
+		block, _ := buffered.Peek(blockSize) // the caller's own reading reports any failure
+		if bytes.Count(block, []byte{0}) == blockSize && ctx.Err() == nil {
+			_, _ = buffered.Discard(blockSize)
+			continue
+		}
+		text := bytes.TrimLeft(block, "\x00")
+		if hole == 0 {
+			return buffered
+		}
+		if len(text) == 0 { // there is nothing else
+			return strings.NewReader("\x00")
+		}
+		rest, _ := buffered.Discard(len(block) - len(text))
+		return io.MultiReader(strings.NewReader(nulMark(hole+rest)), buffered)
+	}
+}
+
+func binary(name string) error {
+	return problem.Usage(name+" is binary, not text, an image, a PDF or a DOCX",
+		"convert it to text first, with strings or xxd for example, "+
+			"or with `iconv -f utf-16le` if it is UTF-16 with no byte order mark")
+}

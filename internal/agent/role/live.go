@@ -1,0 +1,77 @@
+package role
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"nacre/internal/base/worker"
+	"nacre/internal/message"
+	"nacre/internal/sh/host"
+	"nacre/internal/sh/proc"
+)
+
+const (
+	// patience is how long each command may take.
+	patience = 3 * time.Second
+	// mostOutput is in characters for each command.
+	mostOutput = 3000
+	notFound   = 127
+)
+
+// Instructions returns the role's prompt, with what its commands print now. They run side by side
+// in the working directory, with no terminal. One whose program is missing is left out.
+func (r Role) Instructions(ctx context.Context, mask func(string) string, notify func(string)) string {
+	reports := make([]string, len(r.Commands))
+	var running worker.Group
+	for i, command := range r.Commands {
+		running.Go(func() { reports[i] = report(ctx, command, mask, notify) })
+	}
+	running.Wait()
+	live := strings.Join(reports, "")
+	if live == "" {
+		return r.Prompt
+	}
+	return r.Prompt + "\n\n" + message.LiveContextMark + "\n<context>\n" + live + "</context>"
+}
+
+func report(ctx context.Context, command string, mask func(string) string, notify func(string)) string {
+	if lacksProgram(command) {
+		return ""
+	}
+	result, err := proc.Runner{Stdout: io.Discard, Stderr: io.Discard, Timeout: patience}.Run(ctx, host.InSystemShell(command))
+	switch {
+	case err != nil:
+		notify(fmt.Sprintf("left out of the role's context: %v", err))
+		return ""
+	case result.Ending == proc.TimedOut:
+		notify(fmt.Sprintf("left out of the role's context, after %v: %s", patience, command))
+		return ""
+	case result.Status == notFound || result.Ending == proc.Interrupted:
+		return ""
+	}
+	text := "$ " + command + "\n" + result.Output.Excerpt(mostOutput, mask) + "\n"
+	if result.Status != 0 {
+		text += fmt.Sprintf("(exit status %d)\n", result.Status)
+	}
+	return text
+}
+
+// lacksProgram reports whether command plainly begins with a program that is not installed. Its exit
+// status would not tell, if it is a pipeline.
+func lacksProgram(command string) bool {
+	words := strings.Fields(command)
+	for len(words) > 0 && strings.Contains(words[0], "=") && !strings.ContainsAny(words[0], "$'\"`") {
+		words = words[1:]
+	}
+	ofTheShell := strings.Fields("if for while until case cd command type export set ulimit umask . !")
+	if len(words) == 0 || strings.ContainsAny(words[0], "$'\"({[~;|&)") || slices.Contains(ofTheShell, words[0]) {
+		return false
+	}
+	_, err := exec.LookPath(words[0])
+	return err != nil
+}

@@ -1,0 +1,81 @@
+// Package ask is the front end for one question and its answer.
+package ask
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"nacre/internal/agent"
+	"nacre/internal/agent/attach"
+	"nacre/internal/app/display"
+	"nacre/internal/base/amount"
+	"nacre/internal/llm"
+	"nacre/internal/message"
+	"nacre/internal/term"
+)
+
+// Asker answers questions on standard output.
+type Asker struct {
+	Agent        *agent.Agent
+	Conversation *agent.Conversation
+	Display      display.Display
+}
+
+// NoteDepartures tells the user of attachments that are about to leave this machine: files, and if
+// the conversation has moved to another provider or model, those already in it.
+func (a Asker) NoteDepartures(ctx context.Context, files []attach.File, moved bool) {
+	earlier := 0
+	if moved {
+		earlier = message.CountAttachments(a.Conversation.Messages)
+	}
+	if earlier+len(files) == 0 {
+		return
+	}
+	destination := a.Agent.Client.Destination(ctx)
+	if destination == "" {
+		return
+	}
+	note := func(what string) {
+		a.Display.Streams.Notice("sending " + what + " off this machine, to " + destination)
+	}
+	if earlier > 0 {
+		note("the conversation's " + amount.Of(earlier, "attachment"))
+	}
+	if len(files) > 0 {
+		note(attach.Describe(files))
+	}
+}
+
+// Text writes the answer to question as it arrives.
+func (a Asker) Text(ctx context.Context, question message.Message) error {
+	out := a.Display.Streams.Out
+	// A file or a pipe cannot take back text that turns out to have been reasoning.
+	if !out.IsTerminal() && a.Agent.Client.ThinksUnannounced() {
+		answer, err := a.turn(ctx, question, nil)
+		view := a.Display.Begin(ctx, out, "")
+		writeErr := view.Part(message.Text(a.Agent.Masker.Restore(answer.Text)))
+		view.End()
+		return cmp.Or(err, writeErr, a.checkRestored(answer))
+	}
+	started := time.Now()
+	answer, err := a.turn(ctx, question, out)
+	if err == nil && a.Display.ShowsUsage() {
+		model, _ := llm.FindModel(a.Agent.Client.CachedModels(), a.Agent.Client.Model)
+		a.Display.Footer(display.NewBill(answer.Usage, time.Since(started), model.Price))
+	}
+	return cmp.Or(out.Err(), err, a.checkRestored(answer))
+}
+
+func (a Asker) turn(ctx context.Context, question message.Message, out *term.Output) (agent.Answer, error) {
+	view := a.Display.Begin(ctx, out, "Thinking")
+	defer view.End()
+	answer, err := a.Agent.Turn(ctx, a.Conversation, question, view)
+	view.Cite(answer.Backing)
+	return answer, err
+}
+
+// checkRestored keeps an answer with a placeholder where a secret should be from passing as whole.
+func (a Asker) checkRestored(answer agent.Answer) error {
+	return a.Agent.ReportRestored(answer.Text, a.Display.Streams.Notice)
+}

@@ -1,0 +1,177 @@
+// Package chat is the front end for a conversation at a prompt. It runs inline, so the terminal's
+// own scrollback, search and selection keep working.
+package chat
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/agent/attach"
+	"nacre/internal/agent/role"
+	"nacre/internal/app/display"
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate"
+	"nacre/internal/llm"
+	"nacre/internal/llm/provider"
+	"nacre/internal/message"
+	"nacre/internal/session"
+	"nacre/internal/term"
+	"nacre/internal/tools"
+)
+
+// Wiring is what a chat is made of.
+type Wiring struct {
+	Streams     *term.Streams // it must have a Terminal
+	Display     display.Display
+	Prompt      term.PromptOptions
+	Sessions    session.Store
+	Attachments attach.Reader
+	Roles       role.Library
+	Tools       func(context.Context) tools.Registry
+
+	// Resolver gives the settings as they are now, since SetUp changes them.
+	Resolver func() provider.Resolver
+	// Connect sets a provider up if there is none, and chooses a model if flags names none.
+	Connect func(context.Context, provider.Flags) (*llm.Client, error)
+	SetUp   func(ctx context.Context, providerName string) error
+	// Instructions returns the system prompt for the role asked for, or else the one resumed, if any.
+	Instructions func(ctx context.Context, asked, resumed string) (system, roleName string, err error)
+	NewAgent     func(*llm.Client, *session.Writer) *agent.Agent
+	NewGate      func(*session.Writer) (*gate.Gate, error)
+	// StartLog copies a session to the log file, if there is one, until stop is called.
+	StartLog func(*session.Writer) (stop func(), err error)
+}
+
+// Start is what the command line asks of a chat.
+type Start struct {
+	Flags provider.Flags
+	// PickModel has the user pick among the provider's models that match Filter.
+	PickModel bool
+	Filter    string
+	Resume    bool
+	Role      string
+	Tools     bool
+	Files     []attach.File
+}
+
+// chat is the state of a running chat.
+type chat struct {
+	Wiring
+	lifetime context.Context // which Ctrl-C does not end
+	terminal *term.Terminal
+	prompt   *term.Prompt
+	choices  choices
+
+	agent        *agent.Agent
+	conversation *agent.Conversation
+	stopLog      func()
+	role         string
+	useTools     bool
+	pending      []attach.File    // to go with the next message
+	rejected     *message.Message // the last message, if it is not in the conversation
+	bill         display.Bill
+	modelIDs     []string // for completion
+}
+
+// Run holds a chat until the user leaves. Ctrl-C and a failure end only the line in hand.
+func Run(ctx context.Context, wiring Wiring, start Start) error {
+	c := &chat{Wiring: wiring, lifetime: ctx, terminal: wiring.Streams.Terminal(), conversation: &agent.Conversation{}, pending: start.Files}
+	c.agent = c.NewAgent(nil, nil)
+	c.Display.NumberCode = true
+	c.Prompt.Style, c.Prompt.Continues, c.Prompt.Complete = term.User, true, c.complete
+	c.Prompt.Typing = func() { c.agent.Client.Prepare(ctx) }
+	c.prompt = c.terminal.NewPrompt(c.Prompt)
+	defer term.IgnoreInterrupts()()
+	defer c.Streams.RewordHints(inChat)()
+	defer c.closeSession()
+	if err := c.interruptibly(func(ctx context.Context) error { return c.open(ctx, start) }); err != nil {
+		return err
+	}
+
+	for warned := false; ctx.Err() == nil && c.Streams.Out.Err() == nil; {
+		c.terminal.Line()
+		line, err := c.prompt.Read(ctx, c.label())
+		interrupted := problem.Status(err) == problem.StatusInterrupted
+		switch {
+		case errors.Is(err, io.EOF):
+			return context.Cause(ctx)
+		case interrupted && line == "" && warned:
+			return err
+		case interrupted && line == "":
+			c.say("Press Ctrl-C again to leave, or Ctrl-D, or type exit.")
+		case err == nil:
+			if err = c.handle(line); errors.Is(err, errLeave) {
+				return nil
+			}
+			c.report(err)
+		case !interrupted:
+			return err
+		}
+		warned = interrupted && line == ""
+	}
+	return errors.Join(context.Cause(ctx), c.Streams.Out.Err())
+}
+
+func (c *chat) open(ctx context.Context, start Start) (err error) {
+	c.choices = loadChoices(c.Resolver().Config)
+	record, earlier := c.Sessions.New(session.Chat), session.Conversation{}
+	if start.Resume {
+		if record, earlier, err = c.Sessions.Continue(); err != nil {
+			return err
+		}
+	}
+	if err := c.adopt(record, earlier.Messages); err != nil {
+		return err
+	}
+	if err := c.connectFirst(ctx, start, earlier); err != nil {
+		return err
+	}
+	if err := c.takeRole(ctx, start.Role, earlier.Role); err != nil {
+		return err
+	}
+	if err := c.askPreferences(ctx, start.Tools); err != nil {
+		return err
+	}
+	c.announce()
+	c.say("/help lists the commands. Ctrl-D leaves.")
+	c.recap()
+	c.describePending()
+	return nil
+}
+
+func (c *chat) interruptibly(work func(context.Context) error) error {
+	ctx, stop := term.UntilInterrupted(c.lifetime)
+	defer stop()
+	return work(ctx)
+}
+
+func (c *chat) label() term.Span {
+	label := display.UserLabel
+	if c.role != "" {
+		label += " (" + c.role + ")"
+	}
+	if len(c.pending) > 0 {
+		label += " +" + amount.Of(len(c.pending), "file")
+	}
+	return term.User.With(term.Bold).Text(label + " › ")
+}
+
+// say tells the user how a command went.
+func (c *chat) say(text string) { c.terminal.Paragraph(term.Dim.Line(text)) }
+
+func (c *chat) report(err error) {
+	switch {
+	case err == nil || errors.Is(err, term.ErrNothingPicked):
+	case problem.Status(err) == problem.StatusInterrupted:
+		c.say("Interrupted.")
+	case problem.Status(err) == problem.StatusNotRun && problem.Hint(err) == "" && !problem.Silent(err): // the user said no
+		text := err.Error()
+		c.say(strings.ToUpper(text[:1]) + text[1:] + ".")
+	default:
+		c.Streams.Report(err)
+	}
+}

@@ -1,0 +1,61 @@
+package chat
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"nacre/internal/app/display"
+	"nacre/internal/base/amount"
+	"nacre/internal/llm"
+	"nacre/internal/message"
+	"nacre/internal/session"
+	"nacre/internal/term"
+)
+
+func (c *chat) usage(ctx context.Context, _ string) error {
+	used := "nothing yet"
+	if c.bill.Answers > 0 {
+		used = amount.Of(c.bill.Answers, "answer") + " · " + c.bill.String()
+	}
+	if c.bill.Answers > 0 && !c.bill.Priced() {
+		used += " · cost unknown"
+	}
+	history := c.conversation.Messages
+	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
+	if window := c.agent.Client.Window(ctx); window > 0 {
+		size += fmt.Sprintf(" of a window of %d", window)
+	}
+	c.terminal.Paragraph(term.Bold.Text("Used: "), term.Plain.Text(used))
+	c.terminal.Paragraph(term.Bold.Text("Conversation: "), term.Plain.Text(size))
+	return nil
+}
+
+// lookUpPrice starts to find the model's price. The result gives it, or nil if that would take a wait.
+func (c *chat) lookUpPrice() func() *llm.Price {
+	client, listed := c.agent.Client, make(chan llm.Model, 1)
+	go func() { listed <- client.Listed(c.lifetime) }()
+	return func() *llm.Price {
+		select {
+		case model := <-listed:
+			return model.Price
+		case <-time.After(100 * time.Millisecond):
+			return nil
+		}
+	}
+}
+
+// billRequests adds to the bill each reply that is recorded until stop is called. It is for requests
+// that are made on the chat's behalf, whose answers it does not get.
+func (c *chat) billRequests() (stop func()) {
+	var asked time.Time
+	return c.agent.Record.Watch(func(entry session.Entry) {
+		switch {
+		case entry.Type != session.Message:
+		case entry.Message.Role != message.Assistant:
+			asked = time.Now()
+		case entry.Usage.Input > 0 || display.IsAnswer(*entry.Message):
+			c.bill = c.bill.Add(display.NewBill(entry.Usage, time.Since(asked), c.lookUpPrice()()))
+		}
+	})
+}

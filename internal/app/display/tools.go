@@ -1,0 +1,61 @@
+package display
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/base/safetext"
+	"nacre/internal/message"
+	"nacre/internal/term"
+)
+
+// Progress says which tools are running, in place of the label. It may be called from any goroutine.
+func (a *Answer) Progress(text string) { a.progress.Store(&text) }
+
+// Approve asks the user whether a call may go ahead. They see all of its arguments.
+func (a *Answer) Approve(ctx context.Context, call message.Call, concern string) error {
+	a.stopSpinner()
+	a.mu.Lock()
+	a.endPassage()
+	a.last = message.CallPart
+	a.mu.Unlock()
+	terminal := a.Streams.Terminal()
+	if terminal == nil {
+		a.Notice(call.Name + " was not run: " + concern + ", and there is no terminal to ask on")
+		return errors.New("it needs the user's approval, and there is no terminal to ask on")
+	}
+	arguments := call.Object().Clone()
+	_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) // it is valid
+	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name), term.Gap(1), term.Plain.Span(safetext.Exact(string(arguments))))
+	terminal.Paragraph(term.Caution.Line(concern))
+	allowed, err := terminal.Confirm(ctx, "Allow it?", term.No)
+	if err == nil && !allowed {
+		return errors.New("the user declined it; do not try to get the same effect in another way")
+	}
+	return err
+}
+
+func callLine(out *term.Output, call message.Call) []term.Span {
+	columns, _ := out.Size()
+	return term.Clip([]term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}, columns, "…")
+}
+
+// resultLine has more room for an error, and for a single value such as a password, of which a part is no use.
+func resultLine(out *term.Output, result message.Result) []term.Span {
+	columns, _ := out.Size()
+	const longestValue, errorLines, indent = 1024, 3, "    "
+	summary, _, _ := strings.Cut(strings.TrimSpace(result.Text), "\n\n")
+	arrow, room := term.Tool.Text("  → "), max(columns-len(indent), 1)
+	switch {
+	case result.Failed:
+		cause := term.Clip([]term.Span{term.Plain.Line(summary)}, errorLines*room, "…")[0].String()
+		return []term.Span{arrow, term.Caution.Text(strings.ReplaceAll(ansi.Wrap(cause, room, ""), "\n", "\n"+indent))}
+	case len(summary) <= longestValue && !strings.ContainsAny(summary, " \n"):
+		return []term.Span{arrow, term.Dim.Line(summary)}
+	}
+	return term.Clip([]term.Span{arrow, term.Dim.Line(Brief(summary))}, columns, "…")
+}

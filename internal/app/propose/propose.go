@@ -1,0 +1,228 @@
+// Package propose gets commands from a model: for a task, after a request for a change, and after a
+// failure. It shows what the model says around them; showing the commands is the gate's job.
+package propose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/app/display"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate"
+	"nacre/internal/message"
+	"nacre/internal/sh/script"
+	"nacre/internal/term"
+)
+
+// Proposer is the conversation about one task, and about those before it.
+type Proposer struct {
+	Agent        *agent.Agent
+	Conversation *agent.Conversation
+	Shell        *script.Shell
+	Display      display.Display
+	// Terse is for a caller that wants the command and nothing else: the model's words are shown
+	// only if it has set no command apart, and it gets no second chance.
+	Terse bool
+	// HidesStatus keeps exit statuses from the model.
+	HidesStatus bool
+}
+
+// Request is a task as the model is given it.
+type Request struct {
+	Task        string
+	Restatement string // optional
+	Attachments []message.Part
+	Situation   Situation // optional; if it has Failed, it is the task
+}
+
+func (r Request) message() message.Message {
+	prompt := taskPrompt(r.Task, r.Restatement)
+	if r.Situation.Failed {
+		prompt = strings.TrimSpace(r.Task + "\n" + repairPrompt)
+	}
+	m := message.FromUser(strings.TrimLeft(r.Situation.String()+"\n"+prompt, "\n"), r.Attachments...)
+	m.Typed, m.FromNacre = r.Task, r.Task == ""
+	return m
+}
+
+// Proposal is one command or more, with the model's words about them.
+type Proposal struct {
+	Commands []string
+	Prose    string
+	// FromProse is set if the command was picked out of the prose, which may only mention it.
+	FromProse bool
+}
+
+// Offer returns the proposal for the gate. given is the user's own words.
+func (p Proposal) Offer(given string) gate.Offer {
+	return gate.Offer{Commands: slices.Clone(p.Commands), Given: given, FromProse: p.FromProse}
+}
+
+// Without returns the proposal without the commands that have failed, and an error if none is left.
+func (p Proposal) Without(shell *script.Shell, failed []string) (Proposal, error) {
+	p.Commands = slices.DeleteFunc(slices.Clone(p.Commands), func(command string) bool {
+		return slices.ContainsFunc(failed, func(earlier string) bool { return shell.Same(command, earlier) })
+	})
+	if len(p.Commands) == 0 {
+		return p, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
+			"say more about what you want, or try another model with -m")
+	}
+	return p, nil
+}
+
+// Restate returns the task reworded precisely for this system, or "" if the model gave no wording.
+// It is not shown, and leaves no trace in the conversation.
+func (p *Proposer) Restate(ctx context.Context, request Request) (string, error) {
+	view := p.Display.Begin(ctx, nil, "Reading the task")
+	defer view.End()
+	answer, err := p.Agent.Turn(ctx, p.Conversation.Aside(), message.FromUser(restatePrompt(request.Task), request.Attachments...), view)
+	if errors.Is(err, agent.ErrIncomplete) {
+		return "", nil
+	}
+	_, prose := splitBlocks(answer.Text)
+	return prose, err
+}
+
+// Pending is a request for a command that is under way, with nothing shown yet.
+type Pending struct {
+	proposer *Proposer
+	request  Request
+	*agent.Early
+}
+
+// Begin asks for a command in the background. The caller must Finish or Abandon the result.
+func (p *Proposer) Begin(ctx context.Context, request Request) Pending {
+	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message())}
+}
+
+// Finish shows the reply and returns its commands.
+func (p Pending) Finish(ctx context.Context) (Proposal, error) {
+	return p.proposer.propose(ctx, "Writing the command", p.request.Task, p.Attend)
+}
+
+// Repair asks why the command of the last Review failed, and for a correction.
+func (p *Proposer) Repair(ctx context.Context) (Proposal, error) {
+	return p.propose(ctx, "Looking for the cause", "", p.turn(ctx, repairPrompt))
+}
+
+// Summarize shows, and returns, a summary of the last Review.
+func (p *Proposer) Summarize(ctx context.Context) (string, error) {
+	return p.say(ctx, p.Conversation, "Summarising", summaryPrompt)
+}
+
+func (p *Proposer) say(ctx context.Context, conversation *agent.Conversation, label, prompt string) (string, error) {
+	view := p.Display.Begin(ctx, p.Display.Streams.Err, label)
+	answer, err := p.Agent.Turn(ctx, conversation, message.FromNacre(prompt), view)
+	view.End()
+	p.reportRestored(answer.Text)
+	return strings.TrimSpace(answer.Text), err
+}
+
+// turn gets one answer for a listener.
+type turn func(agent.Listener) (agent.Answer, error)
+
+func (p *Proposer) turn(ctx context.Context, prompt string) turn {
+	return func(listener agent.Listener) (agent.Answer, error) {
+		return p.Agent.Turn(ctx, p.Conversation, message.FromNacre(prompt), listener)
+	}
+}
+
+// flaw is what is wrong with a proposal.
+type flaw struct {
+	cause string
+	fatal bool // it must not be offered; otherwise the gate's warning is enough
+}
+
+// propose gives the model one chance to mend a command that does not parse or calls a missing program.
+func (p *Proposer) propose(ctx context.Context, label, given string, first turn) (Proposal, error) {
+	proposal, found, err := p.read(ctx, label, given, first)
+	if err == nil && found.cause != "" && !p.Terse {
+		p.Display.Streams.Notice(found.cause + "; asking the model to mend it")
+		mended, stillFound, mendErr := p.read(ctx, "Mending", given, p.turn(ctx, mendPrompt(found.cause)))
+		// If the model has nothing better, a command that only lacks a program is still worth seeing.
+		if found.fatal || ctx.Err() != nil || (mendErr == nil && !stillFound.fatal) {
+			proposal, found, err = mended, stillFound, mendErr
+		}
+	}
+	if err == nil && found.fatal {
+		err = problem.WithHint(errors.New("no command is offered: "+found.cause), retryHint)
+	}
+	return proposal, err
+}
+
+// ErrNoCommand reports a reply that was only words, which have been shown.
+var ErrNoCommand = errors.New("the model answered without a command")
+
+const retryHint = "word the task differently, or try another model with -m"
+
+// read shows one reply, and takes the commands from it if it ended normally.
+func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Proposal, flaw, error) {
+	out := p.Display.Streams.Err
+	if p.Terse {
+		out = nil
+	}
+	view := p.Display.Begin(ctx, out, label)
+	filter := &proseOnly{Listener: view}
+	answer, err := get(filter)
+	var (
+		proposal Proposal
+		unclosed bool
+	)
+	if err == nil {
+		proposal, unclosed = extract(ctx, p.Shell, answer.Text)
+	}
+	onlyTalk := err == nil && !unclosed && len(proposal.Commands) == 0
+	finishErr := filter.finish(onlyTalk)
+	view.End()
+	switch {
+	case p.Terse && (onlyTalk || proposal.FromProse):
+		p.Display.Streams.Err.Paragraph(term.Plain.Text(strings.TrimSpace(answer.Text)))
+	case onlyTalk:
+		p.reportRestored(answer.Text)
+	case !p.Terse:
+		p.reportRestored(proposal.Prose)
+	}
+
+	switch {
+	case err != nil || finishErr != nil:
+		return Proposal{}, flaw{}, cmp.Or(err, finishErr)
+	case unclosed:
+		return proposal, flaw{"the reply ends inside its code block", true}, nil
+	case onlyTalk:
+		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint)
+	}
+	found := p.check(ctx, &proposal, given)
+	return proposal, found, context.Cause(ctx)
+}
+
+// check returns the flaw of a proposal that has no sound command. One that has keeps only the
+// commands that parse. A command with blanks counts as sound, since only the user can fill them.
+func (p *Proposer) check(ctx context.Context, proposal *Proposal, given string) flaw {
+	var (
+		parsed []string
+		found  flaw
+		sound  bool
+	)
+	for _, command := range proposal.Commands {
+		switch report := p.Shell.Inspect(ctx, command); {
+		case p.Agent.Masker.Damaged(command) != "":
+			found = flaw{"the command has a placeholder that was cut short, " + p.Agent.Masker.Damaged(command), true}
+		case len(p.Shell.Blanks(command, given)) > 0, report.Syntax == nil && len(report.Missing) == 0:
+			parsed, sound = append(parsed, command), true
+		case report.Syntax == nil:
+			parsed, found = append(parsed, command), flaw{cause: "the command needs " + strings.Join(report.Missing, " and ") + ", which is not installed"}
+		case found.cause == "":
+			found = flaw{fmt.Sprintf("the command does not parse (%v)", report.Syntax), true}
+		}
+	}
+	proposal.Commands = parsed
+	if sound {
+		return flaw{}
+	}
+	return found
+}

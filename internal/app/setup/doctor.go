@@ -1,0 +1,163 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
+	"nacre/internal/config"
+	"nacre/internal/llm"
+	"nacre/internal/llm/provider"
+	"nacre/internal/sh/host"
+	"nacre/internal/term"
+)
+
+// Doctor shows what is configured, from where, and what is wrong. It asks the provider for its
+// list of models, and has a model answer only where that list would not test the key.
+type Doctor struct {
+	Resolver provider.Resolver
+	Flags    provider.Flags
+	Streams  *term.Streams
+	Probe    func(context.Context, *llm.Client) error
+	faults   int
+}
+
+// Examine writes the report to standard output, and fails if it found a fault.
+func (d *Doctor) Examine(ctx context.Context) error {
+	cfg := d.Resolver.Config
+	d.file("config", cfg.Paths.ConfigFile)
+	d.file("env file", cfg.Paths.EnvFile)
+	d.state(cfg.Paths.State)
+	shell, err := host.FindShell(cfg.Shell, cfg.Env.Get("SHELL"))
+	d.finding("shell", shell.Path, err)
+	selection, err := d.Resolver.Select(ctx, d.Flags)
+	d.finding("provider", fmt.Sprintf("%s, %s protocol (%s)", selection.Name, selection.Service.Protocol, selection.Reason), err)
+	if err == nil {
+		d.route(selection)
+		d.model(ctx, selection)
+	}
+	if !errors.Is(err, provider.ErrNoProvider) {
+		d.others(cfg, selection.Name)
+	}
+	if d.faults > 0 {
+		return cmp.Or(context.Cause(ctx), problem.WithHint(fmt.Errorf("found %s", amount.Of(d.faults, "problem")), "the report has a hint under each line marked ✗"))
+	}
+	return d.Streams.Out.Err()
+}
+
+// finding writes a fact, or err with its hint in place of it.
+func (d *Doctor) finding(subject, fact string, err error) {
+	mask, out := d.Resolver.Masker.Mask, d.Streams.Out
+	label := fmt.Sprintf(" %-11s", subject)
+	if err == nil {
+		out.Hang([]term.Span{term.Good.Text("✓"), term.Bold.Text(label)}, term.Plain.Line(mask(fact)))
+		return
+	}
+	d.faults++
+	out.Hang([]term.Span{term.Bad.Text("✗"), term.Bold.Text(label)}, term.Plain.Line(mask(err.Error())))
+	hint, _, _ := strings.Cut(problem.Hint(err), "`nacre doctor`") // which the user has just run
+	hint = cmp.Or(strings.TrimRight(hint, "; "), "check the address and the key above")
+	out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(hint)))
+}
+
+func (d *Doctor) file(subject, path string) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		d.finding(subject, path+" (there is none)", nil)
+		return
+	}
+	if err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		path += " (other users can read it; `chmod 600` it if it holds a key)"
+	}
+	if err != nil {
+		err = problem.WithHint(err, "check the permissions of its folder")
+	}
+	d.finding(subject, path, err)
+}
+
+func (d *Doctor) state(folder string) {
+	probe := filepath.Join(folder, "doctor")
+	err := store.Replace(probe, []byte("?"))
+	if err != nil {
+		err = problem.WithHint(fmt.Errorf("sessions cannot be saved: %w", err), "free some space, or make "+folder+" writable")
+	}
+	_ = os.Remove(probe)
+	d.finding("state", folder, err)
+}
+
+// route reports where requests go, and with which key.
+func (d *Doctor) route(selection provider.Selection) {
+	client := selection.Client
+	address := *cmp.Or(client.Endpoint.ChatURL, client.Endpoint.Base)
+	address.User, address.RawQuery = nil, "" // either may hold a credential
+	d.finding("address", fmt.Sprintf("%s (%s)", &address, cmp.Or(selection.Address.Source(), "built in")), nil)
+	if proxy, _ := client.Endpoint.Proxy.For(&address); proxy != nil {
+		d.finding("proxy", proxy.Host, nil)
+	}
+	key := cmp.Or(client.KeySource, "none is sent")
+	if client.Endpoint.Key != "" && address.Scheme == "http" && !client.Local() {
+		key += " (sent unencrypted, since the address is http)"
+	}
+	d.finding("key", key, nil)
+}
+
+// model reports whether the provider answers, and has the model.
+func (d *Doctor) model(ctx context.Context, selection provider.Selection) {
+	client := selection.Client
+	ctx, cancel := context.WithTimeoutCause(ctx, 20*time.Second, errors.New("no answer in 20s"))
+	defer cancel()
+	models, err := client.Models(ctx)
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.NoSuchModel() && client.Model != "" {
+		d.finding("connection", "it answers, but has no list of models, so the address and model are unchecked", nil)
+	} else if d.finding("connection", "it lists "+amount.Of(len(models), "model"), err); err != nil {
+		d.finding("model", describeModel(selection, cmp.Or(client.Model, selection.DefaultModel(nil), "not known")), nil)
+		return
+	}
+	if err = selection.ChooseFrom(models); err == nil && len(models) > 0 {
+		if _, listed := llm.FindModel(models, client.Model); !listed && !isAlias(models, client.Model) {
+			err = problem.WithHint(fmt.Errorf("%s is not in the provider's list", describeModel(selection, client.Model)), client.SuggestModels(models))
+		}
+	}
+	d.finding("model", describeModel(selection, client.Model), err)
+	if err == nil && selection.Service.OpenList {
+		d.finding("answer", "the key is accepted", d.Probe(ctx, client))
+	}
+}
+
+func describeModel(selection provider.Selection, model string) string {
+	return fmt.Sprintf("%s (%s)", model, cmp.Or(selection.Model.Source(), "the default"))
+}
+
+// isAlias reports whether id is a listed model without its date, or with a variant such as ":free".
+func isAlias(models []llm.Model, id string) bool {
+	for _, model := range models {
+		if strings.HasPrefix(model.ID, id+"-20") || strings.HasPrefix(id, model.ID+":") {
+			return true
+		}
+	}
+	return false
+}
+
+// others reports the providers that -p could choose instead, without contacting them.
+func (d *Doctor) others(cfg *config.Config, chosen string) {
+	for _, name := range provider.Names(cfg) {
+		spec, err := provider.Describe(cfg, name)
+		switch {
+		case strings.EqualFold(name, chosen) || spec.Name == chosen && err == nil:
+		case spec.HasKey():
+			d.finding("also", fmt.Sprintf("%s (%s)", name, spec.KeySource()), err)
+		case spec.Address.Text != "" || err != nil:
+			d.finding("also", fmt.Sprintf("%s (%s)", name, spec.Address.Source()), err)
+		}
+	}
+}

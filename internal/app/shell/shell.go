@@ -1,0 +1,174 @@
+// Package shell is the front end that sits beside the user's own shell: it answers verbs typed at the
+// prompt, and offers a fix when a command fails.
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"nacre/internal/agent"
+	"nacre/internal/agent/attach"
+	"nacre/internal/agent/role"
+	"nacre/internal/app/display"
+	"nacre/internal/app/propose"
+	"nacre/internal/app/undo"
+	"nacre/internal/base/problem"
+	"nacre/internal/base/store"
+	"nacre/internal/config"
+	"nacre/internal/gate"
+	"nacre/internal/secret"
+	"nacre/internal/session"
+	"nacre/internal/sh/host"
+	"nacre/internal/sh/live"
+	"nacre/internal/term"
+)
+
+// Wiring is all that the assisted shell is given.
+type Wiring struct {
+	Start       live.Options // without Verbs
+	Streams     *term.Streams
+	Display     display.Display
+	Masker      *secret.Masker
+	Record      *session.Writer
+	Attachments attach.Reader
+	Roles       role.Library
+	Role        string
+	Rollback    undo.Rollback
+	// Consent holds, for each service elsewhere, whether it may be sent failed commands.
+	Consent     store.Memo[map[string]bool]
+	Fixes       config.Fixes
+	MaxRepairs  int
+	OutputLimit int
+
+	// Connect is given the shell's environment, asks nothing, and is called again if it fails.
+	Connect func(ctx context.Context, environ []string) (*agent.Agent, error)
+	NewGate func(host.Shell, gate.Runner) *gate.Gate
+	Profile func(context.Context, host.Shell) host.Profile
+}
+
+// assistant is what nacre knows of one run of the shell.
+type assistant struct {
+	Wiring
+	session  *live.Session
+	terminal *term.Terminal
+	lifetime context.Context // for a request that goes on while the user types
+	// endDialogue is nil while the shell has the terminal.
+	endDialogue atomic.Pointer[context.CancelCauseFunc]
+
+	recent   []propose.Ran
+	failure  *failure   // the last command, if it failed
+	accepted [][]string // the checkpoints of each script that was run
+	lost     bool       // the user has been told so
+	model
+}
+
+// Run returns when the shell has exited, with its status.
+func Run(ctx context.Context, wiring Wiring) error {
+	a := &assistant{Wiring: wiring, terminal: wiring.Start.Terminal, lifetime: ctx, model: newModel()}
+	var err error
+	if a.role, err = a.Roles.Find(a.Role); err != nil {
+		return err
+	}
+	for _, v := range verbs() {
+		a.Start.Verbs = append(a.Start.Verbs, v.name)
+	}
+	a.terminal.Paragraph(term.Dim.Text("nacre is assisting your " + a.Start.Shell.Name + ". HELP() lists the verbs, and exit leaves."))
+	if a.session, err = live.Start(a.Start); err != nil {
+		return err
+	}
+	a.Masker.Hold(a.session.Token)
+
+	defer term.OnInterrupt(func() {
+		if cancel := a.endDialogue.Load(); cancel != nil {
+			(*cancel)(problem.Exit(problem.StatusInterrupted))
+		} else {
+			a.session.Interrupt()
+		}
+	})()
+	for {
+		turn, err := a.session.Next(ctx)
+		if err != nil {
+			a.forgetFailure()
+			return cmp.Or(context.Cause(ctx), a.session.Close())
+		}
+		a.handle(ctx, turn)
+	}
+}
+
+// handle never fails, since nothing that goes wrong here is a reason to lose the shell.
+func (a *assistant) handle(ctx context.Context, turn live.Turn) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			a.failure = nil
+			a.Streams.Report(fmt.Errorf("a fault in nacre, which has not harmed your shell: %v", fault))
+		}
+	}()
+	_ = os.Chdir(turn.Dir) // so that a terminal opens new tabs there; a dialogue checks for itself
+	if turn.Lost && (turn.Verb || !a.lost) {
+		a.lost = true
+		a.Streams.Report(problem.WithHint(errors.New("the folder of this shell's hooks has been deleted"), "for verbs and fixes, exit and run `nacre shell` again"))
+	}
+	if !turn.Verb && runsNothing(turn.Command) {
+		return
+	}
+	if !turn.Verb {
+		outcome := gate.Outcome{Command: turn.Command, Status: turn.Status, Interrupted: live.WasStopped(turn.Status)}
+		if turn.Status != 0 && turn.Output != nil {
+			outcome.Output = turn.Output.Excerpt(a.OutputLimit, a.Masker.Outgoing)
+		}
+		a.note(outcome)
+	}
+	unasked := a.failure != nil && a.Fixes == config.FixesAuto && a.failure.WorthRepairing() && !turn.Interactive()
+	if !a.session.Waits() || !turn.Verb && !unasked {
+		return
+	}
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	a.endDialogue.Store(&cancel)
+	defer a.endDialogue.Store(nil)
+	loan := a.session.Borrow()
+	var err error
+	if turn.Verb {
+		err = a.obey(ctx, turn.Command)
+	} else {
+		err = a.repair(ctx, false)
+	}
+	if !errors.Is(err, term.ErrTypedOn) && !errors.Is(err, live.ErrExited) {
+		a.Streams.Report(err)
+	}
+	if ctx.Err() != nil {
+		loan.Typed = nil // as Ctrl-C does to what is typed ahead anywhere
+	}
+	if turn.Displaced != "" {
+		loan.Typed = append([]byte(ansi.BracketedPasteStart+turn.Displaced+ansi.BracketedPasteEnd), loan.Typed...)
+	}
+}
+
+// runsNothing reports whether a line ends with a status that is not a command's: a comment keeps the
+// one before, and exit comes back only to warn of jobs.
+func runsNothing(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "exit" || line == "logout" || strings.HasPrefix(line, "#") && !strings.Contains(line, "\n")
+}
+
+// note records a command that has finished. A private one, whose text is empty, leaves no trace.
+func (a *assistant) note(outcome gate.Outcome) {
+	const mostRecent, longest = 8, 16 << 10
+	if a.forgetFailure(); outcome.Command == "" || len(outcome.Command) > longest {
+		return
+	}
+	a.recent = append(a.recent[max(len(a.recent)-mostRecent+1, 0):], propose.Ran{Command: outcome.Command, Status: outcome.Status})
+	if outcome.Status != 0 {
+		a.failure = &failure{Outcome: outcome}
+	}
+}
+
+func (a *assistant) say(text string) { a.terminal.Paragraph(term.Dim.Line(text)) }

@@ -1,0 +1,254 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/agent/attach"
+	"nacre/internal/agent/role"
+	"nacre/internal/app/propose"
+	"nacre/internal/app/undo"
+	"nacre/internal/base/problem"
+	"nacre/internal/config"
+	"nacre/internal/gate/change"
+	"nacre/internal/session"
+	"nacre/internal/term"
+)
+
+type verb struct {
+	name, arguments, purpose string
+	do                       func(a *assistant, ctx context.Context, text string) error
+}
+
+func verbs() []verb {
+	return []verb{
+		{"ASK", "TEXT", "ask for a script, or about what has just happened", (*assistant).ask},
+		{"FIX", "", "offer a fix for the last command", (*assistant).fix},
+		{"UNDO", "", "undo the last script that you accepted", (*assistant).undo},
+		{"INCLUDE", "FILE...", "attach files to the next ASK(); alone, list them", (*assistant).include},
+		{"TOOL", "NAME or :N", "switch role; alone, list the roles", (*assistant).tool},
+		{"FLAGS", "NAME on|off", "set repeat, embed, exitcode or all; alone, show them", (*assistant).setFlags},
+		{"BUMP", "", "forget the conversation, and keep the role", (*assistant).bump},
+		{"LOAD", "", "warm the model up", (*assistant).load},
+		{"HELP", "", "show this", (*assistant).help},
+	}
+}
+
+// obey carries out the verb in a line. If that begins with it, the lines after it are its text too.
+func (a *assistant) obey(ctx context.Context, typed string) error {
+	for i, line := range strings.Split(typed, "\n") {
+		if i == 0 {
+			line = typed
+		}
+		name, text, _ := strings.Cut(strings.TrimSpace(line), "()")
+		if at := slices.IndexFunc(verbs(), func(v verb) bool { return v.name == name }); at >= 0 {
+			return verbs()[at].do(a, ctx, strings.TrimSpace(text))
+		}
+	}
+	return nil
+}
+
+func (a *assistant) ask(ctx context.Context, text string) error {
+	if text == "" {
+		return problem.Usage("there is no question", "type it after the verb, as in ASK() find the largest files here")
+	}
+	if err := a.connect(ctx); err != nil {
+		return err
+	}
+	allowed, settled := a.consented(ctx)
+	if !settled && a.failure != nil {
+		var err error
+		if allowed, err = a.askConsent(ctx); err != nil {
+			return err
+		}
+	}
+	through, err := a.gateFor(a.scriptShell)
+	if err != nil {
+		return err
+	}
+	proposer, err := a.proposer(ctx, through)
+	if err != nil {
+		return err
+	}
+	a.dropRequest()
+	a.Record.Write(session.Entry{Type: session.Input, Text: text})
+	request := propose.Request{Task: text, Attachments: attach.Parts(a.included), Situation: a.situation(through.Judge.Dir, allowed)}
+	proposal, err := proposer.Begin(ctx, request).Finish(ctx)
+	if err != nil && !errors.Is(err, propose.ErrNoCommand) {
+		return err
+	}
+	if a.included, a.sent = nil, append(a.sent, a.included...); err != nil {
+		return nil
+	}
+	outcome, err := proposer.Review(ctx, through, proposal.Offer(text))
+	if !a.ran(outcome) || err != nil {
+		return err
+	}
+	return a.repair(ctx, false)
+}
+
+func (a *assistant) fix(ctx context.Context, _ string) error {
+	switch {
+	case a.Fixes == config.FixesOff:
+		return problem.Usage("fixes are off", `set fixes = "request" or "auto" under [assist] in the config`)
+	case a.failure == nil:
+		a.say("There is nothing to fix: the last command succeeded, or began with a space.")
+		return nil
+	}
+	return a.repair(ctx, true)
+}
+
+func (a *assistant) undo(ctx context.Context, _ string) error {
+	if len(a.accepted) == 0 {
+		return problem.WithHint(errors.New("no script has been accepted in this shell"), "`nacre undo` takes back what nacre ran elsewhere")
+	}
+	last, undoer := len(a.accepted)-1, a.Rollback
+	if len(a.accepted[last]) == 0 {
+		a.say("The last script changed no file that nacre can put back. UNDO() again goes to the one before.")
+	}
+	state, _ := a.session.State()
+	undoer.Places = change.PlacesAt(state.Dir, a.Attachments.Home)
+	for i, id := range slices.Backward(a.accepted[last]) {
+		if err := undoer.Undo(ctx, id, undo.Options{}); err != nil {
+			return err
+		}
+		a.accepted[last] = a.accepted[last][:i]
+	}
+	a.accepted = a.accepted[:last]
+	return nil
+}
+
+func (a *assistant) include(ctx context.Context, paths string) error {
+	if paths != "" {
+		if _, err := a.follow(); err != nil {
+			return err
+		}
+		files, err := a.Attachments.Files(ctx, paths)
+		if err != nil {
+			return err
+		}
+		a.included = attach.Merge(a.included, files)
+	}
+	if len(a.sent) > 0 && paths == "" {
+		a.say("In the conversation: " + attach.Describe(a.sent) + ".")
+	}
+	switch {
+	case len(a.included) > 0:
+		a.say("Attached " + attach.Describe(a.included) + " to your next ASK().")
+		if a.connect(ctx) == nil && a.agent.Client.Destination(ctx) != "" {
+			destination := a.agent.Client.Destination(ctx)
+			a.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + destination + ". BUMP() drops it."))
+		}
+	case len(a.sent) == 0:
+		a.say("Nothing is attached. INCLUDE() PATH attaches a file to your next ASK().")
+	}
+	return nil
+}
+
+func (a *assistant) tool(_ context.Context, name string) error {
+	roles, faults := a.Roles.All()
+	roles = append([]role.Role{{Name: role.None}}, roles...)
+	if name == "" {
+		var rows [][]term.Span
+		for i, offered := range roles {
+			style := term.Plain
+			if offered.Name == cmp.Or(a.role.Name, role.None) {
+				style, offered.Name = term.Accent, offered.Name+" *"
+			}
+			rows = append(rows, []term.Span{term.Dim.Text(":" + strconv.Itoa(i)), style.Line(offered.Name), term.Dim.Line(offered.Summary)})
+		}
+		a.terminal.Glossary(rows)
+		return faults
+	}
+	if number, numbered := strings.CutPrefix(name, ":"); numbered {
+		n, err := strconv.Atoi(strings.TrimSpace(number))
+		if err != nil || n < 0 || n >= len(roles) {
+			return problem.Usage("there is no role "+name, "TOOL() alone lists them")
+		}
+		name = roles[n].Name
+	}
+	found, err := a.Roles.Find(strings.Trim(name, `"'`))
+	if err == nil {
+		a.role, a.instructions = found, ""
+		a.say("The role is " + cmp.Or(found.Name, role.None) + ".")
+	}
+	return err
+}
+
+func (a *assistant) setFlags(_ context.Context, text string) error {
+	all := []struct {
+		name, meaning string
+		value         *bool
+	}{
+		{"repeat", "gather the role's live context afresh for each request", &a.flags.repeat},
+		{"embed", "send the role's live context", &a.flags.embed},
+		{"exitcode", "send exit statuses", &a.flags.exitcode},
+	}
+	words, understood := strings.Fields(strings.ToLower(text)), text == ""
+	var rows [][]term.Span
+	for _, flag := range all {
+		if len(words) == 2 && (words[0] == flag.name || words[0] == "all") && (words[1] == "on" || words[1] == "off") {
+			*flag.value, understood = words[1] == "on", true
+		}
+		state := term.Dim.Text("off")
+		if *flag.value {
+			state = term.Good.Text("on")
+		}
+		rows = append(rows, []term.Span{term.Plain.Text(flag.name), state, term.Dim.Text(flag.meaning)})
+	}
+	if !understood {
+		return problem.Usage(fmt.Sprintf("FLAGS() does not take %q", text), "the form is FLAGS() repeat|embed|exitcode|all on|off")
+	}
+	a.terminal.Glossary(rows)
+	return nil
+}
+
+func (a *assistant) bump(context.Context, string) error {
+	a.forgetFailure()
+	a.conversation, a.recent, a.included, a.sent = &agent.Conversation{}, nil, nil, nil
+	a.say("The conversation is forgotten. The role is still " + cmp.Or(a.role.Name, role.None) + ".")
+	return nil
+}
+
+func (a *assistant) load(ctx context.Context, _ string) error {
+	if err := a.connect(ctx); err != nil {
+		return err
+	}
+	client := a.agent.Client
+	stop := a.terminal.Spin("Loading " + client.Model)
+	err := agent.Probe(ctx, client)
+	if stop(); err == nil {
+		a.say(client.Model + " is ready.")
+	}
+	return err
+}
+
+func (a *assistant) help(context.Context, string) error {
+	var rows [][]term.Span
+	for _, v := range verbs() {
+		if v.name == "FIX" && a.Start.FixKey != "" {
+			v.purpose += "; also " + a.Start.FixKey.String()
+		}
+		rows = append(rows, []term.Span{term.Accent.Text(strings.TrimSpace(v.name + "() " + v.arguments)), term.Plain.Text(v.purpose)})
+	}
+	rows = append(rows, nil, []term.Span{term.Bold.Text("At a question"), term.Plain.Text("one key and Enter; any other text goes to the shell")})
+	for _, answer := range [][2]string{
+		{"y, 1-9", "run it here, or only that block; y runs blocks in order"},
+		{"n, Enter", "do not run it"},
+		{"a", "from now on, run what is read-only or writes unasked"},
+		{"t", "run it, and give the model its output"},
+		{"v, p", "view it with all that it changes; preview it in a sandbox"},
+		{"e, r, x, c", "edit it; have it revised; have it explained; copy it"},
+	} {
+		rows = append(rows, []term.Span{term.Accent.Text(answer[0]), term.Plain.Text(answer[1])})
+	}
+	a.terminal.Glossary(rows)
+	a.say("A command that begins with a space is never captured.")
+	return nil
+}

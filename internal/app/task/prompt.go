@@ -1,0 +1,62 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"nacre/internal/agent"
+	"nacre/internal/base/problem"
+	"nacre/internal/term"
+)
+
+// remembered is how many earlier tasks go with each request.
+const remembered = 10
+
+const help = "Describe a task in plain words; it can refer to earlier ones. Long flags at the end of the line last for that task, " +
+	"as in `tidy this folder --dry-run`, and `nacre do --help` lists them. --reconfigure sets up a provider. " +
+	"Ctrl-C ends a task, and exit or Ctrl-D leaves."
+
+// Prompt reads tasks from the terminal until the user leaves, and calls run with each line and the
+// conversation so far. Ctrl-C and a failure end only the task in hand.
+func Prompt(ctx context.Context, streams *term.Streams, options term.PromptOptions, run func(ctx context.Context, line string, conversation *agent.Conversation) error) error {
+	terminal := streams.Terminal()
+	terminal.Line(term.Dim.Text("Describe a task. Flags such as --dry-run may follow it. Type exit to leave."))
+	prompt := terminal.NewPrompt(options)
+	var (
+		conversation agent.Conversation
+		lengths      []int // the number of messages in each remembered task
+	)
+	for ctx.Err() == nil {
+		line, err := prompt.Read(ctx, term.Accent.Text("do › "))
+		line = strings.TrimSpace(line)
+		switch word := strings.ToLower(strings.TrimPrefix(line, "/")); { // as in the chat, a slash is welcome
+		case errors.Is(err, io.EOF), err == nil && (word == "exit" || word == "quit"):
+			return nil
+		case problem.Status(err) == problem.StatusInterrupted, err == nil && line == "":
+			continue
+		case err != nil:
+			return err
+		case word == "help" || word == "--help" || word == "?":
+			terminal.Paragraph(term.Plain.Text(help))
+			terminal.Line()
+			continue
+		}
+
+		earlier := conversation
+		taskCtx, stop := term.UntilInterrupted(ctx)
+		err = run(taskCtx, line, &conversation)
+		stop()
+		streams.Report(err)
+		terminal.Line()
+
+		if added := len(conversation.Messages) - len(earlier.Messages); added > 0 {
+			lengths = append(lengths, added)
+		}
+		if len(lengths) > remembered {
+			conversation.Messages, lengths = conversation.Messages[lengths[0]:], lengths[1:]
+		}
+	}
+	return context.Cause(ctx)
+}

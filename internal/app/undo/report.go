@@ -1,0 +1,100 @@
+package undo
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nacre/internal/base/amount"
+	"nacre/internal/base/problem"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/term"
+)
+
+// report gives a tick only if all that the user asked for is as it was before the command.
+func (r Rollback) report(plan *checkpoint.Plan, result checkpoint.Result, options Options, err error) error {
+	out := r.Streams.Err
+	for _, failure := range result.Failed[:min(len(result.Failed), mostListed)] {
+		out.Line(term.Bad.Text("✗ "), r.name(failure.Path), term.Dim.Line(": "+failure.Err.Error()))
+	}
+	missed := slices.DeleteFunc(slices.Clone(result.Left), func(step checkpoint.Step) bool { return !wasAskedFor(plan, step, options) })
+	unexplained := slices.DeleteFunc(slices.Clone(missed), func(step checkpoint.Step) bool { return step.Action == checkpoint.None })
+	r.showSteps(out, unexplained, options, mostListed)
+	lossy := count(result.Inexact, func(step checkpoint.Step) bool { return step.Unsaved != "" })
+	shortfall := incomplete(len(group(missed, options))+lossy, plan.Record)
+
+	left := len(group(result.Left, options)) - len(group(missed, options))
+	isExact := err == nil && shortfall == nil && len(result.Inexact)+left == 0
+	switch {
+	case result.Changed:
+		r.showResult(result, left, isExact)
+	case err == nil:
+		out.Line(term.Plain.Text("Nothing was changed."))
+	}
+	if err == nil {
+		return shortfall
+	}
+	if problem.Silent(err) {
+		r.Streams.Notice("stopped half way; `nacre undo` goes on from here")
+	}
+	return err
+}
+
+// wasAskedFor reports whether a step that was left is one that the user expected to be taken.
+func wasAskedFor(plan *checkpoint.Plan, left checkpoint.Step, options Options) bool {
+	shown, wasShown := plan.Step(left.Path)
+	if !wasShown || left.Stays() || shown.Stays() || !options.takes(shown) {
+		return false
+	}
+	isHeldBack := left.Unit != nil && left.Conflict == "" && left.Action != checkpoint.None // with a file that the user kept
+	return !isHeldBack
+}
+
+func (r Rollback) showResult(result checkpoint.Result, left int, isExact bool) {
+	out := r.Streams.Err
+	for _, step := range result.Inexact[:min(len(result.Inexact), mostListed)] {
+		if step.Grown {
+			out.Paragraph(term.Caution.Text("! "), r.name(step.Path), term.Caution.Text(" also has what was written to it after it was deleted"))
+		}
+	}
+	var parts []string
+	if len(result.Git) > 0 {
+		parts = append(parts, checkpoint.Record{Git: result.Git}.Summary())
+	}
+	if result.Done > 0 || len(parts) == 0 {
+		parts = append(parts, "undid "+amount.Of(max(result.Done, 1), "change"))
+	}
+	summary := strings.Join(parts, "; ")
+	if left > 0 {
+		summary += fmt.Sprintf(" and left %d", left)
+	}
+	spans := []term.Span{term.Caution.Line("! " + summary)}
+	if isExact {
+		spans[0] = term.Good.Line("✓ " + summary)
+	}
+	if id := result.Record.ID; id != "" {
+		spans = append(spans, term.Dim.Text("; `nacre undo "+id+"` takes that back"))
+	}
+	out.Paragraph(spans...)
+	for _, line := range result.Record.Cost() {
+		out.Paragraph(term.Dim.Text(line))
+	}
+}
+
+// incomplete returns the error for an undo that missed so many changes, or whose checkpoint had gaps.
+func incomplete(missed int, record checkpoint.Record) error {
+	switch {
+	case missed > 0:
+		return errors.New(amount.Of(missed, "change") + " could not be undone")
+	case len(record.Gaps) > 0:
+		return errors.New("the checkpoint did not cover everything, so whatever the command did to the rest has not been undone")
+	}
+	return nil
+}
+
+// Evicted returns the notice that a record is deleted before its time.
+func Evicted(record checkpoint.Record) string {
+	return fmt.Sprintf("to make room, the checkpoint %s (%s) is deleted early, so this can no longer be undone: %s",
+		record.ID, amount.Bytes(record.Held), commandOf(record))
+}

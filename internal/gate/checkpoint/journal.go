@@ -1,0 +1,172 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+)
+
+// journal is an undo's own record. It is written before the first step, with each path as it is and
+// as it is meant to become. That tells an undo that resumes which unfinished states are its own work,
+// and that undo carries on with the same journal, so the whole can be redone as one.
+type journal struct {
+	store  Store
+	header *header
+	at     map[string]*difference
+}
+
+// openJournal reads that of begun, or starts one if begun is nil.
+func (s Store) openJournal(of, begun *header) (*journal, error) {
+	j := &journal{store: s, header: begun, at: map[string]*difference{}}
+	if begun == nil {
+		j.header = s.newHeader(applying, of.Command, of.Dir, of.Project)
+		j.header.UndoOf = of.id
+		j.header.Lenders = of.Lenders
+		return j, nil
+	}
+	entries, err := readList(s, begun, (*codec).difference)
+	for _, entry := range entries {
+		j.at[entry.path()] = entry
+	}
+	return j, err
+}
+
+func (j *journal) entries() differences { return slices.SortedFunc(maps.Values(j.at), byPath) }
+
+// entry returns the entry for the path of seen. A new one intends no change.
+func (j *journal) entry(seen *node) *difference {
+	if j.at[seen.path] != nil {
+		return j.at[seen.path]
+	}
+	switch seen.kind {
+	case regular:
+		seen = seen.unsaved("it was not replaced")
+	case folder:
+		seen = seen.unsaved("")
+		seen.listed = true
+	}
+	j.at[seen.path] = &difference{before: seen, after: seen, implied: seen.kind == folder}
+	return j.at[seen.path]
+}
+
+// intend notes a task, and returns the job of saving what it will destroy, if any.
+func (j *journal) intend(t *task) (save *job) {
+	if t.Conflict != "" && t.replaces() && t.seen.kind != folder {
+		delete(j.at, t.Path) // an earlier attempt saved something else
+	}
+	entry := j.entry(t.seen)
+	entry.after = t.want
+	entry.implied = false
+	entry.twinBefore, entry.twinAfter = t.twinAfter, t.twinBefore
+	was := entry.before
+	switch {
+	case was.kind != regular || was.storage != unsaved:
+	case t.Action == Reset && t.before.storage != linked:
+		was.content = t.before.content
+	case t.unkept:
+		was.gap = gapUnkept
+	case t.replaces():
+		cannotCopy := was.names == 1 && !readable(was)
+		save = &job{node: was, mayCopy: true, mayLink: cannotCopy || (was.suitsLink() && !t.inPlace(was))}
+		if t.after.storage == linked && t.Conflict == "" && !t.inPlace(was) {
+			// A redo gives the link back to the record that it came from, to be undone again.
+			save.mayLink = true
+			was.content = content{blob: t.after.blob, offset: t.after.offset}
+		}
+	}
+	if t.Action == Rename && t.source.path == t.From {
+		from := j.entry(t.source)
+		if from.movedTo == "" && *from.after == *from.before {
+			from.after = &node{path: t.From}
+		}
+		from.movedTo, from.implied = t.Path, false
+	}
+	return save
+}
+
+// saving is a task with the job of saving what it will destroy.
+type saving struct {
+	*task
+	job job
+}
+
+// write saves what the tasks will destroy, drops those for which that fails, and publishes the journal.
+func (j *journal) write(ctx context.Context, saves []saving) (err error) {
+	s, h := j.store, j.header
+	saver, fresh := s.newSaver(), h.id == ""
+	jobs := make([]job, len(saves))
+	for i, save := range saves {
+		jobs[i] = save.job
+		jobs[i].gap = ""
+	}
+	if err = cmp.Or(saver.save(ctx, jobs), ctx.Err()); err == nil && fresh {
+		h.id, err = s.reserveID()
+	}
+	h.Time = time.Now()
+	if err == nil {
+		err = s.writeDifferences(h, j.entries())
+	}
+	if err != nil {
+		saver.discard()
+		if fresh && h.id != "" {
+			s.removeRecord(h.id)
+		}
+		return s.unwritable("cannot save what the undo would replace", err)
+	}
+	for _, save := range saves {
+		if save.job.gap == gapChanging {
+			save.drop(conflictError(conflictChanged))
+		} else if save.job.storage == unsaved {
+			save.drop(errors.New("what is there could not be saved first: " + save.job.gap))
+		}
+	}
+	return nil
+}
+
+// finish replaces each intention with what came of it, and reports whether anything did. What
+// became of an untouched path is someone else's doing.
+func (j *journal) finish(ctx context.Context, untouched func(path string) bool) (changed bool, err error) {
+	s, h, folders := j.store, j.header, readingTrail()
+	s.Progress.begin("checking", len(j.at))
+	var made, unmade differences
+	for _, d := range j.entries() {
+		s.Progress.add(1, 0)
+		now, _, err := folders.look(d.path())
+		if d.movedTo != "" && now.kind == d.before.kind && now.inode == d.before.inode {
+			d.movedTo = ""
+		}
+		intended := err == nil && s.identical(&now, d.after)
+		if intended {
+			now.content = d.after.content
+		} else {
+			d.twinAfter = ""
+		}
+		same := d.movedTo == "" && sameRights(&now, d.before) && now.mtime == d.before.mtime && s.alike(&now, d.before)
+		if (same && (now.inode == d.before.inode || d.implied)) || (d.movedTo == "" && untouched(d.path())) {
+			unmade = append(unmade, d)
+			continue
+		}
+		if intended && d.after != d.before {
+			*d.after = now // nothing needs the old node any more, and a new one would take as much again
+		} else if err == nil && (intended || now.kind != regular) { // otherwise it has been edited since
+			d.after = now.clone()
+		}
+		made, changed = append(made, d), changed || !d.implied
+	}
+	made = made.withoutWhatIsLeftToGit()
+	s.fingerprint(made)
+	h.State = finished
+	h.Time = time.Now()
+	h.Repositories, err = s.noteRepositories(context.WithoutCancel(ctx), made, nil)
+	if err == nil {
+		err = s.writeDifferences(h, made)
+	}
+	if err != nil {
+		return false, s.unwritable("cannot record the undo", err)
+	}
+	s.removeLinks(unmade.befores())
+	return changed, nil
+}

@@ -1,0 +1,141 @@
+package checkpoint
+
+import (
+	"path/filepath"
+	"slices"
+
+	"nacre/internal/gate/change"
+)
+
+// Scope is what a command can touch.
+type Scope struct {
+	// Targets are what the analysis knows. Changes to them are the command's own.
+	Targets []change.Target
+	// Watch lists folders to compare whole. A change found only there may be another program's.
+	Watch []string
+	// Shallow is Watch for only the entries of a folder, and for whatever is new among them.
+	Shallow []string
+	// Spared lists folders of git's objects from which the command is known to lose nothing.
+	Spared []string
+	// OnlyRenames promises that all the command does is to move each target to a place of its own.
+	OnlyRenames bool
+	// Unbounded says that it deletes paths which could be anywhere.
+	Unbounded bool
+}
+
+// reach is a Scope with its links resolved, made quick to ask about a path.
+type reach struct {
+	Scope
+	targetsAt map[string][]change.Target
+	// above holds every folder on the way to a target.
+	above    map[string]bool
+	excluded []string
+	home     string
+}
+
+func (s Store) reach(scope Scope) *reach {
+	r := &reach{Scope: Scope{OnlyRenames: scope.OnlyRenames, Unbounded: scope.Unbounded}}
+	spelt := spelling{}
+	resolved := map[string]string{}
+	resolveFolder := func(path string) string {
+		if resolved[path] == "" {
+			resolved[path] = spelt.ofAll(resolve(path))
+		}
+		return resolved[path]
+	}
+	for _, target := range scope.Targets {
+		parent, name := filepath.Split(filepath.Clean(target.Path))
+		target.Path = filepath.Join(resolveFolder(parent), name)
+		r.Targets = append(r.Targets, target)
+		// Under another spelling the command reaches the file that is there, and may give it that one.
+		if _, err := lstat(target.Path); err == nil && spelt.of(target.Path) != target.Path {
+			target.Path = spelt.of(target.Path)
+			r.Targets = append(r.Targets, target)
+		}
+	}
+	for _, path := range scope.Watch {
+		r.Watch = append(r.Watch, resolveFolder(path))
+	}
+	for _, path := range scope.Shallow {
+		r.Shallow = append(r.Shallow, resolveFolder(path))
+	}
+	for _, path := range scope.Spared {
+		r.Spared = append(r.Spared, resolveFolder(path))
+	}
+	return r.indexed(s)
+}
+
+// indexed completes a reach whose Scope is resolved already.
+func (r *reach) indexed(s Store) *reach {
+	r.targetsAt, r.above = map[string][]change.Target{}, map[string]bool{}
+	for _, target := range r.Targets {
+		r.targetsAt[target.Path] = append(r.targetsAt[target.Path], target)
+		for path := filepath.Dir(target.Path); !r.above[path]; path = filepath.Dir(path) {
+			r.above[path] = true
+		}
+	}
+	for _, path := range append([]string{s.Folder}, s.Exclude...) {
+		if path != "" {
+			r.excluded = append(r.excluded, resolve(path))
+		}
+	}
+	if s.Home != "" {
+		r.home = resolve(s.Home)
+	}
+	return r
+}
+
+// resolve follows the links in as much of path as exists.
+func resolve(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// targeted reports whether any target covers path. If so, it returns one that stands for them all: it
+// has the gravest of their fates, and is Unlinked only if each of them is.
+func (r *reach) targeted(path string) (all change.Target, covered bool) {
+	all.Unlinked = true
+	for at, below := path, ""; at != below && len(r.Targets) > 0; at, below = parentOf(at), at {
+		for _, target := range r.targetsAt[at] {
+			if target.Tree || at == path {
+				covered = true
+				all.Fate = max(all.Fate, target.Fate)
+				all.Unlinked = all.Unlinked && target.Unlinked
+			}
+		}
+	}
+	all.Unlinked = all.Unlinked && covered
+	return all, covered
+}
+
+func (r *reach) excludes(path string) bool { return change.Within(path, r.excluded...) }
+
+// spares reports whether path is a folder of objects that need not be saved.
+func (r *reach) spares(path string) bool {
+	if !slices.Contains(r.Spared, path) {
+		return false
+	}
+	_, covered := r.targeted(path)
+	return !covered && !r.above[path]
+}
+
+// tooWide reports whether path is the home folder, one above it, or the root.
+func (r *reach) tooWide(path string) bool {
+	return change.Within(r.home, path) || filepath.Dir(path) == path
+}
+
+func (r *reach) roots() []string {
+	roots := slices.Concat(r.Watch, r.Shallow)
+	for _, target := range r.Targets {
+		roots = append(roots, target.Path)
+	}
+	return roots
+}

@@ -1,0 +1,89 @@
+package checkpoint
+
+import (
+	"context"
+	"slices"
+)
+
+// settlement is what came of comparing a checkpoint with the files.
+type settlement struct {
+	// recorded is false if there is nothing to undo.
+	recorded   bool
+	unforeseen Loss
+}
+
+// settle turns a running record into a finished one, if anything changed. It drops the links to the
+// files that survived.
+func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot) (settlement, error) {
+	s.releaseSpareRoom(h.id)
+	defer leanHeap(len(before.nodes))()
+	after, err := s.rescan(ctx, r, before)
+	if err != nil {
+		return settlement{}, err
+	}
+	defer leanHeap(len(after.nodes))()
+	all := s.compare(r, before, after, h.began())
+	if h.Repositories, err = s.noteRepositories(ctx, all, before.nodes); err != nil {
+		return settlement{}, err
+	}
+	// Where the comparison is blind, finding nothing does not show that nothing happened.
+	found := settlement{recorded: h.Blind || h.isWorthUndoing(all)}
+	if !found.recorded {
+		s.removeBlobs(blobsOf(before.nodes, linked))
+		return found, nil
+	}
+	// On a full disk the content stays in git, until an undo has made room for it.
+	if err := s.takeFromGit(ctx, h.Lenders, all.befores(), before.nodes); err != nil && !isDiskFull(err) {
+		return settlement{}, err
+	}
+	s.fingerprint(all)
+	settled := *h
+	settled.State = finished
+	settled.Witnessed = true
+	settled.setScope(Scope{})
+	if err := s.writeDifferences(&settled, all); err != nil {
+		return settlement{}, err
+	}
+	*h = settled
+	s.removeLinks(slices.DeleteFunc(slices.Clone(before.nodes), func(n *node) bool {
+		if n.storage != linked {
+			return true
+		}
+		d := all.at(n.path)
+		return d != nil && d.before.storage == linked
+	}))
+	found.unforeseen = all.unforeseenLoss(r)
+	return found, nil
+}
+
+// isWorthUndoing reports whether there is more to the differences than what git leaves behind it even
+// when it has done nothing.
+func (h *header) isWorthUndoing(all differences) bool {
+	git := newGitLayout(all)
+	return slices.ContainsFunc(all, func(d *difference) bool {
+		folder, name := git.locate(d.path())
+		isTrace := d.incidental && name != "" && !git.comesOrGoes(folder) && isBookkeeping(d, name, h.noteOn(folder))
+		return d.isChange() && !isTrace
+	})
+}
+
+// settleLate is settle for a checkpoint whose process was killed. It reports whether a record is left.
+func (s Store) settleLate(ctx context.Context, h *header) (recorded bool, err error) {
+	nodes, err := readList(s, h, (*codec).node)
+	if err != nil {
+		return false, err
+	}
+	before := newSnapshot(len(nodes))
+	for _, n := range nodes {
+		before.add(n)
+	}
+	h.Late = true
+	found, err := s.settle(ctx, h, (&reach{Scope: h.scope()}).indexed(s), before)
+	if err != nil {
+		return false, s.unwritable("cannot compare the checkpoint "+h.id, err)
+	}
+	if !found.recorded {
+		s.removeRecord(h.id)
+	}
+	return found.recorded, nil
+}

@@ -1,0 +1,121 @@
+package fix
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"nacre/internal/base/suggest"
+)
+
+// fixPath corrects a path that does not exist against the disk.
+func fixPath(a *attempt, c call) Suggestion {
+	if c.moved || destructive(c) {
+		return Suggestion{}
+	}
+	complaints := a.output.saying("no-file")
+	// With no output, only a lone command whose operands are all files is judged.
+	evident := a.output.empty() && len(a.calls) == 1
+	takesFiles := among("readers", c.name()) || among("changes-folder", c.name())
+	made := c.creates()
+	suspects := slices.Concat(c.operands(), c.reads, c.writes)
+	if strings.Contains(c.program.text, "/") {
+		suspects = append(suspects, c.program)
+	}
+	for _, w := range suspects {
+		blamed := a.blames(complaints, w) || evident && (takesFiles || w == c.program)
+		if !blamed || !w.plain || !a.missing(w.text) {
+			continue
+		}
+		typed, leaf := w.text, ""
+		if slices.Contains(made, w) { // its own name is new, and must not become that of a file which exists
+			typed, leaf = path.Split(w.text)
+		}
+		meant := a.locate(typed, leaf != "" || among("changes-folder", c.name()))
+		if meant != "" && meant != typed && (leaf == "" || a.missing(meant+leaf)) {
+			return because(w.text+" does not exist", a.splice(w.span, a.quotePath(meant+leaf)))
+		}
+	}
+	return Suggestion{}
+}
+
+// blames reports whether one of the lines names the path, or a folder on the way to it.
+func (w *world) blames(lines []string, file word) bool {
+	if len(lines) == 0 {
+		return false
+	}
+	for name := file.text; name != "." && name != "/"; name = path.Dir(name) {
+		if anyMentions(lines, name) || anyMentions(lines, w.resolve(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// creates returns the paths that c is to make.
+func (c call) creates() []word {
+	switch operands := c.operands(); {
+	case among("creators", c.name()):
+		return append(operands, c.writes...)
+	case among("copiers", c.name()) && len(operands) > 1:
+		return append(operands[len(operands)-1:], c.writes...)
+	}
+	return c.writes
+}
+
+// locate corrects typed element by element. It returns "" unless each has exactly one answer.
+func (w *world) locate(typed string, wantFolder bool) string {
+	elements := strings.Split(typed, "/")
+	for i, element := range elements {
+		if element == "" || !w.missing(strings.Join(elements[:i+1], "/")) {
+			continue
+		}
+		folder := strings.Join(append(elements[:i:i], ""), "/")
+		names := suggest.Cheapest(element, w.entries(folder), tolerance(strings.TrimSuffix(element, path.Ext(element))+"x"))
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return isSibling(element, name) || (wantFolder || i < len(elements)-1) && !w.isFolder(folder+name)
+		})
+		if len(names) != 1 || i == 0 && names[0][0] == '-' {
+			return ""
+		}
+		elements[i] = names[0]
+	}
+	return strings.Join(elements, "/")
+}
+
+// isSibling reports whether two like names are those of different files, as with log1 and log2, or main.c and main.h.
+func isSibling(a, b string) bool {
+	otherKind := path.Ext(a) != path.Ext(b) && len(a) == len(b)
+	return digits(a) != digits(b) || (otherKind || len(a) < 3) && suggest.Typing(a, b) > suggest.Swap
+}
+
+// makeFolder makes the folder that a new file, or cd, needs.
+func makeFolder(a *attempt, c call) Suggestion {
+	complaints := a.output.saying("no-file")
+	if len(complaints) == 0 || c.moved || a.output.says("no-source") {
+		return Suggestion{}
+	}
+	targets := c.creates()
+	if c.name() == "cd" {
+		targets = c.operands()
+	}
+	for _, w := range targets {
+		folder := path.Dir(w.text)
+		if c.name() == "cd" {
+			folder = w.text
+		}
+		if !w.plain || strings.Contains(w.text, ":") || !a.missing(folder) || !a.blames(complaints, w) && len(a.calls) > 1 {
+			continue
+		}
+		why := folder + " does not exist"
+		switch {
+		case a.locate(folder, true) != "": // more likely a slip, which was not safe to correct
+		case strings.Trim(folder, "./") == "": // as in cd ..., from a shell where that goes up
+		case c.name() == "mkdir":
+			return because(why, a.insertAfter(c.program, "-p"))
+		case a.blames(complaints, w) || c.name() == "cd":
+			return because(why, a.precede(c, a.source(c.sudo)+"mkdir -p "+a.quotePath(folder)))
+		}
+	}
+	return Suggestion{}
+}

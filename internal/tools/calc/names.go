@@ -1,0 +1,154 @@
+package calc
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"nacre/internal/base/amount"
+	"nacre/internal/base/suggest"
+)
+
+// function is what a name stands for. One that takes no arguments is a constant.
+type function struct {
+	least, most int
+	apply       func(m *machine, arguments []number) number
+}
+
+const unlimited = math.MaxInt
+
+func constant(f func(*machine) number) function {
+	return function{0, 0, func(m *machine, _ []number) number { return f(m) }}
+}
+
+func unary(f func(*machine, number) number) function {
+	return function{1, 1, func(m *machine, a []number) number { return f(m, a[0]) }}
+}
+
+func binary(f func(*machine, number, number) number) function {
+	return function{2, 2, func(m *machine, a []number) number { return f(m, a[0], a[1]) }}
+}
+
+func folding(f func(*machine, number, number) number, identity int) function {
+	return function{1, unlimited, func(m *machine, a []number) number {
+		result := small(identity)
+		for _, x := range a {
+			result = f(m, result, x)
+		}
+		return result
+	}}
+}
+
+// extreme is max if side is 1, and min if it is -1.
+func extreme(side int) function {
+	return function{1, unlimited, func(m *machine, a []number) number {
+		return slices.MaxFunc(a, func(x, y number) int { return side * m.compare(x, y) })
+	}}
+}
+
+var functions = sync.OnceValue(func() map[string]function {
+	sum := folding((*machine).add, 0)
+	all := map[string]function{
+		"pi":  constant((*machine).pi),
+		"tau": constant(func(m *machine) number { return m.mul(m.pi(), small(2)) }),
+		"e":   constant(func(m *machine) number { return m.exp(small(1)) }),
+		"phi": constant(func(m *machine) number { return m.mul(m.add(m.sqrt(small(5)), small(1)), half()) }),
+
+		"abs":   unary((*machine).abs),
+		"sign":  unary(func(m *machine, x number) number { return small(m.sign(x)) }),
+		"floor": unary((*machine).floor),
+		"ceil":  unary((*machine).ceil),
+		"trunc": unary((*machine).trunc),
+		"float": unary(func(_ *machine, x number) number { return x }),
+		"round": {1, 2, func(m *machine, a []number) number { return m.round(a[0], append(a, small(0))[1]) }},
+		"mod":   binary((*machine).mod),
+		"min":   extreme(-1),
+		"max":   extreme(1),
+		"sum":   sum,
+		"prod":  folding((*machine).mul, 1),
+		"mean":  {1, unlimited, func(m *machine, a []number) number { return m.div(sum.apply(m, a), small(len(a))) }},
+
+		"sqrt": unary((*machine).sqrt),
+		"cbrt": unary((*machine).cbrt),
+		"pow": {2, 3, func(m *machine, a []number) number {
+			if len(a) == 3 {
+				return m.powMod(a[0], a[1], a[2])
+			}
+			return m.pow(a[0], a[1])
+		}},
+		"exp": unary((*machine).exp),
+		"ln":  unary((*machine).ln),
+		"log": {1, 2, func(m *machine, a []number) number {
+			if len(a) == 2 {
+				return m.log(a[0], a[1])
+			}
+			m.remark("log is the natural logarithm")
+			return m.ln(a[0])
+		}},
+		"log2":  unary(func(m *machine, x number) number { return m.log(x, small(2)) }),
+		"log10": unary(func(m *machine, x number) number { return m.log(x, small(10)) }),
+
+		"sin":     unary((*machine).sin),
+		"cos":     unary((*machine).cos),
+		"tan":     unary(func(m *machine, x number) number { return m.ratio("tan", m.sin(x), m.cos(x)) }),
+		"cot":     unary(func(m *machine, x number) number { return m.ratio("cot", m.cos(x), m.sin(x)) }),
+		"sec":     unary(func(m *machine, x number) number { return m.ratio("sec", small(1), m.cos(x)) }),
+		"csc":     unary(func(m *machine, x number) number { return m.ratio("csc", small(1), m.sin(x)) }),
+		"asin":    unary(func(m *machine, x number) number { return m.atan2(x, m.otherLeg(x)) }),
+		"acos":    unary(func(m *machine, x number) number { return m.atan2(m.otherLeg(x), x) }),
+		"atan":    unary((*machine).atan),
+		"atan2":   binary((*machine).atan2),
+		"sinh":    unary((*machine).sinh),
+		"cosh":    unary((*machine).cosh),
+		"tanh":    unary((*machine).tanh),
+		"asinh":   unary((*machine).asinh),
+		"acosh":   unary((*machine).acosh),
+		"atanh":   unary((*machine).atanh),
+		"hypot":   {1, unlimited, func(m *machine, a []number) number { return m.hypot(a...) }},
+		"degrees": unary((*machine).degrees),
+		"radians": unary((*machine).radians),
+
+		"factorial": unary((*machine).factorial),
+		"gcd":       folding((*machine).gcd, 0),
+		"lcm":       folding((*machine).lcm, 1),
+		"comb": binary(func(m *machine, n, k number) number {
+			return m.choose(m.natural(n, "comb"), m.natural(k, "comb"), false)
+		}),
+		"perm": {1, 2, func(m *machine, a []number) number {
+			return m.choose(m.natural(a[0], "perm"), m.natural(a[len(a)-1], "perm"), true)
+		}},
+		"isqrt": unary(func(m *machine, x number) number {
+			root, _ := m.root(m.natural(x, "isqrt"), 2)
+			return whole(root)
+		}),
+	}
+	for alias, name := range map[string]string{
+		"π": "pi", "τ": "tau", "φ": "phi", "fabs": "abs", "ceiling": "ceil", "int": "trunc", "fsum": "sum",
+		"avg": "mean", "average": "mean", "power": "pow", "fact": "factorial", "ncr": "comb", "npr": "perm",
+		"binomial": "comb", "choose": "comb", "arcsin": "asin", "arccos": "acos", "arctan": "atan",
+		"arctan2": "atan2", "arcsinh": "asinh", "arccosh": "acosh", "arctanh": "atanh",
+	} {
+		all[alias] = all[name]
+	}
+	return all
+})
+
+func lookUp(name string) function {
+	f, ok := functions()[name]
+	if !ok {
+		nearest := suggest.Closest(name, slices.Sorted(maps.Keys(functions())), 1)[0]
+		panic(failf("unknown function or constant %.40q; the nearest is %s, and there are no variables or units", name, nearest))
+	}
+	return f
+}
+
+func (f function) call(m *machine, name string, arguments []number) number {
+	switch count := len(arguments); {
+	case count < f.least:
+		panic(failf("%s needs at least %s", name, amount.Of(f.least, "argument")))
+	case count > f.most:
+		panic(failf("%s takes at most %s, and every comma inside a call separates arguments", name, amount.Of(f.most, "argument")))
+	}
+	return f.apply(m, arguments)
+}

@@ -1,0 +1,117 @@
+package units
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"nacre/internal/base/lazy"
+	"nacre/internal/base/suggest"
+)
+
+const maxNameLength = 60
+
+func find(name string) (unit, error) {
+	if strings.TrimSpace(name) == "" || len(name) > maxNameLength {
+		return unit{}, fmt.Errorf("%.40q is not the name of a unit, such as km or pounds", name)
+	}
+	if u, ok := resolve(name); ok {
+		return u, nil
+	}
+	names := slices.Compact(slices.Sorted(slices.Values(table().names)))
+	nearest := strings.Join(suggest.Closest(name, slices.DeleteFunc(names, isShort), 3), ", ")
+	return unit{}, fmt.Errorf("unknown unit %q (nearest: %s); there are units of length, area, volume, weight, "+
+		"temperature, time, speed, data and data rate", name, nearest)
+}
+
+// isShort holds for the symbols that are a part of too many names to be worth suggesting.
+func isShort(name string) bool { return len(name) < 4 }
+
+// tidy drops the punctuation of name and keeps its case.
+func tidy(name string) string {
+	name = strings.NewReplacer(".", "", "^", "", "**", "", "°", " ", "º", " ", "˚", " ", "-", " ", "_", " ", "(", " ", ")", " ",
+		",", " ", "²", "2", "³", "3", "µ", "u", "μ", "u", "′", "'", "’", "'", "″", `"`, "”", `"`).Replace(name)
+	return strings.Join(strings.Fields(name), " ")
+}
+
+// key is what the spellings of a tidy name have in common.
+func key(name string) string {
+	spelling := strings.NewReplacer("metre", "meter", "litre", "liter", "gramme", "gram", "feet", "foot", "inches", "inch",
+		"ounce", "oz", "fluid", "fl", "degrees", "", "degree", "", "deg", "")
+	var system, rest string
+	for word := range strings.FieldsSeq(spelling.Replace(strings.ToLower(name))) {
+		switch word {
+		case "imperial", "imp", "uk", "british":
+			system = "imp"
+		case "us", "american":
+			system = "us"
+		case "metric", "short", "long", "troy":
+			rest = word + rest
+		case "liquid", "customary":
+		default:
+			if len(word) > 2 && !strings.HasSuffix(word, "ps") || word == "cups" || strings.HasSuffix(word, "sps") {
+				word = strings.TrimSuffix(word, "s") // but ms and mbps are not plurals
+			}
+			rest += word
+		}
+	}
+	return system + rest
+}
+
+var (
+	ratePattern   = lazy.Regexp(`(?i)^(.+?)(?: ?/ ?| per | an? )(.+)$`)
+	squarePattern = lazy.Regexp(`(?i)^(?:(?:square|sq) ?(.+)|(.+?) ?(?:2|squared|sq))$`)
+	cubePattern   = lazy.Regexp(`(?i)^(?:(?:cubic|cu) ?(.+)|(.+?) ?(?:3|cubed))$`)
+)
+
+// resolve reads a name from the table, or else as a rate, a square or a cube of units that are there.
+func resolve(name string) (unit, bool) {
+	name = tidy(name)
+	if u, ok := listed(name); ok {
+		return u, true
+	}
+	if parts := ratePattern().FindStringSubmatch(name); parts != nil {
+		top, _ := listed(parts[1])
+		bottom, _ := listed(parts[2])
+		if rate, ok := map[kind]kind{length: speed, data: dataRate}[top.kind]; ok && bottom.kind == duration {
+			return per(rate, top, bottom), true
+		}
+	}
+	if side, ok := sideOf(squarePattern().FindStringSubmatch(name)); ok {
+		return times(area, "²", side, side.size), true
+	}
+	if side, ok := sideOf(cubePattern().FindStringSubmatch(name)); ok {
+		return times(volume, "³", side, new(big.Rat).Mul(side.size, side.size)), true
+	}
+	return unit{}, false
+}
+
+func listed(name string) (unit, bool) {
+	if u, ok := table().exact[name]; ok {
+		return u, true
+	}
+	if u, ok := table().exact[strings.TrimSuffix(name, "s")]; ok && u.kind == data { // Mbs is no more bytes than Mb is
+		return u, true
+	}
+	u, ok := table().folded[key(name)]
+	return u, ok
+}
+
+// sideOf returns the length in a match of squarePattern or cubePattern.
+func sideOf(match []string) (unit, bool) {
+	if match == nil {
+		return unit{}, false
+	}
+	side, _ := listed(match[1] + match[2])
+	return side, side.kind == length
+}
+
+func times(kind kind, suffix string, u unit, factor *big.Rat) unit {
+	u.kind, u.symbol, u.size = kind, u.symbol+suffix, new(big.Rat).Mul(u.size, factor)
+	return u
+}
+
+func per(kind kind, top, bottom unit) unit {
+	return times(kind, "/"+bottom.symbol, top, new(big.Rat).Inv(bottom.size))
+}

@@ -1,0 +1,33 @@
+// Package lookup asks wttr.in, dictionaryapi.dev and Wikipedia, and words their replies for a model.
+package lookup
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+
+	"nacre/internal/tools/web/service"
+)
+
+// ErrNotFound is in the error for a place, word or article that the service does not know.
+var ErrNotFound = errors.New("not found")
+
+var errUnrecognised = errors.New("unrecognised reply")
+
+// Services says where the services are. An address that names only a host gets the standard path.
+type Services struct {
+	Client *http.Client
+	// In WikipediaURL, {lang} stands for the language.
+	WeatherURL, DictionaryURL, WikipediaURL string
+	// UserAgent should say how to reach the operator, as Wikipedia asks.
+	UserAgent string
+}
+
+func (s Services) get(ctx context.Context, address *url.URL) (service.Reply, error) {
+	header := http.Header{"Accept": {"application/json"}}
+	if s.UserAgent != "" {
+		header.Set("User-Agent", s.UserAgent)
+	}
+	return service.Send(ctx, s.Client, service.Request{URL: address, Header: header})
+}

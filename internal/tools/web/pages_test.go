@@ -1,0 +1,111 @@
+package web
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+	"nacre/internal/tools/web/plain"
+)
+
+// sample is a saved page with either its whole article or strings that must and must not be found.
+type sample struct {
+	ContentType string   `json:"content_type"`
+	With        []string `json:"with"`
+	Without     []string `json:"without"`
+
+	name, source, gold string
+}
+
+func samples(t testing.TB) (found []sample) {
+	pages, err := filepath.Glob(filepath.Join(need.Shared(t, "data/pages"), "*", "page.html"))
+	want.NoError(t, err)
+	for _, page := range pages {
+		content := func(name string) string {
+			data, _ := os.ReadFile(filepath.Join(filepath.Dir(page), name)) // only some have gold.txt
+			return string(data)
+		}
+		s := sample{name: filepath.Base(filepath.Dir(page)), source: content("page.html"), gold: content("gold.txt")}
+		want.NoError(t, json.Unmarshal([]byte(content("expected.json")), &s))
+		found = append(found, s)
+	}
+	return found
+}
+
+// shingles counts the runs of four words in text.
+func shingles(text string) (counts map[string]int, total float64) {
+	words := regexp.MustCompile(`[\pL\pN_]+`).FindAllString(text, -1)
+	counts = map[string]int{}
+	for i := 0; i+4 <= len(words); i++ {
+		counts[strings.Join(words[i:i+4], " ")]++
+	}
+	return counts, float64(max(len(words)-3, 1))
+}
+
+func TestArticlesAreExtracted(t *testing.T) {
+	var precision, recall, articles float64
+	for _, s := range samples(t) {
+		if s.gold == "" {
+			continue
+		}
+		page, err := fetchBody(t, s.ContentType, s.source)
+		want.NoError(t, err)
+		got, extracted := shingles(page.Text)
+		gold, expected := shingles(s.gold)
+		shared := 0.0
+		for run, count := range got {
+			shared += float64(min(count, gold[run]))
+		}
+		t.Logf("%-24s precision %.3f, recall %.3f", s.name, shared/extracted, shared/expected)
+		precision, recall, articles = precision+shared/extracted, recall+shared/expected, articles+1
+	}
+	atLeast(t, 2*precision*recall/(precision+recall)/articles, 0.94)
+}
+
+func TestOtherPagesAreExtracted(t *testing.T) {
+	var found, wrong float64
+	for _, s := range samples(t) {
+		if s.gold != "" {
+			continue
+		}
+		page, err := fetchBody(t, s.ContentType, s.source)
+		want.NoError(t, err)
+		want.Lacks(t, page.Text, "\uFFFD")
+		text := plain.Line(page.Text)
+		for i, part := range append(s.With, s.Without...) {
+			switch held, wanted := strings.Contains(text, plain.Line(part)), i < len(s.With); {
+			case held != wanted:
+				wrong++
+				t.Logf("%s: holds %q: %v", s.name, part, held)
+			case held:
+				found++
+			}
+		}
+	}
+	atLeast(t, 2*found/(2*found+wrong), 0.92)
+}
+
+func atLeast(t *testing.T, f1, target float64) {
+	t.Helper()
+	if t.Logf("F1 %.3f", f1); !(f1 >= target) { // no samples give NaN
+		t.Errorf("the target is %.2f", target)
+	}
+}
+
+func BenchmarkExtraction(b *testing.B) {
+	pages, address := samples(b), &url.URL{Scheme: "https", Host: "example.com"}
+	for b.Loop() {
+		for _, s := range pages {
+			_, err := read(address, s.ContentType, []byte(s.source))
+			want.NoError(b, err)
+		}
+	}
+	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*len(pages)), "ms/page")
+}

@@ -1,0 +1,130 @@
+package web
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"nacre/internal/base/lazy"
+)
+
+// passage is the smallest part of a text that an excerpt keeps or leaves out.
+type passage struct {
+	text    string
+	joint   string // what comes between the passage before and this one
+	context int    // the passage without which this one is unclear, a heading or a table's head, or -1
+	heading bool
+}
+
+var (
+	headingLine = lazy.Regexp(`^#{1,6} \S`)
+	fenceLine   = lazy.Regexp("^\\s*(```+|~~~+)[^`]*$")
+)
+
+// split divides Markdown into passages. Code blocks and tables stay whole up to whole characters,
+// and anything else up to piece.
+func split(text string, piece, whole int) []passage {
+	var passages []passage
+	heading := -1
+	for _, block := range blocks(text) {
+		first, rest, _ := strings.Cut(block, "\n")
+		fence, table := fenceOf(first), strings.HasPrefix(first, "|") && strings.HasPrefix(rest, "|")
+		whole := length(block) <= piece || (fence != "" || table) && length(block) <= whole
+		context, joint := heading, "\n\n"
+		switch {
+		case whole && headingLine().MatchString(block):
+			heading = len(passages)
+			passages = append(passages, passage{text: block, joint: joint, context: -1, heading: true})
+			continue
+		case whole:
+			passages = append(passages, passage{text: block, joint: joint, context: context})
+			continue
+		case fence != "" && length(first)+len(fence) < piece/2:
+			code := strings.TrimSuffix(strings.TrimRight(rest, " "), fence)
+			for _, part := range pieces(code, piece-length(first)-len(fence)-2) {
+				passages = append(passages, passage{text: first + "\n" + strings.TrimRight(part, "\n") + "\n" + fence, joint: joint, context: context})
+			}
+			continue
+		case table:
+			rule, rows, _ := strings.Cut(rest, "\n")
+			if head := first + "\n" + rule; length(head) <= piece {
+				passages = append(passages, passage{text: head, joint: joint, context: context})
+				block, context, joint = rows, len(passages)-1, "\n"
+			}
+		}
+		for _, part := range pieces(block, piece) {
+			trimmed := strings.TrimRight(part, " \n")
+			passages = append(passages, passage{text: trimmed, joint: joint, context: context})
+			joint = part[len(trimmed):]
+		}
+	}
+	return passages
+}
+
+// blocks returns the paragraphs, headings and fenced code blocks of text.
+func blocks(text string) []string {
+	var found []string
+	start, end, open := 0, 0, ""
+	closeAt := func(at int) {
+		if block := strings.Trim(text[start:at], "\n"); strings.TrimSpace(block) != "" {
+			found = append(found, block)
+		}
+		start = at
+	}
+	for line := range strings.Lines(text) {
+		end += len(line)
+		switch fence := fenceOf(line); {
+		case open != "":
+			if strings.HasPrefix(fence, open) && strings.TrimSpace(line) == fence {
+				open = ""
+				closeAt(end)
+			}
+		case fence != "":
+			open = fence
+			closeAt(end - len(line))
+		case strings.TrimSpace(line) == "" || headingLine().MatchString(line):
+			closeAt(end - len(line))
+			closeAt(end)
+		}
+	}
+	closeAt(end)
+	return found
+}
+
+// fenceOf returns the fence that line opens or closes, or "".
+func fenceOf(line string) string {
+	if match := fenceLine().FindStringSubmatch(line); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// pieces cuts text into parts of at most limit characters: after a line if it can, else after a
+// sentence, a clause or a word.
+func pieces(text string, limit int) []string {
+	var parts []string
+	for text != "" {
+		part := prefix(text, max(limit, 1))
+		if len(part) < len(text) {
+			for _, boundary := range []string{"\n", ". ", "。", ", ", "，", " ", ","} {
+				if at := strings.LastIndex(part, boundary); at > len(part)/4 {
+					part = part[:at+len(boundary)]
+					break
+				}
+			}
+		}
+		parts, text = append(parts, part), text[len(part):]
+	}
+	return parts
+}
+
+// prefix returns the first count characters of text.
+func prefix(text string, count int) string {
+	for at := range text {
+		if count--; count < 0 {
+			return text[:at]
+		}
+	}
+	return text
+}
+
+func length(text string) int { return utf8.RuneCountInString(text) }

@@ -1,8 +1,0 @@
-//go:build !linux
-
-package undo
-
-// findWriters asks lsof. Windows has none, but refuses by itself to replace a file that is open.
-func findWriters() map[inode][]writer { return writersByLsof() }
-
-func mayBeOpenForWriting(string) bool { return false }
