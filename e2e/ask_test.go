@@ -80,7 +80,7 @@ func TestMistakesCostNoRequest(t *testing.T) {
 		"-c hi": "without -c", "-f absent hi": "a glob", "-f . hi": "files in it", "caht": "nacre chat", "chat": "needs a terminal", "chat with me": "nacre ask with me",
 		"-r gti hi": "did you mean git", "-p wrok hi": "did you mean work", "do": "type it after",
 		"do --timeout -1 x": "whole number", "do --print --yes x": "keep one", "do -p work --ollama-model m x": "drop --provider",
-		"--log-file . hi": "--log-file", "models zzz": "the nearest are fake",
+		"--log-file . hi": "--log-file", "models zzz": "hint: the provider has fake", "models fkae": "did you mean fake?",
 		"help docter": "`nacre help doctor`", "--dry-run tidy up": "belongs to `nacre do`", "roles a b": "one name", "undo --list a": "no ID",
 		"hcat": "nacre chat", "chta": "nacre chat", "tools": "nacre tool", "config": "nacre setup", "history": "nacre sessions",
 		"do -y x": "did you mean --yes?", "do --dryrun x": "did you mean --dry-run?", "do -f a x": "belongs to `nacre ask`", "-la x": "put -- before",

@@ -25,7 +25,7 @@ func TestSaveLoadAndNew(t *testing.T) {
 	s := m.chat().say("/role shell").say("about cats").say("/save ../escape", "cannot be a session's name").say("/save my pets", "Saved").say("and dogs")
 	s.say("/new", "/load my pets").say("/role none").say("about rust").press("/save my pets\r").answer("Overwrite it?", "").then("Not saved")
 	want.Lacks(t, m.sent(3), "cats", "Everyday work")
-	s.say("/load my pest", "the nearest name is my pets").press("/load\r").expect("Sessions", "about rust").press("cats\r").expect("and dogs").atPrompt().shows("you (shell) ›")
+	s.say("/load my pest", "did you mean my pets? /load lists them").press("/load\r").expect("Sessions", "about rust").press("cats\r").expect("and dogs").atPrompt().shows("you (shell) ›")
 	s.say("and fish").leave()
 	want.Contains(t, m.sent(4), "about cats", "and dogs", "Everyday work")
 	want.Lacks(t, m.sent(4), "about rust")

@@ -167,7 +167,7 @@ func TestSetupDownloadsAModelThatOllamaLacks(t *testing.T) {
 	m.server.Route("/api/pull", fakellm.Reply{Raw: `{"error":"file does not exist"}`})
 	m.start("setup", "-p", "ollama").answer("Model", "qwne3").answer("Download it?", "y").expect("check the name at").exits(1)
 	m.server.Route("/api/pull", fakellm.Reply{Raw: `{"status":"success"}`})
-	s := m.start("setup", "-p", "ollama").answer("Model", "qwne3").answer("Download it?", "").expect("the nearest are")
+	s := m.start("setup", "-p", "ollama").answer("Model", "qwne3").answer("Download it?", "").expect("hint: the provider has fake")
 	s.answer("Model", "qwen3").answer("Download it?", "y").expect("Downloaded qwen3", "Saved").exits(0)
 	want.Contains(t, m.read(m.configPath()), `model = "qwen3"`)
 }

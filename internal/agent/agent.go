@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 	"nacre/internal/message"
@@ -139,13 +140,13 @@ func checkComplete(reply message.Reply) error {
 	case reply.Finish == message.Length:
 		return incomplete("it was cut off at the length limit", "raise max_tokens or the provider's context_window in the config, or ask for less")
 	case reply.Finish == message.Refused:
-		return incomplete("the model or the service's filter declined to give one", "reword the request, or try another model with -m")
+		return incomplete("the model or the service's filter declined to give one", hint.Format("reword the request, or try another model with %s", hint.ChooseModel{}))
 	case strings.TrimSpace(reply.Message.Text()) == "":
-		return incomplete("the model's reply was empty", "try again, or try another model with -m")
+		return incomplete("the model's reply was empty", hint.Format("try again, or try another model with %s", hint.ChooseModel{}))
 	}
 	return nil
 }
 
-func incomplete(cause, hint string) error {
-	return problem.WithHint(fmt.Errorf("%w: %s", ErrIncomplete, cause), hint)
+func incomplete[A problem.Advice](cause string, advice A) error {
+	return problem.WithHint(fmt.Errorf("%w: %s", ErrIncomplete, cause), advice)
 }

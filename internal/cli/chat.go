@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"nacre/internal/agent/attach"
 	"nacre/internal/app/chat"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/llm/provider"
@@ -37,14 +37,14 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		return err
 	}
 	start := chat.Start{Flags: a.shared.provider, Resume: options.resume, Role: a.shared.role, Tools: options.tools}
-	noTerminal := "for one answer, run `nacre ask QUESTION`"
+	noTerminal := hint.Text("for one answer, run `nacre ask QUESTION`")
 	if len(words) > 0 {
 		if _, err := provider.Describe(a.config, words[0]); err != nil {
-			return mayBeQuestion{err, words}
+			return mayBeQuestion(err, words)
 		}
 		start.Flags.Provider, start.PickModel, start.Filter = words[0], true, strings.Join(words[1:], " ")
 		oneAnswer := a.commandLine(a.flagsFor("ask", words), []string{"-p", words[0], "QUESTION"})
-		noTerminal = fmt.Sprintf("for one answer from %s, run %s; %s", words[0], oneAnswer, a.askInstead(words))
+		noTerminal = hint.Format("for one answer from %s, run %s", words[0], oneAnswer).And(askInstead(words))
 	}
 	if a.streams.Terminal() == nil {
 		return problem.Usage("the chat needs a terminal", noTerminal)
@@ -64,7 +64,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}, start)
 	if start.Filter != "" && problem.Status(err) == problem.StatusUsage {
-		return mayBeQuestion{err, words}
+		return mayBeQuestion(err, words)
 	}
 	return err
 }

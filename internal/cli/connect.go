@@ -6,6 +6,7 @@ import (
 
 	"nacre/internal/agent"
 	"nacre/internal/app/setup"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
@@ -51,7 +52,7 @@ func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, er
 		return nil, err
 	}
 	if announcement, due := selection.Announcement(); due {
-		a.streams.Notice(announcement)
+		a.streams.Notice(a.streams.Word(announcement))
 	}
 	a.clients[flags] = selection.Client
 	return selection.Client, nil
@@ -63,7 +64,8 @@ func (a *app) clientContinuing(ctx context.Context, earlier session.Conversation
 	flags := a.shared.provider.Continuing(earlier.Provider, earlier.Model)
 	client, err := a.client(ctx, flags)
 	if problem.Status(err) == problem.StatusUsage && a.shared.provider.Provider == "" && earlier.Provider != "" {
-		err = problem.WithHint(err, "the conversation was held with "+earlier.Provider+"; set that up again, or move it to another with -p")
+		err = problem.WithHint(err, hint.Format("the conversation was held with %s; set that up again, or move it to another with %s",
+			earlier.Provider, hint.ChooseProvider{}))
 	}
 	return client, flags, err
 }

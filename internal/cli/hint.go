@@ -1,21 +1,43 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/secret"
 )
 
-// mayBeQuestion is an error about words that were as likely meant as a question.
-type mayBeQuestion struct {
-	error
-	words []string
+// askAsQuestion is the action of asking words, which were taken for a command, as a question.
+type askAsQuestion struct{ words []string }
+
+func (q askAsQuestion) OnCommandLine() string {
+	return hint.Command(slices.Concat([]string{"nacre", "ask"}, q.words)...)
 }
 
-func (q mayBeQuestion) Unwrap() error { return q.error }
+// askInstead is the hint for words that were as likely meant as a question.
+func askInstead(words []string) hint.Hint {
+	return hint.Format("to ask this as a question, run %s", askAsQuestion{words})
+}
+
+// mayBeQuestion adds askInstead to the hint of an error about words.
+func mayBeQuestion(err error, words []string) error {
+	return problem.WithHint(err, problem.Hint(err).And(askInstead(words)))
+}
+
+// wording is the command line's. A call of nacre that it suggests keeps the flags of this one.
+func (a *app) wording(action hint.Action) string {
+	question, isQuestion := action.(askAsQuestion)
+	if !isQuestion {
+		return action.OnCommandLine()
+	}
+	flags := a.flagsFor("ask", question.words)
+	if strings.HasPrefix(question.words[0], "-") {
+		flags = append(flags, "--")
+	}
+	return a.commandLine([]string{"ask"}, flags, question.words)
+}
 
 // report prints the error that a run ends with. One in the command line may quote any of the user's
 // words, and comes before anything has needed the masker.
@@ -24,9 +46,7 @@ func (a *app) report(err error) {
 		return
 	}
 	a.needMasker()
-	if question, ok := errors.AsType[mayBeQuestion](err); ok {
-		err = problem.WithHint(err, problem.Hint(err)+"; "+a.askInstead(question.words))
-	}
+	defer a.streams.UseWording(a.wording)()
 	a.streams.Report(err)
 }
 
@@ -41,23 +61,15 @@ func (a *app) needMasker() {
 	_ = a.load()
 }
 
-func (a *app) askInstead(words []string) string {
-	flags := a.flagsFor("ask", words)
-	if strings.HasPrefix(words[0], "-") {
-		flags = append(flags, "--")
-	}
-	return "to ask this as a question, run " + a.commandLine([]string{"ask"}, flags, words)
-}
-
 // quoteInstead is the hint for a command that was given to the named subcommand as several words.
-func (a *app) quoteInstead(name string, words []string) string {
+func (a *app) quoteInstead(name string, words []string) hint.Hint {
 	a.needMasker()
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = problem.Word(a.masker.Mask(word))
+		quoted[i] = hint.Quote(a.masker.Mask(word))
 	}
 	source := []string{strings.Join(quoted, " ")}
-	return "quote the command: " + a.commandLine([]string{name}, a.flagsFor(name, words), source)
+	return hint.Text("quote the command: " + a.commandLine([]string{name}, a.flagsFor(name, words), source))
 }
 
 // commandLine returns a call of nacre for a hint. Each word is masked before it is quoted, since
@@ -68,7 +80,7 @@ func (a *app) commandLine(parts ...[]string) string {
 	for _, word := range slices.Concat(parts...) {
 		words = append(words, a.masker.Mask(word))
 	}
-	return problem.CommandLine(words...)
+	return hint.Command(words...)
 }
 
 // flagsFor returns the flags on the command line that the named command takes, with their values, as

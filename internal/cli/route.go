@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 	"nacre/internal/config"
@@ -62,27 +63,25 @@ func (a *app) nearMiss(words []string, at int) error {
 	if at != len(words)-1 {
 		return nil
 	}
-	typed := strings.ToLower(words[at])
-	found := slices.IndexFunc(a.root.Commands(), func(command *cobra.Command) bool {
-		return slices.Contains(command.SuggestFor, typed) || isSlipFor(typed, command.Name())
-	})
-	if found < 0 {
+	name, found := commandMeantBy(a.root, strings.ToLower(words[at]))
+	if !found {
 		return nil
 	}
-	meant := slices.Concat(words[:at], []string{a.root.Commands()[found].Name()})
+	meant := slices.Concat(words[:at], []string{name})
 	corrected := a.commandLine(meant, a.flagsFor(meant[0], words))
 	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]),
-		fmt.Sprintf("did you mean %s? Or, %s", corrected, a.askInstead(words)))
+		hint.Format("%s Or, %s", suggest.DidYouMean(corrected), askInstead(words)))
 }
 
-// isSlipFor reports whether typed is a mistyped name rather than a word. Short names are one letter
-// from many words, as "chat" is from "what" and "run" from "fun", so a slip must keep their start.
-func isSlipFor(typed, name string) bool {
-	const tooShort, short = 2, 4
-	if _, slipped := suggest.Slip(typed, []string{name}); !slipped || len(name) <= tooShort {
-		return false
+// commandMeantBy returns the command that typed is another word for, or a slip for. Any looser likeness
+// would refuse one-word questions.
+func commandMeantBy(root *cobra.Command, typed string) (name string, found bool) {
+	for _, command := range root.Commands() {
+		if slices.Contains(command.SuggestFor, typed) {
+			return command.Name(), true
+		}
 	}
-	return len(name) > short || typed[0] == name[0] || typed[:2] == name[1:2]+name[:1]
+	return suggest.Slip(typed, commandNames(root))
 }
 
 // isOwnProvider is false in a script, which must not change its meaning with the names in the config.

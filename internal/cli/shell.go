@@ -15,6 +15,7 @@ import (
 	"nacre/internal/agent"
 	"nacre/internal/app/shell"
 	"nacre/internal/app/undo"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
 	"nacre/internal/gate"
@@ -30,7 +31,7 @@ func oneShell(optional bool) cobra.PositionalArgs {
 		if len(args) == 0 && optional || len(args) == 1 && (slices.Contains(live.Shells, args[0]) || optional && strings.Contains(args[0], "/")) {
 			return nil
 		}
-		return wrongWords(command, args, "one of "+strings.Join(live.Shells, ", "), "for example `"+command.CommandPath()+" zsh`")
+		return wrongWords(command, args, "one of "+strings.Join(live.Shells, ", "), hint.Format("for example `%s zsh`", command.CommandPath()))
 	}
 }
 

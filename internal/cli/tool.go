@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 	"nacre/internal/llm/provider"
@@ -55,7 +56,7 @@ func (a *app) toolCommand() *cobra.Command {
 			if len(args) <= 2 {
 				return nil
 			}
-			return wrongWords(command, args, "a name and one JSON object", "put the JSON in single quotes")
+			return wrongWords(command, args, "a name and one JSON object", hint.Text("put the JSON in single quotes"))
 		},
 		RunE: a.configured(func(ctx context.Context, args []string) error {
 			if len(args) == 0 {
@@ -84,7 +85,8 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 		return context.Cause(ctx)
 	}
 	if names := registry.Names(); !slices.Contains(names, call.Name) {
-		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), suggest.Suggestion(call.Name, names)+"`nacre tool` lists them")
+		known := suggest.Vocabulary{Names: names, List: hint.Text("`nacre tool` lists them")}
+		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), known.Hint(call.Name))
 	}
 	var progress atomic.Pointer[string]
 	progress.Store(&call.Name)

@@ -1,16 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"nacre/internal/base/amount"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 )
@@ -26,51 +25,51 @@ func flagError(command *cobra.Command, err error) error {
 		value, usage := pflag.UnquoteUsage(misused)
 		return problem.Usage(err.Error(), fmt.Sprintf("write `%s` to %s", strings.TrimSpace("--"+misused.Name+" "+value), usage))
 	}
-	advice := "put -- before words that start with a dash"
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && len(unknown.GetSpecifiedShortnames()) < 2 {
-		advice = cmp.Or(aboutUnknownFlag(command, unknown.GetSpecifiedName()), advice)
+	list := hint.Format("`%s --help` lists the flags", command.CommandPath())
+	asWords := list.And(hint.Text("put -- before words that start with a dash"))
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	if !isUnknown || len(unknown.GetSpecifiedShortnames()) > 1 { // a run such as -la is some other program's
+		return problem.Usage(err.Error(), asWords)
 	}
-	return problem.Usage(err.Error(), fmt.Sprintf("`%s --help` lists the flags; %s", command.CommandPath(), advice))
+	name := unknown.GetSpecifiedName()
+	if owners := commandsWithFlag(command.Root(), name); owners != nil {
+		return problem.Usage(err.Error(), list.And(hint.Text("this one belongs to "+amount.List(owners, len(owners)))))
+	}
+	flags := suggest.Vocabulary{Format: "--%s", List: asWords}
+	command.Flags().VisitAll(func(flag *pflag.Flag) { flags.Names = append(flags.Names, flag.Name) })
+	return problem.Usage(err.Error(), flags.Hint(name))
 }
 
-// aboutUnknownFlag says which commands do have the flag, or else which of command's own it resembles, if any.
-func aboutUnknownFlag(command *cobra.Command, name string) string {
-	var owners, own []string
-	for _, other := range command.Root().Commands() {
-		if flags := other.Flags(); flags.Lookup(name) != nil || len(name) == 1 && flags.ShorthandLookup(name) != nil {
-			owners = append(owners, "`"+other.CommandPath()+"`")
+// commandsWithFlag returns the commands, in backticks, that have a flag with that long or short name.
+func commandsWithFlag(root *cobra.Command, name string) (owners []string) {
+	for _, command := range root.Commands() {
+		hasShort := len(name) == 1 && command.Flags().ShorthandLookup(name) != nil
+		if hasShort || command.Flags().Lookup(name) != nil {
+			owners = append(owners, "`"+command.CommandPath()+"`")
 		}
 	}
-	if owners != nil {
-		return "this one belongs to " + amount.List(owners, len(owners))
-	}
-	command.Flags().VisitAll(func(flag *pflag.Flag) { own = append(own, flag.Name) })
-	meant, found := suggest.Slip(name, own)
-	if begun := slices.DeleteFunc(own, func(flag string) bool { return !strings.HasPrefix(flag, name) }); len(begun) == 1 {
-		meant, found = begun[0], true
-	}
-	if !found {
-		return ""
-	}
-	return "did you mean --" + meant + "?"
+	return owners
 }
 
 // wrongWords is the error for args that are not what command takes. Stray words are as likely a
 // question as a mistake, so the hint says how to ask it too.
-func wrongWords(command *cobra.Command, args []string, takes, hint string) error {
-	hint = cmp.Or(hint, "`"+command.CommandPath()+" --help` has examples")
-	err := problem.Usage("`"+command.CommandPath()+"` takes "+takes, hint)
+func wrongWords(command *cobra.Command, args []string, takes string, advice hint.Hint) error {
+	err := problem.Usage("`"+command.CommandPath()+"` takes "+takes, advice)
 	if len(args) == 0 {
 		return err
 	}
-	return mayBeQuestion{err, append(strings.Fields(command.CommandPath())[1:], args...)}
+	return mayBeQuestion(err, append(strings.Fields(command.CommandPath())[1:], args...))
+}
+
+func seeExamples(command *cobra.Command) hint.Hint {
+	return hint.Format("`%s --help` has examples", command.CommandPath())
 }
 
 // wordCount accepts from least to most words, which takes describes.
 func wordCount(least, most int, takes string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
-			return wrongWords(command, args, takes, "")
+			return wrongWords(command, args, takes, seeExamples(command))
 		}
 		return nil
 	}
@@ -82,7 +81,12 @@ func noWords(command *cobra.Command, args []string) error {
 
 // noSubcommand is the error for args that name none of command's subcommands.
 func noSubcommand(command *cobra.Command, args []string) error {
-	return wrongWords(command, args, "one of "+strings.Join(commandNames(command), ", "), "")
+	subcommands := suggest.Vocabulary{Names: commandNames(command), List: seeExamples(command)}
+	advice := subcommands.List
+	if len(args) > 0 {
+		advice = subcommands.Hint(args[0])
+	}
+	return wrongWords(command, args, "one of "+strings.Join(subcommands.Names, ", "), advice)
 }
 
 func commandNames(parent *cobra.Command) (names []string) {

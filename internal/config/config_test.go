@@ -55,7 +55,7 @@ func TestABadEnvFileNamesTheLineAndNoValue(t *testing.T) {
 	for _, bad := range []string{"B=\"sk-unclosed", "sk-on-its-own", "just some words"} {
 		_, err := loadWith(t, ".env", "A=1\n"+bad+"\nC=sk-later\n")
 		want.Error(t, err, ".env line 2")
-		want.Lacks(t, err.Error()+problem.Hint(err), "sk-")
+		want.Lacks(t, err.Error()+problem.Hint(err).String(), "sk-")
 	}
 }
 
@@ -102,7 +102,7 @@ func TestConfigErrors(t *testing.T) {
 	} {
 		_, err := loadWith(t, "config.toml", content)
 		want.Equal(t, problem.Status(err), problem.StatusUsage)
-		want.Contains(t, err.Error()+" "+problem.Hint(err), expected...)
+		want.Contains(t, err.Error()+" "+problem.Hint(err).String(), expected...)
 		want.Lacks(t, err.Error(), "secretword")
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 )
@@ -65,7 +66,8 @@ func unknownKeyError(path, text string, key toml.Key) error {
 		siblings = tomlNames(reflect.TypeFor[Settings]())
 		name = key[0]
 	}
-	return problem.Usage(cause, fmt.Sprintf("did you mean %q?", suggest.Closest(name, siblings, 1)[0]))
+	keys := suggest.Vocabulary{Names: siblings, Format: "%q", List: hint.Text("The keys there are " + strings.Join(siblings, ", "))}
+	return problem.Usage(cause, keys.Hint(name))
 }
 
 // tableOf returns the table of key as Keys writes it.

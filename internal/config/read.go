@@ -10,6 +10,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
 )
 
 func readSettings(path string) (Settings, error) {
@@ -42,7 +43,7 @@ func parseSettings(path, text string) (Settings, error) {
 		return Settings{}, problem.Usage(fmt.Sprintf("%s is version %d, and this nacre reads up to %d", path, settings.Version, Version), "upgrade nacre")
 	}
 	if at := slices.IndexFunc(meta.Keys(), func(key toml.Key) bool { return len(key) > 1 && strings.EqualFold(key[0], "provider") }); at >= 0 {
-		return Settings{}, problem.Usage(unknownKey(path, text, meta.Keys()[at]), "did you mean [providers."+meta.Keys()[at][1]+"]?")
+		return Settings{}, problem.Usage(unknownKey(path, text, meta.Keys()[at]), suggest.DidYouMean("[providers."+meta.Keys()[at][1]+"]"))
 	}
 	if err != nil {
 		return Settings{}, syntaxError(path, text, err)

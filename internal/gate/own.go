@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate/checkpoint"
 	"nacre/internal/gate/risk"
@@ -65,7 +66,7 @@ func (g *Gate) judgeOwn(own Own, assess func(string) risk.Assessment) card {
 	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = problem.Word(word)
+		quoted[i] = hint.Quote(word)
 	}
 	c := g.judge(strings.Join(quoted, " "), assess)
 	if c.runnable == c.command { // otherwise a secret has been put into the source

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate/checkpoint"
 	"nacre/internal/gate/repo"
@@ -50,10 +51,7 @@ func (g *Gate) run(ctx context.Context, approved card) (Outcome, error) {
 	if outcome.Unforeseen != "" {
 		g.Streams.Err.Paragraph(term.Caution.Line("! " + unforeseen + outcome.Unforeseen))
 	}
-	how := "`nacre undo " + record.ID + "`"
-	if g.Live != nil {
-		how = "UNDO()"
-	}
+	how := g.Streams.Word(hint.Format("%s", hint.Undo{ID: record.ID}))
 	for _, line := range g.Undo.Promise(record, how) {
 		g.Streams.Err.Paragraph(term.Dim.Line(line))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 	"nacre/internal/llm/wire"
@@ -27,51 +28,55 @@ func (c *Client) advise(err error) error {
 	if _, down := errors.AsType[*wire.Unreachable](err); down && c.Protocol == Ollama && c.Local() {
 		return problem.WithHint(err, "start Ollama with `ollama serve` (ollama.com has the program), or set OLLAMA_HOST to where it runs")
 	}
-	if problem.Hint(err) != "" {
+	if !problem.Hint(err).IsZero() {
 		return err
 	}
 	if errors.Is(err, wire.ErrCut) {
 		return problem.WithHint(err, "try again")
 	}
 	if failure, ok := errors.AsType[*wire.Error](err); ok {
-		return problem.WithHint(err, c.hint(failure))
+		return problem.WithHint(err, c.hintFor(failure))
 	}
-	return problem.WithHint(err, doctorHint)
+	return problem.WithHint(err, doctorHint())
 }
 
-const doctorHint = "`nacre doctor` checks the provider and its settings"
+func doctorHint() hint.Hint {
+	return hint.Format("%s checks the provider and its settings", hint.Diagnose{})
+}
 
-func (c *Client) hint(failure *wire.Error) string {
+func (c *Client) hintFor(failure *wire.Error) hint.Hint {
+	orAnother := hint.Format("or use another provider with %s", hint.ChooseProvider{})
 	switch {
 	case failure.BadKey() && c.Endpoint.Key == "" && c.Protocol == Ollama:
-		return "run `ollama signin` for a cloud model, or `nacre setup` to give a key"
+		return hint.Text("run `ollama signin` for a cloud model, or `nacre setup` to give a key")
 	case failure.BadKey() && c.Endpoint.Key == "":
-		return "no key was sent; run `nacre setup` to give one"
+		return hint.Text("no key was sent; run `nacre setup` to give one")
 	case failure.BadKey():
-		return fmt.Sprintf("check the key (%s), or run `nacre setup`", c.KeySource)
+		return hint.Format("check the key (%s), or run `nacre setup`", c.KeySource)
 	case failure.TooLong():
-		return wire.TooLongHint
+		return wire.TooLongHint()
 	case failure.OutOfCredit():
-		return "check the account's credit, or use another provider with -p"
+		return hint.Format("check the account's credit, %s", orAnother)
 	case failure.Status == http.StatusRequestEntityTooLarge:
-		return "send less: the request is larger than the service or your plan allows"
+		return hint.Text("send less: the request is larger than the service or your plan allows")
 	case failure.RetryAfter > 0:
-		return fmt.Sprintf("the service asks for a wait of %v; try again then, or use another provider with -p", failure.RetryAfter.Round(time.Second))
+		wait := failure.RetryAfter.Round(time.Second)
+		return hint.Format("the service asks for a wait of %v; try again then, %s", wait, orAnother)
 	case failure.Transient():
-		return "try again shortly, or use another provider with -p"
+		return hint.Format("try again shortly, %s", orAnother)
 	case failure.Status == http.StatusNotFound:
-		return "check " + c.addressToCheck()
+		return hint.Text("check " + c.addressToCheck())
 	}
-	return doctorHint
+	return doctorHint()
 }
 
 // nearestModels is the hint for a model that the service does not have.
-func (c *Client) nearestModels(ctx context.Context) string {
+func (c *Client) nearestModels(ctx context.Context) hint.Hint {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	models, err := c.Models(ctx)
 	if err != nil {
-		return "check the model's name and " + c.addressToCheck()
+		return hint.Text("check the model's name and " + c.addressToCheck())
 	}
 	return c.SuggestModels(models)
 }
@@ -88,22 +93,34 @@ func (c *Client) addressToCheck() string {
 }
 
 // SuggestModels advises on what to use in place of the client's model, given the live list.
-func (c *Client) SuggestModels(live []Model) string {
+func (c *Client) SuggestModels(live []Model) hint.Hint {
 	var others []string
 	for _, model := range live {
 		if model.Chat && model.ID != c.Model {
 			others = append(others, model.ID)
 		}
 	}
-	var advice []string
-	if nearest := suggest.Closest(c.Model, others, 3); len(nearest) > 0 {
-		advice = append(advice, "the nearest live models are "+strings.Join(nearest, ", ")+"; pick one with -m")
+	advice := WhereModelsAre(others)
+	if like := suggest.Like(c.Model, others); len(like) > 0 {
+		advice = hint.Text("the nearest live models are " + strings.Join(like, ", "))
 	}
-	if c.CanPull() {
-		advice = append(advice, "download it with "+problem.CommandLine("ollama", "pull", c.Model))
+	download := "download it with " + hint.Command("ollama", "pull", c.Model)
+	switch {
+	case len(others) == 0 && c.CanPull():
+		return hint.Text(download)
+	case len(others) == 0:
+		return advice
+	case c.CanPull():
+		return advice.And(hint.Format("pick one with %s, or %s", hint.ChooseModel{}, download))
 	}
-	if len(advice) == 0 {
-		return "`nacre models` lists what the provider has"
+	return advice.And(hint.Format("pick one with %s", hint.ChooseModel{}))
+}
+
+// WhereModelsAre gives a provider's models if they are few, and otherwise says where they are listed.
+func WhereModelsAre(ids []string) hint.Hint {
+	const few = 5
+	if len(ids) == 0 || len(ids) > few {
+		return hint.Format("%s lists what the provider has", hint.ListModels{})
 	}
-	return strings.Join(advice, ", or ")
+	return hint.Text("the provider has " + strings.Join(ids, ", "))
 }

@@ -125,7 +125,7 @@ func TestSilenceTimesOut(t *testing.T) {
 	reply, err := rigAt(t, "custom", server.URL, func(e *Endpoint) { e.Silence = time.Second }).ask()
 	want.Error(t, err, "timed out")
 	want.Equal(t, problem.Status(err), problem.StatusTimedOut)
-	want.Contains(t, problem.Hint(err), "silence_seconds")
+	want.Contains(t, problem.Hint(err).String(), "silence_seconds")
 	want.Equal(t, reply.Message.Text(), "so far")
 }
 

@@ -72,7 +72,7 @@ func TestAMissingModelOffersTheNearest(t *testing.T) {
 		client.Model = "llama-3.3-70b"
 		client.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"qwen3"},{"id":"whisper-70b"},{"id":"llama-4-70b"},{"id":"meta/llama-3.3-70b-instruct"}]}`})
 		_, err := client.ask()
-		want.Contains(t, problem.Hint(err), "meta/llama-3.3-70b-instruct, llama-4-70b, qwen3;")
+		want.Contains(t, problem.Hint(err).String(), "meta/llama-3.3-70b-instruct, llama-4-70b; pick one with -m")
 	}
 }
 

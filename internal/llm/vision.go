@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/llm/ollama"
 )
@@ -31,7 +32,7 @@ func (c *Client) checkVision(parent context.Context) error {
 		return nil
 	}
 	return problem.Usage(c.Model+" cannot see images: it has no vision",
-		"pick a model that `nacre models` marks \"vision\", with -m or the chat's /model")
+		hint.Format(`pick a model that %s marks "vision", with %s`, hint.ListModels{}, hint.ChooseModel{}))
 }
 
 // ollamaSaysTextOnly also asks an Ollama that is reached through its imitation of another protocol.

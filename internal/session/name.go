@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/lazy"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
@@ -63,16 +64,15 @@ func (s Store) Find(typed string) (string, error) {
 		partly := !IsName(id) && len(typed) >= shortest && (strings.HasPrefix(id, typed) || strings.HasSuffix(id, typed))
 		return !partly && !strings.EqualFold(id, typed)
 	})
-	hint := "`nacre sessions` lists them"
-	switch names := slices.DeleteFunc(ids, func(id string) bool { return !IsName(id) }); {
+	list := hint.Format("%s lists them", hint.ListSessions{})
+	switch {
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
-		return "", problem.Usage(fmt.Sprintf("%q fits %d sessions", typed, len(matches)), hint)
-	case len(names) > 0:
-		hint = "the nearest name is " + suggest.Closest(typed, names, 1)[0] + ", and " + hint
+		return "", problem.Usage(fmt.Sprintf("%q fits %d sessions", typed, len(matches)), list)
 	}
-	return "", problem.Usage(fmt.Sprintf("there is no session %q", typed), hint)
+	named := suggest.Vocabulary{Names: slices.DeleteFunc(ids, func(id string) bool { return !IsName(id) }), List: list}
+	return "", problem.Usage(fmt.Sprintf("there is no session %q", typed), named.Hint(typed))
 }
 
 // Name moves the session to name, replacing any other there, and goes on writing to it. One that

@@ -10,6 +10,7 @@ import (
 
 	xterm "golang.org/x/term"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 )
 
@@ -22,13 +23,13 @@ type Streams struct {
 	getenv   func(string) string
 	terminal func() *Terminal
 	redact   func(string) string
-	reword   func(hint string) string
+	wording  hint.Wording
 }
 
 // NewStreams wraps the standard streams. Those that are not *os.File count as redirected.
 func NewStreams(in io.Reader, out, errOut io.Writer, getenv func(string) string) *Streams {
 	same := func(text string) string { return text }
-	s := &Streams{In: in, getenv: getenv, redact: same, reword: same}
+	s := &Streams{In: in, getenv: getenv, redact: same, wording: hint.Action.OnCommandLine}
 	s.screen = &screen{dumb: getenv("TERM") == "dumb", noColor: getenv("NO_COLOR") != ""}
 	s.Out, s.Err = s.screen.output(out), s.screen.output(errOut)
 	s.terminal = sync.OnceValue(s.openTerminal)
@@ -47,13 +48,15 @@ func (s *Streams) InIsTerminal() bool {
 // RedactWith passes every later notice and error through mask.
 func (s *Streams) RedactWith(mask func(string) string) { s.redact = mask }
 
-// RewordHints passes hints through reword until stop is called. It is for a front end that has its own
-// ways to do what they advise.
-func (s *Streams) RewordHints(reword func(string) string) (stop func()) {
-	earlier := s.reword
-	s.reword = reword
-	return func() { s.reword = earlier }
+// UseWording has a front end word the actions that hints name, until stop is called.
+func (s *Streams) UseWording(wording hint.Wording) (stop func()) {
+	earlier := s.wording
+	s.wording = wording
+	return func() { s.wording = earlier }
 }
+
+// Word returns advice in the wording of the front end that is running.
+func (s *Streams) Word(advice hint.Hint) string { return advice.In(s.wording) }
 
 // Notice tells the user something beside the result. It may be called from any goroutine.
 func (s *Streams) Notice(text string) { s.Err.Paragraph(Dim.Line("nacre: " + s.redact(text))) }
@@ -64,9 +67,9 @@ func (s *Streams) Report(err error) {
 		return
 	}
 	s.Err.Paragraph(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
-	if hint := problem.Hint(err); hint != "" {
+	if advice := s.Word(problem.Hint(err)); advice != "" {
 		// The terminal is left to wrap it: a line break of ours would split a command that is pasted from it.
-		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(s.reword(hint))))
+		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(advice)))
 	}
 }
 

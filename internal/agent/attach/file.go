@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"nacre/internal/base/amount"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/message"
 )
@@ -101,8 +102,8 @@ func (r Reader) read(ctx context.Context, path string, textLimit limit) ([]byte,
 	case err != nil:
 		return nil, unreadable(path, err)
 	case info.IsDir():
-		hint := "name files in it, as with " + problem.Word(strings.TrimRight(path, `/\`)) + "/*.md"
-		return nil, problem.Usage(path+" is a folder, not a regular file", hint)
+		advice := "name files in it, as with " + hint.Quote(strings.TrimRight(path, `/\`)) + "/*.md"
+		return nil, problem.Usage(path+" is a folder, not a regular file", advice)
 	case !info.Mode().IsRegular(): // reading it might never end
 		return nil, problem.Usage(path+" is a device, a pipe or a socket, not a regular file", "pipe what you want from it into `nacre ask`")
 	}

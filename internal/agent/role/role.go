@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"nacre/internal/base/fence"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 	"nacre/internal/config"
@@ -86,8 +87,8 @@ func (l Library) Find(name string) (Role, error) {
 	path, known := l.files()[name]
 	if !known {
 		names := l.Names()
-		return Role{}, problem.Usage(fmt.Sprintf("there is no role %q", name),
-			suggest.Suggestion(name, names)+"The roles are "+strings.Join(names, ", "))
+		roles := suggest.Vocabulary{Names: names, List: hint.Text("The roles are " + strings.Join(names, ", "))}
+		return Role{}, problem.Usage(fmt.Sprintf("there is no role %q", name), roles.Hint(name))
 	}
 	shipped, err := fs.ReadFile(builtIn, "builtin/"+name+".md")
 	source := string(shipped)

@@ -86,7 +86,7 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 	c.Prompt.Typing = func() { c.agent.Client.Prepare(ctx) }
 	c.prompt = c.terminal.NewPrompt(c.Prompt)
 	defer term.IgnoreInterrupts()()
-	defer c.Streams.RewordHints(inChat)()
+	defer c.Streams.UseWording(wording)()
 	defer c.closeSession()
 	if err := c.interruptibly(func(ctx context.Context) error { return c.open(ctx, start) }); err != nil {
 		return err
@@ -168,7 +168,7 @@ func (c *chat) report(err error) {
 	case err == nil || errors.Is(err, term.ErrNothingPicked):
 	case problem.Status(err) == problem.StatusInterrupted:
 		c.say("Interrupted.")
-	case problem.Status(err) == problem.StatusNotRun && problem.Hint(err) == "" && !problem.Silent(err): // the user said no
+	case problem.Status(err) == problem.StatusNotRun && problem.Hint(err).IsZero() && !problem.Silent(err): // the user said no
 		text := err.Error()
 		c.say(strings.ToUpper(text[:1]) + text[1:] + ".")
 	default:

@@ -1,15 +1,13 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
-	"nacre/internal/base/lazy"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 	"nacre/internal/term"
@@ -72,18 +70,17 @@ func commandNames() (names []string) {
 	return names
 }
 
-// counterparts are the commands that do in a chat what a flag or a subcommand does on the command line.
-var counterparts = map[string]string{
-	"-m": "/model", "--model": "/model", "`nacre models`": "/model", "-p": "/provider", "--provider": "/provider",
-	"-r": "/role", "--role": "/role", "`nacre roles`": "/role", "`nacre sessions`": "/load",
-}
-
-// hintWord takes a command in backticks as one word, so that its flags are not taken for nacre's.
-var hintWord = lazy.Regexp("`[^`]*`|[^\\s,;]+")
-
-// inChat gives a hint that was written for the command line the chat's commands, however it is worded.
-func inChat(hint string) string {
-	return hintWord().ReplaceAllStringFunc(hint, func(word string) string { return cmp.Or(counterparts[word], word) })
+// wording names the chat's commands in hints.
+func wording(action hint.Action) string {
+	switch action.(type) {
+	case hint.ChooseModel, hint.ListModels:
+		return "/model"
+	case hint.ChooseProvider:
+		return "/provider"
+	case hint.ListSessions:
+		return "/load"
+	}
+	return action.OnCommandLine()
 }
 
 // firstWord cuts text at its first white space.
@@ -115,7 +112,8 @@ func (c *chat) handle(line string) error {
 	case !slashed, !known && !meantAsCommand(name, argument):
 		return c.interruptibly(func(ctx context.Context) error { return c.submit(ctx, line) })
 	case !known:
-		return problem.Usage("there is no command "+word, fmt.Sprintf("did you mean /%s? /help lists them all", suggest.Closest(name, commandNames(), 1)[0]))
+		all := suggest.Vocabulary{Names: commandNames(), Format: "/%s", List: hint.Text("/help lists them all")}
+		return problem.Usage("there is no command "+word, all.Hint(name))
 	case argument != "" && command.argument == "":
 		return problem.Usage(word+" takes nothing after it", "type it alone, or put a word before it to send it as a message")
 	case argument == "" && command.argument != "" && command.argument[0] != '[':

@@ -3,15 +3,19 @@ package chat
 import (
 	"testing"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/testkit/want"
 )
 
 func TestHintsNameTheChatsCommands(t *testing.T) {
-	want.Equal(t, inChat("name one with -m, or pass -p; `nacre sessions` lists them"), "name one with /model, or pass /provider; /load lists them")
-	const untouched = "run `mkdir -p x`, or try qwen-m and -mini"
-	want.Equal(t, inChat(untouched), untouched)
-	for _, command := range counterparts {
-		_, exists := findCommand(command[1:])
-		want.Equal(t, exists, true)
+	advice := hint.Format("name one with %s, or pass %s", hint.ChooseModel{}, hint.ChooseProvider{}).
+		And(hint.Format("%s lists them", hint.ListSessions{})).And(hint.Format("see %s", hint.Diagnose{}))
+	want.Equal(t, advice.In(wording), "name one with /model, or pass /provider; /load lists them; see `nacre doctor`")
+	const untouched = "run `mkdir -p x`, or python -m venv"
+	want.Equal(t, hint.Text(untouched).In(wording), untouched)
+	for _, action := range []hint.Action{hint.ChooseModel{}, hint.ChooseProvider{}, hint.ListModels{}, hint.ListSessions{}} {
+		if _, exists := findCommand(wording(action)[1:]); !exists {
+			t.Errorf("%T is worded as %s, which is not a command", action, wording(action))
+		}
 	}
 }

@@ -62,7 +62,8 @@ func NoMatch(provider string, models []llm.Model, words string) error {
 	for i, model := range models {
 		ids[i] = model.ID
 	}
-	return problem.Usage(fmt.Sprintf("no model of %s matches %q", provider, words), "the nearest are "+strings.Join(suggest.Closest(words, ids, 3), ", "))
+	all := suggest.Vocabulary{Names: ids, List: llm.WhereModelsAre(ids)}
+	return problem.Usage(fmt.Sprintf("no model of %s matches %q", provider, words), all.Hint(words))
 }
 
 // ModelHeading names the cells of a ModelRow.

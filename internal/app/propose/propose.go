@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/agent"
 	"nacre/internal/app/display"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/message"
@@ -70,7 +71,7 @@ func (p Proposal) Without(shell *script.Shell, failed []string) (Proposal, error
 	})
 	if len(p.Commands) == 0 {
 		return p, problem.WithHint(errors.New("stopped: the model repeated a command that has already failed"),
-			"say more about what you want, or try another model with -m")
+			hint.Format("say more about what you want, or try another model with %s", hint.ChooseModel{}))
 	}
 	return p, nil
 }
@@ -150,7 +151,7 @@ func (p *Proposer) propose(ctx context.Context, label, given string, first turn)
 		}
 	}
 	if err == nil && found.fatal {
-		err = problem.WithHint(errors.New("no command is offered: "+found.cause), retryHint)
+		err = problem.WithHint(errors.New("no command is offered: "+found.cause), retryHint())
 	}
 	return proposal, err
 }
@@ -158,7 +159,9 @@ func (p *Proposer) propose(ctx context.Context, label, given string, first turn)
 // ErrNoCommand reports a reply that was only words, which have been shown.
 var ErrNoCommand = errors.New("the model answered without a command")
 
-const retryHint = "word the task differently, or try another model with -m"
+func retryHint() hint.Hint {
+	return hint.Format("word the task differently, or try another model with %s", hint.ChooseModel{})
+}
 
 // read shows one reply, and takes the commands from it if it ended normally.
 func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Proposal, flaw, error) {
@@ -194,7 +197,7 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 	case unclosed:
 		return proposal, flaw{"the reply ends inside its code block", true}, nil
 	case onlyTalk:
-		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint)
+		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint())
 	}
 	found := p.check(ctx, &proposal, given)
 	return proposal, found, context.Cause(ctx)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"nacre/internal/base/amount"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
 	"nacre/internal/config"
@@ -65,9 +66,16 @@ func (d *Doctor) finding(subject, fact string, err error) {
 	}
 	d.faults++
 	out.Hang([]term.Span{term.Bad.Text("✗"), term.Bold.Text(label)}, term.Plain.Line(mask(err.Error())))
-	hint, _, _ := strings.Cut(problem.Hint(err), "`nacre doctor`") // which the user has just run
-	hint = cmp.Or(strings.TrimRight(hint, "; "), "check the address and the key above")
-	out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(hint)))
+	advice := cmp.Or(problem.Hint(err).In(doctorWording), "check the address and the key above")
+	out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(advice)))
+}
+
+// doctorWording leaves out advice to run the doctor, which the user has just done.
+func doctorWording(action hint.Action) string {
+	if _, isDiagnose := action.(hint.Diagnose); isDiagnose {
+		return ""
+	}
+	return action.OnCommandLine()
 }
 
 func (d *Doctor) file(subject, path string) {

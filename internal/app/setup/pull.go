@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
@@ -24,8 +25,8 @@ func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (str
 		return "", err
 	}
 	if choice == term.No {
-		hint := "run " + problem.CommandLine("ollama", "pull", model) + " when you are ready"
-		return "", problem.With(provider.ErrNoModels, hint, problem.StatusNotRun)
+		advice := "run " + hint.Command("ollama", "pull", model) + " when you are ready"
+		return "", problem.With(provider.ErrNoModels, advice, problem.StatusNotRun)
 	}
 	return model, w.download(ctx, client, model)
 }

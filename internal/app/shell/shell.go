@@ -84,6 +84,7 @@ func Run(ctx context.Context, wiring Wiring) error {
 		return err
 	}
 	a.Masker.Hold(a.session.Token)
+	defer a.Streams.UseWording(wording)()
 
 	defer term.OnInterrupt(func() {
 		if cancel := a.endDialogue.Load(); cancel != nil {

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"nacre/internal/base/hint"
 )
 
 // The exit statuses of nacre itself. Once a command has run, its own status is used instead.
@@ -21,35 +23,51 @@ const (
 // annotated wraps an error. Its zero fields defer to the error inside.
 type annotated struct {
 	error
-	hint   string
+	hint   hint.Hint
 	status int
 }
 
 func (a annotated) Unwrap() error { return a.error }
 
+// Advice is a hint, which may be plain text if it is the same in every front end.
+type Advice interface{ string | hint.Hint }
+
+func asHint[A Advice](advice A) hint.Hint {
+	if text, isText := any(advice).(string); isText {
+		return hint.Text(text)
+	}
+	return any(advice).(hint.Hint)
+}
+
 // WithHint returns err with advice on what to do about it, replacing any it had.
-func WithHint(err error, hint string) error { return annotated{error: err, hint: hint} }
+func WithHint[A Advice](err error, advice A) error {
+	return annotated{error: err, hint: asHint(advice)}
+}
 
 // WithStatus returns err with the exit status that it should cause.
 func WithStatus(err error, status int) error { return annotated{error: err, status: status} }
 
 // With returns err with both a hint and an exit status.
-func With(err error, hint string, status int) error { return annotated{err, hint, status} }
+func With[A Advice](err error, advice A, status int) error {
+	return annotated{err, asHint(advice), status}
+}
 
 // Usage returns an error in the command line or the configuration.
-func Usage(cause, hint string) error { return With(errors.New(cause), hint, StatusUsage) }
+func Usage[A Advice](cause string, advice A) error {
+	return With(errors.New(cause), advice, StatusUsage)
+}
 
 // Exit is an exit status whose cause the user has already seen, so nothing more is printed.
 type Exit int
 
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-// Hint returns the advice attached to err, or "".
-func Hint(err error) string {
+// Hint returns the advice attached to err, which is zero if there is none.
+func Hint(err error) hint.Hint {
 	if a, ok := errors.AsType[annotated](err); ok {
-		return cmp.Or(a.hint, Hint(a.error))
+		return a.hint.Or(Hint(a.error))
 	}
-	return ""
+	return hint.Hint{}
 }
 
 // Status returns the exit status for err, which is 0 for nil.

@@ -79,7 +79,7 @@ func TestWhatTheDiskHasNoRoomForIsKnownBeforeAnythingRuns(t *testing.T) {
 	s.bash("rm ../store/blobs/* ../store/cache/*; cat /dev/zero > ../store/filler || true")
 	_, err := s.Checkpoint(t.Context(), Request{Scope: s.targets("tiny")})
 	want.Equal(t, errors.Is(err, unix.ENOSPC), true)
-	want.Contains(t, problem.Hint(err), "room")
+	want.Contains(t, problem.Hint(err).String(), "room")
 	want.Equal(t, slices.Concat(s.names(blobsFolder), s.names(recordsFolder), s.names(cacheFolder)), nil)
 }
 

@@ -9,7 +9,6 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +21,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
 )
@@ -149,6 +149,6 @@ func (s Store) openToUndo(ctx context.Context) (release func(), err error) {
 
 // unwritable explains a failure to write to the store.
 func (s Store) unwritable(doing string, err error) error {
-	hint := cmp.Or(problem.Hint(err), "check that "+s.Folder+" can be written to and that its disk has room")
-	return problem.WithHint(fmt.Errorf("%s: %w", doing, err), hint)
+	advice := problem.Hint(err).Or(hint.Format("check that %s can be written to and that its disk has room", s.Folder))
+	return problem.WithHint(fmt.Errorf("%s: %w", doing, err), advice)
 }

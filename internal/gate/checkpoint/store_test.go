@@ -107,7 +107,7 @@ func TestANewerStoreIsRefusedAndLeftAlone(t *testing.T) {
 	_, checkpointErr := s.Checkpoint(t.Context(), Request{Scope: s.watch()})
 	for _, err := range []error{listErr, planErr, checkpointErr} {
 		want.Error(t, err, "format 3")
-		want.Equal(t, problem.Hint(err), "upgrade nacre")
+		want.Equal(t, problem.Hint(err).String(), "upgrade nacre")
 	}
 	want.Equal(t, len(s.names(recordsFolder)), 1)
 }
@@ -119,7 +119,7 @@ func TestAnUnwritableStoreIsAnError(t *testing.T) {
 	}
 	_, err := s.Checkpoint(t.Context(), Request{Scope: s.watch()})
 	want.Error(t, err, "cannot save a checkpoint")
-	want.Contains(t, problem.Hint(err), s.Folder)
+	want.Contains(t, problem.Hint(err).String(), s.Folder)
 }
 
 func TestAnInterruptedCheckpointLeavesNothing(t *testing.T) {

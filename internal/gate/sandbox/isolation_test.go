@@ -242,7 +242,7 @@ func (s *scene) refuses(cause string) {
 	before := s.state()
 	_, err := s.run(s.t.Context(), `touch "$WORK/ran"`)
 	want.Error(s.t, err, cause)
-	want.Equal(s.t, problem.Hint(err) != "", true)
+	want.Equal(s.t, problem.Hint(err).String() != "", true)
 	want.Equal(s.t, s.state(), before)
 }
 

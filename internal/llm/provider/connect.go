@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/network"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
@@ -93,7 +94,7 @@ func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {
 		}
 	}
 	if key == "" && spec.WantedKey != "" {
-		setUp := problem.CommandLine("nacre", "setup", "-p", spec.Name)
+		setUp := hint.Command("nacre", "setup", "-p", spec.Name)
 		return "", problem.Usage(spec.Name+" has no key", "set "+spec.WantedKey+", or run "+setUp)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {

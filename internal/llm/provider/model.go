@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 )
@@ -61,11 +62,12 @@ func (s *Selection) ChooseFrom(models []llm.Model) error {
 	if s.Client.Model = cmp.Or(s.Client.Model, s.DefaultModel(models)); s.Client.Model != "" {
 		return nil
 	}
-	err, hint := fmt.Errorf("%s lists no chat model", s.Name), "name one with -m, or set model in [providers."+s.Name+"]"
 	if s.Service.Protocol == llm.Ollama {
-		err, hint = fmt.Errorf("%s: %w", s.Name, ErrNoModels), "run `ollama pull "+StarterModel+"`, or `nacre setup`"
+		advice := "run `ollama pull " + StarterModel + "`, or `nacre setup`"
+		return problem.With(fmt.Errorf("%s: %w", s.Name, ErrNoModels), advice, problem.StatusUsage)
 	}
-	return problem.With(err, hint, problem.StatusUsage)
+	return problem.Usage(s.Name+" lists no chat model",
+		hint.Format("name one with %s, or set model in [providers.%s]", hint.ChooseModel{}, s.Name))
 }
 
 // DefaultModel returns the model to use when the user has no preference, given the provider's
@@ -94,19 +96,21 @@ type announced struct {
 }
 
 // Announcement says what nacre chose by itself, unless the user has already been told so.
-func (s *Selection) Announcement() (string, bool) {
+func (s *Selection) Announcement() (hint.Hint, bool) {
 	choice := announced{Provider: s.Name}
 	if s.Model.Text == "" {
 		choice.Model = s.Client.Model
 	} else if !s.detected {
-		return "", false
+		return hint.Hint{}, false
 	}
 	if last, _ := s.told.Load(); last == choice || last.Provider == s.Name && choice.Model == "" {
-		return "", false
+		return hint.Hint{}, false
 	}
 	s.told.Keep(choice)
 	if !s.detected {
-		return fmt.Sprintf("using %s with its model %s; -m chooses another", s.Name, s.Client.Model), true
+		return hint.Format("using %s with its model %s; %s chooses another",
+			s.Name, s.Client.Model, hint.ChooseModel{}), true
 	}
-	return fmt.Sprintf("using %s (%s) with the model %s; -p, -m or `nacre setup` choose another", s.Name, s.Reason, s.Client.Model), true
+	return hint.Format("using %s (%s) with the model %s; %s, %s or `nacre setup` choose another",
+		s.Name, s.Reason, s.Client.Model, hint.ChooseProvider{}, hint.ChooseModel{}), true
 }

@@ -93,7 +93,7 @@ func TestSelectSaysWhatToSet(t *testing.T) {
 	} {
 		_, err := resolver(t, c.toml, c.environ...).Select(t.Context(), Flags{})
 		want.Equal(t, problem.Status(err), problem.StatusUsage)
-		said := err.Error() + " " + problem.Hint(err)
+		said := err.Error() + " " + problem.Hint(err).String()
 		want.Contains(t, said, c.expected)
 		want.Lacks(t, said, "sk-hidden")
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
 	"nacre/internal/config"
@@ -74,11 +75,9 @@ func Describe(cfg *config.Config, name string) (Spec, error) {
 }
 
 func noSuchProvider(name string, names []string) error {
-	hint := "`nacre setup` adds any compatible endpoint."
-	if meant, slipped := suggest.Slip(name, names); slipped {
-		hint = "did you mean " + meant + "?"
-	}
-	return problem.Usage(fmt.Sprintf("there is no provider %q", name), hint+" The providers are "+strings.Join(names, ", "))
+	list := hint.Format("The providers are %s; `nacre setup` adds any compatible endpoint", strings.Join(names, ", "))
+	providers := suggest.Vocabulary{Names: names, List: list}
+	return problem.Usage(fmt.Sprintf("there is no provider %q", name), providers.Hint(name))
 }
 
 func (s *Spec) resolve(cfg *config.Config) error {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/network"
 	"nacre/internal/base/problem"
 )
@@ -17,32 +18,37 @@ type Unreachable struct {
 
 func (u *Unreachable) Error() string { return u.Cause }
 
-const addressHint = "check the provider's address; `nacre doctor` shows where it is set"
+// addressHint follows advice that ends in the provider's address.
+func addressHint(advice string) hint.Hint {
+	return hint.Text(advice).And(hint.Format("%s shows where it is set", hint.Diagnose{}))
+}
 
-func unreachable(cause, hint string, transient bool) error {
-	return problem.WithHint(&Unreachable{Cause: cause, Transient: transient}, hint)
+const checkAddress = "check the provider's address"
+
+func unreachable(cause string, advice hint.Hint, transient bool) error {
+	return problem.WithHint(&Unreachable{Cause: cause, Transient: transient}, advice)
 }
 
 // connectionError names what went wrong on the way to address, and what to do about it.
 func connectionError(address *url.URL, err error) error {
-	if problem.Hint(err) != "" {
+	if !problem.Hint(err).IsZero() {
 		return network.WithoutURL(err)
 	}
 	failure := network.Diagnose(address, err)
-	hint := "check your network connection and try again"
+	advice := hint.Text("check your network connection and try again")
 	switch failure.Fault {
 	case network.BadProxy:
-		hint = "check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY"
+		advice = hint.Text("check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY")
 	case network.Untrusted:
-		hint = "if your network inspects TLS, add its root certificate to the system's store, or name it in SSL_CERT_FILE"
+		advice = hint.Text("if your network inspects TLS, add its root certificate to the system's store, or name it in SSL_CERT_FILE")
 	case network.NotTLS:
-		hint = addressHint
+		advice = addressHint(checkAddress)
 	case network.NoSuchHost, network.NoLookup:
-		hint = "check your network connection and the provider's address"
+		advice = hint.Text("check your network connection and the provider's address")
 	case network.NotListening:
-		hint = "start the server, or " + addressHint
+		advice = addressHint("start the server, or " + checkAddress)
 	}
-	return unreachable(failure.Cause, hint, failure.Fault == network.Broken || failure.Fault == network.NoLookup)
+	return unreachable(failure.Cause, advice, failure.Fault == network.Broken || failure.Fault == network.NoLookup)
 }
 
 // checkRedirect keeps the key and the conversation from following a redirect to anywhere else.
@@ -51,10 +57,10 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	first := via[0].URL
 	if next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
 		return unreachable(fmt.Sprintf("%s redirects to %s://%s, and nacre does not follow to another address", first.Host, next.URL.Scheme, next.URL.Host),
-			"if you trust that address, make it the provider's base_url", false)
+			hint.Text("if you trust that address, make it the provider's base_url"), false)
 	}
 	if len(via) > mostRedirects {
-		return unreachable(first.Host+" redirects in a loop", addressHint, false)
+		return unreachable(first.Host+" redirects in a loop", addressHint(checkAddress), false)
 	}
 	return nil
 }
@@ -64,5 +70,5 @@ func unexpectedBody(address *url.URL, contentType string, data []byte) error {
 	if failure := parseError(data); failure.Message != "" {
 		return failure
 	}
-	return problem.WithHint(fmt.Errorf("%s%s did not answer in the provider's protocol (it sent %q)", address.Host, address.Path, contentType), addressHint)
+	return problem.WithHint(fmt.Errorf("%s%s did not answer in the provider's protocol (it sent %q)", address.Host, address.Path, contentType), addressHint(checkAddress))
 }

@@ -4,11 +4,15 @@ import (
 	"errors"
 	"fmt"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 )
 
 // TooLongHint is the advice for a request that does not fit a model's window.
-const TooLongHint = "send less, start a new conversation, or pick a model with a larger window from `nacre models`"
+func TooLongHint() hint.Hint {
+	return hint.Format("send less, start a new conversation, or pick a model with a larger window from %s",
+		hint.ListModels{})
+}
 
 var errTooLong = errors.New("too long")
 
@@ -25,7 +29,7 @@ func CheckWindow(request Request, window int) error {
 		return nil
 	}
 	return problem.WithHint(fmt.Errorf("the request (%d bytes) is %w for the %d-token context window of %s",
-		request.TextSize(), errTooLong, window, request.Model), TooLongHint)
+		request.TextSize(), errTooLong, window, request.Model), TooLongHint())
 }
 
 // WasCut reports whether a server that says it read that many tokens must have dropped part of the

@@ -73,7 +73,7 @@ func Fit(ctx context.Context, original *message.Image, limits Limits) (Fitted, e
 }
 
 // isUnreadable tells a decoder's error from one of ours, which comes with advice.
-func isUnreadable(err error) bool { return err != nil && problem.Hint(err) == "" }
+func isUnreadable(err error) bool { return err != nil && problem.Hint(err).IsZero() }
 
 // fitter gathers the images that one file becomes.
 type fitter struct {

@@ -4,9 +4,11 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"nacre/internal/base/amount"
+	"nacre/internal/base/hint"
 	"nacre/internal/base/suggest"
 )
 
@@ -137,8 +139,9 @@ var functions = sync.OnceValue(func() map[string]function {
 func lookUp(name string) function {
 	f, ok := functions()[name]
 	if !ok {
-		nearest := suggest.Closest(name, slices.Sorted(maps.Keys(functions())), 1)[0]
-		panic(failf("unknown function or constant %.40q; the nearest is %s, and there are no variables or units", name, nearest))
+		names := slices.Sorted(maps.Keys(functions()))
+		list := hint.Text("There are no variables or units, only " + strings.Join(names, " "))
+		panic(failf("unknown function or constant %.40q: %s", name, suggest.Vocabulary{Names: names, List: list}.Hint(name)))
 	}
 	return f
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/lazy"
 	"nacre/internal/base/suggest"
 )
@@ -20,9 +21,11 @@ func find(name string) (unit, error) {
 		return u, nil
 	}
 	names := slices.Compact(slices.Sorted(slices.Values(table().names)))
-	nearest := strings.Join(suggest.Closest(name, slices.DeleteFunc(names, isShort), 3), ", ")
-	return unit{}, fmt.Errorf("unknown unit %q (nearest: %s); there are units of length, area, volume, weight, "+
-		"temperature, time, speed, data and data rate", name, nearest)
+	units := suggest.Vocabulary{
+		Names: slices.DeleteFunc(names, isShort),
+		List:  hint.Text("There are units of length, area, volume, weight, temperature, time, speed, data and data rate"),
+	}
+	return unit{}, fmt.Errorf("unknown unit %q: %s", name, units.Hint(name))
 }
 
 // isShort holds for the symbols that are a part of too many names to be worth suggesting.

@@ -81,9 +81,9 @@ func TestRefusals(t *testing.T) {
 		-460 | F | C | below absolute zero
 		1 | kg | m | kg (weight) to m (length)
 		1 | fl oz | g | (volume) to g (weight)
-		1 | kilomter | m | nearest: kilometer
-		1 | C | farenheit | nearest: fahrenheit
-		1 | celcius | F | nearest: celsius
+		1 | kilomter | m | did you mean kilometer
+		1 | C | farenheit | did you mean fahrenheit
+		1 | celcius | F | did you mean celsius
 		1 | degrees | F | unknown unit
 		1 | square kg | m2 | unknown unit
 		1 |  | m | not the name of a unit

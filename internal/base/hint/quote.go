@@ -1,22 +1,22 @@
-package problem
+package hint
 
 import (
 	"strings"
 	"unicode"
 )
 
-// CommandLine returns words as a command for a hint, in backticks. Pasted into a POSIX shell, zsh or
+// Command returns words as a command for a hint, in backticks. Pasted into a POSIX shell, zsh or
 // fish, it gives the program exactly those words.
-func CommandLine(words ...string) string {
+func Command(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = Word(word)
+		quoted[i] = Quote(word)
 	}
 	return "`" + strings.Join(quoted, " ") + "`"
 }
 
-// Word returns text as one word of such a command, quoted only if it must be.
-func Word(text string) string {
+// Quote returns text as one word of such a command, quoted only if it must be.
+func Quote(text string) string {
 	isSpecial := func(c rune) bool {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-.,/:@+=", c)
 	}
