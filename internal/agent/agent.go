@@ -39,7 +39,7 @@ type Agent struct {
 // Conversation is the history that goes with each request. A copy is a branch: adding to it leaves
 // the original as it was.
 type Conversation struct {
-	System   string
+	System   message.Instructions
 	Messages []message.Message
 
 	leftOut int // how many messages the last request went without
@@ -83,8 +83,12 @@ var ErrIncomplete = errors.New("no complete answer")
 
 // Tell adds m to the conversation, to go with the next request. notify hears if it held secrets.
 func (a *Agent) Tell(conversation *Conversation, m message.Message, notify func(string)) {
-	conversation.System, m = a.Masker.Outgoing(conversation.System), a.outgoing(m)
-	m.Local = m.Local || m.Role == message.User && strings.Contains(conversation.System, message.LiveContextMark)
+	conversation.System.Text = a.Masker.Outgoing(conversation.System.Text)
+	m = a.outgoing(m)
+	// The system prompt is not recorded, so the messages sent with it remember that it held local data.
+	if m.Role == message.User && conversation.System.Local {
+		m.Local = true
+	}
 	a.announce(conversation, m, notify)
 	a.Record.Write(session.Entry{Type: session.Message, Message: &m, Aside: conversation.aside})
 	conversation.Messages = append(slices.Clip(conversation.Messages), m)
@@ -110,7 +114,7 @@ func (a *Agent) request(ctx context.Context, conversation *Conversation, listene
 	)
 	for again := true; again; {
 		// An earlier message may hold a value that has since turned out to be a secret.
-		prompt := llm.Prompt{System: a.Masker.Outgoing(conversation.System), Tools: a.Tools.Specs()}
+		prompt := llm.Prompt{System: a.Masker.Outgoing(conversation.System.Text), Tools: a.Tools.Specs()}
 		for _, m := range a.fit(ctx, conversation, listener.Notice) {
 			prompt.Messages = append(prompt.Messages, a.outgoing(m))
 		}

@@ -55,7 +55,7 @@ func TestCallsRunSideBySideAndResultsAreMasked(t *testing.T) {
 	server := fakellm.New(t, calling("meet", "meet"), fakellm.Reply{Text: "done"})
 	a := newAgent(t, llm.OpenAI, server.URL, meet)
 	a.Masker.Hold("sk-held-secret")
-	answer, err := a.Turn(t.Context(), &Conversation{System: "be sk-held-secret"}, message.FromUser("go"), &heard{})
+	answer, err := a.Turn(t.Context(), &Conversation{System: message.Instructions{Text: "be sk-held-secret"}}, message.FromUser("go"), &heard{})
 	want.NoError(t, err)
 	want.Equal(t, len(answer.ToolUses), 2)
 	want.Equal(t, answer.Usage, message.Usage{Input: 14, Output: 6})

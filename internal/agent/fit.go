@@ -19,7 +19,7 @@ func (a *Agent) fit(ctx context.Context, conversation *Conversation, notify func
 	if last < 1 {
 		return history
 	}
-	sizes, total := make([]int, last+1), message.EstimateTokens(conversation.System, a.Tools.Specs(), nil)
+	sizes, total := make([]int, last+1), message.EstimateTokens(conversation.System.Text, a.Tools.Specs(), nil)
 	fixed := total
 	for turn := range sizes {
 		sizes[turn] = message.EstimateTokens("", nil, history[starts[turn]:starts[turn+1]])

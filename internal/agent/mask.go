@@ -11,7 +11,7 @@ import (
 
 // Resume returns a conversation that goes on from history. Reading it through tells the masker
 // which of its values the model invented, before any of them is quoted.
-func (a *Agent) Resume(system string, history []message.Message) *Conversation {
+func (a *Agent) Resume(system message.Instructions, history []message.Message) *Conversation {
 	conversation := &Conversation{System: system}
 	for _, m := range history {
 		conversation.Messages = append(conversation.Messages, a.outgoing(m))
@@ -40,7 +40,7 @@ func (a *Agent) announce(conversation *Conversation, m message.Message, notify f
 	if a.Masker.SendsInClear {
 		return
 	}
-	masked := a.Masker.Unreported(conversation.System)
+	masked := a.Masker.Unreported(conversation.System.Text)
 	m.MapText(func(text string) string {
 		masked = append(masked, a.Masker.Unreported(text)...)
 		return text

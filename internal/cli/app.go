@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -14,6 +13,7 @@ import (
 	"nacre/internal/config"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
+	"nacre/internal/message"
 	"nacre/internal/secret"
 	"nacre/internal/term"
 	"nacre/internal/tools"
@@ -91,17 +91,17 @@ func (a *app) roles() role.Library { return role.Library{Folder: a.config.Paths.
 // instructions returns base followed by the prompt and live context of a role, and that role's name.
 // It is the one that the user has asked for, or else that of a conversation being resumed, which
 // goes on without it if it has since been removed.
-func (a *app) instructions(ctx context.Context, base, asked, resumed string) (system, name string, err error) {
+func (a *app) instructions(ctx context.Context, base, asked, resumed string) (system message.Instructions, name string, err error) {
 	found, err := a.roles().Find(cmp.Or(asked, resumed))
 	if err != nil && asked == "" {
 		a.streams.Notice("going on without the conversation's role: " + err.Error())
 		err = nil
 	}
 	if found.Name == "" {
-		return base, "", err
+		return message.Instructions{Text: base}, "", err
 	}
 	defer a.streams.Err.Spin("Gathering the role's context")()
-	return strings.TrimSpace(base + "\n\n" + found.Instructions(ctx, a.masker.Outgoing, a.streams.Notice)), found.Name, context.Cause(ctx)
+	return found.Instructions(ctx, a.masker.Outgoing, a.streams.Notice).After(base), found.Name, context.Cause(ctx)
 }
 
 func (a *app) promptOptions(name string) term.PromptOptions {

@@ -12,6 +12,7 @@ import (
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/llm/provider"
+	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/term"
 )
@@ -57,7 +58,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
 		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools,
 		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure, NewAgent: a.agent,
-		Instructions: func(ctx context.Context, asked, resumed string) (string, string, error) {
+		Instructions: func(ctx context.Context, asked, resumed string) (message.Instructions, string, error) {
 			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
 		},
 		NewGate:  func(record *session.Writer) (*gate.Gate, error) { return a.gate(record, a.runner(count{})) },

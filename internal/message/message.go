@@ -59,6 +59,10 @@ type Part struct {
 	Call   *Call   `json:"call,omitzero"`
 	Result *Result `json:"result,omitzero"`
 
+	// Attached names the file or input that a text part holds. It is "" for somebody's own words.
+	// A session stores it beside the message.
+	Attached string `json:"-"`
+
 	// Signature is the provider's seal on this part. It goes back unchanged or not at all.
 	Signature string `json:"signature,omitzero"`
 	// Opaque is reasoning in a form that only its origin can read.
@@ -158,6 +162,9 @@ func (m Message) MapText(change func(string) string) Message {
 			part.Result = &result
 		default:
 			part.Text = change(part.Text)
+			if part.Attached != "" {
+				part.Attached = change(part.Attached)
+			}
 		}
 	}
 	if m.Typed != "" {

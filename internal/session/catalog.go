@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"nacre/internal/base/worker"
 	"nacre/internal/message"
 )
@@ -83,7 +81,7 @@ func (s Store) describe(id string, reader *bufio.Reader) (Listing, error) {
 		var line []byte
 		var entry Entry
 		switch line, err = reader.ReadBytes('\n'); {
-		case json.Unmarshal(line, &entry) != nil:
+		case decode(line, &entry) != nil:
 		case entry.Type == Header:
 			listing.Kind = entry.Kind
 		case entry.Type == Input:

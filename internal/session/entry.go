@@ -63,10 +63,12 @@ type Entry struct {
 	Role     string `json:"role,omitzero"`
 
 	Message *message.Message `json:"message,omitzero"`
-	Usage   message.Usage    `json:"usage,omitzero"`
-	Finish  message.Finish   `json:"finish,omitzero"`
-	Part    message.Kind     `json:"part,omitzero"`
-	Aside   bool             `json:"aside,omitzero"`
+	// Attachments is set by the Writer for each message of the user's, even if it has none.
+	Attachments []Attachment   `json:"attachments,omitzero"`
+	Usage       message.Usage  `json:"usage,omitzero"`
+	Finish      message.Finish `json:"finish,omitzero"`
+	Part        message.Kind   `json:"part,omitzero"`
+	Aside       bool           `json:"aside,omitzero"`
 
 	Fingerprints []secret.Fingerprint `json:"fingerprints,omitzero"`
 

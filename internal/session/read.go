@@ -59,7 +59,7 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 		}
 		var entry Entry
 		switch {
-		case json.Unmarshal(line, &entry) != nil, entry.Type == Message && !whole(entry.Message):
+		case decode(line, &entry) != nil, entry.Type == Message && !whole(entry.Message):
 			damaged++
 		case entry.Type == Delta:
 			deltas = append(deltas, line)

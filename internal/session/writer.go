@@ -85,6 +85,7 @@ func (w *Writer) encode(entry Entry) []byte {
 	if entry.Message != nil {
 		line = bytes.NewBuffer(make([]byte, 0, message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message}))))
 		entry.Message = new(Masked(*entry.Message, masker))
+		entry.Attachments = attachmentsOf(*entry.Message)
 	}
 	if err := json.MarshalWrite(line, entry, jsontext.AllowInvalidUTF8(true)); err != nil {
 		w.store.Warn(fmt.Sprintf("an entry is missing from the session: %v", err))

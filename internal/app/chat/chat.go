@@ -39,7 +39,7 @@ type Wiring struct {
 	Connect func(context.Context, provider.Flags) (*llm.Client, error)
 	SetUp   func(ctx context.Context, providerName string) error
 	// Instructions returns the system prompt for the role asked for, or else the one resumed, if any.
-	Instructions func(ctx context.Context, asked, resumed string) (system, roleName string, err error)
+	Instructions func(ctx context.Context, asked, resumed string) (system message.Instructions, roleName string, err error)
 	NewAgent     func(*llm.Client, *session.Writer) *agent.Agent
 	NewGate      func(*session.Writer) (*gate.Gate, error)
 	// StartLog copies a session to the log file, if there is one, until stop is called.

@@ -22,7 +22,7 @@ func (c *chat) usage(ctx context.Context, _ string) error {
 		used += " · cost unknown"
 	}
 	history := c.conversation.Messages
-	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System, nil, history))
+	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System.Text, nil, history))
 	if window := c.agent.Client.Window(ctx); window > 0 {
 		size += fmt.Sprintf(" of a window of %d", window)
 	}

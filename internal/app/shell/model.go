@@ -3,13 +3,13 @@ package shell
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"nacre/internal/agent"
 	"nacre/internal/agent/attach"
 	"nacre/internal/agent/role"
 	"nacre/internal/app/propose"
 	"nacre/internal/gate"
+	"nacre/internal/message"
 )
 
 // model is the conversation, and what goes into it.
@@ -17,8 +17,8 @@ type model struct {
 	agent        *agent.Agent // nil until it is needed
 	conversation *agent.Conversation
 	role         role.Role
-	// instructions is the role's prompt with its live context, or "" until that is gathered.
-	instructions   string
+	// instructions is the role's prompt with its live context, or empty until that is gathered.
+	instructions   message.Instructions
 	flags          flags
 	included, sent []attach.File
 	consent        map[string]bool
@@ -44,9 +44,9 @@ func (a *assistant) connect(ctx context.Context) error {
 
 // proposer readies the conversation for a request.
 func (a *assistant) proposer(ctx context.Context, through *gate.Gate) (*propose.Proposer, error) {
-	instructions := a.role.Prompt
+	instructions := message.Instructions{Text: a.role.Prompt}
 	if a.flags.embed {
-		if a.instructions == "" || a.flags.repeat {
+		if a.instructions.Text == "" || a.flags.repeat {
 			stop := a.terminal.Spin("Gathering the role's context")
 			gathered := a.role.Instructions(ctx, a.Masker.Outgoing, a.Streams.Notice)
 			if stop(); ctx.Err() == nil {
@@ -55,7 +55,7 @@ func (a *assistant) proposer(ctx context.Context, through *gate.Gate) (*propose.
 		}
 		instructions = a.instructions
 	}
-	a.conversation.System = strings.TrimSpace(propose.ShellPrompt(a.Profile(context.WithoutCancel(ctx), through.Shell.Shell)) + "\n\n" + instructions)
+	a.conversation.System = instructions.After(propose.ShellPrompt(a.Profile(context.WithoutCancel(ctx), through.Shell.Shell)))
 	return &propose.Proposer{
 		Agent: a.agent, Conversation: a.conversation, Shell: through.Shell, Display: a.Display, HidesStatus: !a.flags.exitcode,
 	}, context.Cause(ctx)

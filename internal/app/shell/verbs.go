@@ -17,6 +17,7 @@ import (
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate/change"
+	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/term"
 )
@@ -175,7 +176,7 @@ func (a *assistant) tool(_ context.Context, name string) error {
 	}
 	found, err := a.Roles.Find(strings.Trim(name, `"'`))
 	if err == nil {
-		a.role, a.instructions = found, ""
+		a.role, a.instructions = found, message.Instructions{}
 		a.say("The role is " + cmp.Or(found.Name, role.None) + ".")
 	}
 	return err
