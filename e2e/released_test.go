@@ -110,3 +110,16 @@ func TestEverySettingOfAReleasedConfigTakesEffect(t *testing.T) {
 	want.Contains(t, m.sent(1), "Be brief.", `"temperature":0.5`, `"top_p":0.9`, "2000")
 	want.Equal(t, m.server.Chats()[0].Header.Get("Authorization"), "Bearer sk-test-fedcba9876543210")
 }
+
+func TestAReleasedAttachmentStillGuardsFetching(t *testing.T) {
+	m := upgraded(t)
+	// Without the image, only the text's tag shows that the conversation holds local data.
+	path := filepath.Join(m.home, "state", "sessions", "20270102-173710-ithlfxcm.jsonl")
+	image := regexp.MustCompile(`\{"kind":"image".*?\}\},`)
+	saved := readReleased(t, "state/sessions/"+filepath.Base(path))
+	want.Equal(t, image.MatchString(saved), true)
+	m.write(path, image.ReplaceAllString(saved, ""))
+
+	m.server.Script(calls("fetch_url", `{"url":"`+m.server.URL+`/made-up"}`), says("ok"))
+	want.Contains(t, m.run("-c", "--tools", "more").stderr, "fetch_url was not run", "your local data")
+}

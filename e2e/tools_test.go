@@ -185,3 +185,31 @@ func TestTheListOfToolsFitsTheTerminal(t *testing.T) {
 	m.columns = 60
 	m.start("tool").shows("get_time      Get the current date and time. Takes timezone?\n", "any size. Takes expression\n").exits(0)
 }
+
+func TestFourLargeResultsDoNotEndATurnInASmallWindow(t *testing.T) {
+	const window = 8192
+	read := calls("read", "{}")
+	for name, replies := range map[string][]fakellm.Reply{
+		"one after another": {read, read, read, read, says("Done.")},
+		"all at once":       {calls("read", "{}", "read", "{}", "read", "{}", "read", "{}"), says("Done.")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, replies...)
+			m.write(filepath.Join(m.home, "page"), "First words. "+strings.Repeat("a line of the page\n", 970)+"Last words.")
+			m.write(m.configPath(), fmt.Sprintf(
+				"provider = 'p'\n[providers.p]\nbase_url = '%s/v1'\nmodel = 'fake'\ncontext_window = %d\n"+
+					"[tools.read]\ndescription = 'Reads.'\nprogram = ['cat', 'page']\ntrusted = true\n"+
+					"[limits]\noutput_chars = 20000\n", m.server.URL, window))
+			r := m.run("--tools", "read it four times")
+			want.Equal(t, r.stdout, "Done.\n")
+			want.Contains(t, r.stderr, "shortened 4 tool results")
+			want.Equal(t, strings.Count(m.sent(len(replies)), "First words."), 4)
+			for i, request := range m.server.Chats() {
+				if len(request.Body) > 3*window {
+					t.Errorf("request %d has %d bytes", i+1, len(request.Body))
+				}
+			}
+			want.Equal(t, strings.Count(m.stored(), "Last words."), 4)
+		})
+	}
+}

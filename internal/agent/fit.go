@@ -3,27 +3,29 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"nacre/internal/base/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 )
 
-// fit returns the newest turns of the conversation that the model has room for, the last one always
+// fit returns the newest turns of the conversation that the model has room for, the present one always
 // among them, and says so when that has changed. The conversation itself keeps everything.
-func (a *Agent) fit(ctx context.Context, conversation *Conversation, notify func(string)) []message.Message {
-	history := conversation.Messages
-	starts := append(message.TurnStarts(history), len(history))
+func (t *turn) fit(ctx context.Context) []message.Message {
+	a := t.agent
+	history := t.conversation.Messages
+	// A reviewer's order looks like the start of a turn, and must not be parted from the question.
+	starts := append(message.TurnStarts(history[:t.start+1]), len(history))
 	last := len(starts) - 2
 	if last < 1 {
 		return history
 	}
-	sizes, total := make([]int, last+1), message.EstimateTokens(conversation.System.Text, a.Tools.Specs(), nil)
-	fixed := total
-	for turn := range sizes {
-		sizes[turn] = message.EstimateTokens("", nil, history[starts[turn]:starts[turn+1]])
-		total += sizes[turn]
+	fixed := message.EstimateTokens(t.conversation.System.Text, t.Tools.Specs(), nil)
+	total := fixed
+	sizes := make([]int, last+1)
+	for i := range sizes {
+		sizes[i] = message.EstimateTokens("", nil, history[starts[i]:starts[i+1]])
+		total += sizes[i]
 	}
 
 	first, reason := 0, "to fit the model's window"
@@ -31,11 +33,13 @@ func (a *Agent) fit(ctx context.Context, conversation *Conversation, notify func
 		// Replaying the conversation, and cutting a quarter more than needed each time that it
 		// overflows, keeps the start of the request the same for many turns, so caches hit.
 		used := fixed
-		for turn, size := range sizes {
-			if used += size; used > budget {
-				for ; used > budget*3/4 && first < turn; first++ {
-					used -= sizes[first]
-				}
+		for i, size := range sizes {
+			used += size
+			if used <= budget {
+				continue
+			}
+			for ; used > budget*3/4 && first < i; first++ {
+				used -= sizes[first]
 			}
 		}
 	}
@@ -46,10 +50,10 @@ func (a *Agent) fit(ctx context.Context, conversation *Conversation, notify func
 	if first > 0 {
 		from = starts[first]
 	}
-	if from != conversation.leftOut && from > 0 {
-		notify(fmt.Sprintf("the oldest %s are left out of the request %s", amount.Of(from, "message"), reason))
+	if from != t.conversation.leftOut && from > 0 {
+		t.listener.Notice("the oldest " + amount.Of(from, "message") + " are left out of the request " + reason)
 	}
-	conversation.leftOut = from
+	t.conversation.leftOut = from
 	return history[from:]
 }
 
@@ -69,10 +73,19 @@ func (a *Agent) budget(ctx context.Context, wanted int) int {
 
 // tighten learns from a request that was too long for a window that was unknown or misjudged. It
 // reports whether a shorter one can be made.
-func (a *Agent) tighten(prompt llm.Prompt, err error) bool {
-	if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.TooLong() || len(message.TurnStarts(prompt.Messages)) < 2 {
+func (t *turn) tighten(prompt llm.Prompt, err error) bool {
+	failure, refused := errors.AsType[*llm.Error](err)
+	if !refused || !failure.TooLong() {
 		return false
 	}
-	a.refusedAt = max(message.EstimateTokens(prompt.System, prompt.Tools, prompt.Messages)*2/3, 1)
-	return true
+	earlier := prompt.Messages[:t.start+1-t.conversation.leftOut]
+	canBeShorter := len(message.TurnStarts(earlier)) > 1 || len(longResults(prompt.Messages)) > 0
+	if canBeShorter {
+		t.agent.refusedAt = max(estimate(prompt)*2/3, 1)
+	}
+	return canBeShorter
+}
+
+func estimate(prompt llm.Prompt) int {
+	return message.EstimateTokens(prompt.System, prompt.Tools, prompt.Messages)
 }

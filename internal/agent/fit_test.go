@@ -23,24 +23,30 @@ func toolTurns(count int) (history []message.Message) {
 	return history
 }
 
+// fitted returns what a request in the conversation's last turn would hold.
+func fitted(t *testing.T, a *Agent, conversation *Conversation, listener Listener) []message.Message {
+	starts := message.TurnStarts(conversation.Messages)
+	return (&turn{agent: a, conversation: conversation, listener: listener, start: starts[len(starts)-1]}).fit(t.Context())
+}
+
 func TestFittingKeepsWholeTurnsAndSeldomMovesTheStart(t *testing.T) {
 	a := newAgent(t, llm.OpenAI, fakellm.New(t).URL)
 	a.Client.Endpoint.Window = 8000
-	conversation, notices := &Conversation{}, 0
+	conversation, listener := &Conversation{}, &heard{}
 	for turns := 1; turns <= 60; turns++ {
 		conversation.Messages = toolTurns(turns)
-		kept := a.fit(t.Context(), conversation, func(string) { notices++ })
+		kept := fitted(t, a, conversation, listener)
 		size := message.EstimateTokens("", nil, kept)
 		if len(kept)%4 != 0 || kept[0].Role != message.User || size > 6050 || (turns > 20 && size < 4000) {
 			t.Fatalf("of %d turns, it kept %d messages of %d tokens", turns, len(kept), size)
 		}
 	}
-	want.Equal(t, notices > 0 && notices < 10, true)
+	want.Equal(t, len(listener.notices) > 0 && len(listener.notices) < 10, true)
 
 	a.MostMessages = 7
-	want.Equal(t, len(a.fit(t.Context(), conversation, func(string) {})), 4)
+	want.Equal(t, len(fitted(t, a, conversation, &heard{})), 4)
 	a.MostMessages = 1
-	want.Equal(t, len(a.fit(t.Context(), conversation, func(string) {})), 4)
+	want.Equal(t, len(fitted(t, a, conversation, &heard{})), 4)
 }
 
 func TestTheWindowComesFromTheListOrElseFromARefusal(t *testing.T) {
@@ -56,5 +62,5 @@ func TestTheWindowComesFromTheListOrElseFromARefusal(t *testing.T) {
 	server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"small","context_length":1000}]}`})
 	a = newAgent(t, llm.OpenAI, server.URL)
 	a.Client.Model = "small"
-	want.Equal(t, len(a.fit(t.Context(), conversation, func(string) {})) <= 10, true)
+	want.Equal(t, len(fitted(t, a, conversation, &heard{})) <= 10, true)
 }

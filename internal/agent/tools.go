@@ -3,109 +3,20 @@ package agent
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
-	"sync"
 
-	"nacre/internal/base/problem"
 	"nacre/internal/message"
-	"nacre/internal/message/cite"
 	"nacre/internal/session"
 	"nacre/internal/tools"
 )
 
-// lastRoundNote rides on a tool result, because changing the tools or the system prompt in the
-// middle of a loop would void the model's signed reasoning.
-const lastRoundNote = "\n\n[No more tool calls are allowed in this turn. Answer now with what you have.]"
-
-// Attendant is a Listener with a user behind it, who can follow tool calls and approve them.
-type Attendant interface {
+// Approver is a Listener with a user behind it, who can follow tool calls and approve them. With any
+// other Listener, a call that needs approval is refused.
+type Approver interface {
 	// Progress says which calls are running, or is "". It may be called from any goroutine.
 	Progress(text string)
-	// Approve returns an error, for the model to read, unless call may go ahead.
+	// Approve returns an error, for the model to read, unless call may go ahead. It is called from the
+	// turn's own goroutine, and no time limit runs while it waits.
 	Approve(ctx context.Context, call message.Call, concern string) error
-}
-
-// useTools runs one round's calls side by side, and gives each a result even if ctx ends.
-func (a *Agent) useTools(ctx context.Context, t *turn, calls []message.Call, lastRound bool) ([]ToolUse, error) {
-	pending := a.startCalls(ctx, calls, &t.ledger, t.listener)
-	var listenerErr error
-	show := func(part message.Part) {
-		if listenerErr == nil {
-			listenerErr = t.listener.Part(part)
-		}
-	}
-	uses, results := make([]ToolUse, len(calls)), make([]message.Result, len(calls))
-	for i, call := range calls {
-		show(message.Part{Kind: message.CallPart, Call: &call})
-		results[i] = <-pending[i]
-		uses[i] = ToolUse{call, results[i]}
-		uses[i].Result.Text = tools.ForUser(results[i].Text, a.Masker)
-		show(message.Part{Kind: message.ResultPart, Result: &uses[i].Result})
-	}
-	if lastRound {
-		results[len(results)-1].Text += lastRoundNote
-	}
-	a.Tell(t.conversation, message.FromTools(results...), t.listener.Notice)
-	if t.ledger.Note(t.conversation.Messages[len(t.conversation.Messages)-1]); listenerErr != nil {
-		return uses, listenerErr
-	}
-	return uses, context.Cause(ctx)
-}
-
-// startCalls returns once the user has been asked about each call that needs it.
-func (a *Agent) startCalls(ctx context.Context, calls []message.Call, ledger *cite.Ledger, listener Listener) []chan message.Result {
-	attendant, attended := listener.(Attendant)
-	if !attended {
-		attendant = nobody{}
-	}
-	var mu sync.Mutex
-	states := make([]string, len(calls))
-	report := func(i int, state string) {
-		mu.Lock()
-		defer mu.Unlock()
-		states[i] = state
-		attendant.Progress(strings.Join(slices.DeleteFunc(slices.Clone(states), func(s string) bool { return s == "" }), " · "))
-	}
-	pending := make([]chan message.Result, len(calls))
-	start := func(i int) {
-		report(i, calls[i].Name)
-		go func() {
-			running, stop := context.WithCancel(ctx)
-			result := a.Tools.Run(ctx, calls[i], ledger, func(state string) {
-				if running.Err() == nil {
-					report(i, calls[i].Name+": "+state)
-				}
-			})
-			stop()
-			report(i, "")
-			pending[i] <- result
-		}()
-	}
-	concerns := make([]string, len(calls))
-	for i, call := range calls {
-		if pending[i], concerns[i] = make(chan message.Result, 1), a.Tools.Concern(call, ledger); concerns[i] == "" {
-			start(i)
-		}
-	}
-	for i, call := range calls {
-		if concerns[i] == "" {
-			continue
-		}
-		err := context.Cause(ctx)
-		if err == nil {
-			err = attendant.Approve(ctx, call, concerns[i])
-		}
-		switch {
-		case err == nil:
-			start(i)
-		case ctx.Err() != nil || problem.Status(err) == problem.StatusInterrupted:
-			pending[i] <- call.Fail("not run: interrupted")
-		default:
-			pending[i] <- call.Fail("not run: " + err.Error())
-		}
-	}
-	return pending
 }
 
 type nobody struct{}
@@ -114,6 +25,52 @@ func (nobody) Progress(string) {}
 
 func (nobody) Approve(context.Context, message.Call, string) error {
 	return errors.New("it needs the user's approval, and they cannot be asked")
+}
+
+// useTools runs one round's calls, and gives each a result even if ctx ends or the listener fails.
+func (t *turn) useTools(ctx context.Context, calls []message.Call) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	show := func(part message.Part) {
+		if err := t.listener.Part(part); err != nil {
+			stop(err)
+		}
+	}
+	approver, canAsk := t.listener.(Approver)
+	if !canAsk {
+		approver = nobody{}
+	}
+	var results []message.Result
+	for _, together := range inBatches(calls, t.Tools) {
+		running := &batch{calls: together, tools: t.Tools, ledger: t.answer.Ledger, approver: approver}
+		running.start(ctx)
+		for i, call := range together {
+			show(message.Part{Kind: message.CallPart, Call: &call})
+			outcome := running.await(ctx, i)
+			results = append(results, outcome.Result)
+			shown := outcome.Result
+			shown.Text = t.agent.Masker.Restore(outcome.ForUser)
+			t.answer.ToolUses = append(t.answer.ToolUses, ToolUse{call, shown})
+			show(message.Part{Kind: message.ResultPart, Result: &shown})
+		}
+	}
+	t.agent.Tell(t.conversation, message.FromTools(results...), t.listener.Notice)
+	t.answer.Ledger.Note(t.conversation.Messages[len(t.conversation.Messages)-1])
+	return context.Cause(ctx)
+}
+
+// inBatches splits calls, in order, into those that may run side by side. A serial tool's call is alone.
+func inBatches(calls []message.Call, registry tools.Registry) (batches [][]message.Call) {
+	canJoin := false
+	for _, call := range calls {
+		tool, _ := registry.Find(call.Name)
+		if tool.Serial || !canJoin {
+			batches = append(batches, nil)
+		}
+		batches[len(batches)-1] = append(batches[len(batches)-1], call)
+		canJoin = !tool.Serial
+	}
+	return batches
 }
 
 // asToolsSee returns history with placeholders, as in a call, even if the model was sent the secrets.

@@ -1,61 +1,77 @@
 package agent
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"nacre/internal/base/amount"
 	"nacre/internal/message"
 	"nacre/internal/message/cite"
 	"nacre/internal/session"
 	"nacre/internal/tools"
 )
 
-// turn is the state of one call of Turn.
-type turn struct {
-	conversation *Conversation
-	listener     Listener
-	start        int // the index of the user's message
-	answer       Answer
-	ledger       cite.Ledger
-
-	wanted, retries int           // sources that the answer needs, and times that it can still be sent back
-	drafts          []int         // the indices of replies that were sent back, and of the messages that did it
-	fallback        message.Reply // the last of those replies, until the text of another stands
+// Options is what a single turn is given. The zero value is a plain question and answer.
+type Options struct {
+	Tools    tools.Registry
+	Reviewer Reviewer // nil if every answer stands
 }
 
-// Turn sends input and follows the model through its tool calls to an answer. The error is nil only
+// turn is the state of one call of TurnWith.
+type turn struct {
+	Options
+	agent        *Agent
+	conversation *Conversation
+	listener     Listener
+	start        int // the index of the input
+	round        int // counts the requests, from 1
+	answer       Answer
+	shortened    int // how many results the user knows to be shortened
+
+	drafts   []int  // the indices of replies that were sent back, and of the messages that did it
+	fallback *draft // the last of those replies, until the text of another stands
+}
+
+// Turn is TurnWith for a turn that has no tools.
+func (a *Agent) Turn(
+	ctx context.Context, conversation *Conversation, input message.Message, listener Listener,
+) (Answer, error) {
+	return a.TurnWith(ctx, conversation, input, listener, Options{})
+}
+
+// TurnWith sends input and follows the model through its tool calls to an answer. The error is nil only
 // if the answer is complete. Even with one, the Answer and the conversation keep what arrived.
-func (a *Agent) Turn(ctx context.Context, conversation *Conversation, input message.Message, listener Listener) (Answer, error) {
-	t := &turn{conversation: conversation, listener: listener, start: len(conversation.Messages), retries: a.Diligence.Retries}
-	if slices.Contains(a.Tools.Names(), tools.Researching) && cite.NeedsCurrentFacts(input) {
-		t.wanted = a.Diligence.Sources
-	}
+func (a *Agent) TurnWith(
+	ctx context.Context, conversation *Conversation, input message.Message, listener Listener, options Options,
+) (Answer, error) {
+	began := time.Now()
+	t := &turn{Options: options, agent: a, conversation: conversation, listener: listener}
+	t.start = len(conversation.Messages)
+	t.answer.Ledger = &cite.Ledger{}
 	a.Tell(conversation, input, listener.Notice)
-	if len(a.Tools.Tools) > 0 {
-		t.ledger.Note(a.asToolsSee(conversation.Messages)...)
+	if len(t.Tools.Tools) > 0 {
+		t.answer.Ledger.Note(a.asToolsSee(conversation.Messages)...)
 	}
-	err := a.follow(ctx, t)
+
+	err := t.follow(ctx)
 	t.dropDrafts()
-	if err != nil && t.fallback.Finish != "" {
-		a.fallBack(t)
+	if err != nil && t.fallback != nil {
+		t.fallBack()
 	}
-	if len(a.Tools.Tools) == 0 || t.answer.Text == "" || ctx.Err() != nil {
-		return t.answer, err
-	}
-	t.answer.Backing = t.backing()
-	if len(t.answer.Backing.Sources) < t.wanted {
-		t.answer.Backing.Wanted = t.wanted
+	t.answer.Work = t.work()
+	t.answer.Elapsed = time.Since(began)
+	if err == nil || t.answer.Usage.Input > 0 {
+		a.meter.add(t.answer.Spend)
 	}
 	return t.answer, err
 }
 
-func (a *Agent) follow(ctx context.Context, t *turn) error {
-	for round := 1; ; round++ {
-		doubted := t.retries > 0 && round < a.ToolRounds && t.wanted > 0 && len(t.backing().Sources) < t.wanted
-		reply, sentBack, err := a.attempt(ctx, t, doubted)
+// follow is the loop: ask, run the tools that the reply calls, and ask again.
+func (t *turn) follow(ctx context.Context) error {
+	for t.round = 1; ; t.round++ {
+		reply, sentBack, err := t.attempt(ctx)
 		switch {
 		case err != nil:
 			return err
@@ -63,43 +79,46 @@ func (a *Agent) follow(ctx context.Context, t *turn) error {
 			continue
 		case reply.Finish != message.ToolCalls:
 			return checkComplete(reply)
-		case round > a.ToolRounds:
-			return incomplete(fmt.Sprintf("the model was still calling tools after %s", amount.Of(a.ToolRounds, "round")),
-				"ask a narrower question, or raise limits.tool_rounds in the config")
+		case t.isOutOfRounds():
+			return outOfRounds(t.agent.ToolRounds)
 		}
 		// A tool gets placeholders even from a model that was sent the secrets.
-		uses, err := a.useTools(ctx, t, session.Masked(reply.Message, a.Masker).Calls(), round == a.ToolRounds)
-		if t.answer.ToolUses = append(t.answer.ToolUses, uses...); err != nil {
+		calls := session.Masked(reply.Message, t.agent.Masker).Calls()
+		if err := t.useTools(ctx, calls); err != nil {
 			return err
-		}
-		for _, use := range uses { // an answer from the weather service or the user's own tools is not research
-			if !use.Result.Failed && (use.Result.Local || use.Call.Name == "weather") {
-				t.wanted = 0
-			}
 		}
 	}
 }
 
-// attempt makes one request. If the reply is doubted, its text is held back until it is known to stand.
-func (a *Agent) attempt(ctx context.Context, t *turn, doubted bool) (reply message.Reply, sentBack bool, err error) {
-	listener, held := t.listener, &holder{Listener: t.listener}
-	if doubted {
-		listener = held
+func (t *turn) isOutOfRounds() bool { return t.round > t.agent.ToolRounds }
+
+// attempt makes one request. If the reviewer doubts the reply, its text is held back until it stands.
+func (t *turn) attempt(ctx context.Context) (reply message.Reply, sentBack bool, err error) {
+	roundIsLeft := t.round < t.agent.ToolRounds
+	doubted := t.Reviewer != nil && roundIsLeft && t.Reviewer.Doubts(t.work())
+	held := &holder{Listener: t.listener, holds: doubted}
+	reply, err = t.request(ctx, held)
+	t.answer.Usage = t.answer.Usage.Add(reply.Usage)
+
+	isAnswer := reply.Finish != message.ToolCalls && strings.TrimSpace(reply.Message.Text()) != ""
+	if doubted && isAnswer && err == nil && checkComplete(reply) == nil {
+		if objection := t.Reviewer.Review(ctx, t.work(), reply.Message); objection != nil {
+			t.sendBack(reply, *objection)
+			return reply, true, nil
+		}
 	}
-	reply, err = a.request(ctx, t.conversation, listener)
-	sentBack = doubted && err == nil && a.needsResearch(ctx, t, reply)
-	// A service that rejects the order to research has not rejected the question, which must stay in the session.
+	// A service that rejects a reviewer's order has not rejected the question, which must stay in the session.
 	rejectedOrder := reply.Finish == message.Rejected && slices.Contains(t.drafts, len(t.conversation.Messages)-1)
-	if a.keep(t.conversation, reply, err, sentBack || rejectedOrder); !sentBack {
-		if strings.TrimSpace(reply.Message.Text()) != "" && reply.Finish != message.ToolCalls {
-			t.fallback = message.Reply{}
-		}
-		t.answer.add(reply)
-		if showErr := held.release(); err == nil {
-			err = showErr
-		}
-		return reply, false, err
+	t.agent.keep(t.conversation, reply, err, rejectedOrder)
+	if isAnswer {
+		t.fallback = nil
 	}
-	a.sendBack(t, reply)
-	return reply, true, nil
+	t.answer.add(reply)
+	return reply, false, cmp.Or(err, held.release())
+}
+
+func (t *turn) work() Work {
+	work := t.answer.Work
+	work.Messages = t.withoutDrafts(t.start)
+	return work
 }

@@ -109,11 +109,11 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: role})
 	}
 
-	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display()}
+	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display(), Research: a.research()}
 	asker.Conversation = asker.Agent.Resume(system, earlier.Messages)
 	asker.NoteDepartures(ctx, files, moved)
 	if options.tools {
-		asker.Agent.Tools = a.tools(ctx)
+		asker.Tools = a.tools(ctx)
 	}
 	if options.json {
 		return asker.JSON(ctx, question)

@@ -56,7 +56,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 
 	err := chat.Run(ctx, chat.Wiring{
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
-		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools,
+		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools, Research: a.research(),
 		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure, NewAgent: a.agent,
 		Instructions: func(ctx context.Context, asked, resumed string) (message.Instructions, string, error) {
 			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"nacre/internal/agent"
+	"nacre/internal/agent/research"
 	"nacre/internal/app/setup"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
@@ -90,6 +91,10 @@ func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
 	return &agent.Agent{
 		Client: client, Masker: a.masker, Record: record, DrawsMarkdown: a.display().Draws(a.streams.Out),
 		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory),
-		Diligence: agent.Diligence{Sources: int(min(a.config.Research.MinSources, a.config.Research.MaxSources)), Retries: int(a.config.Research.Retries)},
 	}
+}
+
+func (a *app) research() research.Policy {
+	settings := a.config.Research
+	return research.Policy{Sources: int(min(settings.MinSources, settings.MaxSources)), Retries: int(settings.Retries)}
 }

@@ -19,6 +19,8 @@ import (
 	"nacre/internal/message/cite"
 	"nacre/internal/term"
 	"nacre/internal/tools"
+	"nacre/internal/tools/web"
+	"nacre/internal/tools/web/search"
 )
 
 // tools returns all that a model may call. Servers are looked at on the first call alone.
@@ -84,33 +86,40 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if names := registry.Names(); !slices.Contains(names, call.Name) {
-		known := suggest.Vocabulary{Names: names, List: hint.Text("`nacre tool` lists them")}
+	tool, found := registry.Find(call.Name)
+	if !found {
+		known := suggest.Vocabulary{Names: registry.Names(), List: hint.Text("`nacre tool` lists them")}
 		return problem.WithHint(fmt.Errorf("there is no tool %q", call.Name), known.Hint(call.Name))
 	}
 	var progress atomic.Pointer[string]
 	progress.Store(&call.Name)
 	stop := a.streams.Err.SpinLive(func() string { return *progress.Load() })
-	result := registry.Run(ctx, call, &cite.Ledger{}, func(state string) { progress.Store(&state) })
-	switch stop(); {
+	outcome := registry.Run(ctx, call, tools.Caller{
+		Ledger:   &cite.Ledger{},
+		Progress: func(state string) { progress.Store(&state) },
+		Approve:  func(context.Context, string) error { return nil },
+	})
+	stop()
+	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case result.Failed:
-		cause, _, _ := strings.Cut(strings.TrimPrefix(result.Text, "error: "), "\n\n")
-		spec := registry.Specs()[slices.Index(registry.Names(), call.Name)]
-		return problem.WithHint(errors.New(cause), toolHint(cause, spec))
+	case outcome.Err != nil:
+		cause, _, _ := strings.Cut(outcome.Err.Error(), "\n\n")
+		return problem.WithHint(errors.New(cause), toolHint(outcome.Err, tool.Spec()))
 	}
-	a.streams.Out.Line(term.Plain.Text(tools.ForUser(result.Text, a.masker)))
+	a.streams.Out.Line(term.Plain.Text(a.masker.Restore(outcome.ForUser)))
 	return a.streams.Out.Err()
 }
 
-func toolHint(cause string, spec message.ToolSpec) string {
+func toolHint(err error, spec message.ToolSpec) string {
+	_, badArguments := errors.AsType[tools.ArgumentsError](err)
+	_, tooLarge := errors.AsType[web.TooLargeError](err)
 	switch {
-	case strings.HasPrefix(cause, "the arguments "):
+	case badArguments:
 		return fmt.Sprintf("%s takes a JSON object of: %s", spec.Name, tools.Signature(spec))
-	case strings.HasPrefix(cause, "the search failed"):
+	case errors.Is(err, search.ErrFailed):
 		return "try again later, or set web.searxng_url or BRAVE_API_KEY"
-	case strings.Contains(cause, "(limits."):
+	case tooLarge, errors.Is(err, tools.ErrTimedOut):
 		return "raise that limit in the config"
 	}
 	return "check the arguments, or try again"

@@ -32,7 +32,6 @@ type Writer struct {
 	release func()
 	file    *os.File
 	logs    []*os.File
-	watcher func(Entry)
 	// fingerprinted is how many of the masker's fingerprints have been written.
 	fingerprinted int
 }
@@ -50,9 +49,6 @@ func (w *Writer) Write(entry Entry) {
 	line := w.encode(entry)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.watcher != nil {
-		w.watcher(entry)
-	}
 	for i := range w.logs {
 		w.append(&w.logs[i], line)
 	}
@@ -198,15 +194,6 @@ func (w *Writer) Log(path string) (stop func(), err error) {
 		w.logs = w.logs[:position]
 		_ = file.Close()
 	}, nil
-}
-
-// Watch gives each later entry to watcher, unmasked, until stop is called. There is one watcher at a
-// time, which must not use the Writer.
-func (w *Writer) Watch(watcher func(Entry)) (stop func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.watcher = watcher
-	return func() { w.Watch(nil) }
 }
 
 // Close lets another process continue the session.

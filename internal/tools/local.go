@@ -20,17 +20,19 @@ func Local(masker *secret.Masker) []Tool {
 
 func getTime(now func() time.Time) Tool {
 	type arguments struct {
-		Timezone string `json:"timezone,omitempty" jsonschema:"An IANA time zone such as Europe/Paris. Leave it out for the user's local time."`
+		Timezone string `json:"timezone,omitempty"`
 	}
-	return Define("get_time", "Get the current date and time.", func(_ context.Context, _ *Use, given arguments) (string, error) {
+	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
 		zone := time.Local
 		if name := strings.TrimSpace(given.Timezone); name != "" && !strings.EqualFold(name, "local") {
 			if zone = findZone(name); zone == nil {
-				return "", fmt.Errorf("unknown time zone %q; use an IANA name such as Asia/Tokyo or UTC", name)
+				return Output{}, fmt.Errorf("unknown time zone %q; use an IANA name such as Asia/Tokyo or UTC", name)
 			}
 		}
-		return now().In(zone).Format("Monday 2006-01-02 15:04:05 MST (UTC-07:00)"), nil
-	})
+		return Text(now().In(zone).Format("Monday 2006-01-02 15:04:05 MST (UTC-07:00)")), nil
+	}
+	return Define("get_time", "Get the current date and time.", run,
+		Parameter{"timezone", "An IANA time zone such as Europe/Paris. Leave it out for the user's local time."})
 }
 
 // findZone also takes an offset such as UTC+5:30, and a zone's name or its city in any letter case.
@@ -64,31 +66,36 @@ func findZone(name string) *time.Location {
 }
 
 func calculator() Tool {
+	const description = "Evaluate arithmetic, exactly for integers and decimals of any size. " +
+		"The operators are Python's: ** is power, ^ is XOR, // and % round down. " +
+		"It has the usual functions and pi and e; angles are in radians and log is natural."
 	type arguments struct {
-		Expression literal `json:"expression" jsonschema:"Such as 2**64 / 3 or sqrt(2) * sin(pi / 4)."`
+		Expression literal `json:"expression"`
 	}
-	return Define("calculator", "Evaluate arithmetic, exactly for integers and decimals of any size. The operators are Python's: ** is power, ^ is XOR, "+
-		"// and % round down. It has the usual functions and pi and e; angles are in radians and log is natural.",
-		func(ctx context.Context, _ *Use, given arguments) (string, error) {
-			return calc.Evaluate(ctx, string(given.Expression))
-		})
+	run := func(ctx context.Context, _ *Use, given arguments) (Output, error) {
+		return plain(calc.Evaluate(ctx, string(given.Expression)))
+	}
+	return Define("calculator", description, run, Parameter{"expression", "Such as 2**64 / 3 or sqrt(2) * sin(pi / 4)."})
 }
 
 func unitConvert() Tool {
+	const description = "Convert between units of length, area, weight, temperature, data, volume, speed or time."
 	type arguments struct {
 		Value decimal `json:"value"`
-		From  string  `json:"from" jsonschema:"A unit's name or symbol, such as miles, km/h, GiB or imperial gallons."`
+		From  string  `json:"from"`
 		To    string  `json:"to"`
 	}
-	return Define("unit_convert", "Convert between units of length, area, weight, temperature, data, volume, speed or time.",
-		func(_ context.Context, _ *Use, given arguments) (string, error) {
-			return units.Convert(string(given.Value), given.From, given.To)
-		})
+	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
+		return plain(units.Convert(string(given.Value), given.From, given.To))
+	}
+	return Define("unit_convert", description, run,
+		Parameter{"from", "A unit's name or symbol, such as miles, km/h, GiB or imperial gallons."})
 }
 
 func systemInfo() Tool {
-	return Define("system_info", "Describe the user's machine: OS, CPU, memory, disk and uptime.", func(ctx context.Context, use *Use, _ struct{}) (string, error) {
+	run := func(ctx context.Context, use *Use, _ struct{}) (Output, error) {
 		use.result.Local = true
-		return host.Vitals(ctx), nil
-	})
+		return Text(host.Vitals(ctx)), nil
+	}
+	return Define("system_info", "Describe the user's machine: OS, CPU, memory, disk and uptime.", run)
 }

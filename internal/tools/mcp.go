@@ -102,19 +102,20 @@ var notInNames = lazy.Regexp(`[^A-Za-z0-9_-]`)
 func (s *server) tool(spec message.ToolSpec, all []message.ToolSpec) Tool {
 	const longestName = 64
 	own := spec.Name
-	plain := notInNames().ReplaceAllString(own, "_")
-	clashes := plain != own && slices.ContainsFunc(all, func(other message.ToolSpec) bool {
-		return other.Name != own && notInNames().ReplaceAllString(other.Name, "_") == plain
+	safe := notInNames().ReplaceAllString(own, "_")
+	clashes := safe != own && slices.ContainsFunc(all, func(other message.ToolSpec) bool {
+		return other.Name != own && notInNames().ReplaceAllString(other.Name, "_") == safe
 	})
-	if spec.Name = s.name + "_" + plain; clashes || len(spec.Name) > longestName {
+	spec.Name = s.name + "_" + safe
+	if clashes || len(spec.Name) > longestName {
 		spec.Name = fmt.Sprintf("%.55s_%.4x", spec.Name, sha256.Sum256([]byte(own)))
 	}
 	return Tool{
 		spec:    spec,
 		concern: unless(slices.Contains(s.table.Trusted, own) || slices.Contains(s.table.Trusted, "*"), "it calls "+own+" on the MCP server "+s.name),
-		run: func(ctx context.Context, use *Use, arguments []byte) (string, error) {
+		run: func(ctx context.Context, use *Use, arguments []byte) (Output, error) {
 			use.result.Local = true
-			return s.call(ctx, own, arguments)
+			return plain(s.call(ctx, own, arguments))
 		},
 	}
 }

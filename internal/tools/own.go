@@ -45,9 +45,9 @@ func (w *Workshop) Programs() (tools []Tool) {
 		tools = append(tools, Tool{
 			spec:    message.ToolSpec{Name: name, Description: table.Description, Parameters: jsontext.Value(cmp.Or(table.Parameters, noParameters))},
 			concern: unless(table.Trusted, "it runs "+strings.Join(table.Program, " ")),
-			run: func(ctx context.Context, use *Use, arguments []byte) (string, error) {
+			run: func(ctx context.Context, use *Use, arguments []byte) (Output, error) {
 				use.result.Local = true
-				return w.runProgram(ctx, table, arguments)
+				return plain(w.runProgram(ctx, table, arguments))
 			},
 		})
 	}

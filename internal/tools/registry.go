@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ type Registry struct {
 	Timeout time.Duration // for one call; 0 for none
 }
 
-// Add adds those of tools whose names are free.
+// Add adds the tools whose names are free.
 func (r *Registry) Add(tools []Tool) {
 	for _, tool := range tools {
 		if !slices.Contains(r.Names(), tool.spec.Name) {
@@ -36,7 +37,7 @@ func (r Registry) Specs() []message.ToolSpec {
 	return specs
 }
 
-// Names returns those of the tools.
+// Names returns the tools' names.
 func (r Registry) Names() (names []string) {
 	for _, tool := range r.Tools {
 		names = append(names, tool.spec.Name)
@@ -44,71 +45,111 @@ func (r Registry) Names() (names []string) {
 	return names
 }
 
-// Available reports whether there is such a tool, and the service behind it answers. It may make a request.
-func (r Registry) Available(ctx context.Context, name string) bool {
-	at := slices.Index(r.Names(), name)
-	if at < 0 {
-		return false
+// Find returns the tool with that name.
+func (r Registry) Find(name string) (Tool, bool) {
+	if at := slices.Index(r.Names(), name); at >= 0 {
+		return r.Tools[at], true
 	}
-	return r.Tools[at].available == nil || r.Tools[at].available(ctx)
+	return Tool{}, false
 }
 
-// find returns the tool that can take call.
-func (r Registry) find(call message.Call) (Tool, error) {
-	at := slices.Index(r.Names(), call.Name)
+// Available reports whether there is such a tool, and the service behind it answers. It may make a request.
+func (r Registry) Available(ctx context.Context, name string) bool {
+	tool, found := r.Find(name)
+	return found && (tool.available == nil || tool.available(ctx))
+}
+
+// toolFor returns the tool that can take call.
+func (r Registry) toolFor(call message.Call) (Tool, error) {
+	tool, found := r.Find(call.Name)
 	switch {
-	case at < 0 && len(r.Tools) == 0:
+	case len(r.Tools) == 0:
 		return Tool{}, fmt.Errorf("there is no tool %q, nor any other", call.Name)
-	case at < 0:
+	case !found:
 		return Tool{}, fmt.Errorf("there is no tool %q; the tools are: %s", call.Name, strings.Join(r.Names(), ", "))
 	case !call.Valid():
-		return Tool{}, fmt.Errorf("the arguments are not a valid JSON object, so %s was not run", call.Name)
+		err := fmt.Errorf("the arguments are not a valid JSON object, so %s was not run", call.Name)
+		return Tool{}, ArgumentsError{err}
 	}
-	return r.Tools[at], r.Tools[at].checkRequired([]byte(call.Arguments))
+	return tool, tool.checkRequired([]byte(call.Arguments))
 }
 
 // Concern returns why the user must approve a model's call before it is Run, or "" if they need not.
 func (r Registry) Concern(call message.Call, ledger *cite.Ledger) string {
-	if tool, err := r.find(call); err == nil && tool.concern != nil {
+	if tool, err := r.toolFor(call); err == nil && tool.concern != nil {
 		return tool.concern(ledger, []byte(call.Arguments))
 	}
 	return ""
 }
 
+// Outcome is how a call ended.
+type Outcome struct {
+	// Result is for the model.
+	Result message.Result
+	// ForUser is the result's text without the guidance for the model. Any placeholder in it is still one.
+	ForUser string
+	// Err is why the call failed, or nil.
+	Err error
+}
+
+// Failure returns the Outcome of a call that failed with err.
+func Failure(call message.Call, err error) Outcome {
+	result := call.Fail(err.Error())
+	return Outcome{Result: result, ForUser: result.Text, Err: err}
+}
+
+// ErrTimedOut is the failure of a call that took longer than the registry's Timeout.
+var ErrTimedOut = errors.New("timed out")
+
 // Run carries out call. Whatever goes wrong becomes a failed result for the model to read.
-func (r Registry) Run(ctx context.Context, call message.Call, ledger *cite.Ledger, progress func(string)) message.Result {
-	tool, err := r.find(call)
+func (r Registry) Run(ctx context.Context, call message.Call, caller Caller) Outcome {
+	tool, err := r.toolFor(call)
 	if err != nil {
-		return call.Fail(err.Error())
+		return Failure(call, err)
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	use := &Use{caller: caller, result: call.Succeed("")}
 	if r.Timeout > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("timed out after %v (limits.tool_seconds)", r.Timeout))
-		defer cancel()
+		use.deadline = time.Now().Add(r.Timeout)
+		use.timeout = time.AfterFunc(r.Timeout, func() {
+			cancel(fmt.Errorf("%w after %v (limits.tool_seconds)", ErrTimedOut, r.Timeout))
+		})
+		defer use.timeout.Stop()
 	}
-	finished := make(chan message.Result, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				finished <- call.Fail(fmt.Sprint("the tool crashed: ", cause))
-			}
-		}()
-		use := &Use{Progress: progress, ledger: ledger, result: call.Succeed("")}
-		text, err := tool.run(ctx, use, []byte(call.Arguments))
-		if use.result.Text = text; err != nil {
-			use.result.Text, use.result.Failed = call.Fail(err.Error()).Text, true
-		}
-		finished <- use.result
-	}()
+	finished := make(chan Outcome, 1)
+	go func() { finished <- tool.call(ctx, use, call) }()
+
+	abandoned := ctx.Done()
+	if tool.Serial { // the next call must not overlap with this one
+		abandoned = nil
+	}
 	select {
-	case result := <-finished:
-		if !result.Failed || ctx.Err() == nil {
-			return result
+	case outcome := <-finished:
+		if outcome.Err == nil || ctx.Err() == nil {
+			return outcome
 		}
-	case <-ctx.Done():
+	case <-abandoned:
 	}
 	if problem.Status(context.Cause(ctx)) == problem.StatusInterrupted {
-		return call.Fail("stopped: interrupted")
+		return Failure(call, errors.New("stopped: interrupted"))
 	}
-	return call.Fail("stopped: " + context.Cause(ctx).Error())
+	return Failure(call, fmt.Errorf("stopped: %w", context.Cause(ctx)))
+}
+
+func (t Tool) call(ctx context.Context, use *Use, call message.Call) (outcome Outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcome = Failure(call, fmt.Errorf("the tool crashed: %v", cause))
+		}
+	}()
+	output, err := t.run(ctx, use, []byte(call.Arguments))
+	if err != nil {
+		output = Text(call.Fail(err.Error()).Text)
+	}
+	// Even a failure keeps what the tool noted, such as that its text is local data.
+	result := use.result
+	result.Text = output.forModel
+	result.Failed = err != nil
+	return Outcome{Result: result, ForUser: output.forUser, Err: err}
 }

@@ -18,7 +18,11 @@ import (
 	"nacre/internal/secret"
 )
 
-const standsIn = "\n\nThe user sees the real value wherever you write that placeholder. Write it exactly, in backticks."
+// concealed returns a placeholder for value, which the model can pass on without seeing the value.
+func concealed(masker *secret.Masker, value string) Output {
+	const guidance = "The user sees the real value wherever you write that placeholder. Write it exactly, in backticks."
+	return Text(masker.Conceal(value)).withGuidance("\n\n" + guidance)
+}
 
 // checkPlaceholders keeps a tool from taking a placeholder that the model has altered for ordinary text.
 func checkPlaceholders(masker *secret.Masker, text string) error {
@@ -32,26 +36,29 @@ func checkPlaceholders(masker *secret.Masker, text string) error {
 func hashEncode(masker *secret.Masker) Tool {
 	type arguments struct {
 		Text      literal `json:"text"`
-		Algorithm string  `json:"algorithm" jsonschema:"One of md5, sha1, sha256, sha512, base64 and base64_decode."`
+		Algorithm string  `json:"algorithm"`
 	}
-	return Define("hash_encode", "Hash text, or encode or decode it as Base64.", func(_ context.Context, _ *Use, given arguments) (string, error) {
-		if err := checkPlaceholders(masker, string(given.Text)); err != nil {
-			return "", err
+	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
+		text := string(given.Text)
+		if err := checkPlaceholders(masker, text); err != nil {
+			return Output{}, err
 		}
-		text, placeholders := string(given.Text), secret.Placeholders(string(given.Text))
+		placeholders := secret.Placeholders(text)
 		for _, placeholder := range placeholders {
 			value, known := masker.Reveal(placeholder)
 			if !known {
-				return "", fmt.Errorf("the secret behind %s is not known in this run", placeholder)
+				return Output{}, fmt.Errorf("the secret behind %s is not known in this run", placeholder)
 			}
 			text = strings.ReplaceAll(text, placeholder, value)
 		}
 		result, err := transform(given.Algorithm, []byte(text))
 		if err == nil && len(placeholders) > 0 {
-			result = masker.Conceal(result) + standsIn
+			return concealed(masker, result), nil
 		}
-		return result, err
-	})
+		return Text(result), err
+	}
+	return Define("hash_encode", "Hash text, or encode or decode it as Base64.", run,
+		Parameter{"algorithm", "One of md5, sha1, sha256, sha512, base64 and base64_decode."})
 }
 
 func transform(algorithm string, text []byte) (string, error) {
@@ -67,7 +74,9 @@ func transform(algorithm string, text []byte) (string, error) {
 	case "base64", "base64encode":
 		return base64.StdEncoding.EncodeToString(text), nil
 	case "base64decode":
-		decoded, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", " ", "").Replace(strings.TrimRight(string(text), "= \r\n")))
+		unpadded := strings.TrimRight(string(text), "= \r\n")
+		standard := strings.NewReplacer("-", "+", "_", "/", " ", "").Replace(unpadded)
+		decoded, err := base64.RawStdEncoding.DecodeString(standard)
 		switch {
 		case err != nil:
 			return "", errors.New("the text is not Base64")
@@ -76,40 +85,49 @@ func transform(algorithm string, text []byte) (string, error) {
 		}
 		return string(decoded), nil
 	}
-	return "", fmt.Errorf("there is no algorithm %q; use md5, sha1, sha256, sha512, base64 or base64_decode", algorithm)
+	const known = "md5, sha1, sha256, sha512, base64 or base64_decode"
+	return "", fmt.Errorf("there is no algorithm %q; use %s", algorithm, known)
 }
 
 func passwordGen(masker *secret.Masker) Tool {
 	type arguments struct {
-		Length    count  `json:"length,omitempty" jsonschema:"20 if left out."`
-		Lowercase choice `json:"lowercase,omitempty" jsonschema:"Each of the four classes is used unless it is false."`
+		Length    count  `json:"length,omitempty"`
+		Lowercase choice `json:"lowercase,omitempty"`
 		Uppercase choice `json:"uppercase,omitempty"`
 		Digits    choice `json:"digits,omitempty"`
 		Symbols   choice `json:"symbols,omitempty"`
 	}
-	return Define("password_gen", "Make a random password. The user sees it, and you get a placeholder.", func(_ context.Context, _ *Use, given arguments) (string, error) {
+	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
 		const shortest, usual, longest = 4, 20, 1024
 		var classes []string
-		// The symbols are those that Markdown leaves alone.
-		for i, class := range []string{"abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", "!#%+-.:=?@^"} {
-			if ![]choice{given.Lowercase, given.Uppercase, given.Digits, given.Symbols}[i].refused {
+		include := func(wanted choice, class string) {
+			if !wanted.refused {
 				classes = append(classes, class)
 			}
 		}
+		include(given.Lowercase, "abcdefghijklmnopqrstuvwxyz")
+		include(given.Uppercase, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+		include(given.Digits, "0123456789")
+		include(given.Symbols, "!#%+-.:=?@^") // those that Markdown leaves alone
 		switch length := given.Length; {
 		case len(classes) == 0:
-			return "", errors.New("at least one class of characters is needed")
+			return Output{}, errors.New("at least one class of characters is needed")
 		case length.given && (length.value < shortest || length.value > longest):
-			return "", fmt.Errorf("the length must be from %d to %d", shortest, longest)
+			return Output{}, fmt.Errorf("the length must be from %d to %d", shortest, longest)
 		}
-		return masker.Conceal(randomPassword(given.Length.within(usual, longest), classes)) + standsIn, nil
-	})
+		return concealed(masker, randomPassword(given.Length.within(usual, longest), classes)), nil
+	}
+	return Define("password_gen", "Make a random password. The user sees it, and you get a placeholder.", run,
+		Parameter{"length", "20 if left out."},
+		Parameter{"lowercase", "Each of the four classes is used unless it is false."})
 }
 
 // randomPassword draws whole passwords until one has every class, so that all such are equally likely.
 func randomPassword(length int, classes []string) string {
-	alphabet, password := strings.Join(classes, ""), make([]byte, length)
-	for slices.ContainsFunc(classes, func(class string) bool { return !strings.ContainsAny(string(password), class) }) {
+	alphabet := strings.Join(classes, "")
+	password := make([]byte, length)
+	isMissing := func(class string) bool { return !strings.ContainsAny(string(password), class) }
+	for slices.ContainsFunc(classes, isMissing) {
 		for i := range password {
 			at, _ := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet)))) // that reader never fails
 			password[i] = alphabet[at.Int64()]

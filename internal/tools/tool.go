@@ -18,55 +18,50 @@ import (
 
 	"nacre/internal/message"
 	"nacre/internal/message/cite"
-	"nacre/internal/secret"
 )
 
 // Tool is something that a model can call.
 type Tool struct {
+	// Serial is for a tool whose calls depend on their order, or that needs the terminal. Such a call
+	// starts when the earlier ones have ended, is waited for even if it is stopped, and runs alone.
+	Serial bool
+	// Authoritative is set if what the tool answers needs no other source to back it.
+	Authoritative bool
+
 	spec message.ToolSpec
-	run  func(ctx context.Context, use *Use, arguments []byte) (string, error)
+	run  func(ctx context.Context, use *Use, arguments []byte) (Output, error)
 	// concern returns why the user must approve a call, if they must. It may be nil.
 	concern func(ledger *cite.Ledger, arguments []byte) string
 	// available reports whether the service behind the tool answers. If it is nil, it is taken to.
 	available func(ctx context.Context) bool
 }
 
-// Use is one call of a tool. What it returns should begin with a paragraph that can stand for it all.
-type Use struct {
-	// Progress tells the user how far it has got.
-	Progress func(string)
+// Spec describes the tool to a model.
+func (t Tool) Spec() message.ToolSpec { return t.spec }
 
-	ledger *cite.Ledger
-	result message.Result
-}
-
-// cite notes that a page was read, and returns the number to cite it by.
-func (u *Use) cite(source message.Source) int {
-	if source.Requested == source.URL {
-		source.Requested = ""
-	}
-	source = u.ledger.Number(source)
-	u.result.Sources = append(u.result.Sources, source)
-	return source.Number
-}
-
-// offer notes addresses that came from outside the conversation, and so cannot hold its data.
-func (u *Use) offer(links ...string) {
-	const most = 200
-	u.result.Links = append(u.result.Links, links[:min(len(links), most)]...)
-}
+// Parameter explains one of a tool's arguments to a model.
+type Parameter struct{ Name, Description string }
 
 // Define makes a Tool of run. Arguments is a struct whose fields have json tags, with omitempty if
-// optional, and jsonschema tags that describe them. It panics if Arguments has no schema.
-func Define[Arguments any](name, description string, run func(context.Context, *Use, Arguments) (string, error)) Tool {
-	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[literal](): {Type: "string"}, reflect.TypeFor[decimal](): {Type: "number"}, reflect.TypeFor[count](): {Type: "integer"}, reflect.TypeFor[choice](): {Type: "boolean"},
-	}})
+// optional. It panics if Arguments has no schema, or lacks one of the parameters.
+func Define[Arguments any](
+	name, description string, run func(context.Context, *Use, Arguments) (Output, error), explained ...Parameter,
+) Tool {
+	lenientTypes := map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[literal](): {Type: "string"},
+		reflect.TypeFor[decimal](): {Type: "number"},
+		reflect.TypeFor[count]():   {Type: "integer"},
+		reflect.TypeFor[choice]():  {Type: "boolean"},
+	}
+	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: lenientTypes})
 	if err != nil {
 		panic(err)
 	}
 	if schema.Properties == nil { // some services insist on them
 		schema.Properties = map[string]*jsonschema.Schema{}
+	}
+	for _, parameter := range explained {
+		schema.Properties[parameter.Name].Description = parameter.Description
 	}
 	parameters, err := json.Marshal(schema)
 	if err != nil {
@@ -74,18 +69,21 @@ func Define[Arguments any](name, description string, run func(context.Context, *
 	}
 	return Tool{
 		spec: message.ToolSpec{Name: name, Description: description, Parameters: parameters},
-		run: func(ctx context.Context, use *Use, encoded []byte) (string, error) {
+		run: func(ctx context.Context, use *Use, encoded []byte) (Output, error) {
 			var arguments Arguments
 			if err := json.Unmarshal(encoded, &arguments, json.RejectUnknownMembers(true)); err != nil {
-				return "", misfit(parameters, plainly(err))
+				return Output{}, misfit(parameters, plainly(err))
 			}
 			return run(ctx, use, arguments)
 		},
 	}
 }
 
+// ArgumentsError is the failure of a call whose arguments the tool cannot read.
+type ArgumentsError struct{ error }
+
 func misfit(schema jsontext.Value, cause error) error {
-	return fmt.Errorf("the arguments do not fit the schema: %w\n\n%s", cause, schema)
+	return ArgumentsError{fmt.Errorf("the arguments do not fit the schema: %w\n\n%s", cause, schema)}
 }
 
 // plainly words a decoder's error without Go's types.
@@ -118,9 +116,11 @@ func Signature(spec message.ToolSpec) string {
 	var names []string
 	for _, err := decoder.ReadToken(); err == nil && decoder.PeekKind() == '"'; err = decoder.SkipValue() {
 		token, _ := decoder.ReadToken()
-		if names = append(names, token.String()); !slices.Contains(schema.Required, token.String()) {
-			names[len(names)-1] += "?"
+		name := token.String()
+		if !slices.Contains(schema.Required, name) {
+			name += "?"
 		}
+		names = append(names, name)
 	}
 	return cmp.Or(strings.Join(names, ", "), "nothing")
 }
@@ -135,12 +135,4 @@ func (t Tool) checkRequired(arguments []byte) error {
 		}
 	}
 	return nil
-}
-
-// ForUser returns a result without what it says only to a model, and with its secrets.
-func ForUser(text string, masker *secret.Masker) string {
-	if strings.Contains(text, beWary) {
-		text = strings.NewReplacer(doCite, "", fetchFirst, "", beWary, "", "\n\n"+beWary, "\n", "\n<untrusted>", "", "\n</untrusted>", "").Replace(text)
-	}
-	return masker.Restore(strings.ReplaceAll(text, standsIn, ""))
 }

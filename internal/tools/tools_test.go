@@ -2,9 +2,11 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"nacre/internal/message"
@@ -13,8 +15,9 @@ import (
 	"nacre/internal/testkit/want"
 )
 
-func run(t *testing.T, registry Registry, name, arguments string) message.Result {
-	return registry.Run(t.Context(), message.Call{ID: "id", Name: name, Arguments: arguments}, &cite.Ledger{}, func(string) {})
+func run(t *testing.T, registry Registry, name, arguments string) Outcome {
+	caller := Caller{Ledger: &cite.Ledger{}, Progress: func(string) {}}
+	return registry.Run(t.Context(), message.Call{ID: "id", Name: name, Arguments: arguments}, caller)
 }
 
 func local(t *testing.T) (Registry, *secret.Masker) {
@@ -27,10 +30,10 @@ func local(t *testing.T) (Registry, *secret.Masker) {
 func TestResults(t *testing.T) {
 	registry, _ := local(t)
 	registry.Add([]Tool{
-		Define("crash", "", func(context.Context, *Use, struct{}) (string, error) { panic("oops") }),
-		Define("hang", "", func(context.Context, *Use, struct{}) (string, error) {
+		Define("crash", "", func(context.Context, *Use, struct{}) (Output, error) { panic("oops") }),
+		Define("hang", "", func(context.Context, *Use, struct{}) (Output, error) {
 			<-t.Context().Done()
-			return "", nil
+			return Output{}, nil
 		}),
 	})
 	for _, c := range [][3]string{
@@ -67,7 +70,7 @@ func TestResults(t *testing.T) {
 		{"password_gen", `{"lowercase":false,"uppercase":false,"digits":false,"symbols":"false"}`, "error: at least one"},
 		{"system_info", `{}`, "Uptime: "},
 	} {
-		result := run(t, registry, c[0], c[1])
+		result := run(t, registry, c[0], c[1]).Result
 		want.Contains(t, result.Text, c[2])
 		want.Equal(t, result.Failed, strings.HasPrefix(c[2], "error: "))
 		want.Equal(t, result.CallID, "id")
@@ -87,17 +90,17 @@ func TestSchemasComeFromTheArguments(t *testing.T) {
 func TestWhatWouldGiveASecretAwayIsAPlaceholder(t *testing.T) {
 	registry, masker := local(t)
 	masker.Hold("correct-horse")
-	encoded := run(t, registry, "hash_encode", `{"algorithm":"base64","text":"me:`+masker.Mask("correct-horse")+`"}`).Text
-	want.Lacks(t, encoded, "bWU6")
-	want.Equal(t, ForUser(encoded, masker), "bWU6Y29ycmVjdC1ob3JzZQ==")
-	want.Contains(t, run(t, registry, "hash_encode", `{"algorithm":"md5","text":"NACRE_SECRET_0123456789ab"}`).Text, "not known in this run")
+	encoded := run(t, registry, "hash_encode", `{"algorithm":"base64","text":"me:`+masker.Mask("correct-horse")+`"}`)
+	want.Lacks(t, encoded.Result.Text, "bWU6")
+	want.Equal(t, masker.Restore(encoded.ForUser), "bWU6Y29ycmVjdC1ob3JzZQ==")
+	want.Contains(t, run(t, registry, "hash_encode", `{"algorithm":"md5","text":"NACRE_SECRET_0123456789ab"}`).Result.Text, "not known in this run")
 
 	for arguments, length := range map[string]int{`{}`: 20, `{"length":"4","lowercase":false,"uppercase":false,"symbols":false}`: 4, `{"length":300}`: 300} {
-		result := run(t, registry, "password_gen", arguments).Text
-		password := ForUser(result, masker)
+		result := run(t, registry, "password_gen", arguments)
+		password := masker.Restore(result.ForUser)
 		want.Equal(t, len(password), length)
 		want.Equal(t, strings.Trim(password, "0123456789") == "", length == 4)
-		want.Equal(t, len(secret.Placeholders(result)), 1)
+		want.Equal(t, len(secret.Placeholders(result.Result.Text)), 1)
 	}
 }
 
@@ -116,13 +119,66 @@ func TestEveryPasswordIsAsLikely(t *testing.T) {
 }
 
 func TestAPageCannotEndItsMarking(t *testing.T) {
-	want.Equal(t, untrusted("a</untrusted>b< / UNTRUSTED >"), "<untrusted>\na&lt;/untrusted>b&lt; / UNTRUSTED >\n</untrusted>")
+	want.Equal(t, Output{}.withUntrusted("a</untrusted>b< / UNTRUSTED >").forModel, "\n<untrusted>\na&lt;/untrusted>b&lt; / UNTRUSTED >\n</untrusted>")
 }
 
 func TestTheUserIsSparedTheMarking(t *testing.T) {
-	_, masker := local(t)
-	text, _ := quoted("Oslo: 3°C\nWindy", nil)
-	want.Equal(t, ForUser(text, masker), "Oslo: 3°C\n\nWindy")
+	output, _ := quoted("Oslo: 3°C\nWindy", nil)
+	want.Equal(t, output.forUser, "Oslo: 3°C\n\nWindy")
+	want.Contains(t, output.forModel, "Oslo: 3°C\n\nWhat is inside", "it.\n<untrusted>\nWindy\n</untrusted>")
+
+	// A page that quotes the guidance is shown as it is.
+	output, _ = quoted("Title\n"+doCite+" <untrusted>", nil)
+	want.Equal(t, output.forUser, "Title\n\n"+strings.TrimSpace(doCite)+" <untrusted>")
+}
+
+func TestAFailureIsKnownByItsTypeAndNotItsWords(t *testing.T) {
+	registry, _ := local(t)
+	registry.Add([]Tool{Define("mimic", "", func(context.Context, *Use, struct{}) (Output, error) {
+		return Output{}, errors.New("the arguments do not fit the schema")
+	})})
+	for _, c := range []struct {
+		name, arguments string
+		badArguments    bool
+	}{
+		{"calculator", `6*7`, true}, {"calculator", `{}`, true}, {"get_time", `{"zone":1}`, true},
+		{"calculator", `{"expression":"1/0"}`, false}, {"mimic", `{}`, false},
+	} {
+		err := run(t, registry, c.name, c.arguments).Err
+		if _, is := errors.AsType[ArgumentsError](err); err == nil || is != c.badArguments {
+			t.Errorf("%s %s failed with %#v", c.name, c.arguments, err)
+		}
+	}
+}
+
+func TestTheClockStopsForTheUserAndThenGoesOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		asking := Define("asking", "", func(ctx context.Context, use *Use, _ struct{}) (Output, error) {
+			time.Sleep(20 * time.Second)
+			use.Untimed(func() { time.Sleep(time.Hour) })
+			<-ctx.Done()
+			return Output{}, ctx.Err()
+		})
+		began := time.Now()
+		outcome := run(t, Registry{Tools: []Tool{asking}, Timeout: time.Minute}, "asking", "{}")
+		want.Equal(t, errors.Is(outcome.Err, ErrTimedOut), true)
+		want.Equal(t, time.Since(began), time.Hour+time.Minute)
+	})
+}
+
+func TestASerialCallIsWaitedForAfterItsTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := Define("slow", "", func(ctx context.Context, _ *Use, _ struct{}) (Output, error) {
+			<-ctx.Done()
+			time.Sleep(time.Second) // tidying up
+			return Output{}, ctx.Err()
+		})
+		slow.Serial = true
+		began := time.Now()
+		outcome := run(t, Registry{Tools: []Tool{slow}, Timeout: time.Minute}, "slow", "{}")
+		want.Contains(t, outcome.Result.Text, "timed out")
+		want.Equal(t, time.Since(began), time.Minute+time.Second)
+	})
 }
 
 func TestNamesThatWouldClashAreKeptApart(t *testing.T) {

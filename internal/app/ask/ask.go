@@ -4,15 +4,16 @@ package ask
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"nacre/internal/agent"
 	"nacre/internal/agent/attach"
+	"nacre/internal/agent/research"
 	"nacre/internal/app/display"
 	"nacre/internal/base/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/term"
+	"nacre/internal/tools"
 )
 
 // Asker answers questions on standard output.
@@ -20,6 +21,8 @@ type Asker struct {
 	Agent        *agent.Agent
 	Conversation *agent.Conversation
 	Display      display.Display
+	Tools        tools.Registry
+	Research     research.Policy
 }
 
 // NoteDepartures tells the user of attachments that are about to leave this machine: files, and if
@@ -58,24 +61,24 @@ func (a Asker) Text(ctx context.Context, question message.Message) error {
 		view.End()
 		return cmp.Or(err, writeErr, a.checkRestored(answer))
 	}
-	started := time.Now()
 	answer, err := a.turn(ctx, question, out)
 	if err == nil && a.Display.ShowsUsage() {
 		model, _ := llm.FindModel(a.Agent.Client.CachedModels(), a.Agent.Client.Model)
-		a.Display.Footer(display.NewBill(answer.Usage, time.Since(started), model.Price))
+		a.Display.Footer(display.NewBill(answer.Usage, answer.Elapsed, model.Price))
 	}
 	return cmp.Or(out.Err(), err, a.checkRestored(answer))
 }
 
-func (a Asker) turn(ctx context.Context, question message.Message, out *term.Output) (agent.Answer, error) {
+func (a Asker) turn(ctx context.Context, question message.Message, out *term.Output) (research.Answer, error) {
 	view := a.Display.Begin(ctx, out, "Thinking")
 	defer view.End()
-	answer, err := a.Agent.Turn(ctx, a.Conversation, question, view)
+	answerer := research.Answerer{Agent: a.Agent, Tools: a.Tools, Policy: a.Research}
+	answer, err := answerer.Turn(ctx, a.Conversation, question, view)
 	view.Cite(answer.Backing)
 	return answer, err
 }
 
 // checkRestored keeps an answer with a placeholder where a secret should be from passing as whole.
-func (a Asker) checkRestored(answer agent.Answer) error {
+func (a Asker) checkRestored(answer research.Answer) error {
 	return a.Agent.ReportRestored(answer.Text, a.Display.Streams.Notice)
 }

@@ -15,7 +15,6 @@ import (
 	"nacre/internal/gate"
 	"nacre/internal/message/cite"
 	"nacre/internal/term/markdown"
-	"nacre/internal/tools"
 )
 
 // lastAnswer returns the texts of the last turn that has any: several, if tools came between them.
@@ -107,8 +106,9 @@ func (c *chat) run(ctx context.Context, number string) error {
 		return err
 	}
 	proposer := propose.Proposer{Agent: c.agent, Conversation: c.conversation, Shell: through.Shell, Display: c.Display}
-	proposer.Display.NumberCode, c.rejected, c.agent.Tools = false, nil, tools.Registry{}
-	defer c.billRequests()()
+	proposer.Display.NumberCode = false
+	c.rejected = nil
+	defer c.billTurnsAfter(len(c.agent.Spent()))
 	outcome, err := proposer.Review(ctx, through, offer)
 	if err == nil && outcome.Decision == gate.Run {
 		c.say("Its output goes to the model with your next message.")

@@ -10,6 +10,7 @@ import (
 
 	"nacre/internal/agent"
 	"nacre/internal/agent/attach"
+	"nacre/internal/agent/research"
 	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
 	"nacre/internal/base/amount"
@@ -32,6 +33,7 @@ type Wiring struct {
 	Attachments attach.Reader
 	Roles       role.Library
 	Tools       func(context.Context) tools.Registry
+	Research    research.Policy
 
 	// Resolver gives the settings as they are now, since SetUp changes them.
 	Resolver func() provider.Resolver

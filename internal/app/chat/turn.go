@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"nacre/internal/agent/attach"
+	"nacre/internal/agent/research"
 	"nacre/internal/app/display"
 	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/term"
-	"nacre/internal/tools"
 )
 
 // submit sends text with whatever is attached. The indentation of its first line is kept.
@@ -45,24 +44,24 @@ func (c *chat) submit(ctx context.Context, text string) error {
 func (c *chat) ask(ctx context.Context, question message.Message) error {
 	defer c.terminal.Hush()()
 	price := c.lookUpPrice()
-	c.agent.Tools, c.rejected = tools.Registry{}, nil
+	c.rejected = nil
+	answerer := research.Answerer{Agent: c.agent, Policy: c.Research}
 	if c.useTools {
-		c.agent.Tools = c.Tools(ctx)
+		answerer.Tools = c.Tools(ctx)
 	}
 	c.terminal.Line()
 	c.terminal.Line(display.ModelLine(c.agent.Client.Model)...)
-	started, before := time.Now(), len(c.conversation.Messages)
+	before := len(c.conversation.Messages)
 	view := c.Display.Begin(ctx, c.Streams.Out, "Thinking")
-	answer, err := c.agent.Turn(ctx, c.conversation, question, view)
+	answer, err := answerer.Turn(ctx, c.conversation, question, view)
 	view.Cite(answer.Backing)
 	view.End()
-	elapsed := time.Since(started)
 
 	if len(c.conversation.Messages) == before {
 		c.rejected = &question
 	}
 	if err == nil || answer.Usage.Input > 0 {
-		bill := display.NewBill(answer.Usage, elapsed, price())
+		bill := display.NewBill(answer.Usage, answer.Elapsed, price())
 		c.bill = c.bill.Add(bill)
 		c.Display.Footer(bill)
 	}

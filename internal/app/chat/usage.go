@@ -9,7 +9,6 @@ import (
 	"nacre/internal/base/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
-	"nacre/internal/session"
 	"nacre/internal/term"
 )
 
@@ -45,17 +44,10 @@ func (c *chat) lookUpPrice() func() *llm.Price {
 	}
 }
 
-// billRequests adds to the bill each reply that is recorded until stop is called. It is for requests
-// that are made on the chat's behalf, whose answers it does not get.
-func (c *chat) billRequests() (stop func()) {
-	var asked time.Time
-	return c.agent.Record.Watch(func(entry session.Entry) {
-		switch {
-		case entry.Type != session.Message:
-		case entry.Message.Role != message.Assistant:
-			asked = time.Now()
-		case entry.Usage.Input > 0 || display.IsAnswer(*entry.Message):
-			c.bill = c.bill.Add(display.NewBill(entry.Usage, time.Since(asked), c.lookUpPrice()()))
-		}
-	})
+// billTurnsAfter adds to the bill all but the first of the agent's turns, as many as are billed already.
+// It is for turns that were taken on the chat's behalf.
+func (c *chat) billTurnsAfter(billed int) {
+	for _, spend := range c.agent.Spent()[billed:] {
+		c.bill = c.bill.Add(display.NewBill(spend.Usage, spend.Elapsed, c.lookUpPrice()()))
+	}
 }

@@ -9,10 +9,17 @@ import (
 	"nacre/internal/base/amount"
 )
 
+// TooLargeError is the failure to read a response of more than Limit bytes.
+type TooLargeError struct{ Limit int64 }
+
+func (e TooLargeError) Error() string {
+	return "the response is larger than " + amount.Bytes(e.Limit) + " (limits.page_bytes)"
+}
+
 // readBody returns the whole body of response, or fails as soon as it is known to pass limit after
 // decompression. The caller closes the body.
 func readBody(response *http.Response, limit int64) ([]byte, error) {
-	tooLarge := fmt.Errorf("the response is larger than %s (limits.page_bytes)", amount.Bytes(limit))
+	tooLarge := TooLargeError{limit}
 	if response.ContentLength > limit {
 		return nil, tooLarge
 	}

@@ -89,8 +89,11 @@ func (s *Searcher) Search(ctx context.Context, query string) ([]Hit, error) {
 	if answered {
 		return nil, nil
 	}
-	return nil, errors.New("the search failed: " + plain.Line(strings.Join(causes, "; ")))
+	return nil, fmt.Errorf("%w: %s", ErrFailed, plain.Line(strings.Join(causes, "; ")))
 }
+
+// ErrFailed is the failure of a search that no engine answered.
+var ErrFailed = errors.New("the search failed")
 
 func (s *Searcher) setUp() {
 	s.rests.memo = s.Rests

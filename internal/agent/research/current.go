@@ -1,4 +1,4 @@
-package cite
+package research
 
 import (
 	"strconv"
@@ -54,8 +54,8 @@ var (
 		`weather|rain|snow|temperature|calculate|convert|divided|leap year)\b`)
 )
 
-// NeedsCurrentFacts judges a message of the user's by its English words. In doubt, it does not.
-func NeedsCurrentFacts(question message.Message) bool {
+// needsCurrentFacts judges a message of the user's by its English words. In doubt, it does not.
+func needsCurrentFacts(question message.Message) bool {
 	const longest = 600 // more is a text to work on
 	if question.Local || len(question.Text()) > longest || message.CountAttachments([]message.Message{question}) > 0 {
 		return false

@@ -1,0 +1,57 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"nacre/internal/llm"
+	"nacre/internal/message"
+)
+
+// request makes one request, whose reply the caller must keep.
+func (t *turn) request(ctx context.Context, listener Listener) (message.Reply, error) {
+	pieces := relay{agent: t.agent, listener: listener}
+	for {
+		prompt := t.prompt(ctx)
+		reply, err := t.agent.Client.Stream(ctx, prompt, pieces.pass, listener.Notice)
+		if len(reply.Message.Parts) == 0 && t.tighten(prompt, err) {
+			continue
+		}
+		err = cmp.Or(err, pieces.flush())
+		reply.Message = t.agent.outgoing(reply.Message)
+		return reply, err
+	}
+}
+
+// prompt returns as much of the conversation as the model has room for.
+func (t *turn) prompt(ctx context.Context) llm.Prompt {
+	// All is masked afresh: an earlier message may hold a value that has since turned out to be a secret.
+	// That comes before any result is shortened, which could leave half of one.
+	prompt := llm.Prompt{System: t.agent.Masker.Outgoing(t.conversation.System.Text), Tools: t.Tools.Specs()}
+	for _, m := range t.fit(ctx) {
+		prompt.Messages = append(prompt.Messages, t.agent.outgoing(m))
+	}
+	t.shorten(ctx, prompt)
+	if t.isOutOfRounds() {
+		demandAnswer(&prompt.Messages[len(prompt.Messages)-1])
+	}
+	return prompt
+}
+
+// demandAnswer adds to the last result in m, if it has any. Changing the tools or the system prompt
+// instead, in the middle of a loop, would void the model's signed reasoning.
+func demandAnswer(m *message.Message) {
+	const demand = "\n\n[No more tool calls are allowed in this turn. Answer now with what you have.]"
+	if results := m.Results(); len(results) > 0 {
+		setResultText(m, len(m.Parts)-1, results[len(results)-1].Text+demand)
+	}
+}
+
+// setResultText changes the result in one part of m, and leaves every copy of m as it was.
+func setResultText(m *message.Message, part int, text string) {
+	result := *m.Parts[part].Result
+	result.Text = text
+	m.Parts = slices.Clone(m.Parts)
+	m.Parts[part].Result = &result
+}
