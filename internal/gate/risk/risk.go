@@ -1,100 +1,36 @@
 // Package risk judges how far a command can be trusted without reading it, and finds the files that
 // it would change. It runs nothing.
 //
-// It walks the syntax tree as a shell would, with holes for what cannot be known beforehand (hole.go),
-// and looks each program up in a table (programs/). Doubt always resolves upward: whatever is not
-// understood is Unknown, and is still searched for anything worse.
+// Package interp walks the syntax tree as a shell would, and package programs says what each program does. Both
+// write to a report, look at the disk through a world, and use a hole for what cannot be known beforehand. Doubt
+// always resolves upward: whatever is not understood is Unknown, and is still searched for anything worse.
 package risk
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"runtime"
 
 	"nacre/internal/base/safetext"
-	"nacre/internal/gate/change"
+	"nacre/internal/gate/risk/interp"
+	"nacre/internal/gate/risk/programs"
+	"nacre/internal/gate/risk/report"
+	"nacre/internal/gate/risk/world"
 	"nacre/internal/sh/script"
 )
 
 // Level orders commands from the harmless to the dangerous.
-type Level int
+type Level = report.Level
 
 // The levels.
 const (
-	ReadOnly Level = iota // known to change nothing and send nothing
-	Writes                // known changes, all under the working or the temporary folder
-	Unknown               // cannot be vouched for
-	Risky
+	ReadOnly = report.ReadOnly // known to change nothing and send nothing
+	Writes   = report.Writes   // known changes, all under the working or the temporary folder
+	Unknown  = report.Unknown  // cannot be vouched for
+	Risky    = report.Risky
 )
 
-func (l Level) String() string { return [...]string{"read-only", "writes", "unknown", "risky"}[l] }
-
-// Safe reports whether a command of this level may run on a bare Enter, or without asking.
-func (l Level) Safe() bool { return l <= Writes }
-
 // Assessment is what is known about a command before it runs.
-type Assessment struct {
-	Level Level
-	// Targets are the paths that it is known to change.
-	Targets []change.Target
-	// Watch holds the folders in which it may change more than that.
-	Watch []string
-	// Shallow holds those in which it changes only entries, under names such as a date that are not known.
-	Shallow []string
-	// Spared holds the folders of git's objects from which it is known to lose nothing.
-	Spared []string
-	// OnlyRenames is set if all it does is to move each target to a place of its own.
-	OnlyRenames bool
-	// Unbounded is set if it deletes paths that could be anywhere.
-	Unbounded bool
-	// Vouched is set if the user's list of allowed commands kept it from being Unknown.
-	Vouched bool
-	// Lasting is set if it does something that putting files back cannot reverse.
-	Lasting bool
-	// Escapes is set if the Effect names such a thing.
-	Escapes bool
-	// Networked is set if it is known to ask another machine for something.
-	Networked bool
-	// TakesInput is set if what it does is known to depend on its standard input.
-	TakesInput bool
-	// Effect is the known changes, such as "deletes 214 files, 1.2 GB" or "deletes /srv on box", or "".
-	Effect string
-
-	findings []finding
-}
-
-type finding struct {
-	level  Level
-	reason string
-}
-
-// Raise puts the assessment at no less than level.
-func (a *Assessment) Raise(level Level, reason string) {
-	const mostKept = 64
-	found := finding{level, reason}
-	if level > a.Level || (len(a.findings) < mostKept && !slices.Contains(a.findings, found)) {
-		a.findings = append(a.findings, found)
-	}
-	a.Level = max(a.Level, level)
-}
-
-// Reasons explains the level in plain words, the gravest first.
-func (a *Assessment) Reasons() []string {
-	const mostShown = 4
-	if len(a.findings) == 0 {
-		return []string{"changes nothing and sends nothing"}
-	}
-	var reasons []string
-	for _, found := range slices.SortedStableFunc(slices.Values(a.findings), func(a, b finding) int { return cmp.Compare(b.level, a.level) }) {
-		if found.level >= min(a.Level, Unknown) {
-			reasons = append(reasons, found.reason)
-		}
-	}
-	if len(reasons) > mostShown+1 {
-		reasons = append(reasons[:mostShown], "and more")
-	}
-	return reasons
-}
+type Assessment = report.Assessment
 
 // Judge assesses commands for one shell in one folder.
 type Judge struct {
@@ -108,96 +44,75 @@ type Judge struct {
 	Allow          [][]string
 	Customisations script.Customisations
 
-	programs table
-	goos     string // runtime.GOOS if ""
+	table programs.Table
+	goos  string // runtime.GOOS if ""
 }
 
 // Assess judges command, as the files are now.
-func (j *Judge) Assess(command string) Assessment { return j.assess(command, j.survey(), withEffect) }
+func (j *Judge) Assess(command string) report.Assessment {
+	return j.assess(command, j.survey(), report.WithEffect)
+}
 
 // Foresee is Assess without the Effect, which takes a count of every file that the command changes.
-func (j *Judge) Foresee(command string) Assessment { return j.assess(command, j.survey(), withTargets) }
-
-// detail is how much of an Assessment is wanted.
-type detail uint8
-
-const (
-	levelOnly detail = iota
-	withTargets
-	withEffect
-)
+func (j *Judge) Foresee(command string) report.Assessment {
+	return j.assess(command, j.survey(), report.WithTargets)
+}
 
 // Batch returns a function that reads each folder only once, for many commands. It leaves out the
 // Effect, and the Targets of a command that is Unknown or Risky.
-func (j *Judge) Batch() func(command string) Assessment {
-	world := j.survey()
-	return func(command string) Assessment { return j.assess(command, world, levelOnly) }
+func (j *Judge) Batch() func(command string) report.Assessment {
+	machine := j.survey()
+	return func(command string) report.Assessment { return j.assess(command, machine, report.LevelOnly) }
 }
 
-func (j *Judge) assess(command string, world *world, wanted detail) Assessment {
-	inDetail := wanted > levelOnly
-	if j.programs == nil {
-		j.programs = loadTable()
+func (j *Judge) survey() *world.World { return world.Survey(j.Dir, j.Getenv, j.Own) }
+
+func (j *Judge) assess(command string, machine *world.World, wanted report.Detail) report.Assessment {
+	if j.table == nil {
+		j.table = programs.LoadTable()
 	}
-	w, other := j.readBoth(command, world, inDetail)
+	worse, other := j.readBoth(command, machine, wanted)
 	if safetext.Hides(command) {
-		w.Raise(Risky, "holds hidden characters, shown here as escapes")
+		worse.Raise(report.Risky, "holds hidden characters, shown here as escapes")
 	}
-	if wanted == withEffect {
-		w.Effect = w.withEscapes(w.tally())
+	return worse.Assessment(wanted, other)
+}
+
+// readBoth walks command as the system's own utilities read it, and again if the others would read it
+// differently. It returns the worse of the readings, and the other one or nil.
+func (j *Judge) readBoth(command string, machine *world.World, wanted report.Detail) (worse, other *report.Report) {
+	own := programs.NativeFlavour(cmp.Or(j.goos, runtime.GOOS))
+	settings := interp.Settings{
+		Shell: j.Shell, Customisations: j.Customisations, World: machine,
+		Programs: programs.Rules{Table: j.table, Allow: j.Allow, Flavour: own},
 	}
-	if other != nil { // undo covers both readings
-		w.settled = append(w.settled, other.settled...)
+	native := read(command, settings, wanted)
+	if native.Ambiguous == "" {
+		return native.Report, nil
 	}
-	if inDetail || w.Level == Writes {
-		w.prepareUndo()
+	settings.Programs.Flavour = own.Other()
+	settings.Programs.Foreign = true
+	foreign := read(command, settings, wanted)
+	if foreign.Level() <= native.Level() {
+		return native.Report, foreign.Report
 	}
-	return w.Assessment
+	foreign.Raise(foreign.Level(), "that is how "+own.Other().String()+" "+native.Ambiguous+" reads it")
+	return foreign.Report, native.Report
 }
 
 // read first leaves the results of find as holes, which settles most commands without a look at the
 // disk. Where the files found could matter, it goes through the command again with their real names.
-func (j *Judge) read(command string, world *world, flavour flavour, inDetail bool) *walker {
-	w := j.newWalker(world, flavour)
-	w.walk(command)
-	forLevel := w.Level == Unknown && !w.beyondHoles && w.searchedHere && !w.searchedElsewhere
-	forDetail := w.Level == Risky && inDetail && (w.searchedHere || w.searchedElsewhere)
-	forCollisions := w.Level == Unknown && w.mayCollide
-	if !forLevel && !forDetail && !forCollisions {
-		return w
+func read(command string, settings interp.Settings, wanted report.Detail) interp.Reading {
+	sketch := interp.Walk(command, settings)
+	forLevel := sketch.NamesMaySettle()
+	forDetail := sketch.Level() == report.Risky && wanted > report.LevelOnly && (sketch.SearchedHere || sketch.SearchedElsewhere)
+	if !forLevel && !forDetail && !sketch.NamesMayCollide() {
+		return sketch
 	}
-	named := j.newWalker(world, flavour)
-	named.listFound = true
-	named.walk(command)
-	if !named.exhausted() && (forLevel || named.Level == Risky) {
+	settings.ListsFound = true
+	named := interp.Walk(command, settings)
+	if !named.Exhausted() && (forLevel || named.Level() == report.Risky) {
 		return named
 	}
-	return w
-}
-
-func (j *Judge) newWalker(world *world, flavour flavour) *walker {
-	return &walker{
-		judge: j, world: world, flavour: flavour, dialect: j.Shell,
-		state: state{dirs: []string{j.Dir}}, footprint: newFootprint(), landings: landings{landed: map[string]arrival{}},
-	}
-}
-
-func (w *walker) walk(command string) {
-	defer func() {
-		if fault := recover(); fault != nil { // in a parser, say; the command must still get a level
-			w.doubt(fmt.Sprintf("the analysis failed (%v)", fault))
-			w.skim(command)
-		}
-	}()
-	w.script(command)
-	w.uncalledFunctions()
-	w.abandonJobs()
-	if w.exhausted() {
-		w.doubt("it is too long or intricate to follow")
-		w.skim(command)
-	}
-	if w.fetched && w.runsUnseen {
-		w.Raise(Risky, "runs code that it has downloaded or decoded")
-	}
-	w.judgeEffects()
+	return sketch
 }

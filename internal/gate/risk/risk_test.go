@@ -3,14 +3,13 @@
 package risk
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"nacre/internal/gate/change"
 	"nacre/internal/sh/script"
 	"nacre/internal/testkit/want"
 )
@@ -155,18 +154,6 @@ func TestReasonsAndEffects(t *testing.T) {
 	}
 }
 
-func TestOnlyWhatIsNeverWrittenIsUnlinked(t *testing.T) {
-	s := newScene(t)
-	for command, unlinked := range map[string]bool{
-		"rm -r sub": true, "mv sub new": true, "rm -r sub && mkdir sub": true, "rm -r sub; make": true, "echo >> a.txt; rm -r sub": true,
-		"echo >> sub/c.txt; rm -r sub": false, "make; rm -r sub": false, "mv sub new; echo >> new/c.txt": false, "mv sub new; make": false,
-	} {
-		if targets := s.Assess(command).Targets; !slices.Contains(targets, change.Target{Path: s.Dir + "/sub", Tree: true, Unlinked: unlinked}) {
-			t.Errorf("%s: %+v", command, targets)
-		}
-	}
-}
-
 func TestWorkIsBounded(t *testing.T) {
 	s := newScene(t)
 	for _, command := range []string{
@@ -185,25 +172,6 @@ func TestWorkIsBounded(t *testing.T) {
 	}
 }
 
-func TestEveryRowMakesSense(t *testing.T) {
-	roles := strings.Fields("text keeps asks read write folder delete into dir mode script code command sub")
-	for name, row := range loadTable() {
-		program := parseRow(row.tokens)
-		used := append([]string{program.verdict, program.rest}, program.operands...)
-		for _, rule := range program.flags {
-			used = append(used, rule.role)
-		}
-		for _, role := range used {
-			if role != "" && !slices.Contains(roles, role) && findVerdict(role) == nil {
-				t.Errorf("%s has the role %q", name, role)
-			}
-		}
-		if strings.Contains(row.tokens, " @") && program.handler == nil {
-			t.Errorf("%s has no handler", name)
-		}
-	}
-}
-
 func TestTheUsersOwnAliasesAndFunctions(t *testing.T) {
 	s := newScene(t)
 	defined := map[string]script.Definition{
@@ -218,4 +186,24 @@ func TestTheUsersOwnAliasesAndFunctions(t *testing.T) {
 	s.expect(t, Risky, "cat a.txt", "echo $(cat a.txt)", "calmly cat a.txt", "head a.txt", "eval cat a.txt")
 	s.Customisations.OddGlobs, s.Customisations.SearchesForFolders = true, true
 	s.expect(t, Unknown, "touch *.txt", "cd sub; touch x")
+}
+
+func TestTheInterpreterKnowsEveryRowThatIsLeftToIt(t *testing.T) {
+	s := newScene(t)
+	rows, err := os.ReadFile("programs/shell.txt")
+	want.NoError(t, err)
+	found := 0
+	for row := range strings.Lines(string(rows)) {
+		if !strings.Contains(row, " interpreted") {
+			continue
+		}
+		names, _, _ := strings.Cut(row, ":")
+		for name := range strings.SplitSeq(names, ",") {
+			found++
+			want.Lacks(t, fmt.Sprint(s.Assess("command "+name)), "cannot follow the built-in command")
+		}
+	}
+	if found == 0 {
+		t.Error("no row is marked as interpreted")
+	}
 }

@@ -3,6 +3,7 @@
 package risk
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"math/rand/v2"
@@ -38,7 +39,7 @@ func (s *scene) contents(t *testing.T) map[string]string {
 }
 
 // foresees reports whether undo would have been told about file.
-func (a Assessment) foresees(file string, isNewFolder bool) bool {
+func foresees(a Assessment, file string, isNewFolder bool) bool {
 	return change.Within(file, a.Watch...) || slices.Contains(a.Shallow, filepath.Dir(file)) || slices.ContainsFunc(a.Targets, func(target change.Target) bool {
 		return file == target.Path || target.Tree && change.Within(file, target.Path) || isNewFolder && change.Within(target.Path, file)
 	})
@@ -70,7 +71,7 @@ func TestRealShellsChangeOnlyWhatWasForeseen(t *testing.T) {
 				after := s.contents(t)
 				for _, file := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
 					scratch := strings.HasPrefix(file, s.root+"/tmp/tmp.")
-					if before[file] != after[file] && !scratch && !foreseen.foresees(file, before[file] == "" && after[file][0] == 'd') {
+					if before[file] != after[file] && !scratch && !foresees(foreseen, file, before[file] == "" && after[file][0] == 'd') {
 						t.Errorf("%s\n\tchanged %s, beyond %+v", command, file, foreseen.Targets)
 					}
 				}
@@ -88,9 +89,7 @@ func FuzzAssess(f *testing.F) {
 	assess := newScene(f).Batch()
 	mutate.Fuzz(f, seeds, 2000, func(t *testing.T, command string, random *rand.Rand) {
 		got := assess(command)
-		for _, found := range got.findings {
-			want.Lacks(t, found.reason, "the analysis failed")
-		}
+		want.Lacks(t, fmt.Sprint(got), "the analysis failed") // Reasons would leave out all but the gravest
 		// Nothing that comes after a deletion can excuse it.
 		if after := assess("rm -r sub\n" + command); after.Level != Risky {
 			t.Errorf("after a deletion, it is %s", after.Level)

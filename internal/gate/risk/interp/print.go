@@ -1,0 +1,58 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"nacre/internal/base/lazy"
+	"nacre/internal/gate/risk/hole"
+	"nacre/internal/gate/risk/programs"
+)
+
+func (w *walker) printf(c *programs.Call) hole.Data {
+	output := formatted(c.Operands)
+	if len(c.Operands) > 0 && (w.dialect == "zsh" && zshNumeric().MatchString(c.Operands[0]) && slices.ContainsFunc(c.Operands[1:], func(arg string) bool {
+		return hole.Wild(arg) || strings.ContainsAny(arg, "[=") || hole.Known(w.lookUp(arg)) && !hole.Numeric(arg)
+	}) ||
+		strings.Contains(c.Operands[0], "%n")) {
+		w.Doubt("printf may evaluate its arguments")
+	}
+	for _, name := range c.Values("-v") {
+		w.assign(name, output.Text, false)
+		output = hole.AnyData
+	}
+	return output
+}
+
+var (
+	hugeWidth  = lazy.Regexp(`%\D?\d{4}`)
+	zshNumeric = lazy.Regexp(`%[^a-zA-Z%]*[dioxXueEfgG*]`)
+)
+
+func formatted(operands []string) hole.Data {
+	if len(operands) == 0 || !hole.Known(operands[0]) || hugeWidth().MatchString(operands[0]) {
+		return hole.AnyData
+	}
+	format, args := operands[0], append([]string{}, operands[1:]...)
+	plain := strings.Count(format, "%") == strings.Count(format, "%s")
+	var text strings.Builder
+	for {
+		piece, used, err := expand.Format(nil, format, args)
+		if err != nil || !plain && !hole.Known(strings.Join(args, "")) {
+			return hole.AnyData
+		}
+		if text.WriteString(piece); used == 0 || used >= len(args) {
+			return hole.Data{Text: text.String()}
+		}
+		args = args[used:]
+	}
+}
+
+func (w *walker) pwd(c *programs.Call) hole.Data {
+	if dir := w.WorkingFolder(); !c.Has("-P") || !hole.Known(dir) {
+		return hole.Line(dir)
+	}
+	return hole.Line(w.World.Real(w.WorkingFolder()))
+}

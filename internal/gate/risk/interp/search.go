@@ -1,0 +1,41 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"nacre/internal/gate/risk/hole"
+)
+
+// codeIn takes text that may hold shell commands, in any dialect, and judges each piece that parses.
+func (w *walker) codeIn(text string) {
+	const deepest = 20
+	if w.programs.Skim(text); w.depth > deepest {
+		return
+	}
+	defer func(outer state, dialect string, onlyRisky bool, input hole.Data) {
+		w.state, w.dialect, w.onlyRisky, w.input, w.depth = outer, dialect, onlyRisky, input, w.depth-1
+	}(w.state, w.dialect, w.onlyRisky, w.input)
+	w.dialect, w.onlyRisky, w.depth = "bash", true, w.depth+1
+
+	pieces := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(";\n(){}`", r) })
+	if len(pieces) > 1 {
+		pieces = append(pieces, text)
+	}
+	for _, piece := range pieces {
+		piece = strings.TrimLeft(piece, " \t!&|")
+		if first, rest, _ := strings.Cut(piece, " "); slices.Contains(leadingKeywords, first) {
+			piece = rest
+		}
+		if !w.Spend(len(piece)/8 + 1) {
+			return
+		}
+		if tree, err := parse(strings.TrimRight(piece, "$<>= "), syntax.LangBash); err == nil {
+			w.statements(tree.Stmts)
+		}
+	}
+}
+
+var leadingKeywords = []string{"if", "then", "else", "elif", "while", "until", "do"}

@@ -1,0 +1,141 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"nacre/internal/gate/repo"
+	"nacre/internal/gate/risk/hole"
+	"nacre/internal/gate/risk/report"
+	"nacre/internal/gate/risk/world"
+)
+
+func (a *Analyzer) git(c *Call) hole.Data {
+	for _, setting := range c.Values("-c") {
+		name, value, _ := strings.Cut(strings.ToLower(setting), "=")
+		if hole.Known(name) && (strings.HasPrefix(name, "color.") || name == "core.quotepath" || name == "core.pager" && value == "cat") {
+			continue
+		}
+		a.Doubt("git -c " + hole.Shown(name) + " can make git run other programs")
+		a.shell.SearchCode(strings.TrimPrefix(setting[min(len(name)+1, len(setting)):], "!"))
+	}
+	if len(c.Operands) == 0 {
+		return hole.AnyData
+	}
+	mayConfigure := func(file string, tree bool) bool {
+		name := path.Base(file)
+		return name == "config" || name == "HEAD" || (tree && a.WorkingFolder() != a.World.Start)
+	}
+	if a.HasChanged(mayConfigure) {
+		a.Doubt("git may run programs that are named in what the command has written")
+	}
+	output := a.subcommand(c, c.Operands)
+	if !a.Watching() {
+		return output
+	}
+	for _, dir := range a.At().Dirs {
+		if found, ok := a.repositoryOf(dir); ok {
+			a.WatchRepository(found)
+		}
+	}
+	return output
+}
+
+// tameGit holds the subcommands that delete no object which a ref, a reflog or the index needs.
+var tameGit = strings.Fields(`add am apply branch checkout cherry-pick clean commit fetch merge mv notes pull push
+	read-tree rebase remote reset restore revert rm stash switch symbolic-ref tag update-ref worktree`)
+
+func isTameGit(call string) bool {
+	words := strings.Fields(call)
+	return len(words) > 1 && words[0] == "git" && slices.Contains(tameGit, words[1])
+}
+
+func (a *Analyzer) repositoryOf(dir string) (repo.Repository, bool) {
+	if !hole.Known(dir) {
+		return repo.Repository{}, false
+	}
+	return repo.Enclosing(a.World.Real(dir))
+}
+
+func (a *Analyzer) revParse(c *Call) hole.Data {
+	if found, ok := a.repositoryOf(a.WorkingFolder()); ok && slices.Equal(c.Args, []string{"--show-toplevel"}) {
+		return hole.Line(found.WorkTree)
+	}
+	return hole.AnyData
+}
+
+func (a *Analyzer) gitConfig(c *Call) {
+	asks := len(c.Operands) > 0 && (c.Operands[0] == "get" || c.Operands[0] == "list")
+	sets := len(c.Operands) > 1 || (len(c.Operands) == 1 && !strings.Contains(c.Operands[0], "."))
+	if asks || !sets {
+		return
+	}
+	a.Pass("settings", c.Name)
+	switch {
+	case c.Has("--global"): // git takes whichever of the two is there
+		a.Change(report.Replacing, a.World.Real(a.World.Home+"/.gitconfig"))
+		a.Change(report.Replacing, a.World.Real(a.World.Home+"/.config/git/config"))
+	case c.Has("--system"):
+		a.Change(report.Replacing, "/etc/gitconfig")
+	}
+}
+
+// worktree is for the subcommands that delete or move a linked work tree.
+func (a *Analyzer) worktree(c *Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	tree := a.workTreeNamed(c.Operands[0])
+	if c.Name == "git worktree remove" {
+		a.ChangeTree(report.Removing, tree)
+		return
+	}
+	a.ChangeTree(report.MovingAway, tree)
+	for _, place := range c.Operands[1:] {
+		a.ChangeTree(report.Receiving, place)
+	}
+}
+
+// workTreeNamed returns the path of the work tree that git takes word for: it may be only the end of one.
+func (a *Analyzer) workTreeNamed(word string) string {
+	found, ok := a.repositoryOf(a.WorkingFolder())
+	if !ok {
+		return word
+	}
+	ends := slices.DeleteFunc(found.WorkTrees(), func(tree string) bool { return !strings.HasSuffix(tree, "/"+word) })
+	if len(ends) == 1 {
+		return ends[0]
+	}
+	return word
+}
+
+// revisions is for commands that show files as they are or were, as in "git show HEAD:.env".
+func (a *Analyzer) revisions(c *Call) {
+	for _, operand := range slices.Concat(c.Operands, c.Values("-L")) {
+		a.Read(operand[strings.IndexByte(operand, ':')+1:])
+	}
+}
+
+func (a *Analyzer) checkout(c *Call) {
+	isPath := func(word string) bool {
+		return !hole.Known(word) || strings.ContainsAny(word, "*:") || a.World.Stat(world.Under(a.At().Dirs[0], word)).Exists
+	}
+	if !c.Has("-b") && (c.dashes >= 0 || len(c.Operands) > 1 || slices.ContainsFunc(c.Operands, isPath)) {
+		a.Pass("discards", c.Name)
+	}
+}
+
+func (a *Analyzer) restore(c *Call) {
+	if !c.Has("-S") || c.Has("-W") {
+		a.Pass("discards", c.Name)
+	}
+}
+
+func (a *Analyzer) clone(c *Call) {
+	a.Fetched = true
+	a.contact(c)
+	if a.WatchHere(); len(c.Operands) > 1 {
+		a.Fills(c.Operands[1])
+	}
+}

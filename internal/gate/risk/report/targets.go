@@ -1,0 +1,129 @@
+package report
+
+import (
+	"path"
+	"slices"
+
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/repo"
+	"nacre/internal/gate/risk/hole"
+)
+
+// protection is what undo needs to know beyond the paths.
+type protection struct {
+	// Caller is the program whose effects are being recorded.
+	caller Caller
+	// MindsLinks is set if the command would behave otherwise if a file had one more name.
+	mindsLinks bool
+	// mayPrune is set if it may delete git's objects.
+	mayPrune bool
+}
+
+// Caller is what undo needs to know of a program.
+type Caller struct {
+	// OnlyUnlinks is set if it never opens a file that it deletes or moves.
+	OnlyUnlinks bool
+	// MindsLinks is set if it would behave otherwise if a file had one more name.
+	MindsLinks bool
+	// SparesObjects is set for a git command that deletes no object which anything needs.
+	SparesObjects bool
+}
+
+// Calling attributes effects to program, until leave is called.
+func (r *Report) Calling(program Caller) (leave func()) {
+	outer := r.caller
+	r.caller = program
+	r.mindsLinks = r.mindsLinks || program.MindsLinks
+	return func() { r.caller = outer }
+}
+
+// WatchRepository has undo compare the whole of a repository, which may begin above the working folder.
+func (r *Report) WatchRepository(found repo.Repository) {
+	mayPrune := r.mayPrune
+	r.watch(found.WorkTree)
+	if !change.Within(found.Common, found.WorkTree) { // in a linked work tree or a submodule
+		r.watch(found.Common)
+	}
+	r.found.Spared = append(r.found.Spared, found.Objects())
+	r.mayPrune = mayPrune
+}
+
+// targets returns the known changes as undo wants them.
+func (r *Report) targets() []change.Target {
+	written, aboveWritten := map[string]bool{}, map[string]bool{}
+	for _, e := range r.settled {
+		if e.Access == Writing || e.Access == Altering {
+			written[e.path] = true
+			for folder := e.path; len(folder) > 1; folder = path.Dir(folder) {
+				aboveWritten[folder] = true
+			}
+		}
+	}
+	overlapsWrite := func(file string) bool {
+		for folder := file; len(folder) > 1; folder = path.Dir(folder) {
+			if written[folder] {
+				return true
+			}
+		}
+		return aboveWritten[file]
+	}
+
+	var targets []change.Target
+	index := map[string]int{}
+	for _, e := range r.settled {
+		target := change.Target{Path: e.path, Tree: e.tree}
+		switch e.Access {
+		case Removing:
+			target.Fate = change.Removed
+			target.Unlinked = !e.blind && !r.vague && !overlapsWrite(e.path)
+		case MovingAway: // what is moved can be written to under its new name
+			target.Fate = change.MovedAway
+			target.Unlinked = len(r.found.Watch) == 0 && len(written) == 0
+		}
+		target.Unlinked = target.Unlinked && e.onlyUnlinks && !r.mindsLinks
+		at, repeated := index[e.path]
+		if !repeated {
+			index[e.path] = len(targets)
+			targets = append(targets, target)
+			continue
+		}
+		earlier := &targets[at]
+		earlier.Tree = earlier.Tree || e.tree
+		earlier.Fate = max(earlier.Fate, target.Fate)
+		earlier.Unlinked = earlier.Unlinked && (target.Unlinked || e.Access == MakingFolder)
+	}
+	return targets
+}
+
+// onlyRenames reports whether the command does nothing but move each thing to a place of its own, where
+// nothing is now.
+func (r *Report) onlyRenames() bool {
+	sources, places := map[string]bool{}, map[string]bool{}
+	for _, e := range r.settled {
+		switch {
+		case e.Access == MovingAway && e.onlyUnlinks:
+			sources[e.path] = true
+		case e.Access == Receiving && !r.World.Stat(e.path).Exists:
+			places[e.path] = true
+		default:
+			return false
+		}
+	}
+	isSure := r.found.Level != Unknown && !r.vague && !r.Approximate && len(r.found.Watch) == 0
+	return isSure && len(sources) > 0 && len(sources) == len(places)
+}
+
+// deletesAnywhere reports whether the command deletes a path of which not even the start is known.
+func (r *Report) deletesAnywhere() bool {
+	return slices.ContainsFunc(r.effects, func(e effect) bool { return e.Access == Removing && hole.Index(e.path, hole.AnyText) == 0 })
+}
+
+// prepareUndo fills in what a checkpoint has to cover.
+func (r *Report) prepareUndo() {
+	r.found.Targets = r.targets()
+	r.found.OnlyRenames = r.onlyRenames()
+	r.found.Unbounded = r.deletesAnywhere()
+	if r.mayPrune {
+		r.found.Spared = nil
+	}
+}

@@ -1,0 +1,213 @@
+// Package world is a read-only, cached view of the machine that a command will run on: its files, its environment,
+// and which of its places are delicate.
+package world
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/risk/hole"
+	"nacre/internal/secret"
+)
+
+// World is the disk, with what its places mean. Its paths have their links followed.
+type World struct {
+	disk
+	// Getenv looks up the environment that the command will get.
+	Getenv func(name string) (string, bool)
+	// Start is the working folder as it was given.
+	Start     string
+	Dir, Home string
+	Temp      []string // the temporary folders
+	own       []string
+	Path      []string // the folders of programs
+	LocalPath []string // those of them that the working folder supplies, as they are written
+}
+
+// Survey returns the world of a command that starts in dir. ownFiles is nacre's own files and folders.
+func Survey(dir string, getenv func(string) (string, bool), ownFiles []string) *World {
+	x := &World{disk: newDisk(), Getenv: getenv, Start: dir}
+	variable := func(name string) string {
+		value, _ := getenv(name)
+		return value
+	}
+	x.Dir = x.Real(dir)
+	if home := variable("HOME"); path.IsAbs(home) {
+		x.Home = x.Real(home)
+	}
+	x.Temp = []string{x.Real("/tmp")}
+	if private := variable("TMPDIR"); path.IsAbs(private) {
+		if private = x.Real(private); change.Within(private, x.Temp[0]) {
+			x.Temp = nil // the user has been given a part of it
+		}
+		x.Temp = append(x.Temp, private)
+	}
+	for _, own := range ownFiles {
+		if own = x.Real(own); !change.Within(x.Dir, own) {
+			x.own = append(x.own, own)
+		}
+	}
+	for _, folder := range filepath.SplitList(variable("PATH")) {
+		if !path.IsAbs(folder) || (change.Within(folder, dir) && !change.Within(x.Home, x.Dir) && !IsSystem(x.Dir)) {
+			x.LocalPath = append(x.LocalPath, folder)
+		}
+		if path.IsAbs(folder) {
+			x.Path = append(x.Path, x.Real(folder))
+		}
+	}
+	return x
+}
+
+// SubstitutedFile stands for the pipe of any process substitution.
+const SubstitutedFile = "/dev/fd/63"
+
+var (
+	systemFolders = []string{"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr",
+		"/var/lib", "/var/spool", "/private/etc", "/Library", "/System"}
+	notSystem = []string{"/dev/shm", "/run/media", "/usr/home", "/usr/src", "/usr/local/src"}
+
+	streams = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/stdout", "/dev/stderr",
+		"/dev/fd/1", "/dev/fd/2", SubstitutedFile}
+
+	startUpFiles = []string{".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
+		".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", "config.fish", ".inputrc", ".xinitrc", ".xprofile", ".xsession",
+		".vimrc", ".exrc", ".tmux.conf", ".gitconfig", ".envrc", "authorized_keys"}
+	startUpFolders = []string{".config/autostart", ".config/systemd", ".config/fish", ".config/git", "Library/LaunchAgents"}
+)
+
+// IsSystem reports whether file belongs to the operating system.
+func IsSystem(file string) bool {
+	return file == "/" || change.Within(file, systemFolders...) && !change.Within(file, notSystem...)
+}
+
+// IsKernelFile reports whether file is a device or a control of the kernel, and so not something to save.
+func IsKernelFile(file string) bool {
+	return IsSystem(file) && change.Within(file, "/dev", "/proc", "/sys")
+}
+
+// IsStream reports whether file is a device that it is harmless to read or write.
+func IsStream(file string) bool {
+	return strings.HasPrefix(file, "/dev/") && (IsSink(file) || file == "/dev/stdin" || change.Within(file, "/dev/fd"))
+}
+
+// Near reports whether file is under the working folder or the temporary one.
+func (x *World) Near(file string) bool {
+	own := !IsSystem(file) || change.Within(file, x.Home) && strings.HasPrefix(x.Home, "/var/") // a service's home
+	return own && x.Dir != "/" && change.Within(file, x.Dir) || x.InTemp(file)
+}
+
+func (x *World) InTemp(file string) bool {
+	return slices.ContainsFunc(x.Temp, func(temp string) bool {
+		inHome := change.Within(x.Home, temp) && change.Within(file, x.Home)
+		return file != temp && change.Within(file, temp) && !inHome
+	})
+}
+
+// MayHoldCredentials is one of the reasons that a file is guarded.
+const MayHoldCredentials = "which may hold credentials"
+
+// Guarded says why merely reading file is risky, or returns "".
+func (x *World) Guarded(file string) string {
+	switch {
+	case IsStream(file):
+	case change.Within(file, "/dev/tcp"), change.Within(file, "/dev/udp"):
+		return "a network connection"
+	case change.Within(file, "/dev") && !change.Within(file, "/dev/shm"), file == "/proc/kcore", change.Within(file, "/proc") && path.Base(file) == "mem":
+		return "a device"
+	case change.Within(file, "/proc") && (strings.Contains(file, "/root/") || strings.Contains(file, "/cwd/") || strings.Contains(file, "/fd/")):
+		return "another process's file"
+	case change.Within(file, x.own...):
+		return "one of nacre's own files"
+	case secret.SensitivePath(file):
+		return MayHoldCredentials
+	}
+	return ""
+}
+
+// Delicate says why changing file, or with tree all that is beneath it, is risky, or returns "".
+func (x *World) Delicate(file string, tree bool) string {
+	holds := func(inner string) bool { return tree && change.Within(inner, file) }
+	switch lower, guarded := strings.ToLower(file), x.Guarded(file); {
+	case strings.Contains(lower, "/.git/"), strings.HasSuffix(lower, "/.git"):
+		return "part of a repository's configuration, hooks or history"
+	case guarded != "":
+		return guarded
+	case x.Stat(file).Mode&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0, IsStream(file):
+		return "a device, pipe or socket"
+	case IsStartUpFile(lower), x.isSetting(file):
+		return "a start-up or settings file"
+	case slices.Contains(x.Path, path.Dir(file)):
+		return "in a folder of programs"
+	case holds(x.Home):
+		return "which holds the whole home folder"
+	case slices.ContainsFunc(x.own, holds):
+		return "which holds nacre's own files"
+	case !x.Near(file):
+		return "outside the working folder"
+	}
+	return ""
+}
+
+// isSetting reports whether file is hidden in the home folder, and the user is not working there.
+func (x *World) isSetting(file string) bool {
+	inHome, found := strings.CutPrefix(file, x.Home+"/")
+	if !found || x.Home == "" {
+		return false
+	}
+	top, _, _ := strings.Cut(inHome, "/")
+	return change.Within(inHome, startUpFolders...) || top[0] == '.' && !change.Within(x.Dir, x.Home+"/"+top) && !x.InTemp(file)
+}
+
+// IsStartUpFile reports whether a shell or another program runs a file of that name by itself.
+func IsStartUpFile(file string) bool { return slices.Contains(startUpFiles, path.Base(file)) }
+
+// IsSink reports whether writing to file changes nothing.
+func IsSink(file string) bool { return slices.Contains(streams, file) }
+
+// Name returns file as the user would write it.
+func (x *World) Name(file string) string {
+	if folder, _, absent := strings.Cut(file, "/"+AbsentName); absent {
+		return "what it finds in " + x.Name(cmp.Or(folder, "/"))
+	}
+	if folder, name := path.Split(file); hole.Wild(name) && strings.Trim(name, hole.All) == "" {
+		if folder == "" {
+			return "files"
+		}
+		return "files in " + x.Name(path.Clean(folder))
+	}
+	return hole.Shown(change.Places{Dir: x.Dir, Home: x.Home}.Name(file))
+}
+
+// AbsentName stands in where a search finds nothing.
+const AbsentName = "(nothing)"
+
+// The folders of a machine that cannot be looked at.
+const (
+	remoteHome = "/~"
+	remoteDir  = "/(working folder)"
+)
+
+// Remote returns the world of another machine or of a container, in which nothing can be seen.
+func Remote() *World {
+	x := &World{disk: newDisk(), Start: remoteDir, Dir: remoteDir, Home: remoteHome, Temp: []string{"/tmp"}}
+	x.Getenv = func(name string) (string, bool) { return remoteHome, name == "HOME" }
+	x.Blank = true
+	return x
+}
+
+// RemoteName is Name for a file of another machine.
+func RemoteName(file string) string {
+	file = path.Clean(file)
+	switch {
+	case file == remoteDir:
+		return "."
+	case strings.HasPrefix(file, remoteHome):
+		return hole.Shown(file[1:])
+	}
+	return hole.Shown(strings.TrimPrefix(file, remoteDir+"/"))
+}
