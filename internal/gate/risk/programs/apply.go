@@ -34,12 +34,8 @@ func (a *Analyzer) IsBuiltin(name string) bool {
 
 // caller returns what undo needs to know of the call.
 func (c *Call) caller() report.Caller {
-	// Compressors refuse a file with other names.
-	compresses := slices.Contains([]string{"gzip", "gunzip", "pigz", "bzip2", "bunzip2", "xz", "unxz", "lzma"}, c.Name)
-	counts := c.Name == "stat" || slices.Contains(c.Args, "-links")
 	return report.Caller{
 		OnlyUnlinks:   slices.Contains([]string{"rm", "grm", "rmdir", "unlink", "mv", "gmv", "find", "gfind"}, c.Name),
-		MindsLinks:    counts || (compresses && len(c.Operands) > 0),
 		SparesObjects: isTameGit(c.Name),
 	}
 }
@@ -54,6 +50,9 @@ func (p *program) heedsHelp(name string) bool {
 func (a *Analyzer) call(name string, program *program, args []string) hole.Data {
 	c := a.parseCall(name, program, args)
 	defer a.Calling(c.caller())()
+	if countsLinks := name == "stat" || slices.Contains(args, "-links"); countsLinks {
+		a.MindsLinks = true
+	}
 	for _, flag := range c.strange {
 		if hole.Wild(flag) {
 			a.DoubtHole("gives " + name + " a word that is not known until it runs, and could be a flag")
@@ -162,6 +161,7 @@ func (a *Analyzer) use(c *Call, role, word, subject string) {
 	case "mode":
 		a.mode(word, c.Name)
 	case "script":
+		defer a.Calling(report.Caller{})() // what it runs is not as tame as it may be itself
 		a.Unvouch(strings.TrimPrefix(subject, c.Name+" "))
 		a.Doubt(subject + " runs another program")
 		a.shell.SearchCode(word)

@@ -18,6 +18,7 @@ func (a *Analyzer) compress(c *Call) {
 		}
 	}
 	for _, file := range c.Operands {
+		a.MindsLinks = true // compressors refuse a file with other names
 		if a.Read(file); c.Has("-c", "-t") || file == "-" {
 			continue
 		}

@@ -68,10 +68,13 @@ func (a *Analyzer) revParse(c *Call) hole.Data {
 func (a *Analyzer) gitConfig(c *Call) {
 	asks := len(c.Operands) > 0 && (c.Operands[0] == "get" || c.Operands[0] == "list")
 	sets := len(c.Operands) > 1 || (len(c.Operands) == 1 && !strings.Contains(c.Operands[0], "."))
-	if asks || !sets {
+	switch {
+	case c.Has("--unset"): // or another flag that edits, which the row has judged
+	case asks || !sets:
 		return
+	default:
+		a.Pass("settings", c.Name)
 	}
-	a.Pass("settings", c.Name)
 	switch {
 	case c.Has("--global"): // git takes whichever of the two is there
 		a.Change(report.Replacing, a.World.Real(a.World.Home+"/.gitconfig"))
@@ -93,6 +96,9 @@ func (a *Analyzer) worktree(c *Call) {
 	}
 	a.ChangeTree(report.MovingAway, tree)
 	for _, place := range c.Operands[1:] {
+		if a.ReceivesFiles(place) {
+			place = world.Under(place, path.Base(tree))
+		}
 		a.ChangeTree(report.Receiving, place)
 	}
 }

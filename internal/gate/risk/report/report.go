@@ -30,6 +30,7 @@ type Facts struct {
 	Personal    bool // the environment's values are used
 	TakesInput  bool // what it does depends on its standard input
 	Approximate bool // some of the effects may not happen
+	MindsLinks  bool // it would behave otherwise if a file had one more name
 	Counting    bool // it has a counter, which may make each name with a hole a new one
 
 	// ListsFound has find yield real names instead of holes. It is set before the walk.

@@ -14,7 +14,6 @@ type protection struct {
 	// Caller is the program whose effects are being recorded.
 	caller Caller
 	// MindsLinks is set if the command would behave otherwise if a file had one more name.
-	mindsLinks bool
 	// mayPrune is set if it may delete git's objects.
 	mayPrune bool
 }
@@ -23,8 +22,6 @@ type protection struct {
 type Caller struct {
 	// OnlyUnlinks is set if it never opens a file that it deletes or moves.
 	OnlyUnlinks bool
-	// MindsLinks is set if it would behave otherwise if a file had one more name.
-	MindsLinks bool
 	// SparesObjects is set for a git command that deletes no object which anything needs.
 	SparesObjects bool
 }
@@ -33,7 +30,6 @@ type Caller struct {
 func (r *Report) Calling(program Caller) (leave func()) {
 	outer := r.caller
 	r.caller = program
-	r.mindsLinks = r.mindsLinks || program.MindsLinks
 	return func() { r.caller = outer }
 }
 
@@ -52,7 +48,8 @@ func (r *Report) WatchRepository(found repo.Repository) {
 func (r *Report) targets() []change.Target {
 	written, aboveWritten := map[string]bool{}, map[string]bool{}
 	for _, e := range r.settled {
-		if e.Access == Writing || e.Access == Altering {
+		mayWipe := e.Access == Removing && !e.onlyUnlinks
+		if e.Access == Writing || e.Access == Altering || mayWipe {
 			written[e.path] = true
 			for folder := e.path; len(folder) > 1; folder = path.Dir(folder) {
 				aboveWritten[folder] = true
@@ -80,7 +77,7 @@ func (r *Report) targets() []change.Target {
 			target.Fate = change.MovedAway
 			target.Unlinked = len(r.found.Watch) == 0 && len(written) == 0
 		}
-		target.Unlinked = target.Unlinked && e.onlyUnlinks && !r.mindsLinks
+		target.Unlinked = target.Unlinked && e.onlyUnlinks && !r.MindsLinks
 		at, repeated := index[e.path]
 		if !repeated {
 			index[e.path] = len(targets)
@@ -123,7 +120,12 @@ func (r *Report) prepareUndo() {
 	r.found.Targets = r.targets()
 	r.found.OnlyRenames = r.onlyRenames()
 	r.found.Unbounded = r.deletesAnywhere()
-	if r.mayPrune {
-		r.found.Spared = nil
-	}
+	r.found.Spared = slices.DeleteFunc(r.found.Spared, r.mayLoseObjects)
+}
+
+// mayLoseObjects reports whether the command may delete or change what is in a folder of git's objects.
+func (r *Report) mayLoseObjects(folder string) bool {
+	return r.mayPrune || slices.ContainsFunc(r.settled, func(e effect) bool {
+		return change.Within(e.path, folder) || (e.tree && change.Within(folder, e.path))
+	})
 }
