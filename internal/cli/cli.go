@@ -80,8 +80,11 @@ func (a *app) commands() *cobra.Command {
 	return root
 }
 
+// cobraRun is the form of a command's RunE.
+type cobraRun = func(*cobra.Command, []string) error
+
 // interruptible adapts run for cobra, with a context that Ctrl-C ends.
-func interruptible(run func(ctx context.Context, command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+func interruptible(run func(ctx context.Context, command *cobra.Command, args []string) error) cobraRun {
 	return func(command *cobra.Command, args []string) error {
 		ctx, stop := term.UntilInterrupted(command.Context())
 		defer stop()
@@ -90,7 +93,7 @@ func interruptible(run func(ctx context.Context, command *cobra.Command, args []
 }
 
 // configured adapts run for cobra, with the configuration loaded.
-func (a *app) configured(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) configured(run func(ctx context.Context, args []string) error) cobraRun {
 	return interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
 		if err := a.load(); err != nil {
 			return err

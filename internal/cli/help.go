@@ -9,21 +9,24 @@ import (
 	"nacre/internal/term"
 )
 
-// help is cobra's, fitted to the terminal.
+// help prints a command's help as cobra does, but fitted to the terminal.
 func (a *app) help(command *cobra.Command, _ []string) {
 	const widest = 100
-	out, width := a.streams.Out, widest
+	out := a.streams.Out
+	width := widest
 	if out.IsTerminal() {
 		width, _ = out.Size()
 		width = min(width, widest)
 	}
 	section := func(title, text string) {
-		if text = strings.TrimRight(text, "\n"); text != "" {
+		text = strings.TrimRight(text, "\n")
+		if text != "" {
 			out.Line(term.Bold.Text("\n"+title+":\n"), term.Plain.Text(text))
 		}
 	}
 	about := cmp.Or(command.Long, command.Short+".")
-	if out.Capable() && (!command.HasParent() || command.Parent().Name() != "completion") { // whose text has commands in it
+	holdsCommands := command.HasParent() && command.Parent().Name() == "completion"
+	if out.Capable() && !holdsCommands {
 		about = strings.ReplaceAll(about, "\n", " ")
 	}
 	out.Paragraph(term.Plain.Text(strings.TrimSpace(about)))
@@ -48,13 +51,17 @@ func adaptCobrasOwn(root *cobra.Command) {
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "help":
-			command.Short, command.Long, command.Example = "Show a command's flags and examples", "", "  nacre help undo"
+			command.Short, command.Long = "Show a command's flags and examples", ""
+			command.Example = "  nacre help undo"
 		case "completion":
 			command.Short, command.Long = "Print the script that completes nacre's words in a shell", ""
 			command.Example = "  source <(nacre completion bash)\n  nacre completion fish | source"
-			command.Use, command.Args, command.RunE = "completion SHELL", cobra.ArbitraryArgs, noSubcommand
+			command.Use = "completion SHELL"
+			command.Args = cobra.ArbitraryArgs
+			command.RunE = noSubcommand
 			for _, shell := range command.Commands() {
-				shell.Example, shell.Args = "  nacre completion "+shell.Name(), noWords
+				shell.Example = "  nacre completion " + shell.Name()
+				shell.Args = noWords
 			}
 		}
 	}

@@ -20,15 +20,7 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 	at := firstWord(root, args)
 	flags, words := args[:at], args[at:]
 	if len(words) == 0 {
-		switch {
-		case slices.Contains(flags, "--reconfigure"):
-			return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == "--reconfigure" })), nil
-		case slices.ContainsFunc(flags, func(flag string) bool { return isHelpFlag(flag) || flag == "-v" || flag == "--version" }):
-			return args, nil
-		case a.streams.InIsTerminal() && !slices.Contains(flags, "--json"):
-			return slices.Concat([]string{"chat"}, args), nil
-		}
-		return slices.Concat([]string{"ask"}, args), nil
+		return a.routeFlagsAlone(flags), nil
 	}
 
 	first := words[0]
@@ -48,6 +40,21 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 		err = a.nearMiss(words, 0)
 	}
 	return slices.Concat([]string{"ask"}, args), err
+}
+
+// routeFlagsAlone is route for a command line that has no words.
+func (a *app) routeFlagsAlone(flags []string) []string {
+	isReconfigure := func(flag string) bool { return flag == "--reconfigure" }
+	isForRoot := func(flag string) bool { return isHelpFlag(flag) || flag == "-v" || flag == "--version" }
+	switch {
+	case slices.ContainsFunc(flags, isReconfigure):
+		return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), isReconfigure))
+	case slices.ContainsFunc(flags, isForRoot):
+		return flags
+	case a.streams.InIsTerminal() && !slices.Contains(flags, "--json"):
+		return slices.Concat([]string{"chat"}, flags)
+	}
+	return slices.Concat([]string{"ask"}, flags)
 }
 
 func isHelpFlag(arg string) bool { return arg == "-h" || arg == "--help" }
@@ -84,7 +91,8 @@ func commandMeantBy(root *cobra.Command, typed string) (name string, found bool)
 	return suggest.Slip(typed, commandNames(root))
 }
 
-// isOwnProvider is false in a script, which must not change its meaning with the names in the config.
+// isOwnProvider reports whether word names one of the user's own endpoints. It is false in a script,
+// which must not change its meaning with the names in the config.
 func (a *app) isOwnProvider(word string) bool {
 	if !a.streams.InIsTerminal() || !a.streams.Out.IsTerminal() {
 		return false

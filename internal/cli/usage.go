@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,7 +22,8 @@ func flagError(command *cobra.Command, err error) error {
 	}
 	if misused != nil {
 		value, usage := pflag.UnquoteUsage(misused)
-		return problem.Usage(err.Error(), fmt.Sprintf("write `%s` to %s", strings.TrimSpace("--"+misused.Name+" "+value), usage))
+		form := strings.TrimSpace("--" + misused.Name + " " + value)
+		return problem.Usage(err.Error(), hint.Format("write `%s` to %s", form, usage))
 	}
 	list := hint.Format("`%s --help` lists the flags", command.CommandPath())
 	asWords := list.And(hint.Text("put -- before words that start with a dash"))

@@ -41,7 +41,9 @@ func (a *app) noteFlagsInText(flags *pflag.FlagSet, words []string, advice strin
 	for _, word := range words {
 		name, _, _ := strings.Cut(word, "=")
 		long, isLong := strings.CutPrefix(name, "--")
-		if (isLong && flags.Lookup(long) != nil) || (len(name) == 2 && name[0] == '-' && flags.ShorthandLookup(name[1:]) != nil) {
+		isLongFlag := isLong && flags.Lookup(long) != nil
+		isShortFlag := len(name) == 2 && name[0] == '-' && flags.ShorthandLookup(name[1:]) != nil
+		if isLongFlag || isShortFlag {
 			a.streams.Notice(fmt.Sprintf("%s was read as part of the text; %s", name, advice))
 			return
 		}
@@ -95,7 +97,8 @@ func applyTrailing(options *taskOptions, run []string) (kept []string, isFlags b
 // quotes are kept, while a flag's value may be quoted as in a shell. --reconfigure may come first.
 func parseTaskLine(options *taskOptions, line string, getenv func(string) string) (string, error) {
 	if words := strings.Fields(line); words[0] == "--reconfigure" {
-		options.reconfigure, line = true, strings.TrimSpace(strings.TrimPrefix(line, words[0]))
+		options.reconfigure = true
+		line = strings.TrimSpace(strings.TrimPrefix(line, words[0]))
 	}
 	for at := range line {
 		if !strings.HasPrefix(line[at:], "--") || (at > 0 && !unicode.IsSpace(rune(line[at-1]))) {

@@ -26,7 +26,8 @@ func (c *Client) explain(ctx context.Context, err error) error {
 func (c *Client) advise(err error) error {
 	err = fmt.Errorf("%s: %w", c.Endpoint.Provider, err)
 	if _, down := errors.AsType[*wire.Unreachable](err); down && c.Protocol == Ollama && c.Local() {
-		return problem.WithHint(err, "start Ollama with `ollama serve` (ollama.com has the program), or set OLLAMA_HOST to where it runs")
+		return problem.WithHint(err,
+			"start Ollama with `ollama serve` (ollama.com has the program), or set OLLAMA_HOST to where it runs")
 	}
 	if !problem.Hint(err).IsZero() {
 		return err

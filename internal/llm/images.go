@@ -10,8 +10,8 @@ import (
 	"nacre/internal/message/picture"
 )
 
-// imageLimits is in bytes before base64, which adds a third. Where a service does not say, it is
-// what fits every limit that is known.
+// imageLimits returns the service's limits on images, in bytes before base64, which adds a third. Where a
+// service does not say, they are what fits every limit that is known.
 func (c *Client) imageLimits() picture.Limits {
 	const small, large, anySide = 2_900_000, 14_000_000, 8000
 	limits := picture.Limits{Bytes: large, Side: anySide, Count: 20, TotalBytes: large}
@@ -60,7 +60,8 @@ func (c *Client) fitImage(
 	case err == nil:
 		c.fitted.Store(part.Image, parts)
 	case dispensable && ctx.Err() == nil:
-		if _, told := c.leftOut.LoadOrStore(part.Image, true); !told {
+		_, told := c.leftOut.LoadOrStore(part.Image, true)
+		if !told {
 			notify(fmt.Sprintf("%s is left out: %v", name, err))
 		}
 		return imageLeftOut(), nil

@@ -91,7 +91,8 @@ func (c *Client) Listed(parent context.Context) Model {
 	if server, ok := c.protocol.(*ollama.Client); ok && model.ID != "" {
 		server.Describe(ctx, found)
 	}
-	c.listing.sought, c.listing.model = parent.Err() == nil, found[0]
+	c.listing.sought = parent.Err() == nil
+	c.listing.model = found[0]
 	return found[0]
 }
 
@@ -105,7 +106,8 @@ func (c *Client) Window(ctx context.Context) int {
 
 func (c *Client) listCache() store.Memo[cachedList] {
 	name := sha256.Sum256([]byte(c.Protocol + " " + c.Endpoint.Base.String()))
-	return store.Memo[cachedList]{Path: filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8])), Version: 1, ReadOnly: c.ReadOnly}
+	path := filepath.Join(c.CacheFolder, fmt.Sprintf("%x.json", name[:8]))
+	return store.Memo[cachedList]{Path: path, Version: 1, ReadOnly: c.ReadOnly}
 }
 
 // FindModel returns the entry for id, which for Ollama may leave out the tag ":latest".
@@ -138,7 +140,8 @@ func (c *Client) Pull(ctx context.Context, model string, report func(PullProgres
 	}
 	if err := server.Pull(ctx, model, report); err != nil {
 		if _, reported := errors.AsType[*wire.Error](err); reported {
-			err = problem.WithHint(err, "check the name at https://ollama.com/library, the network and the free disk space, then try again")
+			err = problem.WithHint(err,
+				"check the name at https://ollama.com/library, the network and the free disk space, then try again")
 		}
 		return c.advise(fmt.Errorf("pulling %s: %w", model, err))
 	}

@@ -99,10 +99,12 @@ var services = []Service{
 		KeyPage: "https://novita.ai/settings/key-management", OpenList: true,
 	},
 	{
-		Name: "cloudflare", Protocol: OpenAI, BaseURL: "https://api.cloudflare.com/client/v4/accounts/" + Account + "/ai/v1",
+		Name: "cloudflare", Protocol: OpenAI,
+		BaseURL: "https://api.cloudflare.com/client/v4/accounts/" + Account + "/ai/v1",
 		Dialect: openai.Dialect{DefaultCap: 8192, SearchesModels: true},
-		Model:   "@cf/google/gemma-4-26b-a4b-it", KeyVars: []string{"CLOUDFLARE_API_KEY"}, AccountVar: "CLOUDFLARE_ACCOUNT_ID",
-		KeyPage: "https://dash.cloudflare.com/profile/api-tokens",
+		Model:   "@cf/google/gemma-4-26b-a4b-it", KeyVars: []string{"CLOUDFLARE_API_KEY"},
+		AccountVar: "CLOUDFLARE_ACCOUNT_ID",
+		KeyPage:    "https://dash.cloudflare.com/profile/api-tokens",
 	},
 	{
 		Name: "nvidia", Protocol: OpenAI, BaseURL: "https://integrate.api.nvidia.com/v1",

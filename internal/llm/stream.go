@@ -25,7 +25,9 @@ type Prompt struct {
 //
 // Until something has been given to watch, a passing fault is retried, and so is a request without
 // the optional feature that the service refused. Each retry is announced.
-func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watcher, notify func(string)) (message.Reply, error) {
+func (c *Client) Stream(
+	ctx context.Context, prompt Prompt, watch message.Watcher, notify func(string),
+) (message.Reply, error) {
 	request := wire.Request{
 		Model:    c.Model,
 		System:   prompt.System,
@@ -37,7 +39,9 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 	if err := c.checkWindow(request); err != nil {
 		return rejected, err
 	}
-	for history, retries := request.Messages, 0; ; {
+	history := request.Messages
+	retries := 0
+	for {
 		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
 		var err error
 		if request.Messages, err = c.fitImages(ctx, history, collector.Features, notify); err != nil {
@@ -49,12 +53,15 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 		}
 		if err != nil && !collector.Shown() && ctx.Err() == nil {
 			if feature, blamed := c.blame(collector, err); blamed {
+				collector.Refuse(feature)
 				notify(fmt.Sprintf("trying again without %s, which was refused: %v", feature, err))
 				continue
 			}
 			if wait, worthIt := retryDelay(err, retries); worthIt && retries < c.Retries {
 				retries++
-				notify(fmt.Sprintf("%s: %v; retry %d of %d in %v", c.Endpoint.Provider, err, retries, c.Retries, wait.Round(100*time.Millisecond)))
+				roughly := wait.Round(100 * time.Millisecond)
+				notify(fmt.Sprintf("%s: %v; retry %d of %d in %v",
+					c.Endpoint.Provider, err, retries, c.Retries, roughly))
 				if err = c.sleep(ctx, wait); err == nil {
 					continue
 				}
@@ -64,19 +71,19 @@ func (c *Client) Stream(ctx context.Context, prompt Prompt, watch message.Watche
 	}
 }
 
+// blame returns the optional feature that err is a refusal of.
 func (c *Client) blame(collector *wire.Collector, err error) (wire.Feature, bool) {
 	failure, reported := errors.AsType[*wire.Error](err)
 	if !reported {
 		return "", false
 	}
-	feature, blamed := collector.Blame(failure, c.Model)
-	if blamed {
-		collector.Refuse(feature)
-	}
-	return feature, blamed
+	return collector.Blame(failure, c.Model)
 }
 
-func (c *Client) conclude(ctx context.Context, request wire.Request, collector *wire.Collector, err error) (message.Reply, error) {
+// conclude returns the reply to the last attempt, which ended with err, and says how it finished.
+func (c *Client) conclude(
+	ctx context.Context, request wire.Request, collector *wire.Collector, err error,
+) (message.Reply, error) {
 	reply, watchErr := collector.Close()
 	reply.Message.Origin = c.Origin()
 	switch {
@@ -84,15 +91,18 @@ func (c *Client) conclude(ctx context.Context, request wire.Request, collector *
 		reply.Finish = message.Interrupted
 		return reply, context.Cause(ctx)
 	case err != nil:
-		if reply.Finish = message.Failed; !collector.Shown() && wire.Rejects(err) {
+		reply.Finish = message.Failed
+		if !collector.Shown() && wire.Rejects(err) {
 			reply.Finish = message.Rejected
 		}
 		return reply, c.explain(ctx, err)
 	}
 	if c.Protocol != Ollama && wire.WasCut(request, reply.Usage.Input) {
 		reply.Finish = message.Failed
-		err := fmt.Errorf("%s read only %d tokens of a %d-byte request, so the answer is to a part of it", c.Endpoint.Provider, reply.Usage.Input, request.TextSize())
-		return reply, problem.WithHint(err, `give the server a larger context window; for Ollama, set protocol = "ollama" and nacre will`)
+		err := fmt.Errorf("%s read only %d tokens of a %d-byte request, so the answer is to a part of it",
+			c.Endpoint.Provider, reply.Usage.Input, request.TextSize())
+		return reply, problem.WithHint(err,
+			`give the server a larger context window; for Ollama, set protocol = "ollama" and nacre will`)
 	}
 	return reply, watchErr
 }

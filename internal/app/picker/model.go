@@ -15,9 +15,11 @@ import (
 	"nacre/internal/term"
 )
 
-// Model returns the chat model among models that words stand for: the only one that they match, or
-// else the user's pick among those. current is marked.
-func Model(ctx context.Context, terminal *term.Terminal, provider string, models []llm.Model, words, current string) (string, error) {
+// Model returns the ID of the chat model that words stand for: the only match, or else the user's pick
+// among the matches. The menu marks the current model.
+func Model(
+	ctx context.Context, terminal *term.Terminal, provider string, models []llm.Model, words, current string,
+) (string, error) {
 	if exact, found := llm.FindModel(models, words); found {
 		return exact.ID, nil
 	}
@@ -48,7 +50,9 @@ func ForChat(models []llm.Model) []llm.Model {
 func Matching(models []llm.Model, words string) []llm.Model {
 	holdsAll := suggest.HoldsAll(words)
 	matches := slices.DeleteFunc(slices.Clone(models), func(model llm.Model) bool { return !holdsAll(model.ID) })
-	slices.SortFunc(matches, func(a, b llm.Model) int { return cmp.Compare(strings.ToLower(a.ID), strings.ToLower(b.ID)) })
+	slices.SortFunc(matches, func(a, b llm.Model) int {
+		return cmp.Compare(strings.ToLower(a.ID), strings.ToLower(b.ID))
+	})
 	return matches
 }
 
@@ -68,7 +72,9 @@ func NoMatch(provider string, models []llm.Model, words string) error {
 
 // ModelHeading names the cells of a ModelRow.
 func ModelHeading() []term.Span {
-	return []term.Span{term.Dim.Text("MODEL"), term.Dim.Text("CONTEXT"), term.Dim.Text("IN/OUT PER 1M"), term.Dim.Text("ABILITIES")}
+	return []term.Span{
+		term.Dim.Text("MODEL"), term.Dim.Text("CONTEXT"), term.Dim.Text("IN/OUT PER 1M"), term.Dim.Text("ABILITIES"),
+	}
 }
 
 const unknown = "-"
@@ -85,7 +91,9 @@ func ModelRow(model llm.Model) []term.Span {
 	if model.Price != nil && model.Price.Input+model.Price.Output == 0 {
 		price = "free"
 	}
-	return []term.Span{term.Plain.Line(model.ID), term.Plain.Text(window), term.Plain.Text(price), term.Dim.Text(abilities(model))}
+	return []term.Span{
+		term.Plain.Line(model.ID), term.Plain.Text(window), term.Plain.Text(price), term.Dim.Text(abilities(model)),
+	}
 }
 
 func tokens(count int) string {

@@ -10,8 +10,11 @@ import (
 // OwnEndpoint is what Provider returns for an endpoint that is yet to be set up.
 const OwnEndpoint = "other"
 
-// Provider returns the name of the provider that the user picks, or the first word of one of extra. current is marked.
-func Provider(ctx context.Context, terminal *term.Terminal, resolver provider.Resolver, current string, extra ...[]term.Span) (string, error) {
+// Provider returns the name of the provider that the user picks, or the first cell of an extra row.
+// The menu marks the current provider.
+func Provider(
+	ctx context.Context, terminal *term.Terminal, resolver provider.Resolver, current string, extra ...[]term.Span,
+) (string, error) {
 	menu := term.Menu{Title: "Which provider?", Current: current, Panel: true}
 	if current == "" { // on a first run, nothing else on the screen says why this is asked
 		menu.Title = "nacre needs a language model. " + menu.Title

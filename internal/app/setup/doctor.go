@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,7 +43,8 @@ func (d *Doctor) Examine(ctx context.Context) error {
 	shell, err := host.FindShell(cfg.Shell, cfg.Env.Get("SHELL"))
 	d.finding("shell", shell.Path, err)
 	selection, err := d.Resolver.Select(ctx, d.Flags)
-	d.finding("provider", fmt.Sprintf("%s, %s protocol (%s)", selection.Name, selection.Service.Protocol, selection.Reason), err)
+	chosen := fmt.Sprintf("%s, %s protocol (%s)", selection.Name, selection.Service.Protocol, selection.Reason)
+	d.finding("provider", chosen, err)
 	if err == nil {
 		d.route(selection)
 		d.model(ctx, selection)
@@ -51,14 +53,16 @@ func (d *Doctor) Examine(ctx context.Context) error {
 		d.others(cfg, selection.Name)
 	}
 	if d.faults > 0 {
-		return cmp.Or(context.Cause(ctx), problem.WithHint(fmt.Errorf("found %s", amount.Of(d.faults, "problem")), "the report has a hint under each line marked ✗"))
+		found := fmt.Errorf("found %s", amount.Of(d.faults, "problem"))
+		return cmp.Or(context.Cause(ctx), problem.WithHint(found, "the report has a hint under each line marked ✗"))
 	}
 	return d.Streams.Out.Err()
 }
 
 // finding writes a fact, or err with its hint in place of it.
 func (d *Doctor) finding(subject, fact string, err error) {
-	mask, out := d.Resolver.Masker.Mask, d.Streams.Out
+	mask := d.Resolver.Masker.Mask
+	out := d.Streams.Out
 	label := fmt.Sprintf(" %-11s", subject)
 	if err == nil {
 		out.Hang([]term.Span{term.Good.Text("✓"), term.Bold.Text(label)}, term.Plain.Line(mask(fact)))
@@ -97,7 +101,8 @@ func (d *Doctor) state(folder string) {
 	probe := filepath.Join(folder, "doctor")
 	err := store.Replace(probe, []byte("?"))
 	if err != nil {
-		err = problem.WithHint(fmt.Errorf("sessions cannot be saved: %w", err), "free some space, or make "+folder+" writable")
+		err = fmt.Errorf("sessions cannot be saved: %w", err)
+		err = problem.WithHint(err, "free some space, or make "+folder+" writable")
 	}
 	_ = os.Remove(probe)
 	d.finding("state", folder, err)
@@ -125,16 +130,23 @@ func (d *Doctor) model(ctx context.Context, selection provider.Selection) {
 	ctx, cancel := context.WithTimeoutCause(ctx, 20*time.Second, errors.New("no answer in 20s"))
 	defer cancel()
 	models, err := client.Models(ctx)
-	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.NoSuchModel() && client.Model != "" {
+	failure, refused := errors.AsType[*llm.Error](err)
+	hasNoList := refused && failure.NoSuchModel() && client.Model != ""
+	switch {
+	case hasNoList:
 		d.finding("connection", "it answers, but has no list of models, so the address and model are unchecked", nil)
-	} else if d.finding("connection", "it lists "+amount.Of(len(models), "model"), err); err != nil {
-		d.finding("model", describeModel(selection, cmp.Or(client.Model, selection.DefaultModel(nil), "not known")), nil)
+	case err != nil:
+		d.finding("connection", "", err)
+		model := cmp.Or(client.Model, selection.DefaultModel(nil), "not known")
+		d.finding("model", describeModel(selection, model), nil)
 		return
+	default:
+		d.finding("connection", "it lists "+amount.Of(len(models), "model"), nil)
 	}
-	if err = selection.ChooseFrom(models); err == nil && len(models) > 0 {
-		if _, listed := llm.FindModel(models, client.Model); !listed && !isAlias(models, client.Model) {
-			err = problem.WithHint(fmt.Errorf("%s is not in the provider's list", describeModel(selection, client.Model)), client.SuggestModels(models))
-		}
+	err = selection.ChooseFrom(models)
+	if err == nil && len(models) > 0 && !isListed(models, client.Model) {
+		err = fmt.Errorf("%s is not in the provider's list", describeModel(selection, client.Model))
+		err = problem.WithHint(err, client.SuggestModels(models))
 	}
 	d.finding("model", describeModel(selection, client.Model), err)
 	if err == nil && selection.Service.OpenList {
@@ -146,22 +158,21 @@ func describeModel(selection provider.Selection, model string) string {
 	return fmt.Sprintf("%s (%s)", model, cmp.Or(selection.Model.Source(), "the default"))
 }
 
-// isAlias reports whether id is a listed model without its date, or with a variant such as ":free".
-func isAlias(models []llm.Model, id string) bool {
-	for _, model := range models {
-		if strings.HasPrefix(model.ID, id+"-20") || strings.HasPrefix(id, model.ID+":") {
-			return true
-		}
-	}
-	return false
+// isListed reports whether id is one of models, perhaps without its date or with a variant such as ":free".
+func isListed(models []llm.Model, id string) bool {
+	_, exact := llm.FindModel(models, id)
+	return exact || slices.ContainsFunc(models, func(model llm.Model) bool {
+		return strings.HasPrefix(model.ID, id+"-20") || strings.HasPrefix(id, model.ID+":")
+	})
 }
 
 // others reports the providers that -p could choose instead, without contacting them.
 func (d *Doctor) others(cfg *config.Config, chosen string) {
 	for _, name := range provider.Names(cfg) {
 		spec, err := provider.Describe(cfg, name)
+		isAliasOfChosen := err == nil && spec.Name == chosen
 		switch {
-		case strings.EqualFold(name, chosen) || spec.Name == chosen && err == nil:
+		case strings.EqualFold(name, chosen) || isAliasOfChosen:
 		case spec.HasKey():
 			d.finding("also", fmt.Sprintf("%s (%s)", name, spec.KeySource()), err)
 		case spec.Address.Text != "" || err != nil:

@@ -18,7 +18,8 @@ func (w Wizard) askEndpoint(ctx context.Context) (draft, error) {
 	if err := w.askAddress(ctx, &endpoint); err != nil {
 		return endpoint, err
 	}
-	err := w.askUntilAccepted(ctx, "Protocol: "+strings.Join(config.Protocols(), ", "), llm.OpenAI, func(answer string) error {
+	question := "Protocol: " + strings.Join(config.Protocols(), ", ")
+	err := w.askUntilAccepted(ctx, question, llm.OpenAI, func(answer string) error {
 		return endpoint.table.Protocol.UnmarshalText([]byte(answer))
 	})
 	if err != nil {
@@ -27,7 +28,9 @@ func (w Wizard) askEndpoint(ctx context.Context) (draft, error) {
 	taken := append(provider.Names(w.Resolver.Config), picker.OwnEndpoint)
 	err = w.askUntilAccepted(ctx, "A name for it", "local", func(answer string) error {
 		endpoint.name = answer
-		if _, builtIn := llm.FindService(answer); builtIn || slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, answer) }) {
+		_, builtIn := llm.FindService(answer)
+		isTaken := slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, answer) })
+		if builtIn || isTaken {
 			return problem.Usage("that name is taken", "type another")
 		}
 		return nil

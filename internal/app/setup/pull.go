@@ -14,10 +14,11 @@ import (
 var anotherModel = term.Choice{Key: "a", Word: "another"}
 
 // Pull offers to have an Ollama download model, or the starter model if that is empty. It returns
-// the one that was downloaded.
+// the model that was downloaded.
 func (w Wizard) Pull(ctx context.Context, client *llm.Client, model string) (string, error) {
 	model = cmp.Or(model, provider.StarterModel)
-	choice, err := w.Streams.Terminal().Choose(ctx, "Ollama has no model yet. Download "+model+"?", term.Yes, term.Yes, term.No, anotherModel)
+	question := "Ollama has no model yet. Download " + model + "?"
+	choice, err := w.Streams.Terminal().Choose(ctx, question, term.Yes, term.Yes, term.No, anotherModel)
 	if err == nil && choice == anotherModel {
 		model, err = w.askUntilAnswered(ctx, "Model, from https://ollama.com/library", model)
 	}

@@ -36,8 +36,9 @@ type draft struct {
 // default. Nothing is saved unless it worked, or the user insists.
 func (w Wizard) Run(ctx context.Context, name string) error {
 	if w.Streams.Terminal() == nil {
+		configFile := w.Resolver.Config.Paths.ConfigFile
 		return problem.Usage("setup needs a terminal to ask on",
-			"set a key variable such as ANTHROPIC_API_KEY, or write a [providers.NAME] table in "+w.Resolver.Config.Paths.ConfigFile)
+			"set a key variable such as ANTHROPIC_API_KEY, or write a [providers.NAME] table in "+configFile)
 	}
 	chosen, err := w.pickProvider(ctx, name)
 	if err == nil {
@@ -56,7 +57,8 @@ func (w Wizard) Run(ctx context.Context, name string) error {
 func (w Wizard) pickProvider(ctx context.Context, name string) (_ draft, err error) {
 	if name == "" {
 		const none = "none yet"
-		name, err = picker.Provider(ctx, w.Streams.Terminal(), w.Resolver, w.Resolver.Config.Provider, []term.Span{term.Plain.Text(none), term.Dim.Text("see what needs no model")})
+		noneRow := []term.Span{term.Plain.Text(none), term.Dim.Text("see what needs no model")}
+		name, err = picker.Provider(ctx, w.Streams.Terminal(), w.Resolver, w.Resolver.Config.Provider, noneRow)
 		if name == none {
 			w.showWhatNeedsNoModel()
 			err = problem.Exit(problem.StatusNotRun)
@@ -94,7 +96,7 @@ func (w Wizard) showWhatNeedsNoModel() {
 }
 
 // askUntilAccepted reports each error from accept, and asks again.
-func (w Wizard) askUntilAccepted(ctx context.Context, question, fallback string, accept func(answer string) error) error {
+func (w Wizard) askUntilAccepted(ctx context.Context, question, fallback string, accept func(string) error) error {
 	for {
 		answer, err := w.askUntilAnswered(ctx, question, fallback)
 		if err != nil {
@@ -115,7 +117,8 @@ func (w Wizard) askUntilAnswered(ctx context.Context, question, fallback string)
 	}
 	for {
 		answer, err := w.Streams.Terminal().Ask(ctx, append(prompt, term.Accent.Text(" › "))...)
-		if answer = cmp.Or(answer, fallback); answer != "" || err != nil {
+		answer = cmp.Or(answer, fallback)
+		if answer != "" || err != nil {
 			return answer, err
 		}
 	}

@@ -37,7 +37,8 @@ func (w Wizard) complete(ctx context.Context, d *draft) error {
 		case rejectsKey(err) && takesKey:
 			w.Streams.Report(problem.WithHint(err, "enter the key again, or press Ctrl-C to leave"))
 		case !reached && d.isNew && ctx.Err() == nil:
-			w.Streams.Report(problem.WithHint(err, "start the server and press Enter, or correct the address; Ctrl-C leaves"))
+			const advice = "start the server and press Enter, or correct the address; Ctrl-C leaves"
+			w.Streams.Report(problem.WithHint(err, advice))
 			if err := w.askAddress(ctx, d); err != nil {
 				return err
 			}
@@ -72,7 +73,8 @@ func (w Wizard) askKey(ctx context.Context, d *draft, spec *provider.Spec) error
 			return err
 		}
 		if key != "" {
-			d.table.Key, d.table.KeyEnv, d.table.KeyCommand = key, "", ""
+			d.table.Key = key
+			d.table.KeyEnv, d.table.KeyCommand = "", ""
 			d.table.BaseURL = spec.BaseURLForKey()
 			spec.Key = config.Value{Text: key, Name: "the one you typed"}
 		}
@@ -100,8 +102,11 @@ func (w Wizard) reach(ctx context.Context, d *draft, spec provider.Spec) (*llm.C
 	if err != nil && d.isNew && client.MayLackVersion() {
 		spec.Address.Text = client.Endpoint.Base.JoinPath("v1").String()
 		if versioned, connectErr := w.Resolver.Connect(ctx, spec); connectErr == nil {
-			if listed, listErr := versioned.Models(ctx); listErr == nil || rejectsKey(listErr) && !rejectsKey(err) {
-				d.table.BaseURL, client, models, err = spec.Address.Text, versioned, listed, listErr
+			listed, listErr := versioned.Models(ctx)
+			wantsKeyOnlyThere := rejectsKey(listErr) && !rejectsKey(err)
+			if listErr == nil || wantsKeyOnlyThere {
+				d.table.BaseURL = spec.Address.Text
+				return versioned, listed, listErr
 			}
 		}
 	}
@@ -113,7 +118,9 @@ func (w Wizard) reach(ctx context.Context, d *draft, spec provider.Spec) (*llm.C
 
 // settleModel gives the draft a model. Unless a keyless server has listed it, that model must say a
 // word, because several services list their models for anyone.
-func (w Wizard) settleModel(ctx context.Context, d *draft, spec provider.Spec, client *llm.Client, models []llm.Model) (err error) {
+func (w Wizard) settleModel(
+	ctx context.Context, d *draft, spec provider.Spec, client *llm.Client, models []llm.Model,
+) (err error) {
 	fallback := spec.DefaultModel(models)
 	if fallback == "" && client.Protocol == llm.Ollama {
 		client.Model, err = w.Pull(ctx, client, spec.Model.Text)
@@ -124,7 +131,8 @@ func (w Wizard) settleModel(ctx context.Context, d *draft, spec provider.Spec, c
 		return err
 	}
 	// The service's default is left unsaved, so that it follows newer models.
-	if d.table.Model = client.Model; client.Model == fallback && spec.HasOwnDefault() {
+	d.table.Model = client.Model
+	if client.Model == fallback && spec.HasOwnDefault() {
 		d.table.Model = ""
 	}
 	if client.Endpoint.Key == "" && (len(models) > 0 || client.Protocol == llm.Ollama) {
@@ -142,7 +150,8 @@ func (w Wizard) settleModel(ctx context.Context, d *draft, spec provider.Spec, c
 		return err
 	}
 	w.Streams.Report(err)
-	if insist, askErr := terminal.Confirm(ctx, "Save these settings anyway?", term.No); !insist {
+	insist, askErr := terminal.Confirm(ctx, "Save these settings anyway?", term.No)
+	if !insist {
 		return cmp.Or[error](askErr, problem.Exit(problem.StatusFailed))
 	}
 	return nil

@@ -30,9 +30,11 @@ func Bytes(size int64) string {
 	if size < 1024 {
 		return Of(int(size), "byte")
 	}
-	scaled, units := float64(size)/1024, "KMGTPE"
+	scaled := float64(size) / 1024
+	units := "KMGTPE"
 	for scaled >= 1023.5 {
-		scaled, units = scaled/1024, units[1:]
+		scaled /= 1024
+		units = units[1:]
 	}
 	number := fmt.Sprintf("%.0f", scaled)
 	if scaled < 10 {

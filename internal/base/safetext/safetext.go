@@ -88,7 +88,8 @@ func Exact(s string) Text {
 		default:
 			fmt.Fprintf(&out, `\u%04x`, r)
 		}
-		previous, s = r, s[size:]
+		previous = r
+		s = s[size:]
 	}
 	return Text{out.String()}
 }

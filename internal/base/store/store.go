@@ -81,7 +81,10 @@ func (m Memo[T]) Load() (value T, found bool) {
 
 // Keep stores value if it can. A failure only costs the work of finding the value again.
 func (m Memo[T]) Keep(value T) {
-	if data, err := json.Marshal(envelope[T]{m.Version, value}, jsontext.AllowInvalidUTF8(true)); err == nil && !m.ReadOnly {
+	if m.ReadOnly {
+		return
+	}
+	if data, err := json.Marshal(envelope[T]{m.Version, value}, jsontext.AllowInvalidUTF8(true)); err == nil {
 		_ = Replace(m.Path, data)
 	}
 }

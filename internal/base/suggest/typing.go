@@ -26,13 +26,16 @@ func Typing(typed, name string) Cost {
 		return Far
 	}
 	typed, name = strings.ToLower(typed), strings.ToLower(name)
-	var rows [3][2 * longest]Cost // lower case can be half as long again
-	older, old, row := &rows[0], &rows[1], &rows[2]
+	// Only the last three rows of the table are needed. Lower case can be half as long again.
+	var rows [3][2 * longest]Cost
+	row := &rows[0]
 	for j := range len(name) + 1 {
 		row[j] = Cost(j) * Likely
 	}
 	for i := range len(typed) {
-		older, old, row = old, row, older
+		older := &rows[(i+2)%3]
+		old := row
+		row = &rows[(i+1)%3]
 		extra := AnySlip
 		if i > 0 && typed[i] == typed[i-1] {
 			extra = Likely
@@ -53,7 +56,10 @@ func mistake(struck, meant byte) Cost {
 	if struck == meant {
 		return 0
 	}
-	if at := strings.IndexByte(keys, struck); at >= 0 && (at > 0 && keys[at-1] == meant || at+1 < len(keys) && keys[at+1] == meant) {
+	at := strings.IndexByte(keys, struck)
+	isLeftOfIt := at > 0 && keys[at-1] == meant
+	isRightOfIt := at >= 0 && at+1 < len(keys) && keys[at+1] == meant
+	if isLeftOfIt || isRightOfIt {
 		return Likely
 	}
 	return AnySlip
@@ -70,9 +76,11 @@ func Cheapest(typed string, names []string, limit Cost) []string {
 		}
 		if cost := Typing(typed, name); cost <= limit {
 			if cost < limit {
-				best, limit = best[:0], cost
+				best = best[:0]
+				limit = cost
 			}
-			best, seen[name] = append(best, name), true
+			best = append(best, name)
+			seen[name] = true
 		}
 	}
 	return best

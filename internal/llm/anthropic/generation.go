@@ -62,7 +62,8 @@ func (g generation) outputCap() int {
 
 // NewestOpus returns the Opus of the highest version among models, or "" if there is none.
 func NewestOpus(models []wire.Model) string {
-	opuses := slices.DeleteFunc(slices.Clone(models), func(m wire.Model) bool { return parseModel(m.ID).family != "opus" })
+	isOther := func(m wire.Model) bool { return parseModel(m.ID).family != "opus" }
+	opuses := slices.DeleteFunc(slices.Clone(models), isOther)
 	if len(opuses) == 0 {
 		return ""
 	}

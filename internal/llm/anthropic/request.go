@@ -84,8 +84,12 @@ func encode(request wire.Request, reply *wire.Collector) messagesRequest {
 	thinks := body.Thinking.Type == "adaptive" || body.Thinking.Type == "enabled"
 	fixedSampling := thinks || model.version >= 407
 	sampling := func(feature wire.Feature, value *float64, refused bool) *float64 {
-		if value != nil && refused && reply.Refuse(feature) {
-			reply.Notify(fmt.Sprintf("%s does not take %s with these settings, so it was left out", request.Model, feature))
+		if value != nil && refused {
+			isNews := reply.Refuse(feature)
+			if isNews {
+				reply.Notify(fmt.Sprintf("%s does not take %s with these settings, so it was left out",
+					request.Model, feature))
+			}
 		}
 		return wire.Optional(reply.Features, feature, value)
 	}
@@ -145,7 +149,12 @@ func encodePart(part message.Part, features *wire.Features) block {
 	case part.Call != nil:
 		return block{Type: "tool_use", ID: callID(part.Call.ID), Name: part.Call.Name, Input: part.Call.Object()}
 	case part.Result != nil:
-		return block{Type: "tool_result", ToolUseID: callID(part.Result.CallID), Content: wire.Scalar(part.Result.Text), IsError: part.Result.Failed}
+		return block{
+			Type:      "tool_result",
+			ToolUseID: callID(part.Result.CallID),
+			Content:   wire.Scalar(part.Result.Text),
+			IsError:   part.Result.Failed,
+		}
 	case part.Opaque != nil && features.Use(wire.PastThinking):
 		redacted, _ := wire.Decode[block](part.Opaque) // we encoded it; if it is damaged, it is left out
 		return redacted

@@ -50,7 +50,8 @@ type usage struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	address := cmp.Or(c.conn.ChatURL, c.conn.URL("messages", nil))
 	stream := decoder{reply: reply, open: map[int]*openBlock{}}
-	return wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply), request), wire.ServerSentEvents, reply, stream.handle)
+	payload := wire.EncodeBody(encode(request, reply), request)
+	return wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply, stream.handle)
 }
 
 type decoder struct {

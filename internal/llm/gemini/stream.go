@@ -32,13 +32,19 @@ type event struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	path := "models/" + strings.TrimPrefix(request.Model, "models/") + ":streamGenerateContent"
 	address := c.conn.URL(path, url.Values{"alt": {"sse"}})
-	return wire.Stream(ctx, c.conn, address, wire.EncodeBody(encode(request, reply.Features), request), wire.ServerSentEvents, reply,
+	payload := wire.EncodeBody(encode(request, reply.Features), request)
+	return wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply,
 		func(e *event) error { return handle(e, reply) })
 }
 
 func handle(e *event, reply *wire.Collector) error {
 	if u := e.Usage; u != nil {
-		reply.Usage = message.Usage{Input: u.Prompt, Output: u.Answer + u.Thoughts, Cached: u.Cached, Reasoning: u.Thoughts}
+		reply.Usage = message.Usage{
+			Input:     u.Prompt,
+			Output:    u.Answer + u.Thoughts,
+			Cached:    u.Cached,
+			Reasoning: u.Thoughts,
+		}
 	}
 	if reason := e.Feedback.BlockReason; reason != "" {
 		return &wire.Error{Message: "the service blocked the prompt: " + reason}

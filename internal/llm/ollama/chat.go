@@ -87,7 +87,8 @@ func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Col
 			break
 		}
 		body.Options.Window = window
-		failure = wire.Stream(ctx, c.conn, c.conn.URL("api/chat", nil), wire.EncodeBody(body, request), wire.JSONLines, reply,
+		payload := wire.EncodeBody(body, request)
+		failure = wire.Stream(ctx, c.conn, c.conn.URL("api/chat", nil), payload, wire.JSONLines, reply,
 			func(line *chatLine) error { return handle(line, reply) })
 		if refusal, ok := errors.AsType[*wire.Error](failure); !ok || !refusal.TooLong() || reply.Shown() {
 			break
@@ -141,7 +142,9 @@ func encodeMessage(m message.Message) []chatMessage {
 	if m.Role == message.Tool {
 		var results []chatMessage
 		for _, result := range m.Results() {
-			results = append(results, chatMessage{Role: "tool", Content: result.Text, ToolName: result.Name, ToolCallID: result.CallID})
+			results = append(results, chatMessage{
+				Role: "tool", Content: result.Text, ToolName: result.Name, ToolCallID: result.CallID,
+			})
 		}
 		return results
 	}

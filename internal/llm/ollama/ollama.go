@@ -110,7 +110,8 @@ func (c *Client) Pull(ctx context.Context, model string, report func(Progress)) 
 		Progress
 		Error jsontext.Value `json:"error"`
 	}
-	return wire.Stream(ctx, c.conn, c.conn.URL("api/pull", nil), wire.Encode(modelName{model}), wire.JSONLines, quiet{}, func(l *line) error {
+	payload := wire.Encode(modelName{model})
+	return wire.Stream(ctx, c.conn, c.conn.URL("api/pull", nil), payload, wire.JSONLines, quiet{}, func(l *line) error {
 		if l.Status == "success" {
 			return wire.Done
 		}

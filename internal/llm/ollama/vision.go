@@ -14,7 +14,7 @@ func (c *Client) LacksVision(ctx context.Context, model string) bool {
 	return err == nil && textOnly(capabilities)
 }
 
-// textOnly is false for an empty list, since older servers give none.
+// textOnly reports whether capabilities rule out vision. An empty list does not, since older servers give none.
 func textOnly(capabilities []string) bool {
 	return len(capabilities) > 0 && !slices.Contains(capabilities, "vision")
 }

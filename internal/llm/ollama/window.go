@@ -28,7 +28,9 @@ func (c *Client) window(ctx context.Context, request wire.Request, floor int) (i
 	if !known {
 		window = max(leastWindow, c.loadedWindow(ctx, request.Model))
 	}
-	if needed := max(floor, message.EstimateTokens(request.System, request.Tools, request.Messages)+max(replyRoom, request.MaxTokens)); needed > window {
+	input := message.EstimateTokens(request.System, request.Tools, request.Messages)
+	output := max(replyRoom, request.MaxTokens)
+	if needed := max(floor, input+output); needed > window {
 		window = 1 << bits.Len(uint(needed-1))
 		// If the limit cannot be learnt, the server still holds the window to it.
 		if _, limit, _ := c.show(ctx, request.Model); limit > 0 {

@@ -93,10 +93,11 @@ func (l listedModel) model() wire.Model {
 	inputs := slices.Concat(l.Inputs, l.Architecture.Inputs)
 	outputs := slices.Concat(l.Outputs, l.Architecture.Outputs)
 	retired := (l.Active != nil && !*l.Active) || (l.Shutdown != "" && l.Shutdown <= time.Now().Format(time.DateOnly))
+	hasChatType := slices.Contains([]string{"", "model", "chat"}, l.Type)
+	writesText := len(outputs) == 0 || slices.Contains(outputs, "text")
 	return wire.Model{
-		ID: l.ID,
-		Chat: wire.NamedForChat(l.ID) && !retired && slices.Contains([]string{"", "model", "chat"}, l.Type) &&
-			(len(outputs) == 0 || slices.Contains(outputs, "text")),
+		ID:        l.ID,
+		Chat:      wire.NamedForChat(l.ID) && !retired && hasChatType && writesText,
 		Window:    cmp.Or(l.ContextLength, l.ContextWindow, l.ContextSize, l.MaxModelLen, l.Meta.InUse),
 		Price:     l.price(),
 		Tools:     slices.Contains(abilities, "tools") || slices.Contains(abilities, "function-calling"),
@@ -143,7 +144,8 @@ type cloudflareModel struct {
 func (c *Client) searchModels(ctx context.Context) ([]wire.Model, error) {
 	var models []wire.Model
 	for page := 1; page <= wire.MaxPages; page++ {
-		address := c.conn.URL("", url.Values{"page": {strconv.Itoa(page)}, "per_page": {"100"}}).JoinPath("../models/search")
+		query := url.Values{"page": {strconv.Itoa(page)}, "per_page": {"100"}}
+		address := c.conn.URL("", query).JoinPath("../models/search")
 		list, err := wire.Fetch[struct {
 			Result []cloudflareModel `json:"result"`
 		}](ctx, c.conn, address, nil)

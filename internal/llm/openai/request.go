@@ -167,7 +167,9 @@ func encodeMessage(m message.Message, features *wire.Features) []chatMessage {
 	if m.Role == message.Tool {
 		var results []chatMessage
 		for _, result := range m.Results() {
-			results = append(results, chatMessage{Role: "tool", ToolCallID: result.CallID, Content: content{text: result.Text}})
+			results = append(results, chatMessage{
+				Role: "tool", ToolCallID: result.CallID, Content: content{text: result.Text},
+			})
 		}
 		return results
 	}

@@ -151,8 +151,9 @@ func (d *decoder) handle(event *chunk) error {
 }
 
 func (d *decoder) addDelta(delta *delta) {
+	detailed := d.details.add(delta.ReasoningDetails)
 	// Some services send the same reasoning under two names.
-	switch detailed := d.details.add(delta.ReasoningDetails); {
+	switch {
 	case len(delta.ReasoningDetails) > 0:
 		d.reply.Reasoning(cmp.Or(string(delta.Reasoning), detailed), "")
 	case delta.ReasoningContent != "":

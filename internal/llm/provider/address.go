@@ -44,7 +44,8 @@ func (s Spec) addresses(account string) (base, chat *url.URL, err error) {
 func ParseURL(text, source string) (*url.URL, error) {
 	address, err := url.Parse(text)
 	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" {
-		return nil, problem.Usage(source+" is not an http or https URL", "write it in full, as in http://127.0.0.1:8080/v1")
+		return nil, problem.Usage(source+" is not an http or https URL",
+			"write it in full, as in http://127.0.0.1:8080/v1")
 	}
 	return address, nil
 }
@@ -56,7 +57,8 @@ func ollamaURL(text string) string {
 	scheme, rest, hasScheme := strings.Cut(strings.Trim(text, `"'`), "://")
 	port := ""
 	if !hasScheme {
-		scheme, rest, port = "http", scheme, "11434"
+		rest = scheme
+		scheme, port = "http", "11434"
 	}
 	authority, path, _ := strings.Cut(rest, "/")
 	credentials := authority[:strings.LastIndex(authority, "@")+1]

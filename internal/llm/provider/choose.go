@@ -32,8 +32,10 @@ type Flags struct {
 // is never taken somewhere else by default. Its model stays with its provider.
 func (f Flags) Continuing(provider, model string) Flags {
 	service, builtIn := llm.FindService(f.Provider)
-	if f.Provider == "" || strings.EqualFold(f.Provider, provider) || builtIn && service.Name == provider {
-		f.Provider, f.Model = provider, cmp.Or(f.Model, model)
+	isAlias := builtIn && service.Name == provider
+	if f.Provider == "" || strings.EqualFold(f.Provider, provider) || isAlias {
+		f.Provider = provider
+		f.Model = cmp.Or(f.Model, model)
 	}
 	return f
 }
@@ -90,12 +92,14 @@ func (r Resolver) named(flags Flags) (config.Value, error) {
 	case flags.Provider != "":
 		return config.Value{Text: flags.Provider, Name: "the command line"}, nil
 	case named.Text == "":
-		return config.Value{Text: strings.TrimSpace(r.Config.Provider), Name: "provider", Origin: r.Config.Paths.ConfigFile}, nil
+		configured := strings.TrimSpace(r.Config.Provider)
+		return config.Value{Text: configured, Name: "provider", Origin: r.Config.Paths.ConfigFile}, nil
 	case named.Name == "API_TYPE":
 		services := llm.Services()
 		at := slices.IndexFunc(services, func(s llm.Service) bool { return strings.EqualFold(s.APIType, named.Text) })
 		if at < 0 {
-			return named, problem.Usage(fmt.Sprintf("%s is %q", named.Source(), named.Text), "set it to openai_http, anthropic_http or gemini, or unset it")
+			return named, problem.Usage(fmt.Sprintf("%s is %q", named.Source(), named.Text),
+				"set it to openai_http, anthropic_http or gemini, or unset it")
 		}
 		named.Text = services[at].Name
 	}
@@ -162,6 +166,6 @@ func (r Resolver) noProvider() error {
 	if host := r.Config.Env.Lookup("OLLAMA_HOST"); host.Text != "" {
 		err = fmt.Errorf("%w, and no Ollama answers at %s", err, host.Source())
 	}
-	hint := "run `nacre setup` on a terminal, or start Ollama, or set one of " + strings.Join(variables, ", ")
-	return problem.With(err, hint, problem.StatusUsage)
+	advice := "run `nacre setup` on a terminal, or start Ollama, or set one of " + strings.Join(variables, ", ")
+	return problem.With(err, advice, problem.StatusUsage)
 }

@@ -61,6 +61,7 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 		dialect = llm.Service{}.Dialect
 	}
 	cfg := r.Config
+	getenv := func(name string) string { return cfg.Env.Lookup(name, strings.ToLower(name)).Text }
 	client := llm.New(llm.Options{
 		Endpoint: llm.Endpoint{
 			Provider:  spec.Name,
@@ -71,11 +72,16 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 			Window:    int(spec.Table.ContextWindow),
 			KeepAlive: spec.Table.KeepAlive,
 			Silence:   cfg.Limits.SilenceSeconds.Seconds(),
-			Proxy:     network.ProxiesFrom(func(name string) string { return cfg.Env.Lookup(name, strings.ToLower(name)).Text }),
+			Proxy:     network.ProxiesFrom(getenv),
 		},
-		Protocol:    spec.Service.Protocol,
-		Dialect:     dialect,
-		Sampling:    llm.Sampling{Effort: llm.Effort(cfg.Reasoning), Temperature: cfg.Temperature, TopP: cfg.TopP, MaxTokens: int(cfg.MaxTokens)},
+		Protocol: spec.Service.Protocol,
+		Dialect:  dialect,
+		Sampling: llm.Sampling{
+			Effort:      llm.Effort(cfg.Reasoning),
+			Temperature: cfg.Temperature,
+			TopP:        cfg.TopP,
+			MaxTokens:   int(cfg.MaxTokens),
+		},
 		Retries:     int(cfg.Limits.RequestRetries),
 		KeySource:   spec.KeySource(),
 		CacheFolder: cfg.Paths.ModelLists(),
@@ -98,7 +104,8 @@ func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {
 		return "", problem.Usage(spec.Name+" has no key", "set "+spec.WantedKey+", or run "+setUp)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", problem.With(fmt.Errorf("the key (%s) %w", spec.KeySource(), ErrMalformedKey), "copy the key again, on its own", problem.StatusUsage)
+		malformed := fmt.Errorf("the key (%s) %w", spec.KeySource(), ErrMalformedKey)
+		return "", problem.With(malformed, "copy the key again, on its own", problem.StatusUsage)
 	}
 	return key, nil
 }
@@ -120,7 +127,8 @@ func (r Resolver) runKeyCommand(ctx context.Context, spec Spec) (string, error) 
 		return "", context.Cause(ctx)
 	}
 	if err != nil {
-		return "", problem.Usage(fmt.Sprintf("providers.%s.key_command failed: %v", spec.Name, err), "run it yourself to see why; it must print the key on its first line")
+		return "", problem.Usage(fmt.Sprintf("providers.%s.key_command failed: %v", spec.Name, err),
+			"run it yourself to see why; it must print the key on its first line")
 	}
 	return key, nil
 }

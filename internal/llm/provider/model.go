@@ -28,7 +28,8 @@ func (s *Selection) ChooseModel(ctx context.Context) error {
 	case s.isStandIn():
 		models = s.listIfPrompt(ctx)
 	case s.Service.Newest != nil:
-		if models = s.Client.CachedModels(); models == nil {
+		models = s.Client.CachedModels()
+		if models == nil {
 			models = s.listIfPrompt(ctx)
 		}
 	}
@@ -59,7 +60,8 @@ func (s *Selection) ChooseFrom(models []llm.Model) error {
 			s.Client.Model = model.ID
 		}
 	}
-	if s.Client.Model = cmp.Or(s.Client.Model, s.DefaultModel(models)); s.Client.Model != "" {
+	s.Client.Model = cmp.Or(s.Client.Model, s.DefaultModel(models))
+	if s.Client.Model != "" {
 		return nil
 	}
 	if s.Service.Protocol == llm.Ollama {
@@ -77,7 +79,9 @@ func (s Spec) DefaultModel(models []llm.Model) string {
 	if s.Service.Newest != nil {
 		usual = cmp.Or(s.Service.Newest(models), usual)
 	}
-	if _, listed := llm.FindModel(models, usual); s.HasOwnDefault() || listed && usual != "" {
+	_, listed := llm.FindModel(models, usual)
+	isAvailable := listed && usual != ""
+	if s.HasOwnDefault() || isAvailable {
 		return usual
 	}
 	if starter, installed := llm.FindModel(models, StarterModel); installed && !starter.Cloud {
@@ -103,7 +107,9 @@ func (s *Selection) Announcement() (hint.Hint, bool) {
 	} else if !s.detected {
 		return hint.Hint{}, false
 	}
-	if last, _ := s.told.Load(); last == choice || last.Provider == s.Name && choice.Model == "" {
+	last, _ := s.told.Load()
+	toldOfProvider := last.Provider == s.Name && choice.Model == ""
+	if last == choice || toldOfProvider {
 		return hint.Hint{}, false
 	}
 	s.told.Keep(choice)

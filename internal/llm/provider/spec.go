@@ -56,7 +56,9 @@ func Describe(cfg *config.Config, name string) (Spec, error) {
 	service, builtIn := llm.FindService(name)
 	spec := Spec{Name: service.Name, Service: service}
 	for _, configured := range slices.Sorted(maps.Keys(cfg.Providers)) {
-		if same, _ := llm.FindService(configured); strings.EqualFold(configured, name) || (builtIn && same.Name == service.Name) {
+		other, _ := llm.FindService(configured)
+		isAlias := builtIn && other.Name == service.Name
+		if strings.EqualFold(configured, name) || isAlias {
 			spec.Name, spec.Table = configured, cfg.Providers[configured]
 		}
 	}
@@ -66,8 +68,8 @@ func Describe(cfg *config.Config, name string) (Spec, error) {
 	// A built-in name that is given another protocol is the user's own endpoint under that name.
 	if protocol := string(spec.Table.Protocol); !builtIn || (protocol != "" && protocol != service.Protocol) {
 		if spec.Table.BaseURL == "" {
-			return Spec{}, problem.Usage(fmt.Sprintf("[providers.%s] in %s has no base_url", spec.Name, cfg.Paths.ConfigFile),
-				`add one, such as base_url = "http://127.0.0.1:8080/v1"`)
+			cause := fmt.Sprintf("[providers.%s] in %s has no base_url", spec.Name, cfg.Paths.ConfigFile)
+			return Spec{}, problem.Usage(cause, `add one, such as base_url = "http://127.0.0.1:8080/v1"`)
 		}
 		spec.Service = llm.Service{Protocol: cmp.Or(protocol, llm.OpenAI)}
 	}
@@ -82,12 +84,14 @@ func noSuchProvider(name string, names []string) error {
 
 func (s *Spec) resolve(cfg *config.Config) error {
 	fromTable := func(key, text string) config.Value {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			return config.Value{}
 		}
 		return config.Value{Text: text, Name: "providers." + s.Name + "." + key, Origin: cfg.Paths.ConfigFile}
 	}
-	env, service := cfg.Env, s.Service
+	env := cfg.Env
+	service := s.Service
 	envAddress := env.Lookup(prefixed(service, "URL_ENDPOINT"), service.BaseURLVar)
 	s.Address = cmp.Or(envAddress, fromTable("base_url", s.Table.BaseURL))
 	s.fullURL = strings.HasSuffix(envAddress.Name, "_URL_ENDPOINT")
@@ -95,7 +99,8 @@ func (s *Spec) resolve(cfg *config.Config) error {
 	s.Account = cmp.Or(env.Lookup(service.AccountVar), fromTable("account_id", s.Table.AccountID))
 
 	keyVars, useTable := s.keySources(env, envAddress)
-	if s.Key = env.Lookup(keyVars...); s.Key.Text == "" && useTable {
+	s.Key = env.Lookup(keyVars...)
+	if s.Key.Text == "" && useTable {
 		s.Key = cmp.Or(fromTable("key", s.Table.Key), env.Lookup(s.Table.KeyEnv))
 		s.KeyCommand = s.Table.KeyCommand
 	}
@@ -153,7 +158,8 @@ func sendsKey(env config.Env, service llm.Service) (send, stated bool, err error
 	}
 	if send, err = strconv.ParseBool(strings.ToLower(value.Text)); err != nil {
 		// The value is not repeated, because it is probably the key.
-		return false, false, problem.Usage(value.Source()+" must be true or false", "the key itself goes in "+prefixed(service, "URL_API"))
+		return false, false, problem.Usage(value.Source()+" must be true or false",
+			"the key itself goes in "+prefixed(service, "URL_API"))
 	}
 	return send, true, nil
 }
@@ -185,7 +191,8 @@ func HeldKeys(cfg *config.Config) []string {
 		variables = append(append(variables, service.KeyVars...), prefixed(service, "URL_API"))
 	}
 	for _, table := range cfg.Providers {
-		variables, keys = append(variables, table.KeyEnv), append(keys, strings.TrimSpace(table.Key))
+		variables = append(variables, table.KeyEnv)
+		keys = append(keys, strings.TrimSpace(table.Key))
 	}
 	for _, server := range cfg.MCP {
 		variables = append(variables, server.KeyEnv)

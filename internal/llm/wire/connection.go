@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -18,12 +19,10 @@ type Unreachable struct {
 
 func (u *Unreachable) Error() string { return u.Cause }
 
-// addressHint follows advice that ends in the provider's address.
-func addressHint(advice string) hint.Hint {
-	return hint.Text(advice).And(hint.Format("%s shows where it is set", hint.Diagnose{}))
+// checkAddress is the hint for an address at which something other than the provider answers.
+func checkAddress() hint.Hint {
+	return hint.Text("check the provider's address").And(hint.Format("%s shows where it is set", hint.Diagnose{}))
 }
-
-const checkAddress = "check the provider's address"
 
 func unreachable(cause string, advice hint.Hint, transient bool) error {
 	return problem.WithHint(&Unreachable{Cause: cause, Transient: transient}, advice)
@@ -31,7 +30,7 @@ func unreachable(cause string, advice hint.Hint, transient bool) error {
 
 // connectionError names what went wrong on the way to address, and what to do about it.
 func connectionError(address *url.URL, err error) error {
-	if !problem.Hint(err).IsZero() {
+	if _, refusedRedirect := errors.AsType[*Unreachable](err); refusedRedirect {
 		return network.WithoutURL(err)
 	}
 	failure := network.Diagnose(address, err)
@@ -40,13 +39,14 @@ func connectionError(address *url.URL, err error) error {
 	case network.BadProxy:
 		advice = hint.Text("check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY")
 	case network.Untrusted:
-		advice = hint.Text("if your network inspects TLS, add its root certificate to the system's store, or name it in SSL_CERT_FILE")
+		advice = hint.Text("if your network inspects TLS, add its root certificate to the system's store, " +
+			"or name it in SSL_CERT_FILE")
 	case network.NotTLS:
-		advice = addressHint(checkAddress)
+		advice = checkAddress()
 	case network.NoSuchHost, network.NoLookup:
 		advice = hint.Text("check your network connection and the provider's address")
 	case network.NotListening:
-		advice = addressHint("start the server, or " + checkAddress)
+		advice = hint.Format("start the server, or %s", checkAddress())
 	}
 	return unreachable(failure.Cause, advice, failure.Fault == network.Broken || failure.Fault == network.NoLookup)
 }
@@ -56,11 +56,12 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	const mostRedirects = 5
 	first := via[0].URL
 	if next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
-		return unreachable(fmt.Sprintf("%s redirects to %s://%s, and nacre does not follow to another address", first.Host, next.URL.Scheme, next.URL.Host),
-			hint.Text("if you trust that address, make it the provider's base_url"), false)
+		cause := fmt.Sprintf("%s redirects to %s://%s, and nacre does not follow to another address",
+			first.Host, next.URL.Scheme, next.URL.Host)
+		return unreachable(cause, hint.Text("if you trust that address, make it the provider's base_url"), false)
 	}
 	if len(via) > mostRedirects {
-		return unreachable(first.Host+" redirects in a loop", addressHint(checkAddress), false)
+		return unreachable(first.Host+" redirects in a loop", checkAddress(), false)
 	}
 	return nil
 }
@@ -70,5 +71,7 @@ func unexpectedBody(address *url.URL, contentType string, data []byte) error {
 	if failure := parseError(data); failure.Message != "" {
 		return failure
 	}
-	return problem.WithHint(fmt.Errorf("%s%s did not answer in the provider's protocol (it sent %q)", address.Host, address.Path, contentType), addressHint(checkAddress))
+	err := fmt.Errorf("%s%s did not answer in the provider's protocol (it sent %q)",
+		address.Host, address.Path, contentType)
+	return problem.WithHint(err, checkAddress())
 }

@@ -46,8 +46,8 @@ func (e *Error) BadKey() bool {
 // TooLong reports whether the request did not fit the model's window.
 func (e *Error) TooLong() bool {
 	return e.coded("context_length_exceeded", "exceed_context_size_error") ||
-		e.says("prompt is too long", "prompt too long", "maximum context length", "context size", "exceeds the context length",
-			"exceeds the context window", "exceeds the maximum number of tokens")
+		e.says("prompt is too long", "prompt too long", "maximum context length", "context size",
+			"exceeds the context length", "exceeds the context window", "exceeds the maximum number of tokens")
 }
 
 // NoSuchModel reports whether the model is unknown or retired. A bare 404 counts, although a wrong
@@ -71,7 +71,9 @@ func (e *Error) Transient() bool {
 		return e.retry == "true"
 	case e.OutOfCredit(), e.TooLong(), e.says("--jinja", "not supported", "unknown format", "more system memory"):
 		return false // llama.cpp and Ollama report permanent faults as 500
-	case e.coded("overloaded_error", "api_error", "server_error", "rate_limit_error") && e.Status == 0, e.coded("tool_use_failed"):
+	case e.coded("overloaded_error", "api_error", "server_error", "rate_limit_error") && e.Status == 0:
+		return true
+	case e.coded("tool_use_failed"):
 		return true
 	}
 	return e.Status >= http.StatusInternalServerError ||
@@ -85,7 +87,14 @@ func Rejects(err error) bool {
 	if !ok {
 		return errors.Is(err, errTooLong)
 	}
-	malformed := slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, e.Status)
-	return e.TooLong() || e.says("image", "multimodal") && !e.Transient() ||
-		(malformed && !e.BadKey() && !e.NoSuchModel() && !e.OutOfCredit() && !e.Transient())
+	if e.TooLong() {
+		return true
+	}
+	if e.Transient() {
+		return false
+	}
+	malformed := e.Status == http.StatusBadRequest || e.Status == http.StatusRequestEntityTooLarge ||
+		e.Status == http.StatusUnprocessableEntity
+	hasOtherCause := e.BadKey() || e.NoSuchModel() || e.OutOfCredit()
+	return e.says("image", "multimodal") || (malformed && !hasOtherCause)
 }

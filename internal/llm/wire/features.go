@@ -27,13 +27,16 @@ const (
 
 var aboutImages = []string{"image", "vision", "multimodal", "content must be a string"}
 
-// accusations lists how services name each feature in a refusal. A refusal can name several, as
+// featureNames lists how services name each feature in a refusal. A refusal can name several, as
 // "tools with reasoning_effort" does, so the least missed come first.
-var accusations = []struct {
+var featureNames = []struct {
 	feature Feature
 	words   []string
 }{
-	{PastThinking, []string{"bound to a different conversation", "signature", "reasoning_content", "reasoning_details", "'reasoning' is unsupported"}},
+	{PastThinking, []string{
+		"bound to a different conversation", "signature", "reasoning_content", "reasoning_details",
+		"'reasoning' is unsupported",
+	}},
 	{PastImages, aboutImages},
 	{PageImages, aboutImages},
 	{UsageReport, []string{"stream_options", "include_usage"}},
@@ -85,19 +88,21 @@ func (f *Features) Refuse(feature Feature) bool {
 // Blame returns the feature, among those sent to model, that failure complains of.
 func (f *Features) Blame(failure *Error, model string) (Feature, bool) {
 	refusal := failure.Status == http.StatusBadRequest || failure.Status == http.StatusUnprocessableEntity ||
-		failure.says("no endpoints found that support", "--jinja", "image input", "multimodal") || failure.coded("multimodal_not_enabled")
+		failure.says("no endpoints found that support", "--jinja", "image input", "multimodal") ||
+		failure.coded("multimodal_not_enabled")
 	if !refusal || failure.TooLong() || failure.coded("tool_use_failed") {
 		return "", false
 	}
 	// A model's own name can hold a word such as "thinking".
-	words := slices.DeleteFunc(strings.Fields(strings.ToLower(failure.Param+" "+failure.Message)), func(word string) bool {
+	words := strings.Fields(strings.ToLower(failure.Param + " " + failure.Message))
+	words = slices.DeleteFunc(words, func(word string) bool {
 		name := strings.Trim(word, "\"'`.,:")
 		return name == strings.ToLower(model) || strings.Contains(name, "/")
 	})
 	complaint := strings.Join(words, " ")
-	for _, accusation := range accusations {
-		if slices.Contains(f.sent, accusation.feature) && containsAny(complaint, accusation.words...) {
-			return accusation.feature, true
+	for _, named := range featureNames {
+		if slices.Contains(f.sent, named.feature) && containsAny(complaint, named.words...) {
+			return named.feature, true
 		}
 	}
 	return "", false

@@ -29,10 +29,8 @@ func (f *lineFeeder) Read(p []byte) (int, error) {
 	n := 0
 	for f.err == nil && n < len(p) {
 		if f.buffered.Buffered() == 0 {
-			if f.err = f.listener.Flush(); f.err != nil {
-				break
-			}
-			if f.err = f.await(); f.err != nil {
+			f.err = f.await()
+			if f.err != nil {
 				break
 			}
 		}
@@ -52,10 +50,18 @@ func (f *lineFeeder) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// await waits for more. Waking for each event of a stream that sends thousands a second costs far
-// more than the events do, so such a stream is left to gather for less time than can be seen.
+// await flushes the listener and waits for more input. Waking for each event of a stream that sends thousands
+// a second costs far more than the events do, so such a stream is left to gather for less time than can be seen.
 func (f *lineFeeder) await() error {
-	const manyReads, small, noWait, gathering = 32, readSize / 8, time.Millisecond, 4 * time.Millisecond
+	const (
+		manyReads = 32
+		small     = readSize / 8
+		noWait    = time.Millisecond
+		gathering = 4 * time.Millisecond
+	)
+	if err := f.listener.Flush(); err != nil {
+		return err
+	}
 	if f.hurried > manyReads {
 		time.Sleep(gathering)
 	}

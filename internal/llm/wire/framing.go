@@ -56,7 +56,8 @@ func (f Framing) split(source io.Reader, handle func(isError bool, data []byte) 
 					return err
 				}
 			}
-			data, isError = data[:0], false
+			data = data[:0]
+			isError = false
 		case bytes.HasPrefix(line, []byte("data:")):
 			data = append(append(data, line[len("data:"):]...), '\n')
 		case bytes.HasPrefix(line, []byte("event:")):

@@ -49,7 +49,8 @@ func NewConn(endpoint Endpoint, keyHeader string, header http.Header) *Conn {
 	}
 	transport := network.NewTransport(endpoint.Proxy)
 	transport.ReadBufferSize = readSize
-	return &Conn{Endpoint: endpoint, header: all, client: &http.Client{Transport: transport, CheckRedirect: checkRedirect}}
+	client := &http.Client{Transport: transport, CheckRedirect: checkRedirect}
+	return &Conn{Endpoint: endpoint, header: all, client: client}
 }
 
 // Open leaves a connection ready for the next request, unless one was in use a moment ago. It sends no
@@ -120,7 +121,7 @@ func (c *Conn) send(ctx context.Context, address *url.URL, payload []byte, notif
 	c.lastUsed.Store(time.Now().Unix())
 	watched := c.watch(ctx, cancel, notify)
 	response, err := c.client.Do(request) //nolint:bodyclose // watched owns it
-	watched.rest()
+	watched.stopClock()
 	if err != nil {
 		defer cancel(nil)
 		if ctx.Err() != nil {
@@ -128,7 +129,8 @@ func (c *Conn) send(ctx context.Context, address *url.URL, payload []byte, notif
 		}
 		return nil, connectionError(address, err)
 	}
-	watched.source, watched.contentType = response.Body, response.Header.Get("Content-Type")
+	watched.source = response.Body
+	watched.contentType = response.Header.Get("Content-Type")
 	if response.StatusCode/100 != 2 {
 		defer watched.close()
 		data, _ := io.ReadAll(io.LimitReader(watched, maxErrorBody)) // the status stands without its body
@@ -164,7 +166,7 @@ func (c *Conn) watch(ctx context.Context, cancel context.CancelCauseFunc, notify
 	return b
 }
 
-func (b *body) rest() {
+func (b *body) stopClock() {
 	b.remind.Stop()
 	b.end.Stop()
 }
@@ -173,7 +175,7 @@ func (b *body) Read(p []byte) (int, error) {
 	b.remind.Reset(patience)
 	b.end.Reset(b.limit)
 	n, err := b.source.Read(p)
-	b.rest()
+	b.stopClock()
 	switch {
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err

@@ -70,7 +70,9 @@ func Functions(tools []message.ToolSpec) []Function {
 	for i, tool := range tools {
 		functions[i].Type = "function"
 		declared := &functions[i].Function
-		declared.Name, declared.Description, declared.Parameters = tool.Name, tool.Description, tool.Parameters
+		declared.Name = tool.Name
+		declared.Description = tool.Description
+		declared.Parameters = tool.Parameters
 	}
 	return functions
 }

@@ -70,7 +70,9 @@ func (d *eventDecoder[Event]) learn(event *Event, data []byte) {
 	for _, name := range append(unread[:len(unread):len(unread)], member) {
 		quoted := []byte(`"` + name + `"`)
 		_, after, found := bytes.Cut(data, quoted)
-		if value := bytes.TrimLeft(after, ": "); found && !bytes.Contains(after, quoted) && bytes.HasPrefix(value, []byte(`"`)) {
+		value := bytes.TrimLeft(after, ": ")
+		occursOnce := found && !bytes.Contains(after, quoted)
+		if occursOnce && bytes.HasPrefix(value, []byte(`"`)) {
 			holes = append(holes, len(data)-len(value))
 		} else if name == member {
 			return
@@ -79,9 +81,11 @@ func (d *eventDecoder[Event]) learn(event *Event, data []byte) {
 	textAt := holes[len(holes)-1]
 	slices.Sort(holes)
 	*d = eventDecoder[Event]{event: event, text: text, textHole: slices.Index(holes, textAt)}
-	data, from := bytes.Clone(data), 0
+	data = bytes.Clone(data)
+	from := 0
 	for _, at := range holes {
-		d.around, from = append(d.around, data[from:at]), at+stringLength(data[at:])
+		d.around = append(d.around, data[from:at])
+		from = at + stringLength(data[at:])
 	}
 	d.around = append(d.around, data[from:])
 }

@@ -27,7 +27,10 @@ type Listener interface {
 // Stream posts payload to address and calls handle with each event, decoded, which handle must not
 // change. It returns nil if handle returns Done or the stream has an end mark of its own. If the
 // stream merely stops, it returns ErrCut, which the caller may know better than.
-func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payload []byte, framing Framing, listener Listener, handle func(*Event) error) (err error) {
+func Stream[Event any](
+	ctx context.Context, conn *Conn, address *url.URL, payload []byte,
+	framing Framing, listener Listener, handle func(*Event) error,
+) (err error) {
 	response, err := conn.send(ctx, address, payload, listener.Notify)
 	if err != nil {
 		return err
@@ -41,7 +44,8 @@ func Stream[Event any](ctx context.Context, conn *Conn, address *url.URL, payloa
 	}()
 
 	source := &lineFeeder{buffered: bufio.NewReaderSize(response, readSize), listener: listener}
-	events, decoder := 0, eventDecoder[Event]{}
+	var decoder eventDecoder[Event]
+	events := 0
 	err = framing.split(source, func(isError bool, data []byte) error {
 		if isError {
 			return errorEvent(data)

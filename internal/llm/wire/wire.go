@@ -19,7 +19,7 @@ type Protocol interface {
 	Chat(ctx context.Context, request Request, reply *Collector) error
 	// Models returns every model that the service lists, from all pages.
 	Models(ctx context.Context) ([]Model, error)
-	// Connection returns what both go through.
+	// Connection returns the Conn that Chat and Models use.
 	Connection() *Conn
 }
 
@@ -41,7 +41,8 @@ type Endpoint struct {
 // URL returns the address of path under the base, with query added to any that the base has.
 func (e Endpoint) URL(path string, query url.Values) *url.URL {
 	address := *e.Base
-	address.Path, address.RawPath = strings.TrimSuffix(address.Path, "/")+"/"+path, ""
+	address.Path = strings.TrimSuffix(address.Path, "/") + "/" + path
+	address.RawPath = ""
 	if len(query) > 0 {
 		address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+query.Encode(), "&")
 	}
