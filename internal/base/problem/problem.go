@@ -21,13 +21,14 @@ const (
 )
 
 // annotated wraps an error. Its zero fields defer to the error inside.
+// It is used by pointer, so that one can be a sentinel for errors.Is.
 type annotated struct {
 	error
 	hint   hint.Hint
 	status int
 }
 
-func (a annotated) Unwrap() error { return a.error }
+func (a *annotated) Unwrap() error { return a.error }
 
 // Advice is a hint, which may be plain text if it is the same in every front end.
 type Advice interface{ string | hint.Hint }
@@ -41,15 +42,15 @@ func asHint[A Advice](advice A) hint.Hint {
 
 // WithHint returns err with advice on what to do about it, replacing any it had.
 func WithHint[A Advice](err error, advice A) error {
-	return annotated{error: err, hint: asHint(advice)}
+	return &annotated{error: err, hint: asHint(advice)}
 }
 
 // WithStatus returns err with the exit status that it should cause.
-func WithStatus(err error, status int) error { return annotated{error: err, status: status} }
+func WithStatus(err error, status int) error { return &annotated{error: err, status: status} }
 
 // With returns err with both a hint and an exit status.
 func With[A Advice](err error, advice A, status int) error {
-	return annotated{err, asHint(advice), status}
+	return &annotated{err, asHint(advice), status}
 }
 
 // Usage returns an error in the command line or the configuration.
@@ -64,7 +65,7 @@ func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // Hint returns the advice attached to err, which is zero if there is none.
 func Hint(err error) hint.Hint {
-	if a, ok := errors.AsType[annotated](err); ok {
+	if a, ok := errors.AsType[*annotated](err); ok {
 		return a.hint.Or(Hint(a.error))
 	}
 	return hint.Hint{}
@@ -78,7 +79,7 @@ func Status(err error) int {
 	if errors.Is(err, context.Canceled) {
 		return StatusInterrupted
 	}
-	if a, ok := errors.AsType[annotated](err); ok {
+	if a, ok := errors.AsType[*annotated](err); ok {
 		return cmp.Or(a.status, Status(a.error))
 	}
 	if err != nil {
