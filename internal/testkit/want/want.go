@@ -1,4 +1,5 @@
-// Package want has the few assertions that most of the tests make.
+// Package want has the few assertions that most of the tests make. A loop over cases that has no subtests ranges
+// over [Cases] or [Each], so that a failure says which case it was.
 package want
 
 import (
@@ -11,7 +12,7 @@ import (
 func Equal[T any](t testing.TB, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %#v\nwant %#v", got, want)
+		t.Errorf("%sgot  %#v\nwant %#v", inCase(t), got, want)
 	}
 }
 
@@ -19,7 +20,7 @@ func Equal[T any](t testing.TB, got, want T) {
 func NoError(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%s%v", inCase(t), err)
 	}
 }
 
@@ -27,7 +28,7 @@ func NoError(t testing.TB, err error) {
 func Error(t testing.TB, err error, parts ...string) {
 	t.Helper()
 	if err == nil {
-		t.Fatalf("got no error, want one with %q", parts)
+		t.Fatalf("%sgot no error, want one with %q", inCase(t), parts)
 	}
 	Contains(t, err.Error(), parts...)
 }
@@ -37,7 +38,7 @@ func Contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%.4000s", part, text)
+			t.Errorf("%s%q is missing from:\n%.4000s", inCase(t), part, text)
 		}
 	}
 }
@@ -47,7 +48,7 @@ func Lacks(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if strings.Contains(text, part) {
-			t.Errorf("%q should not be in:\n%.4000s", part, text)
+			t.Errorf("%s%q should not be in:\n%.4000s", inCase(t), part, text)
 		}
 	}
 }
