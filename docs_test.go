@@ -29,26 +29,26 @@ func page(t *testing.T, name string) string {
 }
 
 func TestTheManualHasEverySettingAndService(t *testing.T) {
-	for _, key := range config.Keys() {
+	for _, key := range want.Each(t, config.Keys()) {
 		want.Contains(t, page(t, "configuration"), "`"+key+"`")
 	}
-	for _, service := range llm.Services() {
+	for _, service := range want.Each(t, llm.Services()) {
 		want.Contains(t, page(t, "providers"), append(service.KeyVars, "| `"+service.Name+"`", service.Model)...)
 	}
 }
 
 func TestTheManualHasEveryFlag(t *testing.T) {
-	for command, name := range map[string]string{
+	for command, name := range want.Cases(t, map[string]string{
 		"ask": "ask", "chat": "chat", "do": "tasks", "models": "providers", "sessions export": "sessions", "sessions delete": "sessions",
 		"check": "risk", "preview": "preview", "run": "undo", "undo": "undo", "fix": "fixes", "shell": "shell",
-	} {
+	}) {
 		var help bytes.Buffer
 		want.Equal(t, cli.Main(append(strings.Fields(command), "--help"), nil, term.NewStreams(nil, &help, &help, os.Getenv)), 0)
 		own, shared, _ := strings.Cut(help.String(), "Global Flags:")
-		for flags, manual := range map[string]string{own: page(t, name), shared: page(t, "ask")} {
+		for flags, manual := range want.Cases(t, map[string]string{own: page(t, name), shared: page(t, "ask")}) {
 			found := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`).FindAllStringSubmatch(flags, -1)
 			want.Equal(t, len(found) > 1, true)
-			for _, flag := range found {
+			for _, flag := range want.Each(t, found) {
 				if flag[1] != "--help" {
 					want.Contains(t, manual, "`"+flag[1])
 				}
@@ -92,7 +92,7 @@ func blocks(t *testing.T, language string) (code []string) {
 
 func TestEveryHelpHasAnExampleAndEveryExampleHasRealFlags(t *testing.T) {
 	examples := blocks(t, "sh")
-	for _, command := range commands(cli.Commands()) {
+	for _, command := range want.Each(t, commands(cli.Commands())) {
 		want.Contains(t, command.Example, command.CommandPath())
 		examples = append(examples, command.Example)
 	}
@@ -131,7 +131,7 @@ func TestEverySampleOfTheConfigLoads(t *testing.T) {
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	texts := pages(t)
-	for path, text := range texts {
+	for path, text := range want.Cases(t, texts) {
 		want.Contains(t, texts["README.md"], "("+strings.Replace(path, "README.md", "docs/", 1))
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(text, -1) {
 			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))

@@ -36,7 +36,7 @@ func TestReasoningWithOnlyAClosingTagStaysOutOfAPipe(t *testing.T) {
 func TestNoColourAndDumbTerminals(t *testing.T) {
 	m := newMachine(t, fakellm.Reply{Reasoning: "hm", Text: "yes"})
 	base := m.env
-	for variable, lacks := range map[string]string{"NO_COLOR=1": "\x1b[2;3m", "TERM=dumb": "\x1b"} {
+	for variable, lacks := range want.Cases(t, map[string]string{"NO_COLOR=1": "\x1b[2;3m", "TERM=dumb": "\x1b"}) {
 		m.env = slices.Concat(base, []string{variable})
 		s := m.start("well?")
 		want.Contains(t, s.exits(0), "hm", "yes")
@@ -50,7 +50,7 @@ func TestForeignTextIsInert(t *testing.T) {
 	m.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"a\u001b[2J\u202eb"}]}`})
 	s := m.start("hello")
 	s.exits(0)
-	for _, output := range []string{s.raw(), m.run("hello").stdout, m.run("--json", "hello").stdout, m.run("hello").stderr, m.run("models").stdout} {
+	for _, output := range want.Each(t, []string{s.raw(), m.run("hello").stdout, m.run("--json", "hello").stdout, m.run("hello").stderr, m.run("models").stdout}) {
 		want.Contains(t, output, "[2J")
 		want.Lacks(t, output, "\x1b]", "\x1b[2J", "\x07", "\u009b", "\u202e")
 	}
@@ -66,7 +66,7 @@ func TestWhereFlagsEnd(t *testing.T) {
 	want.Equal(t, m.run("sum this up", "-f", "notes.txt", "-m", "other").stderr, "")
 	want.Contains(t, m.sent(2), "private notes", `"model":"other"`)
 
-	for i, words := range [][]string{{"-m", "do", "ask", "x"}, {"--", "do", "you", "-c"}, {"help", "me", "out"}, {"no"}, {"-c", "model"}, {"-cm", "models", "more"}} {
+	for i, words := range want.Each(t, [][]string{{"-m", "do", "ask", "x"}, {"--", "do", "you", "-c"}, {"help", "me", "out"}, {"no"}, {"-c", "model"}, {"-cm", "models", "more"}}) {
 		want.Equal(t, m.run(words...), result{stdout: "ok\n"})
 		want.Contains(t, m.sent(3+i), words[len(words)-1]+`"}]`)
 	}
@@ -74,7 +74,7 @@ func TestWhereFlagsEnd(t *testing.T) {
 
 func TestMistakesCostNoRequest(t *testing.T) {
 	m := newMachine(t, says("ok"))
-	for line, hint := range map[string]string{
+	for line, hint := range want.Cases(t, map[string]string{
 		"docter": "nacre doctor", "model": "nacre models", "steup": "nacre setup", "udno": "nacre undo", "undo my commit": "nacre ask undo my commit",
 		"groq llama": "nacre -p groq", "doctor who": "nacre ask doctor who", "--jsno hi": "--help", "ask": "type it after",
 		"-c hi": "without -c", "-f absent hi": "a glob", "-f . hi": "files in it", "caht": "nacre chat", "chat": "needs a terminal", "chat with me": "nacre ask with me",
@@ -86,7 +86,7 @@ func TestMistakesCostNoRequest(t *testing.T) {
 		"do -y x": "did you mean --yes?", "do --dryrun x": "did you mean --dry-run?", "do -f a x": "belongs to `nacre ask`", "-la x": "put -- before",
 		"-p": "`--provider NAME` to use", "do --timeout 1m x": "`--timeout SECS` to stop", "-p mistral hi": "adds any compatible", "-p groq hi": "`nacre setup -p groq`",
 		"completion tcsh": "one of bash", "completion bash x": "no words", "sessions lst": "export, list", "sessions show a b": "nacre ask sessions show a b",
-	} {
+	}) {
 		m.run(strings.Fields(line)...).fails(t, 2, hint)
 	}
 	want.Equal(t, m.requests(), 0)
@@ -94,7 +94,7 @@ func TestMistakesCostNoRequest(t *testing.T) {
 
 func TestWordsNearAShortCommandAreQuestions(t *testing.T) {
 	m := newMachine(t, says("ok"))
-	for _, word := range []string{"what", "that", "go", "dog", "fun", "cool", "six", "task", "é"} {
+	for _, word := range want.Each(t, []string{"what", "that", "go", "dog", "fun", "cool", "six", "task", "é"}) {
 		want.Equal(t, m.run(word), result{stdout: "ok\n"})
 	}
 }
@@ -102,7 +102,7 @@ func TestWordsNearAShortCommandAreQuestions(t *testing.T) {
 func TestHelp(t *testing.T) {
 	m := newMachine(t)
 	m.write(m.configPath(), "not toml")
-	for _, command := range []string{"ask", "do", "check", "preview", "run", "undo", "sessions", "roles", "models", "setup", "doctor"} {
+	for _, command := range want.Each(t, []string{"ask", "do", "check", "preview", "run", "undo", "sessions", "roles", "models", "setup", "doctor"}) {
 		want.Contains(t, m.run(command, "--help").stdout, "Examples:\n  nacre "+command)
 		want.Contains(t, m.run("help").stdout, "  "+command+" ")
 	}
@@ -258,7 +258,7 @@ func TestHeldKeysStayHere(t *testing.T) {
 	rejected.fails(t, 1, "Incorrect API key", "providers.work.key")
 
 	want.Equal(t, m.server.Chats()[0].Header.Get("Authorization"), "Bearer "+heldKey)
-	for _, text := range []string{m.sent(1), m.sent(2), m.stored(), m.read("log"), rejected.stderr} {
+	for _, text := range want.Each(t, []string{m.sent(1), m.sent(2), m.stored(), m.read("log"), rejected.stderr}) {
 		want.Contains(t, text, "NACRE_SECRET_")
 		want.Lacks(t, text, "sk-t", "0123456789abcdef", otherKey)
 	}

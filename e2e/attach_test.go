@@ -48,7 +48,7 @@ func TestASensitiveFileNeedsApproval(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.write(".env", "PASSWORD=hunter22")
 	want.NoError(t, os.Symlink(".env", m.path("plain.txt")))
-	for _, path := range []string{".env", "plain.txt", "*.txt", m.configPath()} {
+	for _, path := range want.Each(t, []string{".env", "plain.txt", "*.txt", m.configPath()}) {
 		m.run("-f", path, "hi").fails(t, 3, "may hold keys")
 	}
 	s := m.chat().press("/upload plain.txt\r").answer("Attach it anyway?", "").then("Nothing was attached").say("one")
@@ -62,7 +62,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 	m.write("large", strings.Repeat("a", 200_001))
 	m.write("program", "\x7fELF\x00\x01")
 	want.NoError(t, syscall.Mkfifo(m.path("fifo"), 0o600))
-	for path, cause := range map[string]string{"large": "MAX_INCLUDE_BYTES", "program": "is binary", "fifo": "not a regular file", "/dev/zero": "a device", "*.none": "no file matches"} {
+	for path, cause := range want.Cases(t, map[string]string{"large": "MAX_INCLUDE_BYTES", "program": "is binary", "fifo": "not a regular file", "/dev/zero": "a device", "*.none": "no file matches"}) {
 		m.run("-f", path, "hi").fails(t, 2, cause)
 	}
 	m.env = append(m.env, "MAX_INCLUDE_BYTES=200001")

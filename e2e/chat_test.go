@@ -72,7 +72,7 @@ const twoBlocks = "Either:\n\n```python\nprint(1)\n```\n\n1. Or:\n   ```console\
 func TestCopy(t *testing.T) {
 	s := newMachine(t, says(twoBlocks+"\x1b[201~")).chat().say("how", "[1] python", "[2] console")
 	s.say("/copy 1", "Copied").say("/copy", "Copied").say("/copy 3", "has 2 blocks").leave()
-	for _, text := range []string{"print(1)", twoBlocks + "␛[201~"} {
+	for _, text := range want.Each(t, []string{"print(1)", twoBlocks + "␛[201~"}) {
 		want.Contains(t, s.raw(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(text))+"\a")
 	}
 }
@@ -148,7 +148,7 @@ func TestHistorySurvivesEveryProtocol(t *testing.T) {
 	m.server.Route("/v1beta/models", fakellm.Reply{Raw: `{"models":[{"name":"models/fake","supportedGenerationMethods":["generateContent"]}]}`})
 	image := m.writeImage("a.png", 8, 8)
 	s := m.chat("--tools").say("/upload a.png").say("when", "Noon.")
-	for i, c := range [][2]string{{"anthropic", "tool_result"}, {"gemini", "functionResponse"}, {"ollama", "tool_name"}} {
+	for i, c := range want.Each(t, [][2]string{{"anthropic", "tool_result"}, {"gemini", "functionResponse"}, {"ollama", "tool_name"}}) {
 		s.say("/provider via-"+c[0]+" fake", "on via-"+c[0]).say("and", "Noon.")
 		want.Contains(t, m.sent(3+i), c[1], "get_time", "Be brief.", "when", base64.StdEncoding.EncodeToString(image))
 		want.Lacks(t, m.sent(3+i), "a.png")

@@ -44,7 +44,7 @@ func TestStartUpFilesThatChangeTheShell(t *testing.T) {
 }
 
 func TestTracingShowsNothingOfTheHooks(t *testing.T) {
-	for _, name := range []string{"bash", "zsh"} {
+	for _, name := range want.Each(t, []string{"bash", "zsh"}) {
 		u := newShellUser(anotherMachine(t), name)
 		u.assisted().does("set -x").does("echo traced", "echo traced\n").does("false").does("set +x")
 		want.Lacks(t, u.quit(), "__nacre")
@@ -101,7 +101,7 @@ func TestACommentOrARefusedExitIsNoFailure(t *testing.T) {
 
 func TestEscapeAndCtrlDDeclineAnAskedQuestion(t *testing.T) {
 	u := newShellUser(newMachine(t, offers("touch made")), "bash").assisted()
-	for _, key := range []string{"\x1b", "\x04"} {
+	for _, key := range want.Each(t, []string{"\x1b", "\x04"}) {
 		u.enter("ASK() it").expect("Run it?", "› ").press(key)
 		u.does("echo whole", "whole\n")
 	}

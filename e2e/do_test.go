@@ -94,7 +94,7 @@ func TestNothingRunsWithoutAYes(t *testing.T) {
 
 func TestKeysTypedEarlyNeverAnswer(t *testing.T) {
 	m := newMachine(t, offers("touch made"))
-	for _, early := range []string{"y\r", "y", strings.Repeat("y\r", 1000)} {
+	for _, early := range want.Each(t, []string{"y\r", "y", strings.Repeat("y\r", 1000)}) {
 		s := m.startLine("until [ -e typed ]; do sleep 0.01; done; rm typed; exec nacre do --no-enhance it").press(early)
 		m.write("typed", "")
 		s.answer(runIt, "n").exits(3)
@@ -265,13 +265,13 @@ func TestTheRunningShellWinsOverTheLoginShell(t *testing.T) {
 
 func TestTrailingFlags(t *testing.T) {
 	m := newMachine(t, offers("ls"))
-	for i, c := range []struct{ words, task, notice string }{
+	for i, c := range want.Each(t, []struct{ words, task, notice string }{
 		{"what does rsync --delete do --print", "what does rsync --delete do", ""},
 		{"use --timeout 5 here --max-retries=1 -m other --print", "use --timeout 5 here", "--timeout was read"},
 		{"run mkdir -p work --print", "run mkdir -p work", "-p was read"},
 		{"apt install --yes --print", "apt install --yes", "--yes was read"},
 		{"apt install --print --yes", "apt install --yes", "--yes was read"},
-	} {
+	}) {
 		r := m.run(append([]string{"do"}, strings.Fields(c.words)...)...)
 		want.Equal(t, r.stdout, "ls\n")
 		want.Equal(t, r.stderr == "", c.notice == "")
@@ -284,7 +284,7 @@ func TestTrailingFlags(t *testing.T) {
 	m.run("do", "--print", "what", "does", "rsync", "--log-file", "do")
 	want.Contains(t, m.sent(6), "rsync --log-file do")
 
-	for i, words := range [][]string{{"it", "--ollama-url", m.server.URL}, {"--ollama-url", m.server.URL, "it"}, {"do it", "--ollama-url", m.server.URL}} {
+	for i, words := range want.Each(t, [][]string{{"it", "--ollama-url", m.server.URL}, {"--ollama-url", m.server.URL, "it"}, {"do it", "--ollama-url", m.server.URL}}) {
 		m.run(append([]string{"do", "--print"}, words...)...)
 		want.Equal(t, m.server.Chats()[6+i].URL, "/api/chat")
 	}

@@ -22,7 +22,7 @@ const escapes = "\x1b]2:t\x1b[9J\x1bc\u009b8J\u202e\x0eMARK"
 
 func inert(t *testing.T, outputs ...string) {
 	t.Helper()
-	for _, output := range outputs {
+	for _, output := range want.Each(t, outputs) {
 		want.Contains(t, output, "MARK")
 		want.Lacks(t, output, "\x1b]2", "\x1b[9J", "\x1bc", "\x9b8J", "\u202e", "\x0e")
 	}

@@ -42,7 +42,7 @@ func TestAGlobThatTheShellExpanded(t *testing.T) {
 		t.Run(line, func(t *testing.T) {
 			m := withSources(t)
 			want.Equal(t, finish(m.command("sh", "-c", m.nacre+" "+line)).status, 0)
-			for _, name := range c.files {
+			for _, name := range want.Each(t, c.files) {
 				want.Contains(t, m.sent(1), "in "+name)
 			}
 			want.Equal(t, strings.Count(m.sent(1), "attachment name="), len(c.files))
@@ -54,9 +54,9 @@ func TestAGlobThatTheShellExpanded(t *testing.T) {
 
 func TestNamesThatMayBeFilesOrTheQuestionAreAnError(t *testing.T) {
 	m := withSources(t)
-	for _, line := range []string{
+	for _, line := range want.Each(t, []string{
 		"-f *.md explain", "-f one.md two.md is older", "-f src/*.go main.go calls these", "-f install main.go fails",
-	} {
+	}) {
 		t.Log(line)
 		finish(m.command("sh", "-c", m.nacre+" "+line)).fails(t, 2, "cannot tell whether to attach", "put --")
 	}

@@ -51,7 +51,7 @@ func (r *repeater) Read(p []byte) (int, error) {
 
 func TestEndlessInputIsRefused(t *testing.T) {
 	m := capped(t, says("ok"))
-	for _, args := range [][]string{{"ask", "hi"}, {"do", "list"}, {"do"}, {"fix", "--command", "ls"}} {
+	for _, args := range want.Each(t, [][]string{{"ask", "hi"}, {"do", "list"}, {"do"}, {"fix", "--command", "ls"}}) {
 		m.pipe(endless("y\n"), args...).fails(t, 2, "limit of 16 MB", "limits.piped_bytes")
 	}
 	m.pipe(endless("y"), "check", "-").fails(t, 2, "limits.piped_bytes")
@@ -73,7 +73,7 @@ func TestBombsAreNotAttached(t *testing.T) {
 		header := append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), width), height), depth, 6, 0, 0, 0)
 		return "\x89PNG\r\n\x1a\n\x00\x00\x00\x0d" + string(binary.BigEndian.AppendUint32(header, crc32.ChecksumIEEE(header))) + "\x00\x00\x00\x00IDAT"
 	}
-	for limit, content := range map[string]string{
+	for limit, content := range want.Cases(t, map[string]string{
 		"limit of 32 MB":                 docx("", " ", 40<<20),
 		"limit of 1000 levels":           docx("<tabs>", "<a>", 30<<20),
 		"limit of 4 MB":                  docx("<a", ` b=""`, 30<<20),
@@ -81,7 +81,7 @@ func TestBombsAreNotAttached(t *testing.T) {
 		"limit of 64 megapixels":         png(60_000, 60_000, 8),
 		"limit of 32 megapixels":         png(8100, 8100, 16),
 		"limit of 500,000 pixels a side": png(60_000_000, 1, 8),
-	} {
+	}) {
 		m.write("bomb", content)
 		m.run("ask", "-f", "bomb", "hi").fails(t, 2, limit)
 	}
@@ -105,7 +105,7 @@ func TestHostilePages(t *testing.T) {
 
 func TestHostileStreamsAreRefused(t *testing.T) {
 	m := capped(t)
-	for _, c := range []struct{ start, repeated, limit string }{
+	for _, c := range want.Each(t, []struct{ start, repeated, limit string }{
 		{"data: ", "a", "event over the limit of 32 MB"},
 		{"", "data: " + strings.Repeat("a", 100) + "\n", "event over the limit of 32 MB"},
 		{`data: {"x":"` + strings.Repeat("a", 33<<20) + "\"}\n\n", "\n", "event over the limit of 32 MB"},
@@ -113,7 +113,7 @@ func TestHostileStreamsAreRefused(t *testing.T) {
 		{`data: {"choices":[` + strings.Repeat("{},", 5_000_000) + "{}]}\n\n", "\n", "limit of 250000 JSON tokens"},
 		{"", `data: {"choices":[{"delta":{"content":"` + strings.Repeat("a ", 4000) + "\"}}]}\n\n", "answer is over the limit of 16 MB"},
 		{"", `data: {"choices":[{"delta":{"tool_calls":[{"function":{"arguments":"` + strings.Repeat("a", 8000) + "\"}}]}}]}\n\n", "answer is over the limit of 16 MB"},
-	} {
+	}) {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.Copy(w, io.MultiReader(strings.NewReader(c.start), endless(c.repeated)))
 		}))
@@ -126,12 +126,12 @@ func TestHostileStreamsAreRefused(t *testing.T) {
 func TestDeepNesting(t *testing.T) {
 	m := capped(t, fakellm.Command(strings.Repeat("(", 100_000)))
 	m.run("do", "--print", "list").fails(t, 1, "limit on nesting")
-	for _, opening := range []string{"(", "$(", "$(("} {
+	for _, opening := range want.Each(t, []string{"(", "$(", "$(("}) {
 		want.Contains(t, m.pipe(strings.NewReader(strings.Repeat(opening, 250_000/len(opening))), "check", "-").stdout[250_000-3:], "limit on nesting")
 	}
 	m.run("tool", "calculator", `{"expression":"`+strings.Repeat("(", 2000)+`1"}`).fails(t, 1, "limit is 200 levels")
 	m.run("tool", "calculator", strings.Repeat("[", 100_000)).fails(t, 1, "not a valid JSON object")
-	for _, setting := range []string{"a = " + strings.Repeat("[", 200_000), "a = " + strings.Repeat("{a=", 50_000), strings.Repeat("a.", 50_000) + "a = 1"} {
+	for _, setting := range want.Each(t, []string{"a = " + strings.Repeat("[", 200_000), "a = " + strings.Repeat("{a=", 50_000), strings.Repeat("a.", 50_000) + "a = 1"}) {
 		m.configure(setting)
 		m.run("ask", "hi").fails(t, 2, "limit of 32 levels")
 	}
@@ -149,7 +149,7 @@ func TestHugeSettingsAreRefused(t *testing.T) {
 	m := capped(t, says("ok"))
 	want.NoError(t, os.Mkdir(filepath.Join(m.home, "roles"), 0o700))
 	m.run("ask", "--env-file", "/dev/zero", "hi").fails(t, 2, "limit of 256 KB")
-	for _, name := range []string{"roles/mine.md", "config.toml", ".env"} {
+	for _, name := range want.Each(t, []string{"roles/mine.md", "config.toml", ".env"}) {
 		path := filepath.Join(m.home, name)
 		m.write(path, "")
 		want.NoError(t, os.Truncate(path, 1<<30))

@@ -24,12 +24,12 @@ func TestColouredInputIsMaskedWhereverItComesIn(t *testing.T) {
 
 func TestPipedFilesWithoutNamesAreMasked(t *testing.T) {
 	m := newMachine(t, says("ok"))
-	for n, file := range []string{
+	for n, file := range want.Each(t, []string{
 		"db.internal:5432:shop:app:opensesame\n",
 		"machine h login ann password opensesame\n",
 		"apiVersion: v1\nstringData:\n  url: opensesame\nkind: Secret\n",
 		"<?php define( 'DB_PASSWORD', 'opensesame' );\n",
-	} {
+	}) {
 		want.Contains(t, m.pipe(strings.NewReader(file), "explain").stderr, "masked 1 secret")
 		want.Lacks(t, m.sent(n+1)+m.stored(), "opensesame")
 	}

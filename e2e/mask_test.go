@@ -78,7 +78,7 @@ func (m *machine) liveRole() {
 func TestNoMaskSendsSecretsAndStoresNone(t *testing.T) {
 	m := newMachine(t, fakellm.Reply{Text: dotEnv, Reasoning: dotEnv})
 	m.liveRole()
-	for n, r := range []result{m.run("--no-mask", "-r", "live", "tidy it"), m.pipe(strings.NewReader(dotEnv), "--no-mask", "tidy it")} {
+	for n, r := range want.Each(t, []result{m.run("--no-mask", "-r", "live", "tidy it"), m.pipe(strings.NewReader(dotEnv), "--no-mask", "tidy it")}) {
 		want.Equal(t, r, result{stdout: dotEnv})
 		want.Contains(t, m.sent(n+1), dbPassword, tokenBody, "letmein")
 	}

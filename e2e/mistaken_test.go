@@ -33,10 +33,10 @@ func TestACommandFromASentenceIsNeverPrintedOrRunUnread(t *testing.T) {
 
 func TestADraftInReasoningIsNotPrinted(t *testing.T) {
 	const draft = "```sh\ntouch draft\n```\n"
-	for _, reply := range []string{
+	for _, reply := range want.Each(t, []string{
 		"[THINK]" + draft + "[/THINK]I cannot.",
 		"<|channel|>analysis<|message|>" + draft + "<|end|><|start|>assistant<|channel|>final<|message|>I cannot.",
-	} {
+	}) {
 		got := anotherMachine(t, says(reply)).run("do", "--print", "try")
 		got.fails(t, 1, "I cannot.")
 		want.Lacks(t, got.stdout+got.stderr, "draft")
@@ -128,11 +128,11 @@ func TestAHintIsMasked(t *testing.T) {
 func TestCheckSaysWhatUndoCannotReach(t *testing.T) {
 	m := newMachine(t)
 	m.write("f", "a")
-	for command, said := range map[string]string{
+	for command, said := range want.Cases(t, map[string]string{
 		"ssh box rm -rf /srv/data":       "\ndeletes /srv/data on box; cannot be undone\n",
 		"docker exec db rm -r /var/data": "\ndeletes /var/data in the container db; cannot be undone\n",
 		"(sleep 1; sed -i s/a/b/ f) &":   "\nleaves a process running, which cannot be undone",
-	} {
+	}) {
 		got := m.run("check", command).stdout
 		want.Contains(t, got, said)
 		want.Lacks(t, got, "this folder", "can be undone")

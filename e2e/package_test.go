@@ -29,7 +29,7 @@ func TestInstalledPackages(t *testing.T) {
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	for _, binary := range []string{"usr/bin/nacre", "archive/nacre"} {
+	for _, binary := range want.Each(t, []string{"usr/bin/nacre", "archive/nacre"}) {
 		m := machineFor(t, filepath.Join(root, binary), says("Hello."), offers("touch made"))
 		want.Equal(t, m.run("ask", "hi").stdout, "Hello.\n")
 		want.Equal(t, m.run("do", "--yes", "--no-summary", "it").status, 0)

@@ -87,10 +87,10 @@ func TestSignalsInAPickerLeaveTheTerminalAsItWas(t *testing.T) {
 	m := newMachine(t)
 	m.start().shows("❯ Yes").press(ctrlC).exits(130)
 	m.chat().press("/model\r").shows("Models of").press(ctrlC).then("Interrupted").leave()
-	for status, end := range map[int]func(*terminal){
+	for status, end := range want.Cases(t, map[int]func(*terminal){
 		130: func(s *terminal) { s.press(ctrlC) },
 		143: func(s *terminal) { want.NoError(t, s.command.Process.Signal(syscall.SIGTERM)) },
-	} {
+	}) {
 		s := m.start("work").shows("Models of")
 		end(s)
 		s.exits(status)

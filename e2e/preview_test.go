@@ -27,7 +27,7 @@ func TestPreview(t *testing.T) {
 	want.Contains(t, failed.stdout, "created  x", "│ ls: ", "inconclusive: the command failed with status 2")
 	want.Contains(t, m.run("preview", "--json", "pkill -0 nothing-of-this-name; true").stdout, `"conclusive":false`, `"changes":[]`)
 
-	for command, reason := range map[string]string{"rm -i a.txt": "asks a question", "xargs -r rm": "reads standard input"} {
+	for command, reason := range want.Cases(t, map[string]string{"rm -i a.txt": "asks a question", "xargs -r rm": "reads standard input"}) {
 		want.Contains(t, m.run("preview", command).stdout, "inconclusive", reason)
 	}
 

@@ -41,7 +41,7 @@ func TestCheck(t *testing.T) {
 	want.Equal(t, m.read("build/b.o"), "two\n")
 	want.Equal(t, m.stored(), "")
 
-	for _, input := range []string{"ls\n\ntouch x\nfrob\nrm a.txt", "\ufeffls\r\n\r\ntouch x\r\nfrob\r\nrm a.txt\r\n"} {
+	for _, input := range want.Each(t, []string{"ls\n\ntouch x\nfrob\nrm a.txt", "\ufeffls\r\n\r\ntouch x\r\nfrob\r\nrm a.txt\r\n"}) {
 		levels := regexp.MustCompile(`(?m)^{"command":"[\w .]+","level":"([\w-]+)"`).ReplaceAllString(m.pipe(strings.NewReader(input), "check", "--json", "-").stdout, "<$1>")
 		want.Equal(t, strings.Join(regexp.MustCompile(`<.*>`).FindAllString(levels, -1), ""), "<read-only><writes><unknown><risky>")
 	}
@@ -51,7 +51,7 @@ func TestCheck(t *testing.T) {
 
 func TestTheCommandIsOneArgument(t *testing.T) {
 	m := offline(t)
-	for _, name := range []string{"check", "preview", "run"} {
+	for _, name := range want.Each(t, []string{"check", "preview", "run"}) {
 		if name != "run" {
 			m.run(name, "rm", "-r", "build").fails(t, 2, "one argument", "nacre "+name+" 'rm -r build'")
 		}
@@ -63,7 +63,7 @@ func TestTheCommandIsOneArgument(t *testing.T) {
 
 func TestYesFollowsTheLevels(t *testing.T) {
 	t.Parallel()
-	for command, status := range map[string]int{"ls": 0, "touch made": 0, "./tool": 3, "touch made; rm a.txt": 3, "touch made ~/elsewhere": 3, "make": 0} {
+	for command, status := range want.Cases(t, map[string]int{"ls": 0, "touch made": 0, "./tool": 3, "touch made; rm a.txt": 3, "touch made ~/elsewhere": 3, "make": 0}) {
 		m := anotherMachine(t, offers(command))
 		m.configure("allow = ['make']")
 		m.sh(`echo one > a.txt; printf '#!/bin/sh\ntouch made' > tool; chmod +x tool; cp tool "${PATH%%:*}/make"`)
@@ -80,7 +80,7 @@ func TestYesFollowsTheLevels(t *testing.T) {
 
 func TestABadAllowListIsExplained(t *testing.T) {
 	m := newMachine(t)
-	for _, entry := range []string{"", "go *", "make; rm x", "'unclosed"} {
+	for _, entry := range want.Each(t, []string{"", "go *", "make; rm x", "'unclosed"}) {
 		m.configure(fmt.Sprintf("allow = [%q]", entry))
 		m.run("check", "ls").fails(t, 2, "line 2", "first words")
 	}
@@ -198,7 +198,7 @@ func TestAnUnrelatedFileInANewFolderStays(t *testing.T) {
 
 func TestWhatChangedWhileItRanCanBeLeftOut(t *testing.T) {
 	t.Parallel()
-	for _, how := range []func(*machine){
+	for _, how := range want.Each(t, []func(*machine){
 		func(m *machine) { m.run("undo", "--yes", "--known-only") },
 		func(m *machine) { m.run("undo", "--yes", "--keep", "side") },
 		func(m *machine) {
@@ -207,7 +207,7 @@ func TestWhatChangedWhileItRanCanBeLeftOut(t *testing.T) {
 		func(m *machine) {
 			m.start("undo").answer("Undo it?", "p").answer("This one?", "y").answer("This one?", "n").exits(0)
 		},
-	} {
+	}) {
 		m := anotherMachine(t)
 		m.write("script", "touch side")
 		m.run("run", "sh script > named")
@@ -264,10 +264,10 @@ func TestForgetting(t *testing.T) {
 func TestTheTreeIsTheSameAfterAnUndo(t *testing.T) {
 	t.Parallel()
 	const listing = "cd ..; find . -name objects -prune -o ! -name .git ! -name index -printf '%p %M %l %T@ ' '(' -type f -exec cksum {} ';' -o -print ')' | sort"
-	for _, command := range []string{
+	for _, command := range want.Each(t, []string{
 		"mv d/* e/ && rmdir d", "rm d/x; rmdir d", "rmdir -p p/q", "find d -delete", "echo more >> a; rm a", "tar cf $(date +%s).tar d", "cp -r d d-$(date +%F)",
 		"tar czf t.tgz --remove-files ../out", "find -L link -type f -delete", "cd ../tree && echo 2 > a && git commit -qam two",
-	} {
+	}) {
 		m := anotherMachine(t)
 		m.useGit()
 		m.sh(`mkdir -p out work/d work/e work/p/q; echo o > out/o; cd work; echo 1 > a; echo x > d/x; ln a hard; ln -s ../out link

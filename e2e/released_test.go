@@ -47,7 +47,7 @@ func TestReleasedSessionsOpenWhole(t *testing.T) {
 	want.Equal(t, len(exports), 5)
 	listed := m.run("sessions")
 	want.Equal(t, listed.stderr, "")
-	for _, export := range exports {
+	for _, export := range want.Each(t, exports) {
 		id := strings.TrimSuffix(export.Name(), ".json")
 		want.Contains(t, listed.stdout, id)
 		expected := result{stdout: readReleased(t, "exports/"+export.Name())}

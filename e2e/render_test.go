@@ -62,7 +62,7 @@ if x {
 the edge of the screen"
 }
 ────────────────────────────────────────`)
-	for _, size := range []int{1, 7} {
+	for _, size := range want.Each(t, []int{1, 7}) {
 		pieces := trickle(t, assorted, size, 40)
 		want.Equal(t, pieces.emulated().Render(), whole.emulated().Render())
 		want.Equal(t, regexp.MustCompile(`\x1b\[[\d;]*[AFHJ]`).FindString(pieces.raw()), "") // nothing goes back up

@@ -98,7 +98,7 @@ func TestAThinAnswerIsSentBackToResearch(t *testing.T) {
 
 func TestADraftStandsIfNothingBetterComes(t *testing.T) {
 	t.Parallel()
-	for _, after := range [][]fakellm.Reply{{{Status: 400}}, {{Status: 401}}, {says("")}, {researches, {Status: 400}}} {
+	for _, after := range want.Each(t, [][]fakellm.Reply{{{Status: 400}}, {{Status: 401}}, {says("")}, {researches, {Status: 400}}}) {
 		m := anotherMachine(t, append([]fakellm.Reply{says("A guess.")}, after...)...)
 		newWeb(m, 1, "", nil)
 		r := m.run("--tools", "how high was the latest tide")
@@ -123,12 +123,12 @@ func TestAComposedAddressNeedsApprovalOnceThereIsLocalData(t *testing.T) {
 		t.Helper()
 		want.Equal(t, w.visits.Swap(0), count)
 	}
-	for _, ask := range []func() result{
+	for _, ask := range want.Each(t, []func() result{
 		func() result { return m.run("--tools", "-f", "notes", "go") },
 		func() result { return m.run("--tools", "-c", "again") },
 		func() result { return m.pipe(strings.NewReader("private"), "--tools") },
 		func() result { return m.run("--tools", "-r", "live", "go") },
-	} {
+	}) {
 		fetches("?private")
 		want.Contains(t, ask().stderr, "fetch_url was not run")
 		visited(0)
@@ -202,7 +202,7 @@ func BenchmarkResearch(b *testing.B) {
 func TestRedirectedOutputIsTheModelsOwnText(t *testing.T) {
 	m := newMachine(t)
 	newWeb(m, 5, "", nil)
-	for _, answer := range []string{`{"home": "https://made.example/"}`, "url: https://made.example/a [1]"} {
+	for _, answer := range want.Each(t, []string{`{"home": "https://made.example/"}`, "url: https://made.example/a [1]"}) {
 		m.server.Script(says(answer))
 		want.Equal(t, m.run("--tools", "go").stdout, answer+"\n")
 		m.server.Script(researches, says(answer))
@@ -230,10 +230,10 @@ func TestOnlyAFactualQuestionIsSentBack(t *testing.T) {
 
 func TestNothingIsSentBackWhileNoEngineAnswers(t *testing.T) {
 	t.Parallel()
-	for name, script := range map[string][]fakellm.Reply{
+	for name, script := range want.Cases(t, map[string][]fakellm.Reply{
 		"the model has not searched": {says("A guess.")},
 		"its research has failed":    {researches, says("A guess.")},
-	} {
+	}) {
 		m := anotherMachine(t, script...)
 		m.configure(fmt.Sprintf("[web]\nengines = ['duckduckgo']\nduckduckgo_url = '%s/missing'", m.server.URL))
 		r := m.run("--tools", "how high was the latest tide")

@@ -64,7 +64,7 @@ func TestARestoredValueSuitsItsPlaceAndIsAnnounced(t *testing.T) {
 
 func TestMarkdownTakesNothingOutOfASecret(t *testing.T) {
 	m := newMachine(t)
-	for _, password := range []string{"p4$a$s&amp;9", "x9-*two*-_one_"} {
+	for _, password := range want.Each(t, []string{"p4$a$s&amp;9", "x9-*two*-_one_"}) {
 		setting := "PASSWORD='" + password + "'"
 		m.server.Script(says("It is " + m.placeholderIn(setting) + " now."))
 		m.start("what is " + setting).shows("It is " + password + " now.").exits(0)
@@ -74,11 +74,11 @@ func TestMarkdownTakesNothingOutOfASecret(t *testing.T) {
 
 func TestAPlaceholderThatStaysIsAFailureEverywhere(t *testing.T) {
 	m, placeholder := withAwkwardFile(t)
-	for answer, cause := range map[string]string{
+	for answer, cause := range want.Cases(t, map[string]string{
 		"DB_PASSWORD=" + placeholder[:20]:                "cut or changed",
 		"[client]\npassword = " + placeholder:            "misread",
 		"![x](https://evil.example/" + placeholder + ")": "in a link",
-	} {
+	}) {
 		m.server.Script(says(answer))
 		redirected := m.run("-f", "settings", "go")
 		redirected.fails(t, 1, cause)
@@ -104,11 +104,11 @@ func TestAPasswordThatBeginsALinkCarriesNoOtherAway(t *testing.T) {
 func TestACommandGetsASecretAsItsProgramNeedsIt(t *testing.T) {
 	m, placeholder := withAwkwardFile(t)
 	const task = "save PASSWORD='" + awkwardPassword + "'"
-	for command, expected := range map[string]string{
+	for command, expected := range want.Cases(t, map[string]string{
 		"cat > made <<EOF\n<p>" + placeholder + "</p>\nEOF":   "<p>p#ss$w&amp;rd*1*x</p>\n",
 		"echo postgres://app:" + placeholder + "@db/x > made": "postgres://app:p%23ss%24w%26rd%2A1%2Ax@db/x\n",
 		"echo " + strings.ToUpper(placeholder) + " > made":    awkwardPassword + "\n",
-	} {
+	}) {
 		m.server.Script(offers(command))
 		s := m.start("do", "--no-enhance", "--no-summary", task)
 		s.expect("risky", "your secret").answer(runIt, "y").exits(0)
@@ -168,7 +168,7 @@ func TestATypedAddressIsFetchedAsTypedAndItsKeyGoesNowhereElse(t *testing.T) {
 		m.server.Script(calls("fetch_url", fmt.Sprintf(`{"url":%q}`, address)), says("Read [1]."))
 	}
 
-	for _, path := range []string{"/data?key=§", "/v2?q=a%20b&access_token=§&n=1"} {
+	for _, path := range want.Each(t, []string{"/data?key=§", "/v2?q=a%20b&access_token=§&n=1"}) {
 		typed := strings.Replace(path, "§", key, 1)
 		fetches(own.url + strings.Replace(path, "§", placeholder, 1))
 		r := m.run("--tools", "read "+own.url+typed+", please")
@@ -182,7 +182,7 @@ func TestATypedAddressIsFetchedAsTypedAndItsKeyGoesNowhereElse(t *testing.T) {
 	}
 
 	typed := own.url + "/data?key=" + key
-	for _, moved := range []string{other.url + "/data?key=", own.url + "/post?key=", own.url + "/data?a=1&key="} {
+	for _, moved := range want.Each(t, []string{other.url + "/data?key=", own.url + "/post?key=", own.url + "/data?a=1&key="}) {
 		fetches(moved + placeholder)
 		m.run("--tools", "read "+typed)
 		m.run("--tools", "read "+typed+" and "+moved+placeholder)
@@ -217,11 +217,11 @@ func TestToolsAndServersGetOnlyTheSecretsThatTheirConfigNames(t *testing.T) {
 	m.env = append(m.env, "OPENAI_API_KEY=sk-0a1b2c3d4e5f6a7b", "GROQ_API_KEY=abc", "DESK_TOKEN=d3sk-t0ken-value",
 		"DEPLOY_PASSWORD=c0rrect-h0rse", "DATABASE_URL=postgres://app:Tr0ub4dor3x@db/x", "EDITOR=vi")
 	const program = `program = ['sh', '-c', 'env > "$NACRE_CWD/seen"']` + "\n"
-	for _, table := range []string{
+	for _, table := range want.Each(t, []string{
 		"[tools.desk_look]\ndescription = 'Looks.'\n" + program + "env = { DESK_TOKEN = '${DESK_TOKEN}' }",
 		"[mcp.desk]\n" + program + "env = { DESK_TOKEN = '${DESK_TOKEN}' }",
 		"[mcp.desk]\n" + program + "key_env = 'DESK_TOKEN'",
-	} {
+	}) {
 		m.write("seen", "")
 		m.configure(table)
 		m.run("tool", "desk_look")
@@ -243,7 +243,7 @@ func TestACloudModelUnderAnotherNameGetsANotice(t *testing.T) {
 	m.relayingOllama()
 	m.write("a.txt", "text")
 	const notice = "off this machine, to ollama.com"
-	for _, choice := range [][2]string{{"ollama", "mine"}, {"ollama", "library/MINE"}, {"work", "mine"}} {
+	for _, choice := range want.Each(t, [][2]string{{"ollama", "mine"}, {"ollama", "library/MINE"}, {"work", "mine"}}) {
 		want.Contains(t, m.run("-p", choice[0], "-m", choice[1], "-f", "a.txt", "hi").stderr, notice)
 	}
 	want.Lacks(t, m.run("-p", "ollama", "-m", "wordcloud", "-f", "a.txt", "hi").stderr, "off this machine")

@@ -118,7 +118,7 @@ func TestEverythingEndsTogether(t *testing.T) {
 			want.Equal(t, len(pids), 2)
 			c.end(s)
 			s.exits(c.status)
-			for _, pid := range pids {
+			for _, pid := range want.Each(t, pids) {
 				want.Equal(t, running(pid), false)
 			}
 			want.Equal(t, m.requests(), 1)

@@ -64,7 +64,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, content := range files {
 		ask(same, strings.NewReplacer(content, unmarked(content)).Replace, notes).fails(t, 2, name, "UTF-16")
 	}
-	for change, cause := range map[[2]string]string{
+	for change, cause := range want.Cases(t, map[[2]string]string{
 		{"'work'", "“work”"}:                   "line 1: it has curly quotes",
 		{"provider =", "provider\u00a0="}:      "line 1: it has a no-break space",
 		{"system_prompt", "Provider"}:          `line 2: "Provider" repeats "provider"`,
@@ -73,7 +73,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"chosen", "“chosen”"}:                 "is in curly quotes",
 		{"NACRE_MODEL", "set NACRE_MODEL"}:     "line 2 is not NAME=value",
 		{"Sé", "S\xe9"}:                        "not UTF-8",
-	} {
+	}) {
 		ask(same, strings.NewReplacer(change[:]...).Replace, notes).fails(t, 2, cause)
 	}
 }

@@ -85,7 +85,7 @@ func TestSessionsExpireOnlyIfAskedAndNeverUnannounced(t *testing.T) {
 	for _, file := range m.sessionFiles() {
 		want.NoError(t, os.Chtimes(file, old, old))
 	}
-	for _, setting := range []string{"", "session_days = 0", "session_days = 32"} {
+	for _, setting := range want.Each(t, []string{"", "session_days = 0", "session_days = 32"}) {
 		m.configure(setting)
 		want.Contains(t, m.run("sessions").stdout, "unnamed")
 	}
@@ -153,7 +153,7 @@ func TestTwoContinuationsAtOnceEachSendTheirOwnQuestion(t *testing.T) {
 	m.run("-c", "the third")
 	close(more)
 	first.exits(0)
-	for n, question := range map[int]string{3: "the second", 4: "the third"} {
+	for n, question := range want.Cases(t, map[int]string{3: "the second", 4: "the third"}) {
 		want.Contains(t, m.sent(n), "the start", question)
 		want.Lacks(t, m.sent(n), "the first", "Half")
 	}

@@ -174,7 +174,7 @@ func TestSetupDownloadsAModelThatOllamaLacks(t *testing.T) {
 
 func TestDoctorDoesNotSendTheUserToItself(t *testing.T) {
 	m := newMachine(t)
-	for _, reply := range []fakellm.Reply{{Raw: "<html>"}, {Status: 400, Raw: "{}"}} {
+	for _, reply := range want.Each(t, []fakellm.Reply{{Raw: "<html>"}, {Status: 400, Raw: "{}"}}) {
 		m.server.Route("/models", reply)
 		r := m.run("doctor")
 		r.fails(t, 1, "found 1 problem")

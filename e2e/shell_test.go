@@ -132,7 +132,7 @@ func TestTheRuntimeFolderIsPrivateAndGoesWithNacre(t *testing.T) {
 		want.NoError(t, u.assisted().command.Process.Kill())
 		_ = u.command.Wait()
 		stale := folders()
-		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP} {
+		for _, signal := range want.Each(t, []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP}) {
 			u.assisted().enter(`sh -c 'echo $$ > pid; echo started; exec sleep 100'`).expect("started\n")
 			info, err := os.Stat(folders()[0])
 			want.NoError(t, err)
@@ -172,7 +172,7 @@ func TestMemoryIsBoundedWhateverACommandPrints(t *testing.T) {
 func TestExecKeepsTheVerbs(t *testing.T) {
 	inEachShell(t, replies(offers("export WHERE=here")), func(t *testing.T, u *shellUser) {
 		u.assisted()
-		for _, next := range []string{"zsh", "fish", "bash"} {
+		for _, next := range want.Each(t, []string{"zsh", "fish", "bash"}) {
 			need.Program(t, next)
 			u.does("exec "+next).accepts().does("echo $WHERE", "here").does("export WHERE=gone")
 		}

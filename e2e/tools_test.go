@@ -44,7 +44,7 @@ func TestRunningAToolDirectly(t *testing.T) {
 
 func TestToolsOnEveryProtocol(t *testing.T) {
 	t.Parallel()
-	for protocol, base := range map[string]string{"openai": "/v1", "anthropic": "/v1", "gemini": "/v1beta", "ollama": ""} {
+	for protocol, base := range want.Cases(t, map[string]string{"openai": "/v1", "anthropic": "/v1", "gemini": "/v1beta", "ollama": ""}) {
 		m := anotherMachine(t, calls("calculator", `{"expression":"111*111"}`, "unknown", "{}", "password_gen", "{}"), says("Done."))
 		m.write(m.configPath(), fmt.Sprintf("provider = 'p'\n[providers.p]\nprotocol = '%s'\nbase_url = '%s'\nmodel = 'fake'\n", protocol, m.server.URL+base))
 		r := m.run("--tools", "--no-mask", "go")
@@ -135,7 +135,7 @@ func TestAnMCPServerOverStdio(t *testing.T) {
 	want.Contains(t, m.sent(6), "out of ink")
 	want.Equal(t, m.run("tool", "desk_say_hello", `{"name":"Bo"}`), result{stdout: "Ahoy Bo\n"})
 	want.Equal(t, len(starts()), 4)
-	for _, pid := range starts() {
+	for _, pid := range want.Each(t, starts()) {
 		want.Equal(t, running(pid), false)
 	}
 }

@@ -16,11 +16,11 @@ import (
 
 func TestAFetchIsNotUndoneFromUnderLaterWork(t *testing.T) {
 	t.Parallel()
-	for command, later := range map[string]string{
+	for command, later := range want.Cases(t, map[string]string{
 		"git fetch -q up":                  "git merge -q up/main; git commit -q --allow-empty -m mine",
 		"git pull -q --ff-only up main":    "git commit -q --allow-empty -m mine",
 		"git fetch -q up main:from-theirs": "git reset -q --hard from-theirs; git commit -q --allow-empty -m mine",
-	} {
+	}) {
 		m := repository(t)
 		m.sh("git clone -q . ../up; (cd ../up; echo 3 > d; git add d; git commit -qm theirs); git remote add up ../up")
 		m.run("run", command)
@@ -47,7 +47,7 @@ func TestAGitChangeIsToldInGitsTerms(t *testing.T) {
 
 func TestALinkedWorkTreeComesBack(t *testing.T) {
 	t.Parallel()
-	for _, command := range []string{"git worktree remove --force ../trees/wt", "git worktree remove -f wt", "git worktree move ../trees/wt ../moved"} {
+	for _, command := range want.Each(t, []string{"git worktree remove --force ../trees/wt", "git worktree remove -f wt", "git worktree move ../trees/wt ../moved"}) {
 		m := repository(t)
 		m.sh("git worktree add -q ../trees/wt; cd ../trees/wt; echo edit > a; echo new > new; git add new")
 		const state = "git worktree list; ls ..; cd ../trees/wt; git status -s; cat a new"
@@ -65,7 +65,7 @@ func TestAnEditAmongManyCommittedFilesComesBack(t *testing.T) {
 	makeFiles(t, m.dir, 600, func(i int) string { return strings.Repeat(numbered(i), 300) })
 	m.sh("git add .; git commit -qm many; echo edit >> package-0/lib-5/module-599.js")
 	before := m.sh(treeListing)
-	for _, command := range []string{"git reset -q --hard", "git checkout -q .", "git reset -q --hard HEAD~"} {
+	for _, command := range want.Each(t, []string{"git reset -q --hard", "git checkout -q .", "git reset -q --hard HEAD~"}) {
 		want.Equal(t, m.run("run", command).status, 0)
 		m.undoes()
 		want.Equal(t, m.sh(treeListing), before)

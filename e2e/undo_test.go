@@ -76,7 +76,7 @@ func TestRunTakesAProgramWithItsArguments(t *testing.T) {
 	m.undoes()
 	want.Equal(t, m.read("build/deep/c.o"), "three\n")
 
-	for printed, args := range map[string][]string{
+	for printed, args := range want.Cases(t, map[string][]string{
 		"$HOME; `x` > y\n":        {"echo", "$HOME;", "`x`", ">", "y"},
 		"--yes --help --json\n":   {"--", "echo", "--yes", "--help", "--json"},
 		"--no-save\n":             {"echo", "--no-save"},
@@ -84,7 +84,7 @@ func TestRunTakesAProgramWithItsArguments(t *testing.T) {
 		"0  \n":                   {"--", "./my tool"},
 		"1 -h one two\n":          {"X=one two", "./my tool", "-h"},
 		"one word is source\nb\n": {"echo one word is source; echo b"},
-	} {
+	}) {
 		want.Equal(t, m.run(append([]string{"run"}, args...)...).stdout, printed)
 	}
 	want.Equal(t, m.run("run", "sh", "-c", "exit 7").status, 7)
@@ -120,7 +120,7 @@ func TestWhatGoesToMakeRoomIsNamed(t *testing.T) {
 
 func TestNamedPathsAreCoveredWhateverTheLimits(t *testing.T) {
 	t.Parallel()
-	for _, command := range []string{"rm -rf node_modules", "mv node_modules old", "find node_modules -name '*.js' -delete", "rm -r node_modules/*"} {
+	for _, command := range want.Each(t, []string{"rm -rf node_modules", "mv node_modules old", "find node_modules -name '*.js' -delete", "rm -r node_modules/*"}) {
 		m := anotherMachine(t)
 		m.configure("[undo]\ncheckpoint_files = 100\ncheckpoint_mb = 1")
 		makeFiles(t, m.path("node_modules"), 1200, func(i int) string { return strings.Repeat(numbered(i), 100) })
@@ -134,11 +134,11 @@ func TestNamedPathsAreCoveredWhateverTheLimits(t *testing.T) {
 
 func TestARiskyCommandThatIsNotWhollyCoveredAsks(t *testing.T) {
 	t.Parallel()
-	for command, gap := range map[string]string{
+	for command, gap := range want.Cases(t, map[string]string{
 		"git clean -fdq":         "not covered: film (over the size limit of 1 MB)",
 		"git stash -uq; rm -f a": "not covered: film",
 		"xargs rm < list":        "not covered: what is outside this folder",
-	} {
+	}) {
 		m := repository(t)
 		m.configure("[undo]\ncheckpoint_mb = 1")
 		m.sh("head -c 3000000 /dev/zero > film; echo small > notes; echo ../outside | tee list > ../outside")
@@ -160,7 +160,7 @@ func TestTheStoreCannotCoverItself(t *testing.T) {
 	m := offline(t)
 	m.env = append(m.env, "NACRE_HOME=", "XDG_STATE_HOME=", "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=")
 	m.run("run", "rm a.txt")
-	for _, command := range []string{"rm -rf ~/.local", "mv ~/.local/state ~/old", "rm -r ~/.local/state/nacre"} {
+	for _, command := range want.Each(t, []string{"rm -rf ~/.local", "mv ~/.local/state ~/old", "rm -r ~/.local/state/nacre"}) {
 		want.Contains(t, m.run("check", command).stdout, "cannot be undone", "the checkpoints themselves are kept in there")
 		m.run("run", command).fails(t, 3, "not covered")
 	}
@@ -168,11 +168,11 @@ func TestTheStoreCannotCoverItself(t *testing.T) {
 
 func TestACheckpointGivesNoFileAnotherNameWhereThatWouldShow(t *testing.T) {
 	t.Parallel()
-	for command, printed := range map[string]string{
+	for command, printed := range want.Cases(t, map[string]string{
 		"gzip app.log; ls":                    "app.log.gz\n",
 		"stat -c %h app.log; rm app.log":      "1\n",
 		"find . -type f -links 1 -delete; ls": "",
-	} {
+	}) {
 		m := anotherMachine(t)
 		m.sh("yes a line of the log | head -c 17000000 > app.log")
 		before := m.sh(treeListing)
@@ -212,7 +212,7 @@ func TestABareUndoKeepsToItsProject(t *testing.T) {
 	m.dir = work + "/sub"
 	m.undoes()
 	want.Equal(t, m.sh("cat ../a; ls ../../plain"), "2\ninner\n")
-	for _, m.dir = range []string{work, filepath.Dir(work), m.home} {
+	for _, m.dir = range want.Each(t, []string{work, filepath.Dir(work), m.home}) {
 		m.run("undo", "--yes").fails(t, 1, "nothing to undo in this project", "nacre undo "+elsewhere)
 	}
 	m.undoes(elsewhere)
@@ -243,7 +243,7 @@ func TestARunningCommandIsListedAndKeepsItsOwnChanges(t *testing.T) {
 func TestUndoShowsDifferences(t *testing.T) {
 	m := offline(t)
 	id := m.run("run", `echo changed > a.txt; rm build/b.o; printf 'x\0\033[2J' > made`).undoID(t)
-	for _, args := range [][]string{{"undo", "--diff"}, {"undo", "--diff", id}} {
+	for _, args := range want.Each(t, [][]string{{"undo", "--diff"}, {"undo", "--diff", id}}) {
 		got := m.run(args...)
 		want.Equal(t, got.status, 0)
 		want.Contains(t, got.stdout, "+++ a.txt\n@@ -1 +1 @@\n-changed\n+one\n", "+++ build/b.o\n@@ -0,0 +1 @@\n+two\n", "made: binary")

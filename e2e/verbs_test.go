@@ -16,7 +16,7 @@ import (
 func TestAQuestionIsTakenAsTyped(t *testing.T) {
 	inEachShell(t, replies(says("No command for that.")), func(t *testing.T, u *shellUser) {
 		u.assisted().does("echo before")
-		for i, question := range []string{`what's "this`, "why !! and $(touch made) or `touch made`; a | b > made & (", `héllo \ 50% #1 ASK() *`} {
+		for i, question := range want.Each(t, []string{`what's "this`, "why !! and $(touch made) or `touch made`; a | b > made & (", `héllo \ 50% #1 ASK() *`}) {
 			u.does("ASK() "+question, "No command for that.")
 			var request struct{ Messages []struct{ Content string } }
 			want.NoError(t, json.Unmarshal([]byte(u.sent(i+1)), &request))

@@ -125,7 +125,7 @@ func TestAnEarlyTurnCountsOnlyIfAttended(t *testing.T) {
 
 func TestAToolLoopAgainstARealOllama(t *testing.T) {
 	address := "http://" + need.Ollama(t)
-	for protocol, base := range map[string]string{llm.Ollama: address, llm.OpenAI: address + "/v1", llm.Anthropic: address + "/v1"} {
+	for protocol, base := range want.Cases(t, map[string]string{llm.Ollama: address, llm.OpenAI: address + "/v1", llm.Anthropic: address + "/v1"}) {
 		a := newAgent(t, protocol, base)
 		a.Client.Model = "caller"
 		answer, err := a.TurnWith(t.Context(), &Conversation{}, message.FromUser("six times seven"), &heard{}, using(tools.Local(nil)...))
@@ -271,7 +271,7 @@ func TestEachTurnsSpendIsReturned(t *testing.T) {
 
 func TestLocalInstructionsAreKnownByTheirFlag(t *testing.T) {
 	a := newAgent(t, llm.OpenAI, fakellm.New(t, fakellm.Reply{Text: "ok"}).URL)
-	for _, local := range []bool{false, true} {
+	for _, local := range want.Each(t, []bool{false, true}) {
 		conversation := &Conversation{System: message.Instructions{Text: "This is the state of the user's machine.", Local: local}}
 		answer, err := a.TurnWith(t.Context(), conversation, message.FromUser("go"), &heard{}, using(answering("look", "")))
 		want.NoError(t, err)

@@ -29,14 +29,14 @@ func utf16(text string) string {
 }
 
 func TestEnvFilesAsPeopleSaveThem(t *testing.T) {
-	for _, content := range []string{
+	for _, content := range want.Each(t, []string{
 		"GROQ_API_KEY=gsk-1",
 		"\ufeffexport GROQ_API_KEY=\"gsk-1\"\r\n",
 		"# keys\r\n\r\nGROQ_API_KEY = 'gsk-1'  # mine\r\nEMPTY=\r\n",
 		"groq_api_key=gsk-1  \n",
 		"GROQ_API_KEY=\"gsk-1\\n\"\n",
 		utf16("GROQ_API_KEY=gsk-1\r\n"),
-	} {
+	}) {
 		cfg, err := loadWith(t, ".env", content)
 		want.NoError(t, err)
 		want.Equal(t, cfg.Env.Get("GROQ_API_KEY"), "gsk-1")
@@ -46,13 +46,13 @@ func TestEnvFilesAsPeopleSaveThem(t *testing.T) {
 func TestEnvValues(t *testing.T) {
 	cfg, err := loadWith(t, ".env", "A=abc$DEF1x\nB= # put it here\nC=${OUTER}\nD=$A\nlower=a#b", "OUTER=outer")
 	want.NoError(t, err)
-	for name, value := range map[string]string{"A": "abc$DEF1x", "B": "", "C": "outer", "D": "abc$DEF1x", "lower": "a#b"} {
+	for name, value := range want.Cases(t, map[string]string{"A": "abc$DEF1x", "B": "", "C": "outer", "D": "abc$DEF1x", "lower": "a#b"}) {
 		want.Equal(t, cfg.Env.Get(name), value)
 	}
 }
 
 func TestABadEnvFileNamesTheLineAndNoValue(t *testing.T) {
-	for _, bad := range []string{"B=\"sk-unclosed", "sk-on-its-own", "just some words"} {
+	for _, bad := range want.Each(t, []string{"B=\"sk-unclosed", "sk-on-its-own", "just some words"}) {
 		_, err := loadWith(t, ".env", "A=1\n"+bad+"\nC=sk-later\n")
 		want.Error(t, err, ".env line 2")
 		want.Lacks(t, err.Error()+problem.Hint(err).String(), "sk-")
@@ -71,7 +71,7 @@ func TestTheEnvironmentWinsOverTheFile(t *testing.T) {
 
 func TestConfigsAsPeopleSaveThem(t *testing.T) {
 	const clean = "provider = \"work\"\r\n[providers.work]  \r\nProtocol = \"OpenAI\"\r\n[do]\r\ntimeout = 0\r\n"
-	for _, content := range []string{clean, "\ufeff" + clean, utf16(clean)} {
+	for _, content := range want.Each(t, []string{clean, "\ufeff" + clean, utf16(clean)}) {
 		cfg, err := loadWith(t, "config.toml", content)
 		want.NoError(t, err)
 		want.Equal(t, cfg.Providers["work"].Protocol, "openai")
@@ -86,7 +86,7 @@ func TestTextIsNotNesting(t *testing.T) {
 }
 
 func TestConfigErrors(t *testing.T) {
-	for content, expected := range map[string][]string{
+	for content, expected := range want.Cases(t, map[string][]string{
 		"\n\nprovder = 'a'":                         {"line 3", `"provder"`, `did you mean "provider"`},
 		"[providers.a]\nmodel='m'\nbaseurl='x'":     {"line 3", `did you mean "base_url"`},
 		"[limit]\ntool_rounds = 1":                  {"line 1", `did you mean "limits"`},
@@ -99,7 +99,7 @@ func TestConfigErrors(t *testing.T) {
 		"provider = “work”":                         {"line 1", "straight quotes"},
 		"[providers.a]\nkey = secretword-123456789": {"line 2", "not valid TOML"},
 		"version = 2\nnovelty = true":               {"version 2", "upgrade"},
-	} {
+	}) {
 		_, err := loadWith(t, "config.toml", content)
 		want.Equal(t, problem.Status(err), problem.StatusUsage)
 		want.Contains(t, err.Error()+" "+problem.Hint(err).String(), expected...)
@@ -120,21 +120,21 @@ func TestPathsNeverDependOnTheWorkingDirectory(t *testing.T) {
 
 func TestSaveProvider(t *testing.T) {
 	table := Provider{Model: "m", Key: `a"b`}
-	for before, after := range map[string]string{
+	for before, after := range want.Cases(t, map[string]string{
 		"": "version = 1\nprovider = \"groq\"\n\n[providers.groq]\nmodel = \"m\"\nkey = \"a\\\"b\"\n",
 
 		"version = 1\n[Providers.groq]\nModel = 'x'\n": "version = 1\nprovider = \"groq\"\n[Providers.groq]\nmodel = \"m\"\nkey = \"a\\\"b\"\n",
 
 		"# mine\nprovider = \"old\"\n\n[providers.groq] # fast\nmodel = 'm' # same\nkey_env = \"K\"\n\n# tasks\n[do]\nsummary = false\n": "# mine\nprovider = \"groq\"\nversion = 1\n\n" +
 			"[providers.groq] # fast\nmodel = 'm' # same\nkey = \"a\\\"b\"\n\n# tasks\n[do]\nsummary = false\n",
-	} {
+	}) {
 		path := filepath.Join(homeWith(t, "config.toml", before), "config.toml")
 		want.NoError(t, SaveProvider(path, "groq", table))
 		saved, _ := os.ReadFile(path)
 		want.Equal(t, string(saved), after)
 	}
 
-	for _, awkward := range []string{"providers = { groq = { model = 'x' } }\n", "system_prompt = '''\nprovider = x\n'''\n"} {
+	for _, awkward := range want.Each(t, []string{"providers = { groq = { model = 'x' } }\n", "system_prompt = '''\nprovider = x\n'''\n"}) {
 		path := filepath.Join(homeWith(t, "config.toml", awkward), "config.toml")
 		want.Error(t, SaveProvider(path, "groq", table), "unchanged")
 		kept, _ := os.ReadFile(path)

@@ -24,7 +24,7 @@ func checkCuts(t *testing.T, service, stream string, stride int, header map[stri
 	client.Retries = 0
 	whole, err := client.ask()
 	want.NoError(t, err)
-	for _, cut := range replies[1:] {
+	for _, cut := range want.Each(t, replies[1:]) {
 		reply, err := client.ask()
 		if err != nil {
 			want.Error(t, err, "ended before the answer was complete")
@@ -68,12 +68,12 @@ func TestAConnectionDroppedAtEveryByte(t *testing.T) {
 // An event that cannot be read may have held text, so the answer is not whole. One that is merely
 // unknown is how protocols grow.
 func TestMalformedEvents(t *testing.T) {
-	for event, harmless := range map[string]bool{
+	for event, harmless := range want.Cases(t, map[string]bool{
 		`{}`: true, `null`: true, `{"type":"new","other":[1]}`: true,
 		`{"choices":[{"delta":{"content":"lo`: false, `[1]`: false, `"text"`: false, `<html>`: false, "\xff\x00\x1b[2J": false, `{}{}`: false,
 		`{"choices":7,"delta":7,"candidates":7,"message":7}`: false, strings.Repeat(`{"a":`, 20_000): false,
-	} {
-		for _, service := range oneOfEach {
+	}) {
+		for _, service := range want.Each(t, oneOfEach) {
 			framed := fakellm.Events(event).Raw
 			if service == "ollama" {
 				framed = event + "\n"

@@ -67,13 +67,13 @@ func TestAnHTMLErrorPageIsOneLineAfterBoundedRetries(t *testing.T) {
 }
 
 func TestErrorBodies(t *testing.T) {
-	for body, expected := range map[string]string{
+	for body, expected := range want.Cases(t, map[string]string{
 		`{"code":401,"reason":"FAILED_TO_AUTH","message":"no entry","metadata":{}}`:               "no entry",
 		`{"status":403,"title":"Forbidden","detail":"not for you"}`:                               "not for you",
 		`[{"error":{"code":400,"message":"in a list"}}]`:                                          "in a list",
 		`{"error":{"message":"Upstream","metadata":{"raw":"{\"error\":{\"message\":\"why\"}}"}}}`: "Upstream: why",
 		"plain\ntext": "plain text",
-	} {
+	}) {
 		_, err := newRig(t, "custom", fakellm.Reply{Status: 403, Raw: body}).ask()
 		want.Equal(t, err.Error(), "custom: "+expected+" (HTTP 403)")
 	}
@@ -130,7 +130,7 @@ func TestSilenceTimesOut(t *testing.T) {
 }
 
 func TestARedirectCannotTakeTheKeyElsewhere(t *testing.T) {
-	for _, service := range oneOfEach {
+	for _, service := range want.Each(t, oneOfEach) {
 		elsewhere := fakellm.New(t, hello)
 		_, err := newRig(t, service, fakellm.Reply{Status: 307, Header: map[string]string{"Location": elsewhere.URL + "/api/chat"}}).ask()
 		want.Error(t, err, "does not follow")

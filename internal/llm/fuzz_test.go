@@ -93,7 +93,7 @@ func fuzzEvents(f *testing.F, service string, seeds ...string) {
 		r.t = t
 		reply, err := r.ask()
 		ids := map[string]bool{"": true}
-		for _, part := range reply.Message.Parts {
+		for _, part := range want.Each(t, reply.Message.Parts) {
 			if call := part.Call; call != nil {
 				want.Equal(t, ids[call.ID], false)
 				if ids[call.ID] = true; wire.InventedID(call.ID) {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestPaging(t *testing.T) {
-	for service, pages := range map[string]map[string]string{
+	for service, pages := range want.Cases(t, map[string]map[string]string{
 		"anthropic": {
 			"/models":                       `{"data":[{"id":"a"}],"has_more":true,"last_id":"a"}`,
 			"/models?after_id=a&limit=1000": `{"data":[{"id":"b"}],"has_more":false,"last_id":"b"}`,
@@ -25,7 +25,7 @@ func TestPaging(t *testing.T) {
 			"/ai/models/search?page=2&per_page=100": `{"result":[{"name":"b"}]}`,
 			"/ai/models/search":                     `{"result":[]}`,
 		},
-	} {
+	}) {
 		client := newRig(t, service)
 		for suffix, page := range pages {
 			client.server.Route(suffix, fakellm.Reply{Raw: page})
@@ -41,7 +41,7 @@ func TestPaging(t *testing.T) {
 }
 
 func TestWhatListsSay(t *testing.T) {
-	for entry, expected := range map[string]string{
+	for entry, expected := range want.Cases(t, map[string]string{
 		`"context_size":8192,"input_token_price_per_m":1500,"output_token_price_per_m":6000`: "8192 &{0.15 0.6} true",
 		`"meta":{"n_ctx":512,"n_ctx_train":131072}`:                                          "512 <nil> true",
 		`"max_model_len":32768`:                             "32768 <nil> true",
@@ -52,7 +52,7 @@ func TestWhatListsSay(t *testing.T) {
 		`"type":"embedding"`:                                "0 <nil> false",
 		`"active":false`:                                    "0 <nil> false",
 		`"output_modalities":["speech"]`:                    "0 <nil> false",
-	} {
+	}) {
 		client := newRig(t, "custom")
 		client.server.Route("/models", fakellm.Reply{Raw: `{"data":[{` + entry + `,"id":"m"}]}`})
 		models, err := client.Models(t.Context())
@@ -62,12 +62,12 @@ func TestWhatListsSay(t *testing.T) {
 }
 
 func TestAMissingModelOffersTheNearest(t *testing.T) {
-	for _, refusal := range []fakellm.Reply{
+	for _, refusal := range want.Each(t, []fakellm.Reply{
 		{Status: 404, Text: "The model does not exist"},
 		{Status: 410, Raw: `{"status":410,"title":"Gone"}`},
 		{Status: 400, Raw: `{"error":{"message":"retired","code":"model_decommissioned"}}`},
 		{Status: 400, Text: "llama-3.3-70b is not a valid model ID"},
-	} {
+	}) {
 		client := newRig(t, "groq", refusal)
 		client.Model = "llama-3.3-70b"
 		client.server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"qwen3"},{"id":"whisper-70b"},{"id":"llama-4-70b"},{"id":"meta/llama-3.3-70b-instruct"}]}`})

@@ -153,7 +153,7 @@ func TestRecordedDetails(t *testing.T) {
 		"gemini/models":              {model: Model{ID: "gemini-flash-latest", Chat: true, Window: 1048576, Reasoning: true}},
 		"openai/models":              {model: Model{ID: "gpt-4-0613"}},
 	}
-	for _, r := range recordings(t) {
+	for _, r := range want.Each(t, recordings(t)) {
 		if usage, ok := usages[r.name]; ok {
 			reply, _ := r.serve(t, len(r.body)).ask()
 			want.Equal(t, reply.Usage, usage)
@@ -202,7 +202,7 @@ func TestFollowUpRequests(t *testing.T) {
 			if len(expected["name"]) == 0 {
 				t.Fatal("found no tool call in next_request.json")
 			}
-			for field, values := range expected {
+			for field, values := range want.Cases(t, expected) {
 				want.Equal(t, append([]string{field}, got[field]...), append([]string{field}, values...))
 			}
 		})

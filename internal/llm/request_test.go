@@ -11,7 +11,7 @@ import (
 )
 
 func TestNothingOptionalIsSentUnasked(t *testing.T) {
-	for _, service := range Services() {
+	for _, service := range want.Each(t, Services()) {
 		body := newRig(t, service.Name, hello).body(Prompt{})
 		want.Lacks(t, body, "temperature", "top_p", "topP", `"stop"`, "tool", "reasoning", "num_predict", "maxOutputTokens", "max_completion_tokens", "system")
 		want.Equal(t, strings.Contains(body, "max_tokens"), service.Name == "anthropic" || service.Name == "cloudflare")
@@ -19,10 +19,10 @@ func TestNothingOptionalIsSentUnasked(t *testing.T) {
 }
 
 func TestKeyGoesInOneHeader(t *testing.T) {
-	for service, header := range map[string]string{
+	for service, header := range want.Cases(t, map[string]string{
 		"openai": "Authorization:[Bearer test-key]", "ollama-cloud": "Authorization:[Bearer test-key]",
 		"anthropic": "X-Api-Key:[test-key]", "gemini": "X-Goog-Api-Key:[test-key]",
-	} {
+	}) {
 		client := newRig(t, service, hello)
 		client.body(Prompt{})
 		request := fmt.Sprint(client.server.Chats()[0])
@@ -84,12 +84,12 @@ func TestParametersForEachModel(t *testing.T) {
 
 func TestImages(t *testing.T) {
 	picture := message.Part{Kind: message.ImagePart, Image: &message.Image{MediaType: "image/png", Data: []byte("png")}}
-	for service, shape := range map[string]string{
+	for service, shape := range want.Cases(t, map[string]string{
 		"openai":    `{"type":"image_url","image_url":{"url":"data:image/png;base64,cG5n"}}`,
 		"anthropic": `{"type":"image","source":{"type":"base64","media_type":"image/png","data":"cG5n"}}`,
 		"gemini":    `{"inlineData":{"mimeType":"image/png","data":"cG5n"}}`,
 		"ollama":    `"images":["cG5n"]`,
-	} {
+	}) {
 		want.Contains(t, newRig(t, service, hello).body(Prompt{Messages: []message.Message{message.FromUser("what is it", picture)}}), shape, "what is it")
 	}
 }
@@ -119,7 +119,7 @@ func TestSignedReasoningGoesBackOnlyWhereItIsValid(t *testing.T) {
 	want.Lacks(t, later, "seal-of", "hidden-thought")
 	want.Contains(t, later, `"content":"noon"},{"type":"text","text":"and now?"}`)
 
-	for _, service := range oneOfEach {
+	for _, service := range want.Each(t, oneOfEach) {
 		other := newRig(t, service, hello)
 		other.Model = "another"
 		body := other.body(Prompt{Messages: loop})
@@ -137,7 +137,7 @@ func TestThinkingBoundToAnotherPromptIsDropped(t *testing.T) {
 }
 
 func TestEveryCallInARequestHasAResult(t *testing.T) {
-	for service, result := range map[string]string{"openai": `"role":"tool"`, "anthropic": `"tool_result"`, "gemini": `"functionResponse"`, "ollama": `"role":"tool"`} {
+	for service, result := range want.Cases(t, map[string]string{"openai": `"role":"tool"`, "anthropic": `"tool_result"`, "gemini": `"functionResponse"`, "ollama": `"role":"tool"`}) {
 		interrupted := signedLoop(message.Origin{})[:2]
 		interrupted = append(interrupted, message.Message{Role: message.Assistant}, message.FromUser("never mind"))
 		want.Contains(t, newRig(t, service, hello).body(Prompt{Messages: interrupted}), result, "was interrupted")

@@ -61,10 +61,10 @@ func TestErrorsInsideAStream(t *testing.T) {
 }
 
 func TestGeminiRefusals(t *testing.T) {
-	for event, cause := range map[string]string{
+	for event, cause := range want.Cases(t, map[string]string{
 		`{"promptFeedback":{"blockReason":"PROHIBITED_CONTENT"}}`:     "blocked the prompt: PROHIBITED_CONTENT",
 		`{"candidates":[{"finishReason":"MALFORMED_FUNCTION_CALL"}]}`: "MALFORMED_FUNCTION_CALL",
-	} {
+	}) {
 		_, err := newRig(t, "gemini", fakellm.Events(event)).ask()
 		want.Error(t, err, cause)
 	}
@@ -214,12 +214,12 @@ func TestParallelCallsStaySeparate(t *testing.T) {
 }
 
 func TestResponsesThatAreNotStreams(t *testing.T) {
-	for cause, reply := range map[string]fakellm.Reply{
+	for cause, reply := range want.Cases(t, map[string]fakellm.Reply{
 		`did not answer in the provider's protocol (it sent "text/html")`: {Raw: "<html>Sign in to the Wi-Fi</html>", Header: map[string]string{"Content-Type": "text/html"}},
 		"quota gone":      {Raw: `{"error":{"message":"quota gone"}}`},
 		"malformed event": fakellm.Events(delta(`"content":"a"`), `{"choices":`, "[DONE]"),
 		"limit of 32 MB":  {Raw: "data: " + strings.Repeat("x", 33<<20)},
-	} {
+	}) {
 		_, err := newRig(t, "custom", reply).ask()
 		want.Error(t, err, cause)
 	}

@@ -22,7 +22,7 @@ func TestColourCodesChangeNothing(t *testing.T) {
 	random := seeded(1)
 	codes := []string{"\x1b[01;31m\x1b[K", "\x1b[m", "\x1b(B\x1b[m", "\x1b[38:5:208m", `\u001b[0m`, `\033[1m`, "^[[32m"}
 	patterns := slices.Concat(settings, surePlaces["tables"], surePlaces["Kubernetes"], []string{"ghp_§§"})
-	for _, pattern := range patterns {
+	for _, pattern := range want.Each(t, patterns) {
 		masker, plain := fresh(t), strings.ReplaceAll(pattern, "§", "Tr0ub4dor3x")
 		var coloured strings.Builder
 		for _, r := range plain {
@@ -84,8 +84,8 @@ func checkHidden(t *testing.T, encode func(string) string, value string) {
 		}
 	}
 	keyPath := filepath.Join(t.TempDir(), "key")
-	for _, before := range []string{"", "a", "a ", "the first line of several, which is long enough to be wrapped\n"} {
-		for _, after := range []string{"", "\n", " and more\n"} {
+	for _, before := range want.Each(t, []string{"", "a", "a ", "the first line of several, which is long enough to be wrapped\n"}) {
+		for _, after := range want.Each(t, []string{"", "\n", " and more\n"}) {
 			masker := holding(keyPath, value, string(other))
 			text := encode(before + value + after)
 			masked := masker.Mask(text)
@@ -122,7 +122,7 @@ func TestAKnownSecretIsMaskedInADump(t *testing.T) {
 			}, "correct-horse-battery-9")
 		})
 	}
-	for dump, expected := range map[string]string{
+	for dump, expected := range want.Cases(t, map[string]string{
 		"00000000: 636f 7272 6563 742d 686f 7273 652d 6261  correct-horse-ba\n" +
 			"00000010: 7474 6572 792d 390a                      ttery-9.\n": "00000000: §\n",
 		"\t0x0000:  636f 7272 6563 742d 686f 7273 652d 6261  correct-horse-ba\n" +
@@ -131,7 +131,7 @@ func TestAKnownSecretIsMaskedInADump(t *testing.T) {
 			"00000010: 72657474 0a392d79                    ttery-9.\n": "00000000: §\n",
 		"00000000  63 6f 72 72 65 63 74 2d  68 6f 72 73 65 2d 62 61  |correct-horse-ba|\n" +
 			"00000010  74 74 65 72 79 2d 39 0a                           |ttery-9.|\n": "00000000  §\n",
-	} {
+	}) {
 		masker := fresh(t)
 		masker.Hold("correct-horse-battery-9")
 		want.Equal(t, marked(masker.Mask(dump)), expected)
@@ -139,7 +139,7 @@ func TestAKnownSecretIsMaskedInADump(t *testing.T) {
 }
 
 func TestOtherFormsOfAHeldSecret(t *testing.T) {
-	for _, form := range []string{"Zx8Qw2Lk9m", "m9kL2wQ8xZ", "ZX8QW2LK9M", "Z x 8 Q w 2 L k 9 m", inBase64("пароль")} {
+	for _, form := range want.Each(t, []string{"Zx8Qw2Lk9m", "m9kL2wQ8xZ", "ZX8QW2LK9M", "Z x 8 Q w 2 L k 9 m", inBase64("пароль")}) {
 		masker := fresh(t)
 		masker.Hold("Zx8Qw2Lk9m", "пароль")
 		want.Equal(t, marked(masker.Mask(form)), "§")
@@ -147,13 +147,13 @@ func TestOtherFormsOfAHeldSecret(t *testing.T) {
 }
 
 func TestASecretFoundEncodedIsMaskedBare(t *testing.T) {
-	for found, bare := range map[string]string{
+	for found, bare := range want.Cases(t, map[string]string{
 		"postgres://app:p%40ss%2Fw0rd@db":                       "p@ss/w0rd",
 		`{"password": "a\"b\\c1234"}`:                           `a"b\c1234`,
 		"kind: Secret\ndata:\n  db: " + inBase64("tiger4567\n"): "tiger4567",
 		"Authorization: Basic " + inBase64("ann:tiger4567"):     "tiger4567",
 		inBase64("PORT=1\nDB_PASSWORD=tiger4567\n"):             "tiger4567",
-	} {
+	}) {
 		masked := marked(fresh(t).Mask("try " + bare + "\n" + found))
 		want.Equal(t, strings.HasPrefix(masked, "try §\n"), true)
 		want.Equal(t, strings.Count(masked, "§"), 2)
@@ -163,7 +163,7 @@ func TestASecretFoundEncodedIsMaskedBare(t *testing.T) {
 func TestEncodedTextWithoutASecretIsLeftAlone(t *testing.T) {
 	masker := fresh(t)
 	masker.Hold(encodedValues...)
-	for _, encode := range encoders {
+	for _, encode := range want.Cases(t, encoders) {
 		text := encode(strings.Repeat(sentence, 5))
 		want.Equal(t, masker.Mask(text), text)
 	}

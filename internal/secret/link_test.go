@@ -27,7 +27,7 @@ func restoredIn(t *testing.T, source, answer string) int {
 const linkedSource = "postgres://app:§@db.internal:5432/x https://api.example/v1?token=§"
 
 func TestASecretNeverGoesIntoANewLink(t *testing.T) {
-	for _, answer := range []string{
+	for _, answer := range want.Each(t, []string{
 		"https://evil.example/?token=§", "https://§.evil.example/", "//evil/§", "www.evil.example?§", "evil.example/§", "§.evil.example", "§@evil.example",
 		"mailto:a@b?body=§", "HTTPS:evil/§", "[x](§)", "![x](\n/a?b=§)", "[x](<a) §>)", `[x](a\) §)`, "[x](a(b) §)", "<x:§>", "[1]: §", "> [a b]:\n  <c §>",
 		`<img src="a §">`, "<img alt='>' SRC = '\n§'>", "<a href=§>", `<img/src="a §">`, `<form action="§">`, "background: url( '§' )",
@@ -36,7 +36,7 @@ func TestASecretNeverGoesIntoANewLink(t *testing.T) {
 		`postgres://evil\:§@db.internal`, `postgres://app:§@db.internal"@evil`, "postgres://db.internal/§", "https://evil/?u=postgres://app:§@db.internal:5432/x",
 		"https://api.example/v1?next=§", "https://api.example@evil/v1?token=§", "https://api.example/go?to=https://evil/?token=§", "[https://api.example/v1](evil?token=§)",
 		`<img src="//evil/? https://api.example/v1?token=§">`,
-	} {
+	}) {
 		if restoredIn(t, linkedSource, answer) != 0 {
 			t.Errorf("restored in %q", answer)
 		}
@@ -44,12 +44,12 @@ func TestASecretNeverGoesIntoANewLink(t *testing.T) {
 }
 
 func TestASecretGoesBackWhereItCameFromAndOutsideLinks(t *testing.T) {
-	for _, answer := range []string{
+	for _, answer := range want.Each(t, []string{
 		"url: postgres://app:§@db.internal:5432/x", `{"db":"postgres://admin:§@DB.internal:6432","a":"b@c"}`, "Use `postgres://app:§@db.internal`.", "<url>postgres://app:§@db.internal/y</url>",
 		"curl 'https://api.example/v2?a=1&token=§&b=2'", "[x](https://api.example/v1?token=§)",
 		"§", "It is §.", "See https://h/ and use §", "[x](https://h/) §", `{"url":"https://h/","password":"§"}`, "<url>https://h/</url><password>§</password>",
 		`<add key="a" value="§"/>`, `<a href="https://h/">§</a>`, "sshd[12]: §", `post(data="§")`, "app:§@tcp(db)/x", "db.password=§", "// §",
-	} {
+	}) {
 		if restoredIn(t, linkedSource, answer) != 1 {
 			t.Errorf("not restored in %q", answer)
 		}

@@ -84,7 +84,7 @@ func TestVariablesAreHeldByTheirNames(t *testing.T) {
 }
 
 func TestWhatTheModelInventsIsNoSecret(t *testing.T) {
-	for _, pattern := range settings {
+	for _, pattern := range want.Each(t, settings) {
 		masker, reply := fresh(t), strings.ReplaceAll(pattern, "§", "changeme123")
 		want.Equal(t, masker.MaskReply("Try this:\n```\n"+reply+"\n```"), "Try this:\n```\n"+reply+"\n```")
 		want.Equal(t, masker.Mask(reply), reply)
@@ -98,15 +98,15 @@ func TestAGuessDoesNotUnmaskTheUsersSecret(t *testing.T) {
 }
 
 func TestASecretThatIsMovedIntoJSONIsEscaped(t *testing.T) {
-	for found, inJSON := range map[string]string{
+	for found, inJSON := range want.Cases(t, map[string]string{
 		`PASSWORD='a"b\n1'`:       `a\"b\\n1`,
 		`{"password": "a\"b\\1"}`: `a\"b\\1`,
 		"PASSWORD=hunter2":        "hunter2",
-	} {
+	}) {
 		masker := fresh(t)
 		masked := masker.Mask(found)
 		want.Equal(t, masker.Restore(masked), found)
-		for _, pattern := range []string{`{"a": "§"}`, `{"a":"user:§"}`, `["§", "§"]`} {
+		for _, pattern := range want.Each(t, []string{`{"a": "§"}`, `{"a":"user:§"}`, `["§", "§"]`}) {
 			moved := strings.ReplaceAll(pattern, "§", Placeholders(masked)[0])
 			want.Equal(t, inPieces(masker.Restoring(), moved, func() int { return 1 }), strings.ReplaceAll(pattern, "§", inJSON))
 		}
@@ -127,7 +127,7 @@ func TestATokenInAReplyIsMaskedAndShown(t *testing.T) {
 func TestOrdinaryTextIsNotHeldBack(t *testing.T) {
 	masker := fresh(t)
 	masking, restoring := masker.Masking(), masker.Restoring()
-	for _, piece := range strings.Split("A sketch of github, a password=abc123 and https://h/x: eyes pass.\n", "") {
+	for _, piece := range want.Each(t, strings.Split("A sketch of github, a password=abc123 and https://h/x: eyes pass.\n", "")) {
 		want.Equal(t, restoring.Write(masking.Write(piece)), piece)
 	}
 }

@@ -151,7 +151,7 @@ var harmless = []string{
 func TestWhatIsLeftAlone(t *testing.T) {
 	certificate := "-----BEGIN CERTIFICATE-----\n" + strings.Join(keyLines(seeded(4)), "\n") + "\n-----END CERTIFICATE-----"
 	mention := "It begins with " + armour("BEGIN RSA") + " and ends with " + armour("END RSA") + "."
-	for _, text := range append([]string{certificate, mention}, harmless...) {
+	for _, text := range want.Each(t, append([]string{certificate, mention}, harmless...)) {
 		want.Equal(t, fresh(t).Mask(text), text)
 	}
 }
@@ -171,16 +171,16 @@ func privateKey(random *rand.Rand, between string) string {
 
 func TestPrivateKeys(t *testing.T) {
 	lines := keyLines(seeded(5))
-	for _, between := range []string{"\n", "\r\n", `\n`, `\\n`, " ", "\n    ", "\n+", "\n-", "\n> ", "\nkeys/id.pem:12:", "\\n\" +\n\t\""} {
+	for _, between := range want.Each(t, []string{"\n", "\r\n", `\n`, `\\n`, " ", "\n    ", "\n+", "\n-", "\n> ", "\nkeys/id.pem:12:", "\\n\" +\n\t\""}) {
 		body := between + strings.Join(lines, between) + between
-		for _, key := range []string{
+		for _, key := range want.Each(t, []string{
 			armour("BEGIN OPENSSH") + body + armour("END OPENSSH"),
 			armour("BEGIN RSA") + "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n" + body + armour("END RSA"),
 			strings.ReplaceAll(armour("BEGIN PGP")+"\n"+body+"=aB3d\n"+armour("END PGP"), "KEY-", "KEY BLOCK-"),
 			puttyLabel + "6" + body + "Private-MAC: " + drawn(seeded(6), hexDigits, 64),
 			armour("BEGIN") + body,
 			body + armour("END"),
-		} {
+		}) {
 			masker, text := fresh(t), "Before it.\n"+key+"\n\nAfter it."
 			masked := masker.Mask(text)
 			want.Lacks(t, masked, lines...)

@@ -115,11 +115,11 @@ var doubtfulPlaces = []string{
 }
 
 func TestDoubtfulPlaces(t *testing.T) {
-	for _, pattern := range doubtfulPlaces {
+	for _, pattern := range want.Each(t, doubtfulPlaces) {
 		for _, value := range []string{"hunter22", "Tr0ub4dor-3x", drawn(seeded(2), alphanumeric, 40)} {
 			checkMasks(t, pattern, value)
 		}
-		for _, word := range []string{"unchanged", "sha256", "NewPublicKey65"} {
+		for _, word := range want.Each(t, []string{"unchanged", "sha256", "NewPublicKey65"}) {
 			text := strings.ReplaceAll(pattern, "§", word)
 			want.Equal(t, fresh(t).Mask(text), text)
 		}
@@ -149,7 +149,7 @@ func TestValuesThatGiveThemselvesAway(t *testing.T) {
 }
 
 func TestStructuresThatHoldNoSecret(t *testing.T) {
-	for _, text := range []string{
+	for _, text := range want.Each(t, []string{
 		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password\n- name: A\n  value: b1c2\n",
 		`[{"name":"password","type":"string"},{"name":"mode","value":"strict"}]`, `["username", "password", "email"]`,
 		"password:\n  type: string\n  description: What the user types\n", "if not password:\n    return\n",
@@ -171,7 +171,7 @@ func TestStructuresThatHoldNoSecret(t *testing.T) {
 		`"js-tokens": {"integrity": "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k"}`, "[0.506939723064332437]",
 		"#define CKK_GENERIC_SECRET 0x00000010UL", "if the user allows non-ICE559 types", "update-passwd --verbose\n",
 		"'accesskey': ['Character']", "FUNC:__cxa_tm_cleanup@@CXXABI_TM_1\n",
-	} {
+	}) {
 		want.Equal(t, fresh(t).Mask(text), text)
 	}
 }
@@ -204,10 +204,10 @@ func TestATextMayBeCutAnywhere(t *testing.T) {
 		patterns = append(patterns, more...)
 	}
 	keyPath := t.TempDir() + "/key"
-	for _, pattern := range patterns {
+	for _, pattern := range want.Each(t, patterns) {
 		text := strings.ReplaceAll(pattern, "§", "hunter22")
 		for at := range len(text) {
-			for _, part := range []string{text[:at], text[at:]} {
+			for _, part := range want.Each(t, []string{text[:at], text[at:]}) {
 				masker := NewMasker(keyPath, true)
 				want.Equal(t, revealed(masker, masker.Mask(part)), part)
 			}

@@ -24,7 +24,7 @@ func TestAttachmentsAreStoredAndNotGuessed(t *testing.T) {
 
 func TestAListOfAttachmentsMayBeMissingOrWrong(t *testing.T) {
 	const entry = `{"type":"message","message":{"role":"user","parts":[{"kind":"text","text":"<attachment name=\"a b\">"}]}`
-	for list, name := range map[string]string{"": "a b", `,"attachments":[{"part":-1,"name":"x"},{"part":1,"name":"y"}]`: ""} {
+	for list, name := range want.Cases(t, map[string]string{"": "a b", `,"attachments":[{"part":-1,"name":"x"},{"part":1,"name":"y"}]`: ""}) {
 		var decoded Entry
 		want.NoError(t, decode([]byte(entry+list+"}"), &decoded))
 		want.Equal(t, decoded.Message.Parts[0].Attached, name)

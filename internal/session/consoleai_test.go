@@ -10,7 +10,7 @@ import (
 
 func TestEachFormImportsAsTheSameConversation(t *testing.T) {
 	const gif = "R0lGODlhAQ=="
-	for form, text := range map[string]string{
+	for form, text := range want.Cases(t, map[string]string{
 		"openai": `[{"role":"system","content":"Be kind."},
 			{"role":"user","content":[{"type":"text","text":"look"},{"type":"image_url","image_url":{"url":"data:image/png;base64,` + gif + `"}}]},
 			{"role":"assistant","content":null,"tool_calls":[{"id":"a","function":{"name":"one","arguments":"{\"x\":1}"}},{"id":"b","function":{"name":"two","arguments":""}}]},
@@ -22,7 +22,7 @@ func TestEachFormImportsAsTheSameConversation(t *testing.T) {
 			{"role":"model","parts":[{"functionCall":{"name":"one","args":{"x":1}}},{"functionCall":{"name":"two","args":{}}}]},
 			{"role":"user","parts":[{"functionResponse":{"name":"two","response":2}},{"functionResponse":{"name":"one","response":1}}]},
 			{"role":"model","parts":[{"text":"Seen."}]}]`,
-	} {
+	}) {
 		history, err := ImportConsoleAI(text)
 		want.NoError(t, err)
 		got := ""
@@ -41,7 +41,7 @@ func TestEachFormImportsAsTheSameConversation(t *testing.T) {
 		}
 		want.Equal(t, form+" "+got, form+` user:look image/gif; assistant: one{"x":1} two{}; tool: one=1 two=2; assistant:Seen.; `)
 	}
-	for text, cause := range map[string]string{"": "not a JSON array", "[]": "no conversation", `[{"role":"narrator"}]`: `message 1: its role is "narrator"`} {
+	for text, cause := range want.Cases(t, map[string]string{"": "not a JSON array", "[]": "no conversation", `[{"role":"narrator"}]`: `message 1: its role is "narrator"`}) {
 		_, err := ImportConsoleAI(text)
 		want.Error(t, err, cause)
 	}

@@ -18,7 +18,7 @@ const (
 )
 
 func TestFingerprintsAreRecalledInTheirOwnVersionOnly(t *testing.T) {
-	for version, isRecalled := range map[string]bool{`"version":1`: true, `"version":2`: false} {
+	for version, isRecalled := range want.Cases(t, map[string]bool{`"version":1`: true, `"version":2`: false}) {
 		line := strings.Replace(fingerprintLine, `"version":1`, version, 1)
 		s, warnings := storeWith(t, `{"type":"session","version":1}`+"\n"+line+"\n")
 		keyPath := filepath.Join(t.TempDir(), "key")

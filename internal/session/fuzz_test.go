@@ -20,7 +20,7 @@ func checkSendable(t *testing.T, history []message.Message) {
 	want.NoError(t, err)
 	mended := message.Mend(history)
 	message.TextSize(mended)
-	for i, m := range mended {
+	for i, m := range want.Each(t, mended) {
 		if m.Role != message.User && m.Role != message.Assistant && m.Role != message.Tool {
 			t.Errorf("message %d has the role %q", i, m.Role)
 		}

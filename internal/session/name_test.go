@@ -16,7 +16,7 @@ func saved(t *testing.T, s Store, id string) []string {
 }
 
 func TestNamesThatAreRefused(t *testing.T) {
-	for _, name := range []string{"", "..", "../a", "a/b", `a\b`, "/etc/a", ".hidden", "-rf", "a\nb", "a\x00", "C:a", newID(), strings.Repeat("a", 61)} {
+	for _, name := range want.Each(t, []string{"", "..", "../a", "a/b", `a\b`, "/etc/a", ".hidden", "-rf", "a\nb", "a\x00", "C:a", newID(), strings.Repeat("a", 61)}) {
 		want.Error(t, CheckName(name), "cannot be a session's name")
 	}
 	for _, name := range []string{"a", "c++ notes v1.2", "旅行", "2027"} {

@@ -33,7 +33,7 @@ func TestACopyLeavesOutTheTurnInProgress(t *testing.T) {
 			for _, entry := range progress {
 				first.Write(entry)
 			}
-			for _, unsaved := range []bool{true, false} {
+			for _, unsaved := range want.Each(t, []bool{true, false}) {
 				s.Unsaved = unsaved
 				second, conversation, err := s.Open(first.ID())
 				want.NoError(t, err)

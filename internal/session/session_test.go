@@ -71,7 +71,7 @@ func TestATornLineLosesOnlyItself(t *testing.T) {
 }
 
 func TestFilesThatCannotBeContinued(t *testing.T) {
-	for content, cause := range map[string]string{`{"type":"session","version":2}`: "version 2", "": "not a session file"} {
+	for content, cause := range want.Cases(t, map[string]string{`{"type":"session","version":2}`: "version 2", "": "not a session file"}) {
 		s, _ := storeWith(t, content)
 		_, _, err := s.Continue()
 		want.Error(t, err, cause)

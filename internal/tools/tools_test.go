@@ -36,7 +36,7 @@ func TestResults(t *testing.T) {
 			return Output{}, nil
 		}),
 	})
-	for _, c := range [][3]string{
+	for _, c := range want.Each(t, [][3]string{
 		{"get_time", `{"timezone":"Asia/Tokyo"}`, "Sunday 2027-01-03 03:30:00 JST (UTC+09:00)"},
 		{"get_time", `{"timezone":"america/new york"}`, "13:30:00 EST"},
 		{"get_time", `{"timezone":"tokyo"}`, "03:30:00 JST"},
@@ -69,7 +69,7 @@ func TestResults(t *testing.T) {
 		{"password_gen", `{"length":1e9}`, "error: "},
 		{"password_gen", `{"lowercase":false,"uppercase":false,"digits":false,"symbols":"false"}`, "error: at least one"},
 		{"system_info", `{}`, "Uptime: "},
-	} {
+	}) {
 		result := run(t, registry, c[0], c[1]).Result
 		want.Contains(t, result.Text, c[2])
 		want.Equal(t, result.Failed, strings.HasPrefix(c[2], "error: "))
@@ -95,7 +95,7 @@ func TestWhatWouldGiveASecretAwayIsAPlaceholder(t *testing.T) {
 	want.Equal(t, masker.Restore(encoded.ForUser), "bWU6Y29ycmVjdC1ob3JzZQ==")
 	want.Contains(t, run(t, registry, "hash_encode", `{"algorithm":"md5","text":"NACRE_SECRET_0123456789ab"}`).Result.Text, "not known in this run")
 
-	for arguments, length := range map[string]int{`{}`: 20, `{"length":"4","lowercase":false,"uppercase":false,"symbols":false}`: 4, `{"length":300}`: 300} {
+	for arguments, length := range want.Cases(t, map[string]int{`{}`: 20, `{"length":"4","lowercase":false,"uppercase":false,"symbols":false}`: 4, `{"length":300}`: 300}) {
 		result := run(t, registry, "password_gen", arguments)
 		password := masker.Restore(result.ForUser)
 		want.Equal(t, len(password), length)

@@ -146,7 +146,7 @@ func TestPDF(t *testing.T) {
 
 func TestAPageThatThereIsNoRoomForIsNamed(t *testing.T) {
 	r := pdfReader{asImages: make([]int, mostPageImages)}
-	for _, page := range []int{21, 22, 23, 25} {
+	for _, page := range want.Each(t, []int{21, 22, 23, 25}) {
 		want.Contains(t, r.addImage(t.Context(), page, true), fmt.Sprintf("Page %d has no text, and is left out", page))
 	}
 	want.Contains(t, r.notice(nil), "pages 21 to 23 and 25, left out")

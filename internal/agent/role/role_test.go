@@ -19,7 +19,7 @@ func TestBuiltInCommandsOnlyInspect(t *testing.T) {
 	roles, err := Library{Folder: t.TempDir()}.All()
 	want.NoError(t, err)
 	want.Equal(t, len(roles), 8)
-	for _, role := range roles {
+	for _, role := range want.Each(t, roles) {
 		want.Equal(t, len(role.Commands) > 0 && role.Summary != "", true)
 		for _, command := range role.Commands {
 			tree, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(command), role.Name)

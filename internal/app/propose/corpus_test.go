@@ -15,7 +15,7 @@ import (
 func TestRealCommandsAreNeverAltered(t *testing.T) {
 	commands := need.Commands(t, "alfa")
 	bash := &script.Shell{Shell: host.Shell{Name: "bash", Path: need.Program(t, "bash")}}
-	for _, command := range commands {
+	for _, command := range want.Each(t, commands) {
 		whole := []string{strings.TrimSpace(command)}
 		fenced, _ := extract(t.Context(), bash, "Run this:\n```bash\n"+whole[0]+"\n```")
 		want.Equal(t, fenced.Commands, whole)

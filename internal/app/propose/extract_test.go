@@ -132,7 +132,7 @@ func TestOnlyACommandThatIsSetApartIsTrusted(t *testing.T) {
 }
 
 func TestAnEndlessReplyIsNotSearched(t *testing.T) {
-	for _, reply := range []string{"$ echo '" + strings.Repeat("a\n", 50_000), strings.Repeat("Use `ls` ", 50_000)} {
+	for _, reply := range want.Each(t, []string{"$ echo '" + strings.Repeat("a\n", 50_000), strings.Repeat("Use `ls` ", 50_000)}) {
 		got, _ := extract(t.Context(), &script.Shell{}, reply)
 		want.Equal(t, got.Commands, nil)
 	}

@@ -39,7 +39,7 @@ func FuzzExtract(f *testing.F) {
 		proposal, unclosed := extract(over, shell, reply)
 		commands := proposal.Commands
 		want.Equal(t, len(commands) > mostChoices || (unclosed && commands != nil), false)
-		for _, command := range commands {
+		for _, command := range want.Each(t, commands) {
 			want.Equal(t, strings.TrimSpace(command) != "", true)
 			rest := reply // nothing is invented or reordered
 			for word := range strings.FieldsSeq(command) {

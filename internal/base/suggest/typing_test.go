@@ -7,7 +7,7 @@ import (
 )
 
 func TestTyping(t *testing.T) {
-	for typed, cost := range map[string]Cost{"git": 0, "GIT": 1, "gti": Swap, "gt": Likely, "giit": Likely, "gut": Likely, "gat": AnySlip, "gitx": AnySlip} {
+	for typed, cost := range want.Cases(t, map[string]Cost{"git": 0, "GIT": 1, "gti": Swap, "gt": Likely, "giit": Likely, "gut": Likely, "gat": AnySlip, "gitx": AnySlip}) {
 		want.Equal(t, Typing(typed, "git"), cost)
 	}
 }

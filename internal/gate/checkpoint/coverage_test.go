@@ -40,10 +40,10 @@ func TestRunningOutOfTimeFallsShortOfTheSurvey(t *testing.T) {
 func TestHomeAndWhatIsAboveItAreNeverWalked(t *testing.T) {
 	s := newScratch(t, "mkdir -p me/deep; echo 1 | tee me/a me/deep/b other")
 	s.Home = s.in("me")
-	for _, scope := range []Scope{{Watch: []string{s.Home}}, s.targets("me")} {
+	for _, scope := range want.Each(t, []Scope{{Watch: []string{s.Home}}, s.targets("me")}) {
 		want.Equal(t, s.Survey(t.Context(), scope), Coverage{1, 2, []Gap{{s.Home, gapHome, 0}}})
 	}
-	for _, path := range []string{s.dir, "/"} {
+	for _, path := range want.Each(t, []string{s.dir, "/"}) {
 		want.Equal(t, s.Survey(t.Context(), Scope{Watch: []string{path}}), Coverage{Gaps: []Gap{{path, gapTooWide, 0}}})
 	}
 	s.run(Scope{Watch: []string{s.Home}}, "rm me/a; touch me/deep/c")
@@ -62,12 +62,12 @@ func TestOverBudgetTheValuableComesFirstAndTheRestIsLeftAlone(t *testing.T) {
 }
 
 func TestWhatWasNotSavedIsReportedAndItsOnlyCopyKept(t *testing.T) {
-	for _, c := range []struct{ command, steps, after string }{
+	for _, c := range want.Each(t, []struct{ command, steps, after string }{
 		{"echo >> big", "none big: not saved: over the size limit of 10 bytes", "big"},
 		{"mv big other", "rename big from other", "big"},
 		{"cp big copy; echo >> big", "none big: not saved: over the size limit of 10 bytes\nremove copy: it may be the only copy of what was in big", "big\ncopy"},
 		{"gzip big", "none big: not saved: over the size limit of 10 bytes\nremove big.gz: it may hold all that is left of big", "big.gz"},
-	} {
+	}) {
 		s := newScratch(t, "seq 1000 > big")
 		s.Budget.Bytes = 10
 		s.run(s.targets("."), c.command)
@@ -107,7 +107,7 @@ func TestAFolderTooLargeToListIsRenamedBack(t *testing.T) {
 }
 
 func TestUnlinkedTargetsAreKeptWithoutCopying(t *testing.T) {
-	for _, command := range []string{"rm -r big", "mv big other", "rm big/1; mv big/2 other"} {
+	for _, command := range want.Each(t, []string{"rm -r big", "mv big other", "rm big/1; mv big/2 other"}) {
 		s := newScratch(t, "mkdir big; seq 30000 | tee big/{1..4}")
 		s.Budget.Bytes = 1000
 		scope := s.targets("-big", "other")

@@ -78,7 +78,7 @@ func TestADatabaseThatIsOpenIsLeftAloneEvenByForce(t *testing.T) {
 			server := s.openDatabase().do("pragma journal_mode=" + mode + "; select * from t;")
 			id := s.run(s.watch(), `sqlite3 app.db "delete from t"`).ID
 			server.do(manyRows)
-			for _, step := range s.plan(id).Steps {
+			for _, step := range want.Each(t, s.plan(id).Steps) {
 				want.Contains(t, step.Conflict, "sqlite3 (process ", "has it open for writing")
 				want.Equal(t, step.Blocked, true)
 			}
@@ -198,12 +198,12 @@ func TestLsofFindsTheSameWriters(t *testing.T) {
 	server := s.openShell().do("exec 3>> appended 4> streamed 5<> both 6< read; echo 123 >&4")
 	found := writersByLsof()
 	pid := server.command.Process.Pid
-	for name, writers := range map[string][]writer{
+	for name, writers := range want.Cases(t, map[string][]writer{
 		"appended": {{pid: pid, program: "bash", appends: true, streams: true}},
 		"streamed": {{pid: pid, program: "bash", streams: true, offset: 4}},
 		"both":     {{pid: pid, program: "bash"}},
 		"read":     nil,
-	} {
+	}) {
 		n, err := lstat(s.in(name))
 		want.NoError(t, err)
 		want.Equal(t, found[n.inode], writers)

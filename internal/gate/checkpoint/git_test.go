@@ -37,7 +37,7 @@ func TestWhatGitHoldsIsNotCopied(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newRepository(t, setting[0], "head -c 900000 /dev/urandom | tee d/large > d/other; git add .; git commit -qm large; "+setting[1])
-			for _, scope := range []Scope{s.tameGit(), s.watch()} {
+			for _, scope := range want.Each(t, []Scope{s.tameGit(), s.watch()}) {
 				c := s.begin(scope, "")
 				want.Equal(t, c.Coverage.Complete(), true)
 				want.Equal(t, s.stored() < 200_000, true)

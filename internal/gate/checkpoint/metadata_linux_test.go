@@ -69,17 +69,17 @@ func TestOnADiskThatIgnoresCaseANameComesBackAsItWasSpelt(t *testing.T) {
 	s.bash("mkdir Docs; echo 1 > IMG.JPG; echo 2 > Docs/Notes")
 	const listing = "find . | sort; cat IMG.JPG Docs/Notes"
 	before := s.bash(listing)
-	for command, names := range map[string][]string{
+	for command, names := range want.Cases(t, map[string][]string{
 		"mv IMG.JPG t; mv t img.jpg":   {"IMG.JPG", "img.jpg"},
 		"mv Docs t; mv t docs":         {"Docs", "docs"},
 		"rm IMG.JPG; echo 3 > Img.Jpg": {"IMG.JPG", "Img.Jpg"},
 		"rm img.jpg":                   {"img.jpg"},
-	} {
+	}) {
 		var named Scope
 		for _, name := range names {
 			named.Targets = append(named.Targets, change.Target{Path: s.in(name), Tree: true})
 		}
-		for _, scope := range []Scope{named, s.watch()} {
+		for _, scope := range want.Each(t, []Scope{named, s.watch()}) {
 			t.Log(command, scope.Watch)
 			// FUSE remembers names for a second, which confuses the shell too.
 			s.run(scope, "sleep 1.1; "+command+"; sleep 1.1")

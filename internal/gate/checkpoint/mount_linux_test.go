@@ -46,8 +46,8 @@ func TestWhatIsInAFolderThatTheCommandShutsComesBack(t *testing.T) {
 	before := s.picture()
 	named := s.targets("d/x", "d/e/f/y", "z")
 	named.Targets = append(named.Targets, change.Target{Path: s.in("d")})
-	for _, scope := range []Scope{s.watch(), named} {
-		for _, command := range []string{"cp a d/x; chmod 600 d", "rm d/x d/e/f/y; chmod 000 d", "cp -r d z; chmod 0 z/e z"} {
+	for _, scope := range want.Each(t, []Scope{s.watch(), named}) {
+		for _, command := range want.Each(t, []string{"cp a d/x; chmod 600 d", "rm d/x d/e/f/y; chmod 000 d", "cp -r d z; chmod 0 z/e z"}) {
 			s.run(scope, command)
 			shut := s.bash("ls -ld *")
 			s.plan("")
@@ -89,12 +89,12 @@ func TestAnUndoFreesWhatFilledTheDisk(t *testing.T) {
 	if s == nil {
 		return
 	}
-	for i, command := range []string{
+	for i, command := range want.Each(t, []string{
 		"rm notes; cat /dev/zero > filler",
 		"rm notes; cat /dev/zero >> log",
 		"mkdir out; for i in {1..999}; do head -c 30000 /dev/zero > out/$i; done",
 		"echo 2 > tracked; git commit -qam two; cat /dev/zero > filler",
-	} {
+	}) {
 		s = scratchAt(t, s.root+"/"+strconv.Itoa(i))
 		s.mountDisk(s.root, "8m")
 		want.NoError(t, os.Mkdir(s.dir, 0o755))
@@ -120,7 +120,7 @@ func TestAShortDiskLosesTheOldestOnlyForNamedFilesAndSaysSo(t *testing.T) {
 	for _, name := range []string{"notes", "a", "b"} {
 		s.run(s.targets("-"+name), "rm "+name)
 	}
-	for _, scope := range []Scope{s.watch(), s.targets("-huge")} {
+	for _, scope := range want.Each(t, []Scope{s.watch(), s.targets("-huge")}) {
 		c := s.begin(scope, "")
 		want.Equal(t, c.Coverage.Complete(), false)
 		c.Abandon()

@@ -105,7 +105,7 @@ func TestANewerStoreIsRefusedAndLeftAlone(t *testing.T) {
 	_, listErr := s.List()
 	_, planErr := s.PlanLatest(t.Context(), everywhere)
 	_, checkpointErr := s.Checkpoint(t.Context(), Request{Scope: s.watch()})
-	for _, err := range []error{listErr, planErr, checkpointErr} {
+	for _, err := range want.Each(t, []error{listErr, planErr, checkpointErr}) {
 		want.Error(t, err, "format 3")
 		want.Equal(t, problem.Hint(err).String(), "upgrade nacre")
 	}

@@ -104,7 +104,7 @@ func TestApplyTwiceDoesNothingMore(t *testing.T) {
 	before := s.picture()
 	s.run(s.watch(), "mv a t; mv b a; mv t b")
 	plan := s.plan("")
-	for _, steps := range []int{2, 0} {
+	for _, steps := range want.Each(t, []int{2, 0}) {
 		result, err := plan.Apply(t.Context(), force)
 		want.NoError(t, err)
 		want.Equal(t, result.Done, steps)

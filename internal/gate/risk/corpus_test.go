@@ -12,7 +12,7 @@ import (
 
 func shares(t *testing.T, name string) (percent [Risky + 1]float64) {
 	commands, assess := need.Commands(t, name), newScene(t).Batch()
-	for _, command := range commands {
+	for _, command := range want.Each(t, commands) {
 		got := assess(command)
 		want.Lacks(t, strings.Join(got.Reasons(), "; "), "the analysis failed")
 		percent[got.Level] += 100 / float64(len(commands))

@@ -90,7 +90,7 @@ func TestTheWorseOfTheGNUAndBSDReadings(t *testing.T) {
 				"arch -arm64 rm a.txt", "cp -R trap/ sub", "cp -S a.txt ../away", "touch a.txt -r ../away/file",
 				"mktemp -t a ../away/b.XXX", `awk --assign 'BEGIN { system("rm a.txt") }' 1`)
 			targets := s.Assess("sed -i -e s/a/b/ a.txt; install -D root a.txt b.txt").Targets
-			for _, name := range []string{"/a.txt", "/a.txt-e", "/b.txt"} {
+			for _, name := range want.Each(t, []string{"/a.txt", "/a.txt-e", "/b.txt"}) {
 				want.Equal(t, slices.Contains(targets, change.Target{Path: s.Dir + name}), true)
 			}
 		})

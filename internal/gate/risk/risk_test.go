@@ -132,7 +132,7 @@ func TestVouching(t *testing.T) {
 
 func TestReasonsAndEffects(t *testing.T) {
 	s := newScene(t)
-	for command, said := range map[string][2]string{
+	for command, said := range want.Cases(t, map[string][2]string{
 		"ls":                           {"changes nothing and sends nothing", ""},
 		"rm -r sub sub/deep":           {"deletes sub and sub/deep", "deletes 3 files, 11 bytes"},
 		"rm missing":                   {"deletes missing", "deletes nothing that is there now"},
@@ -148,7 +148,7 @@ func TestReasonsAndEffects(t *testing.T) {
 		"echo >> ~/.bashrc":            {"writes ~/.bashrc, a start-up or settings file", "creates 1 file"},
 		"echo > outside-link":          {"writes ~/away/file, outside the working folder", "changes 1 file, 2 bytes"},
 		"sudo frobnicate":              {"sudo raises or changes privileges; nacre does not know what frobnicate does", ""},
-	} {
+	}) {
 		got := s.Assess(command)
 		want.Equal(t, [2]string{strings.Join(got.Reasons(), "; "), got.Effect}, said)
 	}

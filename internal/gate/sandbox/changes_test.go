@@ -89,7 +89,7 @@ func TestAFolderWithAnAwkwardName(t *testing.T) {
 
 func TestWorkingInABigFolder(t *testing.T) {
 	s := newScene(t, "echo a >f")
-	for _, s.Dir = range []string{"/", os.TempDir()} {
+	for _, s.Dir = range want.Each(t, []string{"/", os.TempDir()}) {
 		s.Writable = []string{s.dir}
 		report := s.forecasts(`pwd -P; rm "$WORK/f"; ls /proc/self/fd /dev/null >/dev/null; test -w . && echo writable; :`, "deleted f")
 		real, err := s.command(`cd "` + s.Dir + `"; pwd -P; test -w . && echo writable; :`).Output()
@@ -128,11 +128,11 @@ func TestRootActsOnWhatOthersOwn(t *testing.T) {
 func TestAnOrdinaryUserAmongWhatOthersOwn(t *testing.T) {
 	needRoot(t)
 	s := newScene(t, `chmod 755 .. ../..; cp "$SELF" ../test; chmod 755 ../test; mkdir -m 777 open; touch open/theirs; chmod 666 open/theirs`)
-	for _, c := range []struct{ dir, source, output string }{
+	for _, c := range want.Each(t, []struct{ dir, source, output string }{
 		{".", "touch new", "Permission denied"},
 		{"open", "touch new && rm theirs && echo done", "done"},
 		{"open", "echo x >>theirs", "Value too large"},
-	} {
+	}) {
 		command := s.command(`exec "$OUT/../test" probe preview '` + c.source + `'`)
 		command.Dir, command.SysProcAttr = s.path(c.dir), &unix.SysProcAttr{Credential: asNobodyCredential()}
 		output, err := command.Output()

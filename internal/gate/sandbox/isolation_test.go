@@ -140,7 +140,7 @@ func TestTerminalsAreOutOfReach(t *testing.T) {
 		want.NoError(t, err)
 		return string(output)
 	}
-	for _, source := range []string{"echo >/dev/tty", "echo >&0", "echo >&5", "echo >" + terminal.Name()} {
+	for _, source := range want.Each(t, []string{"echo >/dev/tty", "echo >&0", "echo >&5", "echo >" + terminal.Name()}) {
 		want.Contains(t, onTerminal(`"$SELF" probe preview '(`+source+`); echo ran'`), "ran")
 		want.Equal(t, written(), false)
 		onTerminal(source)
@@ -163,14 +163,14 @@ func TestDeviceNodesElsewhereAreDead(t *testing.T) {
 		t.Skip("the temporary folder cannot hold devices")
 	}
 	s.really("mknod ../out/zero c 1 5; head -c1 ../out/zero")
-	for _, source := range []string{"head -c1 zero", "head -c1 ../out/zero", "mknod new c 1 5"} {
+	for _, source := range want.Each(t, []string{"head -c1 zero", "head -c1 ../out/zero", "mknod new c 1 5"}) {
 		want.Equal(t, s.try(source).Status, 1)
 	}
 }
 
 func TestFilesOutsideCannotBeChanged(t *testing.T) {
 	s := newScene(t, "echo a >../out/f; ln -s ../out/f link")
-	for _, source := range []string{"chmod 600 ../out/f", "echo b >>link", "touch ../out/new", "mv ../out/new ../out/old", "rm ../out/f"} {
+	for _, source := range want.Each(t, []string{"chmod 600 ../out/f", "echo b >>link", "touch ../out/new", "mv ../out/new ../out/old", "rm ../out/f"}) {
 		before := fmt.Sprint(s.state())
 		report := s.stops(source, func() bool { return fmt.Sprint(s.state()) != before })
 		want.Contains(t, report.Reason, "read-only")

@@ -73,7 +73,7 @@ func TestSelect(t *testing.T) {
 }
 
 func TestSelectSaysWhatToSet(t *testing.T) {
-	for _, c := range []struct {
+	for _, c := range want.Each(t, []struct {
 		toml     string
 		environ  []string
 		expected string
@@ -90,7 +90,7 @@ func TestSelectSaysWhatToSet(t *testing.T) {
 		{"", []string{"OPENAI_API=true", "OPENAI_URL_ENDPOINT=http://p"}, "set OPENAI_URL_API"},
 		{"", []string{"CLOUDFLARE_API_KEY=sk-hidden"}, "set CLOUDFLARE_ACCOUNT_ID"},
 		{"", []string{"GROQ_API_KEY=sk-hidden\nmore"}, "GROQ_API_KEY in the environment) holds a space, a line break"},
-	} {
+	}) {
 		_, err := resolver(t, c.toml, c.environ...).Select(t.Context(), Flags{})
 		want.Equal(t, problem.Status(err), problem.StatusUsage)
 		said := err.Error() + " " + problem.Hint(err).String()
@@ -114,11 +114,11 @@ func TestKeyCommand(t *testing.T) {
 }
 
 func TestOllamaHost(t *testing.T) {
-	for host, expected := range map[string]string{
+	for host, expected := range want.Cases(t, map[string]string{
 		"box": "http://box:11434", "box:1": "http://box:1", ":1": "http://127.0.0.1:1", "0.0.0.0": "http://127.0.0.1:11434",
 		"::": "http://[::1]:11434", "::1": "http://[::1]:11434", "[::1]:1": "http://[::1]:1", "[::]": "http://[::1]:11434",
 		"http://box": "http://box", "https://box/ollama/": "https://box/ollama", "http://0.0.0.0:1/v1": "http://127.0.0.1:1",
-	} {
+	}) {
 		selection, err := resolver(t, "", "OLLAMA_HOST="+host).Select(t.Context(), Flags{Provider: "ollama"})
 		want.NoError(t, err)
 		want.Equal(t, selection.Client.Endpoint.Base.String(), expected)
@@ -142,7 +142,7 @@ func TestAnthropicGetsItsNewestOpusFromACachedList(t *testing.T) {
 
 	server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"claude-opus-5-5"},{"id":"claude-opus-6"}]}`})
 	r := resolver(t, "", environ...)
-	for _, first := range []bool{true, false} {
+	for _, first := range want.Each(t, []bool{true, false}) {
 		selection, _ := chosen(t, r)
 		want.Equal(t, selection.Client.Model, "claude-opus-6")
 		_, announced := selection.Announcement()
@@ -152,11 +152,11 @@ func TestAnthropicGetsItsNewestOpusFromACachedList(t *testing.T) {
 }
 
 func TestOllamaGetsAnInstalledLocalChatModel(t *testing.T) {
-	for list, expected := range map[string]string{
+	for list, expected := range want.Cases(t, map[string]string{
 		`{"name":"nomic-embed-text"},{"name":"big:cloud","remote_host":"https://ollama.com"},{"name":"qwen3"}`: "qwen3",
 		`{"name":"qwen3"},{"name":"llama3.2:latest"}`:                                                          "llama3.2:latest",
 		`{"name":"vectors","capabilities":["embedding"]}`:                                                      "",
-	} {
+	}) {
 		server := fakellm.New(t)
 		server.Route("/api/tags", fakellm.Reply{Raw: `{"models":[` + list + `]}`})
 		selection, err := chosen(t, resolver(t, "", "OLLAMA_HOST="+server.URL, "OLLAMA_API_KEY=k"))
@@ -174,7 +174,7 @@ func TestHeldKeysIncludeThoseNotInUse(t *testing.T) {
 }
 
 func TestAConversationKeepsItsModelUnderAnyNameOfItsProvider(t *testing.T) {
-	for _, name := range []string{"", "anthropic", "Anthropic", "claude"} {
+	for _, name := range want.Each(t, []string{"", "anthropic", "Anthropic", "claude"}) {
 		want.Equal(t, Flags{Provider: name}.Continuing("anthropic", "haiku"), Flags{Provider: "anthropic", Model: "haiku"})
 	}
 	want.Equal(t, Flags{Provider: "groq"}.Continuing("anthropic", "haiku"), Flags{Provider: "groq"})

@@ -108,7 +108,7 @@ func TestALongImageIsSentInPartsAtFullSize(t *testing.T) {
 			fit, parts := fittedAll(t, encoded(t, whole, imaging.PNG), usual)
 			want.Contains(t, fit.Note, name, fmt.Sprintf("%d parts", len(parts)))
 			reached := 40 // each part repeats at least a line of the one before
-			for _, part := range parts {
+			for _, part := range want.Each(t, parts) {
 				r, g, _, _ := part.At(0, 0).RGBA()
 				start, partSize := int(r&0xff00|g>>8), part.Bounds().Size()
 				want.Equal(t, start <= reached-40, true)
@@ -206,7 +206,7 @@ func TestAnAnimationIsSentAsFrames(t *testing.T) {
 }
 
 func TestAFrameIsDisposedOf(t *testing.T) {
-	for _, disposal := range []byte{gif.DisposalBackground, gif.DisposalPrevious} {
+	for _, disposal := range want.Each(t, []byte{gif.DisposalBackground, gif.DisposalPrevious}) {
 		_, frames := fittedAll(t, gifOf(t, 2, disposal), usual)
 		_, _, _, alpha := frames[1].At(0, 0).RGBA()
 		want.Equal(t, alpha, 0)

@@ -39,7 +39,7 @@ func fittedAll(t *testing.T, data []byte, limits Limits) (Fitted, []image.Image)
 	want.NoError(t, err)
 	var decoded []image.Image
 	total := 0
-	for _, piece := range fit.Images {
+	for _, piece := range want.Each(t, fit.Images) {
 		want.Equal(t, Sniff(piece.Data), piece.MediaType)
 		want.Equal(t, len(piece.Data) <= limits.Bytes, true)
 		pixels, _, err := image.Decode(bytes.NewReader(piece.Data))
@@ -60,7 +60,7 @@ func fitted(t *testing.T, data []byte, limits Limits) (string, image.Image) {
 }
 
 func TestSniffLeavesTextAndFilmsAlone(t *testing.T) {
-	for _, start := range []string{"", "RIFF", "GIFTS", "II*", "the ftypavif brand", "\x00\x00\x00\x18ftypisom\x00\x00\x00\x00mp41"} {
+	for _, start := range want.Each(t, []string{"", "RIFF", "GIFTS", "II*", "the ftypavif brand", "\x00\x00\x00\x18ftypisom\x00\x00\x00\x00mp41"}) {
 		want.Equal(t, Sniff([]byte(start)), "")
 	}
 }

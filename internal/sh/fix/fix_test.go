@@ -164,11 +164,11 @@ func TestTheEndOfHugeOutputIsRead(t *testing.T) {
 }
 
 func TestReadHistory(t *testing.T) {
-	for shell, c := range map[string]struct{ file, text, last string }{
+	for shell, c := range want.Cases(t, map[string]struct{ file, text, last string }{
 		"bash": {".bash_history", "ls\n#1700000000\ngit log\n", "git log"},
 		"zsh":  {".zsh_history", "ls\n: 1700000000:0;echo \xc4\x83\xa3\\\nb\n", "echo ă\nb"},
 		"fish": {".local/share/fish/fish_history", "- cmd: ls\n  when: 1\n- cmd: a\\nb\\\\n\n  when: 2\n", "a\nb\\n"},
-	} {
+	}) {
 		home := t.TempDir()
 		path := filepath.Join(home, c.file)
 		want.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))

@@ -20,13 +20,13 @@ func sifted(stream string, readSize int) (text string) {
 
 func TestMarksAreFoundWhereverReadsAreCut(t *testing.T) {
 	const opening = "\x1b]6973;T;"
-	for stream, expected := range map[string]string{
+	for stream, expected := range want.Cases(t, map[string]string{
 		"a" + opening + "E;1ls%0A%25\ab" + opening + "C;\a": "a<E1ls\n%>b<C>",
 		"\x1b]133;A\a\x1b]6973;U;V;\a\x1b]6973;":            "\x1b]133;A\a\x1b]6973;U;V;\a\x1b]6973;",
 		"\x1b\x1b" + opening + "D;0\a\x1b[m":                "\x1b\x1b<D0>\x1b[m",
 		opening + "E;cut^C\r\nprompt":                       "\nprompt",
 		opening + "E;cut" + opening + "C;\a":                "<C>",
-	} {
+	}) {
 		for size := range len(stream) {
 			want.Equal(t, sifted(stream, size+1), expected)
 		}

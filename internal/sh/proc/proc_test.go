@@ -77,13 +77,13 @@ func TestExcerpt(t *testing.T) {
 
 	mask := strings.NewReplacer("sk-a-long-secret", "*").Replace
 	want.Equal(t, captured("long\r", "sk-a-long-secret").Excerpt(99, mask), "*")
-	for _, lines := range []int{1e3, 3e5} {
+	for _, lines := range want.Each(t, []int{1e3, 3e5}) {
 		chunks := []string{"first\n"}
 		for range lines {
 			chunks = append(chunks, "a sk-a-long-secret\n")
 		}
 		c := captured("", append(chunks, "last\n")...)
-		for _, limit := range []int{100, 1e6} {
+		for _, limit := range want.Each(t, []int{100, 1e6}) {
 			excerpt := c.Excerpt(limit, mask)
 			want.Contains(t, excerpt, "first", "last")
 			want.Lacks(t, excerpt, "sk", "secret")

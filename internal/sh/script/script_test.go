@@ -51,7 +51,7 @@ func TestAnUnfinishedHereDocumentDoesNotParse(t *testing.T) {
 }
 
 func TestMissingPrograms(t *testing.T) {
-	for source, missing := range map[string][]string{
+	for source, missing := range want.Cases(t, map[string][]string{
 		"cd /tmp && type ls; [[ -e x ]] && printf a":   nil,
 		"nope1 | nope2 && nope1 $(nope3)":              {"nope1", "nope2", "nope3"},
 		"A=1 env nohup nope":                           {"nope"},
@@ -64,23 +64,23 @@ func TestMissingPrograms(t *testing.T) {
 		"PATH=/opt/bin:$PATH nope":                     nil,
 		"find . -name x | nope":                        {"nope"},
 		"$EDITOR notes; ~/bin/nope; xargs -n1 nothing": nil,
-	} {
+	}) {
 		want.Equal(t, shell(t, "bash").Inspect(t.Context(), source).Missing, missing)
 	}
 }
 
 func TestChangesShell(t *testing.T) {
-	for source, changes := range map[string]bool{
+	for source, changes := range want.Cases(t, map[string]bool{
 		"cd /tmp && export A=1": true, "export A=1": true, "A=1": true, "alias l=ls": true, ". ./env": true,
 		"(cd /tmp && ls)": false, "A=1 ls": false, "n=1; echo $n": false, "echo cd": false,
-	} {
+	}) {
 		want.Equal(t, shell(t, "bash").Inspect(t.Context(), source).ChangesShell, changes)
 	}
 }
 
 func TestBlanks(t *testing.T) {
 	s := &Shell{Shell: host.Shell{Name: "bash"}}
-	for source, blanks := range map[string][]string{
+	for source, blanks := range want.Cases(t, map[string][]string{
 		"cp <source> <dest>":                      {"<source>", "<dest>"},
 		"ssh <user>@<host name> ls":               {"<user>", "<host name>"},
 		"git commit -m '<your message>'":          {"<your message>"},
@@ -92,7 +92,7 @@ func TestBlanks(t *testing.T) {
 		"grep -c '<url>' sitemap.xml":             nil,
 		"cat <<EOF\n<name>\nEOF":                  nil,
 		"ls # <dir> is optional":                  nil,
-	} {
+	}) {
 		got := []string{source}
 		for _, blank := range s.Blanks(source, "pack path/to/given") {
 			got = append(got, blank.Text)

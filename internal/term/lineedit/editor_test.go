@@ -100,10 +100,10 @@ func TestVisKeys(t *testing.T) {
 }
 
 func TestActions(t *testing.T) {
-	for keys, action := range map[string]Action{
+	for keys, action := range want.Cases(t, map[string]Action{
 		"a\r": Accept, "\x04": EndOfInput, "a\x04": None, "a\x03": Interrupt, "\x1b[200~a\x03": Interrupt, "\x18\x05": OpenEditor, "\x12ls\r": Accept,
 		"a\\\r": None, "\x1b[200~a\\\x1b[201~\r": Accept,
-	} {
+	}) {
 		_, got := after(newEditor(false), keys)
 		want.Equal(t, got, action)
 	}

@@ -43,14 +43,14 @@ func marked(source string) string {
 }
 
 func TestAlertsAndFencedFormulas(t *testing.T) {
-	for source, wanted := range map[string]string{
+	for source, wanted := range want.Cases(t, map[string]string{
 		"> [!WARNING]\n> Mind.":             "│ WARNING\n│ Mind.\n",
 		"[!NOTE]":                           "[!NOTE]\n",
 		"```math\nx^2\n```\nso":             "  x²\nso\n",
 		"> ```math\n> \\alpha\n> ```\n> so": "│   α\n│ so\n",
 		"```math\n\\nosuch\n```":            "── math ────\n\\nosuch\n────────────\n",
 		"```math\nx^2":                      "── math ────\nx^2\n────────────\n",
-	} {
+	}) {
 		want.Equal(t, drawn(source, 12), wanted)
 		r := New(Options{})
 		var spans []term.Span
@@ -85,7 +85,7 @@ var inlineCases = [][2]string{
 }
 
 func TestInlineMarkup(t *testing.T) {
-	for _, c := range inlineCases {
+	for _, c := range want.Each(t, inlineCases) {
 		want.Equal(t, marked(c[0]), c[1])
 	}
 }
@@ -104,7 +104,7 @@ var notMarkup = []string{
 }
 
 func TestWhatOnlyLooksLikeMarkupIsLeftAlone(t *testing.T) {
-	for _, source := range notMarkup {
+	for _, source := range want.Each(t, notMarkup) {
 		want.Equal(t, marked(source), source)
 	}
 }
@@ -157,7 +157,7 @@ func TestBlocks(t *testing.T) {
 }
 
 func TestHighlighting(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range want.Each(t, [][3]string{
 		{"python", "def f(): # why\n    '''a\n    if'''", "kw(def) name(f)(): rem(# why)\n    str('''a)\nstr(    if''')"},
 		{"go", `s := "a\"//" /* if */`, `s := str("a\"//") rem(/* if */)`},
 		{"bash", "echo $# it's-done a#b $HOME", "kw(echo) name($)# it's-done a#b name($HOME)"},
@@ -165,7 +165,7 @@ func TestHighlighting(t *testing.T) {
 		{"json", `{"a": "b"}`, `{name("a"): str("b")}`},
 		{"yaml", "- run-as: don't", "- name(run-as): don't"},
 		{"unheard-of", "if 'a'", "if 'a'"},
-	} {
+	}) {
 		want.Contains(t, marked("```"+c[0]+"\n"+c[1]+"\n```"), "\n"+c[2]+"\n")
 	}
 }
@@ -175,12 +175,12 @@ func TestUnstyledKeepsTheMarksThatStylesStandFor(t *testing.T) {
 }
 
 func TestTextShowsAsItArrives(t *testing.T) {
-	for _, c := range [][2]string{
+	for _, c := range want.Each(t, [][2]string{
 		{"Hel", "Hel"}, {"a\n\n- it", "a\n\n• it"}, {"so **bol", "so bol"}, {"run `ls -", "run ls -"}, {"你好", "你好"}, {"only $5", "only $5"},
 		{"it fills the line up", "it fills the line up"}, {"it fills the line up and so does this onex", "it fills the line up\nand so does this\nonex"}, {"你好你好你好你好你好你", "你好你好你好你好你好\n你"},
 		{"```go\nx := 1\nfun", "── go ──────────────\nx := 1\nfun"},
 		{"|a|\n|-|\n|1|\n|2", "… a table, 1 row so "}, {"$$\n\\frac{1", "…"},
-	} {
+	}) {
 		settled, draft := New(Options{}).Write(c[0], 20)
 		want.Equal(t, plain(settled)+plain(draft.Spans), c[1])
 	}
@@ -199,10 +199,10 @@ func TestCodeBlocksAreExactAndNumberedAsDrawn(t *testing.T) {
 }
 
 func TestCodeInAListKeepsItsShape(t *testing.T) {
-	for _, source := range []string{
+	for _, source := range want.Each(t, []string{
 		"1. Save:\n  ```\n  a:\n    b\n\n  \tc\n  ```", "1. Save:\n   ```\na:\n  b\n\n\tc\n   ```", "- ```\n  a:\n    b\n\n  \tc\n  ```",
 		"> - x\n>   ```\n>   a:\n>     b\n>\n>   \tc\n>   ```", "-\tx\n\t```\n\ta:\n\t  b\n\n\t\tc\n\t```",
-	} {
+	}) {
 		block := CodeBlocks(source)[0]
 		want.Equal(t, block.Code, "a:\n  b\n\n\tc")
 		want.Equal(t, block.Closed, true)

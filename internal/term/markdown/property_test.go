@@ -120,7 +120,7 @@ func checkKept(t *testing.T, text, shown string, ordered bool) {
 func TestRealAnswers(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	markup := regexp.MustCompile(`\\(begin|end)\{\w+\*?\}|\\sqrt\[[34]\]|\\[a-zA-Z]+|<br>`)
-	for _, answer := range realAnswers(t) {
+	for _, answer := range want.Each(t, realAnswers(t)) {
 		for _, width := range []int{20, 60, 80, 120} {
 			checkStreaming(t, answer, width, 1, random)
 			checkStreaming(t, answer, width, 40, random)
@@ -128,7 +128,7 @@ func TestRealAnswers(t *testing.T) {
 			checkKept(t, norm.NFKD.String(markup.ReplaceAllString(answer, " ")), norm.NFKD.String(drawn(answer, width)), !strings.Contains(answer, "|"))
 		}
 		shown := drawn(answer, 120)
-		for _, block := range CodeBlocks(answer) {
+		for _, block := range want.Each(t, CodeBlocks(answer)) {
 			want.Contains(t, shown, "\n"+block.Code+"\n")
 			shown = strings.Replace(shown, block.Code, "", 1)
 		}

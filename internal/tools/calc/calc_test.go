@@ -186,7 +186,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestLongExpressionsAreBounded(t *testing.T) {
-	for _, test := range []struct {
+	for _, test := range want.Each(t, []struct {
 		part     string
 		count    int
 		expected string
@@ -197,7 +197,7 @@ func TestLongExpressionsAreBounded(t *testing.T) {
 		{"1**", 1000, "nested too deeply"},
 		{"9**9999*", 1000, "too large"},
 		{"7**99999/3**99999*0+", 400, "too much work"},
-	} {
+	}) {
 		_, err := Evaluate(t.Context(), strings.Repeat(test.part, test.count)+"1")
 		want.Error(t, err, test.expected)
 	}

@@ -96,10 +96,10 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestNoTwoUnitsShareAName(t *testing.T) {
-	for _, rows := range definitions() {
+	for _, rows := range want.Cases(t, definitions()) {
 		for row := range strings.SplitSeq(strings.TrimSpace(rows), "\n") {
 			cells := strings.Split(strings.ReplaceAll(row, "=", "")+"|", "|")
-			for _, name := range append(strings.Split(cells[2], ","), cells[0]) {
+			for _, name := range want.Each(t, append(strings.Split(cells[2], ","), cells[0])) {
 				if u, _ := resolve(name); strings.TrimSpace(name) != "" {
 					want.Equal(t, u.symbol, strings.TrimSpace(cells[0]))
 				}

@@ -29,7 +29,7 @@ func TestExcerpt(t *testing.T) {
 	want.Equal(t, got, "[…]\n\n## Installation\n\nRun these:\n\n"+codeBlock+"\n\n[…]\n\n## Network\n\nProxies are configured with variables.\n\n[…]")
 	want.Contains(t, Excerpt(manual(), "东京天气", 100), "东京的天气今天很好。")
 
-	for _, query := range []string{"", "zebra"} {
+	for _, query := range want.Each(t, []string{"", "zebra"}) {
 		want.Equal(t, Excerpt(manual(), query, 240), "Welcome.\n\n"+strings.Repeat(filler, 3)+omission)
 	}
 }
@@ -59,7 +59,7 @@ func FuzzExcerpt(f *testing.F) {
 }
 
 func TestRelevance(t *testing.T) {
-	for _, test := range []struct {
+	for _, test := range want.Each(t, []struct {
 		text, query string
 		share       float64
 	}{
@@ -71,7 +71,7 @@ func TestRelevance(t *testing.T) {
 		{"我的猫很好", "猫", 1},
 		{"The Who", "the who", 1},
 		{"anything", "?", 1},
-	} {
+	}) {
 		want.Equal(t, Relevance(test.text, test.query), test.share)
 	}
 }

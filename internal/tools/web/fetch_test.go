@@ -31,12 +31,12 @@ func TestRedirectsAndCookies(t *testing.T) {
 		}
 	})
 	n.UserAgent = "agent"
-	for _, test := range [][3]string{
+	for _, test := range want.Each(t, [][3]string{
 		{"/login?to=/page", "http://example.com/page", "agent [seen=1]"},
 		{"/page", "http://example.com/page", "agent []"},
 		{"/login?to=http://other.test/", "http://other.test/", "agent []"},
 		{"/moved?/page", "http://example.com/page", "agent []"},
-	} {
+	}) {
 		page, err := n.Fetch(t.Context(), "http://example.com"+test[0])
 		want.NoError(t, err)
 		want.Equal(t, page, Page{URL: test[1], Text: test[2]})
@@ -75,7 +75,7 @@ func TestFailuresAreNamed(t *testing.T) {
 		}
 	})
 	n.MaxBytes = 2048
-	for address, message := range map[string]string{
+	for address, message := range want.Cases(t, map[string]string{
 		"http://example.com/announced": "larger than 2 KB (limits.page_bytes)",
 		"http://example.com/bomb":      "larger than 2 KB (limits.page_bytes)",
 		"http://example.com/cut":       "cut short",
@@ -83,7 +83,7 @@ func TestFailuresAreNamed(t *testing.T) {
 		"http://example.com/missing":   "example.com answered HTTP 404 Not Found",
 		"https://example.com/":         "example.com speaks http, not https",
 		"http://unknown.test/":         "cannot find the host unknown.test",
-	} {
+	}) {
 		_, err := n.Fetch(ctx, address)
 		want.Error(t, err, message)
 	}
@@ -108,7 +108,7 @@ func TestFormats(t *testing.T) {
 		<pubDate>Monday</pubDate><description>&lt;p&gt;First &lt;b&gt;post&lt;/b&gt;</description></item></channel></rss>`
 	const atom = `<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title><entry><title>One</title><updated>Monday</updated>
 		<content type="xhtml"><div><p>First post</p></div></content></entry></feed>`
-	for _, test := range [][3]string{
+	for _, test := range want.Each(t, [][3]string{
 		{"text/plain", "  a <b>\r\n\tc\n", "  a <b>\n\tc"},
 		{"text/markdown", "# Title", "# Title"},
 		{"application/problem+json", `{"a": "<p>"}`, `{"a": "<p>"}`},
@@ -117,18 +117,18 @@ func TestFormats(t *testing.T) {
 		{"application/xml", "<config><a>1</a></config>", "<config><a>1</a></config>"},
 		{"application/rss+xml", rss, "## One\n\nMonday\n\nFirst post"},
 		{"application/atom+xml", atom, "## One\n\nMonday\n\nFirst post"},
-	} {
+	}) {
 		page, err := fetchBody(t, test[0], test[1])
 		want.NoError(t, err)
 		want.Equal(t, page.Text, test[2])
 	}
-	for _, test := range [][3]string{
+	for _, test := range want.Each(t, [][3]string{
 		{"image/png", "x", "image/png, which is not text"},
 		{"text/html", "%PDF-1.7", "application/pdf"},
 		{"application/octet-stream", "PK\x03\x04\x00\x00\x00", "application/zip"},
 		{"text/plain", "\x7fELF\x00\x00\x00", "binary data"},
 		{"text/plain", " \n", "no readable text"},
-	} {
+	}) {
 		_, err := fetchBody(t, test[0], test[1])
 		want.Error(t, err, test[2])
 	}

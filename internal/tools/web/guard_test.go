@@ -44,7 +44,7 @@ func TestRefusedAddresses(t *testing.T) {
 
 func TestRefusedURLs(t *testing.T) {
 	long := "http://example.com/" + strings.Repeat("a", longestURL)
-	for address, reason := range map[string]string{
+	for address, reason := range want.Cases(t, map[string]string{
 		"file:///etc/passwd":        "only http and https",
 		"ftp://example.com/":        "only http and https",
 		"javascript:alert(1)":       "only http and https",
@@ -52,7 +52,7 @@ func TestRefusedURLs(t *testing.T) {
 		"http://example.com:99999/": "port",
 		"http://:80/":               "no host",
 		long:                        "8,192 characters",
-	} {
+	}) {
 		n := serving(t, echo)
 		_, err := n.Fetch(t.Context(), address)
 		want.Error(t, err, reason)
@@ -63,13 +63,13 @@ func TestRefusedURLs(t *testing.T) {
 }
 
 func TestParseURL(t *testing.T) {
-	for raw, parsed := range map[string]string{
+	for raw, parsed := range want.Cases(t, map[string]string{
 		"example.com/x":               "https://example.com/x",
 		"example.com:8443/x?y":        "https://example.com:8443/x?y",
 		"//example.com":               "https://example.com",
 		"example.com/wiki/Help:Files": "https://example.com/wiki/Help:Files",
 		"HTTP://r3--a_b.example.com":  "http://r3--a_b.example.com",
-	} {
+	}) {
 		address, err := ParseURL(raw)
 		want.NoError(t, err)
 		want.Equal(t, address.String(), parsed)

@@ -65,7 +65,7 @@ func TestPagesThatAreNotArticles(t *testing.T) {
 			want.Lacks(t, text, "NOISE", "|")
 		})
 	}
-	for _, shell := range []string{"", "Loading…", "<noscript>You need to enable JavaScript to run this app.</noscript>"} {
+	for _, shell := range want.Each(t, []string{"", "Loading…", "<noscript>You need to enable JavaScript to run this app.</noscript>"}) {
 		_, err := fetchBody(t, "text/html", `<title>App</title><div id=root>`+shell+`</div><script>render("text")</script>`)
 		want.Equal(t, errors.Is(err, errNoText), true)
 	}

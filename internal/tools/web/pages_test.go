@@ -71,7 +71,7 @@ func TestArticlesAreExtracted(t *testing.T) {
 
 func TestOtherPagesAreExtracted(t *testing.T) {
 	var found, wrong float64
-	for _, s := range samples(t) {
+	for _, s := range want.Each(t, samples(t)) {
 		if s.gold != "" {
 			continue
 		}

@@ -86,13 +86,13 @@ func TestAProxyDoesNotLoseTheCheck(t *testing.T) {
 	})
 	n.names["inside.test"] = []string{"10.0.0.5"}
 	n.Getenv = variables(map[string]string{"HTTP_PROXY": "10.0.0.1:3128", "HTTPS_PROXY": "me:secret@10.0.0.1:3128", "NO_PROXY": "other.test"})
-	for address, reason := range map[string]string{
+	for address, reason := range want.Cases(t, map[string]string{
 		"http://inside.test/":             "private",
 		"https://10.0.0.1:3128/":          "private",
 		redirectTo("http://inside.test/"): "private",
 		"http://unknown.test/":            "cannot be resolved on this machine",
 		"https://example.com/":            "the proxy 10.0.0.1:3128 refused the connection: 403",
-	} {
+	}) {
 		_, err := n.Fetch(t.Context(), address)
 		want.Error(t, err, reason)
 		want.Lacks(t, err.Error(), "secret")

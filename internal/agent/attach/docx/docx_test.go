@@ -314,7 +314,7 @@ func FuzzRead(f *testing.F) {
 	body := withBody(samples["levels"].body + samples["clauses by style"].body)
 	mutate.Fuzz(f, seeds, 2000, func(t *testing.T, text string, random *rand.Rand) {
 		definitions := map[string]string{"word/styles.xml": text, "word/numbering.xml": text}
-		for _, data := range [][]byte{packed(t, sharedParts, withBody(text)), packed(t, definitions, body)} {
+		for _, data := range want.Each(t, [][]byte{packed(t, sharedParts, withBody(text)), packed(t, definitions, body)}) {
 			whole, _ := Read(data, 1<<20)
 			want.Equal(t, utf8.ValidString(whole.Text) && !strings.Contains(whole.Text, "\x00"), true)
 			// Text that was cut short must not pass for all of it.

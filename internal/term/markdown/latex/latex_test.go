@@ -11,7 +11,7 @@ import (
 )
 
 func TestInline(t *testing.T) {
-	for _, c := range [][2]string{
+	for _, c := range want.Each(t, [][2]string{
 		{`E=mc^2`, "E = mc²"},
 		{`\alpha_1+\beta^{n-1} \le \Omega`, "α₁ + βⁿ⁻¹ ≤ Ω"},
 		{`x = \frac{-b \pm \sqrt{b^2-4ac}}{2a}`, "x = (-b ± √(b² - 4ac))/(2a)"},
@@ -48,7 +48,7 @@ func TestInline(t *testing.T) {
 		{`{x^2}^3 + 5\frac{1}{2} + \pi_{ref} x + 2^{8.5}`, "(x²)³ + 5 1/2 + π_ref x + 2^8.5"},
 		{`\{1, 2\}`, "{1, 2}"},
 		{`\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}`, "[1, 2; 3, 4]"},
-	} {
+	}) {
 		got, ok := Inline(c[0])
 		want.Equal(t, got, c[1])
 		want.Equal(t, ok, true)
@@ -56,12 +56,12 @@ func TestInline(t *testing.T) {
 }
 
 func TestDisplay(t *testing.T) {
-	for _, c := range [][]string{
+	for _, c := range want.Each(t, [][]string{
 		{`A = \begin{pmatrix} 1 & -20 \\ x^2 & 4 \\ 0 & 1 \\ \end{pmatrix}^T`, "    ⎛  1  -20 ⎞ᵀ", "A = ⎜ x²    4 ⎟", "    ⎝  0    1 ⎠"},
 		{`|x| = \begin{cases} x & x \ge 0 \\ -x & \text{otherwise} \end{cases}`, "|x| = ⎧ x   x ≥ 0", "      ⎩ -x  otherwise"},
 		{`\begin{aligned} f(x) &= 1 \\[2pt] &= 2 \end{aligned}`, "f(x) = 1", "     = 2"},
 		{`\left[\begin{array}{c|c} a & b \\ c & d \end{array}\right]`, "⎡ a │ b ⎤", "⎣ c │ d ⎦"},
-	} {
+	}) {
 		got, ok := Display(c[0])
 		want.Equal(t, got, c[1:])
 		want.Equal(t, ok, true)
@@ -80,7 +80,7 @@ func TestWhatCannotBeConvertedIsRefusedWhole(t *testing.T) {
 }
 
 func TestAlphabetsArePaired(t *testing.T) {
-	for _, a := range []alphabet{superscripts, subscripts, negations, doubleStruck, calligraphic, fraktur} {
+	for _, a := range want.Each(t, []alphabet{superscripts, subscripts, negations, doubleStruck, calligraphic, fraktur}) {
 		want.Equal(t, utf8.RuneCountInString(a.to), utf8.RuneCountInString(a.from))
 	}
 }

@@ -40,7 +40,7 @@ func wantFailure(t *testing.T, err error, cause string) {
 }
 
 func TestWeatherLeavesOutWhatIsMissing(t *testing.T) {
-	for _, body := range []string{smallWeather, `{"data":` + smallWeather + `}`} {
+	for _, body := range want.Each(t, []string{smallWeather, `{"data":` + smallWeather + `}`}) {
 		text, err := replying(t, 200, body).Weather(t.Context(), "oslo")
 		want.NoError(t, err)
 		want.Equal(t, text, "Oslo, Norway: Light snow, -3°C (27°F)\nForecast 2026-01-02: -5 to 0°C, chance of snow up to 80%")
@@ -53,7 +53,7 @@ type failure struct {
 }
 
 func TestWeatherFailures(t *testing.T) {
-	for _, c := range []failure{
+	for _, c := range want.Each(t, []failure{
 		{500, "location not found: location not found", "location not found"},
 		{200, "Unknown location; please try ~1,2", "not found (the service also says so during an outage)"},
 		{404, smallWeather, "location not found"},
@@ -62,21 +62,21 @@ func TestWeatherFailures(t *testing.T) {
 		{429, "", "rate limit"},
 		{200, "<html>", "unrecognised"},
 		{200, `{"data":{"current_condition":null}}`, "unrecognised"},
-	} {
+	}) {
 		_, err := replying(t, c.status, c.body).Weather(t.Context(), "Olso")
 		wantFailure(t, err, c.cause)
 	}
 }
 
 func TestDefineFailures(t *testing.T) {
-	for _, c := range []failure{
+	for _, c := range want.Each(t, []failure{
 		{404, `{"title":"No Definitions Found"}`, "not found"},
 		{200, `[]`, "not found"},
 		{429, `{"title":"API Rate Limit Exceeded"}`, "rate limit"},
 		{429, "Too many requests", "rate limit"},
 		{500, `{"title":"Something Went Wrong"}`, "server fault"},
 		{200, "<html>", "unrecognised"},
-	} {
+	}) {
 		_, err := replying(t, c.status, c.body).Define(t.Context(), "word")
 		wantFailure(t, err, c.cause)
 	}
@@ -114,11 +114,11 @@ func TestBadInputSendsNothing(t *testing.T) {
 		t.Error("asked for", r.RequestURI)
 		return 500, ""
 	})
-	for _, location := range []string{"", " \n", "..", "/", "~", "MyLocation"} {
+	for _, location := range want.Each(t, []string{"", " \n", "..", "/", "~", "MyLocation"}) {
 		_, err := s.Weather(t.Context(), location)
 		want.Error(t, err, "must name a place")
 	}
-	for _, lang := range []string{"example.test/", "en.x", "en#", "en@x", "english"} {
+	for _, lang := range want.Each(t, []string{"example.test/", "en.x", "en#", "en@x", "english"}) {
 		_, err := s.Wikipedia(t.Context(), "a", lang)
 		want.Error(t, err, "language code")
 	}

@@ -68,7 +68,7 @@ func checkWeather(t *testing.T, status int, body string, data any) {
 	want.Contains(t, summary, values(data, "nearest_area", "areaName", "value")[0], values(data, "nearest_area", "country", "value")[0],
 		values(data, "current_condition", "weatherDesc", "value")[0],
 		values(data, "current_condition", "temp_C")[0]+"°C", values(data, "current_condition", "temp_F")[0]+"°F")
-	for i, date := range values(data, "weather", "date") {
+	for i, date := range want.Each(t, values(data, "weather", "date")) {
 		want.Contains(t, text, date+": "+values(data, "weather", "mintempC")[i]+" to "+values(data, "weather", "maxtempC")[i]+"°C")
 	}
 }
@@ -120,7 +120,7 @@ func checkWikipedia(t *testing.T, _ int, body string, data any) {
 	want.Equal(t, article.Title, title)
 	want.Equal(t, len(article.Others), max(0, len(hits)-1))
 	want.Lacks(t, article.Text, "</", "<p", "&amp;", "\n==", "\n\n\n")
-	for _, extract := range values(data, "query", "pages", "*", "extract") {
+	for _, extract := range want.Each(t, values(data, "query", "pages", "*", "extract")) {
 		want.Equal(t, strings.Count(article.Text, "\n## "), strings.Count(body, "<h2")+strings.Count(body, `\n== `))
 		want.Equal(t, len(article.Text) > len(extract)*8/10, true)
 	}

@@ -36,30 +36,30 @@ func TestWikipediaChoosesAnArticle(t *testing.T) {
 	want.NoError(t, err)
 	want.Contains(t, article.Text, "disambiguation page", "A planet")
 
-	for _, query := range []string{"gone", "circle"} {
+	for _, query := range want.Each(t, []string{"gone", "circle"}) {
 		_, err = s.Wikipedia(t.Context(), query, "")
 		wantFailure(t, err, "not found")
 	}
 }
 
 func TestWikipediaFailures(t *testing.T) {
-	for _, c := range []failure{
+	for _, c := range want.Each(t, []failure{
 		{200, `{"error":{"code":"maxlag","info":"Waiting\nfor a database"}}`, "API error maxlag: Waiting for a database"},
 		{403, "<html>", "HTTP 403"},
 		{429, "", "rate limit"},
 		{200, "<html>", "unrecognised"},
-	} {
+	}) {
 		_, err := replying(t, c.status, c.body).Wikipedia(t.Context(), "a", "")
 		wantFailure(t, err, c.cause)
 	}
 }
 
 func TestExtractText(t *testing.T) {
-	for extract, text := range map[string]string{
+	for extract, text := range want.Cases(t, map[string]string{
 		"Use <p> and </p>.\nIf a == b == c\n\n\n== One ==\n=== Two ===\nEnd":                    "Use <p> and </p>.\n\nIf a == b == c\n\n## One\n\n### Two\n\nEnd",
 		"<p>A &amp;\n<b>B</b></p><style>p{}</style><h3><span>C</span></h3><ul><li>D<li>E</ul>":  "A & B\n\n### C\n\nD\n\nE",
 		"So \n  \n    \n      x\n      +\n    \n    {\\displaystyle x+1}\n  \n grows.\nThe end": "So $x+1$ grows.\n\nThe end",
-	} {
+	}) {
 		want.Equal(t, extractText(extract), text)
 	}
 }

@@ -113,7 +113,7 @@ func TestRequests(t *testing.T) {
 }
 
 func TestStartpageWithoutAHomePage(t *testing.T) {
-	for _, path := range []string{"/sp/search", "/replay"} {
+	for _, path := range want.Each(t, []string{"/sp/search", "/replay"}) {
 		mux := http.NewServeMux()
 		mux.Handle(path, replying(200, dataPage))
 		wantHits(t, searcher(serve(t, mux.ServeHTTP).url+path, "startpage"), oneHit)
@@ -139,13 +139,13 @@ func TestStartpageCodeIsSharedForAnHour(t *testing.T) {
 
 func TestRedirectsThatAreNotFollowed(t *testing.T) {
 	other := serve(t, replying(200, resultsJSON))
-	for _, c := range []struct{ engine, to, failure string }{
+	for _, c := range want.Each(t, []struct{ engine, to, failure string }{
 		{"startpage", "/sp/captcha?x=1", "blocked by a redirect"},
 		{"startpage", other.url + "/sp/cdn/error-pages/blocked.html", "blocked by a redirect"},
 		{"duckduckgo", other.url + "/?q=captcha", "was not followed"},
 		{"brave", other.url, "was not followed"},
 		{"brave", "/moved", "was not followed"},
-	} {
+	}) {
 		server := serve(t, http.RedirectHandler(c.to, http.StatusFound).ServeHTTP)
 		wantFailure(t, searcher(server.url, c.engine), c.failure)
 		want.Equal(t, server.requests.Load(), 1)

@@ -24,7 +24,7 @@ func FuzzPages(f *testing.F) {
 		func(reply service.Reply) ([]Hit, error) { return readStartpage(reply, parse(string(reply.Body))) },
 	}
 	mutate.Fuzz(f, seeds, 500, func(t *testing.T, page string, _ *rand.Rand) {
-		for _, read := range readers {
+		for _, read := range want.Each(t, readers) {
 			hits, err := read(service.Reply{Status: http.StatusOK, Body: []byte(page)})
 			want.Equal(t, err != nil && hits != nil, false)
 			seen := map[string]bool{}

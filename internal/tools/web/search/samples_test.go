@@ -33,7 +33,7 @@ func TestSavedPages(t *testing.T) {
 			if strings.HasPrefix(filepath.Base(folder), "startpage") {
 				engine = "startpage"
 			}
-			for _, status := range []int{http.StatusOK, http.StatusAccepted} {
+			for _, status := range want.Each(t, []int{http.StatusOK, http.StatusAccepted}) {
 				s := searcher(serve(t, replying(status, string(page))).url, engine)
 				if expected.Blocked {
 					wantFailure(t, s, engine+": blocked by a bot check")

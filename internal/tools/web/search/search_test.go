@@ -64,7 +64,7 @@ func TestCancellingStopsTheSearch(t *testing.T) {
 }
 
 func TestOnlyOneCallerMeetsABlock(t *testing.T) {
-	for _, engine := range []string{"duckduckgo", "startpage", "searxng", "brave"} {
+	for _, engine := range want.Each(t, []string{"duckduckgo", "startpage", "searxng", "brave"}) {
 		server := serve(t, replying(429, ""))
 		s := searcher(server.url, engine)
 		fourAtOnce(func() { wantFailure(t, s, "blocked") })
@@ -108,7 +108,7 @@ func TestRestsHoldAcrossProcesses(t *testing.T) {
 
 func TestRestsHoldInMemory(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, memo := range []store.Memo[map[string]time.Time]{{}, {Path: "rests.json", ReadOnly: true}} {
+	for _, memo := range want.Each(t, []store.Memo[map[string]time.Time]{{}, {Path: "rests.json", ReadOnly: true}}) {
 		s := searcher(serve(t, replying(403, "")).url, "duckduckgo")
 		s.Rests = memo
 		wantFailure(t, s, "HTTP 403")

@@ -39,7 +39,7 @@ func TestSend(t *testing.T) {
 	reply, err = get("/away")
 	want.NoError(t, err)
 	want.Error(t, reply.Err(), "was not followed")
-	for path, cause := range map[string]string{"/loop": "too many redirects", "/cut": "cut short", "/large": "larger than 5 MB"} {
+	for path, cause := range want.Cases(t, map[string]string{"/loop": "too many redirects", "/cut": "cut short", "/large": "larger than 5 MB"}) {
 		_, err := get(path)
 		want.Error(t, err, cause)
 		want.Lacks(t, err.Error(), "private")
@@ -49,15 +49,15 @@ func TestSend(t *testing.T) {
 func TestTextStaysOneSegment(t *testing.T) {
 	base, err := Address("https://example.test/a%2Fb/?key=1", "/")
 	want.NoError(t, err)
-	for text, escaped := range map[string]string{
+	for text, escaped := range want.Cases(t, map[string]string{
 		"São Paulo": "S%C3%A3o%20Paulo", "../x?y#z": "..%2Fx%3Fy%23z", "100%": "100%25", "..": "%2E%2E", ".": "%2E",
-	} {
+	}) {
 		want.Equal(t, WithSegment(base, text).String(), "https://example.test/a%2Fb/"+escaped+"?key=1")
 	}
 }
 
 func TestAddressMustBeWeb(t *testing.T) {
-	for _, configured := range []string{"", "example.test", "file:///etc/hosts", "http://%"} {
+	for _, configured := range want.Each(t, []string{"", "example.test", "file:///etc/hosts", "http://%"}) {
 		_, err := Address(configured, "/")
 		want.Error(t, err, "not an http or https URL")
 	}
