@@ -34,8 +34,10 @@ var onlyIn = map[string][]string{
 	"net/http":                {"base/network", "llm/...", "tools", "tools/web/..."},
 	"http.Client":             {"llm/...", "tools", "tools/web/..."},
 
-	// cli builds the gate's runner, and a role runs what its file lists.
-	"nacre/internal/sh/proc": {"gate", "cli", "agent/role", "sh/live", "tools"},
+	// A role runs what its file lists, and a tool what the config names.
+	"nacre/internal/sh/proc": {"gate", "agent/role", "sh/live", "tools"},
+	".RunApproved":           {"gate"},
+	"live.Start":             {"app/shell"},
 	".Argv":                  {"gate", "gate/sandbox"}, // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
 	"os/exec": {

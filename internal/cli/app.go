@@ -101,7 +101,7 @@ func (a *app) instructions(ctx context.Context, base, asked, resumed string) (sy
 		return message.Instructions{Text: base}, "", err
 	}
 	defer a.streams.Err.Spin("Gathering the role's context")()
-	return found.Instructions(ctx, a.masker.Outgoing, a.streams.Notice).After(base), found.Name, context.Cause(ctx)
+	return found.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice).After(base), found.Name, context.Cause(ctx)
 }
 
 func (a *app) promptOptions(name string) term.PromptOptions {

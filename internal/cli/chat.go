@@ -61,7 +61,13 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		Instructions: func(ctx context.Context, asked, resumed string) (message.Instructions, string, error) {
 			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
 		},
-		NewGate:  func(record *session.Writer) (*gate.Gate, error) { return a.gate(record, a.runner(count{})) },
+		NewGate: func(record *session.Writer) (*gate.Gate, error) {
+			dialogue, err := a.dialogue(record, a.child(count{}))
+			if err != nil {
+				return nil, err
+			}
+			return dialogue.Gate, nil
+		},
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}, start)
 	if start.Filter != "" && problem.Status(err) == problem.StatusUsage {

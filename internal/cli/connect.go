@@ -71,22 +71,6 @@ func (a *app) clientContinuing(ctx context.Context, earlier session.Conversation
 	return client, flags, err
 }
 
-// connectQuietly reads the config again, since the user may have exported a key or run `nacre setup` in the shell.
-func (a *app) connectQuietly(ctx context.Context, record *session.Writer) (*agent.Agent, error) {
-	if err := a.load(); err != nil {
-		return nil, err
-	}
-	selection, err := a.resolver().Select(ctx, a.shared.provider)
-	if err == nil {
-		err = selection.ChooseModel(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	record.Write(session.Entry{Type: session.Choice, Provider: selection.Client.Endpoint.Provider, Model: selection.Client.Model})
-	return a.agent(selection.Client, record), nil
-}
-
 func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
 	return &agent.Agent{
 		Client: client, Masker: a.masker, Record: record, DrawsMarkdown: a.display().Draws(a.streams.Out),

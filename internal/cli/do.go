@@ -115,6 +115,10 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 	})
 }
 
+func (a *app) profiles() host.Profiles {
+	return host.Profiles{Path: a.config.Paths.Profile(), ReadOnly: a.config.NoSave}
+}
+
 // runTask wires up one task and runs it. The task may be empty if it only reconfigures.
 func (a *app) runTask(ctx context.Context, options taskOptions, request propose.Request, conversation *agent.Conversation, record *session.Writer) error {
 	mode, err := options.mode()
@@ -134,13 +138,14 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 	if err != nil {
 		return err
 	}
-	through, err := a.gate(record, a.runner(options.timeout))
+	dialogue, err := a.dialogue(record, a.child(options.timeout))
 	if err != nil {
 		return err
 	}
 	a.autoRun = a.autoRun || options.yes
-	profile := host.LoadProfile(ctx, a.config.Paths.Profile(), a.config.NoSave, through.Shell.Shell)
-	system, role, err := a.instructions(ctx, propose.SystemPrompt(profile, through.Judge.Dir), options.role, "")
+	workspace := dialogue.Gate.Workspace()
+	profile := a.profiles().Load(ctx, workspace)
+	system, role, err := a.instructions(ctx, propose.SystemPrompt(profile, workspace.Dir), options.role, "")
 	if err != nil {
 		return err
 	}
@@ -158,8 +163,9 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 		Record:     record,
 		Streams:    a.streams,
 		Proposer: &propose.Proposer{
-			Agent: a.agent(client, record), Conversation: conversation, Shell: through.Shell, Display: display, Terse: mode == task.Print,
+			Agent: a.agent(client, record), Conversation: conversation, Gate: dialogue.Gate, Display: display,
+			Terse: mode == task.Print,
 		},
-		Gate: through,
+		Dialogue: dialogue,
 	}.Run(ctx)
 }

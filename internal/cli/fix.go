@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,12 +12,12 @@ import (
 
 	"nacre/internal/agent"
 	"nacre/internal/app/propose"
+	"nacre/internal/app/task"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/session"
 	"nacre/internal/sh/fix"
 	"nacre/internal/sh/live"
-	"nacre/internal/sh/proc"
 	"nacre/internal/sh/script"
 )
 
@@ -60,25 +59,26 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 		return err
 	}
 	defer endRecord()
-	through, err := a.gate(record, a.runner(count{}))
+	dialogue, err := a.dialogue(record, a.child(count{}))
 	if err != nil {
 		return err
 	}
-	env, shell := a.config.Env, through.Shell.Name
-	suggestion, found := fix.Suggest(fix.Failure{
-		Command: failed.Command, Output: output, Status: failed.Status, Shell: shell, Dir: through.Judge.Dir, Home: env.Home(), Path: env.Get("PATH"),
+	mode, err := options.mode()
+	if err != nil {
+		return err
+	}
+	output = dialogue.Gate.Excerpt(output)
+	env, shell := a.config.Env, dialogue.Gate.Shell().Name
+	err = task.OfflineFix{
+		Failed: gate.Outcome{Command: failed.Command, Status: failed.Status, Output: output},
+		Mode:   mode, MaxRepairs: int(a.config.Do.MaxRetries), Dialogue: dialogue, Streams: a.streams,
 		History: func() []string { return fix.ReadHistory(shell, env.Home(), env.Get) },
-	})
-	offer := gate.Offer{Commands: []string{suggestion.Command}, Given: failed.Command, NoModel: true}
-	switch {
-	case found && options.print:
-		return through.Print(ctx, offer)
-	case found:
-		a.streams.Notice(suggestion.Why)
-		outcome, err := through.Decide(ctx, offer)
-		return cmp.Or(err, outcome.Exit())
-	case options.offline:
-		return problem.WithHint(errors.New("there is no offline fix that nacre is sure of"), "without --offline, a model is asked")
+	}.Run(ctx)
+	if !errors.Is(err, task.ErrNoOfflineFix) {
+		return err
+	}
+	if options.offline {
+		return problem.WithHint(err, "without --offline, a model is asked")
 	}
 	situation := propose.Situation{Recent: []propose.Ran{failed}, Output: output, Failed: true}
 	return a.runTask(ctx, options.taskOptions, propose.Request{Situation: situation}, &agent.Conversation{}, record)
@@ -86,13 +86,13 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 
 // failedCommand returns the command that was named, with its output, or else the calling shell's last.
 func (a *app) failedCommand(ctx context.Context, options fixOptions) (failed propose.Ran, output string, err error) {
-	if failed = (propose.Ran{Command: options.command, Status: -1}); strings.TrimSpace(failed.Command) != "" {
+	failed = propose.Ran{Command: options.command, Status: -1}
+	if strings.TrimSpace(failed.Command) != "" {
 		piped, err := a.piped(ctx, options.noStdin)
-		var capture proc.Capture
 		for _, part := range piped {
-			capture.Add([]byte(part.Text))
+			output += part.Text
 		}
-		return failed, capture.Excerpt(int(a.config.Limits.OutputChars), a.masker.Outgoing), err
+		return failed, output, err
 	}
 	env := a.config.Env
 	history := slices.DeleteFunc(live.ParseHistory(env.Get("NACRE_HISTORY")), func(line string) bool { return strings.Contains(line, "nacre fix") })

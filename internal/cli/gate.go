@@ -7,88 +7,98 @@ import (
 	"math"
 	"os"
 
+	"nacre/internal/app/approval"
 	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate"
 	"nacre/internal/gate/checkpoint"
-	"nacre/internal/gate/risk"
 	"nacre/internal/gate/sandbox"
 	"nacre/internal/session"
 	"nacre/internal/sh/host"
-	"nacre/internal/sh/proc"
-	"nacre/internal/sh/script"
 	"nacre/internal/term"
 )
 
-// gate returns one that runs commands in a new instance of the user's shell, here.
-func (a *app) gate(record *session.Writer, runner proc.Runner) (*gate.Gate, error) {
-	env, child := a.config.Env, gate.Child{Runner: runner}
-	installed, err := host.FindShell(cmp.Or(env.Get("NACRE_CALLER"), a.config.Shell), env.Get("SHELL"))
+// inherited returns the folder and the environment that nacre was started with, and no shell. It leaves
+// out what the function from `nacre init` sets, which is no business of the commands that nacre runs.
+func (a *app) inherited() host.Workspace {
+	return host.Workspace{Environ: a.environ}.Without("NACRE_CALLER", "NACRE_RETURN", "NACRE_HISTORY", "NACRE_LAST_STATUS")
+}
+
+// workspace returns inherited with its folder named, and with the user's shell.
+func (a *app) workspace() (host.Workspace, error) {
+	env := a.config.Env
+	workspace := a.inherited()
+	var err error
+	workspace.Shell, err = host.FindShell(cmp.Or(env.Get("NACRE_CALLER"), a.config.Shell), env.Get("SHELL"))
+	if err != nil {
+		return workspace, err
+	}
+	if workspace.Dir, err = os.Getwd(); err != nil {
+		err = problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
+	}
+	return workspace, err
+}
+
+// dialogue returns a gate, with its dialogue, that runs commands here in a new instance of the user's shell.
+func (a *app) dialogue(record *session.Writer, child gate.Child) (*approval.Dialogue, error) {
+	workspace, err := a.workspace()
 	if err != nil {
 		return nil, err
 	}
-	directory, err := os.Getwd()
-	if err != nil {
-		return nil, problem.WithHint(fmt.Errorf("finding the working directory: %w", err), "cd to a folder that exists")
+	if a.config.Env.Get("NACRE_CALLER") != "" {
+		child.ReturnFile = a.config.Env.Get("NACRE_RETURN")
 	}
-	// The function from `nacre init` sets these. They are no business of the commands that nacre runs.
-	if file := env.Get("NACRE_RETURN"); file != "" && env.Get("NACRE_CALLER") != "" {
-		child.Caller = &gate.Caller{Shell: installed.Name, File: file}
-	}
-	for _, name := range []string{"NACRE_CALLER", "NACRE_RETURN", "NACRE_HISTORY", "NACRE_LAST_STATUS"} {
-		_ = os.Unsetenv(name)
-	}
-	through := a.gateFor(installed, child, record)
-	through.MoveTo(script.State{Dir: directory, Environ: a.environ})
-	return through, nil
+	return approval.New(a.streams, a.gateOptions(record), workspace, child), nil
 }
 
-// gateFor returns a gate that has yet to be told where it is.
-func (a *app) gateFor(installed host.Shell, runner gate.Runner, record *session.Writer) *gate.Gate {
-	judge := &risk.Judge{Shell: installed.Name, Own: a.config.Paths.Own()}
-	for _, words := range a.config.Allow {
-		judge.Allow = append(judge.Allow, words)
-	}
-	trial := a.config.Preview
-	through := &gate.Gate{
-		Streams: a.streams, Shell: &script.Shell{Shell: installed}, Runner: runner, Masker: a.masker, Record: record,
-		Judge:       judge,
-		TrialLimits: sandbox.Limits{Time: trial.Seconds.Seconds(), Disk: trial.DiskMB.Megabytes(), Memory: trial.MemoryMB.Megabytes(), Processes: int(trial.Processes)},
+func (a *app) gateOptions(record *session.Writer) gate.Options {
+	preview := a.config.Preview
+	options := gate.Options{
+		Masker: a.masker, Record: record, OwnPaths: a.config.Paths.Own(),
 		OutputLimit: int(a.config.Limits.OutputChars), AutoRun: &a.autoRun,
+		PreviewLimits: sandbox.Limits{
+			Time: preview.Seconds.Seconds(), Disk: preview.DiskMB.Megabytes(),
+			Memory: preview.MemoryMB.Megabytes(), Processes: int(preview.Processes),
+		},
+	}
+	for _, words := range a.config.Allow {
+		options.Allow = append(options.Allow, words)
 	}
 	if !a.config.NoSave {
-		through.Undo = new(a.checkpoints())
+		options.Undo = new(a.checkpoints())
 	}
-	return through
+	return options
 }
 
 func (a *app) checkpoints() checkpoint.Store {
 	settings, paths := a.config.Undo, a.config.Paths
 	return checkpoint.Store{
 		Folder: paths.Undo(), Home: a.config.Env.Home(), Exclude: []string{paths.State, paths.Cache},
-		Budget:   checkpoint.Budget{Files: int(settings.CheckpointFiles), Bytes: settings.CheckpointMB.Megabytes(), Time: settings.CheckpointSeconds.Seconds()},
+		Budget: checkpoint.Budget{
+			Files: int(settings.CheckpointFiles), Bytes: settings.CheckpointMB.Megabytes(),
+			Time: settings.CheckpointSeconds.Seconds(),
+		},
 		MaxBytes: settings.StoreMB.Megabytes(), Lifetime: cmp.Or(settings.Days, math.MaxUint32).Days(),
 		Progress: &checkpoint.Progress{},
 		Evicting: func(record checkpoint.Record) { a.streams.Notice(undo.Evicted(record)) },
 	}
 }
 
-// runner stops a command at a timeout that the user chose. The default one only reminds somebody
-// who is watching, because killing a long upgrade does harm.
-func (a *app) runner(timeout count) proc.Runner {
-	setting := a.config.Do.Timeout
-	if setting != nil {
+// child connects a command to nacre's streams. It is stopped at a timeout that the user chose. The default
+// one only reminds somebody who is watching, because killing a long upgrade does harm.
+func (a *app) child(timeout count) gate.Child {
+	if setting := a.config.Do.Timeout; setting != nil {
 		timeout = count{timeout.or(*setting), true}
 	}
-	runner := proc.Runner{Timeout: timeout.or(config.DefaultTimeout).Seconds()}
+	child := gate.Child{Timeout: timeout.or(config.DefaultTimeout).Seconds(), Lost: a.streams.Out.Lost}
 	terminal := a.streams.Terminal()
 	if terminal != nil {
-		runner.Terminal = terminal
+		child.Terminal = terminal
 	}
 	if terminal != nil && !timeout.given {
-		runner.Remind = func() {
-			terminal.Line(term.Dim.Text(fmt.Sprintf("nacre: still running after %v; Ctrl-C stops it", runner.Timeout)))
+		child.Remind = func() {
+			terminal.Line(term.Dim.Text(fmt.Sprintf("nacre: still running after %v; Ctrl-C stops it", child.Timeout)))
 		}
 	}
 	direct := func(out *term.Output) io.Writer {
@@ -97,6 +107,7 @@ func (a *app) runner(timeout count) proc.Runner {
 		}
 		return out.Unfiltered()
 	}
-	runner.Stdout, runner.Stderr = direct(a.streams.Out), direct(a.streams.Err)
-	return runner
+	child.Stdout = direct(a.streams.Out)
+	child.Stderr = direct(a.streams.Err)
+	return child
 }

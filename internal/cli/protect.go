@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"nacre/internal/app/approval"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
@@ -20,13 +21,13 @@ import (
 )
 
 // sourceCommand completes a command whose one argument is shell source, which run gets with a gate.
-func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context, through *gate.Gate, source string) error) *cobra.Command {
+func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context, dialogue *approval.Dialogue, source string) error) *cobra.Command {
 	command.Flags().SetInterspersed(false)
 	command.RunE = interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
 		if err := a.parseSource(command, args); err != nil {
 			return err
 		}
-		return a.withGate(func(through *gate.Gate) error { return run(ctx, through, args[0]) })
+		return a.withGate(func(dialogue *approval.Dialogue) error { return run(ctx, dialogue, args[0]) })
 	})
 	return command
 }
@@ -48,7 +49,7 @@ func (a *app) parseSource(command *cobra.Command, args []string) error {
 }
 
 // withGate calls use with a gate for the user's own commands, which get nacre's input and no time limit.
-func (a *app) withGate(use func(*gate.Gate) error) error {
+func (a *app) withGate(use func(*approval.Dialogue) error) error {
 	if err := a.load(); err != nil {
 		return err
 	}
@@ -59,15 +60,15 @@ func (a *app) withGate(use func(*gate.Gate) error) error {
 		return err
 	}
 	defer endRecord()
-	runner := a.runner(count{0, true})
+	child := a.child(count{0, true})
 	if !a.streams.InIsTerminal() {
-		runner.Stdin = a.streams.In
+		child.Stdin = a.streams.In
 	}
-	through, err := a.gate(record, runner)
+	dialogue, err := a.dialogue(record, child)
 	if err != nil {
 		return err
 	}
-	return use(through)
+	return use(dialogue)
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -78,22 +79,22 @@ func (a *app) checkCommand() *cobra.Command {
 		Long:  "Say what a command would do and how risky it is: read-only, writes, unknown or risky.\nNothing is run. With - as CMD, read one command a line from standard input.",
 		Example: `  nacre check 'find . -name "*.log" -delete'
   nacre check --json - < commands.txt`,
-	}, func(ctx context.Context, through *gate.Gate, source string) error {
+	}, func(ctx context.Context, dialogue *approval.Dialogue, source string) error {
 		if source != "-" {
-			return through.Check(ctx, source, asJSON)
+			return dialogue.Check(ctx, source, asJSON)
 		}
-		return a.checkInput(ctx, through, asJSON)
+		return a.checkInput(ctx, dialogue, asJSON)
 	})
 	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each command")
 	return command
 }
 
-func (a *app) checkInput(ctx context.Context, through *gate.Gate, asJSON bool) error {
+func (a *app) checkInput(ctx context.Context, dialogue *approval.Dialogue, asJSON bool) error {
 	lines := bufio.NewScanner(transform.NewReader(a.streams.In, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, int(a.config.Limits.PipedBytes))
 	finished := make(chan error, 1)
 	go func() { // a read cannot be interrupted
-		err := through.CheckEach(ctx, func(yield func(string) bool) {
+		err := dialogue.CheckEach(ctx, func(yield func(string) bool) {
 			for lines.Scan() && (strings.TrimSpace(lines.Text()) == "" || yield(lines.Text())) {
 			}
 		}, asJSON)
@@ -111,7 +112,7 @@ func (a *app) checkInput(ctx context.Context, through *gate.Gate, asJSON bool) e
 }
 
 func (a *app) previewCommand() *cobra.Command {
-	var options gate.PreviewOptions
+	var options approval.PreviewOptions
 	command := a.sourceCommand(&cobra.Command{
 		Use:   "preview [flags] CMD",
 		Short: "Try a command in a sandbox, and list what it would change",
@@ -119,8 +120,8 @@ func (a *app) previewCommand() *cobra.Command {
 			"delete. Nothing is kept. It needs Linux. The exit status is 1 if the trial was inconclusive.",
 		Example: `  nacre preview 'make clean'
   nacre preview --diff 'sed -i s/colour/color/ *.md'`,
-	}, func(ctx context.Context, through *gate.Gate, source string) error {
-		return through.Preview(ctx, source, options)
+	}, func(ctx context.Context, dialogue *approval.Dialogue, source string) error {
+		return dialogue.Preview(ctx, source, options)
 	})
 	command.Flags().BoolVar(&options.JSON, "json", false, "print one JSON object")
 	command.Flags().BoolVar(&options.Diffs, "diff", false, "show how the files would change")
@@ -128,7 +129,7 @@ func (a *app) previewCommand() *cobra.Command {
 }
 
 func (a *app) runCommand() *cobra.Command {
-	var own gate.Own
+	var regardless bool
 	command := &cobra.Command{
 		Use:   "run [flags] [--] PROGRAM [ARG...]",
 		Short: "Run a command of your own, so that nacre undo can take it back",
@@ -136,6 +137,7 @@ func (a *app) runCommand() *cobra.Command {
 			"arguments, as for sudo. One word is a line for your shell, and may have pipes and patterns.",
 		Example: "  nacre run rm -r build\n  nacre run 'make clean && make'\n  nacre undo",
 		RunE: interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
+			var own gate.Command
 			if isArgumentList(args, command.ArgsLenAtDash() == 0) {
 				own.Words = args
 			} else if err := a.parseSource(command, args); err != nil {
@@ -143,17 +145,17 @@ func (a *app) runCommand() *cobra.Command {
 			} else {
 				own.Source = args[0]
 			}
-			return a.withGate(func(through *gate.Gate) error {
-				if through.Undo == nil {
+			return a.withGate(func(dialogue *approval.Dialogue) error {
+				if a.config.NoSave {
 					return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
 				}
-				outcome, err := through.RunOwn(ctx, own)
+				outcome, err := dialogue.Gate.RunOwn(ctx, own, regardless)
 				return cmp.Or(err, outcome.Exit())
 			})
 		}),
 	}
 	command.Flags().SetInterspersed(false)
-	command.Flags().BoolVar(&own.Regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
+	command.Flags().BoolVar(&regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
 	return command
 }
 

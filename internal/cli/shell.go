@@ -18,7 +18,7 @@ import (
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
-	"nacre/internal/gate"
+	"nacre/internal/secret"
 	"nacre/internal/session"
 	"nacre/internal/sh/host"
 	"nacre/internal/sh/live"
@@ -73,32 +73,58 @@ func (a *app) shell(ctx context.Context, name string, login bool) error {
 		return err
 	}
 	defer endRecord()
-	if a.shared.envFile != "" { // nacre follows the shell from folder to folder
-		a.shared.envFile, _ = filepath.Abs(a.shared.envFile)
-	}
 
 	settings := a.config.Assist
-	runtimeFolder := a.config.Env.Get("XDG_RUNTIME_DIR")
-	if info, err := os.Stat(runtimeFolder); err != nil || !info.IsDir() || !filepath.IsAbs(runtimeFolder) || os.Geteuid() == 0 && a.config.Env.Get("SUDO_USER") != "" {
-		runtimeFolder, _ = filepath.Abs(os.TempDir())
-	}
 	return shell.Run(ctx, shell.Wiring{
 		Start: live.Options{
-			Shell: installed, Login: login, Environ: a.environ, Terminal: a.streams.Terminal(), FixKey: settings.FixKey, Runtime: runtimeFolder,
+			Workspace: host.Workspace{Environ: a.environ, Shell: installed}, Login: login,
+			Terminal: a.streams.Terminal(), FixKey: settings.FixKey, Runtime: a.runtimeFolder(),
 		},
-		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record, Attachments: a.attachments(), Roles: a.roles(), Role: a.shared.role,
+		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record,
+		Attachments: a.attachments(), Roles: a.roles(), Role: a.shared.role,
 		Rollback: undo.Rollback{Store: a.checkpoints(), Streams: a.streams},
 		Consent:  store.Memo[map[string]bool]{Path: a.config.Paths.Consent(), Version: 1, ReadOnly: a.config.NoSave},
-		Fixes:    settings.Fixes, MaxRepairs: int(a.config.Do.MaxRetries), OutputLimit: int(a.config.Limits.OutputChars),
-		Connect: func(ctx context.Context, environ []string) (*agent.Agent, error) {
-			a.environ = environ
-			return a.connectQuietly(ctx, record)
-		},
-		NewGate: func(dialect host.Shell, runner gate.Runner) *gate.Gate { return a.gateFor(dialect, runner, record) },
-		Profile: func(ctx context.Context, dialect host.Shell) host.Profile {
-			return host.LoadProfile(ctx, a.config.Paths.Profile(), a.config.NoSave, dialect)
-		},
+		Fixes:    settings.Fixes, MaxRepairs: int(a.config.Do.MaxRetries),
+		Gate: a.gateOptions(record), Profiles: a.profiles(),
+		Connector: connector{streams: a.streams, shared: a.shared, masker: a.masker, record: record},
 	})
+}
+
+// runtimeFolder returns where to keep the shell's hooks. Under sudo, $XDG_RUNTIME_DIR is another user's.
+func (a *app) runtimeFolder() string {
+	folder := a.config.Env.Get("XDG_RUNTIME_DIR")
+	info, err := os.Stat(folder)
+	underSudo := os.Geteuid() == 0 && a.config.Env.Get("SUDO_USER") != ""
+	if err != nil || !info.IsDir() || !filepath.IsAbs(folder) || underSudo {
+		folder, _ = filepath.Abs(os.TempDir())
+	}
+	return folder
+}
+
+// connector implements [shell.Connector]. It finds the model that nacre would, if it were started in the
+// workspace with the same flags. The settings of the running nacre stay as they are.
+type connector struct {
+	streams *term.Streams
+	shared  sharedFlags
+	masker  *secret.Masker
+	record  *session.Writer
+}
+
+func (c connector) Connect(ctx context.Context, workspace host.Workspace) (*agent.Agent, error) {
+	there := &app{environ: workspace.Environ, streams: c.streams, shared: c.shared, masker: c.masker}
+	if err := there.load(); err != nil {
+		return nil, err
+	}
+	selection, err := there.resolver().Select(ctx, c.shared.provider)
+	if err == nil {
+		err = selection.ChooseModel(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	client := selection.Client
+	c.record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: client.Model})
+	return there.agent(client, c.record), nil
 }
 
 // insideShell is false in a terminal that merely inherited the variable, such as a new pane of tmux.

@@ -98,6 +98,15 @@ func (e Env) Inherited(name string) (value string, isSet bool) {
 	return value, isSet
 }
 
+// Environ returns the variables that a child process gets, in the form of os.Environ.
+func (e Env) Environ() []string {
+	var environ []string
+	for name, value := range e.layers[0].values {
+		environ = append(environ, name+"="+value)
+	}
+	return environ
+}
+
 // Home returns the user's home folder.
 func (e Env) Home() string { return e.Lookup("HOME", "USERPROFILE").Text }
 

@@ -1,186 +1,115 @@
-// Package gate is the one way to run a command: check it, show it, ask, take a checkpoint, and run
-// exactly what was shown.
+// Package gate is the one way to change the machine. It assesses an action, gets approval for it,
+// takes a checkpoint, and does exactly what was approved. An action is a [Command] or an [Edit].
+//
+// The gate decides and runs, and does not talk: it returns values, and whatever must be shown or asked
+// on the way goes to the [User] that it is given.
+//
+//   - [Gate.Assess] says what an action would do, and [Assessment.Preview] tries it in a sandbox.
+//   - [Gate.Decide] puts an offer to the user, and carries out what they approve.
+//   - [Gate.RunOwn] runs a command that the user wrote.
+//   - [Gate.Protect] takes a checkpoint for a command that somebody else will start.
 package gate
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"strings"
 
-	"nacre/internal/base/problem"
-	"nacre/internal/config"
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/checkpoint"
 	"nacre/internal/gate/risk"
 	"nacre/internal/gate/sandbox"
 	"nacre/internal/secret"
 	"nacre/internal/session"
-	"nacre/internal/sh/proc"
+	"nacre/internal/sh/host"
 	"nacre/internal/sh/script"
-	"nacre/internal/term"
 )
 
-// Runner runs approved source, which is written for shell. shown is the same without its secrets.
-type Runner interface {
-	Run(ctx context.Context, shell *script.Shell, source, shown string) (proc.Result, error)
-}
-
-// Live is what a gate needs of a Runner that is the user's own running shell.
-type Live interface {
-	// Follow tells the gate how the shell is now, after it has run something.
-	Follow(*Gate)
-	// Prelude returns code that gives a new shell the aliases and functions that have been looked up.
-	Prelude() string
-}
-
-// Gate stands between proposals and the shell.
-type Gate struct {
-	Streams *term.Streams
-	Shell   *script.Shell
-	Runner  Runner
-	Live    Live // nil unless Runner is one
-	Masker  *secret.Masker
-	Record  *session.Writer
-	Judge   *risk.Judge
-	Places  change.Places
+// Options is what the gates of one run of nacre share, whatever their workspace.
+type Options struct {
+	Masker *secret.Masker
+	Record *session.Writer
 	// Undo is nil if nothing may be stored.
 	Undo *checkpoint.Store
-	// Environ and TrialLimits are for previews.
-	Environ     []string
-	TrialLimits sandbox.Limits
+	// OwnPaths is nacre's own files and folders, and Allow the first words of commands that the user vouches for.
+	OwnPaths []string
+	Allow    [][]string
+
+	PreviewLimits sandbox.Limits
 	// OutputLimit is the most characters of a command's output that an Outcome holds.
 	OutputLimit int
-	// AutoRun says whether a command runs without asking if its level allows. The user's answer can
-	// set it, and that lasts for every gate that shares it.
+	// AutoRun says whether an action is carried out without a question if its level allows. The answer
+	// Auto sets it, for every gate that shares it.
 	AutoRun *bool
 }
 
-// MoveTo has the gate judge commands for another folder and environment.
-func (g *Gate) MoveTo(state script.State) {
-	env := config.NewEnv(state.Environ)
-	g.Judge.Dir, g.Judge.Getenv = state.Dir, env.Inherited
-	g.Places, g.Environ = change.PlacesAt(state.Dir, env.Home()), state.Environ
+// Policy is how the rules differ between front ends. The zero value is the strictest.
+type Policy struct {
+	// EnterApproves lets a bare Enter approve an action that is safe.
+	EnterApproves bool
+	// SharesOutput lets a command's output go to the model. Otherwise that takes the answer Tell.
+	SharesOutput bool
 }
 
-// Offer is a proposal: one command, or several to run in order or to choose from.
-type Offer struct {
-	Commands []string
-	// Given is the user's own words. What looks like a blank to fill in is not one if it is theirs.
-	Given string
-	// NoModel is set if there is none to revise or explain it.
-	NoModel bool
-	// FromProse is set if the command was picked out of a sentence. It is never printed or run unread.
-	FromProse bool
+// Gate stands before one workspace. It does not change once it is made: where a command moves the
+// user's shell, what follows gets another gate.
+type Gate struct {
+	options Options
+	policy  Policy
+	user    User
+	runner  runner
+
+	workspace host.Workspace
+	places    change.Places
+	shell     *script.Shell
+	judge     *risk.Judge
 }
 
-// Decide shows offer and asks what to do with it, running a command if that is the answer. The
-// user's edits are made in offer.Commands.
-func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
-	terminal := g.Streams.Terminal()
-	out := g.Streams.Err
-	if terminal != nil {
-		out = terminal.Output
+// New returns a gate that runs each command in a new instance of the workspace's shell.
+func New(options Options, policy Policy, user User, workspace host.Workspace, child Child) *Gate {
+	base := Gate{options: options, policy: policy, user: user, runner: childRunner{child}}
+	return base.at(workspace, script.Customisations{})
+}
+
+// InShell returns a gate that runs commands in the user's own running shell. They are written for the
+// workspace's shell, which may be another.
+func InShell(options Options, policy Policy, user User, workspace host.Workspace, shell LiveShell) *Gate {
+	runner := liveRunner{shell}
+	base := Gate{options: options, policy: policy, user: user, runner: runner}
+	return base.at(workspace, runner.customisations(workspace))
+}
+
+// at returns a copy of the gate that stands before workspace.
+func (g *Gate) at(workspace host.Workspace, customisations script.Customisations) *Gate {
+	moved := *g
+	moved.workspace = workspace
+	moved.places = change.PlacesAt(workspace.Dir, workspace.Home())
+	moved.shell = &script.Shell{Shell: workspace.Shell, Workspace: workspace}
+	if customisations.Define != nil {
+		moved.shell.Defines = func(name string) bool { return customisations.Define(name).Exists() }
 	}
-	for {
-		cards := g.present(ctx, out, offer)
-		if *g.AutoRun && len(cards) == 1 && cards[0].unattended() {
-			g.record("auto-run", cards[0].command)
-			return g.run(ctx, cards[0])
-		}
-		if terminal == nil {
-			g.record("unanswered", "")
-			return Outcome{}, g.nobodyToAsk(cards)
-		}
-		given, err := g.ask(ctx, terminal, cards, offer)
-		if err != nil {
-			return Outcome{}, err
-		}
-		decision, chosen := given.Decision, given.cards[0]
-		outcome := Outcome{Decision: decision, Command: cards[chosen].command}
-		switch decision {
-		case Run, tell:
-			return g.runInOrder(ctx, cards, given, offer)
-		case Copy:
-			if err = terminal.Copy(outcome.Command); err == nil && len(secret.Placeholders(outcome.Command)) > 0 {
-				g.Streams.Notice("the copy has the placeholder, not your secret")
-			}
-		case Revise:
-			if outcome.Revision, err = editLine(ctx, terminal, "change › ", ""); err == nil && outcome.Revision == "" {
-				continue
-			}
-		case edit:
-			if outcome.Command, err = editLine(ctx, terminal, "edit › ", outcome.Command); err == nil {
-				if outcome.Command != "" {
-					offer.Commands[chosen] = g.Masker.Outgoing(outcome.Command)
-					offer.FromProse = false
-					g.record(edit, outcome.Command)
-				}
-				continue
-			}
-		}
-		g.record(decision, outcome.Command)
-		return outcome, err
+	moved.judge = &risk.Judge{
+		Shell: workspace.Shell.Name, Dir: workspace.Dir, Getenv: workspace.LookupEnv,
+		Own: g.options.OwnPaths, Allow: g.options.Allow, Customisations: customisations,
+	}
+	return &moved
+}
+
+// HoldSecrets has the masker hide the values of the workspace's secret variables.
+func HoldSecrets(masker *secret.Masker, workspace host.Workspace) {
+	for _, entry := range workspace.Variables() {
+		name, value, _ := strings.Cut(entry, "=")
+		masker.HoldVariable(name, value)
 	}
 }
 
-// runInOrder stops at the first failure. A command that has come to mean more than it did when it was
-// shown, perhaps by the doing of those before it, is put to the user again.
-func (g *Gate) runInOrder(ctx context.Context, cards []card, given answer, offer Offer) (all Outcome, err error) {
-	for _, index := range given.cards {
-		var next Outcome
-		if current := g.weigh(ctx, cards[index].command, g.Judge.Assess); current.goesBeyond(cards[index], all.Decision == Run) {
-			g.Streams.Notice("files have changed since that was shown, and so has what the command would do")
-			next, err = g.Decide(ctx, Offer{Commands: []string{current.command}, Given: offer.Given, NoModel: offer.NoModel || all.Decision == Run})
-		} else {
-			g.record(Run, current.command)
-			next, err = g.run(ctx, current)
-		}
-		if all.Decision == Run && next.Decision != Run {
-			break
-		}
-		if all.Decision == Run {
-			next.Command, next.Output = all.Command+"\n"+next.Command, strings.TrimSpace(all.Output+"\n"+next.Output)
-		}
-		if all.Unforeseen != "" {
-			next.Unforeseen = strings.TrimSuffix(all.Unforeseen+"; "+next.Unforeseen, "; ")
-		}
-		next.Private, next.Checkpoints = next.Private && given.Decision != tell, append(all.Checkpoints, next.Checkpoints...)
-		if all = next; err != nil || next.Decision != Run || next.Status != 0 {
-			break
-		}
-	}
-	return all, err
-}
+// Workspace returns where the gate's actions take place.
+func (g *Gate) Workspace() host.Workspace { return g.workspace }
 
-// editLine returns "" if the user gives up on the line.
-func editLine(ctx context.Context, terminal *term.Terminal, prompt, text string) (string, error) {
-	line, err := terminal.Edit(ctx, prompt, text)
-	if ctx.Err() == nil && (errors.Is(err, io.EOF) || problem.Status(err) == problem.StatusInterrupted) {
-		return "", nil
-	}
-	return line, err
-}
+// Shell returns the reader of source for the workspace's shell.
+func (g *Gate) Shell() *script.Shell { return g.shell }
 
-func (g *Gate) present(ctx context.Context, out *term.Output, offer Offer) []card {
-	cards := g.examine(ctx, offer)
-	g.show(out, cards)
-	return cards
-}
+// AutoRuns reports whether a safe action is carried out without a question.
+func (g *Gate) AutoRuns() bool { return *g.options.AutoRun }
 
-func (g *Gate) nobodyToAsk(cards []card) error {
-	err := errors.New("not run: it needs your approval, and there is no terminal to ask on")
-	if cards[0].fromProse {
-		return problem.With(errors.New("not run: "+onlyMentioned+", and there is no terminal to ask on"),
-			"run it on a terminal, or word the task more exactly", problem.StatusNotRun)
-	}
-	if *g.AutoRun {
-		err = fmt.Errorf("not run: --yes does not cover a command that is %s, and there is no terminal to ask on", cards[0].Level)
-	}
-	return problem.With(err, "run it on a terminal, or take the command with --print", problem.StatusNotRun)
-}
-
-func (g *Gate) record(decision Decision, command string) {
-	g.Record.Write(session.Entry{Type: session.Decision, Decision: string(decision), Command: command})
+func (g *Gate) record(decision Decision, text string) {
+	g.options.Record.Write(session.Entry{Type: session.Decision, Decision: string(decision), Command: text})
 }

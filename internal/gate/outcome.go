@@ -1,28 +1,18 @@
 package gate
 
-import "nacre/internal/base/problem"
+import (
+	"slices"
+	"strings"
 
-// Decision is what the user did with an offer.
-type Decision string
-
-// The decisions. After Revise and Explain the offer is still open.
-const (
-	Run     Decision = "run"
-	Decline Decision = "decline"
-	Copy    Decision = "copy"
-	Revise  Decision = "revise"
-	Explain Decision = "explain"
-	edit    Decision = "edit"
-	preview Decision = "preview"
-	auto    Decision = "auto"
-	view    Decision = "view"
-	tell    Decision = "tell" // run, and give the output to the model
+	"nacre/internal/base/problem"
+	"nacre/internal/sh/script"
 )
 
 // Outcome is the end of one visit to the gate.
 type Outcome struct {
 	Decision Decision
-	Command  string // as edited, with any secret still a placeholder
+	// Command is the action as it was amended, with any secret still a placeholder. Several have a line each.
+	Command  string
 	Revision string // what the user wants changed, for Revise
 
 	// The rest is set for Run.
@@ -32,24 +22,42 @@ type Outcome struct {
 	Output      string // plain text, masked
 	// Private is set if the output is not to go to the model merely because the command ran.
 	Private bool
-	// Checkpoints are the IDs by which it can be undone, in the order that its commands ran.
+	// Checkpoints are the IDs by which it can be undone, in the order of its actions.
 	Checkpoints []string
-
 	// Unforeseen names the files that it deleted although that was not forecast, masked, or is "".
 	Unforeseen string
-
-	unrecorded bool // its checkpoint could not be ended, so what it changed is not known
 }
 
-// Exit returns the outcome as nacre's exit status, which is nil for a command that succeeded.
+// Ran reports whether an action was carried out.
+func (o Outcome) Ran() bool { return o.Decision == Run }
+
+// Exit returns the outcome as nacre's exit status, which is nil for an action that succeeded.
 func (o Outcome) Exit() error {
 	switch {
-	case o.Decision != Run:
-		return errDeclined
+	case !o.Ran():
+		return problem.Exit(problem.StatusNotRun)
 	case o.Status != 0:
 		return problem.Exit(o.Status)
 	}
 	return nil
 }
 
-var errDeclined = problem.Exit(problem.StatusNotRun)
+// AnsweredNo reports whether the status is an answer and not a failure, as when diff finds a difference.
+func (o Outcome) AnsweredNo() bool { return script.SaysNo(o.Command, o.Status, o.Output) }
+
+// followedBy returns the outcome of a series of actions, once the next has been dealt with.
+func (o Outcome) followedBy(next Outcome) Outcome {
+	if !o.Ran() {
+		return next
+	}
+	if !next.Ran() {
+		return o
+	}
+	next.Command = o.Command + "\n" + next.Command
+	next.Output = strings.TrimSpace(o.Output + "\n" + next.Output)
+	next.Checkpoints = slices.Concat(o.Checkpoints, next.Checkpoints)
+	if o.Unforeseen != "" {
+		next.Unforeseen = strings.TrimSuffix(o.Unforeseen+"; "+next.Unforeseen, "; ")
+	}
+	return next
+}

@@ -17,6 +17,8 @@ import (
 type Reader struct {
 	Limits config.Limits
 	Notify func(string)
+	// Dir is where relative paths start, with its links followed. "" is nacre's own folder.
+	Dir string
 	// Home stands for ~ in a path.
 	Home string
 	// OwnFiles are nacre's, and hold keys.

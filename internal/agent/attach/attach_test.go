@@ -50,7 +50,7 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 		_, err := r.Files(t.Context(), typed)
 		want.Error(t, err, cause)
 	}
-	want.Equal(t, exists("ran"), false)
+	want.Equal(t, Reader{}.exists("ran"), false)
 }
 
 func TestWhatIsSensitive(t *testing.T) {

@@ -97,7 +97,7 @@ func (r Reader) file(ctx context.Context, path string) ([]message.Part, error) {
 
 // read returns the file, or one byte more of it than its kind may have.
 func (r Reader) read(ctx context.Context, path string, textLimit limit) ([]byte, error) {
-	info, err := os.Stat(path)
+	info, err := os.Stat(r.inDir(path))
 	switch {
 	case err != nil:
 		return nil, unreadable(path, err)
@@ -107,7 +107,7 @@ func (r Reader) read(ctx context.Context, path string, textLimit limit) ([]byte,
 	case !info.Mode().IsRegular(): // reading it might never end
 		return nil, problem.Usage(path+" is a device, a pipe or a socket, not a regular file", "pipe what you want from it into `nacre ask`")
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(r.inDir(path))
 	if err != nil {
 		return nil, unreadable(path, err)
 	}

@@ -26,22 +26,22 @@ const mostFiles = 500
 func (r Reader) expand(typed string) ([]string, error) {
 	trimmed := strings.TrimSpace(typed)
 	for _, text := range []string{typed, trimmed, strings.Trim(trimmed, `"'“”‘’`)} {
-		if path := r.locate(text); exists(path) {
+		if path := r.locate(text); r.exists(path) {
 			return []string{path}, nil
 		}
 	}
-	paths := glob(r.locate(trimmed))
+	paths := r.glob(r.locate(trimmed))
 	if len(paths) == 0 || strings.Contains(trimmed, "**") {
 		paths = r.shellWords(trimmed)
 	}
 	globbed := strings.ContainsAny(trimmed, "*?[")
 	if globbed {
-		paths = slices.DeleteFunc(paths, isFolder)
+		paths = slices.DeleteFunc(paths, r.isFolder)
 	}
 	switch {
-	case globbed && !slices.ContainsFunc(paths, exists):
+	case globbed && !slices.ContainsFunc(paths, r.exists):
 		return nil, problem.Usage("no file matches "+trimmed, "paths start from the folder that nacre runs in, and ** goes into subfolders")
-	case !slices.ContainsFunc(paths, exists): // so that the error names all that was typed
+	case !slices.ContainsFunc(paths, r.exists): // so that the error names all that was typed
 		return []string{trimmed}, nil
 	case len(paths) > mostFiles:
 		return nil, problem.Usage(fmt.Sprintf("%s matches %d files, over the limit of %d", trimmed, len(paths), mostFiles), "narrow it down")
@@ -50,9 +50,8 @@ func (r Reader) expand(typed string) ([]string, error) {
 }
 
 // glob leaves out hidden files and folders unless the pattern has their dot, as a shell does.
-func glob(pattern string) []string {
-	paths, _ := filepath.Glob(pattern) // a bad pattern matches nothing
-	return slices.DeleteFunc(paths, func(path string) bool {
+func (r Reader) glob(pattern string) []string {
+	return slices.DeleteFunc(r.matches(pattern), func(path string) bool {
 		for wanted := filepath.Clean(pattern); filepath.Dir(wanted) != wanted; wanted, path = filepath.Dir(wanted), filepath.Dir(path) {
 			if strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(wanted), ".") {
 				return true
@@ -60,6 +59,28 @@ func glob(pattern string) []string {
 		}
 		return false
 	})
+}
+
+// matches is [filepath.Glob] from Dir. A bad pattern matches nothing.
+func (r Reader) matches(pattern string) []string {
+	if r.inDir(pattern) == pattern {
+		paths, _ := filepath.Glob(pattern)
+		return paths
+	}
+	literalDir := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", `\`, `\\`).Replace(filepath.ToSlash(r.Dir))
+	paths, _ := filepath.Glob(literalDir + "/" + pattern)
+	for i, path := range paths {
+		paths[i], _ = filepath.Rel(r.Dir, path) // both are absolute
+	}
+	return paths
+}
+
+// inDir returns the name by which nacre's own process can open path.
+func (r Reader) inDir(path string) string {
+	if r.Dir == "" || path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return r.Dir + string(filepath.Separator) + path
 }
 
 // shellWords splits and expands text as a shell would, except that it runs nothing and knows no
@@ -72,7 +93,7 @@ func (r Reader) shellWords(text string) []string {
 		}
 		words = append(words, word)
 	}
-	directory, _ := os.Getwd() // without it, only absolute globs match
+	directory, _ := filepath.Abs(r.Dir) // without it, only absolute globs match
 	paths, _ := expand.Fields(&expand.Config{
 		Env: expand.ListEnviron("HOME="+r.Home, "PWD="+directory), ReadDir2: os.ReadDir, GlobStar: true, NoUnset: true,
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported },
@@ -94,13 +115,13 @@ func (r Reader) locate(path string) string {
 	return path
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
+func (r Reader) exists(path string) bool {
+	_, err := os.Lstat(r.inDir(path))
 	return err == nil
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
+func (r Reader) isFolder(path string) bool {
+	info, err := os.Stat(r.inDir(path))
 	return err == nil && info.IsDir()
 }
 
@@ -128,12 +149,12 @@ func (r Reader) Complete(typed string) term.Completions {
 		}
 	}
 	folder, prefix := filepath.Split(unescaped.String())
-	entries, _ := os.ReadDir(cmp.Or(r.locate(folder), "."))
+	entries, _ := os.ReadDir(r.inDir(cmp.Or(r.locate(folder), ".")))
 	found := term.Completions{Typed: typed[start:]}
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, prefix) && (prefix != "" || name[0] != '.') {
 			ending := " "
-			if isFolder(r.locate(folder + name)) {
+			if r.isFolder(r.locate(folder + name)) {
 				ending = "/"
 			}
 			found.Candidates = append(found.Candidates, escape(folder+name)+ending)

@@ -35,6 +35,7 @@ func (r Reader) allow(ctx context.Context, file, text string) error {
 }
 
 func (r Reader) suspicion(file, text string) string {
+	file = r.inDir(file)
 	absolute, _ := filepath.Abs(file)
 	target, _ := filepath.EvalSymlinks(absolute)
 	switch {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -24,12 +23,14 @@ const (
 )
 
 // Instructions returns the role's prompt, with what its commands print now. They run side by side
-// in the working directory, with no terminal. One whose program is missing is left out.
-func (r Role) Instructions(ctx context.Context, mask func(string) string, notify func(string)) message.Instructions {
+// in the workspace, with no terminal. One whose program is missing is left out.
+func (r Role) Instructions(
+	ctx context.Context, workspace host.Workspace, mask func(string) string, notify func(string),
+) message.Instructions {
 	reports := make([]string, len(r.Commands))
 	var running worker.Group
 	for i, command := range r.Commands {
-		running.Go(func() { reports[i] = report(ctx, command, mask, notify) })
+		running.Go(func() { reports[i] = report(ctx, workspace, command, mask, notify) })
 	}
 	running.Wait()
 	live := strings.Join(reports, "")
@@ -41,11 +42,15 @@ func (r Role) Instructions(ctx context.Context, mask func(string) string, notify
 	return message.Instructions{Text: text, Local: true}
 }
 
-func report(ctx context.Context, command string, mask func(string) string, notify func(string)) string {
-	if lacksProgram(command) {
+func report(
+	ctx context.Context, workspace host.Workspace, command string, mask func(string) string, notify func(string),
+) string {
+	if lacksProgram(workspace, command) {
 		return ""
 	}
-	runner := proc.Runner{Stdout: io.Discard, Stderr: io.Discard, Timeout: patience}
+	runner := proc.Runner{
+		Dir: workspace.StartDir(), Environ: workspace.Environ, Stdout: io.Discard, Stderr: io.Discard, Timeout: patience,
+	}
 	result, err := runner.Run(ctx, host.InSystemShell(command))
 	switch {
 	case err != nil:
@@ -66,7 +71,7 @@ func report(ctx context.Context, command string, mask func(string) string, notif
 
 // lacksProgram reports whether command plainly begins with a program that is not installed. Its exit
 // status would not tell, if it is a pipeline.
-func lacksProgram(command string) bool {
+func lacksProgram(workspace host.Workspace, command string) bool {
 	words := strings.Fields(command)
 	for len(words) > 0 && strings.Contains(words[0], "=") && !strings.ContainsAny(words[0], "$'\"`") {
 		words = words[1:]
@@ -75,6 +80,6 @@ func lacksProgram(command string) bool {
 	if len(words) == 0 || strings.ContainsAny(words[0], "$'\"({[~;|&)") || slices.Contains(ofTheShell, words[0]) {
 		return false
 	}
-	_, err := exec.LookPath(words[0])
+	_, err := workspace.LookPath(words[0])
 	return err != nil
 }

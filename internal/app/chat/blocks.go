@@ -84,14 +84,14 @@ func (c *chat) run(ctx context.Context, number string) error {
 	if err != nil {
 		return err
 	}
-	through, err := c.NewGate(c.agent.Record)
+	chatGate, err := c.NewGate(c.agent.Record)
 	if err != nil {
 		return err
 	}
 	question, _ := display.LastAnswer(c.conversation.Messages)
 	offer := gate.Offer{Given: c.conversation.Messages[question].Text()}
 	for _, block := range blocks {
-		switch command := propose.CommandIn(through.Shell, block.Code); {
+		switch command := propose.CommandIn(chatGate.Shell(), block.Code); {
 		case !block.HoldsShell():
 			err = problem.WithHint(fmt.Errorf("the block is %s, not a shell command", block.Language), "ask for a command that runs it, or /copy it")
 		case !block.Closed:
@@ -99,17 +99,17 @@ func (c *chat) run(ctx context.Context, number string) error {
 		case strings.TrimSpace(command) == "":
 			err = errors.New("the block is empty")
 		default:
-			offer.Commands = append(offer.Commands, command)
+			offer.Actions = append(offer.Actions, gate.Command{Source: command})
 		}
 	}
-	if offer.Commands == nil {
+	if offer.Actions == nil {
 		return err
 	}
-	proposer := propose.Proposer{Agent: c.agent, Conversation: c.conversation, Shell: through.Shell, Display: c.Display}
+	proposer := propose.Proposer{Agent: c.agent, Conversation: c.conversation, Gate: chatGate, Display: c.Display}
 	proposer.Display.NumberCode = false
 	c.rejected = nil
 	defer c.billTurnsAfter(len(c.agent.Spent()))
-	outcome, err := proposer.Review(ctx, through, offer)
+	outcome, err := proposer.Review(ctx, offer)
 	if err == nil && outcome.Decision == gate.Run {
 		c.say("Its output goes to the model with your next message.")
 	}

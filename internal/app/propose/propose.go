@@ -1,5 +1,5 @@
 // Package propose gets commands from a model: for a task, after a request for a change, and after a
-// failure. It shows what the model says around them; showing the commands is the gate's job.
+// failure. It shows what the model says around them; the commands go to the gate.
 package propose
 
 import (
@@ -16,6 +16,7 @@ import (
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/message"
+	"nacre/internal/session"
 	"nacre/internal/sh/script"
 	"nacre/internal/term"
 )
@@ -24,7 +25,7 @@ import (
 type Proposer struct {
 	Agent        *agent.Agent
 	Conversation *agent.Conversation
-	Shell        *script.Shell
+	Gate         *gate.Gate
 	Display      display.Display
 	// Terse is for a caller that wants the command and nothing else: the model's words are shown
 	// only if it has set no command apart, and it gets no second chance.
@@ -41,12 +42,12 @@ type Request struct {
 	Situation   Situation // optional; if it has Failed, it is the task
 }
 
-func (r Request) message() message.Message {
+func (r Request) message(withStatus bool) message.Message {
 	prompt := taskPrompt(r.Task, r.Restatement)
 	if r.Situation.Failed {
 		prompt = strings.TrimSpace(r.Task + "\n" + repairPrompt)
 	}
-	m := message.FromUser(strings.TrimLeft(r.Situation.String()+"\n"+prompt, "\n"), r.Attachments...)
+	m := message.FromUser(strings.TrimLeft(r.Situation.describe(withStatus)+"\n"+prompt, "\n"), r.Attachments...)
 	m.Typed, m.FromNacre = r.Task, r.Task == ""
 	return m
 }
@@ -61,7 +62,7 @@ type Proposal struct {
 
 // Offer returns the proposal for the gate. given is the user's own words.
 func (p Proposal) Offer(given string) gate.Offer {
-	return gate.Offer{Commands: slices.Clone(p.Commands), Given: given, FromProse: p.FromProse}
+	return gate.Offer{Actions: gate.Commands(p.Commands...), Given: given, FromProse: p.FromProse}
 }
 
 // Without returns the proposal without the commands that have failed, and an error if none is left.
@@ -98,17 +99,29 @@ type Pending struct {
 
 // Begin asks for a command in the background. The caller must Finish or Abandon the result.
 func (p *Proposer) Begin(ctx context.Context, request Request) Pending {
-	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message())}
+	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message(!p.HidesStatus))}
 }
 
 // Finish shows the reply and returns its commands.
 func (p Pending) Finish(ctx context.Context) (Proposal, error) {
-	return p.proposer.propose(ctx, "Writing the command", p.request.Task, p.Attend)
+	proposal, err := p.proposer.propose(ctx, "Writing the command", p.request.Task, p.Attend)
+	if err == nil && p.request.Situation.Failed {
+		p.proposer.recordRepair(proposal)
+	}
+	return proposal, err
 }
 
 // Repair asks why the command of the last Review failed, and for a correction.
 func (p *Proposer) Repair(ctx context.Context) (Proposal, error) {
-	return p.propose(ctx, "Looking for the cause", "", p.turn(ctx, repairPrompt))
+	proposal, err := p.propose(ctx, "Looking for the cause", "", p.turn(ctx, repairPrompt))
+	if err == nil {
+		p.recordRepair(proposal)
+	}
+	return proposal, err
+}
+
+func (p *Proposer) recordRepair(proposal Proposal) {
+	p.Agent.Record.Write(session.Entry{Type: session.Repair, Text: proposal.Prose, Command: proposal.Commands[0]})
 }
 
 // Summarize shows, and returns, a summary of the last Review.
@@ -177,7 +190,7 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 		unclosed bool
 	)
 	if err == nil {
-		proposal, unclosed = extract(ctx, p.Shell, answer.Text)
+		proposal, unclosed = extract(ctx, p.Gate.Shell(), answer.Text)
 	}
 	onlyTalk := err == nil && !unclosed && len(proposal.Commands) == 0
 	finishErr := filter.finish(onlyTalk)
@@ -212,10 +225,10 @@ func (p *Proposer) check(ctx context.Context, proposal *Proposal, given string) 
 		sound  bool
 	)
 	for _, command := range proposal.Commands {
-		switch report := p.Shell.Inspect(ctx, command); {
+		switch report := p.Gate.Shell().Inspect(ctx, command); {
 		case p.Agent.Masker.Damaged(command) != "":
 			found = flaw{"the command has a placeholder that was cut short, " + p.Agent.Masker.Damaged(command), true}
-		case len(p.Shell.Blanks(command, given)) > 0, report.Syntax == nil && len(report.Missing) == 0:
+		case len(p.Gate.Shell().Blanks(command, given)) > 0, report.Syntax == nil && len(report.Missing) == 0:
 			parsed, sound = append(parsed, command), true
 		case report.Syntax == nil:
 			parsed, found = append(parsed, command), flaw{cause: "the command needs " + strings.Join(report.Missing, " and ") + ", which is not installed"}

@@ -9,9 +9,9 @@ import (
 
 // Review takes offer to the gate until the user has run, copied or declined a command, and tells the
 // model which. If an explanation or a revision fails, the offer that they had still stands.
-func (p *Proposer) Review(ctx context.Context, through *gate.Gate, offer gate.Offer) (gate.Outcome, error) {
+func (p *Proposer) Review(ctx context.Context, offer gate.Offer) (gate.Outcome, error) {
 	for {
-		outcome, err := through.Decide(ctx, offer)
+		outcome, err := p.Gate.Decide(ctx, offer)
 		switch {
 		case err != nil:
 			return outcome, err
@@ -33,10 +33,21 @@ func (p *Proposer) Review(ctx context.Context, through *gate.Gate, offer gate.Of
 	}
 }
 
+// ReviewRepair is Review for a proposal that follows failed commands, none of which it may repeat.
+func (p *Proposer) ReviewRepair(
+	ctx context.Context, proposal Proposal, failed []string, given string,
+) (gate.Outcome, error) {
+	fresh, err := proposal.Without(p.Gate.Shell(), failed)
+	if err != nil {
+		return gate.Outcome{}, err
+	}
+	return p.Review(ctx, fresh.Offer(given))
+}
+
 // Report adds what became of a command to the conversation. It makes no request.
 func (p *Proposer) Report(outcome gate.Outcome) {
 	told := message.FromNacre(report(outcome, !p.HidesStatus))
-	told.Local = outcome.Decision == gate.Run
+	told.Local = outcome.Ran()
 	p.Agent.Tell(p.Conversation, told, p.Display.Streams.Notice)
 }
 

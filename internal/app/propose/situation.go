@@ -22,10 +22,10 @@ type Situation struct {
 // Ran is a command that has finished.
 type Ran struct {
 	Command string
-	Status  int // -1 if it is not known, or not to be told
+	Status  int // -1 if it is not known
 }
 
-func (s Situation) String() string {
+func (s Situation) describe(withStatus bool) string {
 	var text strings.Builder
 	if s.Dir != "" {
 		fmt.Fprintf(&text, "Working directory: %s\n", s.Dir)
@@ -38,7 +38,7 @@ func (s Situation) String() string {
 			text.WriteString("The user's latest commands:\n")
 		}
 		text.WriteString(message.Fenced(ran.Command) + "\n")
-		if ran.Status > 0 {
+		if withStatus && ran.Status > 0 {
 			fmt.Fprintf(&text, "It ended with exit status %d.\n", ran.Status)
 		}
 	}

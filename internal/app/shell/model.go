@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"slices"
 
 	"nacre/internal/agent"
 	"nacre/internal/agent/attach"
@@ -10,6 +9,7 @@ import (
 	"nacre/internal/app/propose"
 	"nacre/internal/gate"
 	"nacre/internal/message"
+	"nacre/internal/sh/host"
 )
 
 // model is the conversation, and what goes into it.
@@ -35,46 +35,36 @@ func (a *assistant) connect(ctx context.Context) error {
 	if a.agent != nil {
 		return nil
 	}
-	state, err := a.follow()
+	workspace, err := a.workspace()
 	if err == nil {
-		a.agent, err = a.Connect(ctx, state.Environ)
+		a.agent, err = a.Connector.Connect(ctx, workspace)
 	}
 	return err
 }
 
 // proposer readies the conversation for a request.
-func (a *assistant) proposer(ctx context.Context, through *gate.Gate) (*propose.Proposer, error) {
-	instructions := message.Instructions{Text: a.role.Prompt}
-	if a.flags.embed {
-		if a.instructions.Text == "" || a.flags.repeat {
-			stop := a.terminal.Spin("Gathering the role's context")
-			gathered := a.role.Instructions(ctx, a.Masker.Outgoing, a.Streams.Notice)
-			if stop(); ctx.Err() == nil {
-				a.instructions = gathered
-			}
-		}
-		instructions = a.instructions
-	}
-	a.conversation.System = instructions.After(propose.ShellPrompt(a.Profile(context.WithoutCancel(ctx), through.Shell.Shell)))
+func (a *assistant) proposer(ctx context.Context, shellGate *gate.Gate) (*propose.Proposer, error) {
+	workspace := shellGate.Workspace()
+	instructions := a.roleInstructions(ctx, workspace)
+	profile := a.Profiles.Load(context.WithoutCancel(ctx), workspace)
+	a.conversation.System = instructions.After(propose.ShellPrompt(profile))
 	return &propose.Proposer{
-		Agent: a.agent, Conversation: a.conversation, Shell: through.Shell, Display: a.Display, HidesStatus: !a.flags.exitcode,
+		Agent: a.agent, Conversation: a.conversation, Gate: shellGate, Display: a.Display,
+		HidesStatus: !a.flags.exitcode,
 	}, context.Cause(ctx)
 }
 
-// situation describes the shell, with its commands only if they may be sent.
-func (a *assistant) situation(dir string, withCommands bool) propose.Situation {
-	situation := propose.Situation{Dir: dir}
-	if !withCommands {
-		return situation
+// roleInstructions gathers the role's live context as often as the flags say.
+func (a *assistant) roleInstructions(ctx context.Context, workspace host.Workspace) message.Instructions {
+	if !a.flags.embed {
+		return message.Instructions{Text: a.role.Prompt}
 	}
-	situation.Recent = slices.Clone(a.recent)
-	for i := range situation.Recent {
-		if !a.flags.exitcode {
-			situation.Recent[i].Status = -1
+	if a.instructions.Text == "" || a.flags.repeat {
+		defer a.terminal.Spin("Gathering the role's context")()
+		gathered := a.role.Instructions(ctx, workspace, a.Masker.Outgoing, a.Streams.Notice)
+		if ctx.Err() == nil {
+			a.instructions = gathered
 		}
 	}
-	if a.failure != nil {
-		situation.Output = a.failure.Output
-	}
-	return situation
+	return a.instructions
 }

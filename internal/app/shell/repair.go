@@ -4,120 +4,139 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"nacre/internal/app/propose"
+	"nacre/internal/app/repair"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate"
 	"nacre/internal/llm/provider"
-	"nacre/internal/sh/fix"
 	"nacre/internal/term"
 )
 
-// failure is a command that failed, and how far the search for its fix has got.
-type failure struct {
-	gate.Outcome
+// search is how far the search for one failure's fix has got. It outlasts an offer that gave way to the
+// user's typing, so that FIX() can go on from there.
+type search struct {
 	offlineSpent bool             // there is no offline fix, or it was declined
 	pending      *propose.Pending // a request that the user did not wait for
 	proposal     propose.Proposal // one that they have not answered
 }
 
-func (a *assistant) forgetFailure() {
-	a.dropRequest()
-	a.failure = nil
-}
-
-// repair offers a fix for the last failure, and then for each fix that fails in turn.
-func (a *assistant) repair(ctx context.Context, asked bool) error {
-	var failed []string
-	for {
-		a.session.Borrow().Unasked, failed = !asked, append(failed, a.failure.Command)
-		outcome, err := a.offerFix(ctx, asked, failed)
-		if asked = false; !a.ran(outcome) || err != nil {
-			return err
-		}
-		if len(failed) >= a.MaxRepairs {
-			a.say("It still fails after " + amount.Of(len(failed), "repair") + ". FIX() tries another.")
-			return nil
-		}
+// dropRequest is for when the conversation moves on from where a waiting fix was asked for.
+func (s *search) dropRequest() {
+	if s.pending != nil {
+		s.pending.Abandon()
+		s.pending = nil
 	}
 }
 
-// ran notes what became of an offer, and reports whether that calls for a fix.
-func (a *assistant) ran(outcome gate.Outcome) bool {
-	if outcome.Decision != gate.Run {
-		return false
+// occasion is what a repair follows.
+type occasion int
+
+const (
+	afterTyped  occasion = iota // a command that the user typed
+	afterScript                 // a script from ASK()
+	onRequest                   // FIX()
+)
+
+// repair runs the loop of fixes for the last failure, and then adds what was run to the history.
+func (a *assistant) repair(ctx context.Context, when occasion) error {
+	fixer := &fixer{assistant: a, progress: a.history.takeSearch(), requested: when == onRequest}
+	// The user's own command gets a fix even where the limit allows none for a model's.
+	loop := repair.Loop{Offer: fixer.offer, OffersFirst: when != afterScript}
+	if a.Fixes == config.FixesAuto {
+		loop.Limit = a.MaxRepairs
 	}
-	a.accepted = append(a.accepted, outcome.Checkpoints)
-	a.note(outcome)
-	return a.failure != nil && a.Fixes == config.FixesAuto && a.MaxRepairs > 0 && a.failure.WorthRepairing()
+	attempts, err := loop.Run(ctx, repair.Attempts{*a.history.failure})
+	for _, fix := range attempts.Fixes() {
+		a.history.addAccepted(fix)
+	}
+	a.history.search = fixer.progress
+	if limit, reached := errors.AsType[repair.LimitError](err); reached {
+		a.say("It still fails after " + amount.Of(limit.Repairs, "repair") + ". FIX() tries another.")
+		return nil
+	}
+	return err
 }
 
-func (a *assistant) offerFix(ctx context.Context, asked bool, failed []string) (gate.Outcome, error) {
-	if !asked && len(a.session.Borrow().Typed) > 0 {
+// fixer finds the fixes for one run of the loop: offline if it can, and otherwise from the model.
+type fixer struct {
+	*assistant
+	progress search // for the last attempt
+	// requested is set while the user waits for a fix that they asked for. Any other gives way to a key.
+	requested bool
+}
+
+func (f *fixer) offer(ctx context.Context, attempts repair.Attempts) (gate.Outcome, error) {
+	loan := f.session.Borrow()
+	loan.Unasked = !f.requested
+	if !f.requested && len(loan.Typed) > 0 {
 		return gate.Outcome{}, term.ErrTypedOn
 	}
-	outcome, offered, err := a.offerOffline(ctx, failed)
+	outcome, offered, err := f.offerOffline(ctx, attempts)
 	if !offered && err == nil {
-		outcome, err = a.offerModels(ctx, asked, failed)
+		outcome, err = f.offerFromModel(ctx, attempts)
 	}
-	switch {
-	case asked || offered || err == nil || problem.Silent(err) || errors.Is(err, term.ErrTypedOn):
-		return outcome, err
-	case errors.Is(err, provider.ErrNoProvider), a.complained: // nobody asked, so nobody is waiting to hear
-		return outcome, nil
+	if !f.requested && !offered {
+		err = f.complainOnce(err)
 	}
-	a.complained = true
+	if outcome.Ran() {
+		f.progress = search{}
+		f.requested = false
+	}
 	return outcome, err
 }
 
-func (a *assistant) offerOffline(ctx context.Context, failed []string) (outcome gate.Outcome, offered bool, err error) {
-	f := a.failure
-	if f.offlineSpent {
-		return outcome, false, nil
+// complainOnce keeps quiet about most errors of a request that nobody asked for.
+func (f *fixer) complainOnce(err error) error {
+	switch {
+	case err == nil || problem.Silent(err) || errors.Is(err, term.ErrTypedOn):
+		return err
+	case errors.Is(err, provider.ErrNoProvider) || f.complained:
+		return nil
 	}
-	through, err := a.gateFor(a.ownShell)
+	f.complained = true
+	return err
+}
+
+func (f *fixer) offerOffline(ctx context.Context, attempts repair.Attempts) (_ gate.Outcome, offered bool, _ error) {
+	if f.progress.offlineSpent {
+		return gate.Outcome{}, false, nil
+	}
+	shellGate, err := f.gateFor(f.session.Name())
 	if err != nil {
-		return outcome, false, err
+		return gate.Outcome{}, false, err
 	}
 	const remembered = 2000
-	path, _ := through.Judge.Getenv("PATH")
-	suggestion, found := fix.Suggest(fix.Failure{
-		Command: f.Command, Output: f.Output, Status: f.Status, Shell: through.Shell.Name, Dir: through.Judge.Dir, Home: through.Places.Home, Path: path,
-		Names: a.session.Names, History: func() []string { return a.session.History(remembered) },
-	})
-	if f.offlineSpent = !found || slices.Contains(failed, suggestion.Command); f.offlineSpent {
-		return outcome, false, nil
+	history := func() []string { return f.session.History(remembered) }
+	offer, why, found := repair.Offline{Gate: shellGate, Names: f.session.Names, History: history}.Suggest(attempts)
+	if !found {
+		f.progress.offlineSpent = true
+		return gate.Outcome{}, false, nil
 	}
-	a.Streams.Notice(suggestion.Why)
-	outcome, err = through.Decide(ctx, gate.Offer{Commands: []string{suggestion.Command}, Given: f.Command, NoModel: true})
-	f.offlineSpent = !errors.Is(err, term.ErrTypedOn)
+	f.Streams.Notice(why)
+	outcome, err := shellGate.Decide(ctx, offer)
+	f.progress.offlineSpent = !errors.Is(err, term.ErrTypedOn)
 	return outcome, true, err
 }
 
-func (a *assistant) offerModels(ctx context.Context, asked bool, failed []string) (gate.Outcome, error) {
-	f := a.failure
-	if err := a.patiently(ctx, asked, a.connect); err != nil {
+func (f *fixer) offerFromModel(ctx context.Context, attempts repair.Attempts) (gate.Outcome, error) {
+	if err := f.await(ctx, f.connect); err != nil {
 		return gate.Outcome{}, err
 	}
-	if allowed, settled := a.consented(ctx); !allowed {
-		if settled && !asked {
-			return gate.Outcome{}, nil
-		}
-		if allowed, err := a.askConsent(ctx); !allowed {
-			return gate.Outcome{}, err
-		}
+	if allowed, err := f.maySend(ctx); !allowed {
+		return gate.Outcome{}, err
 	}
-	through, err := a.gateFor(a.scriptShell)
+	shellGate, err := f.gateFor(f.modelDialect())
 	if err != nil {
 		return gate.Outcome{}, err
 	}
 	var proposer *propose.Proposer
-	err = a.patiently(ctx, asked, func(ctx context.Context) (err error) {
-		if proposer, err = a.proposer(ctx, through); err == nil && f.proposal.Commands == nil {
-			f.proposal, err = a.awaitProposal(ctx, proposer, through.Judge.Dir)
+	err = f.await(ctx, func(ctx context.Context) (err error) {
+		proposer, err = f.proposer(ctx, shellGate)
+		if err == nil && f.progress.proposal.Commands == nil {
+			f.progress.proposal, err = f.awaitProposal(ctx, proposer, attempts)
 		}
 		return err
 	})
@@ -126,53 +145,51 @@ func (a *assistant) offerModels(ctx context.Context, asked bool, failed []string
 	} else if err != nil {
 		return gate.Outcome{}, err
 	}
-	fresh, err := f.proposal.Without(through.Shell, failed)
-	if err != nil {
-		f.proposal = propose.Proposal{}
-		return gate.Outcome{}, err
-	}
-	outcome, err := proposer.Review(ctx, through, fresh.Offer(f.Command))
+	outcome, err := proposer.ReviewRepair(ctx, f.progress.proposal, attempts.Commands(), attempts.Last().Command)
 	if !errors.Is(err, term.ErrTypedOn) {
-		f.proposal = propose.Proposal{}
+		f.progress.proposal = propose.Proposal{}
 	}
 	return outcome, err
 }
 
-// patiently calls wait. Unless the user asked for this, any key cuts it short.
-func (a *assistant) patiently(ctx context.Context, asked bool, wait func(context.Context) error) error {
-	if !asked {
+// maySend asks for consent if that is not settled, or was refused and the user now wants a fix.
+func (f *fixer) maySend(ctx context.Context) (bool, error) {
+	allowed, settled := f.consented(ctx)
+	if allowed || (settled && !f.requested) {
+		return allowed, nil
+	}
+	return f.askConsent(ctx)
+}
+
+// await calls wait. Unless the user asked for the fix, any key cuts it short.
+func (f *fixer) await(ctx context.Context, wait func(context.Context) error) error {
+	if !f.requested {
 		var stop func()
-		ctx, stop = a.terminal.UntilTyped(ctx)
+		ctx, stop = f.terminal.UntilTyped(ctx)
 		defer stop()
 	}
 	return cmp.Or(wait(ctx), context.Cause(ctx))
 }
 
 // awaitProposal shows nothing of the reply until it is whole, so that giving way leaves no half of one.
-func (a *assistant) awaitProposal(ctx context.Context, proposer *propose.Proposer, dir string) (propose.Proposal, error) {
-	f := a.failure
-	if f.pending == nil {
-		situation := a.situation(dir, true)
+func (f *fixer) awaitProposal(
+	ctx context.Context, proposer *propose.Proposer, attempts repair.Attempts,
+) (propose.Proposal, error) {
+	if f.progress.pending == nil {
+		situation := f.history.situation(attempts.Fixes()...)
+		situation.Dir = proposer.Gate.Workspace().Dir
 		situation.Failed = true
-		f.pending = new(proposer.Begin(a.lifetime, propose.Request{Situation: situation}))
+		f.progress.pending = new(proposer.Begin(f.lifetime, propose.Request{Situation: situation}))
 	}
-	stop := a.terminal.Spin("Looking for a fix")
+	pending := f.progress.pending
+	stop := f.terminal.Spin("Looking for a fix")
 	select {
-	case <-f.pending.Finished():
+	case <-pending.Finished():
 		stop()
 	case <-ctx.Done():
 		stop()
 		return propose.Proposal{}, context.Cause(ctx)
 	}
-	pending := f.pending
-	f.pending = nil
+	f.progress.pending = nil
 	return pending.Finish(ctx)
-}
-
-// dropRequest is for when the conversation moves on from where a waiting fix was asked for.
-func (a *assistant) dropRequest() {
-	if a.failure != nil && a.failure.pending != nil {
-		a.failure.pending.Abandon()
-		a.failure.pending = nil
-	}
 }

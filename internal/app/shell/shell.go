@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync/atomic"
 
@@ -17,7 +16,7 @@ import (
 	"nacre/internal/agent/attach"
 	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
-	"nacre/internal/app/propose"
+	"nacre/internal/app/repair"
 	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
@@ -42,15 +41,18 @@ type Wiring struct {
 	Role        string
 	Rollback    undo.Rollback
 	// Consent holds, for each service elsewhere, whether it may be sent failed commands.
-	Consent     store.Memo[map[string]bool]
-	Fixes       config.Fixes
-	MaxRepairs  int
-	OutputLimit int
+	Consent    store.Memo[map[string]bool]
+	Fixes      config.Fixes
+	MaxRepairs int
+	Gate       gate.Options
+	Connector  Connector
+	Profiles   host.Profiles
+}
 
-	// Connect is given the shell's environment, asks nothing, and is called again if it fails.
-	Connect func(ctx context.Context, environ []string) (*agent.Agent, error)
-	NewGate func(host.Shell, gate.Runner) *gate.Gate
-	Profile func(context.Context, host.Shell) host.Profile
+// Connector finds the model for a workspace, in which the user may have exported a key or run `nacre setup`.
+// It asks nothing and changes nothing, and is called again if it fails.
+type Connector interface {
+	Connect(context.Context, host.Workspace) (*agent.Agent, error)
 }
 
 // assistant is what nacre knows of one run of the shell.
@@ -62,10 +64,8 @@ type assistant struct {
 	// endDialogue is nil while the shell has the terminal.
 	endDialogue atomic.Pointer[context.CancelCauseFunc]
 
-	recent   []propose.Ran
-	failure  *failure   // the last command, if it failed
-	accepted [][]string // the checkpoints of each script that was run
-	lost     bool       // the user has been told so
+	history history
+	lost    bool // the user has been told so
 	model
 }
 
@@ -79,7 +79,7 @@ func Run(ctx context.Context, wiring Wiring) error {
 	for _, v := range verbs() {
 		a.Start.Verbs = append(a.Start.Verbs, v.name)
 	}
-	a.terminal.Paragraph(term.Dim.Text("nacre is assisting your " + a.Start.Shell.Name + ". HELP() lists the verbs, and exit leaves."))
+	a.say("nacre is assisting your " + a.Start.Workspace.Shell.Name + ". HELP() lists the verbs, and exit leaves.")
 	if a.session, err = live.Start(a.Start); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func Run(ctx context.Context, wiring Wiring) error {
 	for {
 		turn, err := a.session.Next(ctx)
 		if err != nil {
-			a.forgetFailure()
+			a.history.forgetFailure()
 			return cmp.Or(context.Cause(ctx), a.session.Close())
 		}
 		a.handle(ctx, turn)
@@ -107,30 +107,42 @@ func Run(ctx context.Context, wiring Wiring) error {
 func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			a.failure = nil
+			a.history.failure = nil
 			a.Streams.Report(fmt.Errorf("a fault in nacre, which has not harmed your shell: %v", fault))
 		}
 	}()
-	_ = os.Chdir(turn.Dir) // so that a terminal opens new tabs there; a dialogue checks for itself
 	if turn.Lost && (turn.Verb || !a.lost) {
 		a.lost = true
-		a.Streams.Report(problem.WithHint(errors.New("the folder of this shell's hooks has been deleted"), "for verbs and fixes, exit and run `nacre shell` again"))
-	}
-	if !turn.Verb && runsNothing(turn.Command) {
-		return
+		a.Streams.Report(problem.WithHint(errors.New("the folder of this shell's hooks has been deleted"),
+			"for verbs and fixes, exit and run `nacre shell` again"))
 	}
 	if !turn.Verb {
-		outcome := gate.Outcome{Command: turn.Command, Status: turn.Status, Interrupted: live.WasStopped(turn.Status)}
-		if turn.Status != 0 && turn.Output != nil {
-			outcome.Output = turn.Output.Excerpt(a.OutputLimit, a.Masker.Outgoing)
+		if runsNothing(turn.Command) {
+			return
 		}
-		a.note(outcome)
+		a.history.add(a.outcomeOf(turn))
 	}
-	unasked := a.failure != nil && a.Fixes == config.FixesAuto && a.failure.WorthRepairing() && !turn.Interactive()
-	if !a.session.Waits() || !turn.Verb && !unasked {
-		return
+	if a.session.Waits() && (turn.Verb || a.offersFixFor(turn)) {
+		a.converse(ctx, turn)
 	}
+}
 
+func (a *assistant) outcomeOf(turn live.Turn) gate.Outcome {
+	outcome := gate.Outcome{Command: turn.Command, Status: turn.Status, Interrupted: live.WasStopped(turn.Status)}
+	if turn.Status != 0 && turn.Output != nil {
+		outcome.Output = turn.Output.Excerpt(a.Gate.OutputLimit, a.Masker.Outgoing)
+	}
+	return outcome
+}
+
+// offersFixFor reports whether the command that has just ended gets a fix unasked.
+func (a *assistant) offersFixFor(turn live.Turn) bool {
+	failure := a.history.failure
+	return failure != nil && a.Fixes == config.FixesAuto && repair.Worthwhile(*failure) && !turn.Interactive()
+}
+
+// converse borrows the terminal to obey a verb, or to offer a fix.
+func (a *assistant) converse(ctx context.Context, turn live.Turn) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	a.endDialogue.Store(&cancel)
@@ -140,7 +152,7 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 	if turn.Verb {
 		err = a.obey(ctx, turn.Command)
 	} else {
-		err = a.repair(ctx, false)
+		err = a.repair(ctx, afterTyped)
 	}
 	if !errors.Is(err, term.ErrTypedOn) && !errors.Is(err, live.ErrExited) {
 		a.Streams.Report(err)
@@ -157,19 +169,8 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 // one before, and exit comes back only to warn of jobs.
 func runsNothing(line string) bool {
 	line = strings.TrimSpace(line)
-	return line == "exit" || line == "logout" || strings.HasPrefix(line, "#") && !strings.Contains(line, "\n")
-}
-
-// note records a command that has finished. A private one, whose text is empty, leaves no trace.
-func (a *assistant) note(outcome gate.Outcome) {
-	const mostRecent, longest = 8, 16 << 10
-	if a.forgetFailure(); outcome.Command == "" || len(outcome.Command) > longest {
-		return
-	}
-	a.recent = append(a.recent[max(len(a.recent)-mostRecent+1, 0):], propose.Ran{Command: outcome.Command, Status: outcome.Status})
-	if outcome.Status != 0 {
-		a.failure = &failure{Outcome: outcome}
-	}
+	isComment := strings.HasPrefix(line, "#") && !strings.Contains(line, "\n")
+	return isComment || line == "exit" || line == "logout"
 }
 
 func (a *assistant) say(text string) { a.terminal.Paragraph(term.Dim.Line(text)) }

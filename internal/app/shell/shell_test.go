@@ -10,7 +10,6 @@ import (
 )
 
 func TestAPanicInADialogueIsOnlyReported(t *testing.T) {
-	t.Chdir(t.TempDir())
 	var screen strings.Builder
 	a := &assistant{} // with no session to use
 	a.Streams = term.NewStreams(nil, &screen, &screen, func(string) string { return "" })

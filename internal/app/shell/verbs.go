@@ -63,74 +63,87 @@ func (a *assistant) ask(ctx context.Context, text string) error {
 		return err
 	}
 	allowed, settled := a.consented(ctx)
-	if !settled && a.failure != nil {
+	if !settled && a.history.failure != nil {
 		var err error
 		if allowed, err = a.askConsent(ctx); err != nil {
 			return err
 		}
 	}
-	through, err := a.gateFor(a.scriptShell)
+	shellGate, err := a.gateFor(a.modelDialect())
 	if err != nil {
 		return err
 	}
-	proposer, err := a.proposer(ctx, through)
+	proposer, err := a.proposer(ctx, shellGate)
 	if err != nil {
 		return err
 	}
-	a.dropRequest()
+	a.history.search.dropRequest()
 	a.Record.Write(session.Entry{Type: session.Input, Text: text})
-	request := propose.Request{Task: text, Attachments: attach.Parts(a.included), Situation: a.situation(through.Judge.Dir, allowed)}
+	request := propose.Request{Task: text, Attachments: attach.Parts(a.included)}
+	if allowed {
+		request.Situation = a.history.situation()
+	}
+	request.Situation.Dir = shellGate.Workspace().Dir
 	proposal, err := proposer.Begin(ctx, request).Finish(ctx)
 	if err != nil && !errors.Is(err, propose.ErrNoCommand) {
 		return err
 	}
-	if a.included, a.sent = nil, append(a.sent, a.included...); err != nil {
+	a.sent = append(a.sent, a.included...)
+	a.included = nil
+	if err != nil { // the answer was only words
 		return nil
 	}
-	outcome, err := proposer.Review(ctx, through, proposal.Offer(text))
-	if !a.ran(outcome) || err != nil {
+	outcome, err := proposer.Review(ctx, proposal.Offer(text))
+	if !outcome.Ran() {
 		return err
 	}
-	return a.repair(ctx, false)
+	a.history.addAccepted(outcome)
+	if err != nil || a.history.failure == nil {
+		return err
+	}
+	return a.repair(ctx, afterScript)
 }
 
 func (a *assistant) fix(ctx context.Context, _ string) error {
 	switch {
 	case a.Fixes == config.FixesOff:
 		return problem.Usage("fixes are off", `set fixes = "request" or "auto" under [assist] in the config`)
-	case a.failure == nil:
+	case a.history.failure == nil:
 		a.say("There is nothing to fix: the last command succeeded, or began with a space.")
 		return nil
 	}
-	return a.repair(ctx, true)
+	return a.repair(ctx, onRequest)
 }
 
 func (a *assistant) undo(ctx context.Context, _ string) error {
-	if len(a.accepted) == 0 {
+	if len(a.history.accepted) == 0 {
 		return problem.WithHint(errors.New("no script has been accepted in this shell"), "`nacre undo` takes back what nacre ran elsewhere")
 	}
-	last, undoer := len(a.accepted)-1, a.Rollback
-	if len(a.accepted[last]) == 0 {
+	last := len(a.history.accepted) - 1
+	if len(a.history.accepted[last]) == 0 {
 		a.say("The last script changed no file that nacre can put back. UNDO() again goes to the one before.")
 	}
-	state, _ := a.session.State()
-	undoer.Places = change.PlacesAt(state.Dir, a.Attachments.Home)
-	for i, id := range slices.Backward(a.accepted[last]) {
+	undoer := a.Rollback
+	undoer.Places = change.PlacesAt(a.session.Dir(), a.Attachments.Home)
+	for i, id := range slices.Backward(a.history.accepted[last]) {
 		if err := undoer.Undo(ctx, id, undo.Options{}); err != nil {
 			return err
 		}
-		a.accepted[last] = a.accepted[last][:i]
+		a.history.accepted[last] = a.history.accepted[last][:i]
 	}
-	a.accepted = a.accepted[:last]
+	a.history.accepted = a.history.accepted[:last]
 	return nil
 }
 
 func (a *assistant) include(ctx context.Context, paths string) error {
 	if paths != "" {
-		if _, err := a.follow(); err != nil {
+		workspace, err := a.workspace()
+		if err != nil {
 			return err
 		}
-		files, err := a.Attachments.Files(ctx, paths)
+		reader := a.Attachments
+		reader.Dir = change.PlacesAt(workspace.Dir, "").Dir
+		files, err := reader.Files(ctx, paths)
 		if err != nil {
 			return err
 		}
@@ -211,8 +224,10 @@ func (a *assistant) setFlags(_ context.Context, text string) error {
 }
 
 func (a *assistant) bump(context.Context, string) error {
-	a.forgetFailure()
-	a.conversation, a.recent, a.included, a.sent = &agent.Conversation{}, nil, nil, nil
+	a.history.forgetFailure()
+	a.history.recent = nil
+	a.conversation = &agent.Conversation{}
+	a.included, a.sent = nil, nil
 	a.say("The conversation is forgotten. The role is still " + cmp.Or(a.role.Name, role.None) + ".")
 	return nil
 }

@@ -4,10 +4,12 @@ package task
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"nacre/internal/app/approval"
 	"nacre/internal/app/propose"
-	"nacre/internal/base/amount"
+	"nacre/internal/app/repair"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/session"
@@ -33,7 +35,7 @@ type Task struct {
 	MaxRepairs int
 
 	Proposer *propose.Proposer
-	Gate     *gate.Gate
+	Dialogue *approval.Dialogue // of the Proposer's gate
 	Record   *session.Writer
 	Streams  *term.Streams
 }
@@ -50,9 +52,11 @@ func (t Task) Run(ctx context.Context) error {
 		return err
 	}
 	given := t.Request.Task
+	var attempts repair.Attempts
 	if situation := t.Request.Situation; situation.Failed {
 		given = situation.Recent[len(situation.Recent)-1].Command
-		proposal, err = proposal.Without(t.Gate.Shell, []string{given})
+		attempts = repair.Attempts{{Command: given}}
+		proposal, err = proposal.Without(t.Dialogue.Gate.Shell(), attempts.Commands())
 		if err != nil {
 			return err
 		}
@@ -60,70 +64,57 @@ func (t Task) Run(ctx context.Context) error {
 	offer := proposal.Offer(given)
 	switch t.Mode {
 	case Print:
-		return t.Gate.Print(ctx, offer)
+		return t.Dialogue.Print(ctx, offer)
 	case DryRun:
 		t.Proposer.Report(gate.Outcome{})
-		return t.Gate.Show(ctx, offer)
+		return t.Dialogue.Show(ctx, offer)
 	}
-	return t.execute(ctx, offer)
+	return t.execute(ctx, offer, attempts)
 }
 
 var errNotRun = problem.Exit(problem.StatusNotRun)
 
-// execute runs what the user approves, and after each failure offers a repair.
-func (t Task) execute(ctx context.Context, offer gate.Offer) error {
-	outcome, err := t.Proposer.Review(ctx, t.Gate, offer)
+// execute runs what the user approves, and after each failure offers a repair. earlier holds the command
+// that the offer is a fix for, if it is one.
+func (t Task) execute(ctx context.Context, offer gate.Offer, earlier repair.Attempts) error {
+	outcome, err := t.Proposer.Review(ctx, offer)
 	if err != nil {
 		return err
 	}
-	if outcome.Decision != gate.Run {
+	if !outcome.Ran() {
 		return errNotRun
 	}
-	var failed []string
-	for outcome.Status != 0 {
-		failed = append(failed, outcome.Command)
-		status := outcome.Status
-		if !outcome.WorthRepairing() {
-			return problem.Exit(status)
+	offerRepair := func(ctx context.Context, attempts repair.Attempts) (gate.Outcome, error) {
+		if t.Streams.Out.Err() != nil { // nobody is reading
+			return gate.Outcome{}, nil
 		}
-		if outcome, err = t.repair(ctx, failed); err != nil {
-			return afterRun(err, status)
+		proposal, err := t.Proposer.Repair(ctx)
+		if err != nil {
+			return gate.Outcome{}, err
 		}
-		if outcome.Decision != gate.Run {
-			return problem.Exit(status)
-		}
+		return t.Proposer.ReviewRepair(ctx, proposal, attempts.Commands(), offer.Given)
+	}
+	attempts, err := repair.Loop{Offer: offerRepair, Limit: t.MaxRepairs}.Run(ctx, append(earlier, outcome))
+	if err := ending(attempts, err); err != nil {
+		return err
 	}
 	t.summarize(ctx)
 	return nil
 }
 
-// afterRun gives err the status of the command that has run, unless it is a signal.
-func afterRun(err error, status int) error {
-	if problem.Silent(err) {
+// ending returns the error for a loop of repairs in which a command has run. It has the last one's status,
+// unless the loop was ended by a signal.
+func ending(attempts repair.Attempts, err error) error {
+	if _, atLimit := errors.AsType[repair.LimitError](err); atLimit {
+		err = problem.WithHint(err, "say more in the task, or allow more with --max-retries")
+	}
+	switch {
+	case err == nil:
+		return attempts.Last().Exit()
+	case problem.Silent(err):
 		return err
 	}
-	return problem.WithStatus(err, status)
-}
-
-// repair offers a correction for the last of the commands that have failed.
-func (t Task) repair(ctx context.Context, failed []string) (gate.Outcome, error) {
-	if t.MaxRepairs == 0 || t.Streams.Out.Err() != nil {
-		return gate.Outcome{}, nil
-	}
-	if len(failed) > t.MaxRepairs {
-		return gate.Outcome{}, problem.WithHint(fmt.Errorf("still failing after %s", amount.Of(t.MaxRepairs, "repair")),
-			"say more in the task, or allow more with --max-retries")
-	}
-	proposal, err := t.Proposer.Repair(ctx)
-	if err != nil {
-		return gate.Outcome{}, err
-	}
-	t.Record.Write(session.Entry{Type: session.Repair, Text: proposal.Prose, Command: proposal.Commands[0]})
-	fresh, err := proposal.Without(t.Gate.Shell, failed)
-	if err != nil {
-		return gate.Outcome{}, err
-	}
-	return t.Proposer.Review(ctx, t.Gate, fresh.Offer(t.Request.Task))
+	return problem.WithStatus(err, attempts.Last().Status)
 }
 
 // summarize cannot fail the task, whose command has succeeded.

@@ -19,7 +19,7 @@ var (
 // made while the user reads the restatement, so accepting it costs no wait.
 func (t Task) agree(ctx context.Context) (propose.Pending, error) {
 	request := t.Request
-	if !t.Enhance || t.Mode == Print || *t.Gate.AutoRun || t.Streams.Terminal() == nil {
+	if !t.Enhance || t.Mode == Print || t.Dialogue.Gate.AutoRuns() || t.Streams.Terminal() == nil {
 		return t.Proposer.Begin(ctx, request), nil
 	}
 	var err error

@@ -116,6 +116,7 @@ func (r Resolver) runKeyCommand(ctx context.Context, spec Spec) (string, error) 
 	argv := host.InSystemShell(spec.KeyCommand)
 	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Dir = filepath.Dir(r.Config.Paths.ConfigFile)
+	command.Env = r.Config.Env.Environ()
 	output, err := command.Output()
 	key := firstLine(output)
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed && len(exit.Stderr) > 0 {

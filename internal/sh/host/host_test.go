@@ -13,7 +13,6 @@ import (
 
 func TestTheProfileIsCachedUntilAProgramIsInstalled(t *testing.T) {
 	bin, cache := t.TempDir(), filepath.Join(t.TempDir(), "profile.json")
-	t.Setenv("PATH", bin)
 	runs := filepath.Join(t.TempDir(), "runs")
 	install := func(name, says string) {
 		want.NoError(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\necho "+name+" >>"+runs+"; echo '"+says+"'"), 0o700))
@@ -22,20 +21,20 @@ func TestTheProfileIsCachedUntilAProgramIsInstalled(t *testing.T) {
 	install("ls", "ls: unrecognized option")
 	install("sed", "sed (GNU sed) 4.9")
 	install("brew", "")
-	shell, err := FindShell("zsh", "")
+	workspace, err := Workspace{Environ: []string{"PATH=" + bin}}.WithShell("zsh")
 	want.NoError(t, err)
 
-	want.Contains(t, LoadProfile(t.Context(), cache, false, shell).String(),
+	want.Contains(t, Profiles{Path: cache}.Load(t.Context(), workspace).String(),
 		"Shell: zsh 5.9\n", "BSD coreutils with GNU sed", "Package managers: brew\n", "Notable programs: none", " CPUs", "GiB")
 	want.NoError(t, os.Remove(runs))
-	LoadProfile(t.Context(), cache, false, shell)
+	Profiles{Path: cache}.Load(t.Context(), workspace)
 	if _, err := os.Stat(runs); err == nil {
 		t.Error("the machine was surveyed again")
 	}
 
 	install("jq", "")
 	want.NoError(t, os.Chtimes(bin, time.Time{}, time.Now().Add(time.Hour))) // in case the clock is coarse
-	want.Equal(t, LoadProfile(t.Context(), cache, false, shell).Programs, []string{"jq"})
+	want.Equal(t, Profiles{Path: cache}.Load(t.Context(), workspace).Programs, []string{"jq"})
 
 	_, err = FindShell("tcsh", "")
 	want.Error(t, err, "tcsh")

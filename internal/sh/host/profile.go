@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -44,25 +43,31 @@ type cachedProfile struct {
 	Profile     Profile `json:"profile"`
 }
 
-// LoadProfile returns the profile from the file at cachePath. It surveys the machine again each
-// day, and whenever the shell is another or a program has been installed or removed.
-func LoadProfile(ctx context.Context, cachePath string, readOnly bool, shell Shell) Profile {
-	cache := store.Memo[cachedProfile]{Path: cachePath, Version: 1, ReadOnly: readOnly}
-	fingerprint := fingerprint(shell)
+// Profiles is the file that caches the profile.
+type Profiles struct {
+	Path     string
+	ReadOnly bool
+}
+
+// Load returns the profile as seen from a workspace. It surveys the machine again each day, and
+// whenever the shell is another or a program has been installed or removed.
+func (p Profiles) Load(ctx context.Context, workspace Workspace) Profile {
+	cache := store.Memo[cachedProfile]{Path: p.Path, Version: 1, ReadOnly: p.ReadOnly}
+	fingerprint := fingerprint(workspace)
 	if cached, found := cache.Load(); found && cached.Fingerprint == fingerprint {
 		return cached.Profile
 	}
-	profile := survey(ctx, shell)
+	profile := survey(ctx, workspace)
 	if ctx.Err() == nil {
 		cache.Keep(cachedProfile{fingerprint, profile})
 	}
 	return profile
 }
 
-func fingerprint(shell Shell) string {
+func fingerprint(workspace Workspace) string {
 	hostname, _ := os.Hostname() // a home folder may be shared between machines
-	facts := []string{time.Now().Format(time.DateOnly), hostname, shell.Path}
-	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+	facts := []string{time.Now().Format(time.DateOnly), hostname, workspace.Shell.Path}
+	for _, folder := range filepath.SplitList(workspace.Getenv("PATH")) {
 		if info, err := os.Stat(folder); err == nil && filepath.IsAbs(folder) {
 			facts = append(facts, folder, info.ModTime().String())
 		}
@@ -71,16 +76,17 @@ func fingerprint(shell Shell) string {
 }
 
 // survey leaves out whatever it cannot learn.
-func survey(ctx context.Context, shell Shell) Profile {
+func survey(ctx context.Context, workspace Workspace) Profile {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	profile := Profile{Architecture: runtime.GOARCH}
 	var probes worker.Group
 	probes.Go(func() { profile.System = describeSystem(ctx) })
 	probes.Go(func() { profile.Hardware = describeHardware(ctx) })
-	probes.Go(func() { profile.Shell = describeShell(ctx, shell) })
-	probes.Go(func() { profile.Tools = describeTools(ctx) })
-	profile.PackageManagers, profile.Programs = installed(packageManagers), installed(notablePrograms)
+	probes.Go(func() { profile.Shell = describeShell(ctx, workspace) })
+	probes.Go(func() { profile.Tools = describeTools(ctx, workspace) })
+	profile.PackageManagers = installed(workspace, packageManagers)
+	profile.Programs = installed(workspace, notablePrograms)
 	if machine, err := host.KernelArch(); err == nil {
 		profile.Architecture = machine
 	}
@@ -113,25 +119,27 @@ func describeHardware(ctx context.Context) string {
 	return description
 }
 
-func describeShell(ctx context.Context, shell Shell) string {
+func describeShell(ctx context.Context, workspace Workspace) string {
+	shell := workspace.Shell
 	if shell.Name == "powershell" {
 		return "Windows PowerShell 5.1" // its last version; it has no --version
 	}
-	for word := range strings.FieldsSeq(versionOf(ctx, shell.Path)) {
-		if version, _, _ := strings.Cut(word, "("); strings.Contains(version, ".") && version[0] >= '0' && version[0] <= '9' {
+	for word := range strings.FieldsSeq(versionOf(ctx, workspace, shell.Path)) {
+		version, _, _ := strings.Cut(word, "(")
+		if strings.Contains(version, ".") && version[0] >= '0' && version[0] <= '9' {
 			return shell.Name + " " + version
 		}
 	}
 	return shell.Name
 }
 
-func describeTools(ctx context.Context) string {
+func describeTools(ctx context.Context, workspace Workspace) string {
 	if runtime.GOOS == "windows" {
 		return "PowerShell cmdlets"
 	}
 	flavours := make([]string, 2)
 	for i, program := range []string{"ls", "sed"} {
-		switch version := strings.ToLower(versionOf(ctx, program)); {
+		switch version := strings.ToLower(versionOf(ctx, workspace, program)); {
 		case strings.Contains(version, "busybox"), strings.Contains(version, "not gnu"):
 			flavours[i] = "BusyBox"
 		case strings.Contains(version, "toybox"):
@@ -149,14 +157,14 @@ func describeTools(ctx context.Context) string {
 }
 
 // versionOf returns what program says to --version. A complaint about the flag is telling too.
-func versionOf(ctx context.Context, program string) string {
-	said, _ := exec.CommandContext(ctx, program, "--version").CombinedOutput()
+func versionOf(ctx context.Context, workspace Workspace, program string) string {
+	said, _ := workspace.Command(ctx, program, "--version").CombinedOutput()
 	return string(said)
 }
 
-func installed(programs string) []string {
+func installed(workspace Workspace, programs string) []string {
 	return slices.DeleteFunc(strings.Fields(programs), func(name string) bool {
-		_, err := exec.LookPath(name)
+		_, err := workspace.LookPath(name)
 		return err != nil
 	})
 }

@@ -4,7 +4,6 @@ package host
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -33,10 +32,9 @@ var (
 // the one that started nacre, or else the login shell, or else the system's own.
 func FindShell(configured, loginShell string) (Shell, error) {
 	if configured != "" {
-		shell, ok := shellAt(configured)
+		shell, ok := Workspace{}.shellAt(configured)
 		if !ok {
-			return Shell{}, problem.Usage(fmt.Sprintf("the configured shell %q is not installed, or is not one that nacre knows", configured),
-				"set shell to one of "+strings.Join(knownShells, ", ")+", or remove it")
+			return Shell{}, notInstalled(configured)
 		}
 		return shell, nil
 	}
@@ -48,19 +46,24 @@ func FindShell(configured, loginShell string) (Shell, error) {
 		}
 	}
 	for _, candidate := range candidates {
-		if shell, ok := shellAt(candidate); ok {
+		if shell, ok := (Workspace{}).shellAt(candidate); ok {
 			return shell, nil
 		}
 	}
 	return Shell{}, problem.Usage("cannot find a shell to run commands in", "set shell in the config to the path of yours")
 }
 
-func shellAt(program string) (Shell, bool) {
+func notInstalled(shell string) error {
+	return problem.Usage(fmt.Sprintf("the configured shell %q is not installed, or is not one that nacre knows", shell),
+		"set shell to one of "+strings.Join(knownShells, ", ")+", or remove it")
+}
+
+func (w Workspace) shellAt(program string) (Shell, bool) {
 	name := programName(program)
 	if !slices.Contains(knownShells, name) {
 		return Shell{}, false
 	}
-	path, err := exec.LookPath(program)
+	path, err := w.LookPath(program)
 	return Shell{Name: name, Path: path}, err == nil
 }
 

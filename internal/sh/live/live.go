@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/sh/host"
 	"nacre/internal/sh/proc"
 	"nacre/internal/term"
 )
@@ -24,6 +25,7 @@ type Session struct {
 	// Token must be kept from anything that could send it back.
 	Token string
 
+	started       host.Shell
 	terminal      *term.Terminal
 	command       *exec.Cmd
 	folder        string
@@ -32,6 +34,9 @@ type Session struct {
 	keyboard      keyboard
 	requests      *os.File
 	replies       *replies
+
+	// terminalDir is the folder that the terminal takes the shell to be in, or "" if it cannot be told.
+	terminalDir string
 
 	turns           chan Turn
 	exited, drained chan struct{}
@@ -45,7 +50,10 @@ type Session struct {
 
 // Start starts the shell. The caller must Close it.
 func Start(options Options) (*Session, error) {
-	s := &Session{terminal: options.Terminal, turns: make(chan Turn, 16), exited: make(chan struct{}), drained: make(chan struct{})}
+	s := &Session{
+		started: options.Workspace.Shell, terminal: options.Terminal,
+		turns: make(chan Turn, 16), exited: make(chan struct{}), drained: make(chan struct{}),
+	}
 	var (
 		err     error
 		replies *os.File
@@ -61,10 +69,13 @@ func Start(options Options) (*Session, error) {
 	}
 	if err != nil {
 		_ = os.RemoveAll(s.folder)
-		return nil, fmt.Errorf("starting %s: %w", options.Shell.Name, err)
+		return nil, fmt.Errorf("starting %s: %w", s.started.Name, err)
+	}
+	if options.Workspace.Getenv("TERM") != "dumb" {
+		s.terminalDir, _ = filepath.Abs(options.Workspace.Dir) // it fails only if the folder has gone
 	}
 	options.prepareRest(s.folder, s.Token)
-	s.replies, s.follower = readReplies(replies, s.Token), &follower{name: options.Shell.Name}
+	s.replies, s.follower = readReplies(replies, s.Token), &follower{name: s.started.Name}
 	s.keyboard.start(s)
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
@@ -115,7 +126,7 @@ func (s *Session) await(ctx context.Context) (Turn, error) {
 	}
 }
 
-// Waits reports whether the shell is holding its prompt back, which Borrow, Run and the queries need.
+// Waits reports whether the shell is holding its prompt back, which Borrow, RunApproved and the queries need.
 func (s *Session) Waits() bool { return s.waiting != "" }
 
 // Borrow takes the terminal for a dialogue, until the next call of Next. The loan begins with what was

@@ -1,16 +1,39 @@
 package live
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"nacre/internal/base/lazy"
+	"nacre/internal/base/problem"
+	"nacre/internal/sh/host"
 	"nacre/internal/sh/script"
 )
 
-// State returns the shell's folder and environment.
-func (s *Session) State() (script.State, bool) {
+// Workspace returns the shell's folder and environment as they are now, with the shell itself.
+func (s *Session) Workspace() (host.Workspace, error) {
+	state, answered := s.state()
+	if !answered || len(state.Environ) == 0 {
+		return host.Workspace{}, errors.New("the shell does not answer")
+	}
+	if _, err := os.Stat(state.Dir); err != nil {
+		return host.Workspace{}, problem.WithHint(fmt.Errorf("entering the shell's folder: %w", err),
+			"cd to a folder that exists")
+	}
+	return host.Workspace{Dir: state.Dir, Environ: state.Environ, Shell: s.started}.WithShell(s.Name())
+}
+
+// Dir returns the shell's folder, which may have been deleted. It is "" if the shell does not answer.
+func (s *Session) Dir() string {
+	state, _ := s.state()
+	return state.Dir
+}
+
+func (s *Session) state() (script.State, bool) {
 	dump, answered := s.request(script.DumpState())
 	return script.ParseState(dump), answered
 }
@@ -56,16 +79,4 @@ func (s *Session) Customisations() script.Customisations {
 			return definition
 		},
 	}
-}
-
-// Recreate returns lines of code that give a new instance of the shell a definition.
-func Recreate(shell, name string, defined script.Definition) string {
-	code := defined.Function + "\n"
-	if defined.Alias != "" {
-		code += "alias " + script.Quote(shell, name+"="+defined.Alias) + "\n"
-	}
-	if shell == "bash" {
-		code += "shopt -s expand_aliases\n"
-	}
-	return code
 }

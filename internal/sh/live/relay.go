@@ -3,32 +3,51 @@ package live
 import (
 	"context"
 	"io"
+	"net/url"
+	"os"
 )
 
 // relay copies the shell's output to screen, without the marks. If following it fails, the output
 // still gets there, and a shell that waits is still reported so that it is released.
 func (s *Session) relay(ctx context.Context, screen io.Writer) {
 	defer close(s.drained)
-	sieve, buffer := newSieve(s.Token), make([]byte, 64<<10)
+	sieve := newSieve(s.Token)
+	buffer := make([]byte, 64<<10)
 	show := func(data []byte) {
 		survive(func() { data = s.follower.shown(data) })
 		_, _ = screen.Write(data) // a terminal that has gone sends a hang-up
 	}
 	marked := func(m mark) {
 		turn, ended := Turn{}.endedBy(m)
-		if survive(func() { turn, ended = s.follower.marked(m) }); ended {
-			select {
-			case s.turns <- turn:
-			case <-ctx.Done():
-			}
+		survive(func() { turn, ended = s.follower.marked(m) })
+		if !ended {
+			return
+		}
+		s.announceDir(screen, turn.Dir)
+		select {
+		case s.turns <- turn:
+		case <-ctx.Done():
 		}
 	}
 	for {
 		n, err := s.master.Read(buffer)
-		if survive(func() { sieve.sift(buffer[:n], show, marked) }); err != nil {
+		survive(func() { sieve.sift(buffer[:n], show, marked) })
+		if err != nil {
 			return
 		}
 	}
+}
+
+// announceDir tells the terminal when the shell has moved, so that it opens new tabs there. It could not
+// tell by itself: the process that it watches is nacre, which stays where it started.
+func (s *Session) announceDir(screen io.Writer, dir string) {
+	if s.terminalDir == "" || dir == "" || dir == s.terminalDir {
+		return
+	}
+	s.terminalDir = dir
+	hostname, _ := os.Hostname() // without it, the terminal assumes this machine
+	address := url.URL{Scheme: "file", Host: hostname, Path: dir}
+	_, _ = io.WriteString(screen, "\x1b]7;"+address.String()+"\a")
 }
 
 // survive calls work, and drops a panic in it, which would otherwise end nacre and so the shell.

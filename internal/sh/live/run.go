@@ -17,13 +17,14 @@ import (
 // may have rebound any of its characters.
 const scriptLine, scriptKey = `eval "$__nacre_go"`, "\x1b[6973;1~"
 
-// Run runs source in the shell, which must be waiting and lent, and is so again afterwards. shown goes
-// into its history. If source is written for another shell, that runs it and this one gets its effects.
+// RunApproved runs source in the shell, which must be waiting and lent, and is so again afterwards. Only
+// the gate may call it. shown goes into the shell's history. If source is written for another shell, that
+// runs it and this one gets its effects.
 //
 // The shell is handed the script as the value of a variable, and a fixed line is typed that evaluates
 // it. Script text in the edit buffer would be subject to history expansion and to key bindings.
-func (s *Session) Run(ctx context.Context, in *script.Shell, source, shown string) (proc.Result, error) {
-	before, answered := s.State()
+func (s *Session) RunApproved(ctx context.Context, in *script.Shell, source, shown string) (proc.Result, error) {
+	before, answered := s.state()
 	code, source := s.wrap(in, source, before)
 	if in.Name != s.Name() && !in.IsPlain(shown) {
 		shown = in.Name + " -c " + s.quote(shown)

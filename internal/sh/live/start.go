@@ -18,10 +18,10 @@ import (
 
 // Options says which shell to start, and how.
 type Options struct {
-	Shell    host.Shell // one of Shells
-	Login    bool
-	Environ  []string
-	Terminal *term.Terminal
+	// Workspace is where it starts. Its shell is one of Shells.
+	Workspace host.Workspace
+	Login     bool
+	Terminal  *term.Terminal
 	// Verbs are the names that, followed by (), are caught at the prompt.
 	Verbs  []string
 	FixKey config.Shortcut
@@ -48,13 +48,13 @@ func (o Options) prepare() (folder, token string, err error) {
 		return "", "", fmt.Errorf("making a folder for the shell's hooks: %w", err)
 	}
 	token = rand.Text()
-	return folder, token, o.writeHooks(o.Shell.Name, folder, token)
+	return folder, token, o.writeHooks(o.Workspace.Shell.Name, folder, token)
 }
 
 // prepareRest does what can wait until the shell is starting. The user may exec another shell.
 func (o Options) prepareRest(folder, token string) {
 	for shell := range hookSources {
-		if shell != o.Shell.Name {
+		if shell != o.Workspace.Shell.Name {
 			_ = o.writeHooks(shell, folder, token) // that exec will say what is missing
 		}
 	}
@@ -87,16 +87,17 @@ func removeStale(parent string) {
 }
 
 func (o Options) command(folder string) *exec.Cmd {
-	command := exec.Command(o.Shell.Path)
-	command.Env = o.Environ
-	if o.Login && o.Shell.Name != "bash" { // a login bash ignores --rcfile, so its hooks read those files
+	command := exec.Command(o.Workspace.Shell.Path)
+	command.Dir = o.Workspace.StartDir()
+	command.Env = o.Workspace.Environ
+	if o.Login && o.Workspace.Shell.Name != "bash" { // a login bash ignores --rcfile, so its hooks read those files
 		command.Args = append(command.Args, "-l")
 	}
-	switch o.Shell.Name {
+	switch o.Workspace.Shell.Name {
 	case "bash":
 		command.Args = append(command.Args, "--rcfile", filepath.Join(folder, "shell.bash"))
 	case "zsh":
-		own, _ := config.NewEnv(o.Environ).Inherited("ZDOTDIR")
+		own := o.Workspace.Getenv("ZDOTDIR")
 		command.Env = append(command.Environ(), "NACRE_ZDOTDIR="+own, "ZDOTDIR="+folder)
 	case "fish":
 		command.Args = append(command.Args, "-C", "source "+script.Quote("fish", filepath.Join(folder, "shell.fish")))

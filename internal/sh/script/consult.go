@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -32,8 +31,8 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	if s.powerShell() {
-		check := exec.CommandContext(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
-		check.Env = append(os.Environ(), "NACRE_SOURCE="+source)
+		check := s.Workspace.Command(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
+		check.Env = append(check.Env, "NACRE_SOURCE="+source)
 		said, err := check.Output()
 		return slices.Collect(strings.FieldsSeq(string(said))), complaint(err)
 	}
@@ -45,7 +44,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 	if s.Name == "zsh" {
 		source = "_() { " + source + "\n}" // even with -n it evaluates "!" and $(<file), unless they are in a function
 	}
-	parse := exec.CommandContext(ctx, s.Path, flags...)
+	parse := s.Workspace.Command(ctx, s.Path, flags...)
 	parse.Stdin = strings.NewReader(source + "\n")
 	if _, err := parse.Output(); err != nil {
 		return nil, complaint(err)
@@ -57,7 +56,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
 	var doubtful []string
 	for _, name := range programs {
-		if _, err := exec.LookPath(name); err != nil && (s.Defines == nil || !s.Defines(name)) {
+		if _, err := s.Workspace.LookPath(name); err != nil && (s.Defines == nil || !s.Defines(name)) {
 			doubtful = append(doubtful, name)
 		}
 	}
@@ -68,7 +67,7 @@ func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
 	if s.Name == "fish" {
 		args = []string{"-c", fishLookup, "--"}
 	}
-	said, _ := exec.CommandContext(ctx, s.Path, append(args, doubtful...)...).Output() // a failure accuses no program
+	said, _ := s.Workspace.Command(ctx, s.Path, append(args, doubtful...)...).Output() // a failure accuses no program
 	var missing []string
 	for _, name := range doubtful { // the shell's start-up files may have printed things too
 		if strings.Contains("\n"+string(said), "\n"+name+"\n") {
@@ -100,12 +99,12 @@ func (s *Shell) Knows(ctx context.Context, name string) bool {
 }
 
 // callsOneProgram reports whether source is an installed program and plain words, which spares starting a shell to ask.
-func callsOneProgram(source string) bool {
+func (s *Shell) callsOneProgram(source string) bool {
 	plain := func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" _-./:=,+@", r)
 	}
 	if words := strings.Fields(source); len(words) > 0 && strings.TrimFunc(source, plain) == "" {
-		_, err := exec.LookPath(words[0])
+		_, err := s.Workspace.LookPath(words[0])
 		return err == nil
 	}
 	return false

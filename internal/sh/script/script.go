@@ -16,6 +16,8 @@ import (
 // Shell checks source for, and prepares it to run in, one installed shell.
 type Shell struct {
 	host.Shell
+	// Workspace is where the shell is asked about source, and where programs are looked for.
+	Workspace host.Workspace
 	// Defines reports whether a running shell has an alias or a function of that name. It may be nil.
 	Defines func(name string) bool
 	// Checking starts processes, and a command is checked both when proposed and when offered.
@@ -58,7 +60,7 @@ func (s *Shell) inspect(ctx context.Context, source string) Report {
 			return report
 		}
 	}
-	if err == nil && !s.powerShell() && callsOneProgram(source) {
+	if err == nil && !s.powerShell() && s.callsOneProgram(source) {
 		return report
 	}
 	if err != nil { // a dialect that only the shell itself can read still begins with a program

@@ -1,0 +1,106 @@
+package approval
+
+import (
+	"fmt"
+	"strconv"
+
+	"nacre/internal/base/hint"
+	"nacre/internal/gate"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/term"
+)
+
+// Present implements [gate.Observer]. The offer is shown where the question will be asked.
+func (u user) Present(assessments []gate.Assessment, stale bool) {
+	if stale {
+		u.streams.Notice("files have changed since that was shown, and so has what the command would do")
+	}
+	out := u.streams.Err
+	if terminal := u.streams.Terminal(); terminal != nil {
+		out = terminal.Output
+	}
+	show(out, assessments)
+}
+
+// Working implements [gate.Observer] with a spinner.
+func (u user) Working(stage gate.Stage, progress *checkpoint.Progress) (stop func()) {
+	labels := [...]string{
+		gate.Surveying:     "Seeing what undo can cover",
+		gate.Checkpointing: "Taking a checkpoint",
+		gate.Comparing:     "Recording what it changed",
+		gate.Previewing:    "Trying it in a sandbox",
+	}
+	return u.streams.Err.SpinLive(progress.Labelled(labels[stage]))
+}
+
+// Protected implements [gate.Observer]. It says whatever the user has yet to hear of undo's limits.
+func (u user) Protected(protection *gate.Protection) {
+	switch {
+	case protection.Failure != nil:
+		u.streams.Report(protection.Failure)
+	case protection.Own && protection.Limited():
+		u.streams.Notice(outlook(protection.Assessment))
+		showGaps(u.streams.Err, protection.Assessment)
+	case protection.Shortfall != gate.NoShortfall:
+		showGaps(u.streams.Err, protection.Assessment)
+	}
+}
+
+const unforeseen = "it deleted what was not forecast: "
+
+// Finished implements [gate.Observer].
+func (u user) Finished(result gate.Result) {
+	changes := result.Changes
+	if changes.Failure != nil {
+		u.streams.Notice(fmt.Sprintf(
+			"what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it",
+			changes.Failure))
+	}
+	undo := u.streams.Word(hint.Format("%s", hint.Undo{ID: changes.Record.ID}))
+	promise := u.options.Undo.Promise(changes.Record, undo)
+	if result.Own {
+		u.reportOwn(result, promise)
+		return
+	}
+	out := u.streams.Err
+	if result.Outcome.Ran() && u.streams.Out.Lost() == nil {
+		u.reportEnding(result.Outcome)
+	}
+	if changes.Unforeseen != "" {
+		out.Paragraph(term.Caution.Line("! " + unforeseen + changes.Unforeseen))
+	}
+	for _, line := range promise {
+		out.Paragraph(term.Dim.Line(line))
+	}
+}
+
+// reportOwn adds only notices to the output of the user's own command.
+func (u user) reportOwn(result gate.Result, promise []string) {
+	changes := result.Changes
+	if changes.Unforeseen != "" {
+		u.streams.Notice(unforeseen + changes.Unforeseen)
+	}
+	for _, line := range promise {
+		u.streams.Notice(line)
+	}
+	if result.Outcome.Ran() && changes.Compared && changes.Record.ID == "" {
+		u.streams.Notice("no file in the checkpoint changed, so there is nothing to undo for this command")
+	}
+}
+
+func (u user) reportEnding(outcome gate.Outcome) {
+	status := "exit status " + strconv.Itoa(outcome.Status)
+	switch out := u.streams.Err; {
+	case outcome.TimedOut:
+		out.Line(term.Bad.Text("✗ timed out"),
+			term.Dim.Text(" and was stopped; --timeout SECS allows longer, and 0 for ever"))
+	case outcome.Interrupted:
+		out.Line(term.Bad.Text("✗ interrupted"))
+	case outcome.AnsweredNo():
+		out.Line(term.Plain.Text(status + ", which is how it says no"))
+	case outcome.Status != 0:
+		out.Line(term.Bad.Text("✗ " + status))
+	case u.policy.marksSuccess:
+		out.Line(term.Good.Text("✓ done"))
+	}
+}

@@ -1,0 +1,67 @@
+package shell
+
+import (
+	"slices"
+
+	"nacre/internal/app/propose"
+	"nacre/internal/gate"
+)
+
+// history is what has happened in the shell.
+type history struct {
+	recent   []propose.Ran
+	failure  *gate.Outcome // the last command, if it failed
+	search   search        // for that failure's fix
+	accepted [][]string    // the checkpoints of each script that was run
+}
+
+// add notes a command that has finished. A private one, whose text is empty, leaves no trace.
+func (h *history) add(outcome gate.Outcome) {
+	const longest = 16 << 10
+	h.forgetFailure()
+	if outcome.Command == "" || len(outcome.Command) > longest {
+		return
+	}
+	h.recent = withLatest(h.recent, outcome)
+	if outcome.Status != 0 {
+		h.failure = &outcome
+	}
+}
+
+// addAccepted is add for a script that nacre offered, which UNDO() can take back.
+func (h *history) addAccepted(outcome gate.Outcome) {
+	h.accepted = append(h.accepted, outcome.Checkpoints)
+	h.add(outcome)
+}
+
+func withLatest(recent []propose.Ran, outcome gate.Outcome) []propose.Ran {
+	const mostRecent = 8
+	kept := recent[max(len(recent)-mostRecent+1, 0):]
+	return append(slices.Clone(kept), propose.Ran{Command: outcome.Command, Status: outcome.Status})
+}
+
+func (h *history) forgetFailure() {
+	h.search.dropRequest()
+	h.search = search{}
+	h.failure = nil
+}
+
+// takeSearch hands the search over, so that it is not dropped along with the failure.
+func (h *history) takeSearch() search {
+	taken := h.search
+	h.search = search{}
+	return taken
+}
+
+// situation describes the latest commands to the model. later is any that have yet to be added.
+func (h *history) situation(later ...gate.Outcome) propose.Situation {
+	situation := propose.Situation{Recent: h.recent}
+	if h.failure != nil {
+		situation.Output = h.failure.Output
+	}
+	for _, outcome := range later {
+		situation.Recent = withLatest(situation.Recent, outcome)
+		situation.Output = outcome.Output
+	}
+	return situation
+}

@@ -1,0 +1,100 @@
+package gate
+
+import (
+	"cmp"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"nacre/internal/base/safetext"
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/risk"
+	"nacre/internal/secret"
+	"nacre/internal/sh/script"
+)
+
+// assessEdit gives an edit the level of a command that writes the same file, and raises that for
+// whatever the user could not tell from its diff.
+func (g *Gate) assessEdit(edit Edit) Assessment {
+	path := edit.Path
+	if !filepath.IsAbs(path) {
+		path = g.places.Dir + string(filepath.Separator) + path // Join would read "link/.." wrongly
+	}
+	judge := *g.judge
+	judge.Shell = "sh"
+	judge.Customisations = script.Customisations{}
+	assessed := Assessment{Action: edit, Places: g.places, gate: g}
+	assessed.Risk = judge.Assess(": >> " + script.Quote("sh", filepath.ToSlash(path)))
+
+	write, err := readForEdit(path)
+	if err == nil && edit.Before != nil && (write.old == nil || write.before != *edit.Before) {
+		err = errFileChanged
+	}
+	if err != nil {
+		assessed.Blocked = err.Error()
+		return assessed
+	}
+	assessed.write = write
+	assessed.Risk.Targets = []change.Target{
+		{Path: cmp.Or(write.newFolder, write.path), Tree: write.newFolder != "", Unlinked: write.old != nil},
+	}
+	if write.old != nil && hasOtherNames(write.old) {
+		assessed.Risk.Raise(risk.Unknown, "the file has other names, which will keep its old content")
+	}
+	write.after = g.putSecretsInFile(&assessed, edit.Content)
+	g.addDiff(&assessed)
+	return assessed
+}
+
+// putSecretsInFile returns content as it will be written. A secret may go back into a file that holds it
+// already; anywhere else is risky.
+func (g *Gate) putSecretsInFile(assessed *Assessment, content string) string {
+	before := assessed.write.before
+	if cut := g.options.Masker.Damaged(content); cut != "" && !strings.Contains(before, cut) {
+		assessed.Blocked = "it has a placeholder that was cut short, " + cut
+	}
+	var replacements []string
+	for _, placeholder := range secret.Placeholders(content) {
+		if strings.Contains(before, placeholder) { // it is the file's own text
+			continue
+		}
+		value, held := g.options.Masker.Reveal(placeholder)
+		if !held {
+			assessed.Blocked = secretNotHeld(placeholder)
+			continue
+		}
+		if !strings.Contains(before, value) {
+			assessed.Risk.Raise(risk.Risky, secretGoesIn(placeholder))
+		}
+		assessed.HasSecrets = true
+		replacements = append(replacements, placeholder, value)
+	}
+	return strings.NewReplacer(replacements...).Replace(content)
+}
+
+func (g *Gate) addDiff(assessed *Assessment) {
+	masked := func(content string) change.Version {
+		content = g.options.Masker.Mask(content)
+		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }
+		return change.Version{Size: int64(len(content)), Open: open}
+	}
+	write := assessed.write
+	var before change.Version
+	if write.old != nil {
+		before = masked(write.before)
+	}
+	diff, instead := change.Diff(g.places.Relative(write.path), before, masked(write.after))
+	assessed.Diff = diff
+	if instead != "" || len(diff) >= change.MaxDiff/2 {
+		assessed.Risk.Raise(risk.Unknown, "the change cannot be read here: it is "+cmp.Or(instead, "very long"))
+	}
+	for line := range strings.Lines(diff) {
+		added, isAdded := strings.CutPrefix(strings.TrimSuffix(line, "\r\n"), "+")
+		if isAdded && safetext.Hides(strings.TrimPrefix(added, byteOrderMark)) {
+			assessed.Risk.Raise(risk.Risky, "adds hidden characters")
+			break
+		}
+	}
+}
+
+const byteOrderMark = "\uFEFF"
