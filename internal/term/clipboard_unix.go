@@ -11,15 +11,22 @@ import (
 // copyLocally tries each clipboard program whose desktop is there. The library for this searches
 // the PATH whenever nacre starts, which in WSL takes longer than all the rest.
 func copyLocally(text string, getenv func(string) string) error {
-	for _, row := range [][]string{
-		{"HOME", "pbcopy"}, {"WAYLAND_DISPLAY", "wl-copy"}, {"DISPLAY", "xclip", "-in", "-selection", "clipboard"},
-		{"DISPLAY", "xsel", "--input", "--clipboard"}, {"TERMUX_VERSION", "termux-clipboard-set"},
+	for _, program := range []struct {
+		variable string // which is set on its desktop
+		argv     []string
+	}{
+		{"HOME", []string{"pbcopy"}},
+		{"WAYLAND_DISPLAY", []string{"wl-copy"}},
+		{"DISPLAY", []string{"xclip", "-in", "-selection", "clipboard"}},
+		{"DISPLAY", []string{"xsel", "--input", "--clipboard"}},
+		{"TERMUX_VERSION", []string{"termux-clipboard-set"}},
 	} {
-		if getenv(row[0]) == "" {
+		if getenv(program.variable) == "" {
 			continue
 		}
-		command := exec.Command(row[1], row[2:]...)
-		if command.Stdin = strings.NewReader(text); command.Run() == nil {
+		command := exec.Command(program.argv[0], program.argv[1:]...)
+		command.Stdin = strings.NewReader(text)
+		if err := command.Run(); err == nil {
 			return nil
 		}
 	}

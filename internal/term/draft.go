@@ -20,7 +20,8 @@ func (o *Output) Draw(settled []Span, next Draft) {
 	defer o.mu.Unlock()
 	spans := slices.Concat(settled, next.Spans)
 	if rest, extends := o.screen.draft.continuedBy(spans); extends {
-		spans, o.screen.draft = rest, Draft{}
+		spans = rest
+		o.screen.draft = Draft{}
 	}
 	o.advance(settled)
 	if text := o.screen.draft.erase() + o.render(spans); text != "" {
@@ -33,8 +34,10 @@ func (o *Output) Draw(settled []Span, next Draft) {
 // holds even if the terminal has rewrapped its lines since; but where the cursor is after the last
 // column, terminals disagree.
 func (d *Draft) erase() string {
-	shown, width := *d, Width(d.Spans...)
-	switch *d = (Draft{}); {
+	shown := *d
+	*d = Draft{}
+	width := Width(shown.Spans...)
+	switch {
 	case width == 0:
 		return ""
 	case shown.FillsLine:

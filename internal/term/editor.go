@@ -78,21 +78,25 @@ func (p *Prompt) ReadVerbatim(ctx context.Context, label Span) (string, error) {
 }
 
 func (p *Prompt) read(ctx context.Context, label Span, initial string) (string, error) {
-	t, editor := p.terminal, &p.editor
+	t := p.terminal
+	editor := &p.editor
 	p.label = label
 	t.EndLine()
 	if !t.Capable() {
 		return p.readPlainly(ctx, initial)
 	}
-	editor.History, editor.Vi, editor.Continues = p.History.lines(), p.Vi, p.Continues
+	editor.History = p.History.lines()
+	editor.Vi = p.Vi
+	editor.Continues = p.Continues
 	editor.Reset(initial)
-	leads := allLeads
+	introducers := allIntroducers
 	if p.Vi {
-		leads = viLeads
+		introducers = viIntroducers
 	}
 	for {
-		p.action, p.drawn = lineedit.None, drawnPrompt{}
-		if err := t.interact(ctx, p, leads, "", p.lastFrame); err != nil {
+		p.action = lineedit.None
+		p.drawn = drawnPrompt{}
+		if err := t.interact(ctx, p, introducers, "", p.lastFrame); err != nil {
 			return "", err
 		}
 		switch p.action {
@@ -117,7 +121,8 @@ func (p *Prompt) read(ctx context.Context, label Span, initial string) (string, 
 }
 
 func (p *Prompt) press(pressed key.Key) (done bool, err error) {
-	p.candidates, p.action = nil, p.editor.Press(pressed)
+	p.candidates = nil
+	p.action = p.editor.Press(pressed)
 	if p.Typing != nil && p.action == lineedit.None {
 		p.Typing()
 	}

@@ -59,7 +59,11 @@ func (p *Prompt) frame(out *Output, columns, height int) string {
 	label, rows, row, column := p.layOut(columns)
 	below := p.candidateLines(columns, height/2)
 	if query, searching, found := p.editor.Search(); searching {
-		below = [][]Span{{Dim.Text("search the history › "), map[bool]Style{true: Plain, false: Bad}[found].Text(query)}}
+		style := Bad
+		if found {
+			style = Plain
+		}
+		below = [][]Span{{Dim.Text("search the history › "), style.Text(query)}}
 	}
 	room := max(height-len(below)-2, 1)
 	top := max(min(p.drawn.top, row, len(rows)-room), row-room+1, 0)
@@ -67,7 +71,8 @@ func (p *Prompt) frame(out *Output, columns, height int) string {
 		below = [][]Span{{Dim.Text(fmt.Sprintf("row %d of %d", row+1, len(rows)))}}
 	}
 	lines := append(p.textLines(label, rows[top:min(top+room, len(rows))]), below...)
-	return p.show(out, columns, drawnPrompt{lines: lines, row: row - top, column: column, top: top, shape: p.cursorShape()})
+	next := drawnPrompt{lines: lines, row: row - top, column: column, top: top, shape: p.cursorShape()}
+	return p.show(out, columns, next)
 }
 
 func (p *Prompt) cursorShape() int {
@@ -91,7 +96,8 @@ func (p *Prompt) lastFrame() string {
 		lines = append(lines, []Span{Gap(Width(label...)), Dim.Text("… and " + amount.Of(more, "more row"))})
 	}
 	last := len(lines) - 1
-	return p.show(p.terminal.Output, columns, drawnPrompt{lines: lines, row: last, column: Width(lines[last]...)}) + "\r\n"
+	next := drawnPrompt{lines: lines, row: last, column: Width(lines[last]...)}
+	return p.show(p.terminal.Output, columns, next) + "\r\n"
 }
 
 func (p *Prompt) show(out *Output, columns int, next drawnPrompt) string {
@@ -99,7 +105,8 @@ func (p *Prompt) show(out *Output, columns int, next drawnPrompt) string {
 		next.lines[i] = Clip(line, columns-1, "")
 	}
 	next.columns = columns
-	old, last := p.drawn, len(next.lines)-1
+	last := len(next.lines) - 1
+	old := p.drawn
 	p.drawn = next
 	var frame strings.Builder
 	if next.shape != old.shape {
@@ -131,9 +138,10 @@ func (d drawnPrompt) atEnd() bool {
 	return d.row == len(d.lines)-1 && d.column == Width(d.lines[d.row]...)
 }
 
-// continuedBy returns what next has more, if that is all that typing has changed.
+// continuedBy returns the text that next adds at the end, if that is all that typing has changed.
 func (d drawnPrompt) continuedBy(next drawnPrompt) ([]Span, bool) {
-	if !d.atEnd() || !next.atEnd() || d.row != next.row || !slices.EqualFunc(d.lines[:d.row], next.lines[:d.row], slices.Equal) {
+	endOnSameRow := d.atEnd() && next.atEnd() && d.row == next.row
+	if !endOnSameRow || !slices.EqualFunc(d.lines[:d.row], next.lines[:d.row], slices.Equal) {
 		return nil, false
 	}
 	return Draft{Spans: d.lines[d.row]}.continuedBy(next.lines[d.row])

@@ -31,19 +31,23 @@ func (t *Terminal) EditExternally(ctx context.Context, text string) (string, err
 
 	words := editorCommand(runtime.GOOS, cmp.Or(t.streams.getenv("VISUAL"), t.streams.getenv("EDITOR")), path)
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
-	command.Stdin, command.Stdout, command.Stderr = t.in, t.file, t.file
+	command.Stdin = t.in
+	command.Stdout, command.Stderr = t.file, t.file
 	defer IgnoreInterrupts()() // in the editor, Ctrl-C is the editor's
 	if err := command.Run(); err != nil {
-		return "", cmp.Or(context.Cause(ctx), problem.WithHint(fmt.Errorf("the editor failed: %w", err), "set EDITOR to one that is installed"))
+		err = problem.WithHint(fmt.Errorf("the editor failed: %w", err), "set EDITOR to one that is installed")
+		return "", cmp.Or(context.Cause(ctx), err)
 	}
 	edited, err := os.ReadFile(path)
-	return strings.TrimRight(strings.TrimLeft(strings.ReplaceAll(string(edited), "\r\n", "\n"), "\ufeff\n"), " \t\n"), err
+	text = strings.ReplaceAll(string(edited), "\r\n", "\n")
+	return strings.TrimRight(strings.TrimLeft(text, "\ufeff\n"), " \t\n"), err
 }
 
 // editorCommand takes editor as shell source, as is the convention, so that it can carry flags. Windows
 // has no sh, so there it is a program, in quotes if it has spaces, and then its flags.
 func editorCommand(system, editor, path string) []string {
-	if editor = strings.TrimSpace(editor); system != "windows" {
+	editor = strings.TrimSpace(editor)
+	if system != "windows" {
 		return []string{"sh", "-c", cmp.Or(editor, "vi") + ` "$1"`, "sh", path}
 	}
 	program, flags, _ := strings.Cut(cmp.Or(editor, "notepad"), " ")

@@ -52,7 +52,9 @@ func (h *History) lines() []string {
 
 // Add records line, unless it is blank or repeats the last.
 func (h *History) Add(line string) {
-	if lines := h.lines(); strings.TrimSpace(line) == "" || (len(lines) > 0 && lines[len(lines)-1] == line) {
+	lines := h.lines()
+	repeats := len(lines) > 0 && lines[len(lines)-1] == line
+	if repeats || strings.TrimSpace(line) == "" {
 		return
 	}
 	h.entries = append(h.entries, line)

@@ -19,28 +19,28 @@ import (
 const escapeWait = 500 * time.Millisecond
 
 // The second bytes of escape sequences. In vi, O after Esc is more likely the command.
-const allLeads, viLeads = "[O", "["
+const allIntroducers, viIntroducers = "[O", "["
 
 // readKey keeps what it has read beyond the key for the next call. An Esc that arrives by itself is
-// the start of a sequence only if one of leads follows it in time.
-func (t *Terminal) readKey(ctx context.Context, leads string) (key.Key, error) {
+// the start of a sequence only if one of introducers follows it in time.
+func (t *Terminal) readKey(ctx context.Context, introducers string) (key.Key, error) {
 	for {
 		if pressed, length := key.Next(t.typed); length > 0 {
 			t.typed = t.typed[length:]
 			return pressed, nil
 		}
-		patience, cancel := ctx, func() {}
+		readCtx, cancel := ctx, func() {}
 		afterEscape := key.Key(t.typed) == key.Escape
 		if afterEscape || key.Key(t.typed) == key.Escape+"O" {
-			patience, cancel = context.WithTimeout(ctx, escapeWait)
+			readCtx, cancel = context.WithTimeout(ctx, escapeWait)
 		}
 		var more [4096]byte
-		n, err := t.ReadKeys(patience, more[:])
-		timedOut := err != nil && patience.Err() != nil && ctx.Err() == nil
+		n, err := t.ReadKeys(readCtx, more[:])
+		timedOut := err != nil && readCtx.Err() != nil && ctx.Err() == nil
 		cancel()
 		t.typed = append(t.typed, more[:n]...)
 		switch {
-		case timedOut, afterEscape && n > 0 && strings.IndexByte(leads, more[0]) < 0:
+		case timedOut, afterEscape && n > 0 && strings.IndexByte(introducers, more[0]) < 0:
 			t.typed = t.typed[len(key.Escape):]
 			return key.Escape, nil
 		case errors.Is(err, io.EOF): // on a raw terminal, that is not Ctrl-D
@@ -60,7 +60,7 @@ type widget interface {
 
 // interact runs w until it is done, and then writes what leave returns. However it ends, the
 // terminal's modes are left as they were.
-func (t *Terminal) interact(ctx context.Context, w widget, leads, enter string, leave func() string) error {
+func (t *Terminal) interact(ctx context.Context, w widget, introducers, enter string, leave func() string) error {
 	restore, err := t.Raw()
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (t *Terminal) interact(ctx context.Context, w widget, leads, enter string, 
 
 	for done := false; !done && err == nil; {
 		var pressed key.Key
-		if pressed, err = t.readKey(ctx, leads); err == nil {
+		if pressed, err = t.readKey(ctx, introducers); err == nil {
 			mu.Lock()
 			done, err = w.press(pressed)
 			mu.Unlock()
@@ -107,7 +107,8 @@ func (t *Terminal) interact(ctx context.Context, w widget, leads, enter string, 
 func (t *Terminal) question(ctx context.Context, w widget, enter, leave string) error {
 	t.EndLine()
 	t.discardTyped(ctx)
-	return t.interact(ctx, w, allLeads, enter+ansi.HideCursor, func() string { return leave + ansi.ShowCursor })
+	lastFrame := func() string { return leave + ansi.ShowCursor }
+	return t.interact(ctx, w, allIntroducers, enter+ansi.HideCursor, lastFrame)
 }
 
 // discardTyped keeps what has been typed so far from answering a question. A loan holds it for the shell.
@@ -117,6 +118,8 @@ func (t *Terminal) discardTyped(ctx context.Context) {
 		t.drainInput(ctx, false)
 		return
 	}
-	t.loan.Typed, t.typed = append(t.loan.Typed, t.typed...), nil
-	t.loan.Typed = append(t.loan.Typed, WithoutReports(t.drainInput(ctx, len(t.loan.Typed) > 0 && !t.loan.Unasked))...)
+	t.loan.Typed = append(t.loan.Typed, t.typed...)
+	t.typed = nil
+	arriving := len(t.loan.Typed) > 0 && !t.loan.Unasked
+	t.loan.Typed = append(t.loan.Typed, WithoutReports(t.drainInput(ctx, arriving))...)
 }

@@ -43,7 +43,9 @@ func (t *Terminal) Borrow(loan *Loan) (giveBack func()) {
 	t.loan = loan
 	return func() {
 		t.control(ansi.ResetModeBracketedPaste)
-		loan.Typed, t.typed, t.loan = append(loan.Typed, t.typed...), nil, nil
+		loan.Typed = append(loan.Typed, t.typed...)
+		t.typed = nil
+		t.loan = nil
 		restore()
 	}
 }
@@ -72,11 +74,20 @@ func (t *Terminal) UntilTyped(parent context.Context) (ctx context.Context, stop
 // chooseOnLoan reads keys for as long as they could be an answer.
 func (t *Terminal) chooseOnLoan(ctx context.Context, prompt []Span, onEnter Choice, choices []Choice) (Choice, error) {
 	t.EndLine()
-	if t.discardTyped(ctx); t.loan.Unasked && len(t.loan.Typed) > 0 {
+	t.discardTyped(ctx)
+	if t.loan.Unasked && len(t.loan.Typed) > 0 {
 		return No, ErrTypedOn
 	}
 	find := func(matches func(answer string) bool) int {
-		return slices.IndexFunc(choices, func(c Choice) bool { return matches(c.Key) || !t.loan.Unasked && matches(c.Word) })
+		takesWords := !t.loan.Unasked
+		return slices.IndexFunc(choices, func(c Choice) bool {
+			return matches(c.Key) || (takesWords && matches(c.Word))
+		})
+	}
+	answered := func(choice Choice) Choice {
+		t.typed = t.typed[1:] // the Enter
+		t.loan.Unasked = false
+		return choice
 	}
 	t.Print(t.fitQuestion(prompt...)...)
 	defer t.EndLine()
@@ -85,26 +96,29 @@ func (t *Terminal) chooseOnLoan(ctx context.Context, prompt []Span, onEnter Choi
 		if len(t.typed) == 0 {
 			keys := make([]byte, 4096)
 			n, err := t.ReadKeys(ctx, keys)
-			if t.typed = keys[:n]; err != nil {
+			t.typed = keys[:n]
+			if err != nil {
 				return No, err
 			}
 		}
 		pressed := t.typed[0]
 		chosen := find(func(answer string) bool { return strings.EqualFold(answer, line) })
-		switch enter := pressed == '\r' || pressed == '\n'; {
-		case enter && line == "":
-			t.typed, t.loan.Unasked = t.typed[1:], false
-			return onEnter, nil
-		case enter && chosen >= 0:
-			t.typed, t.loan.Unasked = t.typed[1:], false
-			return choices[chosen], nil
-		case !t.loan.Unasked && len(t.typed) == 1 && (pressed == ansi.ESC || pressed == ansi.EOT): // a shell would lose the next key, or exit
+		longer := strings.ToLower(line + string(pressed))
+		couldBeAnswer := find(func(answer string) bool { return strings.HasPrefix(answer, longer) }) >= 0
+		isEnter := pressed == '\r' || pressed == '\n'
+		backsOut := len(t.typed) == 1 && (pressed == ansi.ESC || pressed == ansi.EOT)
+		switch {
+		case isEnter && line == "":
+			return answered(onEnter), nil
+		case isEnter && chosen >= 0:
+			return answered(choices[chosen]), nil
+		case backsOut && !t.loan.Unasked: // given that key, a shell would lose the next, or exit
 			t.typed = nil
 			return No, ErrTypedOn
 		case pressed == ansi.DEL || pressed == ansi.BS:
 			t.control(strings.Repeat("\b \b", min(len(line), 1)))
 			line = line[:max(len(line)-1, 0)]
-		case find(func(answer string) bool { return strings.HasPrefix(answer, strings.ToLower(line+string(pressed))) }) >= 0:
+		case couldBeAnswer:
 			line += string(pressed)
 			t.Print(Plain.Text(string(pressed)))
 		default:

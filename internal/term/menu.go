@@ -72,11 +72,13 @@ func (t *Terminal) pickByNumber(ctx context.Context, p *picker) error {
 			return err
 		}
 		if number, err := strconv.Atoi(answer); err == nil && number >= 1 && number <= len(p.matches) {
-			p.selected, p.picked = number-1, true
+			p.selected = number - 1
+			p.picked = true
 			return nil
 		}
 		p.search(answer)
-		p.picked = len(p.matches) == 1 || (len(p.matches) > 0 && strings.EqualFold(p.names[p.matches[p.selected]], answer))
+		isWholeName := len(p.matches) > 0 && strings.EqualFold(p.names[p.matches[p.selected]], answer)
+		p.picked = len(p.matches) == 1 || isWholeName
 		if p.picked {
 			return nil
 		}
@@ -112,7 +114,9 @@ func newPicker(menu Menu) *picker {
 		if menu.SearchesAllCells {
 			searched = fmt.Sprint(item)
 		}
-		p.names, p.searched, rows = append(p.names, name), append(p.searched, searched), append(rows, p.Items[i])
+		p.names = append(p.names, name)
+		p.searched = append(p.searched, searched)
+		rows = append(rows, p.Items[i])
 	}
 	p.widths = columnWidths(rows)
 	p.search(menu.Search)
@@ -125,7 +129,8 @@ func (p *picker) search(text string) {
 	if number, err := strconv.Atoi(text); err == nil && number >= 1 && number <= len(p.names) {
 		words, digits = "", text
 	}
-	p.Search, p.matches = text, p.matches[:0]
+	p.Search = text
+	p.matches = p.matches[:0]
 	holdsAll := suggest.HoldsAll(words)
 	for i, searched := range p.searched {
 		if holdsAll(searched) {

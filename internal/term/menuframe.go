@@ -102,11 +102,13 @@ func (p *picker) scrollBar(offset int) Span {
 
 func (p *picker) row(position int, selected bool, width int) []Span {
 	item := p.matches[position]
-	pointer, cells := "  ", p.cells(p.Items[item], width)
+	pointer := "  "
+	cells := p.cells(p.Items[item], width)
 	switch {
 	case len(cells) == 0:
 	case selected:
-		pointer, cells[0].style = "❯ ", Command
+		pointer = "❯ "
+		cells[0].style = Command
 	case p.names[item] == p.Current:
 		cells[0].style = Good
 	}
@@ -120,7 +122,8 @@ func (p *picker) cells(item []Span, width int) []Span {
 	const shortestName = 16
 	item, widths := slices.Clone(item), slices.Clone(p.widths)
 	if excess := p.rowWidth(widths[:max(len(widths)-1, 1)]) - width; excess > -columnGap*2 && len(widths) > 2 {
-		item, widths[0] = item[:min(len(item), len(widths)-1)], min(max(widths[0]-excess, shortestName), widths[0])
+		item = item[:min(len(item), len(widths)-1)]
+		widths[0] = min(max(widths[0]-excess, shortestName), widths[0])
 	}
 	if over := Width(item[0]) - widths[0]; over > 0 {
 		item[0] = item[0].style.Text(ansi.TruncateLeft(item[0].String(), over+1, "…"))
@@ -132,7 +135,8 @@ func boxed(lines [][]Span, width int) [][]Span {
 	edge := strings.Repeat("─", max(width+2, 0))
 	box := [][]Span{{Dim.Text("╭" + edge + "╮")}}
 	for _, line := range lines {
-		box = append(box, slices.Concat([]Span{Dim.Text("│ ")}, line, []Span{Gap(width - Width(line...)), Dim.Text(" │")}))
+		padding := Gap(width - Width(line...))
+		box = append(box, slices.Concat([]Span{Dim.Text("│ ")}, line, []Span{padding, Dim.Text(" │")}))
 	}
 	return append(box, []Span{Dim.Text("╰" + edge + "╯")})
 }

@@ -131,7 +131,7 @@ func (o *Output) render(spans []Span) string {
 	return out.String()
 }
 
-// write needs the lock.
+// write sends text, after erasing whatever is in its way. The caller holds the lock.
 func (o *Output) write(text string) {
 	if text == "" || o.err != nil {
 		return
@@ -180,7 +180,8 @@ func (u unfiltered) Write(p []byte) (int, error) {
 		u.cursor.midLine = !strings.HasSuffix(strings.TrimRight(end, "\r"), "\n") && (end != "\r" || u.cursor.midLine)
 	}
 	if len(p) > 0 && u.err == nil {
-		if u.write(u.makeWay()); u.err == nil {
+		u.write(u.makeWay())
+		if u.err == nil {
 			_, u.err = u.writer.Write(p)
 		}
 	}

@@ -120,17 +120,19 @@ func Clip(spans []Span, columns int, mark string) []Span {
 		if Width(span) > room {
 			return append(clipped, span.style.Text(beginning(span.String(), room)+mark))
 		}
-		clipped, room = append(clipped, span), room-Width(span)
+		clipped = append(clipped, span)
+		room -= Width(span)
 	}
 	return clipped
 }
 
-// beginning is used in place of ansi.Truncate, which takes a keycap emoji for a narrow digit.
+// beginning returns as much of text as fits in columns. ansi.Truncate takes a keycap emoji for a narrow digit.
 func beginning(text string, columns int) string {
 	end := 0
 	for end < len(text) {
 		cluster, width := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
-		if columns -= width; columns < 0 {
+		columns -= width
+		if columns < 0 {
 			break
 		}
 		end += len(cluster)

@@ -40,7 +40,8 @@ func (t *Terminal) ReadKeys(ctx context.Context, p []byte) (int, error) {
 		return 0, context.Cause(ctx)
 	}
 	if t.loan != nil && n > 0 {
-		if n = copy(p, WithoutReports(p[:n])); n == 0 {
+		n = copy(p, WithoutReports(p[:n]))
+		if n == 0 {
 			return t.ReadKeys(ctx, p)
 		}
 	}
@@ -52,7 +53,10 @@ const errHungUp = problem.Exit(128 + int(syscall.SIGHUP))
 // orHungUp keeps a terminal that has gone from passing for Ctrl-D, and so for an answer. The signal
 // that says so may come late, or never.
 func (t *Terminal) orHungUp(err error) error {
-	if errors.Is(err, syscall.EIO) || err != nil && !isTerminal(t.in) {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, syscall.EIO) || !isTerminal(t.in) {
 		return errHungUp
 	}
 	return err
@@ -89,7 +93,8 @@ func (t *Terminal) Hush() (restore func()) {
 	t.control(ansi.SetModeBracketedPaste)
 	t.unhush = func() {
 		t.control(ansi.ResetModeBracketedPaste)
-		_, t.unhush = xterm.Restore(fd, state), nil
+		_ = xterm.Restore(fd, state)
+		t.unhush = nil
 	}
 	return t.unhush
 }

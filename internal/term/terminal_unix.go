@@ -35,11 +35,26 @@ func Unpolled(terminal *os.File) *os.File {
 
 func enableEscapes(*os.File) bool { return true }
 
-func keepNewlines(fd int) {
-	if modes, err := termios.GetTermios(fd); err == nil {
-		_ = termios.SetTermios(fd, uint32(modes.Ispeed), uint32(modes.Ospeed), nil, nil, map[termios.O]bool{termios.OPOST: true}, nil, nil) //nolint:unconvert // wider on macOS
-	}
+// modeChanges are the settings of a terminal that are to change.
+type modeChanges struct {
+	keys   map[termios.CC]uint8
+	input  map[termios.I]bool
+	output map[termios.O]bool
+	local  map[termios.L]bool
 }
+
+// apply does nothing to a terminal that has gone.
+func (c modeChanges) apply(fd int) {
+	modes, err := termios.GetTermios(fd)
+	if err != nil {
+		return
+	}
+	inSpeed, outSpeed := uint32(modes.Ispeed), uint32(modes.Ospeed) //nolint:unconvert // wider on macOS
+	_ = termios.SetTermios(fd, inSpeed, outSpeed, c.keys, c.input, c.output, nil, c.local)
+}
+
+// keepNewlines has a raw terminal end lines as usual.
+func keepNewlines(fd int) { modeChanges{output: map[termios.O]bool{termios.OPOST: true}}.apply(fd) }
 
 func readUntil(ctx context.Context, file *os.File, p []byte) (int, error) {
 	reader, err := cancelreader.NewReader(file)
@@ -69,11 +84,15 @@ func (t *Terminal) drainInput(ctx context.Context, arriving bool) (typed []byte)
 	}
 	defer restore()
 	waits := t.loan == nil || !t.loan.Unasked // or someone who is typing on would see nothing
-	for keys := make([]byte, 4096); ctx.Err() == nil && (Readable(t.in, 0) || arriving && Readable(t.in, moment)); arriving = waits {
+	hasMore := func() bool { return Readable(t.in, 0) || (arriving && Readable(t.in, moment)) }
+	keys := make([]byte, 4096)
+	for ctx.Err() == nil && hasMore() {
 		n, err := t.in.Read(keys)
-		if typed = append(typed, keys[:n]...); err != nil {
+		typed = append(typed, keys[:n]...)
+		if err != nil {
 			break
 		}
+		arriving = waits
 	}
 	return typed
 }
@@ -83,7 +102,9 @@ func Readable(terminal *os.File, patience time.Duration) bool {
 	for fd := int(terminal.Fd()); ; {
 		var readable unix.FdSet // select, since poll does not work on macOS terminals
 		readable.Set(fd)
-		if ready, err := unix.Select(fd+1, &readable, nil, nil, new(unix.NsecToTimeval(patience.Nanoseconds()))); !errors.Is(err, unix.EINTR) {
+		timeout := unix.NsecToTimeval(patience.Nanoseconds())
+		ready, err := unix.Select(fd+1, &readable, nil, nil, &timeout)
+		if !errors.Is(err, unix.EINTR) {
 			return ready > 0
 		}
 	}
@@ -92,10 +113,11 @@ func Readable(terminal *os.File, patience time.Duration) bool {
 // allowOnlyInterrupt has a raw terminal end lines as usual, and raise a signal for Ctrl-C alone.
 func allowOnlyInterrupt(fd int) {
 	const disabled = 0xff // a byte that UTF-8 never has
-	if modes, err := termios.GetTermios(fd); err == nil {
-		_ = termios.SetTermios(fd, uint32(modes.Ispeed), uint32(modes.Ospeed), map[termios.CC]uint8{termios.QUIT: disabled, termios.SUSP: disabled}, //nolint:unconvert // wider on macOS
-			nil, map[termios.O]bool{termios.OPOST: true}, nil, map[termios.L]bool{termios.ISIG: true})
-	}
+	modeChanges{
+		keys:   map[termios.CC]uint8{termios.QUIT: disabled, termios.SUSP: disabled},
+		output: map[termios.O]bool{termios.OPOST: true},
+		local:  map[termios.L]bool{termios.ISIG: true},
+	}.apply(fd)
 }
 
 // OnResize calls resized after each change of the terminal's size, until ctx ends. It also calls it at
@@ -116,12 +138,12 @@ func (t *Terminal) OnResize(ctx context.Context, resized func()) {
 
 func isClosedPipe(err error) bool { return errors.Is(err, unix.EPIPE) }
 
-// stopEcho also stops the gathering of lines, which would cut a long paste short.
+// stopEcho turns off the echo, and the gathering of lines, which would cut a long paste short.
 func stopEcho(fd int) {
-	if modes, err := termios.GetTermios(fd); err == nil {
-		_ = termios.SetTermios(fd, uint32(modes.Ispeed), uint32(modes.Ospeed), nil, //nolint:unconvert // wider on macOS
-			map[termios.I]bool{termios.ICRNL: false}, nil, nil, map[termios.L]bool{termios.ECHO: false, termios.ICANON: false})
-	}
+	modeChanges{
+		input: map[termios.I]bool{termios.ICRNL: false},
+		local: map[termios.L]bool{termios.ECHO: false, termios.ICANON: false},
+	}.apply(fd)
 }
 
 // suspend stops nacre as Ctrl-Z would, and returns when it is continued.

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -14,14 +15,16 @@ func (o *Output) Paragraph(spans ...Span) { o.Hang(nil, spans...) }
 // Hang writes head and then body, whose further rows line up under its first if that leaves them room.
 func (o *Output) Hang(head []Span, body ...Span) {
 	const narrowest = 24
-	if columns, _ := o.Size(); o.Capable() {
+	if o.Capable() {
+		columns, _ := o.Size()
 		indent := Width(head...)
 		if columns-indent < narrowest {
-			head, body, indent = nil, append(head[:len(head):len(head)], body...), 0
+			body = slices.Concat(head, body)
+			head, indent = nil, 0
 		}
 		body = wrap(body, columns-indent, indent)
 	}
-	o.Line(append(head[:len(head):len(head)], body...)...)
+	o.Line(slices.Concat(head, body)...)
 }
 
 // Glossary is Table for rows whose last cell is prose.
@@ -36,7 +39,8 @@ func (o *Output) Glossary(rows [][]Span) {
 const answerRoom = 2
 
 func (o *Output) fitQuestion(prompt ...Span) []Span {
-	if columns, _ := o.Size(); o.Capable() {
+	if o.Capable() {
+		columns, _ := o.Size()
 		return wrap(prompt, columns-answerRoom, 0)
 	}
 	return prompt
@@ -45,7 +49,9 @@ func (o *Output) fitQuestion(prompt ...Span) []Span {
 // withAnswers gives answers, which begin with a space, a row of their own if that keeps them together.
 func (o *Output) withAnswers(question Span, answers []Span) []Span {
 	columns, _ := o.Size()
-	if room := columns - answerRoom; o.Capable() && Width(question)+Width(answers...) > room && Width(answers...) <= room {
+	room := columns - answerRoom
+	fitOnlyAlone := Width(answers...) <= room && Width(question)+Width(answers...) > room
+	if o.Capable() && fitOnlyAlone {
 		answers[0] = answers[0].style.Text("\n" + answers[0].String()[1:])
 	}
 	return append([]Span{question}, answers...)
@@ -71,19 +77,25 @@ func wrap(spans []Span, columns, indent int) (wrapped []Span) {
 			rest := spans[0].String()[offset:]
 			n := min(length, len(rest))
 			taken = append(taken, spans[0].style.Text(rest[:n]))
-			if length, offset = length-n, offset+n; n == len(rest) {
+			length -= n
+			offset += n
+			if n == len(rest) {
 				spans, offset = spans[1:], 0
 			}
 		}
 		return taken
 	}
 	for _, piece := range word().FindAllString(text, -1) {
-		if piece == "\n" || used > 0 && used+ansi.StringWidth(piece) > columns {
+		overflows := used > 0 && used+ansi.StringWidth(piece) > columns
+		if piece == "\n" || overflows {
 			bare := strings.TrimLeft(piece, " \n")
 			take(len(piece) - len(bare))
-			wrapped, used, piece = append(wrapped, Plain.Text("\n"), Gap(indent)), 0, bare
+			wrapped = append(wrapped, Plain.Text("\n"), Gap(indent))
+			used = 0
+			piece = bare
 		}
-		wrapped, used = append(wrapped, take(len(piece))...), used+ansi.StringWidth(piece)
+		wrapped = append(wrapped, take(len(piece))...)
+		used += ansi.StringWidth(piece)
 	}
 	return wrapped
 }

@@ -82,7 +82,8 @@ func Next(sent []byte) (Key, int) {
 		if final < 0 {
 			return "", 0
 		}
-		if length += final; sent[length] >= ' ' && sent[length] < utf8.RuneSelf {
+		length += final
+		if sent[length] >= ' ' && sent[length] < utf8.RuneSelf {
 			length++
 		}
 	default:

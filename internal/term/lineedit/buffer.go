@@ -17,12 +17,14 @@ type buffer struct {
 }
 
 func (b *buffer) insert(text string) {
-	b.text, b.cursor = b.text[:b.cursor]+text+b.text[b.cursor:], b.cursor+len(text)
+	b.text = b.text[:b.cursor] + text + b.text[b.cursor:]
+	b.cursor += len(text)
 }
 
 func (b *buffer) cut(from, to int) (removed string) {
 	removed = b.text[from:to]
-	b.text, b.cursor = b.text[:from]+b.text[to:], from
+	b.text = b.text[:from] + b.text[to:]
+	b.cursor = from
 	return removed
 }
 
@@ -49,7 +51,7 @@ func (b *buffer) wordBefore() int { return b.skipBack(b.skipBack(b.cursor, not(i
 
 func (b *buffer) wordAfter() int { return b.skip(b.skip(b.cursor, not(isWord)), isWord) }
 
-// runeAt returns a space at the end of the text.
+// runeAt returns the rune at an offset, or a space at the end of the text.
 func (b *buffer) runeAt(at int) rune {
 	c, _ := utf8.DecodeRuneInString(b.text[at:min(at+utf8.UTFMax, len(b.text))] + " ")
 	return c

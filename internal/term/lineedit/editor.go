@@ -50,7 +50,10 @@ func (e *Editor) Cursor() int { return e.cursor }
 
 // Reset starts afresh with text. What was killed can still be yanked.
 func (e *Editor) Reset(text string) {
-	e.buffer, e.undone, e.previous, e.recall = buffer{}, nil, "", recall{lastQuery: e.recall.lastQuery}
+	e.buffer = buffer{}
+	e.undone = nil
+	e.previous = ""
+	e.recall = recall{lastQuery: e.recall.lastQuery}
 	e.vi = vi{}
 	e.insert(text)
 	e.checkpoint()
@@ -72,7 +75,8 @@ func (e *Editor) checkpoint() {
 
 func (e *Editor) undo() {
 	for len(e.undone) > 0 {
-		last, changed := len(e.undone)-1, e.undone[len(e.undone)-1].text != e.text
+		last := len(e.undone) - 1
+		changed := e.undone[last].text != e.text
 		e.buffer, e.undone = e.undone[last], e.undone[:last]
 		if changed {
 			return
@@ -103,8 +107,11 @@ func (e *Editor) kill(to int) {
 // Press acts on a key. One that means nothing here does nothing.
 func (e *Editor) Press(pressed key.Key) Action {
 	defer func() { e.previous = pressed }()
-	if e.recall.searching && e.searchKey(pressed) {
-		return None
+	if e.recall.searching {
+		used := e.searchKey(pressed)
+		if used {
+			return None
+		}
 	}
 	switch {
 	case e.Vi:

@@ -10,7 +10,8 @@ type target struct {
 
 // motion leads nowhere if it is unknown or finds nothing. whole is false if it needs another key.
 func (e *Editor) motion(count int, motion string) (_ target, whole bool) {
-	at, big := e.cursor, strings.ContainsAny(motion[:1], "WBE")
+	at := e.cursor
+	big := strings.ContainsAny(motion[:1], "WBE")
 	repeat := func(step func(int) int) int {
 		for range count {
 			at = step(at)
@@ -111,7 +112,8 @@ func (e *Editor) seek(count int, find string) target {
 	if find == "" {
 		return target{at: e.cursor}
 	}
-	at, forward := e.cursor, find[0] == 'f' || find[0] == 't'
+	at := e.cursor
+	forward := find[0] == 'f' || find[0] == 't'
 	for range count {
 		from, index := e.lineStart(at), strings.LastIndex
 		within := e.text[from:at]

@@ -40,25 +40,33 @@ func (e *Editor) goBack(back int) {
 	}
 	e.recall.left[e.recall.back] = e.buffer
 	e.checkpoint()
-	var seen bool
-	if e.buffer, seen = e.recall.left[back]; !seen {
+	left, seen := e.recall.left[back]
+	e.buffer = left
+	if !seen {
 		e.insert(e.History[len(e.History)-back])
 	}
 	if e.vi.commanding {
 		e.cursor = 0
 	}
-	e.recall.back, e.recall.shown = back, e.buffer
+	e.recall.back = back
+	e.recall.shown = e.buffer
 }
 
 func (e *Editor) beginSearch(toEdit bool) {
-	e.recall.searching, e.recall.toEdit, e.recall.query, e.recall.failed = true, toEdit, "", false
+	e.recall.searching = true
+	e.recall.toEdit = toEdit
+	e.recall.query = ""
+	e.recall.failed = false
 }
 
 // find shows the latest line that holds the query, among those at least that far back.
 func (e *Editor) find(back int) {
-	query, again := strings.ToLower(e.recall.query), back > e.recall.back && e.recall.back > 0
+	query := strings.ToLower(e.recall.query)
+	again := back > e.recall.back && e.recall.back > 0
 	for ; back <= len(e.History); back++ {
-		if line := e.History[len(e.History)-back]; strings.Contains(strings.ToLower(line), query) && (!again || line != e.text) {
+		line := e.History[len(e.History)-back]
+		alreadyShown := again && line == e.text
+		if !alreadyShown && strings.Contains(strings.ToLower(line), query) {
 			e.goBack(back)
 			e.recall.failed = false
 			return
@@ -84,7 +92,8 @@ func (e *Editor) searchKey(pressed key.Key) bool {
 		r.searching = false
 		e.goBack(0)
 	default:
-		r.searching, r.lastQuery = false, r.query
+		r.searching = false
+		r.lastQuery = r.query
 		return pressed == key.Escape || (pressed == key.Enter && r.toEdit)
 	}
 	return true

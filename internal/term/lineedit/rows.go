@@ -16,17 +16,19 @@ type Row struct{ Start, End int }
 // Rows wraps the text between words, leaving each row a column for the cursor. It also returns
 // where the cursor is.
 func (e *Editor) Rows() (rows []Row, cursorRow, cursorColumn int) {
-	start, width, afterSpace := 0, 0, 0
+	var start, width, afterSpace int
 	for at := 0; at < len(e.text); {
 		length, columns := e.character(at)
 		switch {
 		case e.text[at] == '\n':
-			rows, start, width = append(rows, Row{start, at}), at+1, 0
+			rows = append(rows, Row{start, at})
+			start, width = at+1, 0
 		case width+columns >= e.Width && at > start:
 			if afterSpace > start {
 				at = afterSpace
 			}
-			rows, start, width = append(rows, Row{start, at}), at, 0
+			rows = append(rows, Row{start, at})
+			start, width = at, 0
 			continue
 		default:
 			width += columns
@@ -37,7 +39,8 @@ func (e *Editor) Rows() (rows []Row, cursorRow, cursorColumn int) {
 		at += length
 	}
 	rows = append(rows, Row{start, len(e.text)})
-	cursorRow, starts := slices.BinarySearchFunc(rows, e.cursor, func(row Row, cursor int) int { return row.Start - cursor })
+	byStart := func(row Row, cursor int) int { return row.Start - cursor }
+	cursorRow, starts := slices.BinarySearchFunc(rows, e.cursor, byStart)
 	if !starts {
 		cursorRow--
 	}
@@ -64,7 +67,8 @@ func (e *Editor) character(at int) (length, columns int) {
 // until a recalled line is changed or moved about in, so that a tall one is passed in one step.
 func (e *Editor) vertical(step int) {
 	rows, row, column := e.Rows()
-	if row += step; row < 0 || row >= len(rows) || e.recall.untouched(e.buffer) {
+	row += step
+	if row < 0 || row >= len(rows) || e.recall.untouched(e.buffer) {
 		e.browse(step)
 		return
 	}
@@ -72,7 +76,8 @@ func (e *Editor) vertical(step int) {
 	for e.cursor < rows[row].End {
 		length, columns := e.character(e.cursor)
 		wraps := row+1 < len(rows) && e.cursor+length == rows[row+1].Start
-		if column -= columns; column < 0 || wraps {
+		column -= columns
+		if column < 0 || wraps {
 			break
 		}
 		e.cursor += length

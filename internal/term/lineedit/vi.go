@@ -32,7 +32,9 @@ func (e *Editor) Commanding() bool { return e.vi.commanding }
 
 func (e *Editor) viKey(pressed key.Key) Action {
 	// A key soon after Escape arrives as one with Alt, and so does Escape and O with the key after.
-	if rest, withAlt := strings.CutPrefix(string(pressed), string(key.Alt)); withAlt && rest != "" && rest[0] != '[' && pressed != key.NewLine {
+	rest, withAlt := strings.CutPrefix(string(pressed), string(key.Alt))
+	isOneKey := rest == "" || rest[0] == '[' || pressed == key.NewLine
+	if withAlt && !isOneKey {
 		action := e.viKey(key.Escape)
 		for _, c := range rest {
 			action = e.viKey(key.Key(c))
@@ -48,7 +50,8 @@ func (e *Editor) viKey(pressed key.Key) Action {
 		return action
 	}
 	if pressed == key.Escape {
-		v.commanding, v.replacing, e.cursor = true, false, max(e.before(e.cursor), e.lineStart(e.cursor))
+		v.commanding, v.replacing = true, false
+		e.cursor = max(e.before(e.cursor), e.lineStart(e.cursor))
 		return None
 	}
 	if pressed.Text() != "" || slices.Contains([]key.Key{key.Backspace, key.NewLine, key.CtrlW}, pressed) {
@@ -72,7 +75,8 @@ func (e *Editor) commandKey(pressed key.Key) Action {
 		v.typed = ""
 		return e.edit(pressed)
 	}
-	typed, v.typed = v.typed+typed, ""
+	typed = v.typed + typed
+	v.typed = ""
 	count, command := cutCount(typed)
 	switch {
 	case command == "v":
@@ -81,14 +85,17 @@ func (e *Editor) commandKey(pressed key.Key) Action {
 		e.repeat(v.last.count)
 	case command == ".":
 		e.repeat(count)
-	case !e.noting(count, command):
-		v.typed = typed
+	default:
+		whole := e.commandToRepeat(count, command)
+		if !whole {
+			v.typed = typed
+		}
 	}
 	return None
 }
 
-// noting is command, which it remembers if that changed the text or began an insertion.
-func (e *Editor) noting(count int, command string) (whole bool) {
+// commandToRepeat runs a command, and keeps it for "." if it changed the text or began an insertion.
+func (e *Editor) commandToRepeat(count int, command string) (whole bool) {
 	before := e.text
 	whole = e.command(count, command)
 	if whole && (!e.vi.commanding || e.text != before) && !strings.ContainsAny(command[:1], "ujkn") {
@@ -112,14 +119,15 @@ func (e *Editor) repeat(count int) {
 
 func cutCount(typed string) (count int, rest string) {
 	const most = 1000
-	if rest = strings.TrimLeft(typed, "0123456789"); rest == typed || typed[0] == '0' {
+	rest = strings.TrimLeft(typed, "0123456789")
+	if rest == typed || typed[0] == '0' {
 		return 1, typed
 	}
 	count, _ = strconv.Atoi(typed[:len(typed)-len(rest)]) // too large gives the largest
 	return min(count, most), rest
 }
 
-// command reports whether it was all there. One that means nothing is dropped.
+// command runs a vi command, and reports whether it was all there. One that means nothing is dropped.
 func (e *Editor) command(count int, command string) (whole bool) {
 	abbreviations := map[string]string{"x": "dl", "X": "dh", "D": "d$", "C": "c$", "s": "cl", "S": "cc", "Y": "yy"}
 	if long, short := abbreviations[command]; short {
@@ -217,7 +225,8 @@ func (e *Editor) put(count int, after bool) {
 func (e *Editor) operate(operator byte, count int, rest string) (whole bool) {
 	more, rest := cutCount(rest)
 	count *= more
-	from, to, wholeLines := e.cursor, e.cursor, slices.Contains([]string{string(operator), "j", "k", "gg", "G"}, rest)
+	from, to := e.cursor, e.cursor
+	wholeLines := slices.Contains([]string{string(operator), "j", "k", "gg", "G"}, rest)
 	switch {
 	case rest == "" || rest == "i" || rest == "a":
 		return false
@@ -237,14 +246,15 @@ func (e *Editor) operate(operator byte, count int, rest string) (whole bool) {
 		if strings.EqualFold(rest, "w") && count == 1 {
 			to = min(to, e.lineEnd(from))
 		}
-		if operator == 'c' && strings.EqualFold(rest, "w") && !isSpace(e.runeAt(from)) { // cw spares the space after the word
-			to = e.skipBack(to, isSpace)
+		if operator == 'c' && strings.EqualFold(rest, "w") && !isSpace(e.runeAt(from)) {
+			to = e.skipBack(to, isSpace) // cw spares the space after the word
 		}
 	}
 	if from == to && !wholeLines && (operator != 'c' || !strings.ContainsAny(rest[:1], "il$w")) {
 		return true
 	}
-	e.killed, e.vi.wholeLines = e.text[from:to], wholeLines
+	e.killed = e.text[from:to]
+	e.vi.wholeLines = wholeLines
 	switch {
 	case operator == 'y':
 		e.cursor = from
