@@ -66,7 +66,8 @@ func unknownKeyError(path, text string, key toml.Key) error {
 		siblings = tomlNames(reflect.TypeFor[Settings]())
 		name = key[0]
 	}
-	keys := suggest.Vocabulary{Names: siblings, Format: "%q", List: hint.Text("The keys there are " + strings.Join(siblings, ", "))}
+	list := hint.Text("docs/configuration.md in nacre's manual lists the keys")
+	keys := suggest.Vocabulary{Names: siblings, Format: "%q", List: list}
 	return problem.Usage(cause, keys.Hint(name))
 }
 

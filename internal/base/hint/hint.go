@@ -27,7 +27,12 @@ func Text(text string) Hint {
 
 // Format returns a hint of one clause, which is formatted as by fmt.Sprintf when it is shown. An
 // argument that is an [Action] or a Hint takes %s, and is worded by the front end.
-func Format(format string, args ...any) Hint { return Hint{[]clause{{format, args}}} }
+func Format(format string, args ...any) Hint {
+	if false {
+		_ = fmt.Sprintf(format, args...) // has go vet check the format at each call
+	}
+	return Hint{[]clause{{format, args}}}
+}
 
 // And returns h followed by the clauses of next.
 func (h Hint) And(next Hint) Hint { return Hint{slices.Concat(h.clauses, next.clauses)} }

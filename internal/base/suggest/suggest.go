@@ -107,32 +107,33 @@ func isSlip(typed, name string) bool {
 	return (len(meant) > short || keepsStart) && edits(typed, name) <= allowed
 }
 
-// isPartial reports whether typed begins name, or is some of its words, or is name with more added.
+// The lengths below which a word says too little to go by.
+const (
+	shortestWord = 3
+	shortestStem = 4 // for one that is misspelt, or that something was added to
+)
+
+// isPartial reports whether typed is the beginning or some words of name, or name with more added.
 func isPartial(typed, name string) bool {
-	const shortestWord, shortestStem = 3, 4
-	length := utf8.RuneCountInString
-	if strings.HasPrefix(name, typed) {
-		return true
-	}
-	if length(name) >= shortestStem && strings.HasPrefix(typed, name) {
-		return true
-	}
-	if holdsWords(name, typed) && length(typed) >= shortestWord {
-		return true
-	}
-	if holdsWords(typed, name) && length(name) >= shortestStem {
-		return true
-	}
-	return length(typed) >= shortestStem && slices.ContainsFunc(words(name), func(word string) bool {
-		return isSlip(typed, word)
-	})
+	isPart := strings.HasPrefix(name, typed) || (length(typed) >= shortestWord && holdsWords(name, typed))
+	isExtended := length(name) >= shortestStem && (strings.HasPrefix(typed, name) || holdsWords(typed, name))
+	return isPart || isExtended
 }
 
-// holdsWords reports whether the words of part are a run of the words of whole.
+// holdsWords reports whether each word of part is a word of whole or a slip for one, in any order.
 func holdsWords(whole, part string) bool {
-	spaced := func(name string) string { return " " + strings.Join(words(name), " ") + " " }
-	return strings.Contains(spaced(whole), spaced(part))
+	held, wanted := words(whole), words(part)
+	for _, word := range wanted {
+		mayBeSlip := length(word) >= shortestStem
+		isLike := func(other string) bool { return word == other || (mayBeSlip && isSlip(word, other)) }
+		if !slices.ContainsFunc(held, isLike) {
+			return false
+		}
+	}
+	return len(wanted) > 0
 }
+
+func length(name string) int { return utf8.RuneCountInString(name) }
 
 func words(name string) []string {
 	return strings.FieldsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
@@ -141,10 +142,9 @@ func words(name string) []string {
 // family returns the letters that begin a name with a version in it, as "llama" does "meta/llama-3.3",
 // or "" for any other name.
 func family(name string) string {
-	const shortest = 3
 	name = name[strings.LastIndex(name, "/")+1:]
 	end := strings.IndexFunc(name, func(c rune) bool { return !unicode.IsLetter(c) })
-	if end < shortest || digits(name) == "" {
+	if end < shortestWord || digits(name) == "" {
 		return ""
 	}
 	return name[:end]

@@ -28,6 +28,7 @@ func TestLikeNamesAreSuggested(t *testing.T) {
 		{"baseurl", keys, "base_url"},
 		{"timeout", keys, "tool_timeout"},
 		{"default_shell", keys, "shell"},
+		{"convert_units", "unit_convert calculator", "unit_convert"},
 		{"helo", models, "hello:latest"},
 		{"qwne3", models, "qwen3"},
 		{"gpt-oss", models, "openai/gpt-oss-20b"},
@@ -47,7 +48,7 @@ func TestLikeNamesAreSuggested(t *testing.T) {
 func TestUnlikeNamesAreNotSuggested(t *testing.T) {
 	names := strings.Fields(commands + " " + keys + " " + models + " do chat")
 	for _, typed := range []string{
-		"zzqqxx", "sessions", "python", "colour", "mistral-7b", "fun", "what", "go", "age", "prune", "news2", "", "-", "é", "\xff",
+		"zzqqxx", "sessions", "python", "colour", "mistral-7b", "fun", "what", "go", "age", "prune", "news2", "", "-", "---", "é", "\xff",
 	} {
 		if like := Like(typed, names); like != nil {
 			t.Errorf("%q is said to be like %q", typed, like)
@@ -74,4 +75,17 @@ func TestAHintAlwaysSaysWhereTheListIs(t *testing.T) {
 	} {
 		t.Run(typed, func(t *testing.T) { want.Equal(t, all.Hint(typed).String(), advice) })
 	}
+}
+
+func FuzzLike(f *testing.F) {
+	f.Add("modle", "model")
+	f.Add("İ", "a/b-1")
+	f.Fuzz(func(t *testing.T, typed, name string) {
+		if like := Like(typed, []string{name}); len(like) > 0 {
+			want.Equal(t, like, []string{name})
+		}
+		if _, found := Slip(name, []string{name}); !found && name != "" {
+			t.Errorf("%q is not like itself", name)
+		}
+	})
 }
