@@ -29,13 +29,18 @@ func (c *Client) possibleRelay() *ollama.Client {
 	if server, isOllama := c.protocol.(*ollama.Client); isOllama {
 		return server
 	}
-	// Ollama also speaks OpenAI's and Anthropic's protocols, under /v1.
-	root, underV1 := strings.CutSuffix(c.Endpoint.Base.Path, "/v1")
-	if !underV1 || !c.Local() {
+	if !strings.HasSuffix(c.Endpoint.Base.Path, "/v1") || !c.Local() {
 		return nil
 	}
+	return c.asOllama()
+}
+
+// asOllama returns a native client for the provider's server, in case that is an Ollama. Ollama also
+// speaks OpenAI's and Anthropic's protocols, under /v1.
+func (c *Client) asOllama() *ollama.Client {
+	root := *c.Endpoint.Base
+	root.Path = strings.TrimSuffix(strings.TrimSuffix(root.Path, "/"), "/v1")
 	endpoint := c.Endpoint
-	endpoint.Base = new(*endpoint.Base)
-	endpoint.Base.Path = root
+	endpoint.Base = &root
 	return ollama.New(endpoint)
 }

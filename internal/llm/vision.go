@@ -2,7 +2,6 @@ package llm
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
@@ -44,10 +43,6 @@ func (c *Client) ollamaSaysTextOnly(ctx context.Context) bool {
 	if !c.Local() && c.Endpoint.Base.Port() != ollamaPort {
 		return false
 	}
-	root := *c.Endpoint.Base
-	root.Path = strings.TrimSuffix(strings.TrimSuffix(root.Path, "/"), "/v1")
-	endpoint := c.Endpoint
-	endpoint.Base = &root
-	server := ollama.New(endpoint)
+	server := c.asOllama()
 	return server.Serves(ctx) && server.LacksVision(ctx, c.Model)
 }
