@@ -1,17 +1,13 @@
 // Package calc evaluates arithmetic with Python's operators and precedence. An expression is parsed,
 // never executed, and the work it may cause is bounded.
 //
-// Rational results are exact. Any other value is carried as an interval that holds the true one. If
-// an interval is too wide to decide something (a sign, a floor, the digits to print), the whole
-// expression is evaluated again at a far higher precision. Only then is an interval that still
-// surrounds zero, and is vanishingly narrow, taken to be zero: that is how sin(pi) comes to be 0.
+// Rational results are exact. Any other value comes from package math, and carries a bound on its
+// error through the rest of the arithmetic. Only the digits that the bound leaves certain are printed.
 package calc
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 )
@@ -22,27 +18,33 @@ const (
 	maxDigits = 100_000       // either side of the point, in any value along the way
 	maxBits   = 332_193       // maxDigits in binary
 	maxWork   = 1_000_000_000 // roughly, multiplications of one machine word by another
-
-	firstPrecision = 256 // bits
-	lastPrecision  = 4096
 )
-
-var errImprecise = errors.New("the result cannot be computed accurately: a value along the way is too large or cancels too closely")
 
 // Evaluate returns the value of expression. Remarks, such as that the value is approximate, follow it
 // in parentheses.
-func Evaluate(ctx context.Context, expression string) (string, error) {
+func Evaluate(ctx context.Context, expression string) (result string, err error) {
 	if len(expression) > maxLength {
 		return "", fmt.Errorf("the expression is too long: the limit is %d bytes", maxLength)
 	}
-	result, err := attempt(ctx, expression, firstPrecision)
-	if errors.Is(err, errImprecise) {
-		return attempt(ctx, expression, lastPrecision)
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause.err
+		default:
+			panic(cause)
+		}
+	}()
+	m := &machine{ctx: ctx}
+	result, remarks := m.format(parse(m, scan(expression)))
+	remarks = append(remarks, m.remarks...)
+	if len(remarks) > 0 {
+		result += " (" + strings.Join(remarks, "; ") + ")"
 	}
-	return result, err
+	return result, nil
 }
 
-// failure is the panic that abandons an attempt, so that formulas can be written as formulas.
+// failure is the panic that abandons an expression, so that formulas can be written as formulas.
 type failure struct{ err error }
 
 func failf(format string, values ...any) failure { return failure{fmt.Errorf(format, values...)} }
@@ -55,33 +57,16 @@ func tooSmall() failure {
 	return failf("the result is too close to zero: the limit is 1e-%d", maxDigits)
 }
 
-func attempt(ctx context.Context, expression string, precision uint) (result string, err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case failure:
-			err = cause.err
-		default:
-			panic(cause)
-		}
-	}()
-	m := &machine{ctx: ctx, precision: precision}
-	result, remarks := m.format(parse(m, scan(expression)))
-	if remarks = append(remarks, m.remarks...); len(remarks) > 0 {
-		result += " (" + strings.Join(remarks, "; ") + ")"
-	}
-	return result, nil
+func imprecise() failure {
+	return failf("the result cannot be computed accurately: a value along the way is too large or cancels too closely")
 }
 
-// machine does the arithmetic of one attempt. Its methods panic with a failure.
+// machine does the arithmetic of one expression. Its methods panic with a failure.
 type machine struct {
-	ctx       context.Context
-	precision uint // bits kept of an inexact value
-	work      int64
-	assumed   bool     // an interval was taken for zero, so no result is known to be exact
-	remarks   []string // on notation that the writer may have meant otherwise
-
-	quarterPi, ln2 *big.Float // nil until needed
+	ctx     context.Context
+	work    int64
+	assumed bool     // two values were taken for equal, so no result is known to be exact
+	remarks []string // on notation that the writer may have meant otherwise
 }
 
 // spend accounts for multiplying numbers of these sizes in bits, so many times, before it is done.
@@ -89,7 +74,8 @@ func (m *machine) spend(times, bits, otherBits int) {
 	if m.ctx.Err() != nil {
 		panic(failure{context.Cause(m.ctx)})
 	}
-	if m.work += int64(times) * int64(bits/64+4) * int64(otherBits/64+4); m.work > maxWork {
+	m.work += int64(times) * int64(bits/64+4) * int64(otherBits/64+4)
+	if m.work > maxWork {
 		panic(failf("the expression needs too much work: use smaller numbers or fewer steps"))
 	}
 }

@@ -3,6 +3,7 @@ package calc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"strings"
@@ -73,20 +74,23 @@ floor(-2.5) + ceil(2.1) + trunc(-2.7) + abs(-4) → 2
 sqrt(10**400) / 10**200 + sqrt(2.25) + 27**(2/3) → 11.5
 sqrt(2) → 1.4142135623731 ~
 sqrt(2)**2 → 2 ~
-floor(sqrt(2)**2) → 2 ~
+floor(sqrt(2)**2) → 2 (approximate; values that agree to 60 places were taken for equal)
 sqrt(2e1000) → 1.4142135623731e+500 ~
 (1+1/10**9)**10**9 → 2.7182818270999 ~
 exp(-1000) → 5.07595889754946e-435 ~
 exp(1e-30) - 1 → 1e-30 ~
-1e500 + pi - 1e500 → 3.14159265358979 ~
+1e50 + pi - 1e50 → 3.14159265358979 ~
+sin(1) - 0.84147 → 0.0000009848079 ~
+1 - cos(1e-9) → 0 (approximate; to 13 decimal places)
+max(sin(30°), 0.5) + min(pi, 3) → 3.5 ~
 log(1000, 10) + log2(1/8) + log10(1e400) → 400
 log(100) → 4.60517018598809 (approximate; log is the natural logarithm)
 ln(e) → 1 ~
 phi → 1.61803398874989 ~
-sin(pi) → 0 ~
+sin(pi) → 0 (approximate; to 74 decimal places)
 sin(0) + cos(0) + exp(0) + ln(1) → 2
 sin(30°) + cos(60 degrees) + tan(radians(45)) → 2 ~
-sin(1e22) → -0.852200849767189 ~
+sin(1e22) → -0.85220084976719 ~
 sin(1e-2000) → 1e-2000 ~
 degrees(asin(sin(pi/2)) + acos(-1) + atan2(-1, -1)) → 135 ~
 hypot(3, 4) → 5
@@ -127,6 +131,9 @@ round(1, 10**9) → too large
 1e-999999999 → too close to zero
 pow(3, 10**9999, 10**9999+1) → too much work
 sin(1e5000) → accurately
+1e500 + pi - 1e500 → accurately
+floor(cos(1e-9)) → accurately
+(1 - cos(1e-9)) * 1e18 → accurately
 floor(pi*1e5000) → accurately
 1,5 → comma
 1,2345 → comma
@@ -185,6 +192,27 @@ func TestRefusals(t *testing.T) {
 	})
 }
 
+// Each identity is zero, so a digit in its result means that an error outgrew its bound.
+func TestErrorsStayWithinTheirBounds(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, identity := range []string{
+		"exp(ln(X)) - X",
+		"ln(exp(X)) - X",
+		"tan(atan(X)) - X",
+		"sin(X)**2 + cos(X)**2 - 1",
+		"sin(3*X) - 3*sin(X) + 4*sin(X)**3",
+		"X**1.7 * X**0.3 - X*X",
+		"1/sqrt(cbrt(X))**6 - 1/X",
+	} {
+		for range 100 {
+			expression := strings.ReplaceAll(identity, "X", fmt.Sprintf("%.9f", 0.01+20*random.Float64()))
+			if got, err := Evaluate(t.Context(), expression); !strings.HasPrefix(got, "0 (approximate") {
+				t.Errorf("%s gave %q, %v", expression, got, err)
+			}
+		}
+	}
+}
+
 func TestLongExpressionsAreBounded(t *testing.T) {
 	for _, test := range want.Each(t, []struct {
 		part     string
@@ -210,8 +238,7 @@ func TestCancellation(t *testing.T) {
 	want.Equal(t, errors.Is(err, context.Canceled), true)
 }
 
-// FuzzEvaluate checks that a result begins with a number, and that the digits found at the first
-// precision survive the last.
+// FuzzEvaluate checks that a result begins with a number.
 func FuzzEvaluate(f *testing.F) {
 	var seeds []string
 	pairs(results+refusals, func(expression, _ string) { seeds = append(seeds, expression) })
@@ -223,9 +250,6 @@ func FuzzEvaluate(f *testing.F) {
 		value, _, _ := strings.Cut(result, " ")
 		if _, ok := new(big.Rat).SetString(value); !ok {
 			t.Fatalf("%q gave %q", expression, result)
-		}
-		if finer, err := attempt(t.Context(), expression, lastPrecision); err == nil {
-			want.Equal(t, finer, result)
 		}
 	})
 }

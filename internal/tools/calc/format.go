@@ -10,40 +10,55 @@ import (
 )
 
 const (
-	shownDigits       = 15     // of an approximate value
+	shownDigits       = 15     // of an approximate value, at most
+	leastDigits       = 6      // with fewer certain, it is refused
 	maxIntegerDigits  = 10_000 // longer exact values are shown as approximate ones
 	maxDecimalDigits  = 100
 	maxFractionLength = 60
-	maxLeadingZeros   = 9  // a smaller value gets an exponent
-	certainBits       = 80 // how closely the ends of an interval must agree for it to be shown
+	maxLeadingZeros   = 9 // a smaller value gets an exponent
 )
 
 // format returns x as text, with remarks if the text is not the exact value.
 func (m *machine) format(x number) (string, []string) {
 	remarks := []string{"approximate"}
-	if m.sign(x) == 0 {
-		x = small(0)
+	if m.assumed {
+		remarks = append(remarks, "values that agree to 60 places were taken for equal")
+	}
+	if x.mayBeZero() {
+		places := int(float64(-x.slack.MantExp(nil)-1) * math.Log10(2))
+		if places < leastDigits {
+			panic(imprecise())
+		}
+		return "0", append(remarks, fmt.Sprintf("to %d decimal places", places-1))
 	}
 	if !x.exact() {
-		if magnitude(x.width()) > magnitude(x.lo)-certainBits {
-			panic(failure{errImprecise})
-		}
-		return decimal(x.lo, shownDigits), remarks
+		return certainDigits(x), remarks
 	}
-	text, complete := inFull(x.lo)
+	text, complete := inFull(x.value)
 	switch {
 	case m.assumed:
 	case complete:
 		remarks = nil
 	case x.isInt():
-		remarks = append(remarks, "the integer has "+amount.Of(len(new(big.Int).Abs(x.lo.Num()).String()), "digit"))
-	case len(x.lo.String()) <= maxFractionLength:
-		remarks = append(remarks, "exactly "+x.lo.String())
+		remarks = append(remarks, "the integer has "+amount.Of(len(x.abs().value.RatString()), "digit"))
+	case len(x.value.String()) <= maxFractionLength:
+		remarks = append(remarks, "exactly "+x.value.String())
 	}
 	if !complete {
-		text = decimal(x.lo, shownDigits)
+		text = decimal(x.value, shownDigits)
 	}
 	return text, remarks
+}
+
+// certainDigits rounds x to the most digits that are the same whatever its error is.
+func certainDigits(x number) string {
+	low, high := x.ends()
+	for count := shownDigits; count >= leastDigits; count-- {
+		if text := decimal(low, count); text == decimal(high, count) {
+			return text
+		}
+	}
+	panic(imprecise())
 }
 
 // inFull writes every digit of r, if they are few enough.
@@ -67,7 +82,8 @@ func decimal(r *big.Rat, count int) string {
 	var digits string
 	for ; ; exponent++ {
 		scale, _ := new(big.Rat).SetString(fmt.Sprint("1e", count-1-exponent))
-		if digits = scale.Mul(scale, r).FloatString(0); len(digits) <= count {
+		digits = scale.Mul(scale, r).FloatString(0)
+		if len(digits) <= count {
 			break
 		}
 	}

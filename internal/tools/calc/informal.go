@@ -13,8 +13,9 @@ var thousandsPattern = lazy.Regexp(`^\d{1,3},\d{3}(?:$|[.e])`)
 
 // atThousands reports whether the next token could be the comma of 1,234.
 func (p *parser) atThousands() bool {
-	before, comma, after := p.peek(-1), p.peek(0), p.peek(1)
-	return comma.text == "," && !comma.spaced && !after.spaced && thousandsPattern().MatchString(before.text+","+after.text)
+	comma, after := p.peek(0), p.peek(1)
+	tight := comma.text == "," && !comma.spaced && !after.spaced
+	return tight && thousandsPattern().MatchString(p.peek(-1).text+","+after.text)
 }
 
 // groupedNumeral consumes a numeral and, outside any call, its groups of thousands.
@@ -27,7 +28,8 @@ func (p *parser) groupedNumeral() string {
 }
 
 func (t token) startsValue() bool {
-	return t.kind == numeral || t.kind == word || t.kind == symbol && strings.ContainsAny(t.text, "([√∛")
+	opens := t.kind == symbol && strings.ContainsAny(t.text, "([√∛")
+	return t.kind == numeral || t.kind == word || opens
 }
 
 // acceptTimes consumes the x of "3 x 4", but not that of "3x + 4".
@@ -53,11 +55,12 @@ func (p *parser) acceptImplied(divided bool) bool {
 // acceptPercent consumes a % that cannot be the remainder operator.
 func (p *parser) acceptPercent() bool {
 	sign, next := p.peek(0), p.peek(1)
+	negativeFollows := next.text == "-" && !p.peek(2).spaced
 	switch {
 	case sign.text != "%":
 		return false
 	case next.text == "of" || next.text == "x":
-	case sign.spaced || next.startsValue() || next.text == "~" || next.text == "-" && !p.peek(2).spaced:
+	case sign.spaced || next.startsValue() || next.text == "~" || negativeFollows:
 		return false
 	case next.text == "+" || next.text == "-":
 		panic(ambiguousPercent())
@@ -90,5 +93,6 @@ func (p *parser) refuseAddedPercentage(x number, start int) {
 }
 
 func ambiguousPercent() failure {
-	return failf("%% is ambiguous beside + or -: write a percentage as a decimal, as in 200 * 1.15, or a remainder as 7 %% (-3)")
+	return failf("%% is ambiguous beside + or -: " +
+		"write a percentage as a decimal, as in 200 * 1.15, or a remainder as 7 %% (-3)")
 }

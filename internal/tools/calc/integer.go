@@ -29,7 +29,7 @@ func (m *machine) bitwise(operator string, x, y number) number {
 	if operator == ">>" {
 		return whole(z.Rsh(a, count))
 	}
-	return m.fit(whole(z.Lsh(a, count)))
+	return fit(whole(z.Lsh(a, count)))
 }
 
 // atMost is min(|n|, limit).
@@ -63,7 +63,8 @@ func (m *machine) choose(n, k *big.Int, ordered bool) number {
 		k = rest
 	}
 	// There are at least (n/e)**k ordered ways, and (n/k)**k unordered ones.
-	steps, leastBits := atMost(k, maxBits+1), n.BitLen()-3
+	steps := atMost(k, maxBits+1)
+	leastBits := n.BitLen() - 3
 	if !ordered {
 		leastBits = max(1, n.BitLen()-k.BitLen()-1)
 	}
@@ -96,14 +97,16 @@ func (m *machine) lcm(x, y number) number {
 	if m.sign(common) == 0 {
 		return common
 	}
-	return m.abs(m.mul(m.div(x, common), y))
+	return m.mul(m.div(x, common), y).abs()
 }
 
 // powMod is x**y % z without the large power. A negative y asks for the modular inverse.
 func (m *machine) powMod(x, y, z number) number {
 	const what = "each argument of a modular pow"
-	base, exponent, modulus := m.integer(x, what), m.integer(y, what), m.integer(z, what)
-	base = m.mod(whole(base), m.abs(whole(modulus))).lo.Num()
+	base := m.integer(x, what)
+	exponent := m.integer(y, what)
+	modulus := m.integer(z, what)
+	base = m.mod(whole(base), whole(modulus).abs()).value.Num()
 	m.spend(2*exponent.BitLen()+8, modulus.BitLen(), modulus.BitLen())
 	power := new(big.Int).Exp(base, exponent, new(big.Int).Abs(modulus))
 	if power == nil {
@@ -115,10 +118,11 @@ func (m *machine) powMod(x, y, z number) number {
 // root returns the degree-th root of n >= 0, rounded down, and whether nothing was lost.
 // It is Newton's method, which falls steadily from a first guess that is too high.
 func (m *machine) root(n *big.Int, degree int64) (*big.Int, bool) {
-	if n.Sign() == 0 {
+	if n.Sign() == 0 || degree == 1 {
 		return n, true
 	}
-	guess, less := new(big.Int).Lsh(big.NewInt(1), uint(int64(n.BitLen())/degree+1)), big.NewInt(degree-1)
+	guess := new(big.Int).Lsh(big.NewInt(1), uint(int64(n.BitLen())/degree+1))
+	less := big.NewInt(degree - 1)
 	for {
 		m.spend(1, n.BitLen(), n.BitLen()/4)
 		power := new(big.Int).Exp(guess, less, nil)

@@ -32,32 +32,27 @@ func binary(f func(*machine, number, number) number) function {
 	return function{2, 2, func(m *machine, a []number) number { return f(m, a[0], a[1]) }}
 }
 
-func folding(f func(*machine, number, number) number, identity int) function {
+// folding combines any number of arguments from left to right, starting from the identity if f has one.
+func folding(f func(*machine, number, number) number, identity ...number) function {
 	return function{1, unlimited, func(m *machine, a []number) number {
-		result := small(identity)
-		for _, x := range a {
+		a = slices.Concat(identity, a)
+		result := a[0]
+		for _, x := range a[1:] {
 			result = f(m, result, x)
 		}
 		return result
 	}}
 }
 
-// extreme is max if side is 1, and min if it is -1.
-func extreme(side int) function {
-	return function{1, unlimited, func(m *machine, a []number) number {
-		return slices.MaxFunc(a, func(x, y number) int { return side * m.compare(x, y) })
-	}}
-}
-
 var functions = sync.OnceValue(func() map[string]function {
-	sum := folding((*machine).add, 0)
+	sum := folding((*machine).add, small(0))
 	all := map[string]function{
-		"pi":  constant((*machine).pi),
-		"tau": constant(func(m *machine) number { return m.mul(m.pi(), small(2)) }),
-		"e":   constant(func(m *machine) number { return m.exp(small(1)) }),
+		"pi":  constant(func(*machine) number { return pi() }),
+		"tau": constant(func(m *machine) number { return m.mul(pi(), small(2)) }),
+		"e":   constant(func(*machine) number { return euler() }),
 		"phi": constant(func(m *machine) number { return m.mul(m.add(m.sqrt(small(5)), small(1)), half()) }),
 
-		"abs":   unary((*machine).abs),
+		"abs":   unary(func(_ *machine, x number) number { return x.abs() }),
 		"sign":  unary(func(m *machine, x number) number { return small(m.sign(x)) }),
 		"floor": unary((*machine).floor),
 		"ceil":  unary((*machine).ceil),
@@ -65,11 +60,13 @@ var functions = sync.OnceValue(func() map[string]function {
 		"float": unary(func(_ *machine, x number) number { return x }),
 		"round": {1, 2, func(m *machine, a []number) number { return m.round(a[0], append(a, small(0))[1]) }},
 		"mod":   binary((*machine).mod),
-		"min":   extreme(-1),
-		"max":   extreme(1),
+		"min":   folding((*machine).min),
+		"max":   folding((*machine).max),
 		"sum":   sum,
-		"prod":  folding((*machine).mul, 1),
-		"mean":  {1, unlimited, func(m *machine, a []number) number { return m.div(sum.apply(m, a), small(len(a))) }},
+		"prod":  folding((*machine).mul, small(1)),
+		"mean": {1, unlimited, func(m *machine, a []number) number {
+			return m.div(sum.apply(m, a), small(len(a)))
+		}},
 
 		"sqrt": unary((*machine).sqrt),
 		"cbrt": unary((*machine).cbrt),
@@ -99,7 +96,7 @@ var functions = sync.OnceValue(func() map[string]function {
 		"csc":     unary(func(m *machine, x number) number { return m.ratio("csc", small(1), m.sin(x)) }),
 		"asin":    unary(func(m *machine, x number) number { return m.atan2(x, m.otherLeg(x)) }),
 		"acos":    unary(func(m *machine, x number) number { return m.atan2(m.otherLeg(x), x) }),
-		"atan":    unary((*machine).atan),
+		"atan":    unary(func(m *machine, x number) number { return m.atan2(x, small(1)) }),
 		"atan2":   binary((*machine).atan2),
 		"sinh":    unary((*machine).sinh),
 		"cosh":    unary((*machine).cosh),
@@ -112,8 +109,8 @@ var functions = sync.OnceValue(func() map[string]function {
 		"radians": unary((*machine).radians),
 
 		"factorial": unary((*machine).factorial),
-		"gcd":       folding((*machine).gcd, 0),
-		"lcm":       folding((*machine).lcm, 1),
+		"gcd":       folding((*machine).gcd, small(0)),
+		"lcm":       folding((*machine).lcm, small(1)),
 		"comb": binary(func(m *machine, n, k number) number {
 			return m.choose(m.natural(n, "comb"), m.natural(k, "comb"), false)
 		}),
@@ -151,7 +148,8 @@ func (f function) call(m *machine, name string, arguments []number) number {
 	case count < f.least:
 		panic(failf("%s needs at least %s", name, amount.Of(f.least, "argument")))
 	case count > f.most:
-		panic(failf("%s takes at most %s, and every comma inside a call separates arguments", name, amount.Of(f.most, "argument")))
+		most := amount.Of(f.most, "argument")
+		panic(failf("%s takes at most %s, and every comma inside a call separates arguments", name, most))
 	}
 	return f.apply(m, arguments)
 }

@@ -77,7 +77,8 @@ func (p *parser) bits(level int) number {
 func (p *parser) sum() number {
 	x := p.product()
 	for p.accept("+", "-") {
-		operator, start := p.peek(-1).text, p.at
+		operator := p.peek(-1).text
+		start := p.at
 		y := p.product()
 		p.refuseAddedPercentage(x, start)
 		if operator == "-" {
@@ -89,7 +90,8 @@ func (p *parser) sum() number {
 }
 
 func (p *parser) product() number {
-	x, divided := p.signed(), false
+	x := p.signed()
+	divided := false
 	for {
 		apply, divides := p.mul, true
 		switch {
@@ -104,13 +106,15 @@ func (p *parser) product() number {
 		default:
 			return x
 		}
-		x, divided = apply(x, p.signed()), divides
+		x = apply(x, p.signed())
+		divided = divides
 	}
 }
 
 // signed reads a power with its prefix operators. Every recursion passes through it.
 func (p *parser) signed() number {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		panic(failf("the expression is nested too deeply: the limit is %d levels", maxDepth))
 	}
 	defer func() { p.depth-- }()
@@ -151,7 +155,7 @@ func (p *parser) suffixed() number {
 				panic(failf("!! is ambiguous: for the factorial of a factorial, write (n!)!"))
 			}
 			x = p.factorial(x)
-		case p.accept("°") || p.peek(-1).kind == numeral && p.accept("deg", "degree", "degrees"):
+		case p.accept("°"), p.peek(-1).kind == numeral && p.accept("deg", "degree", "degrees"):
 			x = p.radians(x)
 		case p.acceptPercent():
 			x = p.div(x, small(100))
@@ -207,11 +211,13 @@ func (p *parser) arguments(closer string) []number {
 		if p.peek(0).text != "," {
 			break
 		}
-		tight, loose = tight || p.atThousands(), loose || p.peek(1).spaced
+		tight = tight || p.atThousands()
+		loose = loose || p.peek(1).spaced
 		p.at++
 	}
 	if tight && loose { // as in sum(1,200, 3,400)
-		panic(failf("the commas are ambiguous: inside a call, leave out thousands separators and put a space after each comma"))
+		panic(failf("the commas are ambiguous: " +
+			"inside a call, leave out thousands separators and put a space after each comma"))
 	}
 	p.expect(closer)
 	return values

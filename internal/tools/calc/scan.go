@@ -49,9 +49,11 @@ func scan(expression string) []token {
 		}
 		length := len(match[0])
 		if next.kind == symbol && next.text[0] == 'x' { // the x of 3x4
-			next.kind, next.text, length = word, "x", 1
+			next.kind, next.text = word, "x"
+			length = 1
 		}
-		tokens, rest = append(tokens, next), trimmed[length:]
+		tokens = append(tokens, next)
+		rest = trimmed[length:]
 	}
 	return append(tokens, token{kind: end})
 }
@@ -71,7 +73,8 @@ func (m *machine) literal(text string) number {
 		return whole(n)
 	}
 	if len(text) > 1 && text[0] == '0' && unicode.IsDigit(rune(text[1])) {
-		panic(failf("%.40q has a leading zero: leave out leading zeros and thousands separators, and write octal as 0o17", text))
+		panic(failf("%.40q has a leading zero: "+
+			"leave out leading zeros and thousands separators, and write octal as 0o17", text))
 	}
 	// The exponent goes through pow, which checks its size first.
 	digits, exponent, scaled := strings.Cut(text, "e")

@@ -33,15 +33,18 @@ func isShort(name string) bool { return len(name) < 4 }
 
 // tidy drops the punctuation of name and keeps its case.
 func tidy(name string) string {
-	name = strings.NewReplacer(".", "", "^", "", "**", "", "°", " ", "º", " ", "˚", " ", "-", " ", "_", " ", "(", " ", ")", " ",
-		",", " ", "²", "2", "³", "3", "µ", "u", "μ", "u", "′", "'", "’", "'", "″", `"`, "”", `"`).Replace(name)
+	name = strings.NewReplacer(
+		".", "", "^", "", "**", "",
+		"°", " ", "º", " ", "˚", " ", "-", " ", "_", " ", "(", " ", ")", " ", ",", " ",
+		"²", "2", "³", "3", "µ", "u", "μ", "u", "′", "'", "’", "'", "″", `"`, "”", `"`,
+	).Replace(name)
 	return strings.Join(strings.Fields(name), " ")
 }
 
 // key is what the spellings of a tidy name have in common.
 func key(name string) string {
-	spelling := strings.NewReplacer("metre", "meter", "litre", "liter", "gramme", "gram", "feet", "foot", "inches", "inch",
-		"ounce", "oz", "fluid", "fl", "degrees", "", "degree", "", "deg", "")
+	spelling := strings.NewReplacer("metre", "meter", "litre", "liter", "gramme", "gram",
+		"feet", "foot", "inches", "inch", "ounce", "oz", "fluid", "fl", "degrees", "", "degree", "", "deg", "")
 	var system, rest string
 	for word := range strings.FieldsSeq(spelling.Replace(strings.ToLower(name))) {
 		switch word {
@@ -53,8 +56,9 @@ func key(name string) string {
 			rest = word + rest
 		case "liquid", "customary":
 		default:
-			if len(word) > 2 && !strings.HasSuffix(word, "ps") || word == "cups" || strings.HasSuffix(word, "sps") {
-				word = strings.TrimSuffix(word, "s") // but ms and mbps are not plurals
+			perSecond := strings.HasSuffix(word, "ps") && word != "cups" && !strings.HasSuffix(word, "sps")
+			if len(word) > 2 && !perSecond { // ms and mbps are not plurals
+				word = strings.TrimSuffix(word, "s")
 			}
 			rest += word
 		}
@@ -94,7 +98,8 @@ func listed(name string) (unit, bool) {
 	if u, ok := table().exact[name]; ok {
 		return u, true
 	}
-	if u, ok := table().exact[strings.TrimSuffix(name, "s")]; ok && u.kind == data { // Mbs is no more bytes than Mb is
+	// Mbs is no more bytes than Mb is.
+	if u, ok := table().exact[strings.TrimSuffix(name, "s")]; ok && u.kind == data {
 		return u, true
 	}
 	u, ok := table().folded[key(name)]
@@ -111,7 +116,9 @@ func sideOf(match []string) (unit, bool) {
 }
 
 func times(kind kind, suffix string, u unit, factor *big.Rat) unit {
-	u.kind, u.symbol, u.size = kind, u.symbol+suffix, new(big.Rat).Mul(u.size, factor)
+	u.kind = kind
+	u.symbol += suffix
+	u.size = new(big.Rat).Mul(u.size, factor)
 	return u
 }
 

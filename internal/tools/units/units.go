@@ -50,7 +50,8 @@ func Convert(value, from, to string) (string, error) {
 	}
 	source, target = beside(from, source, target), beside(to, target, source)
 	if source.kind != target.kind {
-		return "", fmt.Errorf("cannot convert %s (%s) to %s (%s)", source.symbol, source.kind, target.symbol, target.kind)
+		return "", fmt.Errorf("cannot convert %s (%s) to %s (%s)",
+			source.symbol, source.kind, target.symbol, target.kind)
 	}
 
 	quantity.Add(quantity, source.offset).Mul(quantity, source.size)

@@ -14,8 +14,13 @@ const (
 	maxWholeDigits = 30 // a whole result is shown in full up to this length, since bytes are counted
 )
 
-// valuePattern allows commas only between thousands, and no exponent large enough to be slow.
-var valuePattern = lazy.Regexp(`^[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d{1,3})?|[1-9]\d*/[1-9]\d*)$`)
+const (
+	// decimalForm allows commas only between thousands, and no exponent large enough to be slow.
+	decimalForm  = `(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d{1,3})?`
+	fractionForm = `[1-9]\d*/[1-9]\d*`
+)
+
+var valuePattern = lazy.Regexp(`^[-+]?(?:` + decimalForm + `|` + fractionForm + `)$`)
 
 func parseValue(text string) (*big.Rat, error) {
 	text = strings.ReplaceAll(text, "−", "-")
