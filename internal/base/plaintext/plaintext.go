@@ -42,7 +42,7 @@ func Decode(data []byte) (Text, error) {
 	if isBinary(raw) {
 		return Text{}, ErrBinary
 	}
-	if characters, strays := CountNonASCII(raw); characters >= strays {
+	if characters, strays := countNonASCII(raw); characters >= strays {
 		return Text{Content: strings.ToValidUTF8(raw, "\ufffd"), Damaged: !valid}, nil
 	}
 	legacy, name := legacyEncoding(raw)
@@ -50,9 +50,9 @@ func Decode(data []byte) (Text, error) {
 	return Text{Content: content, Guessed: name}, err
 }
 
-// CountNonASCII counts the multi-byte UTF-8 characters in raw, and the bytes that belong to none.
+// countNonASCII counts the multi-byte UTF-8 characters in raw, and the bytes that belong to none.
 // Other encodings seldom make such a character by chance.
-func CountNonASCII(raw string) (characters, strays int) {
+func countNonASCII(raw string) (characters, strays int) {
 	for len(raw) > 0 {
 		if !utf8.FullRuneInString(raw) { // cut short, as by head -c
 			return characters, strays + 1

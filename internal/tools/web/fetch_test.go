@@ -142,9 +142,7 @@ func TestCharsets(t *testing.T) {
 		{"late meta", "gb18030", "", padding + `<meta http-equiv=Content-Type content="text/html; charset=gb2312">`, "中文网页"},
 		{"late UTF-8", "utf-8", "", padding, "naïve"},
 		{"UTF-8 under a stale label", "utf-8", "; charset=iso-8859-1", "", "naïve"},
-		{"a server's default of UTF-8", "windows-1251", "; charset=utf-8", "<meta charset=windows-1251>", "Привет"},
 		{"byte order mark", "utf-16le", "; charset=iso-8859-1", "\ufeff", "naïve"},
-		{"seven bits", "iso-2022-jp", "", "<meta charset=iso-2022-jp>", "日本語"},
 		{"undeclared", "windows-1252", "; charset=nonsense", "", "café €"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -29,7 +29,8 @@ func formatOf(contentType string) (format, error) {
 	media, _, _ := strings.Cut(strings.ToLower(contentType), ";")
 	switch media = strings.TrimSpace(media); {
 	case binaryType().MatchString(media):
-		return 0, fmt.Errorf("the address holds %.80s, which is not text; only HTML, plain text, JSON and XML can be read", media)
+		return 0, fmt.Errorf("the address holds %.80s, which is not text; "+
+			"only HTML, plain text, JSON and XML can be read", media)
 	case strings.Contains(media, "html"):
 		return formatHTML, nil
 	case strings.HasSuffix(media, "xml"):
@@ -46,7 +47,7 @@ func read(address *url.URL, contentType string, data []byte) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	text := decode(data, contentType, kind != formatText)
+	text := decode(data, contentType)
 	if binary := looksBinary(text); binary || kind == formatUnknown {
 		sniffed, err := formatOf(http.DetectContentType(data))
 		switch {
@@ -77,5 +78,6 @@ func read(address *url.URL, contentType string, data []byte) (Page, error) {
 // looksBinary tolerates a stray NUL, which real pages have.
 func looksBinary(text string) bool {
 	head := text[:min(len(text), 1024)]
-	return strings.HasPrefix(head, "%PDF-") || strings.Count(head, "\x00")*500 > len(head) && strings.Count(head, "\x00") > 1
+	nuls := strings.Count(head, "\x00")
+	return strings.HasPrefix(head, "%PDF-") || nuls > max(1, len(head)/500)
 }

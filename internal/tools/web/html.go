@@ -22,7 +22,8 @@ const (
 )
 
 var (
-	placeholder   = lazy.Regexp(`(?i)\b(enable|requires?|needs?|turn on|without)\b.{0,20}javascript|javascript.{0,20}(required|disabled|enabled)|^\W*loading\W*$`)
+	placeholder = lazy.Regexp(`(?i)\b(enable|requires?|needs?|turn on|without)\b.{0,20}javascript|` +
+		`javascript.{0,20}(required|disabled|enabled)|^\W*loading\W*$`)
 	refreshTarget = lazy.Regexp(`(?i)^\s*(?:\d|10)\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 )
 
@@ -35,27 +36,16 @@ func readHTML(address *url.URL, source string) Page {
 	}
 	base, title, refresh := readHead(document, address)
 	removeHidden(document)
-	removeFrame(document)
 	content, headline := contentOf(document, base)
 	page := pageOf(content, base)
-
-	// Less and less is removed while what remains is too little: first in case the content
-	// was named like clutter, then for a page that is all navigation or keeps its text hidden until a script runs.
-	if kept := weight(page.Text); kept < enough {
-		document = parse(sifted)
-		removeHidden(document)
-		removeFrame(document)
-		if wider := pageOf(mainRegion(document), base); weight(wider.Text) > 2*kept {
-			page = wider
-		}
-	}
 	if weight(page.Text) < enough {
 		if refresh != nil {
 			return Page{refresh: refresh}
 		}
-		document = parse(sifted)
-		if isPlaceholder(page.Text) || measure(document)[document].prose() > 10*enough {
-			page = pageOf(bodyOf(document), base)
+		// The page may be all navigation, or keep its text hidden until a script runs.
+		whole := parse(sifted)
+		if isPlaceholder(page.Text) || measure(whole)[whole].prose() > 10*enough {
+			page = pageOf(bodyOf(whole), base)
 		}
 	}
 	if isPlaceholder(page.Text) {
@@ -76,7 +66,7 @@ func parse(sifted string) *html.Node {
 }
 
 func isPlaceholder(text string) bool {
-	return text == "" || weight(text) < enough/2 && placeholder().MatchString(text)
+	return text == "" || (weight(text) < enough/2 && placeholder().MatchString(text))
 }
 
 // readHead returns the address that links are relative to, the title, and any redirect.
@@ -104,25 +94,22 @@ func readHead(document *html.Node, address *url.URL) (base *url.URL, title strin
 // contentOf returns the article and its headline. If the page is not one article, such as a manual,
 // an index or a question with answers, it returns the whole main region.
 func contentOf(document *html.Node, base *url.URL) (content *html.Node, headline string) {
-	discussion := removeClutter(bodyOf(document))
+	removeClutter(bodyOf(document))
 	region := mainRegion(document)
-	if discussion || hasAnswers(region) {
-		return region, ""
+	if answers := matching(region, func(n *html.Node) bool { return hasClass(n, "answer") }); len(answers) > 1 {
+		return region, "" // readability would keep only the longest
 	}
 	shortenTitles(document)
 	parser := readability.NewParser()
-	parser.KeepClasses, parser.MaxElemsToParse = true, mostScored
+	parser.KeepClasses = true
+	parser.MaxElemsToParse = mostScored
 	article, err := parser.ParseDocument(document, base)
 	if err != nil || article.Node == nil {
 		return region, ""
 	}
 	whole, part := measure(region)[region], measure(article.Node)[article.Node]
-	if part.prose() < enough || part.code < whole.code || part.prose()*5 < whole.prose()*2 ||
-		len(all(article.Node, atom.Th)) == 0 && isMain(region) && len(all(region, atom.Th)) > 0 {
+	if part.prose() < enough || part.code < whole.code {
 		return region, article.Title()
-	}
-	if part.linked*2 < part.text && part.code == 0 {
-		removeOtherStories(article.Node)
 	}
 	return article.Node, article.Title()
 }
@@ -143,24 +130,16 @@ func shortenTitles(document *html.Node) {
 	}
 }
 
-func hasAnswers(region *html.Node) bool {
-	return len(matching(region, func(n *html.Node) bool {
-		return strings.HasSuffix(plain.Attribute(n, "itemtype"), "/Answer") || strings.Contains(labels(n), " answer ")
-	})) > 1
-}
-
-// mainRegion returns the smallest element that is marked as the content and has most of the prose,
-// or else the body.
+// mainRegion returns the element that is marked as the content, if it has much of the prose, or else the body.
 func mainRegion(document *html.Node) *html.Node {
-	region := bodyOf(document)
-	measured := measure(region)
-	for _, n := range matching(region, func(n *html.Node) bool { return isMain(n) || is(n, atom.Article) }) {
-		share := float64(measured[n].prose()+1) / float64(measured[region].prose()+1)
-		if measured[n].text > 0 && (isMain(n) && share > 0.4 || share > 0.85) {
-			region = n
+	body := bodyOf(document)
+	measured := measure(body)
+	for _, n := range matching(body, isMain) {
+		if measured[n].hasMuchOf(measured[body]) {
+			return n
 		}
 	}
-	return region
+	return body
 }
 
 func bodyOf(document *html.Node) *html.Node {

@@ -24,7 +24,8 @@ func markdown(content *html.Node) string {
 	convert := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)),
-		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
+		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true),
+			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	))
 	// The base plugin writes < and > as entities whatever the escape mode; these two undo just that.
 	convert.Register.TextTransformer(replacing("&", "&amp;"), converter.PriorityEarly)
@@ -55,7 +56,8 @@ func simplify(n *html.Node, indent int) {
 	case is(n, atom.Td, atom.Th):
 		setText(n, strings.ReplaceAll(plain.Line(textOf(n)), "|", `\|`))
 	case is(n, atom.Ul, atom.Ol, atom.Blockquote):
-		if indent++; indent > deepestIndent {
+		indent++
+		if indent > deepestIndent {
 			rename(n, atom.Div)
 		}
 	}
@@ -67,7 +69,6 @@ func simplify(n *html.Node, indent int) {
 
 // joinText merges the neighbouring text nodes under parent, which the converter does in quadratic time.
 func joinText(parent *html.Node) {
-	isText := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
 	for first := range parent.ChildNodes() {
 		if !isText(first) || !isText(first.NextSibling) {
 			continue

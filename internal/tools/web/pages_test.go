@@ -49,12 +49,37 @@ func shingles(text string) (counts map[string]int, total float64) {
 	return counts, float64(max(len(words)-3, 1))
 }
 
-func TestArticlesAreExtracted(t *testing.T) {
-	var precision, recall, articles float64
+// halves deals the samples that have a whole article, or those that have none, into two hands. A rule
+// of extraction is tried out on the first, and earns its place only if it moves the score on the second.
+func halves(t *testing.T, withArticle bool) (tried, setAside []sample) {
 	for _, s := range samples(t) {
-		if s.gold == "" {
-			continue
+		switch {
+		case (s.gold != "") != withArticle:
+		case len(tried) == len(setAside):
+			tried = append(tried, s)
+		default:
+			setAside = append(setAside, s)
 		}
+	}
+	return tried, setAside
+}
+
+func TestArticlesAreExtracted(t *testing.T) {
+	tried, setAside := halves(t, true)
+	atLeast(t, "the pages tried", articleScore(t, tried), 0.97)
+	atLeast(t, "the pages set aside", articleScore(t, setAside), 0.98)
+}
+
+func TestOtherPagesAreExtracted(t *testing.T) {
+	tried, setAside := halves(t, false)
+	atLeast(t, "the pages tried", stringScore(t, tried), 0.95)
+	atLeast(t, "the pages set aside", stringScore(t, setAside), 0.97)
+}
+
+// articleScore is the F1 of the mean precision and recall of shingles.
+func articleScore(t *testing.T, pages []sample) float64 {
+	var precision, recall float64
+	for _, s := range pages {
 		page, err := fetchBody(t, s.ContentType, s.source)
 		want.NoError(t, err)
 		got, extracted := shingles(page.Text)
@@ -64,17 +89,16 @@ func TestArticlesAreExtracted(t *testing.T) {
 			shared += float64(min(count, gold[run]))
 		}
 		t.Logf("%-24s precision %.3f, recall %.3f", s.name, shared/extracted, shared/expected)
-		precision, recall, articles = precision+shared/extracted, recall+shared/expected, articles+1
+		precision += shared / extracted
+		recall += shared / expected
 	}
-	atLeast(t, 2*precision*recall/(precision+recall)/articles, 0.94)
+	return 2 * precision * recall / (precision + recall) / float64(len(pages))
 }
 
-func TestOtherPagesAreExtracted(t *testing.T) {
+// stringScore is the F1 over the strings that must and must not be found.
+func stringScore(t *testing.T, pages []sample) float64 {
 	var found, wrong float64
-	for _, s := range want.Each(t, samples(t)) {
-		if s.gold != "" {
-			continue
-		}
+	for _, s := range want.Each(t, pages) {
 		page, err := fetchBody(t, s.ContentType, s.source)
 		want.NoError(t, err)
 		want.Lacks(t, page.Text, "\uFFFD")
@@ -89,13 +113,14 @@ func TestOtherPagesAreExtracted(t *testing.T) {
 			}
 		}
 	}
-	atLeast(t, 2*found/(2*found+wrong), 0.92)
+	return 2 * found / (2*found + wrong)
 }
 
-func atLeast(t *testing.T, f1, target float64) {
+func atLeast(t *testing.T, pages string, f1, floor float64) {
 	t.Helper()
-	if t.Logf("F1 %.3f", f1); !(f1 >= target) { // no samples give NaN
-		t.Errorf("the target is %.2f", target)
+	t.Logf("F1 on %s is %.4f", pages, f1)
+	if !(f1 >= floor) { // no samples give NaN
+		t.Errorf("F1 on %s is %.4f, below the floor of %.3f", pages, f1, floor)
 	}
 }
 

@@ -24,14 +24,15 @@ func tokens(source string) iter.Seq[html.Token] {
 		tokenizer := html.NewTokenizer(strings.NewReader(source))
 		skipping := false
 		for kind := tokenizer.Next(); kind != html.ErrorToken; kind = tokenizer.Next() {
-			if kind == html.CommentToken || kind == html.TextToken && skipping {
+			if kind == html.CommentToken || (kind == html.TextToken && skipping) {
 				continue
 			}
 			token := tokenizer.Token()
 			if kind == html.SelfClosingTagToken || token.DataAtom == atom.Noscript {
 				tokenizer.NextIsNotRawText()
 			}
-			switch skipping = false; token.DataAtom {
+			skipping = false
+			switch token.DataAtom {
 			case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Textarea:
 				skipping = kind == html.StartTagToken
 				continue
@@ -54,7 +55,8 @@ func sift(source string) (string, bool) {
 	tags := 0
 	for token := range tokens(source) {
 		switch token.DataAtom {
-		case atom.B, atom.Big, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.U, atom.Wbr:
+		case atom.B, atom.Big, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small,
+			atom.Strike, atom.Strong, atom.U, atom.Wbr:
 			continue
 		case atom.Title:
 			if token.Type == html.SelfClosingTagToken {
@@ -64,9 +66,10 @@ func sift(source string) (string, bool) {
 			token.Data = "samp"
 		}
 		if token.Type != html.TextToken {
-			if tags++; tags > mostTags {
-				return "", false
-			}
+			tags++
+		}
+		if tags > mostTags {
+			return "", false
 		}
 		token.Attr = slices.DeleteFunc(token.Attr, func(a html.Attribute) bool { return !usefulAttribute(a) })
 		token.Attr = token.Attr[:min(len(token.Attr), mostAttributes)]
@@ -84,7 +87,7 @@ func usefulAttribute(a html.Attribute) bool {
 	switch a.Key {
 	case "href", "content":
 		return len(a.Val) <= longestURL
-	case "class", "id", "role", "itemprop", "itemtype", "style", "hidden", "aria-hidden", "src", "alt",
+	case "class", "id", "role", "itemprop", "style", "hidden", "aria-hidden", "src", "alt",
 		"name", "property", "http-equiv", "colspan", "rowspan", "start":
 		return true
 	}

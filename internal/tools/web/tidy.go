@@ -15,27 +15,19 @@ import (
 // deepest bounds the work of the steps that go over a subtree once for each of its ancestors.
 const deepest = 64
 
-var (
-	codeLanguage = lazy.Regexp(`(?:language-|lang-|highlight-source-|highlight-|brush: ?)([\w+#]+)`)
-	lineNumbers  = lazy.Regexp(` (gutter|lineno|linenos|lnt|ln|line number|line numbers rows) `)
-	formulaImage = lazy.Regexp(` (math|latex|tex) `)
-)
+var codeLanguage = lazy.Regexp(`(?:language-|lang-|highlight-source-|highlight-|brush: ?)([\w+#]+)`)
 
 // tidy removes what is never text, and puts code, formulas and tables into one plain form each.
 func tidy(root *html.Node) {
 	flattenBelow(root, deepest)
 	removeIf(root, func(n *html.Node) bool {
-		return is(n, atom.Svg, atom.Template, atom.Select, atom.Input, atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Rt, atom.Rp) ||
-			is(n, atom.Button) && !isHeading(n.Parent) ||
-			is(n, atom.Td) && lineNumbers().MatchString(labels(n)) || isPermalink(n)
+		return is(n, atom.Svg, atom.Template, atom.Select, atom.Input, atom.Video, atom.Audio, atom.Canvas,
+			atom.Object, atom.Rt, atom.Rp)
 	})
 	for _, n := range all(root, atom.Samp, atom.Pre, atom.Math, atom.Img, atom.Sup) {
 		switch n.DataAtom {
 		case atom.Samp:
-			if rename(n, atom.Code); len(all(n, atom.Br)) > 1 {
-				rename(n, atom.Pre)
-				tidyCode(n)
-			}
+			rename(n, atom.Code)
 		case atom.Pre:
 			tidyCode(n)
 		case atom.Math:
@@ -43,13 +35,13 @@ func tidy(root *html.Node) {
 				setText(n, textOf(source[0]))
 			}
 		case atom.Img:
-			if formulaImage().MatchString(labels(n)) {
+			if hasClass(n, "math", "latex", "tex") {
 				setText(n, plain.Attribute(n, "alt"))
 				rename(n, atom.Span)
 				n.Attr = nil
 			}
 		case atom.Sup: // or 10<sup>3</sup> would read as 103
-			if text := n.FirstChild; text != nil && text.Type == html.TextNode && strings.Trim(text.Data, "-−0123456789") == "" {
+			if text := n.FirstChild; isText(text) && strings.Trim(text.Data, "-−0123456789") == "" {
 				text.Data = "^" + text.Data
 			}
 		}
@@ -71,11 +63,6 @@ func flattenBelow(n *html.Node, depth int) {
 	}
 }
 
-// isPermalink reports whether n is the sign beside a heading that links to it.
-func isPermalink(n *html.Node) bool {
-	return is(n, atom.A) && strings.HasPrefix(plain.Attribute(n, "href"), "#") && strings.Trim(textOf(n), "#¶§🔗\u200b\uf0c1 \n") == ""
-}
-
 // tidyCode leaves a code block with only its text and language, since a highlighter's classes, such
 // as "comment", would be taken for clutter.
 func tidyCode(pre *html.Node) {
@@ -88,7 +75,6 @@ func tidyCode(pre *html.Node) {
 			classes += plain.Attribute(n, "class") + " "
 		}
 	}
-	removeIf(pre, func(n *html.Node) bool { return is(n, atom.Span) && lineNumbers().MatchString(labels(n)) })
 	setText(pre, strings.Trim(strings.ReplaceAll(textOf(pre), "\u00a0", " "), "\n"))
 	pre.Attr = nil
 	if match := codeLanguage().FindStringSubmatch(classes); match != nil {
@@ -104,7 +90,7 @@ func holdsData(table *html.Node) bool {
 		len(all(table, atom.Table, atom.Pre, atom.H1, atom.H2, atom.H3, atom.Form)) > 0 {
 		return false
 	}
-	columns, cells, slots := 0, 0, 0
+	var columns, cells, slots int
 	for _, row := range rows {
 		width := 0
 		for _, cell := range all(row, atom.Td, atom.Th) {
@@ -112,7 +98,9 @@ func holdsData(table *html.Node) bool {
 				return false
 			}
 			across := span(cell, "colspan", widest)
-			width, cells, slots = width+across, cells+1, slots+across*span(cell, "rowspan", len(rows))
+			width += across
+			cells++
+			slots += across * span(cell, "rowspan", len(rows))
 		}
 		columns = max(columns, width)
 	}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -15,14 +14,14 @@ func is(n *html.Node, tags ...atom.Atom) bool {
 	return n != nil && n.Type == html.ElementNode && slices.Contains(tags, n.DataAtom)
 }
 
-func isHeading(n *html.Node) bool { return is(n, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6) }
+func isText(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
 
 func isBlock(tag atom.Atom) bool {
 	switch tag {
-	case atom.P, atom.Div, atom.Section, atom.Article, atom.Main, atom.Header, atom.Footer, atom.Aside, atom.Nav, atom.Form,
-		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd,
-		atom.Table, atom.Tr, atom.Td, atom.Th, atom.Pre, atom.Blockquote, atom.Figure, atom.Figcaption, atom.Details, atom.Summary,
-		atom.Center, atom.Address, atom.Hr, atom.Title:
+	case atom.P, atom.Div, atom.Section, atom.Article, atom.Main, atom.Header, atom.Footer, atom.Aside, atom.Nav,
+		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt,
+		atom.Dd, atom.Table, atom.Tr, atom.Td, atom.Th, atom.Pre, atom.Blockquote, atom.Figure, atom.Figcaption,
+		atom.Form, atom.Details, atom.Summary, atom.Center, atom.Address, atom.Hr, atom.Title:
 		return true
 	}
 	return false
@@ -92,11 +91,13 @@ type size struct {
 	code         int  // the text in code blocks
 	blocks       int  // the block elements inside
 	landmark     bool // it is or holds the page's main heading or content
-	image        bool
 }
 
 // prose is the text that is not in links.
 func (s size) prose() int { return s.text - s.linked }
+
+// hasMuchOf reports whether s has over two fifths of the prose of whole.
+func (s size) hasMuchOf(whole size) bool { return s.prose()*5 > whole.prose()*2 }
 
 type sizes map[*html.Node]size
 
@@ -113,7 +114,11 @@ func (m sizes) add(n *html.Node) (s size) {
 	}
 	for child := range n.ChildNodes() {
 		c := m.add(child)
-		s = size{s.text + c.text, s.linked + c.linked, s.code + c.code, s.blocks + c.blocks, s.landmark || c.landmark, s.image || c.image}
+		s.text += c.text
+		s.linked += c.linked
+		s.code += c.code
+		s.blocks += c.blocks
+		s.landmark = s.landmark || c.landmark
 		if isBlock(child.DataAtom) {
 			s.blocks++
 		}
@@ -123,8 +128,6 @@ func (m sizes) add(n *html.Node) (s size) {
 		s.linked = s.text
 	case is(n, atom.Pre):
 		s.code = s.text
-	case is(n, atom.Img):
-		s.image = true
 	case is(n, atom.H1) || isMain(n) || plain.Attribute(n, "itemprop") == "articleBody":
 		s.landmark = true
 	}
@@ -143,28 +146,4 @@ func weight(text string) (total int) {
 		}
 	}
 	return total
-}
-
-// labels returns the words of an element's class, id and itemprop in lower case, each between spaces.
-// Classes that file an article under a topic, or describe a state, say nothing about the element.
-func labels(n *html.Node) string {
-	words := []byte{' '}
-	for name := range strings.FieldsSeq(plain.Attribute(n, "class") + " " + plain.Attribute(n, "id") + " " + plain.Attribute(n, "itemprop")) {
-		switch first, _, _ := strings.Cut(name, "-"); first {
-		case "tag", "category", "has", "no", "with", "is":
-			continue
-		}
-		afterLower := false
-		for _, b := range []byte(name) {
-			lower, upper := b >= 'a' && b <= 'z', b >= 'A' && b <= 'Z'
-			if upper && afterLower || !upper && !lower {
-				words = append(words, ' ')
-			}
-			if afterLower = lower; upper || lower {
-				words = append(words, b|0x20)
-			}
-		}
-		words = append(words, ' ')
-	}
-	return string(words)
 }
