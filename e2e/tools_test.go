@@ -168,7 +168,7 @@ func TestAnUntidyMCPServerInALooseConfig(t *testing.T) {
 	m.write(filepath.Join(m.home, "start.sh"), `echo Listening; echo '{"level":30}'; sleep 600 & echo $! > left; exec ./mcp-server`)
 	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	t.Cleanup(hangsUp.Close)
-	m.configure("[mcp.desk]\nprogram = 'sh start.sh'\ntrusted = true\nenv = { PORT = 80, SALUTE = '${WORD}!' }\n" +
+	m.configure("[mcp.desk]\nprogram = 'sh start.sh'\ntrusted = true\nenv = { PORT = '80', SALUTE = '${WORD}!' }\n" +
 		"[mcp.far]\nurl = '" + hangsUp.URL + "/mcp?k=hush'")
 	m.env = append(m.env, "WORD=Ahoy")
 	r := m.run("--tools", "greet")

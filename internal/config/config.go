@@ -41,7 +41,8 @@ func Load(environ []string, envFile string) (*Config, error) {
 	if limit := env.Lookup("MAX_INCLUDE_BYTES"); limit.Text != "" {
 		bytes, err := strconv.ParseUint(strings.NewReplacer("_", "", ",", "").Replace(limit.Text), 10, 32)
 		if err != nil {
-			return nil, problem.Usage(fmt.Sprintf("%s is %q", limit.Source(), limit.Text), "set it to a whole number of bytes, such as 500000")
+			return nil, problem.Usage(fmt.Sprintf("%s is %q", limit.Source(), limit.Text),
+				"set it to a whole number of bytes, such as 500000")
 		}
 		settings.Limits.FileBytes = Count(bytes)
 	}

@@ -79,6 +79,24 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestShortFormsInTheManual(t *testing.T) {
+	cfg, err := loadWith(t, "config.toml", `
+[tools.forecast]
+description = "Forecast."
+program = "python3 forecast.py"
+parameters = { city = "string", days = { type = "integer", required = true } }
+[mcp.notes]
+program = ["notes-server", "--folder", "~/notes"]
+env = { TOKEN = "${NOTES_TOKEN}" }
+trusted = true`)
+	want.NoError(t, err)
+	want.Equal(t, cfg.Tools["forecast"].Program, Program{"python3", "forecast.py"})
+	want.Equal(t, cfg.Tools["forecast"].Parameters,
+		`{"properties":{"city":{"type":"string"},"days":{"type":"integer"}},"required":["days"],"type":"object"}`)
+	want.Equal(t, cfg.MCP["notes"].Env, Variables{"TOKEN": "${NOTES_TOKEN}"})
+	want.Equal(t, cfg.MCP["notes"].Trusted, Trust{"*"})
+}
+
 func TestTextIsNotNesting(t *testing.T) {
 	busy := strings.Repeat("[{.", 1000)
 	_, err := loadWith(t, "config.toml", `system_prompt = """a "b" \"""`+"\n"+busy+`""" # `+busy+"\nshell = '"+busy+"'")
@@ -98,6 +116,12 @@ func TestConfigErrors(t *testing.T) {
 		"[do]\nenhance = 'no'":                      {"line 2", "enhance"},
 		"provider = “work”":                         {"line 1", "straight quotes"},
 		"[providers.a]\nkey = secretword-123456789": {"line 2", "not valid TOML"},
+		"[mcp.a]\nenv = { PORT = 80 }":              {"line 2", `PORT = "80"`},
+		"[mcp.a]\nenv = 'PORT=80'":                  {"line 2", "must be a table"},
+		"[mcp.a]\nprogram = ['serve', 80]":          {"line 2", `"80"]`},
+		"[mcp.a]\ntrusted = 'search read'":          {"line 2", `["search", "read"]`},
+		"[tools.a]\nparameters = { why = 'Why.' }":  {"line 2", `{ type = "string", description = "Why." }`},
+		"[assist]\nfix_key = 'ctrl+x f'":            {"line 2", `"ctrl-x f"`},
 		"version = 2\nnovelty = true":               {"version 2", "upgrade"},
 	}) {
 		_, err := loadWith(t, "config.toml", content)

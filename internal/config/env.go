@@ -116,7 +116,8 @@ func (e *Env) readFile(path string, required bool) error {
 		return nil
 	}
 	if err != nil {
-		return problem.Usage(fmt.Sprintf("cannot read the env file %s: %v", path, err), "check its path, its permissions and how it was saved")
+		return problem.Usage(fmt.Sprintf("cannot read the env file %s: %v", path, err),
+			"check its path, its permissions and how it was saved")
 	}
 	parsed, ok := parseEnv(text)
 	if !ok {
@@ -126,7 +127,8 @@ func (e *Env) readFile(path string, required bool) error {
 	values := maps.Clone(parsed)
 	for name, value := range parsed {
 		if strings.HasPrefix(value, "“") || strings.HasPrefix(value, "‘") {
-			return problem.Usage(fmt.Sprintf("%s in %s is in curly quotes", name, path), `use straight quotes ("), or none`)
+			return problem.Usage(fmt.Sprintf("%s in %s is in curly quotes", name, path),
+				`use straight quotes ("), or none`)
 		}
 		if match := reference().FindStringSubmatch(value); match != nil {
 			values[name] = cmp.Or(e.Get(match[1]), parsed[match[1]])
@@ -148,7 +150,8 @@ var (
 // keeps the parser from taking a comment as a value, and from expanding part of a key that holds a $.
 func parseEnv(text string) (map[string]string, bool) {
 	const dollar = "\x00"
-	values, err := godotenv.Unmarshal(strings.ReplaceAll(onlyComment().ReplaceAllString(text, "$1"), "$", dollar) + "\n")
+	text = onlyComment().ReplaceAllString(text, "$1")
+	values, err := godotenv.Unmarshal(strings.ReplaceAll(text, "$", dollar) + "\n")
 	for name, value := range values {
 		if strings.ContainsFunc(name, unicode.IsSpace) { // as from "set NAME=value"
 			return nil, false
@@ -161,7 +164,8 @@ func parseEnv(text string) (map[string]string, bool) {
 // firstBadEnvLine is the line after the longest beginning of text that parses.
 func firstBadEnvLine(text string) int {
 	const tallestValue = 500
-	lines, good := strings.Split(text, "\n"), 0
+	lines := strings.Split(text, "\n")
+	good := 0
 	for end := 1; end < len(lines) && end <= good+tallestValue; end++ {
 		if _, ok := parseEnv(strings.Join(lines[good:end], "\n")); ok {
 			good = end

@@ -27,13 +27,19 @@ func findPaths(env Env) (Paths, error) {
 		}
 		return filepath.Join(env.Get("HOME"), underHome, "nacre")
 	}
-	paths := pathsIn(xdg("XDG_CONFIG_HOME", ".config"), xdg("XDG_STATE_HOME", ".local/state"), xdg("XDG_CACHE_HOME", ".cache"))
+	paths := pathsIn(
+		xdg("XDG_CONFIG_HOME", ".config"),
+		xdg("XDG_STATE_HOME", ".local/state"),
+		xdg("XDG_CACHE_HOME", ".cache"),
+	)
 	if runtime.GOOS == "windows" {
 		local := filepath.Join(env.Get("LOCALAPPDATA"), "nacre")
-		paths = pathsIn(filepath.Join(env.Get("APPDATA"), "nacre"), filepath.Join(local, "state"), filepath.Join(local, "cache"))
+		roaming := filepath.Join(env.Get("APPDATA"), "nacre")
+		paths = pathsIn(roaming, filepath.Join(local, "state"), filepath.Join(local, "cache"))
 	}
 	if !filepath.IsAbs(paths.ConfigFile) || !filepath.IsAbs(paths.State) || !filepath.IsAbs(paths.Cache) {
-		return Paths{}, problem.Usage("cannot find your home folder", "set HOME, or set NACRE_HOME to a folder for nacre's files")
+		return Paths{}, problem.Usage("cannot find your home folder",
+			"set HOME, or set NACRE_HOME to a folder for nacre's files")
 	}
 	return paths, nil
 }

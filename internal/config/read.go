@@ -25,7 +25,8 @@ func readSettings(path string) (Settings, error) {
 func readConfigText(path string) (string, error) {
 	text, err := ReadEdited(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", problem.Usage(fmt.Sprintf("cannot read the config %s: %v", path, err), "check its permissions and how it was saved")
+		return "", problem.Usage(fmt.Sprintf("cannot read the config %s: %v", path, err),
+			"check its permissions and how it was saved")
 	}
 	return text, nil
 }
@@ -36,14 +37,18 @@ func parseSettings(path, text string) (Settings, error) {
 		return settings, nil
 	}
 	if nestsTooDeeply(text) {
-		return Settings{}, problem.Usage(fmt.Sprintf("%s is nested over the limit of %d levels", path, mostNesting), "check its brackets")
+		cause := fmt.Sprintf("%s is nested over the limit of %d levels", path, mostNesting)
+		return Settings{}, problem.Usage(cause, "check its brackets")
 	}
 	meta, err := toml.Decode(text, &settings)
 	if settings.Version > Version {
-		return Settings{}, problem.Usage(fmt.Sprintf("%s is version %d, and this nacre reads up to %d", path, settings.Version, Version), "upgrade nacre")
+		cause := fmt.Sprintf("%s is version %d, and this nacre reads up to %d", path, settings.Version, Version)
+		return Settings{}, problem.Usage(cause, "upgrade nacre")
 	}
-	if at := slices.IndexFunc(meta.Keys(), func(key toml.Key) bool { return len(key) > 1 && strings.EqualFold(key[0], "provider") }); at >= 0 {
-		return Settings{}, problem.Usage(unknownKey(path, text, meta.Keys()[at]), suggest.DidYouMean("[providers."+meta.Keys()[at][1]+"]"))
+	underProvider := func(key toml.Key) bool { return len(key) > 1 && strings.EqualFold(key[0], "provider") }
+	if at := slices.IndexFunc(meta.Keys(), underProvider); at >= 0 {
+		key := meta.Keys()[at]
+		return Settings{}, problem.Usage(unknownKey(path, text, key), suggest.DidYouMean("[providers."+key[1]+"]"))
 	}
 	if err != nil {
 		return Settings{}, syntaxError(path, text, err)
@@ -60,8 +65,10 @@ func checkRepeats(path, text string, keys []toml.Key) error {
 	spellings := map[string]string{}
 	for _, key := range keys {
 		spelt := key.String()
-		if earlier, seen := spellings[strings.ToLower(spelt)]; seen && earlier != spelt && len(key) <= deepestSetting {
-			return problem.Usage(fmt.Sprintf("%s line %d: %q repeats %q", path, lineOf(text, key), spelt, earlier), "keep one of them")
+		earlier, seen := spellings[strings.ToLower(spelt)]
+		if seen && earlier != spelt && len(key) <= deepestSetting {
+			cause := fmt.Sprintf("%s line %d: %q repeats %q", path, lineOf(text, key), spelt, earlier)
+			return problem.Usage(cause, "keep one of them")
 		}
 		spellings[strings.ToLower(spelt)] = spelt
 	}
@@ -69,19 +76,22 @@ func checkRepeats(path, text string, keys []toml.Key) error {
 }
 
 func syntaxError(path, text string, err error) error {
-	const hint = `correct that line; text goes in straight quotes, as in model = "qwen3", but not numbers, true or false`
+	const hint = `correct that line; text goes in straight quotes, as in model = "qwen3", ` +
+		`but not numbers, true or false`
 	parseErr, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
 		return problem.Usage(path+" "+strings.TrimPrefix(err.Error(), "toml: "), hint)
 	}
 	line, cause := parseErr.Position.Line, parseErr.Message
 	lines := strings.Split(text, "\n")
+	mentionsKey := line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key")
+	isShortcut := strings.HasPrefix(strings.ToLower(parseErr.LastKey), "assist.")
 	switch {
 	case strings.Contains(cause, `'\u00a0'`):
 		cause = "it has a no-break space where a plain one belongs"
 	case strings.Contains(cause, "'“'"), strings.Contains(cause, "'‘'"):
 		cause = "it has curly quotes"
-	case line >= 1 && line <= len(lines) && strings.Contains(strings.ToLower(lines[line-1]), "key") && !strings.HasPrefix(strings.ToLower(parseErr.LastKey), "assist."):
+	case mentionsKey && !isShortcut:
 		cause = "not valid TOML" // the parser's message would quote part of the key
 	}
 	return problem.Usage(fmt.Sprintf("%s line %d: %s", path, line, cause), hint)
@@ -90,9 +100,12 @@ func syntaxError(path, text string, err error) error {
 // lineOf finds where key is set. The parser keeps positions to itself, so this parses ever longer
 // beginnings of text until one has the key.
 func lineOf(text string, key toml.Key) int {
-	number, end, firstMention := 0, 0, strings.Index(text, key[len(key)-1])
+	var number, end int
+	firstMention := strings.Index(text, key[len(key)-1])
 	for line := range strings.Lines(text) {
-		if number, end = number+1, end+len(line); end <= firstMention {
+		number++
+		end += len(line)
+		if end <= firstMention {
 			continue
 		}
 		meta, err := toml.Decode(text[:end], &struct{}{})

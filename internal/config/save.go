@@ -45,7 +45,8 @@ func SaveProvider(path, name string, table Provider) error {
 			fmt.Sprintf("write that provider's settings one a line under [providers.%s], then try again", name))
 	}
 	if err := store.Save(path, []byte(edited)); err != nil {
-		return problem.WithHint(fmt.Errorf("cannot save the config: %w", err), "make "+filepath.Dir(path)+" writable, or set NACRE_HOME to a folder that is")
+		return problem.WithHint(fmt.Errorf("cannot save the config: %w", err),
+			"make "+filepath.Dir(path)+" writable, or set NACRE_HOME to a folder that is")
 	}
 	return nil
 }
@@ -96,7 +97,8 @@ func (d document) start(table toml.Key) (int, bool) {
 	if table == nil {
 		return 0, true
 	}
-	at := slices.IndexFunc(d, func(line string) bool { return slices.EqualFunc(header(line), table, strings.EqualFold) })
+	opensTable := func(line string) bool { return slices.EqualFunc(header(line), table, strings.EqualFold) }
+	at := slices.IndexFunc(d, opensTable)
 	return at + 1, at >= 0
 }
 

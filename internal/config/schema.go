@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -33,7 +34,11 @@ func (s *Schema) UnmarshalTOML(value any) error {
 	}
 	schema["type"] = "object"
 	flatten(schema)
-	encoded, err := json.Marshal(complete(schema), json.Deterministic(true))
+	completed, err := complete(schema)
+	if err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(completed, json.Deterministic(true))
 	*s = Schema(encoded)
 	return err
 }
@@ -55,31 +60,41 @@ func flatten(schema object) {
 	schema["properties"] = properties
 }
 
-// complete spells out the short forms that services refuse: a bare type, description or true for a
-// schema, an array with no items, and required as a property's own flag.
-func complete(value any) object {
-	schema, isObject := value.(object)
-	if !isObject {
+var jsonTypes = []string{"string", "number", "integer", "boolean", "array", "object"}
+
+// complete spells out the short forms that services refuse: a bare type or true for a schema, an
+// array with no items, and required as a property's own flag.
+func complete(value any) (schema object, err error) {
+	switch value := value.(type) {
+	case object:
+		schema = value
+	case string:
+		if !slices.Contains(jsonTypes, value) {
+			return nil, fmt.Errorf(`%q is not a type; write { type = "string", description = %[1]q }`, value)
+		}
+		schema = object{"type": value}
+	default:
 		schema = object{}
 	}
-	if word, isText := value.(string); slices.Contains([]string{"string", "number", "integer", "boolean", "array", "object"}, word) {
-		schema["type"] = word
-	} else if isText {
-		schema["type"], schema["description"] = "string", word
-	}
 	if _, tuple := schema["items"].([]any); schema["type"] == "array" && !tuple {
-		schema["items"] = complete(schema["items"])
+		if schema["items"], err = complete(schema["items"]); err != nil {
+			return nil, err
+		}
 	}
 	required, _ := schema["required"].([]any)
 	properties, _ := schema["properties"].(object)
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		if property, _ := properties[name].(object); property["required"] == true && !slices.Contains(required, any(name)) {
+		property, _ := properties[name].(object)
+		if property["required"] == true && !slices.Contains(required, any(name)) {
 			required = append(required, name)
 		}
-		properties[name] = complete(properties[name])
+		if properties[name], err = complete(properties[name]); err != nil {
+			return nil, err
+		}
 	}
-	if delete(schema, "required"); len(required) > 0 {
+	delete(schema, "required")
+	if len(required) > 0 {
 		schema["required"] = required
 	}
-	return schema
+	return schema, nil
 }

@@ -9,7 +9,7 @@ import (
 func TestSchemasAreMadeAcceptable(t *testing.T) {
 	for written, properties := range want.Cases(t, map[string]string{
 		`{"type":"object"}`:                                                      `{}`,
-		`{"city":"string","why":"The reason."}`:                                  `{"city":{"type":"string"},"why":{"description":"The reason.","type":"string"}}`,
+		`{"city":"string"}`:                                                      `{"city":{"type":"string"}}`,
 		`{"city":{"type":"string","required":true}}`:                             `{"city":{"type":"string"}},"required":["city"]`,
 		`{"properties":{"any":true,"list":{"type":"array"}}}`:                    `{"any":{},"list":{"items":{},"type":"array"}}`,
 		`{"type":"object","oneOf":[{"properties":{"id":{}},"required":["id"]}]}`: `{"id":{}}`,

@@ -44,12 +44,13 @@ type Web struct {
 	PageChars     Count    `toml:"page_chars"`
 }
 
-// BraveKey returns the key for that engine, or "".
+// BraveKey returns the key for Brave's search API, or "".
 func (c *Config) BraveKey() string {
 	return cmp.Or(c.Env.Get("BRAVE_API_KEY"), strings.TrimSpace(c.Web.BraveKey))
 }
 
-// Engines returns those to search with, in order. Unless the user has listed them, any that they have set up come first.
+// Engines returns the search engines in the order to try them. Unless the user has listed them, any
+// that they have set up come first.
 func (c *Config) Engines() (names []string) {
 	listed := c.Web.Engines
 	if len(listed) == 0 {
@@ -90,19 +91,19 @@ type Research struct {
 // Engine is the name of a search engine.
 type Engine string
 
-// UnmarshalText accepts those that nacre can use.
+// UnmarshalText accepts the engines that nacre can use.
 func (e *Engine) UnmarshalText(text []byte) error {
 	return oneOf(e, text, []string{"duckduckgo", "startpage", "searxng", "brave"})
 }
 
-// Address is that of a web service.
+// Address is the URL of a web service.
 type Address string
 
 // UnmarshalText accepts an http or https URL. The error leaves it out, since it may hold a password.
 func (a *Address) UnmarshalText(text []byte) error {
 	*a = Address(strings.TrimSpace(string(text)))
 	parsed, err := url.Parse(strings.ReplaceAll(string(*a), "{lang}", "en"))
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 		return errors.New("that is not an address that begins with http:// or https://")
 	}
 	return nil
@@ -111,53 +112,64 @@ func (a *Address) UnmarshalText(text []byte) error {
 // Program is a program's name and arguments.
 type Program []string
 
-// UnmarshalTOML also accepts a string of plain words.
+// UnmarshalTOML accepts a list, or a string of plain words.
 func (p *Program) UnmarshalTOML(value any) (err error) {
-	if line, isText := value.(string); isText && strings.ContainsAny(line, `"'|&;<>$*`+"`") {
-		return errors.New(`no shell reads the program, so write it as a list, such as ["python3", "my tool.py"] or ["sh", "-c", "a | b"]`)
+	line, isText := value.(string)
+	switch {
+	case !isText:
+		*p, err = textList(value, `["server", "--port", "80"]`)
+	case strings.ContainsAny(line, `"'|&;<>$*`+"`"):
+		err = errors.New(`no shell reads the program, so write it as a list, ` +
+			`such as ["python3", "my tool.py"] or ["sh", "-c", "a | b"]`)
+	default:
+		*p = strings.Fields(line)
 	}
-	*p, err = words(value)
 	return err
 }
 
 // Trust has a server's own names for the tools that need no approval, or "*".
 type Trust []string
 
-// UnmarshalTOML also accepts true for all of them.
+// UnmarshalTOML accepts a list, or true for all of the tools.
 func (t *Trust) UnmarshalTOML(value any) (err error) {
-	if all, isFlag := value.(bool); !isFlag {
-		*t, err = words(value)
-	} else if all {
+	switch value {
+	case true:
 		*t = Trust{"*"}
+	case false:
+	default:
+		*t, err = textList(value, `["search", "read"], or true for all`)
 	}
 	return err
 }
 
-func words(value any) (list []string, err error) {
-	switch value := value.(type) {
-	case string:
-		return strings.Fields(value), nil
-	case []any:
-		for _, word := range value {
-			list = append(list, fmt.Sprint(word))
+func textList(value any, example string) ([]string, error) {
+	items, isList := value.([]any)
+	var list []string
+	for _, item := range items {
+		if text, isText := item.(string); isText {
+			list = append(list, text)
 		}
-		return list, nil
 	}
-	return nil, errors.New(`that must be a list, such as ["one", "two"]`)
+	if !isList || len(list) < len(items) {
+		return nil, errors.New("that must be a list of text in quotes, such as " + example)
+	}
+	return list, nil
 }
 
-// Variables are those to add to an environment.
+// Variables are the variables to add to an environment.
 type Variables map[string]string
 
-// UnmarshalTOML accepts numbers and booleans as well as text.
+// UnmarshalTOML accepts a table of text. Left to itself, the parser would ignore what is not a table.
 func (v *Variables) UnmarshalTOML(value any) error {
 	table, isTable := value.(object)
-	if !isTable {
-		return errors.New(`that must be a table, such as { LOG_LEVEL = "error" }`)
-	}
 	*v = Variables{}
 	for name, setting := range table {
-		(*v)[name] = fmt.Sprint(setting)
+		if text, isText := setting.(string); isText {
+			(*v)[name] = text
+		}
+	}
+	if !isTable || len(*v) < len(table) {
+		return errors.New(`that must be a table of text in quotes, such as { LOG_LEVEL = "error", PORT = "80" }`)
 	}
 	return nil
 }

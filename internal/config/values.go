@@ -33,7 +33,8 @@ func (w *Words) UnmarshalText(text []byte) (err error) {
 		*w, err = shell.Fields(string(text), nil)
 	}
 	if err != nil || len(*w) == 0 {
-		return fmt.Errorf(`%q is not the first words of one command, such as "go test"; any words after those match already`, text)
+		return fmt.Errorf(`%q is not the first words of one command, such as "go test"; `+
+			`any words after those match already`, text)
 	}
 	return nil
 }
@@ -64,7 +65,7 @@ func oneOf[T ~string](target *T, text []byte, valid []string) error {
 	return nil
 }
 
-// Fixes is when the assisted shell offers one.
+// Fixes is when the assisted shell offers a fix.
 type Fixes string
 
 // The values of Fixes.
@@ -86,10 +87,12 @@ var keySyntax = lazy.Regexp(`^(?:ctrl-[a-z]|alt-[a-z0-9])(?: (?:ctrl-[a-z]|[a-z0
 
 // UnmarshalText accepts forms such as "alt-f" and "ctrl-x f".
 func (k *Shortcut) UnmarshalText(text []byte) error {
-	spelt := strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(string(text), "+", "-"))), " ")
-	if *k = ""; spelt != "" && (!keySyntax().MatchString(spelt) || slices.Contains([]string{"ctrl-c", "ctrl-j", "ctrl-m", "ctrl-z"}, spelt)) {
+	spelt := strings.Join(strings.Fields(strings.ToLower(string(text))), " ")
+	reserved := slices.Contains([]string{"ctrl-c", "ctrl-j", "ctrl-m", "ctrl-z"}, spelt)
+	if reserved || (spelt != "" && !keySyntax().MatchString(spelt)) {
 		return fmt.Errorf(`%q is not a key that nacre can bind, such as "alt-i" or "ctrl-x f"`, text)
 	}
+	*k = ""
 	for key := range strings.FieldsSeq(spelt) {
 		switch last := key[len(key)-1]; {
 		case strings.HasPrefix(key, "ctrl-"):
@@ -107,8 +110,8 @@ func (k *Shortcut) UnmarshalText(text []byte) error {
 func (k Shortcut) String() string {
 	var names []string
 	for _, key := range []byte(k) {
-		if name := string(key); key >= ' ' {
-			names = append(names, name)
+		if key >= ' ' {
+			names = append(names, string(key))
 		} else {
 			names = append(names, "Ctrl-"+string(key+'A'-1))
 		}
