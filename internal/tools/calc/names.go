@@ -138,7 +138,8 @@ func lookUp(name string) function {
 	if !ok {
 		names := slices.Sorted(maps.Keys(functions()))
 		list := hint.Text("There are no variables or units, only " + strings.Join(names, " "))
-		panic(failf("unknown function or constant %.40q: %s", name, suggest.Vocabulary{Names: names, List: list}.Hint(name)))
+		known := suggest.Vocabulary{Names: names, List: list}
+		panic(failf("unknown function or constant %.40q: %s", name, known.Hint(name)))
 	}
 	return f
 }

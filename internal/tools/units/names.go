@@ -23,7 +23,8 @@ func find(name string) (unit, error) {
 	names := slices.Compact(slices.Sorted(slices.Values(table().names)))
 	units := suggest.Vocabulary{
 		Names: slices.DeleteFunc(names, isShort),
-		List:  hint.Text("There are units of length, area, volume, weight, temperature, time, speed, data and data rate"),
+		List: hint.Text("There are units of length, area, volume, weight, temperature, " +
+			"time, speed, data and data rate"),
 	}
 	return unit{}, fmt.Errorf("unknown unit %q: %s", name, units.Hint(name))
 }

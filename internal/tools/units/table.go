@@ -127,7 +127,8 @@ func (x *index) add(kind kind, cells []string) {
 	symbol := strings.TrimSpace(cells[0])
 	u := unit{kind, strings.TrimPrefix(symbol, "="), big.NewRat(1, 1), new(big.Rat), strings.TrimSpace(cells[3])}
 	for text := range strings.FieldsSeq(cells[1]) {
-		if number, _ := new(big.Rat).SetString(text); text[0] == '+' {
+		number, _ := new(big.Rat).SetString(text)
+		if text[0] == '+' {
 			u.offset = number
 		} else {
 			u.size.Mul(u.size, number)

@@ -62,7 +62,8 @@ func rank(passages []passage, wanted map[string]int) []int {
 			scores[i] += 0.1 * own[i+1]
 		}
 		// A heading comes with its passages, and by itself only if it has none.
-		if introduces := i+1 < len(passages) && passages[i+1].context == i; scores[i] > 0 && (!p.heading || !introduces) {
+		introduces := i+1 < len(passages) && passages[i+1].context == i
+		if scores[i] > 0 && (!p.heading || !introduces) {
 			order = append(order, i)
 		}
 	}

@@ -60,7 +60,8 @@ func readFeed(address *url.URL, source string) (Page, bool) {
 		if heading := plain.Line(entry.Title); heading != "" {
 			parts = append(parts, "## "+heading)
 		}
-		body := cmp.Or(entry.Encoded.markup(), entry.Content.markup(), entry.Description.markup(), entry.Summary.markup())
+		body := cmp.Or(entry.Encoded.markup(), entry.Content.markup(),
+			entry.Description.markup(), entry.Summary.markup())
 		parts = append(parts, plain.Line(cmp.Or(entry.PubDate, entry.Updated)), flatText(body))
 		for _, link := range entry.Links {
 			links.add(cmp.Or(link.Href, link.Text))

@@ -98,7 +98,8 @@ func (f Fetcher) get(ctx context.Context, client *http.Client, rawURL string) (P
 
 	address = response.Request.URL
 	if code := response.StatusCode; code/100 != 2 {
-		return Page{}, errors.New(strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", address.Host, code, http.StatusText(code))))
+		status := strings.TrimSpace(fmt.Sprintf("%d %s", code, http.StatusText(code)))
+		return Page{}, fmt.Errorf("%s answered HTTP %s", address.Host, status)
 	}
 	contentType := response.Header.Get("Content-Type")
 	if _, err := formatOf(contentType); err != nil {

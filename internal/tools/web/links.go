@@ -22,7 +22,7 @@ func (s *linkSet) add(reference string) {
 		return
 	}
 	link, err := s.base.Parse(reference)
-	if err != nil || link.Scheme != "http" && link.Scheme != "https" {
+	if err != nil || (link.Scheme != "http" && link.Scheme != "https") {
 		return
 	}
 	if text := link.String(); !s.seen[text] {

@@ -20,15 +20,17 @@ var (
 	fenceLine   = lazy.Regexp("^\\s*(```+|~~~+)[^`]*$")
 )
 
-// split divides Markdown into passages. Code blocks and tables stay whole up to whole characters,
-// and anything else up to piece.
-func split(text string, piece, whole int) []passage {
+// split divides Markdown into passages. Code blocks and tables stay whole up to longestBlock
+// characters, and anything else up to piece.
+func split(text string, piece, longestBlock int) []passage {
 	var passages []passage
 	heading := -1
 	for _, block := range blocks(text) {
 		first, rest, _ := strings.Cut(block, "\n")
-		fence, table := fenceOf(first), strings.HasPrefix(first, "|") && strings.HasPrefix(rest, "|")
-		whole := length(block) <= piece || (fence != "" || table) && length(block) <= whole
+		fence := fenceOf(first)
+		table := strings.HasPrefix(first, "|") && strings.HasPrefix(rest, "|")
+		structured := fence != "" || table
+		whole := length(block) <= piece || (structured && length(block) <= longestBlock)
 		context, joint := heading, "\n\n"
 		switch {
 		case whole && headingLine().MatchString(block):
@@ -41,14 +43,16 @@ func split(text string, piece, whole int) []passage {
 		case fence != "" && length(first)+len(fence) < piece/2:
 			code := strings.TrimSuffix(strings.TrimRight(rest, " "), fence)
 			for _, part := range pieces(code, piece-length(first)-len(fence)-2) {
-				passages = append(passages, passage{text: first + "\n" + strings.TrimRight(part, "\n") + "\n" + fence, joint: joint, context: context})
+				fenced := first + "\n" + strings.TrimRight(part, "\n") + "\n" + fence
+				passages = append(passages, passage{text: fenced, joint: joint, context: context})
 			}
 			continue
 		case table:
 			rule, rows, _ := strings.Cut(rest, "\n")
 			if head := first + "\n" + rule; length(head) <= piece {
 				passages = append(passages, passage{text: head, joint: joint, context: context})
-				block, context, joint = rows, len(passages)-1, "\n"
+				block = rows
+				context, joint = len(passages)-1, "\n"
 			}
 		}
 		for _, part := range pieces(block, piece) {
@@ -63,7 +67,8 @@ func split(text string, piece, whole int) []passage {
 // blocks returns the paragraphs, headings and fenced code blocks of text.
 func blocks(text string) []string {
 	var found []string
-	start, end, open := 0, 0, ""
+	var start, end int
+	open := "" // the fence of the code block that is open
 	closeAt := func(at int) {
 		if block := strings.Trim(text[start:at], "\n"); strings.TrimSpace(block) != "" {
 			found = append(found, block)
@@ -112,7 +117,8 @@ func pieces(text string, limit int) []string {
 				}
 			}
 		}
-		parts, text = append(parts, part), text[len(part):]
+		parts = append(parts, part)
+		text = text[len(part):]
 	}
 	return parts
 }
@@ -120,9 +126,10 @@ func pieces(text string, limit int) []string {
 // prefix returns the first count characters of text.
 func prefix(text string, count int) string {
 	for at := range text {
-		if count--; count < 0 {
+		if count <= 0 {
 			return text[:at]
 		}
+		count--
 	}
 	return text
 }

@@ -10,9 +10,9 @@ import (
 )
 
 // stopWords say nothing about a query's topic.
-const stopWords = " a about an and any are as at be been but by can could did do does for from had has have how i if in into is it its" +
-	" me my of on or our please s should so t tell than that the their them then there these they this to us was we were what when" +
-	" where which who whom why will with would you your" +
+const stopWords = " a about an and any are as at be been but by can could did do does for from had has have how i" +
+	" if in into is it its me my of on or our please s should so t tell than that the their them then there these" +
+	" they this to us was we were what when where which who whom why will with would you your" +
 	" das de del der des die du el en es est et ist la le les los que un und une wie y "
 
 // Relevance returns the share of the query's meaningful terms that text holds, from 0 to 1. A query
@@ -34,7 +34,8 @@ func Relevance(text, query string) float64 {
 func queryTerms(query string) map[string]int {
 	const mostTerms = 64
 	all := slices.Collect(words(query, false))
-	meaningful := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return strings.Contains(stopWords, " "+word+" ") })
+	isStopWord := func(word string) bool { return strings.Contains(stopWords, " "+word+" ") }
+	meaningful := slices.DeleteFunc(slices.Clone(all), isStopWord)
 	if len(meaningful) == 0 {
 		meaningful = all
 	}
@@ -74,7 +75,10 @@ func words(text string, singles bool) iter.Seq[string] {
 			}
 			characters := strings.Split(run, "")
 			for i, character := range characters {
-				if (singles || len(characters) == 1) && !yield(character) || i > 0 && !yield(characters[i-1]+character) {
+				if (singles || len(characters) == 1) && !yield(character) {
+					return
+				}
+				if i > 0 && !yield(characters[i-1]+character) {
 					return
 				}
 			}
@@ -116,7 +120,10 @@ func runs(text string) iter.Seq2[string, bool] {
 
 // isUnspaced includes Hangul, whose particles are joined to the word.
 func isUnspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+	if r <= unicode.MaxLatin1 {
+		return false
+	}
+	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // stem removes the common English endings. The result need not be a word, only the same for each form.

@@ -74,11 +74,15 @@ func (g guarded) pinDirect(ctx context.Context, transport *http.Transport, to ta
 		return network.Diagnose(&url.URL{Host: to.host}, err)
 	}
 	dial := transport.DialContext
-	transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return dialFirst(ctx, dial, addresses) }
+	transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return dialFirst(ctx, dial, addresses)
+	}
 	return err
 }
 
-func dialFirst(ctx context.Context, dial func(context.Context, string, string) (net.Conn, error), addresses []netip.AddrPort) (net.Conn, error) {
+type dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+
+func dialFirst(ctx context.Context, dial dialer, addresses []netip.AddrPort) (net.Conn, error) {
 	const mostTried = 4
 	last := min(len(addresses), mostTried) - 1
 	for _, address := range addresses[:last] {
@@ -113,7 +117,8 @@ func (g guarded) pinProxied(request *http.Request, proxy *url.URL, to target) er
 	}
 	addresses, err := g.permitted(request.Context(), to)
 	if _, failed := errors.AsType[*net.DNSError](err); failed {
-		return fmt.Errorf("refused: %s cannot be resolved on this machine, so its address cannot be checked before using the proxy; "+
+		return fmt.Errorf("refused: %s cannot be resolved on this machine, "+
+			"so its address cannot be checked before using the proxy; "+
 			"to leave it to the proxy, the user can add it to web.allow_hosts", to.host)
 	}
 	if err != nil {

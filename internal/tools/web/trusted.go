@@ -16,7 +16,8 @@ func Trusted(getenv func(string) string) *http.Client {
 		Transport: network.NewTransport(network.ProxiesFrom(getenv)),
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			if from := via[len(via)-1].URL; !service.Same(from, next.URL) {
-				return fmt.Errorf("%s redirects to %s://%s, and nacre does not follow to another address", from.Host, next.URL.Scheme, next.URL.Host)
+				return fmt.Errorf("%s redirects to %s://%s, and nacre does not follow to another address",
+					from.Host, next.URL.Scheme, next.URL.Host)
 			}
 			return checkRedirect(next, via)
 		},

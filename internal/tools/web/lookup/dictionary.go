@@ -48,7 +48,8 @@ type sense struct {
 // Define gives an English word's definitions by part of speech, with examples, synonyms and
 // antonyms. The first line has the word, its pronunciations and its first definition.
 func (s Services) Define(ctx context.Context, word string) (string, error) {
-	if word = plain.Line(word); word == "" {
+	word = plain.Line(word)
+	if word == "" {
 		return "", errors.New("the word is empty")
 	}
 	text, err := s.define(ctx, word)
@@ -92,7 +93,8 @@ func describe(entries []entry) (string, error) {
 	if len(meanings) == 0 {
 		return "", ErrNotFound
 	}
-	headword := join(" ", entries[0].Word, amount.List(distinct(sounds...), maxRelated), fill("(%s)", meanings[0].PartOfSpeech))
+	pronounced := amount.List(distinct(sounds...), maxRelated)
+	headword := join(" ", entries[0].Word, pronounced, fill("(%s)", meanings[0].PartOfSpeech))
 	parts := []string{plain.Line(headword + ": " + meanings[0].Senses[0].Definition)}
 	for _, meaning := range first(meanings, maxMeanings) {
 		parts = append(parts, meaning.text())
@@ -104,12 +106,15 @@ func describe(entries []entry) (string, error) {
 func (m meaning) text() string {
 	lines := []string{plain.Line(m.PartOfSpeech)}
 	for i, sense := range first(m.Senses, maxSenses) {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, plain.Line(sense.Definition)), fill("   Example: %s", sense.Example))
+		definition := fmt.Sprintf("%d. %s", i+1, plain.Line(sense.Definition))
+		lines = append(lines, definition, fill("   Example: %s", sense.Example))
 	}
 	for _, sense := range m.Senses {
-		m.Synonyms, m.Antonyms = append(m.Synonyms, sense.Synonyms...), append(m.Antonyms, sense.Antonyms...)
+		m.Synonyms = append(m.Synonyms, sense.Synonyms...)
+		m.Antonyms = append(m.Antonyms, sense.Antonyms...)
 	}
-	lines = append(lines, leftOut(len(m.Senses)-maxSenses, "more definition"), list("Synonyms", m.Synonyms), list("Antonyms", m.Antonyms))
+	lines = append(lines, leftOut(len(m.Senses)-maxSenses, "more definition"))
+	lines = append(lines, list("Synonyms", m.Synonyms), list("Antonyms", m.Antonyms))
 	return join("\n", lines...)
 }
 

@@ -13,7 +13,8 @@ func distinct(texts ...string) []string {
 	var result []string
 	seen := map[string]bool{"": true}
 	for _, text := range texts {
-		if text = plain.Line(text); !seen[text] {
+		text = plain.Line(text)
+		if !seen[text] {
 			seen[text] = true
 			result = append(result, text)
 		}

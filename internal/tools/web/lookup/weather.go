@@ -53,7 +53,8 @@ func (s Services) weatherReport(ctx context.Context, location string) (*weatherR
 		return &report, nil
 	case placeOrOutage().Match(reply.Body):
 		return nil, fmt.Errorf("location %w (the service also says so during an outage)", ErrNotFound)
-	case reply.Status == http.StatusNotFound || placeNotFound().Match(reply.Body): // a 404 can hold another town's weather
+	case reply.Status == http.StatusNotFound || placeNotFound().Match(reply.Body):
+		// A 404 can hold another town's weather.
 		return nil, fmt.Errorf("location %w", ErrNotFound)
 	}
 	return nil, cmp.Or(reply.Err(), errUnrecognised)

@@ -107,7 +107,8 @@ func (f forecast) text() string {
 		sun = fill("sunrise %s, sunset %s", f.Astronomy[0].Sunrise, f.Astronomy[0].Sunset)
 	}
 	temperatures := join(" ", fill("%s to %s°C", f.MinC, f.MaxC), fill("(%s to %s°F)", f.MinF, f.MaxF))
-	return join(": ", fill("Forecast %s", f.Date), join(", ", temperatures, sky, chance("rain", rain), chance("snow", snow), sun))
+	outlook := join(", ", temperatures, sky, chance("rain", rain), chance("snow", snow), sun)
+	return join(": ", fill("Forecast %s", f.Date), outlook)
 }
 
 func percent(text string) int {

@@ -65,7 +65,8 @@ type wikiPage struct {
 // Wikipedia returns the article that best matches query in the edition lang, which is "en" if
 // empty. It returns a disambiguation page only for want of an article, and then Text says so.
 func (s Services) Wikipedia(ctx context.Context, query, lang string) (Article, error) {
-	if query = plain.Line(query); query == "" {
+	query = plain.Line(query)
+	if query == "" {
 		return Article{}, errors.New("the query is empty")
 	}
 	lang = cmp.Or(strings.ToLower(strings.TrimSpace(lang)), "en")
@@ -100,14 +101,17 @@ func (s Services) article(ctx context.Context, query, lang string) (Article, err
 		}
 		article := Article{Title: cmp.Or(page.Title, title), Text: extractText(page.Extract)}
 		article.URL = articleURL(api, article.Title)
-		article.Others = slices.DeleteFunc(slices.Clone(titles), func(other string) bool { return other == title || other == article.Title })
+		article.Others = slices.DeleteFunc(slices.Clone(titles), func(other string) bool {
+			return other == title || other == article.Title
+		})
 		switch {
 		case article.Text == "":
 		case page.Properties.Disambiguation == nil && !mayReferTo().MatchString(article.Text):
 			return article, nil
 		case fallback.Text == "":
 			fallback = article
-			fallback.Text = "This is a disambiguation page: search again for one of the meanings below.\n\n" + article.Text
+			fallback.Text = "This is a disambiguation page: search again for one of the meanings below.\n\n" +
+				article.Text
 		}
 	}
 	if fallback.Text == "" {
@@ -116,7 +120,9 @@ func (s Services) article(ctx context.Context, query, lang string) (Article, err
 	return fallback, nil
 }
 
-func (s Services) wikiSearch(ctx context.Context, api *url.URL, query string) (titles []string, suggestion string, err error) {
+func (s Services) wikiSearch(
+	ctx context.Context, api *url.URL, query string,
+) (titles []string, suggestion string, err error) {
 	result, err := s.wikiQuery(ctx, api, url.Values{"list": {"search"}, "srsearch": {query}, "srlimit": {searchHits}})
 	if err != nil {
 		return nil, "", err

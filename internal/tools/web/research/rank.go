@@ -57,18 +57,25 @@ func standing(address string) float64 {
 	if err != nil {
 		return 1
 	}
+	const (
+		socialSites = "youtube.com facebook.com instagram.com tiktok.com x.com twitter.com " +
+			"pinterest.com linkedin.com"
+		referenceSites = "github.com stackoverflow.com wikipedia.org arxiv.org ietf.org rfc-editor.org w3.org " +
+			"kernel.org europa.eu nature.com acm.org ieee.org"
+	)
 	among := func(list string, words ...string) bool {
-		return slices.ContainsFunc(strings.Fields(list), func(listed string) bool { return slices.Contains(words, listed) })
+		isWanted := func(listed string) bool { return slices.Contains(words, listed) }
+		return slices.ContainsFunc(strings.Fields(list), isWanted)
 	}
 	suffix, _ := publicsuffix.PublicSuffix(parsed.Hostname())
 	subdomain, _, _ := strings.Cut(parsed.Hostname(), ".")
 	switch {
-	case among("youtube.com facebook.com instagram.com tiktok.com x.com twitter.com pinterest.com linkedin.com", site(address)),
+	case among(socialSites, site(address)),
 		among(".pdf .zip .ppt .pptx .doc .docx", path.Ext(parsed.Path)):
 		return 0.2
 	case among("gov edu ac mil int gouv gob go gc readthedocs", strings.Split(suffix, ".")...),
 		among("docs doc developer developers dev learn pkg man api", subdomain),
-		among("github.com stackoverflow.com wikipedia.org arxiv.org ietf.org rfc-editor.org w3.org kernel.org europa.eu nature.com acm.org ieee.org", site(address)):
+		among(referenceSites, site(address)):
 		return 2
 	case among("docs doc documentation manual reference", strings.Split(parsed.Path, "/")...):
 		return 1.5

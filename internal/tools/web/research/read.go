@@ -35,10 +35,13 @@ type reading struct {
 
 // read fetches candidates in order, several at a time, until it has wanted. Pages that hang must not
 // take up every turn, so only half of the fetches may be much slower than those that have succeeded.
-func (r Researcher) read(ctx context.Context, query string, candidates []search.Hit, wanted int, progress func(string)) Report {
+func (r Researcher) read(
+	ctx context.Context, query string, candidates []search.Hit, wanted int, progress func(string),
+) Report {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	state, finished := reading{read: map[int]Source{}}, make(chan *attempt, r.Parallel)
+	state := reading{read: map[int]Source{}}
+	finished := make(chan *attempt, r.Parallel)
 	for place := range candidates {
 		state.queue = append(state.queue, place)
 	}
@@ -114,7 +117,8 @@ func (s *reading) makeRoom(kept int) {
 	}
 }
 
-var wallWords = lazy.Regexp(`(?i)cookies|javascript|captcha|sign in|log in|subscribe|not a robot|are human|access denied|your browser`)
+var wallWords = lazy.Regexp(`(?i)cookies|javascript|captcha|sign in|log in|subscribe|` +
+	`not a robot|are human|access denied|your browser`)
 
 // isWall reports whether text is a notice that stands in front of a page.
 func isWall(text, query string) bool {

@@ -63,7 +63,8 @@ func (r Researcher) Research(ctx context.Context, query string, wanted int, prog
 		return Report{}, context.Cause(ctx)
 	}
 	if len(report.Sources) == 0 {
-		return Report{}, fmt.Errorf("none of the pages that the search found could be used: %s", strings.Join(report.Failures[:min(len(report.Failures), 5)], "; "))
+		failures := strings.Join(report.Failures[:min(len(report.Failures), 5)], "; ")
+		return Report{}, fmt.Errorf("none of the pages that the search found could be used: %s", failures)
 	}
 	return report, nil
 }

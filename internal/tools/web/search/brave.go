@@ -63,7 +63,9 @@ func (b *brave) prepare(ctx context.Context, address *url.URL, query string) (ca
 	b.last = b.now()
 	return call{
 		request: service.Request{
-			URL:    service.WithQuery(address, url.Values{"q": {query}, "count": {"20"}, "text_decorations": {"false"}}),
+			URL: service.WithQuery(address, url.Values{
+				"q": {query}, "count": {"20"}, "text_decorations": {"false"},
+			}),
 			Header: http.Header{"Accept": {"application/json"}, "X-Subscription-Token": {b.key}},
 			Avoid:  func(*url.URL) bool { return true }, // the key would go along
 		},

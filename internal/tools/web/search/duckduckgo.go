@@ -50,7 +50,7 @@ func readDuckDuckGo(reply service.Reply) ([]Hit, error) {
 // unwrapDuckDuckGo returns the address that a link through DuckDuckGo's redirector stands for.
 func unwrapDuckDuckGo(link string) string {
 	address, err := url.Parse(strings.TrimSpace(link))
-	if err != nil || address.Host != "" && !inDomain(address, "duckduckgo.com") {
+	if err != nil || (address.Host != "" && !inDomain(address, "duckduckgo.com")) {
 		return link
 	}
 	return cmp.Or(address.Query().Get("uddg"), link)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,9 +35,7 @@ func (l layout) hits(page *html.Node) []Hit {
 				title = node
 			}
 			hits = append(hits, Hit{URL: plain.Attribute(node, "href"), Title: textOf(title)})
-			if box = enclosing(node, "result"); box == nil {
-				box = page
-			}
+			box = cmp.Or(enclosing(node, "result"), page)
 		case slices.Contains(slices.Collect(node.Ancestors()), box):
 			hits[len(hits)-1].Snippet, box = textOf(node), nil
 		}
@@ -47,7 +46,8 @@ func (l layout) hits(page *html.Node) []Hit {
 // saysNothingFound reports whether a page without results explains that nothing matched.
 func saysNothingFound(page *html.Node) bool {
 	return find(page, func(n *html.Node) bool {
-		return hasClass(n, "no-results", "result--no-result") || n.Data == "body" && nothingFound().MatchString(textOf(n))
+		saysSo := n.Data == "body" && nothingFound().MatchString(textOf(n))
+		return saysSo || hasClass(n, "no-results", "result--no-result")
 	}) != nil
 }
 

@@ -64,7 +64,8 @@ func (s *Searcher) Answers(ctx context.Context) bool {
 // adverts or repeats, and all http or https. No hits and a nil error mean that an engine said it
 // found nothing, and no other did better. If none answered, the error gives each one's cause.
 func (s *Searcher) Search(ctx context.Context, query string) ([]Hit, error) {
-	if query = plain.Line(query); query == "" {
+	query = plain.Line(query)
+	if query == "" {
 		return nil, errors.New("the query is empty")
 	}
 	s.once.Do(s.setUp)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,10 +88,9 @@ func (s *startpage) visitHome(ctx context.Context, address *url.URL) (*visit, er
 }
 
 func searchCode(page *html.Node) string {
-	if form := find(page, func(n *html.Node) bool { return n.Data == "form" && plain.Attribute(n, "id") == "search" }); form != nil {
-		page = form
-	}
-	if field := find(page, func(n *html.Node) bool { return n.Data == "input" && plain.Attribute(n, "name") == "sc" }); field != nil {
+	isForm := func(n *html.Node) bool { return n.Data == "form" && plain.Attribute(n, "id") == "search" }
+	isField := func(n *html.Node) bool { return n.Data == "input" && plain.Attribute(n, "name") == "sc" }
+	if field := find(cmp.Or(find(page, isForm), page), isField); field != nil {
 		return plain.Attribute(field, "value")
 	}
 	return ""

@@ -67,7 +67,8 @@ func (r Request) send(ctx context.Context, client http.Client) (Reply, error) {
 		if len(earlier) > maxRedirects {
 			return errors.New("too many redirects")
 		}
-		if !Same(earlier[len(earlier)-1].URL, next.URL) || r.Avoid != nil && r.Avoid(next.URL) {
+		avoided := r.Avoid != nil && r.Avoid(next.URL)
+		if avoided || !Same(earlier[len(earlier)-1].URL, next.URL) {
 			reply.Redirect = next.URL
 			return http.ErrUseLastResponse
 		}
