@@ -31,8 +31,17 @@ var layers = [][]string{
 var onlyIn = map[string][]string{
 	".Stream":                 {"agent", "llm/..."},
 	"nacre/internal/llm/wire": {"llm", "llm/anthropic", "llm/gemini", "llm/ollama", "llm/openai"},
-	"net/http":                {"base/network", "llm/...", "tools", "tools/web/..."},
-	"http.Client":             {"llm/...", "tools", "tools/web/..."},
+	// A protocol's client needs no name from wire to be called, and a transport none from net/http.
+	"nacre/internal/llm/anthropic": {"llm"},
+	"nacre/internal/llm/gemini":    {"llm"},
+	"nacre/internal/llm/ollama":    {"llm"},
+	"nacre/internal/llm/openai":    {"llm"},
+	".NewTransport":                {"llm/...", "tools/web/..."},
+	"nacre/internal/tools/web":     {"tools/..."},
+	"net.Dial":                     {},
+	"net.Dialer":                   {"base/network", "tools/web", "cli"}, // cli gives Android its name servers
+	"net/http":                     {"base/network", "llm/...", "tools", "tools/web/..."},
+	"http.Client":                  {"llm/...", "tools", "tools/web/..."},
 
 	// A role runs what its file lists, and a tool what the config names.
 	"nacre/internal/sh/proc": {"gate", "agent/role", "sh/live", "tools"},

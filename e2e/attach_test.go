@@ -70,3 +70,13 @@ func TestFilesThatAreRefused(t *testing.T) {
 	m.env = append(m.env, "MAX_INCLUDE_BYTES=lots")
 	m.run("hi").fails(t, 2, `MAX_INCLUDE_BYTES in the environment is "lots"`)
 }
+
+func TestATaskSaysWhenPipedInputLeavesTheMachine(t *testing.T) {
+	m := newMachine(t, offers("true"))
+	m.relayingOllama()
+	task := func(model string) []string { return []string{"do", "-p", "ollama", "-m", model, "--print", "count it"} }
+	const notice = "sending piped input (1 KB) off this machine, to ollama.com"
+	want.Contains(t, m.pipe(strings.NewReader("some data"), task("mine")...).stderr, notice)
+	want.Lacks(t, m.pipe(strings.NewReader("some data"), task("wordcloud")...).stderr, "off this machine")
+	want.Lacks(t, m.run(task("mine")...).stderr, "off this machine")
+}

@@ -9,6 +9,10 @@ import (
 
 	"nacre/internal/agent/attach"
 	"nacre/internal/app/ask"
+	"nacre/internal/app/display"
+	"nacre/internal/app/sessions"
+	"nacre/internal/llm"
+	"nacre/internal/llm/provider"
 	"nacre/internal/session"
 )
 
@@ -84,34 +88,23 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		return err
 	}
 
-	record, earlier := a.sessions().New(session.Ask), session.Conversation{}
-	if options.resume {
-		if record, earlier, err = a.sessions().Continue(); err != nil {
-			return err
-		}
-	}
-	defer record.Close()
-	client, flags, err := a.clientContinuing(ctx, earlier)
+	opened, err := a.opener().Open(ctx, sessions.Request{
+		Kind: session.Ask, Last: options.resume, Flags: a.shared.provider, Role: a.shared.role,
+		Connect: func(ctx context.Context, flags provider.Flags, _ session.Conversation) (*llm.Client, error) {
+			return a.client(ctx, flags)
+		},
+	})
 	if err != nil {
 		return err
 	}
-	stopLog, err := startLog(record, a.shared.logFile)
-	if err != nil {
-		return err
-	}
-	defer stopLog()
-	system, role, err := a.instructions(ctx, a.config.SystemPrompt, a.shared.role, earlier.Role)
-	if err != nil {
-		return err
-	}
-	moved := client.Endpoint.Provider != earlier.Provider || flags.Model != earlier.Model
-	if moved || role != earlier.Role {
-		record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: flags.Model, Role: role})
-	}
+	defer opened.Close()
 
-	asker := ask.Asker{Agent: a.agent(client, record), Display: a.display(), Research: a.research()}
-	asker.Conversation = asker.Agent.Resume(system, earlier.Messages)
-	asker.NoteDepartures(ctx, files, moved)
+	asker := ask.Asker{Agent: opened.Agent, Conversation: opened.Conversation, Display: a.display(), Research: a.research()}
+	departure := display.Departure{Files: files}
+	if opened.Moved {
+		departure.History = opened.Conversation.Messages
+	}
+	asker.Display.NoteDeparture(ctx, opened.Agent.Client, departure)
 	if options.tools {
 		asker.Tools = a.tools(ctx)
 	}

@@ -6,13 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/agent/attach"
 	"nacre/internal/app/chat"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/llm/provider"
-	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/term"
 )
@@ -56,11 +54,8 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 
 	err := chat.Run(ctx, chat.Wiring{
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
-		Sessions: a.sessions(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools, Research: a.research(),
-		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure, NewAgent: a.agent,
-		Instructions: func(ctx context.Context, asked, resumed string) (message.Instructions, string, error) {
-			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
-		},
+		Sessions: a.opener(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools, Research: a.research(),
+		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure,
 		NewGate: func(record *session.Writer) (*gate.Gate, error) {
 			dialogue, err := a.dialogue(record, a.child(count{}))
 			if err != nil {
@@ -68,7 +63,6 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 			}
 			return dialogue.Gate, nil
 		},
-		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}, start)
 	if start.Filter != "" && problem.Status(err) == problem.StatusUsage {
 		return mayBeQuestion(err, words)
@@ -83,8 +77,6 @@ func (a *app) attachToChat(ctx context.Context, options conversationOptions, sta
 		return err
 	}
 	piped, err := a.piped(ctx, options.noStdin)
-	if len(piped) > 0 {
-		start.Files = append(start.Files, attach.File{Path: pipedName, Parts: labelled(piped)})
-	}
+	start.Files = append(start.Files, pipedFiles(labelled(piped))...)
 	return err
 }

@@ -7,8 +7,6 @@ import (
 	"nacre/internal/agent"
 	"nacre/internal/agent/research"
 	"nacre/internal/app/setup"
-	"nacre/internal/base/hint"
-	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
 	"nacre/internal/session"
@@ -57,18 +55,6 @@ func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, er
 	}
 	a.clients[flags] = selection.Client
 	return selection.Client, nil
-}
-
-// clientContinuing is client for a conversation that may have begun earlier. It also returns the
-// provider and the model that the user has asked for, now or then.
-func (a *app) clientContinuing(ctx context.Context, earlier session.Conversation) (*llm.Client, provider.Flags, error) {
-	flags := a.shared.provider.Continuing(earlier.Provider, earlier.Model)
-	client, err := a.client(ctx, flags)
-	if problem.Status(err) == problem.StatusUsage && a.shared.provider.Provider == "" && earlier.Provider != "" {
-		err = problem.WithHint(err, hint.Format("the conversation was held with %s; set that up again, or move it to another with %s",
-			earlier.Provider, hint.ChooseProvider{}))
-	}
-	return client, flags, err
 }
 
 func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {

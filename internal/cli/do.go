@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"nacre/internal/agent"
+	"nacre/internal/app/display"
 	"nacre/internal/app/propose"
 	"nacre/internal/app/task"
 	"nacre/internal/base/problem"
@@ -138,6 +139,7 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 	if err != nil {
 		return err
 	}
+	a.display().NoteDeparture(ctx, client, display.Departure{Files: pipedFiles(request.Attachments)})
 	dialogue, err := a.dialogue(record, a.child(options.timeout))
 	if err != nil {
 		return err

@@ -29,6 +29,14 @@ const pipedName = "piped input"
 
 func labelled(piped []message.Part) []message.Part { return attach.Labelled(pipedName, piped) }
 
+// pipedFiles returns labelled input as a file, or none if there was no input.
+func pipedFiles(parts []message.Part) []attach.File {
+	if len(parts) == 0 {
+		return nil
+	}
+	return []attach.File{{Path: pipedName, Parts: parts}}
+}
+
 // question gathers the words, files and piped input. With no words, the piped input is the question.
 func (a *app) question(ctx context.Context, text string, attachments []message.Part, noStdin bool) (message.Message, error) {
 	piped, err := a.piped(ctx, noStdin)

@@ -1,11 +1,28 @@
 package cli
 
-import "nacre/internal/session"
+import (
+	"context"
+
+	"nacre/internal/app/sessions"
+	"nacre/internal/message"
+	"nacre/internal/session"
+)
 
 func (a *app) sessions() session.Store {
 	return session.Store{
 		Folder: a.config.Paths.Sessions(), Masker: a.masker, Warn: a.streams.Notice,
 		Unsaved: a.config.NoSave, Lifetime: a.config.SessionDays.Days(),
+	}
+}
+
+func (a *app) opener() sessions.Opener {
+	return sessions.Opener{
+		Store:    a.sessions(),
+		NewAgent: a.agent,
+		Instructions: func(ctx context.Context, asked, resumed string) (message.Instructions, string, error) {
+			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
+		},
+		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}
 }
 

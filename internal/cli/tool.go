@@ -19,8 +19,6 @@ import (
 	"nacre/internal/message/cite"
 	"nacre/internal/term"
 	"nacre/internal/tools"
-	"nacre/internal/tools/web"
-	"nacre/internal/tools/web/search"
 )
 
 // tools returns all that a model may call. Servers are looked at on the first call alone.
@@ -113,11 +111,11 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 
 func toolHint(err error, spec message.ToolSpec) string {
 	_, badArguments := errors.AsType[tools.ArgumentsError](err)
-	_, tooLarge := errors.AsType[web.TooLargeError](err)
+	_, tooLarge := errors.AsType[tools.TooLargeError](err)
 	switch {
 	case badArguments:
 		return fmt.Sprintf("%s takes a JSON object of: %s", spec.Name, tools.Signature(spec))
-	case errors.Is(err, search.ErrFailed):
+	case errors.Is(err, tools.ErrSearchFailed):
 		return "try again later, or set web.searxng_url or BRAVE_API_KEY"
 	case tooLarge, errors.Is(err, tools.ErrTimedOut):
 		return "raise that limit in the config"

@@ -22,6 +22,12 @@ import (
 	"nacre/internal/tools/web/search"
 )
 
+// TooLargeError is the failure of a web tool that was sent more than it may read.
+type TooLargeError = web.TooLargeError
+
+// ErrSearchFailed is the failure of a web tool that no search engine answered.
+var ErrSearchFailed = search.ErrFailed
+
 // online is what the web tools share.
 type online struct {
 	*config.Config

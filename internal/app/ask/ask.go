@@ -6,10 +6,8 @@ import (
 	"context"
 
 	"nacre/internal/agent"
-	"nacre/internal/agent/attach"
 	"nacre/internal/agent/research"
 	"nacre/internal/app/display"
-	"nacre/internal/base/amount"
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/term"
@@ -23,31 +21,6 @@ type Asker struct {
 	Display      display.Display
 	Tools        tools.Registry
 	Research     research.Policy
-}
-
-// NoteDepartures tells the user of attachments that are about to leave this machine: files, and if
-// the conversation has moved to another provider or model, those already in it.
-func (a Asker) NoteDepartures(ctx context.Context, files []attach.File, moved bool) {
-	earlier := 0
-	if moved {
-		earlier = message.CountAttachments(a.Conversation.Messages)
-	}
-	if earlier+len(files) == 0 {
-		return
-	}
-	destination := a.Agent.Client.Destination(ctx)
-	if destination == "" {
-		return
-	}
-	note := func(what string) {
-		a.Display.Streams.Notice("sending " + what + " off this machine, to " + destination)
-	}
-	if earlier > 0 {
-		note("the conversation's " + amount.Of(earlier, "attachment"))
-	}
-	if len(files) > 0 {
-		note(attach.Describe(files))
-	}
 }
 
 // Text writes the answer to question as it arrives.

@@ -13,6 +13,7 @@ import (
 	"nacre/internal/agent/research"
 	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
+	"nacre/internal/app/sessions"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
@@ -29,7 +30,7 @@ type Wiring struct {
 	Streams     *term.Streams // it must have a Terminal
 	Display     display.Display
 	Prompt      term.PromptOptions
-	Sessions    session.Store
+	Sessions    sessions.Opener
 	Attachments attach.Reader
 	Roles       role.Library
 	Tools       func(context.Context) tools.Registry
@@ -40,12 +41,7 @@ type Wiring struct {
 	// Connect sets a provider up if there is none, and chooses a model if flags names none.
 	Connect func(context.Context, provider.Flags) (*llm.Client, error)
 	SetUp   func(ctx context.Context, providerName string) error
-	// Instructions returns the system prompt for the role asked for, or else the one resumed, if any.
-	Instructions func(ctx context.Context, asked, resumed string) (system message.Instructions, roleName string, err error)
-	NewAgent     func(*llm.Client, *session.Writer) *agent.Agent
-	NewGate      func(*session.Writer) (*gate.Gate, error)
-	// StartLog copies a session to the log file, if there is one, until stop is called.
-	StartLog func(*session.Writer) (stop func(), err error)
+	NewGate func(*session.Writer) (*gate.Gate, error)
 }
 
 // Start is what the command line asks of a chat.
@@ -70,7 +66,7 @@ type chat struct {
 
 	agent        *agent.Agent
 	conversation *agent.Conversation
-	stopLog      func()
+	closeSession func()
 	role         string
 	useTools     bool
 	pending      []attach.File    // to go with the next message
@@ -81,15 +77,17 @@ type chat struct {
 
 // Run holds a chat until the user leaves. Ctrl-C and a failure end only the line in hand.
 func Run(ctx context.Context, wiring Wiring, start Start) error {
-	c := &chat{Wiring: wiring, lifetime: ctx, terminal: wiring.Streams.Terminal(), conversation: &agent.Conversation{}, pending: start.Files}
-	c.agent = c.NewAgent(nil, nil)
+	c := &chat{Wiring: wiring, lifetime: ctx, terminal: wiring.Streams.Terminal(), pending: start.Files}
+	c.closeSession = func() {}
 	c.Display.NumberCode = true
-	c.Prompt.Style, c.Prompt.Continues, c.Prompt.Complete = term.User, true, c.complete
+	c.Prompt.Style = term.User
+	c.Prompt.Continues = true
+	c.Prompt.Complete = c.complete
 	c.Prompt.Typing = func() { c.agent.Client.Prepare(ctx) }
 	c.prompt = c.terminal.NewPrompt(c.Prompt)
 	defer term.IgnoreInterrupts()()
 	defer c.Streams.UseWording(wording)()
-	defer c.closeSession()
+	defer func() { c.closeSession() }()
 	if err := c.interruptibly(func(ctx context.Context) error { return c.open(ctx, start) }); err != nil {
 		return err
 	}
@@ -118,23 +116,21 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 	return errors.Join(context.Cause(ctx), c.Streams.Out.Err())
 }
 
-func (c *chat) open(ctx context.Context, start Start) (err error) {
+func (c *chat) open(ctx context.Context, start Start) error {
 	c.choices = loadChoices(c.Resolver().Config)
-	record, earlier := c.Sessions.New(session.Chat), session.Conversation{}
-	if start.Resume {
-		if record, earlier, err = c.Sessions.Continue(); err != nil {
-			return err
-		}
-	}
-	if err := c.adopt(record, earlier.Messages); err != nil {
+	opened, err := c.Sessions.Open(ctx, sessions.Request{
+		Kind: session.Chat, Last: start.Resume, Flags: start.Flags, Role: start.Role,
+		Connect: func(ctx context.Context, flags provider.Flags, earlier session.Conversation) (*llm.Client, error) {
+			if start.PickModel {
+				return c.switchProvider(ctx, start.Flags, start.Filter)
+			}
+			return c.connectFirst(ctx, flags, earlier)
+		},
+	})
+	if err != nil {
 		return err
 	}
-	if err := c.connectFirst(ctx, start, earlier); err != nil {
-		return err
-	}
-	if err := c.takeRole(ctx, start.Role, earlier.Role); err != nil {
-		return err
-	}
+	c.adopt(opened)
 	if err := c.askPreferences(ctx, start.Tools); err != nil {
 		return err
 	}

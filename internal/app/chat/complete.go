@@ -52,7 +52,7 @@ func (c *chat) completeProvider(typed string) term.Completions {
 
 // completeSession offers the ids of unnamed sessions only once one is being typed.
 func (c *chat) completeSession(typed string) term.Completions {
-	ids := slices.DeleteFunc(c.Sessions.IDs(), func(id string) bool { return typed == "" && !session.IsName(id) })
+	ids := slices.DeleteFunc(c.Sessions.Store.IDs(), func(id string) bool { return typed == "" && !session.IsName(id) })
 	return startingWith(typed, slices.Compact(slices.Sorted(slices.Values(append(ids, c.importable()...)))))
 }
 

@@ -35,13 +35,14 @@ func (c *chat) importSession(name string) error {
 	if err != nil {
 		return problem.WithHint(fmt.Errorf("cannot import %s: %w", path, err), "it must be a session that consoleAI saved")
 	}
-	if err := c.adopt(c.Sessions.New(session.Chat), nil); err != nil {
+	if err := c.adoptNew(); err != nil {
 		return err
 	}
 	for _, m := range history {
 		c.agent.Tell(c.conversation, m, c.Streams.Notice)
 	}
-	if session.CheckName(name) == nil && !c.Sessions.Has(name) && !c.Sessions.Unsaved {
+	store := c.Sessions.Store
+	if session.CheckName(name) == nil && !store.Has(name) && !store.Unsaved {
 		err = c.agent.Record.Name(name)
 	}
 	c.say("Imported " + path + ", which is unchanged.")

@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"nacre/internal/agent/attach"
-	"nacre/internal/base/amount"
+	"nacre/internal/app/display"
 	"nacre/internal/base/problem"
-	"nacre/internal/message"
-	"nacre/internal/term"
 )
 
 func (c *chat) upload(ctx context.Context, typed string) error {
@@ -62,19 +60,12 @@ func (c *chat) describePending() {
 		return
 	}
 	c.say("Attached " + attach.Describe(c.pending) + " to your next message.")
-	if destination := c.agent.Client.Destination(c.lifetime); destination != "" {
-		c.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + destination + ". /clearimage drops it."))
-	}
+	departure := display.Departure{Files: c.pending, Waiting: true, DropWith: "/clearimage"}
+	c.Display.NoteDeparture(c.lifetime, c.agent.Client, departure)
 }
 
 // warnOfDeparture says if the files in the conversation, or waiting, now have somewhere else to go.
 func (c *chat) warnOfDeparture() {
-	count := len(c.pending) + message.CountAttachments(c.conversation.Messages)
-	if count == 0 {
-		return
-	}
-	if destination := c.agent.Client.Destination(c.lifetime); destination != "" {
-		c.terminal.Paragraph(term.Caution.Line(fmt.Sprintf("With your next message, the conversation and its %s will leave this machine, for %s.",
-			amount.Of(count, "attachment"), destination)))
-	}
+	departure := display.Departure{Files: c.pending, History: c.conversation.Messages, Waiting: true}
+	c.Display.NoteDeparture(c.lifetime, c.agent.Client, departure)
 }

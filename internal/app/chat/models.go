@@ -14,13 +14,11 @@ import (
 	"nacre/internal/term"
 )
 
-// connectFirst goes by the command line, then the conversation being resumed, then what was last
-// picked, and then the settings.
-func (c *chat) connectFirst(ctx context.Context, start Start, earlier session.Conversation) error {
-	if start.PickModel {
-		return c.switchProvider(ctx, start.Flags, start.Filter)
-	}
-	flags := start.Flags.Continuing(earlier.Provider, earlier.Model)
+// connectFirst fills in what the command line and the conversation being resumed leave open, from what
+// was last picked and then from the settings.
+func (c *chat) connectFirst(
+	ctx context.Context, flags provider.Flags, earlier session.Conversation,
+) (*llm.Client, error) {
 	remembered := flags
 	if flags.Provider == "" || flags.Provider != earlier.Provider {
 		remembered = c.choices.apply(flags, c.Resolver())
@@ -28,30 +26,25 @@ func (c *chat) connectFirst(ctx context.Context, start Start, earlier session.Co
 	client, err := c.Connect(ctx, remembered)
 	if problem.Status(err) == problem.StatusUsage && remembered.Provider != flags.Provider {
 		c.Streams.Notice("going back to the default provider: " + err.Error())
-		client, err = c.Connect(ctx, flags)
+		return c.Connect(ctx, flags)
 	}
-	if err == nil {
-		c.use(client)
-	}
-	return err
-}
-
-func (c *chat) use(client *llm.Client) {
-	c.agent, c.modelIDs = c.NewAgent(client, c.agent.Record), nil
-	c.recordChoice()
+	return client, err
 }
 
 func (c *chat) recordChoice() {
-	if client := c.agent.Client; client != nil {
-		c.agent.Record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: client.Model, Role: c.role})
-	}
+	client := c.agent.Client
+	c.agent.Record.Write(session.Entry{
+		Type: session.Choice, Provider: client.Endpoint.Provider, Model: client.Model, Role: c.role,
+	})
 }
 
 // announce shows what the user is talking to.
 func (c *chat) announce() {
 	client := c.agent.Client
-	details := " on " + client.Endpoint.Provider + " · thinking " + either(c.Display.ShowReasoning, "shown", "hidden") + " · tools " + either(c.useTools, "on", "off")
-	if c.Sessions.Unsaved {
+	details := " on " + client.Endpoint.Provider +
+		" · thinking " + either(c.Display.ShowReasoning, "shown", "hidden") +
+		" · tools " + either(c.useTools, "on", "off")
+	if c.Sessions.Store.Unsaved {
 		details += " · not saved"
 	}
 	c.terminal.Paragraph(term.Model.Line(client.Model), term.Dim.Text(details))
@@ -65,7 +58,11 @@ func either(condition bool, yes, no string) string {
 }
 
 func (c *chat) pickModel(ctx context.Context, words string) error {
-	return c.announceSwitch(c.switchModel(ctx, c.agent.Client, words))
+	client, err := c.switchModel(ctx, c.agent.Client, words)
+	if err == nil {
+		c.use(client)
+	}
+	return err
 }
 
 func (c *chat) pickProvider(ctx context.Context, typed string) (err error) {
@@ -75,43 +72,48 @@ func (c *chat) pickProvider(ctx context.Context, typed string) (err error) {
 			return err
 		}
 	}
-	return c.announceSwitch(c.switchProvider(ctx, provider.Flags{Provider: name}, words))
-}
-
-func (c *chat) announceSwitch(err error) error {
+	client, err := c.switchProvider(ctx, provider.Flags{Provider: name}, words)
 	if err == nil {
-		c.announce()
-		c.warnOfDeparture()
+		c.use(client)
 	}
 	return err
 }
 
-// switchProvider sets the provider up first if it needs that.
-func (c *chat) switchProvider(ctx context.Context, flags provider.Flags, words string) error {
-	if spec, _ := provider.Describe(c.Resolver().Config, flags.Provider); spec.WantedKey != "" || (spec.Name == "" && flags.Provider == picker.OwnEndpoint) {
+// use moves the conversation to another model, and says so.
+func (c *chat) use(client *llm.Client) {
+	c.agent = c.Sessions.NewAgent(client, c.agent.Record)
+	c.modelIDs = nil
+	c.recordChoice()
+	c.announce()
+	c.warnOfDeparture()
+}
+
+// switchProvider returns a client for the model that the user picks. It sets the provider up first if
+// it needs that.
+func (c *chat) switchProvider(ctx context.Context, flags provider.Flags, words string) (*llm.Client, error) {
+	spec, _ := provider.Describe(c.Resolver().Config, flags.Provider) // Select reports any fault
+	isNewEndpoint := spec.Name == "" && flags.Provider == picker.OwnEndpoint
+	if spec.WantedKey != "" || isNewEndpoint {
 		if err := c.SetUp(ctx, flags.Provider); err != nil {
-			return err
+			return nil, err
 		}
 		flags.Provider = c.Resolver().Config.Provider
 		if words == "" { // set-up has asked for a model
-			client, err := c.Connect(ctx, flags)
-			if err == nil {
-				c.use(client)
-			}
-			return err
+			return c.Connect(ctx, flags)
 		}
 	}
 	words = cmp.Or(words, flags.Model)
 	selection, err := c.Resolver().Select(ctx, c.choices.apply(flags, c.Resolver()))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	selection.Client.Model = cmp.Or(selection.Client.Model, selection.Service.Model)
 	return c.switchModel(ctx, selection.Client, words)
 }
 
-// switchModel picks among client's models. A server that has no list is taken at the user's word.
-func (c *chat) switchModel(ctx context.Context, client *llm.Client, words string) (err error) {
+// switchModel returns a client for the one of client's models that the user picks. A server that has
+// no list is taken at the user's word.
+func (c *chat) switchModel(ctx context.Context, client *llm.Client, words string) (_ *llm.Client, err error) {
 	name := client.Endpoint.Provider
 	models := client.HostedModels()
 	if len(picker.Matching(models, words)) == 0 { // there is no cache, or the model is newer than it
@@ -120,14 +122,19 @@ func (c *chat) switchModel(ctx context.Context, client *llm.Client, words string
 		stop()
 	}
 	model := cmp.Or(words, client.Model)
-	if failure, answered := errors.AsType[*llm.Error](err); answered && !failure.BadKey() && model != "" && !strings.Contains(model, " ") {
+	failure, answered := errors.AsType[*llm.Error](err)
+	hasNoList := answered && !failure.BadKey()
+	isOneWord := model != "" && !strings.Contains(model, " ")
+	switch {
+	case hasNoList && isOneWord:
 		c.Streams.Notice(name + " gives no list of models, so " + model + " is unchecked")
-	} else if err != nil {
-		return err
-	} else if model, err = picker.Model(ctx, c.terminal, name, models, words, client.Model); err != nil {
-		return err
+	case err != nil:
+		return nil, err
+	default:
+		if model, err = picker.Model(ctx, c.terminal, name, models, words, client.Model); err != nil {
+			return nil, err
+		}
 	}
-	c.use(client.For(model))
 	c.choices.pick(name, model, c.Resolver())
-	return nil
+	return client.For(model), nil
 }

@@ -21,7 +21,7 @@ func (c *chat) pickRole(ctx context.Context, name string) (err error) {
 			return err
 		}
 	}
-	if err := c.takeRole(ctx, name, ""); err != nil {
+	if err := c.takeRole(ctx, name); err != nil {
 		return err
 	}
 	c.say("The role is " + cmp.Or(c.role, role.None) + ".")
@@ -29,8 +29,8 @@ func (c *chat) pickRole(ctx context.Context, name string) (err error) {
 }
 
 // takeRole gathers the role's live context once, so that the start of each request stays the same.
-func (c *chat) takeRole(ctx context.Context, asked, resumed string) error {
-	system, name, err := c.Instructions(ctx, asked, resumed)
+func (c *chat) takeRole(ctx context.Context, asked string) error {
+	system, name, err := c.Sessions.Instructions(ctx, asked, "")
 	if err != nil {
 		return err
 	}

@@ -12,28 +12,27 @@ import (
 	"nacre/internal/base/problem"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
-	"nacre/internal/message"
 	"nacre/internal/session"
 	"nacre/internal/term"
 )
 
-// adopt makes record the session, with history as what has been said.
-func (c *chat) adopt(record *session.Writer, history []message.Message) (err error) {
+// adopt goes on with another conversation, and closes the one before it.
+func (c *chat) adopt(opened sessions.Opened) {
 	c.closeSession()
-	c.agent.Record, c.rejected = record, nil
-	c.conversation = c.agent.Resume(c.conversation.System, history)
-	c.stopLog, err = c.StartLog(record)
-	c.recordChoice()
-	return err
+	c.closeSession = opened.Close
+	c.agent = opened.Agent
+	c.conversation = opened.Conversation
+	c.role = opened.Role
+	c.rejected = nil
+	c.modelIDs = nil
 }
 
-func (c *chat) closeSession() {
-	if c.stopLog != nil {
-		c.stopLog()
+func (c *chat) adoptNew() error {
+	opened, err := c.Sessions.NewChat(c.agent.Client, c.conversation.System, c.role)
+	if err == nil {
+		c.adopt(opened)
 	}
-	if c.agent.Record != nil {
-		c.agent.Record.Close()
-	}
+	return err
 }
 
 func (c *chat) startAnew(context.Context, string) error {
@@ -41,8 +40,11 @@ func (c *chat) startAnew(context.Context, string) error {
 	if id := c.agent.Record.ID(); id != "" {
 		note += " /load " + session.Short(id) + " goes back."
 	}
+	if err := c.adoptNew(); err != nil {
+		return err
+	}
 	c.say(note)
-	return c.adopt(c.Sessions.New(session.Chat), nil)
+	return nil
 }
 
 func unquoted(name string) string { return strings.Trim(name, `"'`) }
@@ -52,7 +54,7 @@ func (c *chat) save(ctx context.Context, name string) error {
 	if err := session.CheckName(name); err != nil {
 		return err
 	}
-	if name != c.agent.Record.ID() && c.Sessions.Has(name) {
+	if name != c.agent.Record.ID() && c.Sessions.Store.Has(name) {
 		if len(c.conversation.Messages) == 0 {
 			return problem.WithHint(errors.New("nothing has been said yet, and "+name+" is a saved session"), "/load "+name+" continues it")
 		}
@@ -69,7 +71,7 @@ func (c *chat) save(ctx context.Context, name string) error {
 }
 
 func (c *chat) archive() sessions.Archive {
-	return sessions.Archive{Store: c.Sessions, Display: c.Display}
+	return sessions.Archive{Store: c.Sessions.Store, Display: c.Display}
 }
 
 func (c *chat) load(ctx context.Context, name string) (err error) {
@@ -79,7 +81,7 @@ func (c *chat) load(ctx context.Context, name string) (err error) {
 			return err
 		}
 	}
-	id, err := c.Sessions.Find(name)
+	id, err := c.Sessions.Store.Find(name)
 	if foreign := strings.TrimSuffix(name, ".json"); err != nil && slices.Contains(c.importable(), foreign) {
 		return c.importSession(foreign)
 	}
@@ -90,44 +92,44 @@ func (c *chat) load(ctx context.Context, name string) (err error) {
 		c.say("That is this conversation.")
 		return nil
 	}
-	record, earlier, err := c.Sessions.Open(id)
+	opened, err := c.Sessions.Open(ctx, sessions.Request{Kind: session.Chat, ID: id, Connect: c.clientOf})
+	if errors.Is(err, errStay) {
+		return nil
+	}
 	if err != nil {
 		return err
 	}
-	client, err := c.clientOf(ctx, earlier)
-	if client == nil {
-		record.Close()
-		return err
-	}
-	record.Touch()
-	err = c.adopt(record, earlier.Messages)
-	c.use(client)
-	err = cmp.Or(err, c.takeRole(ctx, "", earlier.Role))
+	opened.Agent.Record.Touch()
+	c.adopt(opened)
 	c.announce()
 	c.recap()
-	return err
+	return nil
 }
 
+var errStay = errors.New("the user stays in this conversation")
+
 // clientOf keeps a conversation with its provider, so that a private one is not sent elsewhere
-// unasked. It returns nil if that cannot be, and the user will not have it go to the present one.
-func (c *chat) clientOf(ctx context.Context, earlier session.Conversation) (*llm.Client, error) {
+// unasked. It returns errStay if that cannot be, and the user will not have it go to the present one.
+func (c *chat) clientOf(ctx context.Context, flags provider.Flags, _ session.Conversation) (*llm.Client, error) {
 	present := c.agent.Client
-	if earlier.Provider == "" || (earlier.Provider == present.Endpoint.Provider && earlier.Model == present.Model) {
+	isPresent := flags.Provider == present.Endpoint.Provider && flags.Model == present.Model
+	if flags.Provider == "" || isPresent {
 		return present, nil
 	}
-	client, err := c.Connect(ctx, provider.Flags{Provider: earlier.Provider, Model: earlier.Model})
+	client, err := c.Connect(ctx, flags)
 	if err == nil {
 		return client, nil
 	}
-	c.Streams.Notice(fmt.Sprintf("it was held with %s, which cannot be used now: %v", earlier.Provider, err))
-	if agreed, err := c.terminal.Confirm(ctx, "Continue it with "+present.Endpoint.Provider+" instead?", term.No); !agreed {
-		return nil, err
+	c.Streams.Notice(fmt.Sprintf("it was held with %s, which cannot be used now: %v", flags.Provider, err))
+	agreed, err := c.terminal.Confirm(ctx, "Continue it with "+present.Endpoint.Provider+" instead?", term.No)
+	if !agreed {
+		return nil, cmp.Or(err, errStay)
 	}
 	return present, nil
 }
 
 func (c *chat) clear(ctx context.Context, _ string) error {
-	listings := c.Sessions.List()
+	listings := c.Sessions.Store.List()
 	if len(listings) == 0 {
 		c.say("There is no saved session.")
 		return nil
@@ -137,7 +139,7 @@ func (c *chat) clear(ctx context.Context, _ string) error {
 	}
 	c.agent.Record.Detach()
 	err := c.archive().Delete(listings)
-	if len(c.conversation.Messages) > 0 && !c.Sessions.Unsaved {
+	if len(c.conversation.Messages) > 0 && !c.Sessions.Store.Unsaved {
 		c.say("This conversation is still open, and is saved again if you go on with it. /new drops it.")
 	}
 	return err

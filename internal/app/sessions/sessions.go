@@ -1,4 +1,5 @@
-// Package sessions is the front end for saved sessions: listing, showing, exporting and deleting them.
+// Package sessions is the front end for saved sessions: resuming, listing, showing, exporting and
+// deleting them.
 package sessions
 
 import (

@@ -12,6 +12,7 @@ import (
 	"nacre/internal/agent"
 	"nacre/internal/agent/attach"
 	"nacre/internal/agent/role"
+	"nacre/internal/app/display"
 	"nacre/internal/app/propose"
 	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
@@ -155,9 +156,9 @@ func (a *assistant) include(ctx context.Context, paths string) error {
 	switch {
 	case len(a.included) > 0:
 		a.say("Attached " + attach.Describe(a.included) + " to your next ASK().")
-		if a.connect(ctx) == nil && a.agent.Client.Destination(ctx) != "" {
-			destination := a.agent.Client.Destination(ctx)
-			a.terminal.Paragraph(term.Caution.Line("It will leave this machine, for " + destination + ". BUMP() drops it."))
+		if a.connect(ctx) == nil {
+			departure := display.Departure{Files: a.included, Waiting: true, DropWith: "BUMP()"}
+			a.Display.NoteDeparture(ctx, a.agent.Client, departure)
 		}
 	case len(a.sent) == 0:
 		a.say("Nothing is attached. INCLUDE() PATH attaches a file to your next ASK().")

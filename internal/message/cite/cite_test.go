@@ -69,6 +69,7 @@ func TestCitationsAndLinksAsTheyAreWritten(t *testing.T) {
 		"https://go.dev/doc[2][9].": "1 2 [9]", "[a](https://go.dev/doc)[9]": "1 [9]", "https://c.example/a?x[0]=1": "3", "www.made.example/x.": "www.made.example/x",
 		"[1-3]": "1 2 3", "[1、2]": "1 2", "［3］": "3", "【2†L10-L14】": "2", "[Source 1, Source 9]": "1 [9]", "in [1-100]": "",
 		"cette année[1], el país[9]": "1 [9]", "_so_[2]": "2", "x[9] and (a_b[9])": "",
+		"1. ```sh\n   echo [9]\n   ```\nSo [1].": "1", "````\n```\n[9]\n```\n````\nSo [2].": "2",
 	} {
 		backing := ledger.Check([]message.Message{said(text)}, false)
 		var found []string

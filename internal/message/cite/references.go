@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nacre/internal/base/fence"
 	"nacre/internal/base/lazy"
 	"nacre/internal/message"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 var (
-	code = lazy.Regexp("(?ms)^[ \t>]*(?:```.*?(?:^[ \t>]*```|\\z)|~~~.*?(?:^[ \t>]*~~~|\\z))|`[^`\n]+`|\\$\\$.*?\\$\\$")
+	codeSpanOrMaths = lazy.Regexp("`[^`\n]+`|" + `(?s)\$\$.*?\$\$`)
 	// A number in brackets after a name of one letter or with an underscore is more likely an index.
 	referenceSyntax = lazy.Regexp(`(?i)((?:https?://|\bwww\.)` + linkBody + `)|(?:^|[\s(=+/-])[a-z]\[\d+\]|_\w*[a-z\d]\[\d+\]|` +
 		`[\[【［]\^?(` + cited + `(?: ?[,;，、–-] ?` + cited + `)*)[\]】］]`)
@@ -35,10 +36,21 @@ var (
 	numberRange      = lazy.Regexp(`(\d+)(?: ?[–-] ?(\d+))?(?:†.*)?`)
 )
 
-// references returns those in an answer's prose.
-func references(text string) (found []reference) {
+// prose returns an answer without its code and mathematics, in which nothing is a citation.
+func prose(answer string) string {
+	var text strings.Builder
+	for line := range fence.Lines(answer) {
+		if line.Kind == fence.Prose {
+			text.WriteString(line.Text)
+		}
+	}
+	return codeSpanOrMaths().ReplaceAllString(text.String(), " ")
+}
+
+// references returns the citations and links in an answer's prose.
+func references(answer string) (found []reference) {
 	const longestRange = 10
-	for text = code().ReplaceAllString(text, " "); ; {
+	for text := prose(answer); ; {
 		at := referenceSyntax().FindStringSubmatchIndex(text)
 		if at == nil {
 			return found
@@ -46,7 +58,8 @@ func references(text string) (found []reference) {
 		end := at[1]
 		if at[2] >= 0 {
 			link := trimLink(text[at[2]:end])
-			found, end = append(found, reference{text: link}), at[2]+len(link)
+			found = append(found, reference{text: link})
+			end = at[2] + len(link)
 		}
 		for _, span := range numberRange().FindAllStringSubmatch(text[max(at[4], 0):max(at[5], 0)], -1) {
 			first, _ := strconv.Atoi(span[1])
