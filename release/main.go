@@ -18,7 +18,9 @@ import (
 	"time"
 )
 
-var targets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64", "android/arm64"}
+var targets = []string{
+	"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64", "android/arm64",
+}
 
 // file is one entry of a package, or a package.
 type file struct {
@@ -61,7 +63,8 @@ func release(folder string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		packages, err := b.packages(slices.Concat(manual, []file{{name: manPageName, content: manPage(b)}, {name: noticesName, content: b.notices}}))
+		generated := []file{{name: manPageName, content: manPage(b)}, {name: noticesName, content: b.notices}}
+		packages, err := b.packages(slices.Concat(manual, generated))
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
@@ -85,8 +88,10 @@ func compile(target string) (b build, err error) {
 	b.system, b.architecture, _ = strings.Cut(target, "/")
 	path := filepath.Join(scratch, "nacre")
 	inGit := exec.Command("git", "rev-parse", "HEAD").Run() == nil // which is where the version comes from
-	compiler := exec.Command("go", "build", fmt.Sprint("-buildvcs=", inGit), "-trimpath", "-ldflags=-s -w", "-o", path, ".")
-	compiler.Env, compiler.Stderr = append(compiler.Environ(), "CGO_ENABLED=0", "GOOS="+b.system, "GOARCH="+b.architecture), os.Stderr
+	compiler := exec.Command("go", "build", fmt.Sprint("-buildvcs=", inGit),
+		"-trimpath", "-ldflags=-s -w", "-o", path, ".")
+	compiler.Env = append(compiler.Environ(), "CGO_ENABLED=0", "GOOS="+b.system, "GOARCH="+b.architecture)
+	compiler.Stderr = os.Stderr
 	if err := compiler.Run(); err != nil {
 		return b, err
 	}
@@ -94,14 +99,16 @@ func compile(target string) (b build, err error) {
 	if err != nil {
 		return b, err
 	}
-	b.version, b.time = cmp.Or(strings.TrimPrefix(strings.Replace(info.Main.Version, "(devel)", "", 1), "v"), "0.0.0"), time.Now()
+	b.version = cmp.Or(strings.TrimPrefix(strings.Replace(info.Main.Version, "(devel)", "", 1), "v"), "0.0.0")
+	b.time = time.Now()
 	for _, setting := range info.Settings {
 		if committed, err := time.Parse(time.RFC3339, setting.Value); setting.Key == "vcs.time" && err == nil {
 			b.time = committed
 		}
 	}
-	if b.notices, err = notices(info); err == nil {
-		b.binary, err = os.ReadFile(path)
+	if b.notices, err = notices(info); err != nil {
+		return b, err
 	}
+	b.binary, err = os.ReadFile(path)
 	return b, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,9 +31,18 @@ func manualFiles() (files []file, err error) {
 	}
 	var bash, zsh, fish, powerShell bytes.Buffer
 	root := cli.Commands()
-	err = errors.Join(root.GenBashCompletionV2(&bash, true), root.GenZshCompletion(&zsh), root.GenFishCompletion(&fish, true), root.GenPowerShellCompletionWithDesc(&powerShell))
-	return append(files, file{name: "completions/nacre.bash", content: bash.Bytes()}, file{name: "completions/_nacre", content: zsh.Bytes()},
-		file{name: "completions/nacre.fish", content: fish.Bytes()}, file{name: "completions/nacre.ps1", content: powerShell.Bytes()}), err
+	err = errors.Join(
+		root.GenBashCompletionV2(&bash, true),
+		root.GenZshCompletion(&zsh),
+		root.GenFishCompletion(&fish, true),
+		root.GenPowerShellCompletionWithDesc(&powerShell),
+	)
+	return append(files,
+		file{name: "completions/nacre.bash", content: bash.Bytes()},
+		file{name: "completions/_nacre", content: zsh.Bytes()},
+		file{name: "completions/nacre.fish", content: fish.Bytes()},
+		file{name: "completions/nacre.ps1", content: powerShell.Bytes()},
+	), err
 }
 
 // manPage is made from the commands' own help, so the two cannot disagree.
@@ -52,11 +62,9 @@ func manPage(b build) []byte {
 	}
 	var describe func(*cobra.Command)
 	describe = func(command *cobra.Command) {
-		if put(".SS", command.UseLine()); command.Long == "" {
-			command.Long = command.Short + "."
-		}
-		put(".PP", command.Long)
-		if command.HasParent() { // the root's have a section of their own
+		put(".SS", command.UseLine())
+		put(".PP", cmp.Or(command.Long, command.Short+"."))
+		if command.HasParent() { // the root's flags have a section of their own
 			putFlags(command.LocalFlags())
 		}
 		put(".PP\n.nf", command.Example)
@@ -68,12 +76,15 @@ func manPage(b build) []byte {
 		}
 	}
 	root := cli.Commands()
-	fmt.Fprintf(&page, ".TH NACRE 1 %s \"nacre %s\"\n.SH NAME\nnacre \\- %s\n.SH COMMANDS\n", b.time.Format("2006-01-02"), b.version, root.Short)
+	fmt.Fprintf(&page, ".TH NACRE 1 %s \"nacre %s\"\n.SH NAME\nnacre \\- %s\n.SH COMMANDS\n",
+		b.time.Format("2006-01-02"), b.version, root.Short)
 	describe(root)
 	page.WriteString(".SH FLAGS OF EVERY COMMAND\n")
 	putFlags(root.PersistentFlags())
-	put(".SH EXIT STATUS", "0 done; 1 failed; 2 usage or configuration; 3 not run; 124 timed out; 130 interrupted. Once a command has run, do, fix and run exit with its status.")
-	put(".SH FILES", "~/.config/nacre/config.toml holds the settings, and ~/.local/state/nacre the sessions and checkpoints. NACRE_HOME moves both.")
+	put(".SH EXIT STATUS", "0 done; 1 failed; 2 usage or configuration; 3 not run; 124 timed out; 130 interrupted. "+
+		"Once a command has run, do, fix and run exit with its status.")
+	put(".SH FILES", "~/.config/nacre/config.toml holds the settings, "+
+		"and ~/.local/state/nacre the sessions and checkpoints. NACRE_HOME moves both.")
 	put(".SH SEE ALSO", "The manual is in the docs folder of the archive, or in /usr/share/doc/nacre.")
 	return page.Bytes()
 }

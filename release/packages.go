@@ -32,7 +32,8 @@ func (b build) packages(others []file) ([]file, error) {
 	packages := []file{{name: name + ".tar.gz", content: content}}
 	if err == nil && b.system == "linux" {
 		content, err = b.deb(files)
-		packages = append(packages, file{name: fmt.Sprintf("nacre_%s_%s.deb", b.version, b.architecture), content: content})
+		name = fmt.Sprintf("nacre_%s_%s.deb", b.version, b.architecture)
+		packages = append(packages, file{name: name, content: content})
 	}
 	return packages, err
 }
@@ -58,16 +59,20 @@ func (b build) zip(folder string, files []file) ([]byte, error) {
 // tar lists each folder before its files, as dpkg needs.
 func (b build) tar(folder string, files []file) ([]byte, error) {
 	var packed bytes.Buffer
-	archive, listed := tar.NewWriter(&packed), map[string]bool{}
+	archive := tar.NewWriter(&packed)
+	listed := map[string]bool{}
 	var err error
 	for _, f := range files {
 		name := folder + f.name
 		for at, letter := range name {
 			if parent := name[:at+1]; letter == '/' && !listed[parent] {
-				listed[parent], err = true, errors.Join(err, archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: parent, Mode: 0o755, ModTime: b.time}))
+				listed[parent] = true
+				header := &tar.Header{Typeflag: tar.TypeDir, Name: parent, Mode: 0o755, ModTime: b.time}
+				err = errors.Join(err, archive.WriteHeader(header))
 			}
 		}
-		err = errors.Join(err, archive.WriteHeader(&tar.Header{Name: name, Mode: int64(f.mode()), Size: int64(len(f.content)), ModTime: b.time}))
+		header := &tar.Header{Name: name, Mode: int64(f.mode()), Size: int64(len(f.content)), ModTime: b.time}
+		err = errors.Join(err, archive.WriteHeader(header))
 		_, writeErr := archive.Write(f.content)
 		err = errors.Join(err, writeErr)
 	}
@@ -114,17 +119,27 @@ func (b build) deb(files []file) ([]byte, error) {
 		if !special {
 			place = "share/doc/nacre/" + f.name
 		}
-		if f.name = place; path.Ext(place) == ".gz" {
+		f.name = place
+		if path.Ext(place) == ".gz" {
 			f.content = gzipped(f.content)
 		}
-		placed, size = append(placed, f), size+len(f.content)
+		placed = append(placed, f)
+		size += len(f.content)
 	}
 	// Debian sorts a pre-release before its release only after a tilde.
-	control, controlErr := b.tar("./", []file{{name: "control", content: fmt.Appendf(nil, debianControl, strings.ReplaceAll(b.version, "-", "~"), b.architecture, size>>10)}})
+	version := strings.ReplaceAll(b.version, "-", "~")
+	fields := fmt.Appendf(nil, debianControl, version, b.architecture, size>>10)
+	control, controlErr := b.tar("./", []file{{name: "control", content: fields}})
 	data, dataErr := b.tar("./usr/", placed)
 	archive := []byte("!<arch>\n")
-	for _, member := range []file{{name: "debian-binary", content: []byte("2.0\n")}, {name: "control.tar.gz", content: control}, {name: "data.tar.gz", content: data}} {
-		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n%s", member.name, b.time.Unix(), 0, 0, 0o100644, len(member.content), member.content)
+	members := []file{
+		{name: "debian-binary", content: []byte("2.0\n")},
+		{name: "control.tar.gz", content: control},
+		{name: "data.tar.gz", content: data},
+	}
+	for _, member := range members {
+		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n%s",
+			member.name, b.time.Unix(), 0, 0, 0o100644, len(member.content), member.content)
 		if len(archive)%2 == 1 {
 			archive = append(archive, '\n')
 		}

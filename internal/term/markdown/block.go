@@ -39,7 +39,9 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	margin := readMargin(r.containers, head)
 	content := head.text[margin.length:]
 	if strings.TrimSpace(content) == "" && head.wholeLine() && !margin.opensItem {
-		r.containers, r.gapOwed, r.inParagraph = margin.containers, r.begun, false
+		r.containers = margin.containers
+		r.gapOwed = r.begun
+		r.inParagraph = false
 		return head.afterLine(text), true
 	}
 	lead := lineView(text[margin.length:], longestLine, beyond)
@@ -53,12 +55,14 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	}
 
 	continues := r.inParagraph
-	r.containers, r.begun, r.inParagraph = margin.containers, true, false
+	r.containers = margin.containers
+	r.begun = true
+	r.inParagraph = false
 	r.flow.begin(margin.lead(), hangOf(r.containers))
 	opening, fenced := fence.Open(text[:margin.length+len(lead.text)])
 	switch level := headingLevel(content); {
 	case formula != "" && r.converts(formula):
-		r.phase, r.inline = inProse, inline{base: r.Base}
+		r.beginProse(inline{base: r.Base})
 		used, _ := r.display(text[margin.length:], strings.TrimSpace(mathFence), "```", beyond)
 		return margin.length + used, true
 	case fenced && fence.Begins(content) && lead.wholeLine():
@@ -73,16 +77,23 @@ func (r *Renderer) startLine(text string, beyond horizon) (used int, progressed 
 	case level > 0 && margin.indent < codeIndent:
 		return margin.length + r.beginHeading(level), true
 	case margin.indent >= codeIndent && !continues && !margin.opensItem && !opensDisplay(content):
-		r.phase, r.lexer = inCode, highlight.Lexer{}
+		r.phase = inCode
+		r.lexer = highlight.Lexer{}
 		r.flow.verbatim(r.Base, strings.Repeat(" ", margin.indent))
 		return margin.length, true
 	default:
 		indent := term.Gap(margin.indent)
 		r.flow.begin(append(margin.lead(), indent), append(hangOf(r.containers), indent))
-		r.phase, r.inline, r.inParagraph = inProse, inline{base: r.Base}, true
+		r.beginProse(inline{base: r.Base})
+		r.inParagraph = true
 		return margin.length, true
 	}
 	return margin.length + lead.afterLine(text[margin.length:]), true
+}
+
+func (r *Renderer) beginProse(state inline) {
+	r.phase = inProse
+	r.inline = state
 }
 
 // alert is the first line of a quotation that GitHub sets off.
@@ -124,7 +135,7 @@ func (r *Renderer) beginHeading(level int) (used int) {
 	case 2, 3:
 		style = term.Model
 	}
-	r.phase, r.inline = inProse, inline{base: r.Base.With(style), heading: true}
+	r.beginProse(inline{base: r.Base.With(style), heading: true})
 	if r.Unstyled {
 		r.flow.words(term.Plain, strings.Repeat("#", level))
 	}

@@ -36,11 +36,13 @@ func flanks(before rune, marks string, after rune) (opens, closes bool) {
 	case marks == "~", len(marks) > 3, marks[0] == '~' && len(marks) > 2:
 		return false, false
 	case marks[0] == '_' || marks == "*":
-		opens = opens && !inWord(before) && !strings.ContainsRune(")]/.*$", before) && !strings.ContainsRune(".,;:/)]", after)
+		inPathOrFormula := strings.ContainsRune(")]/.*$", before) || strings.ContainsRune(".,;:/)]", after)
+		opens = opens && !inWord(before) && !inPathOrFormula
 		closes = closes && !inWord(after) && !strings.ContainsRune("(/", before)
 	case marks[0] == '*':
 		power := (inWord(before) || before == ')') && (unicode.IsDigit(after) || after == '(' || after == '-')
-		opens = opens && !power && after != '/' && (!strings.ContainsRune(".,;:", after) || (!inWord(before) && !strings.ContainsRune("/)]", before)))
+		endsPhrase := strings.ContainsRune(".,;:", after) && (inWord(before) || strings.ContainsRune("/)]", before))
+		opens = opens && !power && after != '/' && !endsPhrase
 	}
 	return opens, closes
 }
@@ -81,8 +83,11 @@ func (r *Renderer) emphasis(text string, beyond horizon) (used int) {
 // close ends the open emphases that marks match, innermost first, and returns how many marks that took.
 func (in *inline) close(marks string, allowed bool) (used int) {
 	for i, open := range slices.Backward(in.open) {
-		if rest := marks[used:]; allowed && strings.HasPrefix(rest, string(open)) && (len(rest) != 2 || len(open) == 2) {
-			in.open, used = slices.Concat(in.open[:i], in.open[i+1:]), used+len(open)
+		rest := marks[used:]
+		splitsPair := len(rest) == 2 && len(open) != 2
+		if allowed && strings.HasPrefix(rest, string(open)) && !splitsPair {
+			in.open = slices.Concat(in.open[:i], in.open[i+1:])
+			used += len(open)
 		}
 	}
 	return used
@@ -102,10 +107,12 @@ func closingMarks(line view, marks string) int {
 		}
 		run := text[at : at+runLength(text[at:])]
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		if at += len(run); at == len(text) && line.growing() {
+		at += len(run)
+		if at == len(text) && line.growing() {
 			return 0
 		}
-		if _, closes := flanks(before, run, firstRune(text[at:])); closes && (len(run) == len(marks) || len(run) == 3 || len(marks) == 3) {
+		pairs := len(run) == len(marks) || len(run) == 3 || len(marks) == 3
+		if _, closes := flanks(before, run, firstRune(text[at:])); closes && pairs {
 			return at
 		}
 	}

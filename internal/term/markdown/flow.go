@@ -29,7 +29,8 @@ func (p *page) add(style term.Style, text string) {
 
 func (p *page) finish() []term.Span {
 	if len(p.open) > 0 {
-		p.spans, p.open = append(p.spans, p.style.Text(string(p.open))), p.open[:0]
+		p.spans = append(p.spans, p.style.Text(string(p.open)))
+		p.open = p.open[:0]
 	}
 	return p.spans
 }
@@ -72,7 +73,8 @@ func (f *flow) begin(lead, hang []term.Span) {
 }
 
 func (f *flow) restart() {
-	f.column, f.spaces, f.leadDrawn, f.hasWords = 0, 0, false, false
+	f.column, f.spaces = 0, 0
+	f.leadDrawn, f.hasWords = false, false
 }
 
 // room is the width of a line without its lead.
@@ -85,7 +87,9 @@ func (f *flow) drawLead() {
 	for _, span := range f.lead {
 		f.out.add(span.Style(), span.String())
 	}
-	f.column, f.lead, f.leadDrawn = term.Width(f.lead...), f.hang, true
+	f.column = term.Width(f.lead...)
+	f.lead = f.hang
+	f.leadDrawn = true
 }
 
 func (f *flow) newLine() {
@@ -110,7 +114,8 @@ func (f *flow) freshLine() {
 
 func (f *flow) endWord() {
 	f.place()
-	f.joins, f.breaks, f.spilling = false, false, false
+	f.joins, f.breaks = false, false
+	f.spilling = false
 }
 
 // words wraps text, which must be whole characters as a reader sees them.
@@ -118,14 +123,18 @@ func (f *flow) words(style term.Style, text string) {
 	for text = inert(text); text != ""; {
 		if c := text[0]; c == ' ' || c == '\t' || c == '\n' {
 			f.endWord()
-			f.spaces, f.spaceStyle, text = f.spaces+1, style, text[1:]
+			f.spaces++
+			f.spaceStyle = style
+			text = text[1:]
 			continue
 		}
 		length, width, wide := f.approach(text)
 		f.grow(style, text[:length], width)
 		last, _ := utf8.DecodeLastRuneInString(text[:length])
-		f.breaks, f.joins, text = wide, strings.ContainsRune(neverLast, last), text[length:]
-		f.breaks = f.breaks || (f.hyphensBreak && last == '-' && length > 2 && unicode.IsLetter(firstRune(text)))
+		text = text[length:]
+		afterHyphen := f.hyphensBreak && last == '-' && length > 2 && unicode.IsLetter(firstRune(text))
+		f.breaks = wide || afterHyphen
+		f.joins = strings.ContainsRune(neverLast, last)
 	}
 }
 
@@ -137,7 +146,8 @@ func (f *flow) approach(text string) (length, width int, wide bool) {
 	if f.hyphensBreak {
 		length = min(length, strings.IndexByte(text[:length]+"-", '-')+1)
 	}
-	width, first := length, rune(text[0])
+	width = length
+	first := rune(text[0])
 	if length == 0 {
 		var cluster string
 		cluster, width = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
@@ -146,7 +156,9 @@ func (f *flow) approach(text string) (length, width int, wide bool) {
 		if length < len(cluster) {
 			alone = ansi.StringWidth(cluster[:length])
 		}
-		length, width, wide = len(cluster), max(width, alone), alone > 1 && !unicode.Is(unicode.Hangul, first) // Korean has spaces
+		length = len(cluster)
+		width = max(width, alone)
+		wide = alone > 1 && !unicode.Is(unicode.Hangul, first) // Korean has spaces
 	}
 	if (wide || f.breaks) && !f.joins && !strings.ContainsRune(neverFirst, first) {
 		f.endWord()
@@ -178,9 +190,11 @@ func plainRun(text string) int {
 
 func (f *flow) grow(style term.Style, text string, width int) {
 	if style != f.last.style && f.last.text != "" {
-		f.earlier, f.last.text = append(slices.Clip(f.earlier), f.last), ""
+		f.earlier = append(slices.Clip(f.earlier), f.last)
+		f.last.text = ""
 	}
-	f.last, f.wordWidth = piece{style, f.last.text + text}, f.wordWidth+width
+	f.last = piece{style, f.last.text + text}
+	f.wordWidth += width
 	if f.spilling || f.wordWidth > f.width {
 		f.place()
 		f.spilling = true
@@ -201,7 +215,8 @@ func (f *flow) place() {
 		f.put(earlier.style, earlier.text)
 	}
 	f.put(f.last.style, f.last.text)
-	f.spaces, f.earlier, f.last.text, f.wordWidth = 0, nil, "", 0
+	f.earlier, f.last.text = nil, ""
+	f.spaces, f.wordWidth = 0, 0
 }
 
 // verbatim writes part of a line as it is.
@@ -232,7 +247,8 @@ func (f *flow) put(style term.Style, text string) {
 				written = at
 			}
 		}
-		f.column, at = f.column+width, at+length
+		f.column += width
+		at += length
 	}
 	f.out.add(style, text[written:])
 	f.hasWords = true

@@ -99,7 +99,8 @@ func (r *Renderer) literal(text string) (used int) {
 // address draws the rest of a bare URL, up to any marks that end it.
 func (r *Renderer) address(text string, beyond horizon) (used int) {
 	line := lineView(text, longestAddress, beyond)
-	end := strings.IndexFunc(line.text, func(c rune) bool { return c <= ' ' || c >= utf8.RuneSelf || strings.ContainsRune("<`", c) })
+	endsAddress := func(c rune) bool { return c <= ' ' || c >= utf8.RuneSelf || strings.ContainsRune("<`", c) }
+	end := strings.IndexFunc(line.text, endsAddress)
 	if end < 0 && line.growing() {
 		return 0
 	}
@@ -168,7 +169,8 @@ func codeSpanLength(line string) int {
 			return 0
 		}
 		length := runLength(line[at+next:])
-		if at += next + length; length == marks {
+		at += next + length
+		if length == marks {
 			return at
 		}
 	}
@@ -228,7 +230,8 @@ func (r *Renderer) entity(text string, beyond horizon) (used int) {
 		return 0
 	}
 	// The library also decodes a name that only begins like an entity, as in &notify;
-	if decoded := html.UnescapeString(line.text[:end+1]); line.text[end] == ';' && !strings.HasSuffix(decoded, ";") && decoded != "\ufffd" {
+	decoded := html.UnescapeString(line.text[:end+1])
+	if line.text[end] == ';' && !strings.HasSuffix(decoded, ";") && decoded != "\ufffd" {
 		r.literal(decoded)
 		return end + 1
 	}

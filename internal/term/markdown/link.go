@@ -48,7 +48,8 @@ func (r *Renderer) link(text string, beyond horizon) (used int) {
 		return r.literal(text[:1])
 	}
 
-	if address = strings.Trim(address, "<>"); address == label {
+	address = strings.Trim(address, "<>")
+	if address == label {
 		r.drawLink(label, "")
 	} else {
 		r.drawLink(label, "("+strings.TrimSpace(address+" "+title)+")")
@@ -68,7 +69,8 @@ func (r *Renderer) reference(text string, labelEnd int, beyond horizon) (used in
 	if nameEnd == 0 && name.growing() {
 		return 0
 	}
-	if isAlphanumeric(r.inline.previous) || r.inline.previous == ']' || !referenceLink().MatchString(text[:labelEnd+nameEnd]) {
+	isIndex := isAlphanumeric(r.inline.previous) || r.inline.previous == ']'
+	if isIndex || !referenceLink().MatchString(text[:labelEnd+nameEnd]) {
 		return r.literal("[")
 	}
 	r.drawLink(text[1:labelEnd-1], strings.TrimPrefix(name.text[:nameEnd], "[]"))
@@ -93,7 +95,8 @@ func matching(line string, end byte) int {
 		case line[0]:
 			depth++
 		case end:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1
 			}
 		}

@@ -31,17 +31,26 @@ func dollarFormula(line view) (length int, known bool) {
 	case end >= len(text) || strings.TrimSpace(source) == "":
 		return 0, true
 	}
-	after := firstRune(text[end+1:])
-	switch {
-	case strings.ContainsAny(source[:1], "_^") && loneScript().MatchString(source), source[0] == '\\' && !strings.HasSuffix(source, " "): // H$_2$O and $\sim$50
-	case !looksLikeMaths(source), // 5 $ or 6 $
-		unicode.IsDigit(after) || after == '{' || after == '(' || after == '_' || (after >= 'A' && after <= 'Z'), // $5-$10, $HOME/$USER
-		strings.ContainsAny(source[len(source)-1:], `/:,;=-("`) && !strings.Contains(source, `\`):                // $dir/$file
-		return 0, true
-	case after >= 'a' && after <= 'z' && !isEnding(text[end+1:]) && !strings.ContainsAny(source, `\^`): // $a$b
+	if !isFormula(source, text[end+1:]) {
 		return 0, true
 	}
 	return end + 1, true
+}
+
+// isFormula is asked of the text between two dollars, which is not blank, and of the rest of the line.
+func isFormula(source, rest string) bool {
+	isScript := strings.ContainsAny(source[:1], "_^") && loneScript().MatchString(source) // H$_2$O
+	isCommand := source[0] == '\\' && !strings.HasSuffix(source, " ")                     // $\sim$50
+	if isScript || isCommand {
+		return true
+	}
+	after := firstRune(rest)
+	// The second dollar begins something itself, as in $5-$10 and $HOME/$USER.
+	beginsNext := unicode.IsDigit(after) || strings.ContainsRune("{(_", after) || (after >= 'A' && after <= 'Z')
+	// As in $dir/$file, and in $a$b.
+	endsInJoint := strings.ContainsAny(source[len(source)-1:], `/:,;=-("`) && !strings.Contains(source, `\`)
+	runsOn := after >= 'a' && after <= 'z' && !isEnding(rest) && !strings.ContainsAny(source, `\^`)
+	return looksLikeMaths(source) && !beginsNext && !endsInJoint && !runsOn
 }
 
 // looksLikeMaths is asked of the text between two dollars. With a space at one end it is prose, as in
@@ -55,7 +64,9 @@ func looksLikeMaths(source string) bool {
 		return true
 	}
 	first := firstRune(inner)
-	return strings.ContainsAny(inner, `\^_`) || ((isAlphanumeric(first) || first == '(' || first == '|') && (len(inner) == 1 || strings.ContainsAny(inner, "=+<>")))
+	beginsTerm := isAlphanumeric(first) || first == '(' || first == '|'
+	symbolOrRelation := len(inner) == 1 || strings.ContainsAny(inner, "=+<>")
+	return strings.ContainsAny(inner, `\^_`) || (beginsTerm && symbolOrRelation)
 }
 
 var (
@@ -81,28 +92,33 @@ func isPattern(before rune, source string) bool {
 func isShellOrPrice(source, after string) bool {
 	inner := strings.TrimSpace(source)
 	lopsided := strings.HasPrefix(source, " ") != strings.HasSuffix(source, " ")
-	return !strings.ContainsAny(source, `\^=`) &&
-		(lopsided || strings.HasPrefix(after, "$") || !strings.ContainsFunc(inner, isAlphanumeric) || strings.HasSuffix(inner, ","))
+	inPriceList := strings.HasPrefix(after, "$") || strings.HasSuffix(inner, ",")
+	onlySigns := !strings.ContainsFunc(inner, isAlphanumeric)
+	return !strings.ContainsAny(source, `\^=`) && (lopsided || inPriceList || onlySigns)
 }
 
 // isEnding reports whether text begins with the end of a word such as $n$th.
 func isEnding(text string) bool {
-	return slices.Contains([]string{"th", "st", "s"}, text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz"))])
+	letters := len(text) - len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz"))
+	return slices.Contains([]string{"th", "st", "s"}, text[:letters])
 }
 
 // endsWord reports whether the dollar that formula begins with belongs to the character before it
 // instead, as in "5$ or 6$" and "^a$|^b$" but not "O$(n)$".
 func endsWord(before rune, formula string) bool {
 	first := firstRune(formula[1:])
-	opens := unicode.IsLetter(first) || strings.ContainsRune("({", first) || (first == '|' && strings.HasSuffix(formula, "|$"))
-	return before < utf8.RuneSelf && isAlphanumeric(before) && !strings.ContainsRune(`\^_`, first) && (!opens || strings.Contains(formula, " "))
+	inBars := first == '|' && strings.HasSuffix(formula, "|$")
+	opens := unicode.IsLetter(first) || strings.ContainsRune("({", first) || inBars
+	afterWord := before < utf8.RuneSelf && isAlphanumeric(before)
+	return afterWord && !strings.ContainsRune(`\^_`, first) && (!opens || strings.Contains(formula, " "))
 }
 
 // isProse reports whether source has what no formula has outside braces: code, bold, or two words
 // in a row. Once true of a text, it is true of any that begins so.
 func isProse(source string) bool {
 	const shortestWord = 3
-	depth, letters, wordsInRow, inCommand := 0, 0, 0, false
+	var depth, letters, wordsInRow int
+	inCommand := false
 	for at, c := range source {
 		switch {
 		case c == '`', c == '"', strings.HasPrefix(source[at:], "**"):
@@ -115,13 +131,17 @@ func isProse(source string) bool {
 		switch {
 		case depth > 0 || (inCommand && unicode.IsLetter(c)):
 		case unicode.IsLetter(c):
-			if letters++; (letters >= shortestWord && wordsInRow > 0) || (c >= 0x2e80 && letters > 1) {
+			letters++
+			if (letters >= shortestWord && wordsInRow > 0) || (c >= 0x2e80 && letters > 1) {
 				return true
 			}
 		case c == ' ' && letters >= shortestWord:
-			letters, wordsInRow, inCommand = 0, wordsInRow+1, false
+			letters = 0
+			wordsInRow++
+			inCommand = false
 		default:
-			letters, wordsInRow, inCommand = 0, 0, c == '\\'
+			letters, wordsInRow = 0, 0
+			inCommand = c == '\\'
 		}
 	}
 	return false

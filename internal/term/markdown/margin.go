@@ -47,12 +47,14 @@ func readMargin(open []container, line view) margin {
 	m := continueContainers(open, line)
 	for len(m.containers) < deepest {
 		content := line.text[m.length:]
-		opened := container{quote: strings.HasPrefix(content, ">") && !strings.HasPrefix(content, ">=") && !strings.HasPrefix(content, ">>> ")}
+		operatorOrPrompt := strings.HasPrefix(content, ">=") || strings.HasPrefix(content, ">>> ")
+		opened := container{quote: strings.HasPrefix(content, ">") && !operatorOrPrompt}
 		marker, length := listMarker(content, m.containers)
 		switch {
 		case opened.quote:
 			m.skip(line.text, 1)
-			m.indent, marker = max(m.indent-1, 0), opened.hang()
+			m.indent = max(m.indent-1, 0)
+			marker = opened.hang()
 		case length == 0, line.wholeLine() && isRule(content):
 			return m
 		default:
@@ -63,9 +65,12 @@ func readMargin(open []container, line view) margin {
 				marker = keepNumber(marker, box)
 				m.skip(line.text, len("[x]"))
 			}
-			opened.width, m.indent, m.opensItem = term.Width(marker), 0, true
+			opened.width = term.Width(marker)
+			m.indent = 0
+			m.opensItem = true
 		}
-		m.containers, m.markers = append(slices.Clip(m.containers), opened), append(m.markers, marker)
+		m.containers = append(slices.Clip(m.containers), opened)
+		m.markers = append(m.markers, marker)
 	}
 	return m
 }
@@ -93,7 +98,8 @@ func continueContainers(open []container, line view) (m margin) {
 // skip passes over length bytes and the white space after them, which becomes the indent.
 func (m *margin) skip(line string, length int) {
 	const tabStop = 4
-	for m.length, m.indent = m.length+length, 0; m.length < len(line); m.length++ {
+	m.indent = 0
+	for m.length += length; m.length < len(line); m.length++ {
 		switch line[m.length] {
 		case ' ':
 			m.indent++
@@ -110,12 +116,13 @@ func listMarker(content string, within []container) (term.Span, int) {
 	const mostDigits = 9
 	source, _, spaced := strings.Cut(strings.ReplaceAll(content, "\t", " "), " ")
 	number := strings.TrimRight(source, ".)")
+	isNumber := number != "" && len(number) <= mostDigits && strings.Trim(number, "0123456789") == ""
 	switch {
 	case !spaced || source == "":
 	case source == "-" || source == "*" || source == "+" || source == "•":
 		depth := len(slices.DeleteFunc(slices.Clone(within), func(c container) bool { return c.quote }))
 		return term.Accent.Text([]string{"• ", "◦ ", "▪ "}[depth%3]), len(source)
-	case len(number) == len(source)-1 && number != "" && len(number) <= mostDigits && strings.Trim(number, "0123456789") == "":
+	case isNumber && len(number) == len(source)-1:
 		return term.Accent.Text(source + " "), len(source)
 	}
 	return term.Span{}, 0

@@ -93,7 +93,8 @@ func (r *Renderer) Interrupt() { r.flow.restart() }
 func (r *Renderer) CodeCount() int { return r.CodeBefore + r.codeCount }
 
 func (r *Renderer) run(beyond horizon, width int) []term.Span {
-	r.flow.out, r.flow.width = &page{}, max(width, 2)
+	r.flow.out = &page{}
+	r.flow.width = max(width, 2)
 	text, cut := r.pending, 0
 	if beyond != theEnd {
 		cut = incompleteRune(text)

@@ -41,7 +41,9 @@ func opensTable(text string, m margin, content string, beyond horizon) (opened t
 	if !strings.Contains(dashes, "-") || !strings.Contains(dashes, "|") {
 		return table{}, true
 	}
-	return table{[][]string{splitRow(first.text[m.length:])}, splitRow(dashes), len(text) - len(rest) + second.afterLine(rest)}, true
+	headings := splitRow(first.text[m.length:])
+	length := len(text) - len(rest) + second.afterLine(rest)
+	return table{[][]string{headings}, splitRow(dashes), length}, true
 }
 
 func (r *Renderer) continueTable(text string, line view) (used int, progressed bool) {
@@ -64,10 +66,14 @@ func splitRow(row string) []string {
 	var cells []string
 	start := 0
 	for at := 0; at < len(row); at++ {
-		if length := protectedLength(row[at:]); length > 0 && (row[at] != '$' || at == 0 || !endsWord(rune(row[at-1]), row[at:at+length])) && (row[at] == '`' || !strings.Contains(row[at:at+length], " | ")) {
-			at += length - 1
+		span := row[at : at+protectedLength(row[at:])]
+		isMoney := span != "" && row[at] == '$' && at > 0 && endsWord(rune(row[at-1]), span)
+		crossesCells := row[at] != '`' && strings.Contains(span, " | ")
+		if span != "" && !isMoney && !crossesCells {
+			at += len(span) - 1
 		} else if row[at] == '|' {
-			cells, start = append(cells, row[start:at]), at+1
+			cells = append(cells, row[start:at])
+			start = at + 1
 		}
 	}
 	if start < len(row) {
@@ -158,7 +164,8 @@ func fit(natural, longestWords []int, room int) (widths []int, fits bool) {
 
 // cellLines draws one cell by itself.
 func (r *Renderer) cellLines(source string, heading bool, width int, splitWords bool) [][]term.Span {
-	cell := Renderer{Options: r.Options, flow: flow{out: &page{}, width: width, splitWords: splitWords, hyphensBreak: true}}
+	cell := Renderer{Options: r.Options}
+	cell.flow = flow{out: &page{}, width: width, splitWords: splitWords, hyphensBreak: true}
 	cell.drawCell(source, heading)
 	lines := [][]term.Span{nil}
 	for _, span := range cell.flow.out.finish() {
@@ -182,7 +189,8 @@ func (r *Renderer) drawCell(source string, heading bool) {
 }
 
 func (r *Renderer) drawRow(row []string, heading bool, widths []int, alignments []string) {
-	cells, height := make([][][]term.Span, len(widths)), 1
+	cells := make([][][]term.Span, len(widths))
+	height := 1
 	for column, source := range row {
 		cells[column] = r.cellLines(source, heading, widths[column], true)
 		height = max(height, len(cells[column]))
@@ -212,7 +220,8 @@ func (r *Renderer) drawRow(row []string, heading bool, widths []int, alignments 
 
 // drawRecords shows a table that has too many columns for the width, each cell after its heading.
 func (r *Renderer) drawRecords(rows [][]string) {
-	headings, hang := rows[0], hangOf(r.containers)
+	headings := rows[0]
+	hang := hangOf(r.containers)
 	if len(rows) == 1 {
 		rows = append(rows, nil)
 	}

@@ -111,7 +111,8 @@ func (l *Lexer) restOfRegion(text string, whole bool) int {
 }
 
 func (l *Lexer) word(text string, whole bool) (term.Style, int) {
-	language, length := l.language, 1
+	language := l.language
+	length := 1
 	sigil := strings.IndexByte(language.sigils, text[0]) >= 0
 	if !sigil && !inWord(text[0]) {
 		if text[0] == '\\' { // what is escaped opens nothing
@@ -127,7 +128,10 @@ func (l *Lexer) word(text string, whole bool) (term.Style, int) {
 	if len(text) > longest {
 		text, whole = text[:longest], true
 	}
-	for length < len(text) && (inWord(text[length]) || (number && text[length] == '.') || strings.IndexByte(language.joiners, text[length]) >= 0) {
+	continues := func(c byte) bool {
+		return inWord(c) || (number && c == '.') || strings.IndexByte(language.joiners, c) >= 0
+	}
+	for length < len(text) && continues(text[length]) {
 		length++
 	}
 	word, after := text[:length], text[length:]
@@ -138,8 +142,9 @@ func (l *Lexer) word(text string, whole bool) (term.Style, int) {
 		word = strings.ToLower(word)
 	}
 	style, reserved := language.reserved[word]
+	assigns := strings.HasPrefix(after, ":") || strings.HasPrefix(strings.TrimPrefix(after, " "), "=")
 	switch {
-	case sigil, language.keyed && !l.started && (strings.HasPrefix(after, ":") || strings.HasPrefix(strings.TrimPrefix(after, " "), "=")):
+	case sigil, language.keyed && !l.started && assigns:
 		return term.Name, length
 	case number:
 		return term.Literal, length

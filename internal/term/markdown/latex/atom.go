@@ -57,13 +57,16 @@ func set(atoms []atom) box {
 	atoms = slices.Clone(atoms)
 	var boxes []box
 	for i := range atoms {
-		before, this, after := at(atoms, i-1), &atoms[i], at(atoms, i+1)
+		this := &atoms[i]
+		before, after := at(atoms, i-1), at(atoms, i+1)
 		if this.class == binary && !before.endsValue() && (before.class != space || !at(atoms, i-2).endsValue()) {
 			this.class = opening // a sign
 		}
-		if this.class == quotient && isNumber(before.box[0]) && isNumber(strings.Replace(this.box[0], "/", "", 1)) && !after.startsValue() {
-			this.box = box{" " + this.box[0]} // a mixed number
-		} else if this.class == quotient && swallows(neighbour(atoms, i, -1), neighbour(atoms, i, 1)) || (this.radical && after.is("!")) {
+		switch {
+		case this.class == quotient && isMixedNumber(before, *this) && !after.startsValue():
+			this.box = box{" " + this.box[0]}
+		case this.class == quotient && swallows(neighbour(atoms, i, -1), neighbour(atoms, i, 1)),
+			this.radical && after.is("!"):
 			this.bracket()
 		}
 		if i > 0 && spaceBetween(before, *this) {
@@ -72,6 +75,10 @@ func set(atoms []atom) box {
 		boxes = append(boxes, this.box)
 	}
 	return beside(boxes...)
+}
+
+func isMixedNumber(whole, fraction atom) bool {
+	return isNumber(whole.box[0]) && isNumber(strings.Replace(fraction.box[0], "/", "", 1))
 }
 
 // neighbour returns the atom that is step away from atoms[i], looking past a thin space.
@@ -84,7 +91,8 @@ func neighbour(atoms []atom, i, step int) atom {
 
 // swallows reports whether a/b between two atoms would seem to take either in.
 func swallows(before, after atom) bool {
-	return (before.endsValue() && !strings.HasSuffix(before.box[0], " ")) || before.is("÷") || before.class == function || after.startsValue() || after.is("!")
+	afterFactor := before.endsValue() && !strings.HasSuffix(before.box[0], " ")
+	return afterFactor || before.is("÷") || before.class == function || after.startsValue() || after.is("!")
 }
 
 func (a *atom) bracket() { *a = atom{box: box{"(" + a.box[0] + ")"}, afterSpace: a.afterSpace} }
@@ -107,7 +115,10 @@ func (a atom) endsValue() bool {
 }
 
 func (a atom) startsValue() bool {
-	return (a.class == ordinary && !a.is(".") && !strings.HasPrefix(a.box[0], " ")) || a.class == opening || a.class == function || a.class == quotient
+	if a.class == ordinary {
+		return !a.is(".") && !strings.HasPrefix(a.box[0], " ")
+	}
+	return a.class == opening || a.class == function || a.class == quotient
 }
 
 func spaceBetween(before, after atom) bool {
@@ -131,7 +142,9 @@ func spaceBetween(before, after atom) bool {
 		return !after.is("(") || !isLetter(left[0]) || before.openEnded
 	}
 	words := isAlphanumeric(left[len(left)-1]) && isAlphanumeric(right[0])
-	return after.class == function || (after.radical && !strings.ContainsAny(string([]rune(right)[0]), "√∛∜")) || (before.openEnded && after.class != opening) || (words && after.afterSpace)
+	indexedRoot := after.radical && !strings.ContainsRune("√∛∜", []rune(right)[0])
+	joinsScript := before.openEnded && after.class != opening
+	return after.class == function || indexedRoot || joinsScript || (words && after.afterSpace)
 }
 
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
@@ -143,13 +156,14 @@ func factors(atoms []atom) int {
 	for i, a := range atoms {
 		switch {
 		case a.class == opening:
-			if depth++; depth == 1 && at(atoms, i-1).class != function {
+			depth++
+			if depth == 1 && at(atoms, i-1).class != function {
 				count++
 			}
 		case a.class == closing:
 			depth = max(depth-1, 0)
 		case depth > 0:
-		case a.class == function && at(atoms, i+1).class == opening, a.class == ordinary && (a.radical || !strings.ContainsAny(a.box[0], " /+-−*×·=") || isBracketed(a.box[0])):
+		case a.class == function && at(atoms, i+1).class == opening, a.isFactor():
 			count++
 		default:
 			return -1
@@ -158,10 +172,15 @@ func factors(atoms []atom) int {
 	return count
 }
 
+func (a atom) isFactor() bool {
+	return a.class == ordinary && (a.radical || !strings.ContainsAny(a.box[0], " /+-−*×·=") || isBracketed(a.box[0]))
+}
+
 func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
 
 func isBracketed(text string) bool {
-	return strings.HasPrefix(strings.TrimPrefix(text, "C"), "(") && strings.HasSuffix(strings.TrimRight(text, superscripts.to), ")")
+	text = strings.TrimRight(strings.TrimPrefix(text, "C"), superscripts.to)
+	return strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")")
 }
 
 // unit returns atoms in brackets unless they are a single thing already.
@@ -177,10 +196,12 @@ func (p *parser) script(atoms []atom) []atom {
 	if len(atoms) == 0 {
 		atoms = one(ordinary, "")
 	}
-	mark, base := p.next(), &atoms[len(atoms)-1]
+	mark := p.next()
+	base := &atoms[len(atoms)-1]
 	argument := p.argument()
 	text := line(argument)
-	if !slices.ContainsFunc(argument, func(a atom) bool { return a.class == function || strings.Contains(a.box[0], " ") }) {
+	needsSpaces := func(a atom) bool { return a.class == function || strings.Contains(a.box[0], " ") }
+	if !slices.ContainsFunc(argument, needsSpaces) {
 		text = strings.ReplaceAll(text, " ", "")
 	}
 	if base.class == quotient || base.radical || (base.raised && mark == "^") {
@@ -192,9 +213,10 @@ func (p *parser) script(atoms []atom) []atom {
 		alphabet, row = subscripts, len(base.box)-1
 	}
 	small, exists := alphabet.spell(text)
+	isName := mark == "_" && strings.Trim(strings.ToUpper(text), capitals+digits) == ""
 	switch {
 	case exists:
-	case utf8.RuneCountInString(text) == 1, strings.Trim(text, digits+".") == "", mark == "_" && strings.Trim(strings.ToUpper(text), capitals+digits) == "":
+	case utf8.RuneCountInString(text) == 1, strings.Trim(text, digits+".") == "", isName:
 		small, base.openEnded = mark+text, true
 	default:
 		small, base.openEnded = mark+"("+text+")", true

@@ -75,5 +75,6 @@ func enclose(left string, inner box, right string) box {
 	if len(inner) == 1 {
 		return box{left + inner[0] + right}
 	}
-	return beside(tall(left, len(inner)), blank(min(len(left), 1)), inner, blank(min(len(right), 1)), tall(right, len(inner)))
+	leftGap, rightGap := blank(min(len(left), 1)), blank(min(len(right), 1))
+	return beside(tall(left, len(inner)), leftGap, inner, rightGap, tall(right, len(inner)))
 }

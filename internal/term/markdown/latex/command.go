@@ -29,7 +29,8 @@ func (p *parser) command(name string) []atom {
 	case "operatorname":
 		p.accept("*")
 		return one(function, line(p.argument()))
-	case "mathrm", "mathbf", "mathit", "mathsf", "mathtt", "boldsymbol", "bm", "pmb", "mathop", "mathbin", "mathrel", "smash":
+	case "mathrm", "mathbf", "mathit", "mathsf", "mathtt", "boldsymbol", "bm", "pmb",
+		"mathop", "mathbin", "mathrel", "smash":
 		return asWord(p.argument())
 	case "mathbb", "Bbb":
 		return one(ordinary, doubleStruck.restyle(line(p.argument())))
@@ -61,8 +62,9 @@ func (p *parser) command(name string) []atom {
 	case "hspace":
 		p.braced()
 		return one(space, " ")
-	case "displaystyle", "textstyle", "scriptstyle", "limits", "nolimits", "nonumber", "notag", "hline", "rm", "bf", "it", "!", "middle",
-		"big", "Big", "bigg", "Bigg", "bigl", "Bigl", "biggl", "Biggl", "bigr", "Bigr", "biggr", "Biggr", "bigm", "Bigm":
+	case "displaystyle", "textstyle", "scriptstyle", "limits", "nolimits", "nonumber", "notag", "hline",
+		"rm", "bf", "it", "!", "middle", "big", "Big", "bigg", "Bigg",
+		"bigl", "Bigl", "biggl", "Biggl", "bigr", "Bigr", "biggr", "Biggr", "bigm", "Bigm":
 		return nil
 	}
 	p.fail()
@@ -166,7 +168,8 @@ func (p *parser) annotated() []atom {
 
 // asWord joins letters into one atom, so that a fraction takes \mathrm{kg} as one thing.
 func asWord(atoms []atom) []atom {
-	if text := line(atoms); strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !isLetter(byte(r)) }) < 0 {
+	notLetter := func(r rune) bool { return r >= utf8.RuneSelf || !isLetter(byte(r)) }
+	if text := line(atoms); !strings.ContainsFunc(text, notLetter) {
 		return one(ordinary, text)
 	}
 	return atoms

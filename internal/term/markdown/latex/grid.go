@@ -36,7 +36,8 @@ func layoutOf(environment string) (layout, bool) {
 		return matrix("‖", "‖"), true
 	case "cases", "dcases":
 		return cases, true
-	case "align", "aligned", "alignat", "alignedat", "flalign", "eqnarray", "split", "gather", "gathered", "multline", "equation", "displaymath":
+	case "align", "aligned", "alignat", "alignedat", "flalign", "eqnarray", "split",
+		"gather", "gathered", "multline", "equation", "displaymath":
 		return equations, true
 	}
 	return layout{}, false

@@ -108,7 +108,8 @@ func (p *parser) sequence() []atom {
 
 // atoms reads one group, command or character, or a whole number if wholeNumber is set.
 func (p *parser) atoms(wholeNumber bool) []atom {
-	if p.depth++; p.depth > deepest {
+	p.depth++
+	if p.depth > deepest {
 		p.fail()
 	}
 	defer func() { p.depth-- }()

@@ -18,25 +18,26 @@ var symbols = sync.OnceValue(func() map[string]symbol {
 		"enspace": {space, " "}, "quad": {space, "  "}, "qquad": {space, "    "},
 	}
 	for kind, list := range map[class]string{
-		ordinary: `alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ
-			lambda λ mu μ nu ν xi ξ omicron ο pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi φ varphi φ
-			chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω
-			infty ∞ partial ∂ nabla ∇ hbar ℏ ell ℓ Re ℜ Im ℑ aleph ℵ wp ℘ imath ı jmath ȷ emptyset ∅ varnothing ∅
-			forall ∀ exists ∃ nexists ∄ neg ¬ lnot ¬ top ⊤ bot ⊥ intercal ⊤ angle ∠ triangle △ square □ Box □ blacksquare ∎
-			degree ° prime ′ dagger † ddagger ‡ ldots … dots … dotsc … dotsb ⋯ cdots ⋯ vdots ⋮ ddots ⋱ checkmark ✓
-			backslash \ vert | Vert ‖ | ‖ % % $ $ # # & & _ _ euro € pounds £ AA Å S § LaTeX LaTeX TeX TeX`,
+		ordinary: `alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι
+			kappa κ lambda λ mu μ nu ν xi ξ omicron ο pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ
+			phi φ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ
+			Psi Ψ Omega Ω infty ∞ partial ∂ nabla ∇ hbar ℏ ell ℓ Re ℜ Im ℑ aleph ℵ wp ℘ imath ı jmath ȷ emptyset ∅
+			varnothing ∅ forall ∀ exists ∃ nexists ∄ neg ¬ lnot ¬ top ⊤ bot ⊥ intercal ⊤ angle ∠ triangle △ square □
+			Box □ blacksquare ∎ degree ° prime ′ dagger † ddagger ‡ ldots … dots … dotsc … dotsb ⋯ cdots ⋯ vdots ⋮
+			ddots ⋱ checkmark ✓ backslash \ vert | Vert ‖ | ‖ % % $ $ # # & & _ _ euro € pounds £ AA Å S §
+			LaTeX LaTeX TeX TeX`,
 		function: `sum ∑ prod ∏ coprod ∐ int ∫ iint ∬ iiint ∭ oint ∮ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀
 			bigoplus ⨁ bigotimes ⨂ bigsqcup ⨆`,
-		binary: `times × cdot · div ÷ pm ± mp ∓ ast * star ⋆ circ ∘ bullet • oplus ⊕ ominus ⊖ otimes ⊗ odot ⊙ cup ∪ cap ∩
-			sqcup ⊔ uplus ⊎ setminus ∖ wedge ∧ land ∧ vee ∨ lor ∨ diamond ⋄ bmod mod mod mod`,
-		relation: `le ≤ leq ≤ leqslant ≤ ge ≥ geq ≥ geqslant ≥ lt < gt > ne ≠ neq ≠ ll ≪ gg ≫ approx ≈ sim ∼ simeq ≃ cong ≅
-			equiv ≡ propto ∝ asymp ≍ doteq ≐ triangleq ≜ coloneqq ≔ lesssim ≲ gtrsim ≳ prec ≺ succ ≻ preceq ⪯ succeq ⪰
-			nleq ≰ ngeq ≱ in ∈ notin ∉ ni ∋ subset ⊂ supset ⊃ subseteq ⊆ supseteq ⊇ subsetneq ⊊ nsubseteq ⊈
-			mid | nmid ∤ parallel ∥ perp ⊥ vdash ⊢ dashv ⊣ models ⊨ therefore ∴ because ∵
-			to → rightarrow → gets ← leftarrow ← leftrightarrow ↔ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ implies ⇒
+		binary: `times × cdot · div ÷ pm ± mp ∓ ast * star ⋆ circ ∘ bullet • oplus ⊕ ominus ⊖ otimes ⊗ odot ⊙
+			cup ∪ cap ∩ sqcup ⊔ uplus ⊎ setminus ∖ wedge ∧ land ∧ vee ∨ lor ∨ diamond ⋄ bmod mod mod mod`,
+		relation: `le ≤ leq ≤ leqslant ≤ ge ≥ geq ≥ geqslant ≥ lt < gt > ne ≠ neq ≠ ll ≪ gg ≫ approx ≈ sim ∼
+			simeq ≃ cong ≅ equiv ≡ propto ∝ asymp ≍ doteq ≐ triangleq ≜ coloneqq ≔ lesssim ≲ gtrsim ≳ prec ≺ succ ≻
+			preceq ⪯ succeq ⪰ nleq ≰ ngeq ≱ in ∈ notin ∉ ni ∋ subset ⊂ supset ⊃ subseteq ⊆ supseteq ⊇ subsetneq ⊊
+			nsubseteq ⊈ mid | nmid ∤ parallel ∥ perp ⊥ vdash ⊢ dashv ⊣ models ⊨ therefore ∴ because ∵ to →
+			rightarrow → gets ← leftarrow ← leftrightarrow ↔ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ implies ⇒
 			impliedby ⇐ iff ⇔ mapsto ↦ longmapsto ↦ longrightarrow ⟶ longleftarrow ⟵ longleftrightarrow ⟷
-			Longrightarrow ⟹ Longleftarrow ⟸ Longleftrightarrow ⟺ hookrightarrow ↪ uparrow ↑ downarrow ↓
-			nearrow ↗ searrow ↘ rightleftharpoons ⇌`,
+			Longrightarrow ⟹ Longleftarrow ⟸ Longleftrightarrow ⟺ hookrightarrow ↪ uparrow ↑ downarrow ↓ nearrow ↗
+			searrow ↘ rightleftharpoons ⇌`,
 		opening:     `{ { lbrace { lbrack [ langle ⟨ lfloor ⌊ lceil ⌈ lvert | lVert ‖`,
 		closing:     `} } rbrace } rbrack ] rangle ⟩ rfloor ⌋ rceil ⌉ rvert | rVert ‖`,
 		punctuation: `colon :`,
@@ -55,9 +56,10 @@ var symbols = sync.OnceValue(func() map[string]symbol {
 // accents holds combining marks.
 var accents = sync.OnceValue(func() map[string]string {
 	return map[string]string{
-		"hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303", "bar": "\u0304", "overline": "\u0305",
-		"breve": "\u0306", "dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "acute": "\u0301", "grave": "\u0300",
-		"vec": "\u20d7", "overrightarrow": "\u20d7", "underline": "\u0332", "cancel": "\u0336",
+		"hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303", "bar": "\u0304",
+		"overline": "\u0305", "breve": "\u0306", "dot": "\u0307", "ddot": "\u0308", "check": "\u030c",
+		"acute": "\u0301", "grave": "\u0300", "vec": "\u20d7", "overrightarrow": "\u20d7",
+		"underline": "\u0332", "cancel": "\u0336",
 	}
 })
 
