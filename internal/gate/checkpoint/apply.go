@@ -59,7 +59,7 @@ func (p *Plan) Apply(ctx context.Context, keep func(Step) bool) (Result, error) 
 	if h == nil {
 		return Result{}, noSuchRecord(p.Record.ID)
 	}
-	defer leanHeap(h.Entries)()
+	defer limitMemory(h.Entries * memoryPerDifference)()
 	current, err := s.assess(ctx, past, h)
 	if err != nil {
 		return Result{}, err
@@ -131,7 +131,7 @@ func (p *planner) prepare(ctx context.Context, r *restorer) error {
 			continue
 		}
 		if save := p.journal.intend(t); save != nil {
-			saves = append(saves, saving{t, *save})
+			saves = append(saves, saving{t, *save, save.stamp})
 		}
 		if t.Action == Restore && t.want.storage == inGit {
 			wanted = append(wanted, t.want)

@@ -50,11 +50,11 @@ func (c *comparison) addCautions() {
 		switch {
 		case now.kind != regular || now.size == 0 || arrived[now.path] != nil:
 		case lost.bySize[now.size] != "" && lost.bySize[now.size] != now.path:
-			d.caution = "it may be the only copy of what was in " + lost.bySize[now.size]
+			d.setCaution("it may be the only copy of what was in " + lost.bySize[now.size])
 		case d.replaced() && !saved[now.inode] && now.names <= names[now.inode] && c.predates(now):
-			d.caution = "it was moved here from outside the checkpoint, and may be the only copy"
+			d.setCaution("it was moved here from outside the checkpoint, and may be the only copy")
 		case lost.deleted != "" && d.before.kind != regular:
-			d.caution = "it may hold all that is left of " + lost.deleted
+			d.setCaution("it may hold all that is left of " + lost.deleted)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (s Store) attempt(ctx context.Context, request Request, mayEvict bool) (*Ch
 func (c *Checkpoint) save(ctx context.Context, saver *saver, mayEvict bool) error {
 	s, h := c.store, c.header
 	a := allotment{scanner: s.scan(ctx, c.reach, h.Time), bytes: s.Budget.Bytes}
-	defer leanHeap(len(a.found.nodes))()
+	defer limitMemory(len(a.found.nodes) * memoryPerNode)()
 	inTime, cancel := s.Budget.within(ctx, h.Time, 1)
 	defer cancel()
 

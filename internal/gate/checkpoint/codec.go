@@ -97,17 +97,25 @@ func (c *codec) node(n *node) {
 }
 
 func (c *codec) difference(d *difference) {
-	if c.reading {
-		d.before = new(node)
-		d.after = new(node)
+	var before, after node
+	var remarks remarks
+	if !c.reading {
+		before, after = *d.before, *d.after
+		before.path, after.path = d.path, d.path
+		remarks = *d.remarks
 	}
-	c.node(d.before)
-	c.node(d.after)
+	c.node(&before)
+	c.node(&after)
 	c.text(&d.movedTo, &c.last.movedTo)
-	c.text(&d.twinBefore, &c.last.twin)
-	c.text(&d.twinAfter, &c.last.twin)
-	c.text(&d.caution, &c.last.caution)
+	c.text(&remarks.twinBefore, &c.last.twin)
+	c.text(&remarks.twinAfter, &c.last.twin)
+	c.text(&remarks.caution, &c.last.caution)
 	c.flags(&d.incidental, &d.implied, &d.witness)
+	if c.reading {
+		d.path = before.path
+		d.before, d.after = before.kept(), after.kept()
+		d.setRemarks(remarks)
+	}
 }
 
 // namedValue is an entry of a repository's state.

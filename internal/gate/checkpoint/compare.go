@@ -45,7 +45,7 @@ func (c *comparison) note(was, now *node) {
 	if was.storage == linked && was.inode == now.inode && now.kind == regular { // the link changed with it
 		was = was.unsaved("it was expected to be deleted, and was written to instead")
 	}
-	c.differences = append(c.differences, &difference{before: was, after: now})
+	c.differences = append(c.differences, newDifference(was.path, was, now))
 }
 
 // unsaved returns a node like n that has no content.
@@ -77,10 +77,10 @@ func (c *comparison) attribute(r *reach) {
 	busy := map[string]bool{}
 	for _, d := range c.differences {
 		if d.movedTo != "" || d.before.inode != d.after.inode || d.before.kind != d.after.kind {
-			busy[parentOf(d.path())] = true
+			busy[parentOf(d.path)] = true
 		}
-		_, covered := r.targeted(d.path())
-		d.incidental = !covered && (!r.above[d.path()] || d.staysFolder())
+		_, covered := r.targeted(d.path)
+		d.incidental = !covered && (!r.above[d.path] || d.staysFolder())
 	}
 	for _, from := range c.differences {
 		if to := c.differences.at(from.movedTo); to != nil && from.incidental != to.incidental {
@@ -92,9 +92,9 @@ func (c *comparison) attribute(r *reach) {
 			continue
 		}
 		// A time that was set, and did not merely move, differs from the ctime.
-		touched := d.after.mtime != d.after.ctime || len(r.targetsAt[d.path()]) > 0
+		touched := d.after.mtime != d.after.ctime || len(r.targetsAt[d.path]) > 0
 		inScope := !d.incidental || d.before.listed
-		d.implied = (busy[d.path()] || !touched || !inScope) && (d.before.gap == "" || d.incidental)
+		d.implied = (busy[d.path] || !touched || !inScope) && (d.before.gap == "" || d.incidental)
 	}
 }
 
@@ -115,8 +115,7 @@ func (c *comparison) findTwins() {
 	}
 	before, after := twins(c.before), twins(c.after)
 	for _, d := range c.differences {
-		d.twinBefore = before[d.before.inode]
-		d.twinAfter = after[d.after.inode]
+		d.setRemarks(remarks{twinBefore: before[d.before.inode], twinAfter: after[d.after.inode]})
 	}
 }
 

@@ -107,7 +107,7 @@ func databasesIn(found *snapshot) map[database][]*node {
 // holdsNoData reports whether a database can do without the file.
 func (n *node) holdsNoData() bool {
 	_, isSideFile := mainFileOf(n.path)
-	return isSideFile && (n.size == 0 || strings.HasSuffix(n.path, sharedMemorySuffix))
+	return n.kind == absent || (isSideFile && (n.size == 0 || strings.HasSuffix(n.path, sharedMemorySuffix)))
 }
 
 // steadyDatabases makes sure that the saved files of each database are all from one moment. It saves
@@ -164,7 +164,7 @@ func (c *comparison) addWitnesses() {
 	finder := newDatabaseFinder(func(path string) bool { return c.before.has(path) || c.after.has(path) })
 	changed := map[database]bool{}
 	for _, d := range c.differences {
-		if db, belongs := finder.of(d.path(), d.before, d.after); belongs && d.concernsFile() {
+		if db, belongs := finder.of(d.path, d.before, d.after); belongs && d.concernsFile() {
 			changed[db] = true
 		}
 	}
@@ -177,7 +177,9 @@ func (c *comparison) addWitnesses() {
 			continue
 		}
 		if db, belongs := finder.of(n.path, n); belongs && changed[db] {
-			c.differences = append(c.differences, &difference{before: n, after: c.after.at[n.path], witness: true})
+			d := newDifference(n.path, n, c.after.at[n.path])
+			d.witness = true
+			c.differences = append(c.differences, d)
 		}
 	}
 	slices.SortFunc(c.differences, byPath)
@@ -186,17 +188,17 @@ func (c *comparison) addWitnesses() {
 // dropMereReading leaves out the traces that reading a database leaves, if there are no others.
 func (c *comparison) dropMereReading() {
 	isTrace := func(d *difference) bool {
-		main, isSideFile := mainFileOf(d.path())
+		main, isSideFile := mainFileOf(d.path)
 		return isSideFile && d.incidental && d.before.holdsNoData() && d.after.holdsNoData() && c.before.has(main)
 	}
 	written := map[string]bool{}
 	for _, d := range c.differences {
-		if main, _ := mainFileOf(d.path()); d.concernsFile() && !isTrace(d) {
+		if main, _ := mainFileOf(d.path); d.concernsFile() && !isTrace(d) {
 			written[main] = true
 		}
 	}
 	c.differences = slices.DeleteFunc(c.differences, func(d *difference) bool {
-		main, _ := mainFileOf(d.path())
+		main, _ := mainFileOf(d.path)
 		return isTrace(d) && !written[main]
 	})
 }
@@ -240,8 +242,7 @@ func (p *planner) assessDatabase(u *unit, db database) {
 		}
 		// Only a record with witnesses lists every file that the database had.
 		if p.header.Witnessed || seen.mtime >= p.header.Time.UnixNano() || seen.holdsNoData() {
-			nothing := &node{path: path}
-			t := &task{difference: &difference{before: nothing, after: nothing}, seen: seen, want: nothing}
+			t := &task{difference: newDifference(path, nothing, nothing), seen: seen, want: nothing}
 			t.Step = Step{Path: path, Action: Remove, Conflict: conflictChanged}
 			p.tasks = append(p.tasks, t)
 			u.join(t)

@@ -10,13 +10,11 @@ import (
 
 // difference is what a command did at one path.
 type difference struct {
+	path          string
 	before, after *node
 	// movedTo is where before was renamed to. Nothing beneath either end has a difference of its own.
 	movedTo string
-	// twinBefore and twinAfter are other names of those files that have no difference of their own.
-	twinBefore, twinAfter string
-	// caution says why after may be the only copy of something.
-	caution    string
+	*remarks
 	incidental bool
 	// implied marks a folder whose time moved only because entries came or went.
 	implied bool
@@ -24,7 +22,50 @@ type difference struct {
 	witness bool
 }
 
-func (d *difference) path() string { return d.before.path }
+// remarks are what few differences have. They are kept apart, since there may be a difference for each
+// of hundreds of thousands of files, and are replaced but never changed.
+type remarks struct {
+	// twinBefore and twinAfter are other names of the two files that have no difference of their own.
+	twinBefore, twinAfter string
+	// caution says why after may be the only copy of something.
+	caution string
+}
+
+// For the same reason all differences share these, which must not be changed. nothing has no path.
+var (
+	noRemarks = &remarks{}
+	nothing   = &node{}
+)
+
+func newDifference(path string, before, after *node) *difference {
+	return &difference{path: path, before: before.orNothing(), after: after.orNothing(), remarks: noRemarks}
+}
+
+// kept returns a node like n that can be kept when n goes.
+func (n *node) kept() *node {
+	if n.kind == absent {
+		return nothing
+	}
+	return n.clone()
+}
+
+func (n *node) orNothing() *node {
+	if n.kind == absent {
+		return nothing
+	}
+	return n
+}
+
+func (d *difference) setRemarks(r remarks) {
+	d.remarks = noRemarks
+	if r != *noRemarks {
+		d.remarks = new(r)
+	}
+}
+
+func (d *difference) setCaution(caution string) {
+	d.setRemarks(remarks{d.twinBefore, d.twinAfter, caution})
+}
 
 func (d *difference) staysFolder() bool { return d.before.kind == folder && d.after.kind == folder }
 
@@ -36,10 +77,10 @@ func (d *difference) isChange() bool { return !d.implied && !d.witness }
 // differences is sorted by path, so a folder comes before what it holds.
 type differences []*difference
 
-func byPath(a, b *difference) int { return strings.Compare(a.path(), b.path()) }
+func byPath(a, b *difference) int { return strings.Compare(a.path, b.path) }
 
 func (all differences) search(path string) (int, bool) {
-	return slices.BinarySearchFunc(all, path, func(d *difference, path string) int { return strings.Compare(d.path(), path) })
+	return slices.BinarySearchFunc(all, path, func(d *difference, path string) int { return strings.Compare(d.path, path) })
 }
 
 // at returns the difference at path, or nil.
@@ -85,14 +126,14 @@ func (all differences) count() (counts change.Counts) {
 	arrived, git := all.arrivals(), newGitLayout(all)
 	for _, d := range all {
 		switch {
-		case !d.isChange() || git.isInternal(d.path()):
+		case !d.isChange() || git.isInternal(d.path):
 		case d.movedTo != "":
 			counts.Renamed++
 		case d.after.kind == absent:
 			counts.Deleted++
 		case d.before.kind != absent:
 			counts.Modified++
-		case arrived[d.path()] == nil:
+		case arrived[d.path] == nil:
 			counts.Created++
 		}
 	}

@@ -28,8 +28,8 @@ func (p *planner) intendFolders() {
 	}
 	whole := !slices.ContainsFunc(p.tasks, func(t *task) bool { return t.dropped })
 	for _, d := range p.differences {
-		if t := p.taskAt(d.path()); d.staysFolder() && (whole || (t != nil && !t.dropped)) {
-			busy[d.path()] = true
+		if t := p.taskAt(d.path); d.staysFolder() && (whole || (t != nil && !t.dropped)) {
+			busy[d.path] = true
 		}
 	}
 	for path, written := range busy {
@@ -37,7 +37,7 @@ func (p *planner) intendFolders() {
 		if !written || seen.kind != folder {
 			continue
 		}
-		entry, d := p.journal.entry(seen), p.differences.at(path)
+		entry, d := p.journal.entry(path, seen), p.differences.at(path)
 		switch t := p.taskAt(path); {
 		case d == nil || entry.before.kind != folder || entry.after.kind != folder:
 		case t != nil && !t.dropped && t.want.mtime == d.before.mtime:
@@ -54,7 +54,7 @@ func (r *restorer) unlock(entry *difference) {
 	if entry.before.kind != folder && entry.after.kind != folder {
 		return
 	}
-	if now, _, _ := lookDirect(entry.path()); now.kind == folder {
+	if now, _, _ := lookDirect(entry.path); now.kind == folder {
 		if now.mode&privateFolder != privateFolder {
 			_ = os.Chmod(now.path, now.mode|privateFolder) // if this matters, a step will fail
 		}
@@ -73,11 +73,11 @@ func (r *restorer) seal(entry *difference) {
 	if want.kind != folder {
 		return
 	}
-	if now, _, _ := lookDirect(entry.path()); now.kind != folder {
+	if now, _, _ := lookDirect(entry.path); now.kind != folder {
 		return
 	}
-	t := r.taskAt(entry.path())
-	err := setMetadata(entry.path(), want, t != nil && t.Action == Reset)
+	t := r.taskAt(entry.path)
+	err := setMetadata(entry.path, want, t != nil && t.Action == Reset)
 	if t != nil && !t.dropped { // otherwise it is only a parent, which may well be someone else's
 		t.drop(err)
 	}

@@ -73,7 +73,7 @@ func (all differences) withoutWhatIsLeftToGit() differences {
 // isLeftToGit reports whether a difference is one that no undo takes back. An object is never removed,
 // since later work may have come to need it, and git makes its caches again by itself.
 func (g gitLayout) isLeftToGit(d *difference) bool {
-	dir, name := g.locate(d.path())
+	dir, name := g.locate(d.path)
 	if name == "" || g.comesOrGoes(dir) {
 		return false
 	}
@@ -87,7 +87,7 @@ func (g gitLayout) isLeftToGit(d *difference) bool {
 		return true
 	case repo.Setting: // deleting a branch writes the config again, even if it never named the branch
 		isRewritten := name == "config" && d.before.storage == packed && d.replaced() && sameRights(d.before, d.after)
-		return isRewritten && d.before.digest == cmp.Or(d.after.digest, digestFrom(openFile(d.path())))
+		return isRewritten && d.before.digest == cmp.Or(d.after.digest, digestFrom(openFile(d.path)))
 	}
 	return false
 }
@@ -108,14 +108,14 @@ func (g gitLayout) isInternal(path string) bool {
 func (g gitLayout) byRepository() map[string]map[string]*difference {
 	found := map[string]map[string]*difference{}
 	for _, d := range g.differences {
-		folder, isState := g.stateOf(d.path())
+		folder, isState := g.stateOf(d.path)
 		if !isState {
 			continue
 		}
 		if found[folder] == nil {
 			found[folder] = map[string]*difference{}
 		}
-		if _, name := g.locate(d.path()); d.concernsFile() && repo.RoleOf(name).IsState() {
+		if _, name := g.locate(d.path); d.concernsFile() && repo.RoleOf(name).IsState() {
 			found[folder][name] = d
 		}
 	}

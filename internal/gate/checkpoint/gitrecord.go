@@ -203,6 +203,9 @@ func (s Store) describeRepository(ctx context.Context, note *repositoryNote, con
 	for _, name := range names {
 		note.Changes = append(note.Changes, repo.ChangeOf(name, before, after))
 	}
+	if len(names) == 0 { // the index stages the same, so reading it again would find nothing
+		maps.DeleteFunc(contents, func(name string, _ []byte) bool { return repo.RoleOf(name) == repo.IndexFile })
+	}
 	need := needOf(folder, contents, after)
 	if !repo.Installed() || len(need.Tips)+len(names) == 0 {
 		return

@@ -47,9 +47,9 @@ func (p *planner) assessRepository(u *unit) {
 		_, name := p.git.locate(t.Path)
 		role := repo.RoleOf(name)
 		sameMeaning := left != nil && left[name] == now[name]
-		isInPassing := !comesOrGoes && isBookkeeping(t.difference, name, note)
+		isInPassing := !comesOrGoes && isBookkeeping(t.difference, name)
 		switch {
-		case isInPassing && (later != "" || (t.Conflict != "" && role != repo.IndexFile)):
+		case isInPassing && (later != "" || t.Conflict != ""):
 			t.omit() // it tells of later work too, or is needed for it
 		case role == repo.Reflog && t.Conflict != "" && len(u.Changes) > 0 && !isStash(name) && !comesOrGoes:
 			t.omit() // the refs can go back without it
@@ -95,11 +95,11 @@ func (p *planner) notePackedRefs(u *unit, left, now repo.State) {
 		return
 	}
 	for _, d := range p.differences.beneath(join(u.Path, "refs")) {
-		_, name := p.git.locate(d.path())
+		_, name := p.git.locate(d.path)
 		wasMade := d.before.kind == absent && d.after.kind == regular
-		if wasMade && !isThere(d.path()) && now[name] != "" && now[name] == left[name] {
+		if wasMade && !isThere(d.path) && now[name] != "" && now[name] == left[name] {
 			t := &task{difference: d, seen: d.before, want: d.before}
-			t.Step = Step{Path: d.path(), Action: Remove, Internal: true}
+			t.Step = Step{Path: d.path, Action: Remove, Internal: true}
 			p.tasks = append(p.tasks, t)
 			u.join(t)
 			u.block(conflictPacked)
@@ -108,13 +108,11 @@ func (p *planner) notePackedRefs(u *unit, left, now repo.State) {
 }
 
 // isBookkeeping reports whether the command changed one of git's files only in passing, and lost
-// nothing by it. note may be nil.
-func isBookkeeping(d *difference, name string, note *repositoryNote) bool {
+// nothing by it.
+func isBookkeeping(d *difference, name string) bool {
 	switch repo.RoleOf(name) {
 	case repo.Trace:
 		return true
-	case repo.IndexFile:
-		return note != nil && len(note.Changes) == 0
 	case repo.Reflog:
 		onlyGrew := d.after.kind == regular && d.after.size >= d.before.size && d.movedTo == ""
 		return onlyGrew && !isStash(name)

@@ -29,27 +29,29 @@ func (s Store) openJournal(of, begun *header) (*journal, error) {
 	}
 	entries, err := readList(s, begun, (*codec).difference)
 	for _, entry := range entries {
-		j.at[entry.path()] = entry
+		j.at[entry.path] = entry
 	}
 	return j, err
 }
 
 func (j *journal) entries() differences { return slices.SortedFunc(maps.Values(j.at), byPath) }
 
-// entry returns the entry for the path of seen. A new one intends no change.
-func (j *journal) entry(seen *node) *difference {
-	if j.at[seen.path] != nil {
-		return j.at[seen.path]
+// entry returns the entry for path, at which seen is. A new one intends no change, and takes seen over.
+func (j *journal) entry(path string, seen *node) *difference {
+	if j.at[path] != nil {
+		return j.at[path]
 	}
 	switch seen.kind {
 	case regular:
-		seen = seen.unsaved("it was not replaced")
+		seen.gap = "it was not replaced"
 	case folder:
-		seen = seen.unsaved("")
+		seen.gap = ""
 		seen.listed = true
 	}
-	j.at[seen.path] = &difference{before: seen, after: seen, implied: seen.kind == folder}
-	return j.at[seen.path]
+	entry := newDifference(path, seen, seen)
+	entry.implied = seen.kind == folder
+	j.at[path] = entry
+	return entry
 }
 
 // intend notes a task, and returns the job of saving what it will destroy, if any.
@@ -57,10 +59,10 @@ func (j *journal) intend(t *task) (save *job) {
 	if t.Conflict != "" && t.replaces() && t.seen.kind != folder {
 		delete(j.at, t.Path) // an earlier attempt saved something else
 	}
-	entry := j.entry(t.seen)
+	entry := j.entry(t.Path, t.seen)
 	entry.after = t.want
 	entry.implied = false
-	entry.twinBefore, entry.twinAfter = t.twinAfter, t.twinBefore
+	entry.setRemarks(remarks{twinBefore: t.twinAfter, twinAfter: t.twinBefore})
 	was := entry.before
 	switch {
 	case was.kind != regular || was.storage != unsaved:
@@ -78,9 +80,9 @@ func (j *journal) intend(t *task) (save *job) {
 		}
 	}
 	if t.Action == Rename && t.source.path == t.From {
-		from := j.entry(t.source)
+		from := j.entry(t.From, t.source)
 		if from.movedTo == "" && *from.after == *from.before {
-			from.after = &node{path: t.From}
+			from.after = nothing
 		}
 		from.movedTo, from.implied = t.Path, false
 	}
@@ -91,6 +93,8 @@ func (j *journal) intend(t *task) (save *job) {
 type saving struct {
 	*task
 	job job
+	// planned is the stamp of the file that the task is meant to replace.
+	planned stamp
 }
 
 // write saves what the tasks will destroy, drops those for which that fails, and publishes the journal.
@@ -117,7 +121,7 @@ func (j *journal) write(ctx context.Context, saves []saving) (err error) {
 		return s.unwritable("cannot save what the undo would replace", err)
 	}
 	for _, save := range saves {
-		if save.job.gap == gapChanging {
+		if save.job.gap == gapChanging || save.job.stamp != save.planned {
 			save.drop(conflictError(conflictChanged))
 		} else if save.job.storage == unsaved {
 			save.drop(errors.New("what is there could not be saved first: " + save.job.gap))
@@ -134,7 +138,7 @@ func (j *journal) finish(ctx context.Context, untouched func(path string) bool) 
 	var made, unmade differences
 	for _, d := range j.entries() {
 		s.Progress.add(1, 0)
-		now, _, err := folders.look(d.path())
+		now, _, err := folders.look(d.path)
 		if d.movedTo != "" && now.kind == d.before.kind && now.inode == d.before.inode {
 			d.movedTo = ""
 		}
@@ -142,17 +146,17 @@ func (j *journal) finish(ctx context.Context, untouched func(path string) bool) 
 		if intended {
 			now.content = d.after.content
 		} else {
-			d.twinAfter = ""
+			d.setRemarks(remarks{twinBefore: d.twinBefore})
 		}
 		same := d.movedTo == "" && sameRights(&now, d.before) && now.mtime == d.before.mtime && s.alike(&now, d.before)
-		if (same && (now.inode == d.before.inode || d.implied)) || (d.movedTo == "" && untouched(d.path())) {
+		if (same && (now.inode == d.before.inode || d.implied)) || (d.movedTo == "" && untouched(d.path)) {
 			unmade = append(unmade, d)
 			continue
 		}
-		if intended && d.after != d.before {
+		if intended && d.after != d.before && d.after != nothing {
 			*d.after = now // nothing needs the old node any more, and a new one would take as much again
 		} else if err == nil && (intended || now.kind != regular) { // otherwise it has been edited since
-			d.after = now.clone()
+			d.after = now.kept()
 		}
 		made, changed = append(made, d), changed || !d.implied
 	}

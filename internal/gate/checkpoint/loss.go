@@ -1,11 +1,13 @@
 package checkpoint
 
 import (
+	"slices"
+
 	"nacre/internal/base/amount"
 	"nacre/internal/gate/change"
 )
 
-// Loss is the files that a command deleted although it was not known to.
+// Loss is the files and folders that a command deleted although it was not known to.
 type Loss struct {
 	// Paths has the first few.
 	Paths []string
@@ -24,20 +26,26 @@ func (l Loss) Describe(places change.Places) string {
 	return amount.List(names, len(names))
 }
 
+// unforeseenLoss counts a folder that has gone as one, with all that was in it. What git deletes is
+// left out, since that is what it was asked to do.
 func (all differences) unforeseenLoss(r *reach) (loss Loss) {
 	const mostListed = 5
 	git := newGitLayout(all)
+	isDeleted := func(d *difference) bool { return d != nil && d.after.kind == absent && d.movedTo == "" }
+	holdsData := func(d *difference) bool { return isDeleted(d) && d.before.kind == regular && !d.before.holdsNoData() }
 	for _, d := range all {
-		isDeletion := d.before.kind == regular && d.after.kind == absent && d.movedTo == ""
-		if !isDeletion || d.before.holdsNoData() {
+		if !isDeleted(d) || isDeleted(all.at(parentOf(d.path))) || (d.incidental && len(r.Spared) > 0) {
 			continue
 		}
-		if target, _ := r.targeted(d.path()); target.Fate == change.Removed || git.isInternal(d.path()) {
+		if target, _ := r.targeted(d.path); target.Fate == change.Removed || git.isInternal(d.path) {
+			continue
+		}
+		if !holdsData(d) && !slices.ContainsFunc(all.beneath(d.path), holdsData) {
 			continue
 		}
 		loss.Count++
 		if len(loss.Paths) < mostListed {
-			loss.Paths = append(loss.Paths, d.path())
+			loss.Paths = append(loss.Paths, d.path)
 		}
 	}
 	return loss

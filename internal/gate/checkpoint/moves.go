@@ -29,13 +29,13 @@ func (c *comparison) findMoves() {
 			if i < 0 {
 				continue
 			}
-			from.movedTo = leads[i].path()
+			from.movedTo = leads[i].path
 			came[from.before.inode] = slices.Delete(leads, i, i+1)
 			if from.before.storage == linked {
 				from.before = from.before.unsaved("it was only renamed")
 			}
 			if folders {
-				for _, d := range slices.Concat(c.differences.beneath(from.path()), c.differences.beneath(from.movedTo)) {
+				for _, d := range slices.Concat(c.differences.beneath(from.path), c.differences.beneath(from.movedTo)) {
 					carried[d] = true
 				}
 			}
@@ -76,12 +76,12 @@ func (c *comparison) movedWhole(was, now *node) bool {
 		if d.before.kind == absent {
 			continue
 		}
-		if there := c.after.find(now.path + d.path()[len(was.path):]); there != nil && !c.carriedAlong(d.before, there) {
+		if there := c.after.find(now.path + d.path[len(was.path):]); there != nil && !c.carriedAlong(d.before, there) {
 			return false
 		}
 	}
 	for _, d := range c.differences.beneath(now.path) {
-		if here := c.before.find(was.path + d.path()[len(now.path):]); here != nil && here.kind == absent {
+		if here := c.before.find(was.path + d.path[len(now.path):]); here != nil && here.kind == absent {
 			return false
 		}
 	}

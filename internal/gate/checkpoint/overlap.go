@@ -92,12 +92,12 @@ func mentions(words, path string) bool {
 
 // authorOf weighs the evidence on who made d, the strongest first. words are those of h.
 func (s Store) authorOf(d *difference, h *header, words string, o overlap) author {
-	theirs := o.differences.at(d.path())
+	theirs := o.differences.at(d.path)
 	var namedByThem bool
 	if o.State == running {
-		_, namedByThem = o.reach.targeted(d.path())
+		_, namedByThem = o.reach.targeted(d.path)
 		changedBefore := d.after.kind != absent && d.after.ctime < o.Started.UnixNano()
-		if changedBefore || (!namedByThem && !change.Within(d.path(), o.reach.Watch...)) {
+		if changedBefore || (!namedByThem && !change.Within(d.path, o.reach.Watch...)) {
 			return thisCommand
 		}
 	} else {
@@ -116,7 +116,7 @@ func (s Store) authorOf(d *difference, h *header, words string, o overlap) autho
 	length, theirLength := h.ended().Sub(h.Started), o.ended().Sub(o.Started)
 	for _, evidence := range [][2]bool{
 		{!d.incidental, namedByThem},
-		{mentions(words, d.path()), mentions(o.words, d.path())},
+		{mentions(words, d.path), mentions(o.words, d.path)},
 		// A change in a short command's time is more likely its own than a long one's.
 		{2*length <= theirLength, 2*theirLength <= length},
 	} {

@@ -139,7 +139,7 @@ func (s Store) planFor(ctx context.Context, past history, h *header) (*Plan, err
 			return &Plan{Record: s.record(past, h), isEmpty: true}, err
 		}
 	}
-	defer leanHeap(h.Entries)()
+	defer limitMemory(h.Entries * memoryPerDifference)()
 	p, err := s.assess(ctx, past, h)
 	if err != nil {
 		return nil, err
@@ -205,7 +205,7 @@ func (p *Plan) Versions(ctx context.Context, wanted func(Step) bool, show func(s
 	if err != nil {
 		return unreadableRecord(p.Record.ID, err)
 	}
-	defer leanHeap(h.Entries)()
+	defer limitMemory(h.Entries * memoryPerDifference)()
 	all, err := s.readDifferences(h)
 	if err != nil {
 		return err

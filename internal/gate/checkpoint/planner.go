@@ -79,7 +79,7 @@ func (s Store) assess(ctx context.Context, past history, h *header) (*planner, e
 	}
 	for _, d := range all {
 		if d.after.shut() && !d.before.shut() {
-			now, _, _ := lookDirect(d.path()) // if it cannot be examined, its task will say so
+			now, _, _ := lookDirect(d.path) // if it cannot be examined, its task will say so
 			p.held.open(&now)
 		}
 	}
@@ -144,17 +144,14 @@ func (p *planner) look(path string) (*node, string, error) {
 
 // taskFor returns nil if there is nothing to do.
 func (p *planner) taskFor(d *difference, index int) *task {
-	if d.implied || (d.before.kind == absent && p.arrived[d.path()] != nil) {
+	if d.implied || (d.before.kind == absent && p.arrived[d.path] != nil) {
 		return nil // these follow from other steps
 	}
-	seen, obstacle, err := p.look(d.path())
-	if seen.kind == absent && d.after.kind == absent {
-		seen = d.after // the same, in less memory
-	}
-	t := &task{difference: d, seen: seen, want: d.before}
+	seen, obstacle, err := p.look(d.path)
+	t := &task{difference: d, seen: d.sharing(seen), want: d.before}
 	t.Step = Step{
-		Path: d.path(), Folder: cmp.Or(d.before.kind, d.after.kind) == folder,
-		Incidental: d.incidental, Internal: p.git.isInternal(d.path()),
+		Path: d.path, Folder: cmp.Or(d.before.kind, d.after.kind) == folder,
+		Incidental: d.incidental, Internal: p.git.isInternal(d.path),
 	}
 	switch {
 	case err != nil:
@@ -176,6 +173,18 @@ func (p *planner) taskFor(d *difference, index int) *task {
 		}
 	}
 	return t
+}
+
+// sharing returns one of d's nodes in place of seen if it says the same, to save memory.
+func (d *difference) sharing(seen *node) *node {
+	left := d.after
+	isUntouched := seen.kind == regular && seen.stamp == left.stamp && !left.racy && sameRights(seen, left)
+	if !isUntouched || left.storage != unsaved || d.witness {
+		return seen.orNothing()
+	}
+	left.attributes = seen.attributes
+	left.attributed = true
+	return left
 }
 
 func obstructed(folder string) string { return folder + " is no longer a folder" }

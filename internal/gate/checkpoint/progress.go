@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 
@@ -59,15 +58,4 @@ func (p *Progress) String() string {
 		text += ", " + amount.Bytes(bytes)
 	}
 	return current.doing + " " + text
-}
-
-// leanHeap has garbage collected sooner until restore is called, if the work is on so many files that
-// their nodes make up most of the heap. By default Go would let it grow to twice their size.
-func leanHeap(files int) (restore func()) {
-	const many, leanPercent = 40_000, 15
-	if files < many {
-		return func() {}
-	}
-	usual := debug.SetGCPercent(leanPercent)
-	return func() { debug.SetGCPercent(usual) }
 }

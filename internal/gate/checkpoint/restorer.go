@@ -31,7 +31,7 @@ func (p *planner) newRestorer() *restorer {
 	r := &restorer{planner: p, names: map[inode][]string{}}
 	for _, d := range p.differences {
 		if d.before.kind == regular && d.before.names > 1 {
-			r.names[d.before.inode] = append(r.names[d.before.inode], d.path())
+			r.names[d.before.inode] = append(r.names[d.before.inode], d.path)
 		}
 	}
 	return r
@@ -78,7 +78,7 @@ func (r *restorer) makeRoom() {
 		switch {
 		case !t.unkept || t.dropped:
 		case t.Action == Restore && t.inPlace(t.seen) && t.want.storage != inGit:
-			now, err := r.recheck(t.seen)
+			now, err := r.recheck(t.Path, t.seen)
 			t.done = err == nil && now.kind == regular && r.rewrite(t, &now) == nil
 		default:
 			_ = r.clear(t)
@@ -89,8 +89,8 @@ func (r *restorer) makeRoom() {
 func (r *restorer) draftIn(folder string) string { return join(folder, ".nacre-"+r.record.ID+"-draft") }
 
 // recheck looks at a path just before a write. What is there must be what was seen, or nothing.
-func (r *restorer) recheck(seen *node) (node, error) {
-	now, obstacle, err := cmp.Or(r.direct, &trail{}).look(seen.path)
+func (r *restorer) recheck(path string, seen *node) (node, error) {
+	now, obstacle, err := cmp.Or(r.direct, &trail{}).look(path)
 	switch {
 	case err != nil:
 	case obstacle != "":
@@ -98,12 +98,12 @@ func (r *restorer) recheck(seen *node) (node, error) {
 	case now.kind == absent || (now.kind == folder && seen.kind == folder):
 	default:
 		// The journal's node has the digest, if the content has been saved.
-		if entry := r.journal.at[seen.path]; entry != nil && entry.before.stamp == seen.stamp {
+		if entry := r.journal.at[path]; entry != nil && entry.before.stamp == seen.stamp {
 			seen = entry.before
 		}
 		if !r.store.alike(&now, seen) {
 			if isPhantom(&now) {
-				return node{path: seen.path}, nil
+				return node{path: path}, nil
 			}
 			err = conflictError(conflictChanged)
 		}
@@ -115,7 +115,7 @@ func (r *restorer) lift(t *task) error {
 	if t.source.path == t.parking {
 		return nil
 	}
-	if _, err := r.recheck(t.source); err != nil {
+	if _, err := r.recheck(t.From, t.source); err != nil {
 		return err
 	}
 	to := t.parking
@@ -131,7 +131,7 @@ func (r *restorer) lift(t *task) error {
 }
 
 func (r *restorer) clear(t *task) error {
-	now, err := r.recheck(t.seen)
+	now, err := r.recheck(t.Path, t.seen)
 	if err != nil || now.kind == absent {
 		return err
 	}
@@ -146,7 +146,7 @@ func (r *restorer) place(t *task) error {
 	if t.Action == Rename && t.source.path == t.Path {
 		return r.finishRename(t)
 	}
-	now, err := r.recheck(t.seen)
+	now, err := r.recheck(t.Path, t.seen)
 	switch {
 	case err != nil && now.names > 1 && r.store.identical(&now, t.want):
 		return nil // it was put right under another of its names

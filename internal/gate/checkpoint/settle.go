@@ -3,6 +3,8 @@ package checkpoint
 import (
 	"context"
 	"slices"
+
+	"nacre/internal/gate/repo"
 )
 
 // settlement is what came of comparing a checkpoint with the files.
@@ -16,16 +18,17 @@ type settlement struct {
 // files that survived.
 func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot) (settlement, error) {
 	s.releaseSpareRoom(h.id)
-	defer leanHeap(len(before.nodes))()
+	defer limitMemory(len(before.nodes) * memoryPerNode)()
 	after, err := s.rescan(ctx, r, before)
 	if err != nil {
 		return settlement{}, err
 	}
-	defer leanHeap(len(after.nodes))()
+	defer limitMemory(max(len(before.nodes), len(after.nodes)) * memoryPerDifference)()
 	all := s.compare(r, before, after, h.began())
 	if h.Repositories, err = s.noteRepositories(ctx, all, before.nodes); err != nil {
 		return settlement{}, err
 	}
+	all = h.withoutRefreshedIndexes(all)
 	// Where the comparison is blind, finding nothing does not show that nothing happened.
 	found := settlement{recorded: h.Blind || h.isWorthUndoing(all)}
 	if !found.recorded {
@@ -56,13 +59,24 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 	return found, nil
 }
 
+// withoutRefreshedIndexes leaves out each index that git only brought up to date with the files' times.
+// In a large repository it would otherwise be most of what every record holds.
+func (h *header) withoutRefreshedIndexes(all differences) differences {
+	git := newGitLayout(all)
+	return slices.DeleteFunc(slices.Clone(all), func(d *difference) bool {
+		folder, name := git.locate(d.path)
+		isIndex := name != "" && repo.RoleOf(name) == repo.IndexFile && d.before.kind == d.after.kind
+		return isIndex && d.incidental && !git.comesOrGoes(folder) && len(h.noteOn(folder).Changes) == 0
+	})
+}
+
 // isWorthUndoing reports whether there is more to the differences than what git leaves behind it even
 // when it has done nothing.
 func (h *header) isWorthUndoing(all differences) bool {
 	git := newGitLayout(all)
 	return slices.ContainsFunc(all, func(d *difference) bool {
-		folder, name := git.locate(d.path())
-		isTrace := d.incidental && name != "" && !git.comesOrGoes(folder) && isBookkeeping(d, name, h.noteOn(folder))
+		folder, name := git.locate(d.path)
+		isTrace := d.incidental && name != "" && !git.comesOrGoes(folder) && isBookkeeping(d, name)
 		return d.isChange() && !isTrace
 	})
 }

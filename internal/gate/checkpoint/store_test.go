@@ -132,7 +132,7 @@ func TestAnInterruptedCheckpointLeavesNothing(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(encode([]*difference{{before: &node{path: "/a", kind: regular}, after: &node{path: "/a", kind: symlink, target: "b"}}}, (*codec).difference))
+	f.Add(encode([]*difference{newDifference("/a", &node{kind: regular}, &node{kind: symlink, target: "b"})}, (*codec).difference))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c := codec{data: data, reading: true} // past the checksum, which would stop nearly everything
 		var first difference
@@ -140,6 +140,6 @@ func FuzzDecode(f *testing.F) {
 		c.difference(&first)
 		again, err := decode(encode([]*difference{&first}, (*codec).difference), (*codec).difference)
 		want.NoError(t, err)
-		want.Equal(t, *again[0], first)
+		want.Equal(t, encode(again, (*codec).difference), encode([]*difference{&first}, (*codec).difference))
 	})
 }

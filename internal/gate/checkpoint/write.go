@@ -23,7 +23,7 @@ func (r *restorer) replace(t *task, now *node) (err error) {
 		return err
 	}
 	if t.want.size >= packBelow { // copying took long enough for an edit to slip in
-		if _, err := r.recheck(t.seen); err != nil {
+		if _, err := r.recheck(t.Path, t.seen); err != nil {
 			return err
 		}
 	}
