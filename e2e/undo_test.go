@@ -195,7 +195,7 @@ func TestALogThatIsStillBeingWrittenComesBackWithAWarning(t *testing.T) {
 	want.NoError(t, err)
 	got := m.run("undo", "--yes")
 	want.Equal(t, got.status, 0)
-	want.Contains(t, got.stderr, "! app.log also has what was written to it after it was deleted")
+	want.Contains(t, got.stderr, "! app.log: it also has what was written to it afterwards")
 	want.Lacks(t, got.stderr, "✓")
 	want.Equal(t, m.sh("wc -l < app.log; tail -n 1 app.log"), "1200001\nlater\n")
 }

@@ -40,7 +40,7 @@ func (r Rollback) settle(ctx context.Context, plan *checkpoint.Plan, options *Op
 func (r Rollback) settleConflicts(ctx context.Context, plan *checkpoint.Plan, options *Options) error {
 	var conflicts, blocked int
 	for _, g := range group(plan.Steps, *options) {
-		if options.wants(g.Step) && g.Conflict != "" && !g.Stays() {
+		if options.wants(g.Step) && isConflict(g.Step) {
 			conflicts++
 			if g.Blocked {
 				blocked++

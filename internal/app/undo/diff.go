@@ -48,14 +48,14 @@ func isGits(step checkpoint.Step) bool {
 // showConflicts shows what forcing the undo would do to the first few files that have changed since.
 func (r Rollback) showConflicts(ctx context.Context, out *term.Output, plan *checkpoint.Plan, options Options) error {
 	const mostFiles, mostLines = 3, 20
-	isConflict := func(step checkpoint.Step) bool {
-		return options.wants(step) && step.Conflict != "" && step.Unit == nil && !step.Folder
+	isShown := func(step checkpoint.Step) bool {
+		return options.wants(step) && isConflict(step) && step.Unit == nil && !step.Folder
 	}
-	if options.Conflicts == Skip || count(plan.Steps, isConflict) == 0 {
+	if options.Conflicts == Skip || count(plan.Steps, isShown) == 0 {
 		return nil
 	}
 	shown := 0
-	return plan.Versions(ctx, isConflict, func(step checkpoint.Step, now, then change.Version) bool {
+	return plan.Versions(ctx, isShown, func(step checkpoint.Step, now, then change.Version) bool {
 		unified, _ := change.Diff(r.Places.Relative(step.Path), now, then)
 		if unified == "" {
 			return true

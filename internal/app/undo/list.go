@@ -64,7 +64,8 @@ func hasExpiry(record checkpoint.Record) bool { return !record.Running && !recor
 
 func (r Rollback) rows(out *term.Output, records []checkpoint.Record) (rows [][]term.Span) {
 	commandWidth := math.MaxInt
-	if columns, _ := out.Size(); out.IsTerminal() {
+	if out.IsTerminal() {
+		columns, _ := out.Size()
 		commandWidth = max(columns-72, 20)
 	}
 	for _, record := range records {

@@ -1,8 +1,10 @@
 package undo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,6 +34,9 @@ func (r Rollback) report(plan *checkpoint.Plan, result checkpoint.Result, option
 	case err == nil:
 		out.Line(term.Plain.Text("Nothing was changed."))
 	}
+	if err == nil && shortfall == nil && !result.Changed && count(result.Left, isConflict) > 0 {
+		return errors.New("nothing was undone: all that the command changed is in conflict")
+	}
 	if err == nil {
 		return shortfall
 	}
@@ -40,6 +45,8 @@ func (r Rollback) report(plan *checkpoint.Plan, result checkpoint.Result, option
 	}
 	return err
 }
+
+func isConflict(step checkpoint.Step) bool { return step.Conflict != "" && !step.Stays() }
 
 // wasAskedFor reports whether a step that was left is one that the user expected to be taken.
 func wasAskedFor(plan *checkpoint.Plan, left checkpoint.Step, options Options) bool {
@@ -53,11 +60,7 @@ func wasAskedFor(plan *checkpoint.Plan, left checkpoint.Step, options Options) b
 
 func (r Rollback) showResult(result checkpoint.Result, left int, isExact bool) {
 	out := r.Streams.Err
-	for _, step := range result.Inexact[:min(len(result.Inexact), mostListed)] {
-		if step.Grown {
-			out.Paragraph(term.Caution.Text("! "), r.name(step.Path), term.Caution.Text(" also has what was written to it after it was deleted"))
-		}
-	}
+	r.showInexact(result.Inexact)
 	var parts []string
 	if len(result.Git) > 0 {
 		parts = append(parts, checkpoint.Record{Git: result.Git}.Summary())
@@ -77,8 +80,28 @@ func (r Rollback) showResult(result checkpoint.Result, left int, isExact bool) {
 		spans = append(spans, term.Dim.Text("; `nacre undo "+id+"` takes that back"))
 	}
 	out.Paragraph(spans...)
+	if left > 0 && result.Record.ID != "" {
+		out.Paragraph(term.Dim.Text("`nacre undo " + result.Record.UndoOf + "` offers what was left"))
+	}
 	for _, line := range result.Record.Cost() {
 		out.Paragraph(term.Dim.Text(line))
+	}
+}
+
+// showInexact says how some files differ from what they were, with one line for all that differ alike.
+func (r Rollback) showInexact(steps []checkpoint.Step) {
+	warnings := map[checkpoint.Warning]string{
+		checkpoint.Grown:    "it also has what was written to it afterwards",
+		checkpoint.Separate: "it was a hard link, and is now a file of its own",
+		checkpoint.Untimed:  "its time could not be set, since it is another user's",
+	}
+	names := map[string][]string{}
+	for _, step := range steps {
+		reason := cmp.Or(step.Unsaved, warnings[step.Warning])
+		names[reason] = append(names[reason], r.Places.Name(step.Path))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(names)) {
+		r.Streams.Err.Paragraph(term.Caution.Line("! " + amount.List(names[reason], 3) + ": " + reason))
 	}
 }
 

@@ -58,8 +58,17 @@ func (r Rollback) showCaveats(out *term.Output, plan *checkpoint.Plan) {
 	if len(plan.Others) > 0 {
 		out.Paragraph(term.Dim.Text("What " + amount.List(plan.Others, 3) + " changed at the same time is left alone."))
 	}
-	if plan.Unkept > 0 {
-		out.Paragraph(term.Caution.Text("! the disk is nearly full, so " + amount.Bytes(plan.Unkept) + " that the command wrote will be freed, and cannot be redone"))
+	if plan.UnkeptFiles > 0 {
+		freed := amount.Files(plan.UnkeptFiles, plan.UnkeptBytes)
+		out.Paragraph(term.Caution.Text("! the disk is nearly full, so what the command wrote (" + freed +
+			") will be freed, and cannot be redone"))
+	}
+	if watched := plan.Record.Watched; len(watched) > 0 {
+		var names []string
+		for _, folder := range change.Outermost(watched) {
+			names = append(names, r.Places.Name(folder))
+		}
+		out.Paragraph(term.Dim.Line("Beside the paths that it names, only " + amount.List(names, 3) + " was compared."))
 	}
 }
 
@@ -76,12 +85,13 @@ func group(steps []checkpoint.Step, options Options) (groups []stepGroup) {
 	for _, step := range steps {
 		at, inFolder := folders[filepath.Dir(step.Path)]
 		isLikeItsFolder := inFolder && groups[at].Action == step.Action && groups[at].Incidental == step.Incidental &&
-			options.wants(groups[at].Step) == options.wants(step) && step.Conflict+step.Unsaved == ""
+			options.wants(groups[at].Step) == options.wants(step) && step.Unsaved == "" &&
+			(step.Conflict == "" || (step.Conflict == groups[at].Conflict && !step.Stays()))
 		unitAt, inUnit := units[unitOf(step)]
 		switch {
 		case isLikeItsFolder:
 			groups[at].inside++
-		case inUnit && step.Unsaved == "":
+		case inUnit && step.Unsaved == "" && !isMove(step):
 			at = unitAt
 			groups[at].inside++
 			groups[at].Conflict = cmp.Or(groups[at].Conflict, conflictOf(step))
@@ -89,7 +99,7 @@ func group(steps []checkpoint.Step, options Options) (groups []stepGroup) {
 		default:
 			at = len(groups)
 			groups = append(groups, stepGroup{Step: step})
-			if unit := unitOf(step); unit != "" && step.Unsaved == "" {
+			if unit := unitOf(step); unit != "" && step.Unsaved == "" && !isMove(step) {
 				units[unit] = at
 				groups[at].Path = unit
 				groups[at].Conflict = conflictOf(step)
@@ -114,6 +124,9 @@ func unitOf(step checkpoint.Step) string {
 	}
 	return ""
 }
+
+// isMove reports whether a step renames something that the user knows by its name.
+func isMove(step checkpoint.Step) bool { return step.Action == checkpoint.Rename && !step.Internal }
 
 // conflictOf leaves out a folder that stays, which is of no account among the files of a unit.
 func conflictOf(step checkpoint.Step) string {
@@ -155,7 +168,7 @@ func (r Rollback) describeGit(g stepGroup) (what string, notes []string) {
 		what = "objects that it deleted"
 		folder = filepath.Dir(folder)
 	case len(g.Unit.Changes) == 0:
-		what = "its own records"
+		what = "reflogs and other bookkeeping"
 	default:
 		what = checkpoint.Record{Git: g.Unit.Changes}.Summary()
 	}
@@ -190,7 +203,7 @@ func (r Rollback) row(g stepGroup, options Options) []term.Span {
 	if g.inside > 0 && g.Folder && !g.Internal {
 		notes = append(notes, "with "+amount.Of(g.inside, "item")+" in it")
 	}
-	if g.Grown {
+	if g.Warning == checkpoint.Grown {
 		notes = append(notes, "a program has gone on writing to it")
 	}
 	if g.Incidental && !g.Internal {
@@ -203,7 +216,8 @@ func (r Rollback) row(g stepGroup, options Options) []term.Span {
 	case g.Stays():
 		action, notes = term.Dim.Text("  leave"), append(notes, g.Conflict)
 	case g.Conflict != "":
-		action, style, notes = term.Bad.Text("  conflict"), term.Caution, append(notes, g.Conflict)
+		action, style = term.Bad.Text("  conflict"), term.Caution
+		notes = append(notes, g.Conflict)
 	}
 	if g.Unsaved != "" {
 		style, notes = term.Caution, append(notes, g.Unsaved)

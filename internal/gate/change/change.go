@@ -2,8 +2,9 @@
 package change
 
 import (
-	"strconv"
 	"strings"
+
+	"nacre/internal/base/amount"
 )
 
 // Kind is what happened to a path.
@@ -71,7 +72,7 @@ func (c Counts) Summary() string {
 	var parts []string
 	for i, count := range []int{c.Created, c.Modified, c.Deleted, c.Renamed} {
 		if count > 0 {
-			parts = append(parts, strconv.Itoa(count)+" "+string([]Kind{Created, Modified, Deleted, "renamed"}[i]))
+			parts = append(parts, amount.Number(count)+" "+string([]Kind{Created, Modified, Deleted, "renamed"}[i]))
 		}
 	}
 	return strings.Join(parts, ", ")

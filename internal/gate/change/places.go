@@ -3,6 +3,7 @@ package change
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -10,11 +11,21 @@ import (
 func Within(file string, folders ...string) bool {
 	for _, folder := range folders {
 		rest, found := strings.CutPrefix(file, folder)
-		if found && folder != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1])) {
+		if !found || folder == "" {
+			continue
+		}
+		if rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]) {
 			return true
 		}
 	}
 	return false
+}
+
+// Outermost returns those of folders that are not beneath another of them.
+func Outermost(folders []string) []string {
+	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
+		return slices.ContainsFunc(folders, func(other string) bool { return other != folder && Within(folder, other) })
+	})
 }
 
 // Places is where the user is, by which paths are named. Its folders have their links followed.

@@ -44,7 +44,7 @@ func (a *allotment) files() (toSave, committed []*node) {
 			named++
 		}
 		switch {
-		case n.kind == special && n.rank > rankDoomed && n.isSocket(): // it is a program's, and holds nothing
+		case n.isPipe() || n.isSocket(): // neither holds anything
 		case n.kind == special:
 			n.gap = gapSpecial
 		case n.kind != regular:

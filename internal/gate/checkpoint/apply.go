@@ -20,7 +20,7 @@ type Result struct {
 	Git  []repo.Change
 	// Changed reports whether any step at all was taken.
 	Changed bool
-	// Inexact holds those of the steps that were taken which are Grown or have something Unsaved.
+	// Inexact holds those of the steps that were taken which have a Warning or something Unsaved.
 	Inexact []Step
 	// Left holds the steps that were not kept, cannot be taken, or met a conflict on the way.
 	Left   []Step
@@ -183,11 +183,12 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 	}
 	result, h := p.result(), p.journal.header
 	var failure error
-	if h.Partial = len(result.Left) > 0; len(result.Failed) > 0 {
+	h.Partial = len(result.Left) > 0
+	if len(result.Failed) > 0 {
 		first := result.Failed[0]
 		h.Status = problem.StatusFailed
-		failure = problem.WithHint(
-			fmt.Errorf("%d of %d steps failed, the first at %s: %w", len(result.Failed), len(p.tasks), first.Path, first.Err),
+		failed := fmt.Sprintf("%d of %d steps failed", len(result.Failed), len(p.tasks))
+		failure = problem.WithHint(fmt.Errorf("%s, the first at %s: %w", failed, first.Path, first.Err),
 			"put that right, then run nacre undo "+p.record.ID)
 	}
 	changed, err := p.journal.finish(ctx, p.untouched)
@@ -228,7 +229,7 @@ func (p *planner) result() (result Result) {
 			if !t.Internal {
 				result.Done++
 			}
-			if t.Grown || t.Unsaved != "" {
+			if t.Warning != NoWarning || t.Unsaved != "" {
 				result.Inexact = append(result.Inexact, t.Step)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"slices"
 )
 
 // anyTime, as a wanted mtime, leaves the time as it comes.
@@ -78,7 +79,7 @@ func (p *planner) assessContent(t *task) {
 		t.Action = Remove
 	case p.onlyMetadata(t):
 		t.Action = Reset
-	case was.kind == special:
+	case was.kind == special && !was.isPipe():
 		t.Action, t.Unsaved = None, "not saved: "+gapSpecial
 	case was.kind == folder && !was.listed:
 		t.Action, t.Unsaved = Restore, "what it held was not all saved: "+cmp.Or(was.gap, gapUnscanned)
@@ -97,11 +98,12 @@ func (p *planner) assessContent(t *task) {
 
 // takeWritten is for a deleted file that was kept by a link, and has been written to since.
 func (t *task) takeWritten(written *node) {
-	t.Grown = written.size > t.before.size
 	switch {
 	case t.seen.inode == t.before.inode:
 		t.Action, t.Unsaved = None, "it was kept by a hard link, and has been written to since"
-	case !t.Grown:
+	case written.size > t.before.size:
+		t.Warning = Grown
+	default:
 		t.Unsaved = "a program has overwritten it since, and it comes back as it is now"
 	}
 	t.want = written
@@ -119,7 +121,8 @@ func (p *planner) onlyMetadata(t *task) bool {
 
 // assessFolder is for a folder that was one throughout. It wants back only what the command changed.
 func (t *task) assessFolder() {
-	was, left, seen := t.before, t.after, t.seen
+	was, left := t.before, t.after
+	seen := t.seen
 	t.want = seen.clone()
 	if was.mode != left.mode {
 		t.want.mode = was.mode
@@ -162,19 +165,25 @@ func (p *planner) assessRename(t *task) {
 	}
 	if t.source.kind != item.kind {
 		gone := "it was renamed to " + t.movedTo + ", which has gone since"
-		if p.assessContent(t); t.Action == None || t.Folder {
-			t.Action, t.Conflict, t.Unsaved = None, "", gone
-		} else {
-			t.Conflict = gone
+		p.assessContent(t)
+		t.Conflict = gone
+		if t.Action == None || t.Folder {
+			t.Action, t.Unsaved = None, gone
+			t.Conflict = ""
 		}
 		return
 	}
-	t.Action, t.From, t.Conflict = Rename, t.movedTo, p.conflict(t)
+	t.Action, t.From = Rename, t.movedTo
+	t.Conflict = p.conflict(t)
 	t.want = t.source.clone()
 	t.want.path = t.Path
 	switch {
 	case parked.kind != absent && p.journal.at[t.Path] != nil:
 		t.want = p.journal.at[t.Path].after.clone()
+	case p.isStillAppendedTo(t):
+		t.Warning = Grown
+		t.want.mtime = anyTime
+		return
 	case !p.store.alike(t.source, item):
 		t.Conflict = t.From + " has changed since"
 	case edited:
@@ -188,6 +197,14 @@ func (p *planner) assessRename(t *task) {
 	if t.Folder {
 		t.want.mtime = anyTime
 	}
+}
+
+// isStillAppendedTo reports whether a renamed file has only grown, by the doing of a program that has had
+// it open all along, as when a log is rotated.
+func (p *planner) isStillAppendedTo(t *task) bool {
+	hasGrown := t.source.kind == regular && t.source.inode == t.before.inode && t.source.size > t.before.size
+	addsToTheEnd := func(w writer) bool { return w.appends || w.streams }
+	return hasGrown && slices.ContainsFunc(p.writers()[t.source.inode], addsToTheEnd)
 }
 
 func (p *planner) renamedBack(t *task, item *node, edited bool) bool {

@@ -20,7 +20,8 @@ func attributesAt(path string) string {
 	}
 	var attributes strings.Builder
 	for _, name := range slices.Sorted(strings.SplitSeq(strings.TrimSuffix(string(list), "\x00"), "\x00")) {
-		if value := fetch(func(buffer []byte) (int, error) { return unix.Lgetxattr(path, name, buffer) }); value != nil {
+		value := fetch(func(buffer []byte) (int, error) { return unix.Lgetxattr(path, name, buffer) })
+		if value != nil {
 			attributes.WriteString(name + "\x00" + hex.EncodeToString(value) + "\x00")
 		}
 	}

@@ -15,7 +15,8 @@ func lossesIn(all differences) losses {
 	for _, d := range all {
 		was := d.before
 		file := was.kind == regular && was.size > 0 && was.storage == unsaved
-		intact := (d.movedTo != "" && !file) || (file && d.after.inode == was.inode && d.after.size == was.size && d.after.mtime == was.mtime)
+		unwritten := d.after.inode == was.inode && d.after.size == was.size && d.after.mtime == was.mtime
+		intact := (d.movedTo != "" && !file) || (file && unwritten)
 		if intact || (!file && (was.kind != folder || was.gap == "")) {
 			continue
 		}

@@ -23,12 +23,13 @@ type Checkpoint struct {
 	// Coverage is what was in fact saved.
 	Coverage Coverage
 
-	store  Store
-	header *header
-	reach  *reach
-	before *snapshot
-	lock   *flock.Flock // nil once it has ended
-	grown  bool         // whether it added to the store
+	store       Store
+	header      *header
+	reach       *reach
+	before      *snapshot
+	lock        *flock.Flock // nil once it has ended
+	stopBeating func()
+	grown       bool // whether it added to the store
 }
 
 // Checkpoint saves what the request can touch, as far as the budget and the disk go. Once it has
@@ -94,6 +95,10 @@ func (c *Checkpoint) save(ctx context.Context, saver *saver, mayEvict bool) erro
 	c.Coverage = a.coverage()
 	h.setScope(c.reach.Scope)
 	h.setGaps(c.Coverage.Gaps)
+	if c.reach.Escapes {
+		h.setGaps([]Gap{{Reason: gapEscapes}})
+	}
+	h.IsOpaque = len(c.reach.Watch) > 0 && len(c.reach.Spared) == 0
 	h.Blind = a.isBlind()
 	for _, t := range a.lenders() {
 		h.Lenders = append(h.Lenders, lender{verbatim(t.WorkTree), verbatim(t.Common)})
@@ -125,7 +130,8 @@ func (s Store) confirmInGit(ctx context.Context, files []*node) (others []*node)
 
 // publish writes the list of files, unless the cache has the same, and then the record.
 func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
-	s, h, nodes := c.store, c.header, c.before.nodes
+	s, h := c.store, c.header
+	nodes := c.before.nodes
 	h.List = cache.own.Manifest
 	h.Blobs = blobsOf(nodes, packed, copied, linked)
 	manifest := encode(nodes, (*codec).node)
@@ -148,6 +154,7 @@ func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
 		return err
 	}
 	s.holdSpareRoom(h.id)
+	c.stopBeating = s.beat(h)
 	if c.grown && slices.ContainsFunc(nodes, (*node).hasCopy) {
 		cache.keep(h.List, nodes) // last, since others may then rely on the blobs
 	}
@@ -201,6 +208,7 @@ func (c *Checkpoint) drop() {
 }
 
 func (c *Checkpoint) end() {
+	c.stopBeating()
 	_ = c.lock.Close()
 	c.lock = nil
 	c.before = nil

@@ -66,7 +66,8 @@ func decodeEach[T any](data []byte, layout func(*codec, *T), use func(*T)) error
 
 func (c *codec) node(n *node) {
 	c.text(&n.path, &c.last.path)
-	if number(c, &n.kind); n.kind == absent {
+	number(c, &n.kind)
+	if n.kind == absent {
 		return
 	}
 	number(c, &n.device)
@@ -140,7 +141,8 @@ func number[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](c *codec, value *T) {
 func (c *codec) time(value *int64) {
 	var field [8]byte
 	binary.LittleEndian.PutUint64(field[:], uint64(*value))
-	if c.fixed(field[:]); c.reading {
+	c.fixed(field[:])
+	if c.reading {
 		*value = int64(binary.LittleEndian.Uint64(field[:]))
 	}
 }
@@ -160,7 +162,8 @@ func (c *codec) flags(flags ...*bool) {
 			bits |= 1 << i
 		}
 	}
-	if number(c, &bits); c.reading {
+	number(c, &bits)
+	if c.reading {
 		for i, flag := range flags {
 			*flag = bits&(1<<i) != 0
 		}

@@ -42,6 +42,9 @@ func (c *comparison) note(was, now *node) {
 	if was == nil || now == nil || was == now || c.unchanged(was, now) {
 		return
 	}
+	if was.isSocket() && now.kind == absent { // only its program can make it again, and does so when it starts
+		return
+	}
 	if was.storage == linked && was.inode == now.inode && now.kind == regular { // the link changed with it
 		was = was.unsaved("it was expected to be deleted, and was written to instead")
 	}

@@ -56,6 +56,7 @@ const (
 	gapNoRoom     = "no room on the disk"
 	gapStore      = "the checkpoints themselves are kept in there"
 	gapAnywhere   = "the paths that it deletes are not known until it runs, and could be anywhere"
+	gapEscapes    = "it also acts on another machine, or leaves a process running"
 	gapPruned     = "git no longer holds it"
 )
 
@@ -107,6 +108,7 @@ func (sc *scanner) coverage() Coverage {
 	for _, n := range sc.found.nodes {
 		switch {
 		case n.gap == gapUnderHome: // the home folder's own gap speaks for these
+		case n.gap != "" && sc.isOutOfHarm(n):
 		case n.gap != "":
 			c.addGap(Gap{Path: n.path, Reason: n.gap})
 		case n.rank == rankObjects: // the user does not think of them as files
@@ -119,9 +121,15 @@ func (sc *scanner) coverage() Coverage {
 	return c
 }
 
+// isOutOfHarm reports whether n is a file that the command has no business with. It is saved if there is
+// room, and compared, but the command is covered without it.
+func (sc *scanner) isOutOfHarm(n *node) bool {
+	return sc.reach.SparesUntracked && (n.rank == rankOther || n.rank == rankDerived) && n.gap != gapTooWide
+}
+
 // isBlind reports whether the command could change something in a gap without the comparison noticing.
 func (sc *scanner) isBlind() bool {
-	isUnlisted := func(n *node) bool { return n.kind == folder && n.gap != "" }
+	isUnlisted := func(n *node) bool { return n.kind == folder && n.gap != "" && !sc.isOutOfHarm(n) }
 	return sc.reach.Unbounded || len(sc.refused) > 0 || slices.ContainsFunc(sc.found.nodes, isUnlisted)
 }
 
@@ -132,7 +140,8 @@ func (c *Coverage) addGap(gap Gap) {
 			return
 		}
 		if c.Gaps[i].Reason == gap.Reason {
-			if listed++; listed == gapsListed {
+			listed++
+			if listed == gapsListed {
 				c.Gaps[i].More++
 				return
 			}

@@ -17,7 +17,7 @@ func TestSurveyAgreesWithTheCheckpointAndWritesNothing(t *testing.T) {
 	s.Budget.Bytes, s.Exclude = 100, []string{s.in("own")}
 	survey := s.Survey(t.Context(), s.watch())
 	const over = "over the size limit of 100 bytes"
-	want.Equal(t, survey, Coverage{2, 2, []Gap{{s.in("b1"), over, 0}, {s.in("b2"), over, 0}, {s.in("b3"), over, 2}, {s.in("pipe"), gapSpecial, 0}}})
+	want.Equal(t, survey, Coverage{2, 2, []Gap{{s.in("b1"), over, 0}, {s.in("b2"), over, 0}, {s.in("b3"), over, 2}}})
 	want.Equal(t, s.bash("ls .."), "tree\n")
 	c := s.begin(s.watch(), "")
 	defer c.Abandon()
@@ -78,10 +78,11 @@ func TestWhatWasNotSavedIsReportedAndItsOnlyCopyKept(t *testing.T) {
 }
 
 func TestARecordWithNothingRestorableIsShownOnce(t *testing.T) {
-	s := newScratch(t, "mkfifo pipe")
+	s := newScratch(t, "seq 99 > big")
+	s.Budget.Bytes = 10
 	first := s.run(s.watch(), "touch a")
-	s.run(s.targets("pipe"), "rm pipe")
-	want.Equal(t, s.describe(s.apply("", nil).Left), "none pipe: not saved: a special file")
+	s.run(s.targets("big"), "rm big")
+	want.Equal(t, s.describe(s.apply("", nil).Left), "none big: not saved: over the size limit of 10 bytes")
 	want.Equal(t, s.plan("").Record.ID, first.ID)
 	want.Equal(t, len(s.list()), 2)
 }
@@ -132,7 +133,7 @@ func TestOnlyUnlinkedTargetsAreLinked(t *testing.T) {
 
 func TestALinkedFileThatWasWrittenToComesBackAsItIsNow(t *testing.T) {
 	for command, step := range map[string]Step{
-		"echo >> a; rm a":  {Action: Restore, Grown: true},
+		"echo >> a; rm a":  {Action: Restore, Warning: Grown},
 		"echo 1 > a; rm a": {Action: Restore, Unsaved: "a program has overwritten it since, and it comes back as it is now"},
 		"echo >> a":        {Action: None, Unsaved: "not saved: it was expected to be deleted, and was written to instead"},
 	} {

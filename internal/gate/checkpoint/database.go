@@ -25,7 +25,8 @@ func (n *node) mayBeDatabase() bool { return n.kind == regular && n.size%512 == 
 // mainFileOf returns the database that path would be a side file of, or else path.
 func mainFileOf(path string) (main string, isSideFile bool) {
 	for _, suffix := range sideSuffixes {
-		if main, isSideFile = strings.CutSuffix(path, suffix); isSideFile && !os.IsPathSeparator(main[len(main)-1]) {
+		main, isSideFile = strings.CutSuffix(path, suffix)
+		if isSideFile && !os.IsPathSeparator(main[len(main)-1]) {
 			return main, true
 		}
 	}
@@ -81,8 +82,8 @@ func (f databaseFinder) folderAbove(path string) string {
 	}
 	found = f.folderAbove(parent)
 	isMissing := func(name string) bool { return !f.exists(join(parent, name)) }
-	isMarked := slices.ContainsFunc(folderMarks, func(names []string) bool { return !slices.ContainsFunc(names, isMissing) })
-	if found == "" && isMarked {
+	hasAll := func(names []string) bool { return !slices.ContainsFunc(names, isMissing) }
+	if found == "" && slices.ContainsFunc(folderMarks, hasAll) {
 		found = parent
 	}
 	f.inFolder[parent] = found
@@ -193,7 +194,8 @@ func (c *comparison) dropMereReading() {
 	}
 	written := map[string]bool{}
 	for _, d := range c.differences {
-		if main, _ := mainFileOf(d.path); d.concernsFile() && !isTrace(d) {
+		if d.concernsFile() && !isTrace(d) {
+			main, _ := mainFileOf(d.path)
 			written[main] = true
 		}
 	}
@@ -244,7 +246,7 @@ func (p *planner) assessDatabase(u *unit, db database) {
 		if p.header.Witnessed || seen.mtime >= p.header.Time.UnixNano() || seen.holdsNoData() {
 			t := &task{difference: newDifference(path, nothing, nothing), seen: seen, want: nothing}
 			t.Step = Step{Path: path, Action: Remove, Conflict: conflictChanged}
-			p.tasks = append(p.tasks, t)
+			p.added = append(p.added, t)
 			u.join(t)
 		}
 	}
@@ -253,7 +255,7 @@ func (p *planner) assessDatabase(u *unit, db database) {
 		case t.seen.holdsNoData() && t.after.holdsNoData():
 			t.Conflict = "" // a reader's doing
 		case t.Action == None && !t.before.holdsNoData():
-			u.block(filepath.Base(t.Path) + " cannot be put back (" + t.Unsaved + "), and the rest is no use without it")
+			u.block(u.nameOf(t) + t.Unsaved + ", and the rest is no use without it")
 		case t.Conflict != "" && !isWhole:
 			u.block("it has been written to since, and not all of it was saved")
 		}

@@ -185,11 +185,24 @@ func TestADeletedLogComesBackWithItsWriter(t *testing.T) {
 			server := s.openShell().do("exec 3>> app.log; seq " + lines + " >&3")
 			s.run(s.targets("-app.log"), "rm app.log")
 			server.do("echo meanwhile >&3")
-			want.Equal(t, s.undo("").Inexact, []Step{{Path: s.in("app.log"), Action: Restore, Grown: true}})
+			want.Equal(t, s.undo("").Inexact, []Step{{Path: s.in("app.log"), Action: Restore, Warning: Grown}})
 			server.do("echo later >&3")
 			want.Equal(t, s.bash("tail -n 3 app.log"), lines+"\nmeanwhile\nlater\n")
 		})
 	}
+}
+
+func TestARotatedLogIsRenamedBackUnderItsWriter(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells cheaply that a small file is open")
+	}
+	s := newScratch(t, "")
+	server := s.openShell().do("exec 3>> app.log; echo 1 >&3")
+	s.run(s.targets("-app.log", "app.log.1"), "mv app.log app.log.1")
+	server.do("echo 2 >&3")
+	want.Equal(t, s.undo("").Inexact, []Step{{Path: s.in("app.log"), From: s.in("app.log.1"), Action: Rename, Warning: Grown}})
+	server.do("echo 3 >&3")
+	want.Equal(t, s.bash("ls; cat app.log"), "app.log\n1\n2\n3\n")
 }
 
 func TestLsofFindsTheSameWriters(t *testing.T) {

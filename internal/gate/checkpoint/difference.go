@@ -80,7 +80,8 @@ type differences []*difference
 func byPath(a, b *difference) int { return strings.Compare(a.path, b.path) }
 
 func (all differences) search(path string) (int, bool) {
-	return slices.BinarySearchFunc(all, path, func(d *difference, path string) int { return strings.Compare(d.path, path) })
+	compare := func(d *difference, path string) int { return strings.Compare(d.path, path) }
+	return slices.BinarySearchFunc(all, path, compare)
 }
 
 // at returns the difference at path, or nil.

@@ -4,10 +4,17 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
 // disk is the space on a file system, in bytes.
-type disk struct{ free, size int64 }
+type disk struct {
+	free, size int64
+	// lacksInodes says that it can hold hardly any more files, however small.
+	lacksInodes bool
+}
+
+const fewInodes = 32
 
 // disk returns the space where the store is, or will be.
 func (s Store) disk() disk {
@@ -70,17 +77,24 @@ func (v volumes) holding(path string) volume {
 
 func (v volumes) canLink(path string) bool { return v.holding(path) == v.store }
 
-// spareFile holds some space while a command runs, so that what it changed can be recorded even if it
-// fills the disk.
-const spareFile = "spare"
+// spareFolder holds some space and a few inodes while a command runs, so that what it changed can be
+// recorded even if it fills the disk.
+const spareFolder = "spare"
 
 func (s Store) holdSpareRoom(id string) {
-	const most = 4 << 20
-	file, err := create(s.path(recordsFolder, id, spareFile))
-	if err == nil {
-		allocate(file, min(s.disk().free/32, most))
+	const mostBytes, inodes = 4 << 20, 4
+	folder := s.path(recordsFolder, id, spareFolder)
+	_ = os.Mkdir(folder, privateFolder) // if there is no room to spare, there is none to hold
+	for i := range inodes {
+		file, err := create(join(folder, strconv.Itoa(i)))
+		if err != nil {
+			return
+		}
+		if i == 0 {
+			allocate(file, min(s.disk().free/32, mostBytes))
+		}
 		_ = file.Close()
 	}
 }
 
-func (s Store) releaseSpareRoom(id string) { _ = os.Remove(s.path(recordsFolder, id, spareFile)) }
+func (s Store) releaseSpareRoom(id string) { _ = os.RemoveAll(s.path(recordsFolder, id, spareFolder)) }

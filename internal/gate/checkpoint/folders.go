@@ -77,8 +77,8 @@ func (r *restorer) seal(entry *difference) {
 		return
 	}
 	t := r.taskAt(entry.path)
-	err := setMetadata(entry.path, want, t != nil && t.Action == Reset)
-	if t != nil && !t.dropped { // otherwise it is only a parent, which may well be someone else's
-		t.drop(err)
+	if t == nil || t.dropped {
+		t = &task{} // it is only a parent, which may well be someone else's
 	}
+	t.drop(t.setMetadata(entry.path, want, t.Action == Reset))
 }

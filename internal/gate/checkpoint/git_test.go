@@ -204,13 +204,90 @@ func TestANewRepositoryGoesOnlyIfNothingWasAddedToIt(t *testing.T) {
 	want.Equal(t, s.bash("cd copy; git fsck --no-dangling 2>&1; git log --format=%s"), "mine\ntwo\none\n")
 }
 
-func TestARefThatWasPackedSinceIsNotCalledUndone(t *testing.T) {
-	s := newRepository(t, "", "")
-	id := s.run(s.tameGit(), "git branch made").ID
-	s.bash("git pack-refs --all")
-	want.Contains(t, s.describe(s.apply(id, force).Left), conflictPacked)
+func TestRefsGoBackAfterGitHasPackedThem(t *testing.T) {
+	for _, command := range []string{
+		"git branch made", "git tag -am v v2", "git branch -qD fix/old", "git tag -d v1", "git reset -q --hard HEAD~",
+		"git branch -m fix/old fix/new", "git branch -qD loose/x", "git pack-refs --all; git branch made",
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := newRepository(t, "", "git branch fix/old; git tag -am v v1; git pack-refs --all; git branch loose/x")
+			const state = gitState + "; git show-ref -d"
+			before := s.bash(state)
+			s.run(s.tameGit(), command)
+			after := s.bash(state)
+			s.bash("git gc -q")
+			undone := s.undo("")
+			want.Equal(t, s.bash(state), before)
+			s.undo(undone.Record.ID)
+			want.Equal(t, s.bash(state), after)
+		})
+	}
+}
 
-	id = s.run(s.tameGit(), "git tag made").ID
-	s.bash("git pack-refs --all")
-	want.Contains(t, s.describe(s.apply(id, force).Left), conflictPacked)
+func TestAShallowHistoryKeepsTheEndsThatItHasComeToNeed(t *testing.T) {
+	s := newRepository(t, "", "git clone -q --depth 1 --no-single-branch file://$PWD ../down; git clone -q . ../full")
+	s.bash("git commit -q --allow-empty -m 3; git commit -q --allow-empty -m 4; git branch topic")
+	s.dir = s.root + "/down"
+	s.run(s.tameGit(), "git fetch -q --depth 1 origin main")
+	s.bash("git fetch -q origin topic:refs/remotes/origin/topic")
+	s.undo("")
+	want.Equal(t, s.bash("git fsck --no-dangling 2>&1; git log --format=%s origin/topic"), "4\n")
+
+	s.dir = s.root + "/full"
+	s.bash("git pull -q")
+	s.run(s.tameGit(), "git fetch -q --depth 1 file://$PWD/../tree main")
+	s.undo("")
+	want.Equal(t, s.bash("git log --format=%s"), "4\n3\ntwo\none\n")
+}
+
+func TestANewWorkTreeStaysWholeIfThereIsLaterWorkInIt(t *testing.T) {
+	for command, later := range map[string]string{
+		"git worktree add -q ../new": "echo mine >> a",
+		"git clone -q . ../new":      "git commit -q --allow-empty -m mine",
+	} {
+		t.Run(command, func(t *testing.T) {
+			s := newRepository(t, "", "")
+			scope := s.tameGit()
+			scope.Targets = s.targets("../new").Targets
+			s.run(scope, command)
+			const state = "cd ../new; git status -s; git log --format=%s; ls"
+			before := s.bash("cd ../new; " + later + "; " + state)
+			want.Equal(t, s.apply("", nil).Changed, false)
+			want.Equal(t, s.bash(state), before)
+		})
+	}
+}
+
+func TestAFetchSinceDoesNotStandInTheWayOfUndoingAPull(t *testing.T) {
+	s := newRepository(t, "", "git clone -q . ../down; git commit -q --allow-empty -m 3")
+	s.dir = s.root + "/down"
+	s.run(s.tameGit(), "git pull -q")
+	s.bash("git -C ../tree commit -q --allow-empty -m 4; git fetch -q")
+	s.undo("")
+	want.Equal(t, s.bash("git log -1 --format=%s main; git log -1 --format=%s origin/main"), "two\n4\n")
+}
+
+func TestWhatGitDoesNotTrackIsNoGapForGit(t *testing.T) {
+	s := newRepository(t, "", "seq 99999 > film; echo edit > a")
+	s.Budget.Bytes = 100_000
+	scope := s.tameGit()
+	want.Equal(t, s.Survey(t.Context(), scope).Complete(), false)
+	scope.SparesUntracked = true
+	want.Equal(t, s.run(scope, "git reset -q --hard").Gaps, nil)
+	s.bash("seq 99999 > a")
+	want.Equal(t, s.Survey(t.Context(), scope).Gaps, []Gap{{s.in("a"), "over the size limit of 98 KB", 0}})
+}
+
+func TestARepositoryWithRefsInTables(t *testing.T) {
+	need.Command(t, "git", "init", "--ref-format=reftable", t.TempDir())
+	s := newRepository(t, "--ref-format=reftable", "")
+	before := s.bash(gitState)
+	want.Contains(t, s.run(s.tameGit(), "git reset -q --hard HEAD~").Summary(), "main: ", " → ", "1 file")
+	s.undo("")
+	want.Equal(t, s.bash(gitState), before)
+
+	id := s.run(s.tameGit(), "git branch made").ID
+	s.bash("git commit -q --allow-empty -m later")
+	s.apply(id, force)
+	want.Equal(t, s.bash("git fsck --no-dangling 2>&1; git log -1 --format=%s"), "later\n")
 }

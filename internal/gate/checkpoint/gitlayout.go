@@ -80,8 +80,8 @@ func (g gitLayout) isLeftToGit(d *difference) bool {
 	switch repo.RoleOf(name) {
 	case repo.Object:
 		// Git moves an object's time whenever it would have written the same again.
-		onlyTouched := d.before.kind == d.after.kind && d.before.mode == d.after.mode && d.before.owner == d.after.owner &&
-			(d.before.kind == folder || d.before.size == d.after.size)
+		sameSize := d.before.kind == folder || d.before.size == d.after.size
+		onlyTouched := d.before.kind == d.after.kind && sameSize && sameRights(d.before, d.after)
 		return d.before.kind == absent || onlyTouched
 	case repo.Cache:
 		return true

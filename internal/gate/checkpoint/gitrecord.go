@@ -25,6 +25,8 @@ type repositoryNote struct {
 	Folder verbatim `json:"folder"`
 	// State names the blob with the state that the command left.
 	State string `json:"state"`
+	// Earlier names the blob with the earlier values of what differed, where "" stands for no ref.
+	Earlier string `json:"earlier,omitzero"`
 	// Pack names the blob with the objects that only the earlier state needs, which git may prune.
 	Pack string `json:"pack,omitzero"`
 	// Changes is empty if the files changed but not what they mean, as after `git status`.
@@ -39,7 +41,9 @@ const (
 
 // withObjects calls use with the objects of the repository in the folder common. If that fails and the
 // command has deleted objects, it tries again with those put back from the nodes that were saved.
-func (s Store) withObjects(ctx context.Context, common string, idSize int, saved []*node, use func(*repo.Objects) error) error {
+func (s Store) withObjects(
+	ctx context.Context, common string, idSize int, saved []*node, use func(*repo.Objects) error,
+) error {
 	objects, err := repo.OpenObjects(common, s.blobPath(newBlobName()), idSize)
 	if err != nil {
 		return err
@@ -163,6 +167,12 @@ func needOf(folder string, contents map[string][]byte, now repo.State) repo.Need
 			tips[id] = true
 		}
 	}
+	// A new table leaves the old ones as they are, and only hides their values.
+	if slices.ContainsFunc(slices.Collect(maps.Keys(contents)), repo.IsTable) {
+		for _, id := range repo.ReadState(folder, contents).Tips(idSize) {
+			tips[id] = true
+		}
+	}
 	for _, id := range need.Held {
 		delete(tips, id)
 	}
@@ -176,30 +186,36 @@ func (s Store) noteRepositories(ctx context.Context, all differences, saved []*n
 	changedIn := layout.byRepository()
 	var notes []repositoryNote
 	for _, folder := range slices.Sorted(maps.Keys(changedIn)) {
+		note := repositoryNote{Folder: verbatim(folder)}
 		after := repo.ReadState(folder, nil)
-		note := repositoryNote{Folder: verbatim(folder), State: newBlobName()}
-		if err := store.Save(s.blobPath(note.State), encodeState(after)); err != nil {
-			return nil, err
+		var err error
+		note.State, err = s.keepState(after)
+		if err == nil && !layout.comesOrGoes(folder) {
+			err = s.describeRepository(ctx, &note, s.contentsBefore(changedIn[folder]), after, saved)
 		}
-		if !layout.comesOrGoes(folder) {
-			s.describeRepository(ctx, &note, s.contentsBefore(changedIn[folder]), after, saved)
+		if err != nil {
+			return nil, err
 		}
 		notes = append(notes, note)
 	}
 	return notes, ctx.Err()
 }
 
-// describeRepository fills in the note's Changes and Pack. If git fails there is no pack, and the undo
-// finds out whether one was needed.
-func (s Store) describeRepository(ctx context.Context, note *repositoryNote, contents map[string][]byte, after repo.State, saved []*node) {
+// describeRepository fills in the rest of a note. If git fails there is no pack, and the undo finds out
+// whether one was needed.
+func (s Store) describeRepository(
+	ctx context.Context, note *repositoryNote, contents map[string][]byte, after repo.State, saved []*node,
+) (err error) {
 	folder := string(note.Folder)
 	before := repo.ReadState(folder, contents)
-	names := before.Differing(after)
-	// The index and the stash's log are worth a mention only if no ref tells the story.
-	if refs := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return repo.RoleOf(name) != repo.Ref }); len(refs) > 0 {
-		names = refs
+	earlier := repo.State{}
+	for _, name := range before.Differing(after) {
+		earlier[name] = before[name]
 	}
-	names = names[:min(len(names), changesKept)]
+	if note.Earlier, err = s.keepState(earlier); err != nil {
+		return err
+	}
+	names := worthTelling(before.Differing(after))
 	for _, name := range names {
 		note.Changes = append(note.Changes, repo.ChangeOf(name, before, after))
 	}
@@ -208,7 +224,7 @@ func (s Store) describeRepository(ctx context.Context, note *repositoryNote, con
 	}
 	need := needOf(folder, contents, after)
 	if !repo.Installed() || len(need.Tips)+len(names) == 0 {
-		return
+		return nil
 	}
 	_ = s.withObjects(ctx, folder, repo.IDSize(folder), saved, func(objects *repo.Objects) (err error) {
 		for i, name := range names[:min(len(names), changesCounted)] {
@@ -221,6 +237,16 @@ func (s Store) describeRepository(ctx context.Context, note *repositoryNote, con
 		}
 		return err
 	})
+	return nil
+}
+
+// worthTelling leaves out the index and the stash's log, unless no ref tells the story.
+func worthTelling(names []string) []string {
+	refs := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return repo.RoleOf(name) != repo.Ref })
+	if len(refs) > 0 {
+		names = refs
+	}
+	return names[:min(len(names), changesKept)]
 }
 
 // keepPack returns the blob that it made, or "" if none was needed.
@@ -242,16 +268,18 @@ func (s Store) keepPack(ctx context.Context, objects *repo.Objects, need repo.Ne
 	return name, nil
 }
 
-func encodeState(state repo.State) []byte {
+// keepState returns the blob that it made.
+func (s Store) keepState(state repo.State) (string, error) {
 	var entries []*namedValue
 	for _, name := range slices.Sorted(maps.Keys(state)) {
 		entries = append(entries, &namedValue{name, state[name]})
 	}
-	return encode(entries, (*codec).namedValue)
+	name := newBlobName()
+	return name, store.Save(s.blobPath(name), encode(entries, (*codec).namedValue))
 }
 
-func (s Store) readState(note *repositoryNote) (repo.State, error) {
-	data, err := os.ReadFile(s.blobPath(note.State))
+func (s Store) readState(blob string) (repo.State, error) {
+	data, err := os.ReadFile(s.blobPath(blob))
 	if err != nil {
 		return nil, err
 	}

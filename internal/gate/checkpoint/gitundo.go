@@ -23,44 +23,45 @@ func (h *header) noteOn(folder string) *repositoryNote {
 
 // assessRepository holds a repository's unit against its whole state. Work that came after the command
 // is a conflict even if it is in other files, since it was built on what the command did.
-func (p *planner) assessRepository(u *unit) {
-	note := p.header.noteOn(u.Path)
+func (p *planner) assessRepository(ctx context.Context, u *unit) error {
+	note, comesOrGoes := p.header.noteOn(u.Path), p.git.comesOrGoes(u.Path)
 	if note != nil {
 		for _, made := range note.Changes {
 			u.Changes = append(u.Changes, made.Reversed())
 		}
 	}
-	if p.record.HalfUndone && slices.ContainsFunc(u.tasks, func(t *task) bool { return p.journal.at[t.Path] != nil }) {
-		return // the state is half way between two, by this undo's own doing
-	}
-	if isThere(join(u.Path, "index.lock")) && !p.differences.has(join(u.Path, "index.lock")) {
-		u.block("git is at work in it; if it is not, delete its index.lock")
-	}
 	now := repo.ReadState(u.Path, nil)
 	left, later := p.laterWork(u.Path, note, now)
-	comesOrGoes := p.git.comesOrGoes(u.Path)
+	// Half way between two states, the differences are this undo's own doing.
+	if slices.ContainsFunc(u.tasks, func(t *task) bool { return p.journal.at[t.Path] != nil }) {
+		later = ""
+	}
+	if lock := join(u.Path, "index.lock"); isThere(lock) && !p.differences.has(lock) {
+		u.block("git is at work in it; if it is not, delete its index.lock")
+	}
 	matters := false
 	for _, t := range u.tasks {
+		_, name := p.git.locate(t.Path)
 		if !t.concernsFile() {
 			continue
 		}
-		_, name := p.git.locate(t.Path)
-		role := repo.RoleOf(name)
-		sameMeaning := left != nil && left[name] == now[name]
-		isInPassing := !comesOrGoes && isBookkeeping(t.difference, name)
-		switch {
-		case isInPassing && (later != "" || t.Conflict != ""):
-			t.omit() // it tells of later work too, or is needed for it
-		case role == repo.Reflog && t.Conflict != "" && len(u.Changes) > 0 && !isStash(name) && !comesOrGoes:
-			t.omit() // the refs can go back without it
-		case role == repo.IndexFile && sameMeaning && t.seen.kind == regular:
+		if repo.RoleOf(name) == repo.IndexFile && left != nil && left[name] == now[name] && t.seen.kind == regular {
 			t.Conflict = "" // `git status` has rewritten it
-		case role == repo.Ref && !comesOrGoes:
-			u.assessRef(t, name, sameMeaning)
 		}
-		matters = matters || !isInPassing
+		if !comesOrGoes {
+			u.assessFile(t, name, later != "")
+		}
+		matters = matters || comesOrGoes || !isBookkeeping(t.difference, name)
 	}
-	p.notePackedRefs(u, left, now)
+	if !comesOrGoes {
+		p.keepShallowBoundaries(ctx, u)
+	}
+	if note != nil && note.Earlier != "" && !p.record.Undone && !isThere(join(u.Path, "reftable")) {
+		if err := p.followPacking(u, note); err != nil {
+			return p.store.unwritable("cannot work out the repository's earlier refs", err)
+		}
+		matters = matters || len(u.Changes) > 0
+	}
 	switch {
 	case later == "" || u.blocked:
 	case !matters && !comesOrGoes:
@@ -74,36 +75,23 @@ func (p *planner) assessRepository(u *unit) {
 	default:
 		u.conflict = cmp.Or(u.conflict, later)
 	}
+	return nil
 }
 
-const conflictPacked = "git has packed its refs since, so only git can change them back"
-
-func (u *unit) assessRef(t *task, name string, sameMeaning bool) {
-	switch {
-	case t.Conflict == "":
-	case name == "packed-refs":
-		u.block(conflictPacked) // the old file would lose the refs that were packed
-	case t.seen.kind == absent && sameMeaning:
-		t.Conflict = "" // it has been packed, and a file overrides that
-	}
-}
-
-// notePackedRefs blocks the unit if git has packed a ref whose file the undo would have removed. The
-// command's value would otherwise stay, with nothing to show it.
-func (p *planner) notePackedRefs(u *unit, left, now repo.State) {
-	if p.record.Undone || p.record.HalfUndone || len(u.Changes) == 0 {
-		return
-	}
-	for _, d := range p.differences.beneath(join(u.Path, "refs")) {
-		_, name := p.git.locate(d.path)
-		wasMade := d.before.kind == absent && d.after.kind == regular
-		if wasMade && !isThere(d.path) && now[name] != "" && now[name] == left[name] {
-			t := &task{difference: d, seen: d.before, want: d.before}
-			t.Step = Step{Path: d.path, Action: Remove, Internal: true}
-			p.tasks = append(p.tasks, t)
-			u.join(t)
-			u.block(conflictPacked)
-		}
+// assessFile is for one of the files of a repository that stays.
+func (u *unit) assessFile(t *task, name string, hasLaterWork bool) {
+	hasChanged := t.Conflict != ""
+	isLocal := func(made repo.Change) bool { return !made.Fetched }
+	switch role := repo.RoleOf(name); {
+	case isBookkeeping(t.difference, name) && (hasLaterWork || hasChanged):
+		t.omit() // it tells of later work too, or is needed for it
+	case !hasChanged:
+	case role == repo.Reflog && len(u.Changes) > 0 && !isStash(name):
+		t.omit() // the refs can go back without it
+	case repo.IsFetched(name) && t.seen.kind != absent && slices.ContainsFunc(u.Changes, isLocal):
+		t.omit() // it has been fetched again, and is nobody's work
+	case repo.IsTable(name):
+		u.block("its refs are kept in tables that have changed since, and the old ones would lose that")
 	}
 }
 
@@ -126,13 +114,13 @@ func isStash(name string) bool { return strings.HasSuffix(name, "refs/stash") }
 // laterWork says how a repository has moved on since the command, if it has. It also returns the state
 // that the command left, if that is known.
 func (p *planner) laterWork(folder string, note *repositoryNote, now repo.State) (left repo.State, later string) {
-	if p.header.Late {
+	if p.header.Late && p.header.Started.IsZero() {
 		return nil, "nacre was stopped while the command ran, so its work in git cannot be told from later work"
 	}
 	if note == nil { // in version 1
 		return nil, writtenAfter(folder, p.header.Time.UnixNano())
 	}
-	left, err := p.store.readState(note)
+	left, err := p.store.readState(note.State)
 	if err != nil {
 		return nil, "the record of its state is damaged"
 	}

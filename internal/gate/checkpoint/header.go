@@ -70,6 +70,8 @@ type header struct {
 	Gaps        []storedGap `json:"gaps,omitempty"`
 	// Blind says that a change in some of the gaps would go unseen.
 	Blind bool `json:"blind,omitzero"`
+	// IsOpaque says that the command may have changed files outside the folders in Watch.
+	IsOpaque bool `json:"opaque,omitzero"`
 	// Witnessed says that the list has every file of each database in it.
 	Witnessed    bool             `json:"witnessed,omitzero"`
 	Lenders      []lender         `json:"lenders,omitempty"`
@@ -95,12 +97,9 @@ func (h *header) began() time.Time {
 func (h *header) allBlobs() []string {
 	blobs := append(slices.Clone(h.Blobs), h.List)
 	for _, note := range h.Repositories {
-		blobs = append(blobs, note.State)
-		if note.Pack != "" {
-			blobs = append(blobs, note.Pack)
-		}
+		blobs = append(blobs, note.State, note.Earlier, note.Pack)
 	}
-	return blobs
+	return slices.DeleteFunc(blobs, func(name string) bool { return name == "" })
 }
 
 type storedGap struct {

@@ -133,7 +133,8 @@ func (j *journal) write(ctx context.Context, saves []saving) (err error) {
 // finish replaces each intention with what came of it, and reports whether anything did. What
 // became of an untouched path is someone else's doing.
 func (j *journal) finish(ctx context.Context, untouched func(path string) bool) (changed bool, err error) {
-	s, h, folders := j.store, j.header, readingTrail()
+	s, h := j.store, j.header
+	folders := readingTrail()
 	s.Progress.begin("checking", len(j.at))
 	var made, unmade differences
 	for _, d := range j.entries() {

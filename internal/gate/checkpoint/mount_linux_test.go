@@ -102,10 +102,46 @@ func TestAnUndoFreesWhatFilledTheDisk(t *testing.T) {
 		before := s.picture()
 		s.run(s.watch(), "{ "+command+"; } 2> /dev/null || true")
 		s.bash("cat /dev/zero > ../another || true") // which takes the room that the record left
-		want.Equal(t, s.plan("").Unkept > 1<<20, true)
+		want.Equal(t, s.plan("").UnkeptBytes > 1<<20, true)
 		s.undo("")
 		s.wantPicture(before)
 		want.Equal(t, s.disk().free > 4<<20, true)
+	}
+}
+
+func TestAnUndoFreesTheInodesThatRanOut(t *testing.T) {
+	s := withMounts(t)
+	if s == nil {
+		return
+	}
+	s = scratchAt(t, s.root+"/disk")
+	s.mountDisk(s.root, "50m,nr_inodes=300")
+	want.NoError(t, os.Mkdir(s.dir, 0o755))
+	s.bash("echo 1 > kept")
+	before := s.picture()
+	s.run(s.watch(), "rm kept; mkdir out; touch out/{1..999} 2> /dev/null || true")
+	s.undo("")
+	s.wantPicture(before)
+}
+
+func TestAnotherUsersFileIsNotSaidToBeAsItWas(t *testing.T) {
+	if s := asChild(t); s != nil {
+		s.run(s.targets("-gone", "shared"), "rm -f gone; echo 2 >> shared")
+		want.Equal(t, s.undo("").Inexact, []Step{
+			{Path: s.in("gone"), Action: Restore, Unsaved: "it has another owner now, since only root can give a file away"},
+			{Path: s.in("shared"), Action: Restore, Warning: Untimed},
+		})
+		want.Equal(t, s.bash("cat gone shared"), "1\n1\n")
+		return
+	}
+	need.Superuser(t)
+	s := newScratch(t, `echo 1 | tee gone shared; chmod 666 shared; chmod 777 . .. ../..; cp /proc/$PPID/exe ../test`)
+	command := s.child()
+	command.Path = s.root + "/test"
+	command.Dir = s.root
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 

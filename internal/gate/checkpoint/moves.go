@@ -21,7 +21,8 @@ func (c *comparison) findMoves() {
 	// Folders first, so that no entry of one is paired with another of its names.
 	for _, folders := range []bool{true, false} {
 		for _, from := range c.differences {
-			if from.before.kind == absent || (from.before.kind == folder) != folders || carried[from] || !from.replaced() {
+			hasLeft := from.before.kind != absent && from.replaced()
+			if !hasLeft || (from.before.kind == folder) != folders || carried[from] {
 				continue
 			}
 			leads := came[from.before.inode]

@@ -90,6 +90,8 @@ func (n *node) footprint() int64 {
 	return allocated(n.path)
 }
 
+func (n *node) isPipe() bool { return n.mode&fs.ModeNamedPipe != 0 }
+
 func (n *node) isSocket() bool { return n.mode&fs.ModeSocket != 0 }
 
 func (n *node) withTime(mtime int64) *node {

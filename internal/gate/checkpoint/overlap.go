@@ -40,7 +40,10 @@ func (h *header) ended() time.Time {
 func (h *header) overlaps(other *header) bool {
 	// A killed command's time has no known end, and one from version 1 no known start.
 	isTimed := func(h *header) bool { return !h.Started.IsZero() && !h.Late && (h.State != running || h.live) }
-	return h != other && isTimed(h) && isTimed(other) && h.Started.Before(other.ended()) && other.Started.Before(h.ended())
+	if h == other || !isTimed(h) || !isTimed(other) {
+		return false
+	}
+	return h.Started.Before(other.ended()) && other.Started.Before(h.ended())
 }
 
 func (s Store) overlapsOf(h *header, past history) (overlaps []overlap) {
@@ -51,8 +54,8 @@ func (s Store) overlapsOf(h *header, past history) (overlaps []overlap) {
 		o := overlap{header: other, words: wordsOf(other)}
 		if other.State == running {
 			o.reach = (&reach{Scope: other.scope()}).indexed(s)
-		} else if o.differences, _ = s.readDifferences(other); o.differences == nil {
-			continue
+		} else {
+			o.differences, _ = s.readDifferences(other) // one that cannot be read claims nothing
 		}
 		overlaps = append(overlaps, o)
 	}
@@ -113,12 +116,13 @@ func (s Store) authorOf(d *difference, h *header, words string, o overlap) autho
 			return eitherCommand
 		}
 	}
+	const muchLonger = 10
 	length, theirLength := h.ended().Sub(h.Started), o.ended().Sub(o.Started)
 	for _, evidence := range [][2]bool{
 		{!d.incidental, namedByThem},
 		{mentions(words, d.path), mentions(o.words, d.path)},
-		// A change in a short command's time is more likely its own than a long one's.
-		{2*length <= theirLength, 2*theirLength <= length},
+		// A change in a short command's time is very likely its own, if the other is far longer.
+		{muchLonger*length <= theirLength, muchLonger*theirLength <= length},
 	} {
 		switch ours, theirs := evidence[0], evidence[1]; {
 		case ours && !theirs:
@@ -146,7 +150,8 @@ func (p *planner) leaveOthersChanges(past history) {
 					p.others = append(p.others, o.id)
 				}
 			case eitherCommand:
-				t.Conflict = cmp.Or(t.Conflict, "the command "+o.id+" ran at the same time, and may have made this change")
+				reason := "the command " + o.id + " ran at the same time, and may have made this change"
+				t.Conflict = cmp.Or(t.Conflict, reason)
 			}
 		}
 	}

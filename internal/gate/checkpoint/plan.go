@@ -28,6 +28,20 @@ const (
 	None Action = "none"
 )
 
+// Warning is a way in which a file is not quite as it was after an undo.
+type Warning uint8
+
+// The warnings.
+const (
+	NoWarning Warning = iota
+	// Grown is for a file that a program went on writing to after it was deleted or moved.
+	Grown
+	// Separate is for a hard link that comes back as a file of its own.
+	Separate
+	// Untimed is for another user's file, whose time only they may set.
+	Untimed
+)
+
 // Step is one thing that an undo will do, or cannot.
 type Step struct {
 	Path   string
@@ -38,14 +52,13 @@ type Step struct {
 	// Unsaved says what cannot be brought back. Unless Action is None, the step does the rest.
 	Unsaved string
 	// Unit is nil for a step that stands by itself.
-	Unit   *Unit
-	Folder bool
+	Unit    *Unit
+	Folder  bool
+	Warning Warning
 	// Incidental marks a change that only the comparison found: it "changed while it ran".
 	Incidental bool
 	// Blocked marks a Conflict that cannot be forced.
 	Blocked bool
-	// Grown marks a deleted file that a program has gone on writing to. It comes back with all of that.
-	Grown bool
 	// Internal marks one of git's own files, in a repository that stays.
 	Internal bool
 }
@@ -62,8 +75,10 @@ type Plan struct {
 	Steps []Step
 	// Others holds the IDs of commands that ran at the same time, whose changes are left alone.
 	Others []string
-	// Unkept is how many bytes the undo will discard for good, because the disk is too full to keep them for a redo.
-	Unkept int64
+	// UnkeptFiles and UnkeptBytes are what the undo will discard for good, because the disk is too full to
+	// keep it for a redo.
+	UnkeptFiles int
+	UnkeptBytes int64
 
 	store Store
 	// seen holds, for each step that has a conflict, what was at its path.
@@ -153,7 +168,8 @@ func (s Store) planFor(ctx context.Context, past history, h *header) (*Plan, err
 			plan.seen[t.Path] = t.seen
 		}
 		if t.unkept {
-			plan.Unkept += t.seen.footprint()
+			plan.UnkeptFiles++
+			plan.UnkeptBytes += t.seen.footprint()
 		}
 	}
 	return plan, nil
@@ -182,7 +198,8 @@ func stillRunning(h *header) error {
 
 // Step returns the step at path.
 func (p *Plan) Step(path string) (Step, bool) {
-	at, found := slices.BinarySearchFunc(p.Steps, path, func(s Step, path string) int { return strings.Compare(s.Path, path) })
+	compare := func(s Step, path string) int { return strings.Compare(s.Path, path) }
+	at, found := slices.BinarySearchFunc(p.Steps, path, compare)
 	if !found {
 		return Step{}, false
 	}
@@ -191,7 +208,9 @@ func (p *Plan) Step(path string) (Step, bool) {
 
 // Versions calls show for each step that wanted accepts and that changes the content of a file, with the
 // file as it is now and as the undo would leave it. It stops when show returns false.
-func (p *Plan) Versions(ctx context.Context, wanted func(Step) bool, show func(step Step, now, then change.Version) bool) error {
+func (p *Plan) Versions(
+	ctx context.Context, wanted func(Step) bool, show func(step Step, now, then change.Version) bool,
+) error {
 	if p.isEmpty {
 		return nil
 	}

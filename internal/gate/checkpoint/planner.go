@@ -60,6 +60,8 @@ type planner struct {
 	// tasks is sorted by path.
 	tasks []*task
 	units []*unit
+	// added holds the tasks that units need, until they can be sorted in with the others.
+	added []*task
 	// others holds the commands whose changes have been omitted.
 	others []string
 }
@@ -97,7 +99,10 @@ func (s Store) assess(ctx context.Context, past history, h *header) (*planner, e
 	p.leaveOthersChanges(past)
 	p.dropOmitted()
 	p.noteWriters()
-	p.assessUnits()
+	if err := p.assessUnits(ctx); err != nil {
+		p.held.close()
+		return nil, err
+	}
 	p.dropOmitted()
 	for _, t := range p.tasks {
 		if occupied := p.taskAt(t.From); occupied != nil && t.source.path == t.From {
@@ -122,7 +127,8 @@ func (p *planner) dropOmitted() {
 
 // taskAt returns the task at path, or nil.
 func (p *planner) taskAt(path string) *task {
-	at, found := slices.BinarySearchFunc(p.tasks, path, func(t *task, path string) int { return strings.Compare(t.Path, path) })
+	compare := func(t *task, path string) int { return strings.Compare(t.Path, path) }
+	at, found := slices.BinarySearchFunc(p.tasks, path, compare)
 	if !found {
 		return nil
 	}
@@ -137,7 +143,9 @@ func (p *planner) look(path string) (*node, string, error) {
 	}
 	entry := p.journal.at[path]
 	if entry != nil && n.kind == folder && entry.before.kind == folder && entry.before.inode == n.inode {
-		n.mode, n.owner, n.mtime = entry.before.mode, entry.before.owner, entry.before.mtime
+		n.mode = entry.before.mode
+		n.owner = entry.before.owner
+		n.mtime = entry.before.mtime
 	}
 	return &n, obstacle, err
 }
@@ -215,7 +223,8 @@ func (p *planner) spreadConflicts() {
 	for _, t := range slices.Backward(p.tasks) {
 		if t.seen.kind == folder && t.clears() && t.Conflict == "" {
 			entries, _ := os.ReadDir(t.Path) // if it is unreadable, removing it will tell
-			if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !leaving[join(t.Path, entry.Name())] }) {
+			stays := func(entry os.DirEntry) bool { return !leaving[join(t.Path, entry.Name())] }
+			if slices.ContainsFunc(entries, stays) {
 				t.Conflict = conflictNotEmpty
 			}
 		}

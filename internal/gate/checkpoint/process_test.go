@@ -80,6 +80,37 @@ func TestACheckpointOutlivesItsProcess(t *testing.T) {
 	s.wantPicture(before)
 }
 
+func TestWhatChangedAfterAKillMayBeLaterWork(t *testing.T) {
+	if s := asChild(t); s != nil {
+		c := s.begin(s.watch(), "")
+		defer c.Abandon()
+		fmt.Println("ready")
+		_, _ = io.ReadAll(os.Stdin)
+		return
+	}
+	t.Parallel()
+	s := newScratch(t, "echo 1 | tee early late gone")
+	_, kill := s.startChild()
+	s.bash("echo 2 > early; rm gone")
+	for changed := time.Now(); s.killTime().Before(changed); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	kill()
+	time.Sleep(time.Until(s.killTime()) + 30*time.Millisecond)
+	s.bash("echo 2 | tee late mine")
+	const later = " (incidental): it changed after nacre was stopped, so that may be later work"
+	want.Equal(t, s.describe(s.apply("", nil).Left), "restore late"+later+"\nremove mine"+later)
+	want.Equal(t, s.bash("cat early gone late mine"), "1\n1\n2\n2\n")
+}
+
+// killTime returns the time by which the newest record's process is taken to have died.
+func (s *scratch) killTime() time.Time {
+	h, err := s.readHeader(s.list()[0].ID)
+	want.NoError(s, err)
+	killed, _ := s.killedBy(h)
+	return killed
+}
+
 func TestAKilledCheckpointDoesNoHarm(t *testing.T) {
 	if s := asChild(t); s != nil {
 		fmt.Println("ready")

@@ -28,6 +28,12 @@ func (p *planner) ration() {
 		}
 	}
 	space := p.store.disk()
+	if space.lacksInodes {
+		for _, t := range made {
+			t.unkept = t.Action == Remove
+		}
+		return
+	}
 	tookMostOfTheRoom := madeBytes > 4*space.free
 	if !space.isNearlyFull(written) && !tookMostOfTheRoom {
 		return

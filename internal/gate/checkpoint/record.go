@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/repo"
@@ -33,6 +34,8 @@ type Record struct {
 	Held int64
 	// Gaps is what its checkpoint did not cover.
 	Gaps []Gap
+	// Watched is the folders that were compared, if the command may have changed files elsewhere too.
+	Watched []string
 	// Unforeseen is set only by Finish.
 	Unforeseen Loss
 	Running    bool
@@ -55,8 +58,8 @@ func (r Record) Summary() string {
 	for _, made := range r.Git[:min(len(r.Git), mostRefs)] {
 		parts = append(parts, made.String())
 	}
-	if len(r.Git) > mostRefs {
-		parts = append(parts, "more refs")
+	if more := len(r.Git) - mostRefs; more > 0 {
+		parts = append(parts, amount.Of(more, "more ref"))
 	}
 	if r.Counts != (change.Counts{}) {
 		parts = append(parts, r.Counts.Summary())
@@ -135,6 +138,9 @@ func (s Store) record(past history, h *header) Record {
 		Running: h.live, Late: h.Late || (h.State == running && !h.live),
 		UndoOf: h.UndoOf, HalfUndone: past.halfDoneUndo(h.id) != nil,
 	}
+	if h.IsOpaque {
+		r.Watched = convert[string](h.Watch)
+	}
 	for _, note := range h.Repositories {
 		r.Git = append(r.Git, note.Changes...)
 	}
@@ -148,7 +154,9 @@ func (s Store) record(past history, h *header) Record {
 // standingUndo returns the undo of h that has not been undone in turn, or nil. The newest decides: if a
 // part of the undo was redone, there is something to undo again.
 func (past history) standingUndo(h *header) *header {
-	undo := past.find(func(undo *header) bool { return undo.UndoOf == h.id && undo.State == finished && undo.Status == 0 })
+	undo := past.find(func(undo *header) bool {
+		return undo.UndoOf == h.id && undo.State == finished && undo.Status == 0
+	})
 	if undo == nil || past.standingUndo(undo) != nil {
 		return nil
 	}

@@ -65,6 +65,7 @@ func (r *restorer) run(ctx context.Context) error {
 	pass(r.tasks, func(t *task) bool { return shared(t) && !t.replaced() }, r.place)
 	pass(r.tasks, func(t *task) bool { return shared(t) && t.replaced() }, r.place)
 	stranded := r.tidy()
+	r.noteSeparated()
 	for _, entry := range slices.Backward(entries) {
 		r.seal(entry)
 	}
@@ -115,7 +116,8 @@ func (r *restorer) lift(t *task) error {
 	if t.source.path == t.parking {
 		return nil
 	}
-	if _, err := r.recheck(t.From, t.source); err != nil {
+	// A file that is being appended to cannot be expected to hold still.
+	if _, err := r.recheck(t.From, t.source); err != nil && t.Warning != Grown {
 		return err
 	}
 	to := t.parking
@@ -163,11 +165,23 @@ func (r *restorer) place(t *task) error {
 	case t.want.kind == folder:
 		return os.Mkdir(t.Path, privateFolder)
 	case t.Action == Reset:
-		return setMetadata(t.Path, t.want, t.before.owner != t.after.owner)
+		return t.setMetadata(t.Path, t.want, t.before.owner != t.after.owner)
 	case t.inPlace(&now) && r.journal.at[t.Path].before.storage != linked: // or the other name is the journal's
 		return r.rewrite(t, &now)
 	}
 	return r.replace(t, &now)
+}
+
+// noteSeparated warns of each file that has fewer names than it had.
+func (r *restorer) noteSeparated() {
+	for _, t := range r.tasks {
+		if t.dropped || t.Action != Restore || t.want.kind != regular || t.want.names < 2 || t.Internal {
+			continue
+		}
+		if now, _ := lstat(t.Path); now.names == 1 {
+			t.Warning = Separate
+		}
+	}
 }
 
 func (r *restorer) unpark(t *task) error {
@@ -184,7 +198,7 @@ func (r *restorer) finishRename(t *task) error {
 	if t.Folder {
 		return nil
 	}
-	return setMetadata(t.Path, t.want, true)
+	return t.setMetadata(t.Path, t.want, true)
 }
 
 // tidy returns what is still parked to where it was found, and drops the links that have been used,
@@ -192,8 +206,10 @@ func (r *restorer) finishRename(t *task) error {
 func (r *restorer) tidy() (stranded error) {
 	for _, t := range r.tasks {
 		if t.Action == Rename && isThere(t.parking) {
-			if now, obstacle, _ := lookDirect(t.From); now.kind != absent || obstacle != "" || os.Rename(t.parking, t.From) != nil {
-				stranded = fmt.Errorf("what belongs at %s is waiting at %s: %s", t.Path, t.parking, cmp.Or(t.Conflict, "it could not be moved"))
+			now, obstacle, _ := lookDirect(t.From)
+			if now.kind != absent || obstacle != "" || os.Rename(t.parking, t.From) != nil {
+				reason := cmp.Or(t.Conflict, "it could not be moved")
+				stranded = fmt.Errorf("what belongs at %s is waiting at %s: %s", t.Path, t.parking, reason)
 			}
 		}
 		for _, path := range t.folders() {

@@ -129,7 +129,11 @@ func (p *packer) link(n *node) bool {
 func (p *packer) copy(ctx context.Context, n *node) {
 	for range copyAttempts {
 		n.content, n.gap = p.copyOnce(ctx, n)
-		now, _ := lstat(n.path)
+		now, err := lstat(n.path)
+		if err != nil && !isMissing(err) {
+			n.content, n.gap = content{}, gapUnreadable
+			return
+		}
 		// Not the ctime, which moves when another name of the file is linked.
 		isSteady := now.inode == n.inode && now.size == n.size && now.mtime == n.mtime
 		// A log never stops growing, but what it held when it was seen stays as it was.
@@ -139,6 +143,9 @@ func (p *packer) copy(ctx context.Context, n *node) {
 			return
 		}
 		n.content, n.gap = content{}, gapChanging
+		if now.kind == absent { // it was some program's temporary file
+			*n = node{path: n.path}
+		}
 		if now.kind != regular {
 			return
 		}

@@ -20,6 +20,8 @@ type scanner struct {
 	// trackers holds the repositories by their work trees, and gitFolders the folders that are git's own.
 	trackers   map[string]*tracker
 	gitFolders []string
+	// siblings holds the entries of folders that were listed only to find hard links.
+	siblings map[string][]*node
 }
 
 // scan stats what is in reach: the targets, and then the watched folders in the order of their ranks.
@@ -29,6 +31,7 @@ func (s Store) scan(ctx context.Context, r *reach, started time.Time) *scanner {
 	defer cancel()
 	s.Progress.begin("looking at", 0)
 	sc := &scanner{volumes: s.volumes(), spelling: spelling{}, trackers: map[string]*tracker{}}
+	sc.siblings = map[string][]*node{}
 	sc.walker = walker{
 		ctx: ctx, found: newSnapshot(0), reach: r, budget: s.Budget, progress: s.Progress, rankEntries: sc.rankEntries,
 	}
@@ -67,6 +70,7 @@ func (sc *scanner) targets() {
 			single = append(single, n)
 		case n.kind == regular:
 			sc.restOfDatabase(n)
+			sc.otherNames(n)
 		}
 	}
 	sc.trees(trees)
@@ -89,6 +93,23 @@ func (sc *scanner) restOfDatabase(n *node) {
 	if main, isSideFile := mainFileOf(n.path); isSideFile || n.mayBeDatabase() {
 		for _, path := range databaseFiles(main) {
 			sc.root(path)
+		}
+	}
+}
+
+// otherNames adds the other names that n has in its own folder, so that it can be tied to them again.
+func (sc *scanner) otherNames(n *node) {
+	const mostEntries = 2000
+	if n.names < 2 {
+		return
+	}
+	parent := parentOf(n.path)
+	if _, listed := sc.siblings[parent]; !listed {
+		sc.siblings[parent] = sc.list(parent, mostEntries).entries
+	}
+	for _, sibling := range sc.siblings[parent] {
+		if sibling.inode == n.inode {
+			sc.root(sibling.path)
 		}
 	}
 }

@@ -17,6 +17,10 @@ type Scope struct {
 	Shallow []string
 	// Spared lists folders of git's objects from which the command is known to lose nothing.
 	Spared []string
+	// SparesUntracked says that it is git, and changes no file that git does not track.
+	SparesUntracked bool
+	// Escapes says that it also acts on another machine, or leaves a process running.
+	Escapes bool
 	// OnlyRenames promises that all the command does is to move each target to a place of its own.
 	OnlyRenames bool
 	// Unbounded says that it deletes paths which could be anywhere.
@@ -34,7 +38,9 @@ type reach struct {
 }
 
 func (s Store) reach(scope Scope) *reach {
-	r := &reach{Scope: Scope{OnlyRenames: scope.OnlyRenames, Unbounded: scope.Unbounded}}
+	r := &reach{Scope: scope}
+	r.Targets, r.Watch = nil, nil
+	r.Shallow, r.Spared = nil, nil
 	spelt := spelling{}
 	resolved := map[string]string{}
 	resolveFolder := func(path string) string {

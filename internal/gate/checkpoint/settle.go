@@ -25,6 +25,9 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 	}
 	defer limitMemory(max(len(before.nodes), len(after.nodes)) * memoryPerDifference)()
 	all := s.compare(r, before, after, h.began())
+	if killed, known := s.killedBy(h); known && h.Late {
+		all.cautionLaterChanges(killed)
+	}
 	if h.Repositories, err = s.noteRepositories(ctx, all, before.nodes); err != nil {
 		return settlement{}, err
 	}
@@ -43,7 +46,7 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 	settled := *h
 	settled.State = finished
 	settled.Witnessed = true
-	settled.setScope(Scope{})
+	settled.Targets = nil
 	if err := s.writeDifferences(&settled, all); err != nil {
 		return settlement{}, err
 	}

@@ -45,6 +45,8 @@ func statAt(base int, name, path string) (node, error) {
 	case unix.S_IFREG:
 		n.kind = regular
 		n.sparse = stat.Size-int64(stat.Blocks)*blockSize >= packBelow
+	case unix.S_IFIFO:
+		n.mode |= fs.ModeNamedPipe
 	case unix.S_IFSOCK:
 		n.mode |= fs.ModeSocket
 	case unix.S_IFDIR:
@@ -85,15 +87,21 @@ func nextData(file *os.File, offset, size int64) (start, end int64) {
 func diskAt(path string) (disk, error) {
 	var stat unix.Statfs_t
 	err := unix.Statfs(path, &stat)
-	return disk{free: int64(stat.Bavail) * int64(stat.Bsize), size: int64(stat.Blocks) * int64(stat.Bsize)}, err
+	block := int64(stat.Bsize)
+	found := disk{free: int64(stat.Bavail) * block, size: int64(stat.Blocks) * block}
+	found.lacksInodes = stat.Files > 0 && stat.Ffree < fewInodes
+	return found, err
 }
 
 func isDiskFull(err error) bool { return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) }
+
+func makePipe(path string) error { return os.NewSyscallError("mkfifo", unix.Mkfifo(path, privateFile)) }
 
 func readable(n *node) bool { return n.mode&0o444 == 0o444 || unix.Access(n.path, unix.R_OK) == nil }
 
 // setTime sets the time of what is at path, be it a link. It counts as accessed at that time too.
 func setTime(path string, mtime int64) error {
 	at := unix.NsecToTimespec(mtime)
-	return os.NewSyscallError("set the time", unix.UtimesNanoAt(unix.AT_FDCWD, path, []unix.Timespec{at, at}, unix.AT_SYMLINK_NOFOLLOW))
+	err := unix.UtimesNanoAt(unix.AT_FDCWD, path, []unix.Timespec{at, at}, unix.AT_SYMLINK_NOFOLLOW)
+	return os.NewSyscallError("set the time", err)
 }

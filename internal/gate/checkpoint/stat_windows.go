@@ -22,7 +22,8 @@ func lstat(path string) (node, error) {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(path)) // a hash never fails
 	mtime := info.ModTime().UnixNano()
-	n := node{path: path, kind: special, names: 1, mode: info.Mode().Perm(), stamp: stamp{inode{0, hash.Sum64()}, info.Size(), mtime, mtime}}
+	n := node{path: path, kind: special, names: 1, mode: info.Mode().Perm()}
+	n.stamp = stamp{inode{0, hash.Sum64()}, info.Size(), mtime, mtime}
 	switch info.Mode().Type() {
 	case 0:
 		n.kind = regular
@@ -54,6 +55,8 @@ func diskAt(path string) (disk, error) {
 }
 
 func isDiskFull(err error) bool { return errors.Is(err, windows.ERROR_DISK_FULL) }
+
+func makePipe(string) error { return errors.ErrUnsupported }
 
 func readable(*node) bool { return true }
 

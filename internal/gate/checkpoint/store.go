@@ -123,7 +123,9 @@ func (s Store) open(ctx context.Context) (release func(), err error) {
 		}
 	}
 	if version < Version {
-		err := errors.Join(os.Chmod(s.Folder, privateFolder), store.Save(s.path(versionFile), fmt.Appendln(nil, Version)))
+		// The undo's lock is made now, since a full disk is when it will be needed.
+		err := errors.Join(os.Chmod(s.Folder, privateFolder), os.WriteFile(s.path(undoLock), nil, privateFile),
+			store.Save(s.path(versionFile), fmt.Appendln(nil, Version)))
 		if err != nil {
 			return nil, err
 		}

@@ -37,6 +37,7 @@ func TestHardCases(t *testing.T) {
 		{"read-only folders", "mkdir -p d/e; echo 1 > d/e/a; chmod -R a-w d", "chmod -R u+w d; rm -r d; mkdir -p x/y; chmod -R a-w x",
 			"restore d\nrestore d/e\nrestore d/e/a\nremove x\nremove x/y"},
 		{"the same size and time", "echo 1 > a; touch -t 200101010101 a", "echo 2 > a; touch -t 200101010101 a", "restore a"},
+		{"a FIFO", "mkdir d; mkfifo -m 640 d/pipe", "rm -r d", "restore d\nrestore d/pipe"},
 		{"odd names", `echo 1 > $'\xff\n'`, `mv $'\xff\n' $'\xfe'`, "rename \xff\n from \xfe"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -47,6 +48,13 @@ func TestHardCases(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAHardLinkIsTiedAgainOrSaidToBeSeparate(t *testing.T) {
+	s := newScratch(t, "mkdir far; echo 1 | tee a c; ln a b; ln c far/c")
+	s.roundTrip(s.targets("-a"), "rm a")
+	s.run(s.targets("-c"), "rm c")
+	want.Equal(t, s.undo("").Inexact, []Step{{Path: s.in("c"), Action: Restore, Warning: Separate}})
 }
 
 func TestOnlyTargetsAreTheCommandsOwn(t *testing.T) {

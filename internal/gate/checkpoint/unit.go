@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func (u *unit) dropTogether() {
 }
 
 // assessUnits gathers the tasks into units, and holds each unit against the files.
-func (p *planner) assessUnits() {
+func (p *planner) assessUnits(ctx context.Context) error {
 	databases := newDatabaseFinder(func(path string) bool { return p.differences.has(path) || isThere(path) })
 	ofRepository, ofDatabase := map[string]*unit{}, map[database]*unit{}
 	for _, note := range p.header.Repositories {
@@ -93,7 +94,10 @@ func (p *planner) assessUnits() {
 				ofRepository[folder] = &unit{Unit: Unit{Path: folder, IsRepository: true}}
 			}
 			ofRepository[folder].join(t)
-		} else if db, belongs := databases.of(t.Path, t.before, t.after); (belongs || p.isOpenDatabase(t)) && t.concernsFile() {
+			continue
+		}
+		db, belongs := databases.of(t.Path, t.before, t.after)
+		if t.concernsFile() && (belongs || p.isOpenDatabase(t)) {
 			if ofDatabase[db] == nil {
 				ofDatabase[db] = &unit{Unit: Unit{Path: db.path}}
 			}
@@ -101,7 +105,9 @@ func (p *planner) assessUnits() {
 		}
 	}
 	for _, u := range ofRepository {
-		p.assessRepository(u)
+		if err := p.assessRepository(ctx, u); err != nil {
+			return err
+		}
 		p.units = append(p.units, u)
 	}
 	for db, u := range ofDatabase {
@@ -114,4 +120,11 @@ func (p *planner) assessUnits() {
 			t.omit()
 		}
 	}
+	for _, t := range p.tasks {
+		if t.Action == Remove && filepath.Base(t.Path) == ".git" {
+			p.bindNewWorkTree(t)
+		}
+	}
+	p.tasks = append(p.tasks, p.added...)
+	return nil
 }

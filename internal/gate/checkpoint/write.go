@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,7 +12,7 @@ import (
 // replace builds a file or link under another name and renames it into place.
 func (r *restorer) replace(t *task, now *node) (err error) {
 	if now.kind == absent && r.relink(t, t.Path) { // which needs no draft, since it is whole at once
-		return setMetadata(t.Path, t.want, false)
+		return t.setMetadata(t.Path, t.want, false)
 	}
 	draft := r.draftIn(filepath.Dir(t.Path))
 	defer func() {
@@ -36,13 +37,19 @@ func (r *restorer) build(t *task, draft string) error {
 		if err := os.Symlink(want.target, draft); err != nil {
 			return err
 		}
-		return setMetadata(draft, want, false)
+		return t.setMetadata(draft, want, false)
+	}
+	if want.isPipe() {
+		if err := makePipe(draft); err != nil {
+			return err
+		}
+		return t.setMetadata(draft, want, false)
 	}
 	if twin := r.twinOf(t); twin != "" && os.Link(twin, draft) == nil {
 		return nil
 	}
 	if r.relink(t, draft) {
-		return setMetadata(draft, want, false)
+		return t.setMetadata(draft, want, false)
 	}
 	saved, err := r.store.openSaved(want)
 	if err != nil {
@@ -57,7 +64,7 @@ func (r *restorer) build(t *task, draft string) error {
 		want.attributes = attributesAt(r.store.contentPath(want.content))
 		want.attributed = true
 	}
-	return setMetadata(draft, want, false)
+	return t.setMetadata(draft, want, false)
 }
 
 // relink gives the file that is kept by a link the name path too, if it is such a file.
@@ -107,12 +114,12 @@ func (r *restorer) rewrite(t *task, now *node) error {
 	if err := cmp.Or(err, file.Close()); err != nil {
 		return err
 	}
-	return setMetadata(t.Path, t.want, false)
+	return t.setMetadata(t.Path, t.want, false)
 }
 
 // setMetadata sets what differs. Unless needsOwner, an owner that the user may not give is let go, and
-// with it the bits that would have run the file as the wrong one.
-func setMetadata(path string, want *node, needsOwner bool) error {
+// with it the bits that would have run the file as the wrong one. The task notes what it had to let go.
+func (t *task) setMetadata(path string, want *node, needsOwner bool) error {
 	now, err := lstat(path)
 	if err != nil {
 		return err
@@ -122,8 +129,11 @@ func setMetadata(path string, want *node, needsOwner bool) error {
 	if now.owner != want.owner {
 		if err := os.Lchown(path, int(want.user), int(want.group)); err != nil && needsOwner {
 			return err
-		} else if err != nil && now.kind == regular {
-			mode &^= fs.ModeSetuid | fs.ModeSetgid
+		} else if err != nil {
+			t.Unsaved = "it has another owner now, since only root can give a file away"
+			if now.kind == regular {
+				mode &^= fs.ModeSetuid | fs.ModeSetgid
+			}
 		}
 	}
 	var attributes string
@@ -145,5 +155,10 @@ func setMetadata(path string, want *node, needsOwner bool) error {
 	if want.mtime == anyTime || want.mtime == now.mtime {
 		return nil
 	}
-	return setTime(path, want.mtime)
+	err = setTime(path, want.mtime)
+	if errors.Is(err, fs.ErrPermission) && t.Action == Restore {
+		t.Warning = Untimed
+		return nil
+	}
+	return err
 }

@@ -58,7 +58,8 @@ func writersByLsof() map[inode][]writer {
 				open.streams = access == "w"
 				writers[file] = append(writers[file], open)
 			}
-			open, file, access = process, inode{}, ""
+			open = process
+			file, access = inode{}, ""
 		}
 		switch line[0] {
 		case 'p':

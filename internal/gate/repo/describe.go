@@ -16,12 +16,14 @@ type Change struct {
 	To   string `json:"to,omitzero"`
 	// Files counts those that differ between the two commits.
 	Files int `json:"files,omitzero"`
+	// Fetched marks a copy of another repository's ref.
+	Fetched bool `json:"fetched,omitzero"`
 }
 
 // ChangeOf describes the difference at one name.
 func ChangeOf(name string, from, to State) Change {
-	described := Change{Name: ShortName(name)}
-	if RoleOf(name) == Ref && !strings.HasSuffix(name, refTables) {
+	described := Change{Name: ShortName(name), Fetched: IsFetched(name)}
+	if RoleOf(name) == Ref {
 		described.From = shortValue(from[name])
 		described.To = shortValue(to[name])
 	}
@@ -37,8 +39,6 @@ func ShortName(name string) string {
 	switch {
 	case name == stashLog, name == stashRef:
 		return "stash"
-	case name == refTables:
-		return "refs"
 	case path.Dir(name) == "refs/tags":
 		return "tag " + path.Base(name)
 	}
@@ -60,7 +60,8 @@ func shortValue(value string) string {
 
 // Reversed returns the change that takes c back.
 func (c Change) Reversed() Change {
-	return Change{Name: c.Name, From: c.To, To: c.From, Files: c.Files}
+	c.From, c.To = c.To, c.From
+	return c
 }
 
 // String is, for example, "main: 31b16e2 → 2da623a, 3 files".

@@ -44,6 +44,9 @@ func mentioned(name string, data []byte, idSize int) []ID {
 		index, _ := parseIndex(string(data), idSize) // git could not use a damaged one either
 		return index.objects()
 	}
+	if IsTable(name) {
+		return nil // what is in force takes all the tables to tell
+	}
 	var ids []ID
 	for line := range bytes.Lines(data) {
 		// Every such file has its IDs first on a line. What follows may be a message that quotes others.

@@ -71,7 +71,8 @@ func (x Index) Find(name string) (Entry, bool) {
 }
 
 func (x Index) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(x.Entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+	byName := func(e Entry, name string) int { return strings.Compare(e.Name, name) }
+	return slices.BinarySearchFunc(x.Entries, name, byName)
 }
 
 // objects returns those that the repository must have for the index to be sound.
@@ -147,7 +148,8 @@ func (x *Index) extend(name string, r *reader) {
 				if mode == "0" {
 					continue
 				}
-				if id := ID(r.take(r.idSize)); mode != "160000" {
+				id := ID(r.take(r.idSize))
+				if mode != "160000" { // a submodule's commit is in another repository
 					x.others = append(x.others, id)
 				}
 			}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,6 +16,9 @@ import (
 	"strings"
 	"sync"
 )
+
+// Shallow is the file that lists the commits whose parents a repository does not have.
+const Shallow = "shallow"
 
 var program = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
 
@@ -44,10 +46,13 @@ func OpenObjects(common, scratch string, idSize int) (*Objects, error) {
 		"config":                  config,
 		"objects/info/alternates": filepath.Join(common, "objects") + "\n",
 	}
-	if shallow, err := readFile(filepath.Join(common, "shallow")); err == nil {
-		files["shallow"] = string(shallow)
+	if shallow, err := readFile(filepath.Join(common, Shallow)); err == nil {
+		files[Shallow] = string(shallow)
 	}
-	err := errors.Join(os.MkdirAll(filepath.Join(o.Extra(), "info"), 0o700), os.Mkdir(filepath.Join(scratch, "refs"), 0o700))
+	var err error
+	for _, folder := range []string{"objects/info", "refs"} {
+		err = cmp.Or(err, os.MkdirAll(filepath.Join(scratch, folder), 0o700))
+	}
 	for name, content := range files {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(scratch, name), []byte(content), 0o600))
 	}
@@ -150,7 +155,8 @@ func (o *Objects) list(ctx context.Context, need Need, output io.Writer) (missin
 		names = append(names, strings.NewReader(need.Head+"^{tree}\n"))
 	}
 	var found, revisions strings.Builder
-	if err := run(o.command(ctx, io.MultiReader(names...), "cat-file", "--batch-check=%(objectname)", "--buffer"), &found); err != nil {
+	lookUp := o.command(ctx, io.MultiReader(names...), "cat-file", "--batch-check=%(objectname)", "--buffer")
+	if err := run(lookUp, &found); err != nil {
 		return nil, err
 	}
 	for i, line := range slices.Collect(strings.Lines(found.String())) {
@@ -174,7 +180,8 @@ func (o *Objects) list(ctx context.Context, need Need, output io.Writer) (missin
 
 func (o *Objects) isPartialClone() bool {
 	entries, _ := os.ReadDir(filepath.Join(o.common, "objects", "pack"))
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), ".promisor") })
+	isPromise := func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), ".promisor") }
+	return slices.ContainsFunc(entries, isPromise)
 }
 
 // Check returns an error unless every object that need reaches is there.
@@ -184,6 +191,14 @@ func (o *Objects) Check(ctx context.Context, need Need) error {
 		return fmt.Errorf("git no longer has the object %.7s", missing[0].String())
 	}
 	return err
+}
+
+// CheckHistory returns an error unless commits would have all their ancestors if the Shallow file held shallow.
+func (o *Objects) CheckHistory(ctx context.Context, commits []ID, shallow []byte) error {
+	if err := os.WriteFile(filepath.Join(o.scratch, Shallow), shallow, 0o600); err != nil {
+		return err
+	}
+	return run(o.command(ctx, oneALine(commits), "rev-list", "--quiet", "--stdin"), io.Discard)
 }
 
 // Pack writes a pack of the objects that need reaches, or nothing if all of them are held. It leaves

@@ -5,6 +5,7 @@ package repo
 import (
 	"crypto/sha1"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"nacre/internal/gate/change"
+	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
@@ -126,16 +128,39 @@ func TestAProjectIsTheEnclosingWorkTreeButNeverTheHomeFolder(t *testing.T) {
 	want.Equal(t, tree.WorkTrees(), []string{s.dir + "/tree"})
 }
 
-func FuzzIndex(f *testing.F) {
+func TestRefsInTablesAreReadAsGitReadsThem(t *testing.T) {
+	need.Command(t, "git", "init", "--ref-format=reftable", t.TempDir())
+	for _, hash := range []string{"sha1", "sha256"} {
+		t.Run(hash, func(t *testing.T) {
+			s := newScratch(t, "git init -qb main --ref-format=reftable --object-format="+hash+"; "+files+`
+				seq -f 'create refs/heads/branch-%g HEAD' 500 | git update-ref --stdin
+				git tag -am v v1; git branch -qD branch-7; git reset -q HEAD; git worktree add -q tree`)
+			expected := State{"HEAD": "ref: refs/heads/main", "worktrees/tree/HEAD": "ref: refs/heads/tree"}
+			for line := range strings.Lines(s.sh("git for-each-ref --format='%(refname) %(objectname)'")) {
+				name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+				expected[name] = id
+			}
+			want.Equal(t, expected.Differing(ReadState(s.dir+"/.git", nil)), []string{"index", "worktrees/tree/index"})
+		})
+	}
+}
+
+func FuzzFiles(f *testing.F) {
 	entry := strings.Repeat("\x00", 24) + "\x00\x00\x81\xa4" + strings.Repeat("\x01", 32)
-	checksum := strings.Repeat("s", sha1.Size)
-	f.Add("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + entry + "\x00\x01a\x00TREE\x00\x00\x00\x06\x00-1 0\n" + checksum)
-	f.Add("DIRC\x00\x00\x00\x04\x00\x00\x00\x01" + entry + "\x00\x01\x00a\x00REUC\x00\x00\x00\x08a\x000\x000\x000\x00" + checksum)
-	f.Fuzz(func(t *testing.T, data string) {
-		index, _ := parseIndex(data, sha1.Size)
-		for _, entry := range index.Entries {
-			want.Equal(t, len(entry.ID), sha1.Size)
+	id := strings.Repeat("s", sha1.Size)
+	mutate.Fuzz(f, []string{
+		"DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + entry + "\x00\x01a\x00TREE\x00\x00\x00\x06\x00-1 0\n" + id,
+		"DIRC\x00\x00\x00\x04\x00\x00\x00\x01" + entry + "\x00\x01\x00a\x00REUC\x00\x00\x00\x08a\x000\x000\x000\x00" + id,
+		"REFT\x01\x00\x10\x00" + strings.Repeat("\x00", 16) + "r\x00\x00\x3c\x00\x21HEAD\x00" + id + "\x00\x00\x1c\x00\x01",
+		"# pack-refs with: peeled \n" + ID(id).String() + " refs/tags/v1\n^" + ID(id).String() + "\n",
+	}, 2000, func(t *testing.T, data string, _ *rand.Rand) {
+		for _, value := range parseTable(data, sha1.Size) {
+			want.Equal(t, value == "" || len(value) == 2*sha1.Size || strings.HasPrefix(value, symbolic), true)
 		}
-		want.Equal(t, Dropped("index", []byte(data), []byte(data), sha1.Size), slices.Clone(index.objects())[:0])
+		for _, name := range []string{"index", PackedRefs} {
+			want.Equal(t, len(Dropped(name, []byte(data), []byte(data), sha1.Size)), 0)
+		}
+		repacked := Repack([]byte(data), State{"refs/heads/new": "1"})
+		want.Equal(t, repacked == nil || parsePacked(repacked)["refs/heads/new"] == "1", true)
 	})
 }

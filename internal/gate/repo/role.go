@@ -26,6 +26,8 @@ const (
 	Operation
 )
 
+var settings = []string{"config", "description", "hooks", "info", "branches", "modules", "rr-cache"}
+
 // RoleOf returns the role of a path in a repository's common folder, which is written with slashes.
 func RoleOf(name string) Role {
 	if rest, linked := strings.CutPrefix(name, "worktrees/"); linked {
@@ -42,7 +44,7 @@ func RoleOf(name string) Role {
 			return Object
 		}
 		return Setting
-	case slices.Contains([]string{"HEAD", "refs", "packed-refs", "reftable"}, first):
+	case slices.Contains([]string{"HEAD", "refs", PackedRefs, "reftable"}, first):
 		return Ref
 	case name == "index":
 		return IndexFile
@@ -50,7 +52,7 @@ func RoleOf(name string) Role {
 		return Reflog
 	case slices.Contains([]string{"ORIG_HEAD", "FETCH_HEAD", "COMMIT_EDITMSG", "AUTO_MERGE"}, name):
 		return Trace
-	case slices.Contains([]string{"config", "description", "hooks", "info", "branches", "modules", "rr-cache"}, first):
+	case slices.Contains(settings, first):
 		return Setting
 	}
 	return Operation
@@ -60,7 +62,8 @@ func objectRole(name string) Role {
 	if name == "info/alternates" {
 		return Setting
 	}
-	if strings.HasPrefix(name, "info/") || strings.Contains(name, "multi-pack-index") || strings.Contains(name, "tmp_") {
+	isIndexOfOthers := strings.HasPrefix(name, "info/") || strings.Contains(name, "multi-pack-index")
+	if isIndexOfOthers || strings.Contains(name, "tmp_") {
 		return Cache
 	}
 	return Object

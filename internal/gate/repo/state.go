@@ -18,13 +18,10 @@ import (
 type State map[string]string
 
 const (
-	packedRefs = "packed-refs"
-	stashRef   = "refs/stash"
+	stashRef = "refs/stash"
 	// stashLog holds every stash but the latest.
 	stashLog = "logs/" + stashRef
-	// refTables lists the files of a repository that keeps its refs in tables, which are not read here.
-	refTables = "reftable/tables.list"
-	symbolic  = "ref: "
+	symbolic = "ref: "
 )
 
 // ReadState returns the state in a repository's common folder. Where instead has a file's name, its
@@ -37,17 +34,15 @@ func ReadState(common string, instead map[string][]byte) State {
 		}
 		return data
 	}
-	state := State{}
-	for line := range strings.Lines(string(read(packedRefs))) {
-		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if strings.HasPrefix(name, "refs/") {
-			state[name] = id
-		}
-	}
+	state, idSize := parsePacked(read(PackedRefs)), IDSize(common)
+	var stacks []string
 	for _, name := range slices.Concat(stateFiles(common), slices.Collect(maps.Keys(instead))) {
 		role := RoleOf(name)
-		isRef := role == Ref && name != packedRefs && !strings.Contains(name, "reftable/")
-		digested := name == stashLog || strings.HasSuffix(name, refTables)
+		isRef := role == Ref && name != PackedRefs && !IsTable(name)
+		digested := name == stashLog
+		if prefix, isList := strings.CutSuffix(name, tableList); isList && IsTable(name) {
+			stacks = append(stacks, prefix)
+		}
 		if !isRef && !digested && role != IndexFile {
 			continue
 		}
@@ -58,7 +53,7 @@ func ReadState(common string, instead map[string][]byte) State {
 		case digested:
 			state[name] = fmt.Sprintf("%.16x", sha256.Sum256(data))
 		default:
-			index, err := parseIndex(string(data), IDSize(common))
+			index, err := parseIndex(string(data), idSize)
 			if err != nil {
 				index.shared = string(data)
 			}
@@ -67,12 +62,15 @@ func ReadState(common string, instead map[string][]byte) State {
 			}
 		}
 	}
+	for _, prefix := range stacks { // last, since beside tables the file HEAD is only a stand-in
+		state.readTables(prefix, read, idSize)
+	}
 	return state
 }
 
 // stateFiles returns the names of the files that may be part of the State.
 func stateFiles(common string) []string {
-	names := []string{"HEAD", "index", stashLog, refTables}
+	names := []string{"HEAD", "index", stashLog, tableList}
 	for _, folder := range []string{"refs", "worktrees"} {
 		_ = fs.WalkDir(os.DirFS(common), folder, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
