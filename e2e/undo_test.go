@@ -291,3 +291,54 @@ func TestDeletionsThatWereNotForecastAreTold(t *testing.T) {
 	m.undoes()
 	want.Contains(t, m.run("run", "sh tidy; rm other").stderr, "not forecast: notes.txt\n")
 }
+
+func TestCtrlCStopsTheLoopThatACommandIsIn(t *testing.T) {
+	m := newMachine(t)
+	m.sh("touch a b")
+	m.write("loop", `for f in a b; do nacre run "echo waiting; sleep 60; rm $f"; done; touch went-on`)
+	s := m.startLine("bash loop; echo ended").expect("waiting").press("\x03")
+	_ = s.command.Wait() // it dies of the signal too
+	want.Equal(t, m.sh("ls"), "a\nb\nloop\n")
+}
+
+func TestWhatUndoCannotReachIsSaidAgainAtTheUndo(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"git push -qf origin HEAD~:main", "touch made; (sleep 0.1 > /dev/null 2>&1 &)"} {
+		m := repository(t)
+		m.sh("git clone -q --bare . ../up; git remote add origin ../up; git fetch -q")
+		want.Equal(t, m.run("run", command).status, 0)
+		got := m.run("undo", "--yes")
+		want.Equal(t, got.status, 1)
+		want.Contains(t, got.stdout, "not covered: ", "another machine, or leaves a process running")
+		want.Lacks(t, got.stderr, "✓")
+	}
+}
+
+func TestWhatAProgramChangesByNameIsCoveredWhereverItIs(t *testing.T) {
+	t.Parallel()
+	for command, state := range map[string]string{
+		"sqlite3 ../app.db 'drop table t'": "sqlite3 ../app.db .dump",
+		"setfacl -m u:1234:rw ../app.db":   "getfacl -n ../app.db",
+	} {
+		m := repository(t)
+		need.Program(t, "sqlite3")
+		need.Program(t, "setfacl")
+		before := m.sh("sqlite3 ../app.db 'create table t(a); insert into t values (1)'; " + state)
+		want.Equal(t, m.run("run", command).status, 0)
+		m.undoes()
+		want.Equal(t, m.sh(state), before)
+	}
+}
+
+func TestALargeFileThatGitIgnoresIsNoReasonToAsk(t *testing.T) {
+	t.Parallel()
+	m := repository(t)
+	m.configure("[undo]\ncheckpoint_mb = 1")
+	m.sh("head -c 3000000 /dev/zero > film; echo film > .git/info/exclude; echo edit > a")
+	for _, command := range []string{"git reset -q --hard", "git stash -q"} {
+		want.Equal(t, m.run("run", command).status, 0)
+		m.undoes()
+		want.Equal(t, m.read("a"), "edit\n")
+	}
+	m.run("run", "git stash -qa; git stash drop").fails(t, 3, "not covered: film")
+}

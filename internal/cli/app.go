@@ -35,6 +35,8 @@ type app struct {
 	clients  map[provider.Flags]*llm.Client
 	registry tools.Registry
 	workshop tools.Workshop
+	// diedOfCtrlC says that the user's own command did, and that nacre is to end in the same way.
+	diedOfCtrlC bool
 }
 
 type sharedFlags struct {

@@ -41,6 +41,9 @@ func Main(args, environ []string, streams *term.Streams) int {
 	}
 	err = cmp.Or(err, streams.Out.Lost())
 	application.report(err)
+	if application.diedOfCtrlC {
+		term.PassOnInterrupt()
+	}
 	return problem.Status(err)
 }
 

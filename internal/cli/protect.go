@@ -150,6 +150,8 @@ func (a *app) runCommand() *cobra.Command {
 					return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
 				}
 				outcome, err := dialogue.Gate.RunOwn(ctx, own, regardless)
+				// A signal sent to nacre would have ended ctx, so this was the key.
+				a.diedOfCtrlC = outcome.Interrupted && outcome.Status == problem.StatusInterrupted && ctx.Err() == nil
 				return cmp.Or(err, outcome.Exit())
 			})
 		}),

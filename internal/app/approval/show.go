@@ -125,27 +125,15 @@ func undoPromise(assessed gate.Assessment) string {
 	case !coverage.Complete():
 		return "undo covers only part of what it may change" + held
 	case mayLeaveWatched && slices.ContainsFunc(judged.Targets, isUnwatched):
-		return "undo covers only the paths that it names and " + nameFolders(assessed.Places, judged.Watch) + held
+		return "undo covers only the paths that it names and " + assessed.Places.NameFolders(judged.Watch) + held
 	case mayLeaveWatched:
-		return "undo covers only " + nameFolders(assessed.Places, judged.Watch) + held
+		return "undo covers only " + assessed.Places.NameFolders(judged.Watch) + held
 	case judged.Escapes:
 		return "undo covers only the files that it has changed by its end"
 	case judged.Lasting:
 		return "undo covers only the files, where you may write them"
 	}
 	return "can be undone"
-}
-
-// nameFolders leaves out the folders that are inside others.
-func nameFolders(places change.Places, folders []string) string {
-	var names []string
-	for _, folder := range folders {
-		encloses := func(other string) bool { return other != folder && change.Within(folder, other) }
-		if !slices.ContainsFunc(folders, encloses) {
-			names = append(names, places.Name(folder))
-		}
-	}
-	return amount.List(names, 3)
 }
 
 func showGaps(out *term.Output, assessed gate.Assessment) {

@@ -20,7 +20,9 @@ var (
 	overwrite = term.Choice{Key: "f", Word: "force"}
 
 	errDeclined   = problem.Exit(problem.StatusNotRun)
-	errUnapproved = problem.With(errors.New("nothing was done: it needs your approval, and there is no terminal to ask on"), "add --yes", problem.StatusNotRun)
+	errUnapproved = problem.With(
+		errors.New("nothing was done: it needs your approval, and there is no terminal to ask on"),
+		"add --yes", problem.StatusNotRun)
 )
 
 // settle completes options with the user's answers. It returns nil if the undo is to go ahead.

@@ -63,12 +63,9 @@ func (r Rollback) showCaveats(out *term.Output, plan *checkpoint.Plan) {
 		out.Paragraph(term.Caution.Text("! the disk is nearly full, so what the command wrote (" + freed +
 			") will be freed, and cannot be redone"))
 	}
-	if watched := plan.Record.Watched; len(watched) > 0 {
-		var names []string
-		for _, folder := range change.Outermost(watched) {
-			names = append(names, r.Places.Name(folder))
-		}
-		out.Paragraph(term.Dim.Line("Beside the paths that it names, only " + amount.List(names, 3) + " was compared."))
+	if len(plan.Record.Watched) > 0 {
+		folders := r.Places.NameFolders(plan.Record.Watched)
+		out.Paragraph(term.Dim.Line("Beside the paths that it names, only " + folders + " was compared."))
 	}
 }
 

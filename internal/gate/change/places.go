@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"nacre/internal/base/amount"
 )
 
 // Within reports whether the clean path file is one of folders, or is beneath one.
@@ -19,13 +21,6 @@ func Within(file string, folders ...string) bool {
 		}
 	}
 	return false
-}
-
-// Outermost returns those of folders that are not beneath another of them.
-func Outermost(folders []string) []string {
-	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
-		return slices.ContainsFunc(folders, func(other string) bool { return other != folder && Within(folder, other) })
-	})
 }
 
 // Places is where the user is, by which paths are named. Its folders have their links followed.
@@ -60,4 +55,16 @@ func (p Places) Name(file string) string {
 	default:
 		return relative
 	}
+}
+
+// NameFolders lists those of folders that are not beneath another of them.
+func (p Places) NameFolders(folders []string) string {
+	var names []string
+	for _, folder := range folders {
+		encloses := func(other string) bool { return other != folder && Within(folder, other) }
+		if !slices.ContainsFunc(folders, encloses) {
+			names = append(names, p.Name(folder))
+		}
+	}
+	return amount.List(names, 3)
 }

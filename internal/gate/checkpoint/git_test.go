@@ -279,8 +279,9 @@ func TestWhatGitDoesNotTrackIsNoGapForGit(t *testing.T) {
 }
 
 func TestARepositoryWithRefsInTables(t *testing.T) {
-	need.Command(t, "git", "init", "--ref-format=reftable", t.TempDir())
-	s := newRepository(t, "--ref-format=reftable", "")
+	s := newScratch(t, "")
+	s.prelude = need.GitWithTables(t)
+	s.bash("git init -qb main --ref-format=reftable; echo 1 > a; git add a; git commit -qm one; echo 2 > a; git commit -qam two")
 	before := s.bash(gitState)
 	want.Contains(t, s.run(s.tameGit(), "git reset -q --hard HEAD~").Summary(), "main: ", " → ", "1 file")
 	s.undo("")

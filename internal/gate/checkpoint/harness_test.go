@@ -28,6 +28,8 @@ type scratch struct {
 	root, dir string
 	// picturesObjects has pictures include git's objects, which an undo otherwise leaves behind.
 	picturesObjects bool
+	// prelude goes before each script.
+	prelude string
 }
 
 func newScratch(t testing.TB, setup string) *scratch {
@@ -49,7 +51,7 @@ func (s *scratch) in(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *scratch) bash(script string) string {
 	s.Helper()
-	command := exec.Command(need.Program(s, "bash"), "-ec", script)
+	command := exec.Command(need.Program(s, "bash"), "-ec", s.prelude+script)
 	command.Dir = s.dir
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + s.Home, "GIT_CONFIG_NOSYSTEM=1",

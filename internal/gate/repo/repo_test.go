@@ -129,14 +129,14 @@ func TestAProjectIsTheEnclosingWorkTreeButNeverTheHomeFolder(t *testing.T) {
 }
 
 func TestRefsInTablesAreReadAsGitReadsThem(t *testing.T) {
-	need.Command(t, "git", "init", "--ref-format=reftable", t.TempDir())
+	newGit := need.GitWithTables(t)
 	for _, hash := range []string{"sha1", "sha256"} {
 		t.Run(hash, func(t *testing.T) {
-			s := newScratch(t, "git init -qb main --ref-format=reftable --object-format="+hash+"; "+files+`
+			s := newScratch(t, newGit+"git init -qb main --ref-format=reftable --object-format="+hash+"; "+files+`
 				seq -f 'create refs/heads/branch-%g HEAD' 500 | git update-ref --stdin
 				git tag -am v v1; git branch -qD branch-7; git reset -q HEAD; git worktree add -q tree`)
 			expected := State{"HEAD": "ref: refs/heads/main", "worktrees/tree/HEAD": "ref: refs/heads/tree"}
-			for line := range strings.Lines(s.sh("git for-each-ref --format='%(refname) %(objectname)'")) {
+			for line := range strings.Lines(s.sh(newGit + "git for-each-ref --format='%(refname) %(objectname)'")) {
 				name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
 				expected[name] = id
 			}

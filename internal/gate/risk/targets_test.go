@@ -54,7 +54,7 @@ func TestFate(t *testing.T) {
 		"sed -i s/a/b/ a.txt":           change.Written,
 		"mv b.txt a.txt":                change.Written,
 		"mv a.txt new":                  change.MovedAway,
-		"gzip a.txt":                    change.MovedAway,
+		"gzip a.txt":                    change.Removed,
 		"echo x >> a.txt; mv a.txt new": change.MovedAway,
 		"rm a.txt":                      change.Removed,
 		"find . -name a.txt -delete":    change.Removed,

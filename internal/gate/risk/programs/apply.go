@@ -35,8 +35,9 @@ func (a *Analyzer) IsBuiltin(name string) bool {
 // caller returns what undo needs to know of the call.
 func (c *Call) caller() report.Caller {
 	return report.Caller{
-		OnlyUnlinks:   slices.Contains([]string{"rm", "grm", "rmdir", "unlink", "mv", "gmv", "find", "gfind"}, c.Name),
-		SparesObjects: isTameGit(c.Name),
+		OnlyUnlinks:      slices.Contains([]string{"rm", "grm", "rmdir", "unlink", "mv", "gmv", "find", "gfind"}, c.Name),
+		SparesObjects:    isTameGit(c.Name),
+		TouchesUntracked: c.touchesUntracked(),
 	}
 }
 

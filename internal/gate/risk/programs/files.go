@@ -2,6 +2,7 @@ package programs
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,6 +92,30 @@ func (a *Analyzer) chown(c *Call) {
 	for _, file := range files {
 		a.Record(report.Altering, file, c.Has("-R"))
 	}
+}
+
+// attributes is for the programs that set ACLs and extended attributes, whose flags differ too much to parse.
+func (a *Analyzer) attributes(c *Call) {
+	isRecursive := func(arg string) bool {
+		isShortFlags := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		return arg == "--recursive" || (isShortFlags && strings.ContainsAny(arg, "Rr"))
+	}
+	for _, arg := range c.Args {
+		if !hole.Known(arg) || strings.HasPrefix(arg, "--restore") {
+			a.Pass("edits", c.Name)
+		}
+	}
+	for _, file := range a.existingFiles(c.Args) {
+		a.Record(report.Altering, file, slices.ContainsFunc(c.Args, isRecursive))
+	}
+}
+
+// existingFiles returns those of words that name something which is there now.
+func (a *Analyzer) existingFiles(words []string) []string {
+	isThere := func(path string) bool { return hole.Known(path) && a.World.Stat(path).Exists }
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return word == "" || strings.HasPrefix(word, "-") || !slices.ContainsFunc(a.Locate(word), isThere)
+	})
 }
 
 func (a *Analyzer) dd(c *Call) {

@@ -51,6 +51,23 @@ func isTameGit(call string) bool {
 	return len(words) > 1 && words[0] == "git" && slices.Contains(tameGit, words[1])
 }
 
+// touchesUntracked reports whether the call is of a git command that works on files which git does not track.
+func (c *Call) touchesUntracked() bool {
+	words := strings.Fields(c.Name)
+	if len(words) < 2 || words[0] != "git" {
+		return false
+	}
+	takesThem := func(arg string) bool {
+		isShortFlags := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		return !hole.Known(arg) || strings.HasPrefix(arg, "--a") || strings.HasPrefix(arg, "--i") ||
+			(isShortFlags && strings.ContainsAny(arg, "ua"))
+	}
+	if words[1] == "stash" {
+		return slices.ContainsFunc(c.Args, takesThem)
+	}
+	return slices.Contains([]string{"clean", "apply", "am", "worktree", "mv"}, words[1])
+}
+
 func (a *Analyzer) repositoryOf(dir string) (repo.Repository, bool) {
 	if !hole.Known(dir) {
 		return repo.Repository{}, false

@@ -18,6 +18,7 @@ func handlers() map[string]handler {
 	return map[string]handler{
 		"arch":         (*Analyzer).arch,
 		"archive":      quiet((*Analyzer).archive),
+		"attributes":   quiet((*Analyzer).attributes),
 		"awk":          quiet((*Analyzer).awk),
 		"basename":     (*Analyzer).basename,
 		"build":        quiet((*Analyzer).build),

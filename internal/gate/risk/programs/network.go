@@ -125,6 +125,16 @@ var (
 		`\b(outfile|dumpfile|system|source|tee|copy)\b`)
 )
 
+// onlyReadsDatabase reports whether sqlite3 is given statements after its file, and all of them are questions.
+func onlyReadsDatabase(args []string, file string) bool {
+	statements := strings.FieldsFunc(strings.Join(args[slices.Index(args, file)+1:], ";"), func(r rune) bool { return r == ';' })
+	mayWrite := func(statement string) bool {
+		verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(statement)), " ")
+		return !slices.Contains([]string{"", "select", "explain", ".schema", ".tables", ".dump"}, verb)
+	}
+	return slices.Contains(args, "-readonly") || (len(statements) > 0 && !slices.ContainsFunc(statements, mayWrite))
+}
+
 func (a *Analyzer) database(c *Call) {
 	words := c.Name + " " + strings.Join(c.Args, " ")
 	if onlyQueries().MatchString(words) && !keepsOutput().MatchString(words) {
@@ -134,6 +144,8 @@ func (a *Analyzer) database(c *Call) {
 	}
 	if c.Name != "sqlite3" {
 		a.EscapesUndo("acts on a database server")
+	} else if files := a.existingFiles(c.Args); len(files) > 0 && !onlyReadsDatabase(c.Args, files[0]) {
+		a.Change(report.Writing, files[0])
 	}
 	a.suspect(c.Args)
 	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(c.Args, " ")+" "+c.Input.Text), func(r rune) bool { return r < 'a' || r > 'z' }) {

@@ -16,6 +16,8 @@ type protection struct {
 	// MindsLinks is set if the command would behave otherwise if a file had one more name.
 	// mayPrune is set if it may delete git's objects.
 	mayPrune bool
+	// touchesUntracked is set if some git command in it changes files that git does not track.
+	touchesUntracked bool
 }
 
 // Caller is what undo needs to know of a program.
@@ -24,12 +26,15 @@ type Caller struct {
 	OnlyUnlinks bool
 	// SparesObjects is set for a git command that deletes no object which anything needs.
 	SparesObjects bool
+	// TouchesUntracked is set for a git command that may change files which git does not track.
+	TouchesUntracked bool
 }
 
 // Calling attributes effects to program, until leave is called.
 func (r *Report) Calling(program Caller) (leave func()) {
 	outer := r.caller
 	r.caller = program
+	r.touchesUntracked = r.touchesUntracked || program.TouchesUntracked
 	return func() { r.caller = outer }
 }
 
@@ -75,6 +80,9 @@ func (r *Report) targets() []change.Target {
 			target.Unlinked = !e.blind && !r.vague && !overlapsWrite(e.path)
 		case MovingAway: // what is moved can be written to under its new name
 			target.Fate = change.MovedAway
+			if !e.onlyUnlinks && !e.tree { // a compressor deletes the file, having written another
+				target.Fate = change.Removed
+			}
 			target.Unlinked = len(r.found.Watch) == 0 && len(written) == 0
 		}
 		target.Unlinked = target.Unlinked && e.onlyUnlinks && !r.MindsLinks
@@ -121,6 +129,7 @@ func (r *Report) prepareUndo() {
 	r.found.OnlyRenames = r.onlyRenames()
 	r.found.Unbounded = r.deletesAnywhere()
 	r.found.Spared = slices.DeleteFunc(r.found.Spared, r.mayLoseObjects)
+	r.found.SparesUntracked = len(r.found.Spared) > 0 && !r.touchesUntracked
 }
 
 // mayLoseObjects reports whether the command may delete or change what is in a folder of git's objects.

@@ -27,6 +27,7 @@ const (
 
 var verdicts = []verdict{
 	{"privilege", Risky, "raises or changes privileges", lasting},
+	{"attributes", Risky, "changes the access rights or attributes of files", 0},
 	{"owner", Risky, "changes who owns files", 0},
 	{"process", Risky, "acts on other processes", lasting},
 	{"service", Risky, "acts on services or scheduled jobs", lasting},
