@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -47,14 +48,36 @@ var onlyIn = map[string][]string{
 	"nacre/internal/sh/proc": {"gate", "agent/role", "sh/live", "tools"},
 	".RunApproved":           {"gate"},
 	"live.Start":             {"app/shell"},
+	".TrustedCommand":        {"sh/host", "sh/script"},
+	"sandbox.Trial":          {"gate"},
 	".Argv":                  {"gate", "gate/sandbox"}, // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
 	"os/exec": {
 		"agent/attach", "agent/role", "gate/checkpoint", "gate/repo", "gate/sandbox", "llm/provider", "message/picture",
 		"sh/host", "sh/live", "sh/proc", "sh/script", "term", "tools",
 	},
-	"os.StartProcess": {},
-	"syscall.Exec":    {},
+	"os.StartProcess":  {},
+	"syscall.Exec":     {},
+	"unix.Exec":        {},
+	"syscall.ForkExec": {"gate/sandbox"},
+
+	// Whoever makes a gate chooses who approves. Only --yes and the user's answer waive the question, and
+	// only a command from nacre's own arguments is the user's own.
+	"gate.New":     {"app/approval"},
+	"gate.InShell": {"app/approval"},
+	".AutoRun":     {"gate"},
+	"gate.Options": {"cli", "app/approval", "app/shell"},
+	".RunOwn":      {"cli"},
+
+	// A workspace is a value, so nacre's own process stays as it started. The sandbox's process is another.
+	"os.Chdir":       {"gate/sandbox"},
+	"os.Setenv":      {"gate/sandbox"},
+	"os.Unsetenv":    {},
+	"os.Clearenv":    {},
+	"syscall.Chdir":  {},
+	"syscall.Setenv": {},
+	"unix.Chdir":     {},
+	"unix.Setenv":    {},
 
 	".Unfiltered": {"term", "cli"},
 	"os.Stdout":   {},
@@ -85,15 +108,22 @@ func uses(t *testing.T, visit func(file, pkg, name string)) {
 		if err != nil || folderOf(pkg) == "testkit" {
 			return err
 		}
+		packageOf := map[string]string{} // for the imports that have another name in this file
 		for node := range ast.Preorder(file) {
 			switch node := node.(type) {
 			case *ast.ImportSpec:
 				imported, _ := strconv.Unquote(node.Path.Value)
 				visit(path, pkg, imported)
+				if node.Name != nil {
+					packageOf[node.Name.Name] = filepath.Base(imported)
+				}
+				if _, dotted := packageOf["."]; dotted {
+					t.Fatalf("%s has a dot import, which would hide what it uses", path)
+				}
 			case *ast.SelectorExpr:
 				visit(path, pkg, "."+node.Sel.Name)
 				if owner, ok := node.X.(*ast.Ident); ok {
-					visit(path, pkg, owner.Name+"."+node.Sel.Name)
+					visit(path, pkg, cmp.Or(packageOf[owner.Name], owner.Name)+"."+node.Sel.Name)
 				}
 			}
 		}
@@ -132,4 +162,40 @@ func TestTheWaistsAreTheOnlyWayThrough(t *testing.T) {
 			t.Errorf("nothing uses %s: if it was renamed, its rule guards nothing", name)
 		}
 	}
+}
+
+func TestTheGateDoesNotTalk(t *testing.T) {
+	imports := map[string][]string{}
+	uses(t, func(_, pkg, name string) {
+		if imported, internal := strings.CutPrefix(name, "nacre/internal/"); internal {
+			imports[pkg] = append(imports[pkg], imported)
+		}
+	})
+	reached := []string{"gate"}
+	for i := 0; i < len(reached); i++ {
+		for _, imported := range imports[reached[i]] {
+			if folderOf(imported) == "term" {
+				t.Errorf("the gate depends on %s, which imports %s", reached[i], imported)
+			} else if !slices.Contains(reached, imported) {
+				reached = append(reached, imported)
+			}
+		}
+	}
+	if !slices.Contains(reached, "sh/proc") {
+		t.Errorf("the gate's imports were not followed: they lead only to %v", reached)
+	}
+}
+
+func TestOnlyTheGateWritesFilesForAModel(t *testing.T) {
+	writers := []string{
+		"os.WriteFile", "os.Create", "os.OpenFile", "os.OpenRoot", "os.Rename", "os.Remove", "os.RemoveAll",
+		"os.Truncate", "os.Chmod", "os.Symlink", "os.Link", "store.Save", "store.Replace", "store.Append",
+	}
+	aboveTheGate := []string{"cli", "app/...", "agent/...", "tools/..."}
+	uses(t, func(file, pkg, name string) {
+		// The doctor tries nacre's own folders.
+		if slices.Contains(writers, name) && isAmong(pkg, aboveTheGate) && pkg != "app/setup" {
+			t.Errorf("%s uses %s, where it should offer a gate.Edit", file, name)
+		}
+	})
 }

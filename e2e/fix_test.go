@@ -38,7 +38,7 @@ func TestAModelsFixComesFromTheCapturedOutput(t *testing.T) {
 		want.Contains(t, u.sent(1), "echo earlier", "exit status 42", `It printed:\n`+"```"+`\nthe widget is jammed\n`+"```")
 		want.Contains(t, u.sent(2), "exit status 43")
 		want.Equal(t, u.read("count"), "ran\n")
-		want.Contains(t, u.stored(), `"kind":"shell"`, `"status":43`)
+		want.Contains(t, u.stored(), `"kind":"shell"`, `"status":43`, `"type":"repair"`)
 	})
 }
 
@@ -130,6 +130,24 @@ func TestFixOnItsOwn(t *testing.T) {
 	want.Contains(t, m.sent(1), "touch ran; widget", "jammed by NACRE_SECRET_")
 	m.startLine("echo jammed | nacre fix --command widget").answer(runIt, "y").exits(0)
 	want.Equal(t, m.read("ran")+m.read("made"), "<none>")
+}
+
+func TestFixCountsAndRemembersAsTheShellDoes(t *testing.T) {
+	const first = "echo first; exit 7"
+	m := newMachine(t, offers("echo second; exit 8"), offers(first))
+	m.startLine("echo first | nacre fix --command '"+first+"'").answer(runIt, "y").expect("repeated a command").exits(8)
+
+	m = newMachine(t, offers("echo 1; exit 7"), offers("echo 2; exit 7"), offers("echo 3; exit 7"), offers("true"))
+	s := m.startLine("echo jammed | nacre fix --command widget")
+	s.answer(runIt, "y").answer(runIt, "y").answer(runIt, "y").expect("after 3 repairs").exits(7)
+	want.Equal(t, m.requests(), 3)
+}
+
+func TestAnOfflineFixThatFailsIsFixedInTurn(t *testing.T) {
+	m := newMachine(t)
+	m.write("notes.txt", "found\n")
+	s := m.startLine("echo 'bash: cta: command not found' | nacre fix --offline --command 'cta notse.txt'")
+	s.answer(runIt, "y").expect("cat notes.txt").answer(runIt, "y").expect("found").exits(0)
 }
 
 func TestInitJoinsNacreToAPlainShell(t *testing.T) {

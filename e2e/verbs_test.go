@@ -97,3 +97,20 @@ func TestAVerbThatFailsLeavesTheShellAlone(t *testing.T) {
 		u.does("mkdir gone; cd gone; rmdir ../gone").does("ASK() three", "cd to a folder that exists").does("HELP()", "ASK()").does("cd /").quit()
 	})
 }
+
+func TestVerbsWorkWhereTheShellIsWithWhatItHasExported(t *testing.T) {
+	inEachShell(t, replies(offers("only-here")), func(t *testing.T, u *shellUser) {
+		want.NoError(t, os.Mkdir(u.path("s[u]b"), 0o700))
+		want.NoError(t, os.Mkdir(filepath.Join(u.home, "roles"), 0o700))
+		u.write(filepath.Join(u.home, "roles", "gauge.md"), "Read.\n```context\necho $GAUGE; cat level\n```\n")
+		u.write("s[u]b/level", "half full")
+		u.write("s[u]b/a.txt", "inside")
+		u.write("b.txt", "above")
+		want.NoError(t, os.WriteFile(u.path("s[u]b/only-here"), []byte("#!/bin/sh\n"), 0o700))
+		u.assisted().does("cd 's[u]b'").does(`export GAUGE=seventeen PATH="$PWD:$PATH"`).does("TOOL() gauge")
+		u.does("INCLUDE() *.txt", "a.txt").does("INCLUDE() ../*.txt", "../b.txt")
+		u.enter("ASK() it").replies("n").quit()
+		want.Contains(t, u.sent(1), "seventeen", "half full", "inside", "above")
+		want.Equal(t, u.requests(), 1) // the program was found, so the model was not asked to mend the command
+	})
+}

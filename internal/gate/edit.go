@@ -35,9 +35,7 @@ func (g *Gate) assessEdit(edit Edit) Assessment {
 		return assessed
 	}
 	assessed.write = write
-	assessed.Risk.Targets = []change.Target{
-		{Path: cmp.Or(write.newFolder, write.path), Tree: write.newFolder != "", Unlinked: write.old != nil},
-	}
+	assessed.Risk.Targets = []change.Target{{Path: cmp.Or(write.newFolder, write.path), Tree: write.newFolder != ""}}
 	if write.old != nil && hasOtherNames(write.old) {
 		assessed.Risk.Raise(risk.Unknown, "the file has other names, which will keep its old content")
 	}

@@ -158,7 +158,7 @@ func describeTools(ctx context.Context, workspace Workspace) string {
 
 // versionOf returns what program says to --version. A complaint about the flag is telling too.
 func versionOf(ctx context.Context, workspace Workspace, program string) string {
-	said, _ := workspace.Command(ctx, program, "--version").CombinedOutput()
+	said, _ := workspace.TrustedCommand(ctx, program, "--version").CombinedOutput()
 	return string(said)
 }
 

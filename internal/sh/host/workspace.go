@@ -113,9 +113,9 @@ func (w Workspace) StartDir() string {
 	return w.Dir
 }
 
-// Command is [exec.CommandContext] in the workspace. It is for programs that nacre chose: what a model
-// or the user wrote goes through the gate.
-func (w Workspace) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+// TrustedCommand is [exec.CommandContext] in the workspace. It is for programs that nacre chose: what a
+// model or the user wrote goes through the gate.
+func (w Workspace) TrustedCommand(ctx context.Context, program string, args ...string) *exec.Cmd {
 	path, err := w.LookPath(program)
 	command := exec.CommandContext(ctx, cmp.Or(path, program), args...)
 	command.Args[0] = program

@@ -25,6 +25,16 @@ func TestTheRelayOutlivesAPanic(t *testing.T) {
 	want.Equal(t, s.waiting, "7")
 }
 
+func TestTheTerminalIsToldWhenTheShellMoves(t *testing.T) {
+	s := &Session{terminalDir: "/start"}
+	var screen strings.Builder
+	for _, dir := range []string{"/start", "/a b\a", "/a b\a"} {
+		s.announceDir(&screen, dir)
+	}
+	hostname, _ := os.Hostname()
+	want.Equal(t, screen.String(), "\x1b]7;file://"+hostname+"/a%20b%07\a")
+}
+
 func TestAnInterruptedScriptLeavesTheNextLineTheUsers(t *testing.T) {
 	var f follower
 	f.expectScript()

@@ -31,7 +31,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	if s.powerShell() {
-		check := s.Workspace.Command(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
+		check := s.Workspace.TrustedCommand(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
 		check.Env = append(check.Env, "NACRE_SOURCE="+source)
 		said, err := check.Output()
 		return slices.Collect(strings.FieldsSeq(string(said))), complaint(err)
@@ -44,7 +44,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 	if s.Name == "zsh" {
 		source = "_() { " + source + "\n}" // even with -n it evaluates "!" and $(<file), unless they are in a function
 	}
-	parse := s.Workspace.Command(ctx, s.Path, flags...)
+	parse := s.Workspace.TrustedCommand(ctx, s.Path, flags...)
 	parse.Stdin = strings.NewReader(source + "\n")
 	if _, err := parse.Output(); err != nil {
 		return nil, complaint(err)
@@ -67,7 +67,7 @@ func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
 	if s.Name == "fish" {
 		args = []string{"-c", fishLookup, "--"}
 	}
-	said, _ := s.Workspace.Command(ctx, s.Path, append(args, doubtful...)...).Output() // a failure accuses no program
+	said, _ := s.Workspace.TrustedCommand(ctx, s.Path, append(args, doubtful...)...).Output() // a failure accuses no program
 	var missing []string
 	for _, name := range doubtful { // the shell's start-up files may have printed things too
 		if strings.Contains("\n"+string(said), "\n"+name+"\n") {
