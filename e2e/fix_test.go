@@ -132,12 +132,14 @@ func TestFixOnItsOwn(t *testing.T) {
 	want.Equal(t, m.read("ran")+m.read("made"), "<none>")
 }
 
-func TestFixCountsAndRemembersAsTheShellDoes(t *testing.T) {
+func TestFixNeverComesBackToTheCommandThatFailedFirst(t *testing.T) {
 	const first = "echo first; exit 7"
 	m := newMachine(t, offers("echo second; exit 8"), offers(first))
 	m.startLine("echo first | nacre fix --command '"+first+"'").answer(runIt, "y").expect("repeated a command").exits(8)
+}
 
-	m = newMachine(t, offers("echo 1; exit 7"), offers("echo 2; exit 7"), offers("echo 3; exit 7"), offers("true"))
+func TestTheFirstFixCountsAsARepair(t *testing.T) {
+	m := newMachine(t, offers("echo 1; exit 7"), offers("echo 2; exit 7"), offers("echo 3; exit 7"), offers("true"))
 	s := m.startLine("echo jammed | nacre fix --command widget")
 	s.answer(runIt, "y").answer(runIt, "y").answer(runIt, "y").expect("after 3 repairs").exits(7)
 	want.Equal(t, m.requests(), 3)
@@ -145,9 +147,8 @@ func TestFixCountsAndRemembersAsTheShellDoes(t *testing.T) {
 
 func TestAnOfflineFixThatFailsIsFixedInTurn(t *testing.T) {
 	m := newMachine(t)
-	m.write("notes.txt", "found\n")
-	s := m.startLine("echo 'bash: cta: command not found' | nacre fix --offline --command 'cta notse.txt'")
-	s.answer(runIt, "y").expect("cat notes.txt").answer(runIt, "y").expect("found").exits(0)
+	s := m.startLine("nacre fix --offline --command 'mkdri a/b'")
+	want.Contains(t, s.answer(runIt, "y").answer(runIt, "y").exits(0), "  mkdir a/b\n", "  mkdir -p a/b\n")
 }
 
 func TestInitJoinsNacreToAPlainShell(t *testing.T) {
