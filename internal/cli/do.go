@@ -24,7 +24,8 @@ func (a *app) doCommand() *cobra.Command {
 		Use:   "do [flags] [WORD...]",
 		Short: "Turn a task into a command, run it once approved, and repair it",
 		Long: "Turn a task into a command, run it once you approve, and offer a repair if it fails.\n" +
-			"With no task, read tasks at a prompt. Long flags may also follow the task, except --yes,\n--no-mask and --env-file.",
+			"With no task, read tasks at a prompt. Long flags may also follow the task, except --yes,\n" +
+			"--no-mask and --env-file.",
 		Example: `  nacre do compress the logs older than a week
   nacre do free up port 3000 --dry-run
   nacre do --print list the files changed today`,
@@ -40,13 +41,15 @@ func (a *app) doCommand() *cobra.Command {
 				}
 				a.noteFlagsInText(command.Flags(), words, flagsGoFirst)
 			}
-			a.shared.noSave, a.shared.logFile = options.noSave, options.logFile
+			a.shared.noSave = options.noSave
+			a.shared.logFile = options.logFile
 			return a.do(command.Context(), command.Flags(), options, strings.TrimSpace(strings.Join(words, " ")))
 		},
 	}
 	command.Flags().SetInterspersed(false)
 	options.define(command.Flags())
-	command.Flags().BoolVar(&options.yes, "yes", false, "skip the restatement, and run without asking if the command's risk level allows")
+	command.Flags().BoolVar(&options.yes, "yes", false,
+		"skip the restatement, and run without asking if the command's risk level allows")
 	return command
 }
 
@@ -70,19 +73,24 @@ func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions,
 		return err
 	}
 	if text == "" && len(piped) > 0 && piped[0].Image == nil {
-		text, piped = strings.TrimSpace(piped[0].Text), piped[1:]
+		text = strings.TrimSpace(piped[0].Text)
+		piped = piped[1:]
 	}
 	if text == "" && !options.reconfigure {
 		return problem.Usage("there is no task", "type it after the command, as in `nacre do list the largest files`")
 	}
-	return a.runTask(ctx, options, propose.Request{Task: text, Attachments: labelled(piped)}, &agent.Conversation{}, record)
+	request := propose.Request{Task: text, Attachments: labelled(piped)}
+	return a.runTask(ctx, options, request, &agent.Conversation{}, record)
 }
 
-func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing taskOptions, record *session.Writer) error {
+func (a *app) taskPrompt(
+	ctx context.Context, flags *pflag.FlagSet, standing taskOptions, record *session.Writer,
+) error {
 	if standing.reconfigure {
 		setupCtx, stop := term.UntilInterrupted(ctx)
 		err := a.reconfigure(setupCtx, standing.provider.Provider)
-		if stop(); err != nil {
+		stop()
+		if err != nil {
 			return err
 		}
 		standing.reconfigure = false
@@ -93,17 +101,19 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 			client.Prepare(ctx)
 		}
 	}
-	return task.Prompt(ctx, a.streams, prompt, func(ctx context.Context, line string, conversation *agent.Conversation) error {
+	runLine := func(ctx context.Context, line string, conversation *agent.Conversation) error {
 		options, text, err := standing.forLine(line, a.config.Env.Get)
 		if err != nil {
 			return err
 		}
-		a.noteFlagsInText(flags, strings.Fields(text), "here, flags go at the end of the line in their long form, and --yes is not one")
+		a.noteFlagsInText(flags, strings.Fields(text),
+			"here, flags go at the end of the line in their long form, and --yes is not one")
 		if text == "" && !options.reconfigure {
 			return problem.Usage("there is no task on that line", "flags follow a task, and last for that task")
 		}
 		if options.noSave != standing.noSave {
-			return problem.Usage("--no-save cannot be changed for one task", "leave, and start again with `nacre do --no-save`")
+			return problem.Usage("--no-save cannot be changed for one task",
+				"leave, and start again with `nacre do --no-save`")
 		}
 		if options.logFile != standing.logFile {
 			stopLog, err := startLog(record, options.logFile)
@@ -113,7 +123,8 @@ func (a *app) taskPrompt(ctx context.Context, flags *pflag.FlagSet, standing tas
 			defer stopLog()
 		}
 		return a.runTask(ctx, options, propose.Request{Task: text}, conversation, record)
-	})
+	}
+	return task.Prompt(ctx, a.streams, prompt, runLine)
 }
 
 func (a *app) profiles() host.Profiles {
@@ -121,7 +132,10 @@ func (a *app) profiles() host.Profiles {
 }
 
 // runTask wires up one task and runs it. The task may be empty if it only reconfigures.
-func (a *app) runTask(ctx context.Context, options taskOptions, request propose.Request, conversation *agent.Conversation, record *session.Writer) error {
+func (a *app) runTask(
+	ctx context.Context, options taskOptions, request propose.Request,
+	conversation *agent.Conversation, record *session.Writer,
+) error {
 	mode, err := options.mode()
 	if err != nil {
 		return err
@@ -152,9 +166,12 @@ func (a *app) runTask(ctx context.Context, options taskOptions, request propose.
 		return err
 	}
 	conversation.System = system
-	record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: role})
+	record.Write(session.Entry{
+		Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: role,
+	})
 
-	settings, display := a.config.Do, a.display()
+	settings := a.config.Do
+	display := a.display()
 	display.Delay = time.Duration(options.streamDelay.or(settings.StreamDelay)) * time.Millisecond
 	return task.Task{
 		Request:    request,

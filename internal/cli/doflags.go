@@ -33,7 +33,8 @@ func (o *taskOptions) define(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.noStdin, "no-stdin", o.noStdin, noStdinUsage)
 	flags.BoolVar(&o.reconfigure, "reconfigure", o.reconfigure, reconfigureUsage)
 	flags.Var(&o.maxRetries, "max-retries", "offer at most `N` repairs (default 3)")
-	flags.Var(&o.timeout, "timeout", "stop the command after `SECS` seconds, or never if 0 (default 120, which on a terminal only reminds you)")
+	flags.Var(&o.timeout, "timeout",
+		"stop the command after `SECS` seconds, or never if 0 (default 120, which on a terminal only reminds you)")
 	flags.Var(&o.streamDelay, "stream-delay", "pause `MS` milliseconds after each word of the model's (default 0)")
 	flags.StringVar(&o.ollamaURL, "ollama-url", o.ollamaURL, "use the Ollama at `URL`")
 	flags.StringVar(&o.ollamaModel, "ollama-model", o.ollamaModel, "use Ollama's model `ID`")
@@ -72,9 +73,14 @@ func (o taskOptions) providerFlags() (provider.Flags, error) {
 	if !o.impliesOllama() {
 		return o.provider, nil
 	}
-	flags := provider.Flags{Provider: cmp.Or(o.provider.Provider, "ollama"), Model: cmp.Or(o.ollamaModel, o.provider.Model), OllamaURL: o.ollamaURL}
+	flags := provider.Flags{
+		Provider:  cmp.Or(o.provider.Provider, "ollama"),
+		Model:     cmp.Or(o.ollamaModel, o.provider.Model),
+		OllamaURL: o.ollamaURL,
+	}
 	if service, _ := llm.FindService(flags.Provider); service.Protocol != llm.Ollama {
-		return flags, problem.Usage("--ollama-url and --ollama-model imply Ollama, but the provider is "+flags.Provider, "drop --provider, or use -m for its model")
+		return flags, problem.Usage("--ollama-url and --ollama-model imply Ollama, but the provider is "+flags.Provider,
+			"drop --provider, or use -m for its model")
 	}
 	return flags, nil
 }
@@ -87,10 +93,14 @@ func (o taskOptions) forLine(line string, getenv func(string) string) (taskOptio
 		return o, "", err
 	}
 	if alone.provider.Provider != "" || (alone.impliesOllama() && o.provider.Provider != "") {
-		o.provider, o.ollamaURL, o.ollamaModel = provider.Flags{}, "", ""
+		o.provider = provider.Flags{}
+		o.ollamaURL = ""
+		o.ollamaModel = ""
 	}
 	if alone.print || alone.dryRun {
-		o.print, o.dryRun, o.yes = false, false, false
+		o.print = false
+		o.dryRun = false
+		o.yes = false
 	}
 	text, err := parseTaskLine(&o, line, getenv)
 	return o, text, err

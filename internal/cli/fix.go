@@ -32,12 +32,15 @@ func (a *app) fixCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fix [flags]",
 		Short: "Correct a command that failed",
-		Long: "Correct a command that failed: offline where that is sure, and otherwise with the model. The command is\n" +
-			"never run again to learn why. Alone, this needs `nacre init` in your shell, and knows no output.",
+		Long: "Correct a command that failed: offline where that is sure, and otherwise with the model. " +
+			"The command is\nnever run again to learn why. " +
+			"Alone, this needs `nacre init` in your shell, and knows no output.",
 		Example: "  nacre fix\n  git psuh 2>&1 | nacre fix --command 'git psuh' --offline --print",
 		Args:    noWords,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
-			options.sharedFlags, options.noEnhance, options.noSummary = a.shared, true, true
+			options.sharedFlags = a.shared
+			options.noEnhance = true
+			options.noSummary = true
 			return a.fix(ctx, options)
 		}),
 	}
@@ -68,7 +71,8 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 		return err
 	}
 	output = dialogue.Gate.Excerpt(output)
-	env, shell := a.config.Env, dialogue.Gate.Shell().Name
+	env := a.config.Env
+	shell := dialogue.Gate.Shell().Name
 	err = task.OfflineFix{
 		Failed: gate.Outcome{Command: failed.Command, Status: failed.Status, Output: output},
 		Mode:   mode, MaxRepairs: int(a.config.Do.MaxRetries), Dialogue: dialogue, Streams: a.streams,
@@ -95,13 +99,16 @@ func (a *app) failedCommand(ctx context.Context, options fixOptions) (failed pro
 		return failed, output, err
 	}
 	env := a.config.Env
-	history := slices.DeleteFunc(live.ParseHistory(env.Get("NACRE_HISTORY")), func(line string) bool { return strings.Contains(line, "nacre fix") })
+	callsFix := func(line string) bool { return strings.Contains(line, "nacre fix") }
+	history := slices.DeleteFunc(live.ParseHistory(env.Get("NACRE_HISTORY")), callsFix)
 	switch {
 	case a.insideShell():
-		return failed, "", problem.Usage("in the assisted shell, the verb FIX() does this, and knows the output too", "run the command again, then type FIX()")
+		return failed, "", problem.Usage("in the assisted shell, the verb FIX() does this, and knows the output too",
+			"run the command again, then type FIX()")
 	case len(history) == 0:
 		return failed, "", problem.Usage("your shell has not passed on its last command",
-			"pass it with --command, or put `eval \"$(nacre init bash)\"` in your start-up file (zsh alike; `nacre init fish | source`)")
+			"pass it with --command, or put `eval \"$(nacre init bash)\"` in your start-up file "+
+				"(zsh alike; `nacre init fish | source`)")
 	}
 	failed.Command = strings.TrimSpace(history[len(history)-1])
 	if status, err := strconv.Atoi(env.Get("NACRE_LAST_STATUS")); err == nil && status != 0 {

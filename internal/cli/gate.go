@@ -22,7 +22,8 @@ import (
 // inherited returns the folder and the environment that nacre was started with, and no shell. It leaves
 // out what the function from `nacre init` sets, which is no business of the commands that nacre runs.
 func (a *app) inherited() host.Workspace {
-	return host.Workspace{Environ: a.environ}.Without("NACRE_CALLER", "NACRE_RETURN", "NACRE_HISTORY", "NACRE_LAST_STATUS")
+	workspace := host.Workspace{Environ: a.environ}
+	return workspace.Without("NACRE_CALLER", "NACRE_RETURN", "NACRE_HISTORY", "NACRE_LAST_STATUS")
 }
 
 // workspace returns inherited with its folder named, and with the user's shell.

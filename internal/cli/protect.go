@@ -20,8 +20,11 @@ import (
 	"nacre/internal/session"
 )
 
-// sourceCommand completes a command whose one argument is shell source, which run gets with a gate.
-func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context, dialogue *approval.Dialogue, source string) error) *cobra.Command {
+// sourceHandler does a command's job with its shell source.
+type sourceHandler func(ctx context.Context, dialogue *approval.Dialogue, source string) error
+
+// sourceCommand completes a command whose one argument is shell source.
+func (a *app) sourceCommand(command *cobra.Command, run sourceHandler) *cobra.Command {
 	command.Flags().SetInterspersed(false)
 	command.RunE = interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
 		if err := a.parseSource(command, args); err != nil {
@@ -35,17 +38,22 @@ func (a *app) sourceCommand(command *cobra.Command, run func(ctx context.Context
 // parseSource checks that args are shell source, followed only by flags of ours.
 func (a *app) parseSource(command *cobra.Command, args []string) error {
 	if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
-		return problem.Usage("there is no command to "+command.Name(), "give it as one argument, as in `"+command.CommandPath()+" 'rm -r build'`")
+		return problem.Usage("there is no command to "+command.Name(),
+			"give it as one argument, as in `"+command.CommandPath()+" 'rm -r build'`")
 	}
 	if slices.Equal(args[1:], []string{"--yes"}) && command.Flags().Lookup("yes") != nil {
-		return problem.Usage("--yes cannot follow the command, whose flag it may be", "put it first, or inside the quotes")
+		return problem.Usage("--yes cannot follow the command, whose flag it may be",
+			"put it first, or inside the quotes")
 	}
 	// Our flags may follow, but not short ones, nor --yes: those are more likely the command's own.
-	extra := slices.ContainsFunc(args[1:], func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") })
-	if extra || command.Flags().Parse(args[1:]) != nil || command.Flags().NArg() > 0 {
-		return wrongWords(command, args, "the command as one argument", a.quoteInstead(command.Name(), args))
+	isNotOurs := func(arg string) bool { return arg == "--yes" || arg == "--help" || !strings.HasPrefix(arg, "--") }
+	if !slices.ContainsFunc(args[1:], isNotOurs) {
+		err := command.Flags().Parse(args[1:])
+		if err == nil && command.Flags().NArg() == 0 {
+			return nil
+		}
 	}
-	return nil
+	return wrongWords(command, args, "the command as one argument", a.quoteInstead(command.Name(), args))
 }
 
 // withGate calls use with a gate for the user's own commands, which get nacre's input and no time limit.
@@ -76,7 +84,8 @@ func (a *app) checkCommand() *cobra.Command {
 	command := a.sourceCommand(&cobra.Command{
 		Use:   "check [flags] CMD",
 		Short: "Say what a command would do and how risky it is; it runs nothing",
-		Long:  "Say what a command would do and how risky it is: read-only, writes, unknown or risky.\nNothing is run. With - as CMD, read one command a line from standard input.",
+		Long: "Say what a command would do and how risky it is: read-only, writes, unknown or risky.\n" +
+			"Nothing is run. With - as CMD, read one command a line from standard input.",
 		Example: `  nacre check 'find . -name "*.log" -delete'
   nacre check --json - < commands.txt`,
 	}, func(ctx context.Context, dialogue *approval.Dialogue, source string) error {
@@ -95,11 +104,16 @@ func (a *app) checkInput(ctx context.Context, dialogue *approval.Dialogue, asJSO
 	finished := make(chan error, 1)
 	go func() { // a read cannot be interrupted
 		err := dialogue.CheckEach(ctx, func(yield func(string) bool) {
-			for lines.Scan() && (strings.TrimSpace(lines.Text()) == "" || yield(lines.Text())) {
+			for lines.Scan() {
+				if strings.TrimSpace(lines.Text()) != "" && !yield(lines.Text()) {
+					return
+				}
 			}
 		}, asJSON)
 		if errors.Is(lines.Err(), bufio.ErrTooLong) {
-			err = problem.Usage("a line of the input is over the limit for piped input, "+amount.Bytes(int64(a.config.Limits.PipedBytes)), "raise limits.piped_bytes in the config")
+			limit := amount.Bytes(int64(a.config.Limits.PipedBytes))
+			err = problem.Usage("a line of the input is over the limit for piped input, "+limit,
+				"raise limits.piped_bytes in the config")
 		}
 		finished <- cmp.Or(err, lines.Err())
 	}()
@@ -147,7 +161,8 @@ func (a *app) runCommand() *cobra.Command {
 			}
 			return a.withGate(func(dialogue *approval.Dialogue) error {
 				if a.config.NoSave {
-					return problem.Usage("with --no-save there would be no checkpoint to undo from", "leave --no-save out")
+					return problem.Usage("with --no-save there would be no checkpoint to undo from",
+						"leave --no-save out")
 				}
 				outcome, err := dialogue.Gate.RunOwn(ctx, own, regardless)
 				// A signal sent to nacre would have ended ctx, so this was the key.

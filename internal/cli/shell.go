@@ -25,13 +25,16 @@ import (
 	"nacre/internal/term"
 )
 
-// oneShell accepts the name or the path of a shell that has hooks, or if optional, nothing.
+// oneShell accepts the name of a shell that has hooks. If optional is set, a path or nothing will do too.
 func oneShell(optional bool) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) == 0 && optional || len(args) == 1 && (slices.Contains(live.Shells, args[0]) || optional && strings.Contains(args[0], "/")) {
+		isName := len(args) == 1 && slices.Contains(live.Shells, args[0])
+		isPath := len(args) == 1 && strings.Contains(args[0], "/")
+		if isName || (optional && (isPath || len(args) == 0)) {
 			return nil
 		}
-		return wrongWords(command, args, "one of "+strings.Join(live.Shells, ", "), hint.Format("for example `%s zsh`", command.CommandPath()))
+		return wrongWords(command, args, "one of "+strings.Join(live.Shells, ", "),
+			hint.Format("for example `%s zsh`", command.CommandPath()))
 	}
 }
 
@@ -62,7 +65,8 @@ func (a *app) shell(ctx context.Context, name string, login bool) error {
 	case err != nil:
 		return err
 	case !slices.Contains(live.Shells, installed.Name):
-		return problem.Usage(fmt.Sprintf("the assisted shell cannot run %s", installed.Name), "name one that it can, as in `nacre shell bash`")
+		return problem.Usage(fmt.Sprintf("the assisted shell cannot run %s", installed.Name),
+			"name one that it can, as in `nacre shell bash`")
 	case !a.streams.InIsTerminal() || !a.streams.Out.IsTerminal() || a.streams.Terminal() == nil:
 		return problem.Usage("the assisted shell needs a terminal", "in a script, use `nacre do` or `nacre fix`")
 	case a.insideShell():
@@ -143,7 +147,8 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init [flags] bash|zsh|fish",
 		Short: "Print the lines that join nacre to your usual shell",
 		Long: "Print code for your shell's start-up file. It adds a key that turns the typed line into a command,\n" +
-			"lets `nacre fix` see the last command, and lets `nacre do` change your shell's folder, exports and history.",
+			"lets `nacre fix` see the last command, " +
+			"and lets `nacre do` change your shell's folder, exports and history.",
 		Example:   "  nacre init fish | source\n  eval \"$(nacre init bash)\"",
 		Args:      oneShell(false),
 		ValidArgs: live.Shells,

@@ -14,7 +14,8 @@ const mostChoices = 9
 
 var (
 	announcesOutput = lazy.Regexp(`(?i)\b(outputs?|prints|returns|results?|see|looks? like|shows?)\b[^.]*$`)
-	warnsAgainst    = lazy.Regexp(`(?i)\b(never|avoid|do not|don['’]t|should not|shouldn['’]t)( ever)? (run|use|execute|type|do)(ning|ing)?\b[^.,;]*$`)
+	warnsAgainst    = lazy.Regexp(`(?i)\b(never|avoid|do not|don['’]t|should not|shouldn['’]t)` +
+		`( ever)? (run|use|execute|type|do)(ning|ing)?\b[^.,;]*$`)
 	// shellPrompt matches "$ ", "me@host:~$ ", "[me@host dir]# " and "PS C:\> ".
 	shellPrompt = lazy.Regexp(`^ *(?:[$%❯]|[\w.-]+@[\w.-]+(?::\S*| \S+ )?[$#%]|\[[\w.-]+@[^\]]+\][$#]|PS [^>]*>) `)
 	// angleLine is a prompt too, where as a redirection it would only empty a file named like a program.
@@ -39,7 +40,9 @@ func fenced(ctx context.Context, shell *script.Shell, blocks []block) (commands 
 	for _, b := range blocks {
 		command := CommandIn(shell, strings.Join(b.lines, "\n"))
 		// A block that is not labelled as shell may be sample output, unless it is the first.
-		doubtful := (b.Language == "" && len(commands) > 0) || (len(blocks) == 1 && slices.Contains([]string{"text", "plaintext", "txt"}, b.Language))
+		laterUnlabelled := b.Language == "" && len(commands) > 0
+		loneText := len(blocks) == 1 && slices.Contains([]string{"text", "plaintext", "txt"}, b.Language)
+		doubtful := laterUnlabelled || loneText
 		if doubtful && (announcesOutput().MatchString(b.lead) || !startsWithProgram(ctx, shell, command)) {
 			continue
 		}
@@ -102,7 +105,8 @@ func withoutPrompts(shell *script.Shell, lines []string) []string {
 		} else {
 			continue
 		}
-		if typed = append(typed, line); len(typed) > mostLines {
+		typed = append(typed, line)
+		if len(typed) > mostLines {
 			return nil
 		}
 		open = shell.Incomplete(strings.Join(typed, "\n"))

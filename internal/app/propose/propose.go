@@ -48,7 +48,8 @@ func (r Request) message(withStatus bool) message.Message {
 		prompt = strings.TrimSpace(r.Task + "\n" + repairPrompt)
 	}
 	m := message.FromUser(strings.TrimLeft(r.Situation.describe(withStatus)+"\n"+prompt, "\n"), r.Attachments...)
-	m.Typed, m.FromNacre = r.Task, r.Task == ""
+	m.Typed = r.Task
+	m.FromNacre = r.Task == ""
 	return m
 }
 
@@ -82,7 +83,8 @@ func (p Proposal) Without(shell *script.Shell, failed []string) (Proposal, error
 func (p *Proposer) Restate(ctx context.Context, request Request) (string, error) {
 	view := p.Display.Begin(ctx, nil, "Reading the task")
 	defer view.End()
-	answer, err := p.Agent.Turn(ctx, p.Conversation.Aside(), message.FromUser(restatePrompt(request.Task), request.Attachments...), view)
+	question := message.FromUser(restatePrompt(request.Task), request.Attachments...)
+	answer, err := p.Agent.Turn(ctx, p.Conversation.Aside(), question, view)
 	if errors.Is(err, agent.ErrIncomplete) {
 		return "", nil
 	}
@@ -159,8 +161,10 @@ func (p *Proposer) propose(ctx context.Context, label, given string, first turn)
 		p.Display.Streams.Notice(found.cause + "; asking the model to mend it")
 		mended, stillFound, mendErr := p.read(ctx, "Mending", given, p.turn(ctx, mendPrompt(found.cause)))
 		// If the model has nothing better, a command that only lacks a program is still worth seeing.
-		if found.fatal || ctx.Err() != nil || (mendErr == nil && !stillFound.fatal) {
-			proposal, found, err = mended, stillFound, mendErr
+		isUsable := mendErr == nil && !stillFound.fatal
+		if isUsable || found.fatal || ctx.Err() != nil {
+			proposal, found = mended, stillFound
+			err = mendErr
 		}
 	}
 	if err == nil && found.fatal {
@@ -229,9 +233,12 @@ func (p *Proposer) check(ctx context.Context, proposal *Proposal, given string) 
 		case p.Agent.Masker.Damaged(command) != "":
 			found = flaw{"the command has a placeholder that was cut short, " + p.Agent.Masker.Damaged(command), true}
 		case len(p.Gate.Shell().Blanks(command, given)) > 0, report.Syntax == nil && len(report.Missing) == 0:
-			parsed, sound = append(parsed, command), true
+			parsed = append(parsed, command)
+			sound = true
 		case report.Syntax == nil:
-			parsed, found = append(parsed, command), flaw{cause: "the command needs " + strings.Join(report.Missing, " and ") + ", which is not installed"}
+			parsed = append(parsed, command)
+			missing := strings.Join(report.Missing, " and ")
+			found = flaw{cause: "the command needs " + missing + ", which is not installed"}
 		case found.cause == "":
 			found = flaw{fmt.Sprintf("the command does not parse (%v)", report.Syntax), true}
 		}

@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	refuses = lazy.Regexp(`(?i)\b(can['’]?t|cannot|could not|couldn['’]t|won['’]t|will not|unable|not able|sorry|refuse|don['’]t|do not|` +
-		`never|avoid|shouldn['’]t|should not|dangerous|risky|against|lose|no command|no way)\b`)
+	refuses = lazy.Regexp(`(?i)\b(can['’]?t|cannot|could not|couldn['’]t|won['’]t|will not|unable|not able|` +
+		`sorry|refuse|don['’]t|do not|never|avoid|shouldn['’]t|should not|` +
+		`dangerous|risky|against|lose|no command|no way)\b`)
 	listItem   = lazy.Regexp(`(?m)^\s*([-*•]|\d+[.)])\s`)
 	codeSpan   = lazy.Regexp("```(?:(?:ba|z|fi)?sh |shell )?([^`\n]+)```|`([^`\n]+)`")
 	tellsToRun = lazy.Regexp(`(?i)\b(run|use|try|execute|type|enter)( this| the)?( command)?:?[ *]*$`)
@@ -40,7 +41,8 @@ func unfenced(ctx context.Context, shell *script.Shell, reply string) (command s
 			return command, at > 0 || mayHoldProse(command)
 		}
 	}
-	if command = bare(ctx, shell, lines); command != "" {
+	command = bare(ctx, shell, lines)
+	if command != "" {
 		return command, command != reply || mayHoldProse(command)
 	}
 	return inline(ctx, shell, reply), codeSpan().FindString(reply) != reply
@@ -66,7 +68,8 @@ func bare(ctx context.Context, shell *script.Shell, lines []string) string {
 	}
 	command := strings.TrimSpace(strings.Join(lines[start:end], "\n"))
 	talkInside := slices.ContainsFunc(lines[start:end], isSentence) && !strings.Contains(command, "<<")
-	if talkInside || !hasCode(command) || isAdvice(strings.Join(slices.Concat(lines[:start], lines[end:]), "\n")) || !startsWithProgram(ctx, shell, command) {
+	talkAround := strings.Join(slices.Concat(lines[:start], lines[end:]), "\n")
+	if talkInside || !hasCode(command) || isAdvice(talkAround) || !startsWithProgram(ctx, shell, command) {
 		return ""
 	}
 	return command
@@ -81,7 +84,8 @@ func inline(ctx context.Context, shell *script.Shell, reply string) string {
 	}
 	var offered []string
 	for _, at := range spans {
-		before, span, after := reply[:at[0]], reply[at[0]:at[1]], reply[at[1]:]
+		span := reply[at[0]:at[1]]
+		before, after := reply[:at[0]], reply[at[1]:]
 		parts := codeSpan().FindStringSubmatch(span)
 		command := strings.TrimPrefix(strings.TrimSpace(parts[1]+parts[2]), "$ ")
 		if span == reply {
@@ -91,7 +95,8 @@ func inline(ctx context.Context, shell *script.Shell, reply string) string {
 		standsAlone := strings.Trim(restOfLine, " .*") == "" && introduces().MatchString(before)
 		opensReply := before == "" && goesOn().MatchString(after) && !isAdvice(after)
 		asked := strings.HasSuffix(strings.TrimSpace(restOfLine), "?")
-		if (standsAlone || opensReply || tellsToRun().MatchString(before)) && !asked && !isAdvice(before) && startsWithProgram(ctx, shell, command) {
+		putForward := standsAlone || opensReply || tellsToRun().MatchString(before)
+		if putForward && !asked && !isAdvice(before) && startsWithProgram(ctx, shell, command) {
 			offered = append(offered, command)
 		}
 	}
@@ -136,8 +141,9 @@ func isSentence(line string) bool {
 	if capitalised().MatchString(line) {
 		return true
 	}
-	if len(words) < 3 || words[0] == "echo" || words[0] == "printf" || slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && word[0] == '-' }) ||
-		strings.ContainsAny(line, "|>#=$") {
+	isFlag := func(word string) bool { return len(word) > 1 && word[0] == '-' }
+	hasSyntax := slices.ContainsFunc(words, isFlag) || strings.ContainsAny(line, "|>#=$")
+	if len(words) < 3 || words[0] == "echo" || words[0] == "printf" || hasSyntax {
 		return false
 	}
 	return punctuated().MatchString(line) || englishWord().MatchString(line)

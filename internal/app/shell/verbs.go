@@ -118,7 +118,8 @@ func (a *assistant) fix(ctx context.Context, _ string) error {
 
 func (a *assistant) undo(ctx context.Context, _ string) error {
 	if len(a.history.accepted) == 0 {
-		return problem.WithHint(errors.New("no script has been accepted in this shell"), "`nacre undo` takes back what nacre ran elsewhere")
+		return problem.WithHint(errors.New("no script has been accepted in this shell"),
+			"`nacre undo` takes back what nacre ran elsewhere")
 	}
 	last := len(a.history.accepted) - 1
 	if len(a.history.accepted[last]) == 0 {
@@ -174,9 +175,11 @@ func (a *assistant) tool(_ context.Context, name string) error {
 		for i, offered := range roles {
 			style := term.Plain
 			if offered.Name == cmp.Or(a.role.Name, role.None) {
-				style, offered.Name = term.Accent, offered.Name+" *"
+				style = term.Accent
+				offered.Name = offered.Name + " *"
 			}
-			rows = append(rows, []term.Span{term.Dim.Text(":" + strconv.Itoa(i)), style.Line(offered.Name), term.Dim.Line(offered.Summary)})
+			number := term.Dim.Text(":" + strconv.Itoa(i))
+			rows = append(rows, []term.Span{number, style.Line(offered.Name), term.Dim.Line(offered.Summary)})
 		}
 		a.terminal.Glossary(rows)
 		return faults
@@ -190,7 +193,8 @@ func (a *assistant) tool(_ context.Context, name string) error {
 	}
 	found, err := a.Roles.Find(strings.Trim(name, `"'`))
 	if err == nil {
-		a.role, a.instructions = found, message.Instructions{}
+		a.role = found
+		a.instructions = message.Instructions{}
 		a.say("The role is " + cmp.Or(found.Name, role.None) + ".")
 	}
 	return err
@@ -205,11 +209,14 @@ func (a *assistant) setFlags(_ context.Context, text string) error {
 		{"embed", "send the role's live context", &a.flags.embed},
 		{"exitcode", "send exit statuses", &a.flags.exitcode},
 	}
-	words, understood := strings.Fields(strings.ToLower(text)), text == ""
+	words := strings.Fields(strings.ToLower(text))
+	isSetting := len(words) == 2 && (words[1] == "on" || words[1] == "off")
+	understood := text == ""
 	var rows [][]term.Span
 	for _, flag := range all {
-		if len(words) == 2 && (words[0] == flag.name || words[0] == "all") && (words[1] == "on" || words[1] == "off") {
-			*flag.value, understood = words[1] == "on", true
+		if isSetting && (words[0] == flag.name || words[0] == "all") {
+			*flag.value = words[1] == "on"
+			understood = true
 		}
 		state := term.Dim.Text("off")
 		if *flag.value {
@@ -218,7 +225,8 @@ func (a *assistant) setFlags(_ context.Context, text string) error {
 		rows = append(rows, []term.Span{term.Plain.Text(flag.name), state, term.Dim.Text(flag.meaning)})
 	}
 	if !understood {
-		return problem.Usage(fmt.Sprintf("FLAGS() does not take %q", text), "the form is FLAGS() repeat|embed|exitcode|all on|off")
+		return problem.Usage(fmt.Sprintf("FLAGS() does not take %q", text),
+			"the form is FLAGS() repeat|embed|exitcode|all on|off")
 	}
 	a.terminal.Glossary(rows)
 	return nil
@@ -240,7 +248,8 @@ func (a *assistant) load(ctx context.Context, _ string) error {
 	client := a.agent.Client
 	stop := a.terminal.Spin("Loading " + client.Model)
 	err := agent.Probe(ctx, client)
-	if stop(); err == nil {
+	stop()
+	if err == nil {
 		a.say(client.Model + " is ready.")
 	}
 	return err
@@ -252,9 +261,11 @@ func (a *assistant) help(context.Context, string) error {
 		if v.name == "FIX" && a.Start.FixKey != "" {
 			v.purpose += "; also " + a.Start.FixKey.String()
 		}
-		rows = append(rows, []term.Span{term.Accent.Text(strings.TrimSpace(v.name + "() " + v.arguments)), term.Plain.Text(v.purpose)})
+		usage := strings.TrimSpace(v.name + "() " + v.arguments)
+		rows = append(rows, []term.Span{term.Accent.Text(usage), term.Plain.Text(v.purpose)})
 	}
-	rows = append(rows, nil, []term.Span{term.Bold.Text("At a question"), term.Plain.Text("one key and Enter; any other text goes to the shell")})
+	const howToAnswer = "one key and Enter; any other text goes to the shell"
+	rows = append(rows, nil, []term.Span{term.Bold.Text("At a question"), term.Plain.Text(howToAnswer)})
 	for _, answer := range [][2]string{
 		{"y, 1-9", "run it here, or only that block; y runs blocks in order"},
 		{"n, Enter", "do not run it"},

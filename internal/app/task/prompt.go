@@ -14,13 +14,17 @@ import (
 // remembered is how many earlier tasks go with each request.
 const remembered = 10
 
-const help = "Describe a task in plain words; it can refer to earlier ones. Long flags at the end of the line last for that task, " +
+const help = "Describe a task in plain words; it can refer to earlier ones. " +
+	"Long flags at the end of the line last for that task, " +
 	"as in `tidy this folder --dry-run`, and `nacre do --help` lists them. --reconfigure sets up a provider. " +
 	"Ctrl-C ends a task, and exit or Ctrl-D leaves."
 
-// Prompt reads tasks from the terminal until the user leaves, and calls run with each line and the
-// conversation so far. Ctrl-C and a failure end only the task in hand.
-func Prompt(ctx context.Context, streams *term.Streams, options term.PromptOptions, run func(ctx context.Context, line string, conversation *agent.Conversation) error) error {
+// LineRunner carries out a line that was typed at the prompt, in the conversation so far.
+type LineRunner func(ctx context.Context, line string, conversation *agent.Conversation) error
+
+// Prompt reads tasks from the terminal until the user leaves, and calls run with each.
+// Ctrl-C and a failure end only the task in hand.
+func Prompt(ctx context.Context, streams *term.Streams, options term.PromptOptions, run LineRunner) error {
 	terminal := streams.Terminal()
 	terminal.Line(term.Dim.Text("Describe a task. Flags such as --dry-run may follow it. Type exit to leave."))
 	prompt := terminal.NewPrompt(options)
@@ -55,7 +59,8 @@ func Prompt(ctx context.Context, streams *term.Streams, options term.PromptOptio
 			lengths = append(lengths, added)
 		}
 		if len(lengths) > remembered {
-			conversation.Messages, lengths = conversation.Messages[lengths[0]:], lengths[1:]
+			conversation.Messages = conversation.Messages[lengths[0]:]
+			lengths = lengths[1:]
 		}
 	}
 	return context.Cause(ctx)

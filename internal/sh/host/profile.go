@@ -31,11 +31,13 @@ type Profile struct {
 }
 
 const (
-	packageManagers = "apt dnf yum pacman zypper apk emerge xbps-install nix pkg brew port snap flatpak winget scoop choco"
+	packageManagers = "apt dnf yum pacman zypper apk emerge xbps-install nix pkg " +
+		"brew port snap flatpak winget scoop choco"
 	notablePrograms = "sudo doas git gh curl wget ssh rsync tar zip unzip 7z xz zstd jq yq rg fd fdfind fzf tree " +
-		"gawk gsed perl python3 python pip uv node npm go cargo java ruby php make gcc clang docker podman kubectl helm " +
-		"terraform aws gcloud az systemctl launchctl ip ifconfig ss netstat lsof dig nc nmap openssl gpg ffmpeg magick " +
-		"convert pandoc pdftotext sqlite3 psql mysql redis-cli tmux vim nvim nano xclip wl-copy pbcopy nvidia-smi"
+		"gawk gsed perl python3 python pip uv node npm go cargo java ruby php make gcc clang docker " +
+		"podman kubectl helm terraform aws gcloud az systemctl launchctl ip ifconfig ss netstat lsof dig nc nmap " +
+		"openssl gpg ffmpeg magick convert pandoc pdftotext sqlite3 psql mysql redis-cli " +
+		"tmux vim nvim nano xclip wl-copy pbcopy nvidia-smi"
 )
 
 type cachedProfile struct {
@@ -177,6 +179,7 @@ func (p Profile) String() string {
 		}
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("OS: %s\nArchitecture: %s\nHardware: %s\nShell: %s\nCore utilities: %s\nPackage managers: %s\nNotable programs: %s",
+	return fmt.Sprintf("OS: %s\nArchitecture: %s\nHardware: %s\nShell: %s\n"+
+		"Core utilities: %s\nPackage managers: %s\nNotable programs: %s",
 		p.System, p.Architecture, p.Hardware, p.Shell, p.Tools, list(p.PackageManagers), list(p.Programs))
 }

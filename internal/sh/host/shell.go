@@ -50,7 +50,8 @@ func FindShell(configured, loginShell string) (Shell, error) {
 			return shell, nil
 		}
 	}
-	return Shell{}, problem.Usage("cannot find a shell to run commands in", "set shell in the config to the path of yours")
+	return Shell{}, problem.Usage("cannot find a shell to run commands in",
+		"set shell in the config to the path of yours")
 }
 
 func notInstalled(shell string) error {

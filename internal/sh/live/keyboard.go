@@ -27,16 +27,25 @@ type keystrokes struct {
 }
 
 func (k *keyboard) start(s *Session) {
-	k.session, k.queue = s, make(chan keystrokes, 256)
+	k.session = s
+	k.queue = make(chan keystrokes, 256)
 	go func() {
 		for next := range k.queue {
-			for deadline := time.Now().Add(time.Second); next.atPrompt && proc.ModeOf(s.master) != proc.SingleKeys && time.Now().Before(deadline); {
-				time.Sleep(time.Millisecond)
+			if next.atPrompt {
+				s.awaitLineEditor()
 			}
 			_, _ = s.master.Write(next.keys) // it fails only once the shell has gone
 			k.pending.Done()
 		}
 	}()
+}
+
+// awaitLineEditor waits a while for the shell's line editor to take the terminal.
+func (s *Session) awaitLineEditor() {
+	deadline := time.Now().Add(time.Second)
+	for proc.ModeOf(s.master) != proc.SingleKeys && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 func (k *keyboard) send(keys []byte) { k.enqueue(keystrokes{keys: keys}) }

@@ -64,7 +64,8 @@ func Start(options Options) (*Session, error) {
 	if err == nil {
 		replies, err = openPipe(filepath.Join(s.folder, "replies"))
 	}
-	if s.command = options.command(s.folder); err == nil {
+	s.command = options.command(s.folder)
+	if err == nil {
 		s.master, s.slave, err = launch(s.command, s.terminal)
 	}
 	if err != nil {
@@ -75,7 +76,8 @@ func Start(options Options) (*Session, error) {
 		s.terminalDir, _ = filepath.Abs(options.Workspace.Dir) // it fails only if the folder has gone
 	}
 	options.prepareRest(s.folder, s.Token)
-	s.replies, s.follower = readReplies(replies, s.Token), &follower{name: s.started.Name}
+	s.replies = readReplies(replies, s.Token)
+	s.follower = &follower{name: s.started.Name}
 	s.keyboard.start(s)
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
@@ -89,7 +91,7 @@ func Start(options Options) (*Session, error) {
 	return s, nil
 }
 
-// Name returns that of the shell, which changes if the user execs another.
+// Name returns the shell's name, which changes if the user execs another.
 func (s *Session) Name() string {
 	name, _ := s.follower.shell()
 	return name
@@ -141,7 +143,8 @@ func (s *Session) Borrow() *term.Loan {
 func (s *Session) borrow(loan *term.Loan) {
 	loan.Typed = append(loan.Typed, term.WithoutReports(s.keyboard.pause())...)
 	s.giveBack()
-	s.loan, s.giveBack = loan, s.terminal.Borrow(loan)
+	s.loan = loan
+	s.giveBack = s.terminal.Borrow(loan)
 }
 
 func (s *Session) connect() {
@@ -183,7 +186,8 @@ func (s *Session) Close() error {
 		return problem.Usage("bash "+version+" is too old for the assisted shell, which needs 5.1 or later",
 			"install a newer bash, or run `nacre shell zsh`; `nacre init bash` works with this one")
 	}
-	if <-s.exited; s.status == 0 {
+	<-s.exited
+	if s.status == 0 {
 		return nil
 	}
 	return problem.Exit(s.status)

@@ -44,7 +44,8 @@ func newSieve(token string) *sieve { return &sieve{opening: []byte("\x1b]6973;" 
 // sift gives the output and the marks in data to the two functions, in order.
 func (s *sieve) sift(data []byte, output func([]byte), marked func(mark)) {
 	if len(s.held) > 0 {
-		data, s.held = append(s.held, data...), nil
+		data = append(s.held, data...)
+		s.held = nil
 	}
 	for len(data) > 0 {
 		if s.inMark {
@@ -52,9 +53,11 @@ func (s *sieve) sift(data []byte, output func([]byte), marked func(mark)) {
 			continue
 		}
 		var text []byte
-		if text, data, s.inMark = bytes.Cut(data, s.opening); !s.inMark {
+		text, data, s.inMark = bytes.Cut(data, s.opening)
+		if !s.inMark {
 			at := len(text) - s.unfinished(text)
-			text, s.held = text[:at], bytes.Clone(text[at:])
+			s.held = bytes.Clone(text[at:])
+			text = text[:at]
 		}
 		if len(text) > 0 {
 			output(text)
@@ -66,14 +69,17 @@ func (s *sieve) sift(data []byte, output func([]byte), marked func(mark)) {
 // holds abandons it.
 func (s *sieve) readBody(data []byte, marked func(mark)) []byte {
 	end := bytes.IndexAny(data, "\a\n\x1b")
-	if s.inMark = end < 0; s.inMark {
+	s.inMark = end < 0
+	if s.inMark {
 		end = len(data)
 	}
-	if s.body = append(s.body, data[:min(end, longestMark-len(s.body))]...); s.inMark {
+	s.body = append(s.body, data[:min(end, longestMark-len(s.body))]...)
+	if s.inMark {
 		return nil
 	}
 	kind, text, _ := strings.Cut(string(s.body), ";")
-	if s.body = s.body[:0]; data[end] != '\a' {
+	s.body = s.body[:0]
+	if data[end] != '\a' {
 		return data[end:]
 	}
 	if decoded, err := url.PathUnescape(text); err == nil {

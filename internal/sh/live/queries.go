@@ -41,7 +41,8 @@ func (s *Session) state() (script.State, bool) {
 // Names returns the shell's aliases, functions and built-in commands.
 func (s *Session) Names() []string {
 	names, _ := s.request("__nacre_names")
-	return slices.DeleteFunc(strings.Fields(names), func(name string) bool { return name[0] == '_' || strings.HasSuffix(name, "()") })
+	isHelperOrVerb := func(name string) bool { return name[0] == '_' || strings.HasSuffix(name, "()") }
+	return slices.DeleteFunc(strings.Fields(names), isHelperOrVerb)
 }
 
 // History returns up to count of the latest lines in the shell's history, the oldest first.

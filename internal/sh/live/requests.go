@@ -20,7 +20,8 @@ type replies struct {
 
 func readReplies(pipe *os.File, token string) *replies {
 	const longest = 16 << 20
-	r, ending := &replies{texts: make(chan string, 16)}, []byte("\x00"+token+"\x00")
+	r := &replies{texts: make(chan string, 16)}
+	ending := []byte("\x00" + token + "\x00")
 	go func() {
 		for { // a scanner gives up on a reply that is too long, and the next one finds its end
 			scanner := bufio.NewScanner(pipe)
@@ -52,7 +53,8 @@ func (s *Session) request(code string) (string, bool) {
 	for patience := time.After(5 * time.Second); ; {
 		select {
 		case text := <-s.replies.texts:
-			if s.replies.owed--; s.replies.owed == 0 {
+			s.replies.owed--
+			if s.replies.owed == 0 {
 				return text, true
 			}
 		case <-s.exited:

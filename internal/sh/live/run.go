@@ -29,12 +29,14 @@ func (s *Session) RunApproved(ctx context.Context, in *script.Shell, source, sho
 	if in.Name != s.Name() && !in.IsPlain(shown) {
 		shown = in.Name + " -c " + s.quote(shown)
 	}
-	if _, taken := s.request("__nacre_take " + s.quote(code) + " " + s.quote(source) + " " + s.quote(shown)); !answered || !taken {
+	_, taken := s.request("__nacre_take " + s.quote(code) + " " + s.quote(source) + " " + s.quote(shown))
+	if !answered || !taken {
 		return proc.Result{}, errors.New("not run: the shell does not answer")
 	}
 
 	s.removeState() // a script that was suspended leaves its own
-	loan, keys := s.loan, scriptKey
+	loan := s.loan
+	keys := scriptKey
 	if s.Name() == "fish" {
 		keys = "\x15 " + scriptLine
 	}
@@ -71,7 +73,8 @@ func (s *Session) RunApproved(ctx context.Context, in *script.Shell, source, sho
 // WasStopped reports whether a status is that of a command that the user interrupted or suspended.
 func WasStopped(status int) bool {
 	const quit, firstStop, lastStop = 131, 145, 150 // the numbers of the stop signals differ between systems
-	return status == problem.StatusInterrupted || status == quit || status >= firstStop && status <= lastStop
+	suspended := status >= firstStop && status <= lastStop
+	return suspended || status == problem.StatusInterrupted || status == quit
 }
 
 func (s *Session) stateFile() string       { return filepath.Join(s.folder, "state") }
@@ -94,12 +97,18 @@ func (s *Session) wrap(in *script.Shell, source string, state script.State) (cod
 		return s.quote(in.Path) + ` -c "$__nacre_script"; __nacre_carry $status`, kept
 	case in.Name == "fish":
 		return source, ""
-	case needs.Subshell, strings.Contains(source, "exit") && s.Customisations().Define("exit").Exists(): // the hooks cannot stand in for the user's own
+	case needs.Subshell, s.mayCallUsersExit(source):
 		return "(" + evaluate + "); __nacre_carry $?", kept
 	case needs.ReadsFiles: // in a condition, a "set -e" in such a file has no effect
 		return evaluate + " && builtin true", source + keepLast
 	}
 	return evaluate, source + keepLast
+}
+
+// mayCallUsersExit reports whether source may call an exit that the user has defined, for which the hooks
+// cannot stand in.
+func (s *Session) mayCallUsersExit(source string) bool {
+	return strings.Contains(source, "exit") && s.Customisations().Define("exit").Exists()
 }
 
 // carryBack gives the shell the folder, variables and definitions that a subshell ended with.

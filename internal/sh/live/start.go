@@ -68,7 +68,8 @@ func (o Options) writeHooks(shell, folder, token string) (err error) {
 	}
 	for name, sources := range hookSources[shell] {
 		text := hook(sources, "@DIR@", script.Quote(shell, folder), "@TOKEN@", token, "@LOGIN@", login, "@FILE@", name,
-			"@VERBS@", strings.Join(o.Verbs, " "), "@VERBPATTERN@", strings.Join(o.Verbs, "|"), "@FIXKEY@", keyFor(shell, o.FixKey))
+			"@VERBS@", strings.Join(o.Verbs, " "), "@VERBPATTERN@", strings.Join(o.Verbs, "|"),
+			"@FIXKEY@", keyFor(shell, o.FixKey))
 		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}
 	return err

@@ -25,7 +25,9 @@ func launch(command *exec.Cmd, like *term.Terminal) (master, slave *os.File, err
 	like.CopyModes(slave)
 	resize(master, like)
 	command.Env = append(command.Environ(), InsideVariable+"="+slave.Name())
-	command.Stdin, command.Stdout, command.Stderr = slave, slave, slave
+	command.Stdin = slave
+	command.Stdout = slave
+	command.Stderr = slave
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err := command.Start(); err != nil {
 		return nil, nil, errors.Join(err, master.Close(), slave.Close())
@@ -35,7 +37,8 @@ func launch(command *exec.Cmd, like *term.Terminal) (master, slave *os.File, err
 
 func resize(master *os.File, like *term.Terminal) {
 	columns, rows := like.Size()
-	_ = pty.Setsize(master, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}) // it fails only once the shell has gone
+	size := pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}
+	_ = pty.Setsize(master, &size) // it fails only once the shell has gone
 }
 
 // openPipe makes a FIFO, and holds both its ends so that neither the shell nor nacre waits to open it.
@@ -58,7 +61,8 @@ func takeBack(slave *os.File) (keys []byte) {
 	defer func() { _ = xterm.Restore(fd, modes) }()
 	for buffer := make([]byte, 4096); term.Readable(slave, 0); {
 		n, err := slave.Read(buffer)
-		if keys = append(keys, buffer[:n]...); err != nil {
+		keys = append(keys, buffer[:n]...)
+		if err != nil {
 			break
 		}
 	}

@@ -36,7 +36,8 @@ type Turn struct {
 // status says little about its command line.
 func (t Turn) Interactive() bool {
 	const moreThanAnAnswer = 200
-	return t.typedLen > moreThanAnAnswer || t.Output != nil && t.Output.UsedFullScreen()
+	usedFullScreen := t.Output != nil && t.Output.UsedFullScreen()
+	return usedFullScreen || t.typedLen > moreThanAnAnswer
 }
 
 // endedBy returns t with what m says of it, and whether m is a mark that ends a turn.
@@ -47,7 +48,8 @@ func (t Turn) endedBy(m mark) (Turn, bool) {
 	status, rest, _ := strings.Cut(m.text, ";")
 	t.Status, _ = strconv.Atoi(status)
 	t.id, t.Dir, _ = strings.Cut(rest, ";")
-	t.kind, t.Lost = m.kind, m.kind == markLost
+	t.kind = m.kind
+	t.Lost = m.kind == markLost
 	return t, true
 }
 
@@ -101,7 +103,9 @@ func (f *follower) marked(m mark) (Turn, bool) {
 	defer f.mu.Unlock()
 	switch m.kind {
 	case markHello:
-		f.name, f.turn, f.running = m.text, Turn{}, false
+		f.name = m.text
+		f.turn = Turn{}
+		f.running = false
 	case markTooOld:
 		f.tooOld = m.text
 	case markEntered:
@@ -117,29 +121,41 @@ func (f *follower) marked(m mark) (Turn, bool) {
 		if !f.running && f.turn.Output != nil {
 			f.turn.Output = &proc.Capture{} // so far it has only the echo, which a syntax error follows
 		}
-		f.running, f.hiding = true, false
+		f.running = true
+		f.hiding = false
 	case markEnded:
 		f.finished = true
 	case markVerb:
-		f.turn.Verb, f.turn.Command = true, cmp.Or(m.text, f.line)
+		f.turn.Verb = true
+		f.turn.Command = cmp.Or(m.text, f.line)
 	case markKey:
 		f.displaced = m.text
 	}
 	turn, ended := f.turn.endedBy(m)
 	if ended && m.kind != markCarry {
-		if turn.Displaced = f.displaced; turn.scripted {
+		turn.Displaced = f.displaced
+		if turn.scripted {
 			turn.Command = ""
 		}
-		f.turn, f.line, f.displaced, f.running, f.private, f.hiding = Turn{}, "", "", false, false, false
+		f.turn = Turn{}
+		f.line = ""
+		f.displaced = ""
+		f.running = false
+		f.private = false
+		f.hiding = false
 	}
 	return turn, ended
 }
 
 func (f *follower) begin(line string) {
-	f.line, f.running, f.finished = line, false, false
+	f.line = line
+	f.running = false
+	f.finished = false
 	scripted := strings.Contains(line, scriptLine)
-	f.private, f.hiding = strings.HasPrefix(line, " ") && !scripted, f.hiding && scripted
-	if f.turn = (Turn{}); !f.private {
+	f.private = strings.HasPrefix(line, " ") && !scripted
+	f.hiding = f.hiding && scripted
+	f.turn = Turn{}
+	if !f.private {
 		f.turn = Turn{Command: line, Output: &proc.Capture{}, scripted: scripted}
 	}
 }
@@ -148,7 +164,8 @@ func (f *follower) begin(line string) {
 func (f *follower) expectScript() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.hiding, f.hidden = true, nil
+	f.hiding = true
+	f.hidden = nil
 }
 
 // reveal stops hiding, and returns what was hidden if the script had yet to start.
@@ -156,7 +173,8 @@ func (f *follower) reveal() (hidden []byte) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.hiding {
-		hidden, f.hiding = f.hidden, false
+		hidden = f.hidden
+		f.hiding = false
 	}
 	return hidden
 }

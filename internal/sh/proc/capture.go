@@ -113,9 +113,11 @@ func joinEnds(head, tail []rune, omitted int) string {
 // they explain the output, and striking them everywhere would wreck it.
 func (c *Capture) typedLines(mask func(string) string) *strings.Replacer {
 	const shortestEchoed = 4
+	endsLine := func(r rune) bool { return r < ' ' && r != '\t' && r != ansi.ESC }
 	split := func(typed []byte, shortest int) (lines []string) {
-		for line := range strings.FieldsFuncSeq(string(typed), func(r rune) bool { return r < ' ' && r != '\t' && r != ansi.ESC }) {
-			if line = strings.TrimSpace(ansi.Strip(line)); len(line) >= shortest {
+		for line := range strings.FieldsFuncSeq(string(typed), endsLine) {
+			line = strings.TrimSpace(ansi.Strip(line))
+			if len(line) >= shortest {
 				lines = append(lines, mask(line))
 			}
 		}

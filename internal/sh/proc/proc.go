@@ -88,7 +88,8 @@ func (r Runner) Run(ctx context.Context, argv []string) (Result, error) {
 	if process.pty != nil {
 		_, hungUp = io.WriteString(r.Terminal, capture.ScreenRepairs())
 	}
-	if result.Ending == Exited && result.Status != 0 && (result.Status == problem.StatusInterrupted || keys.justInterrupted() || hungUp != nil) {
+	failed := result.Ending == Exited && result.Status != 0
+	if failed && (result.Status == problem.StatusInterrupted || keys.justInterrupted() || hungUp != nil) {
 		result = interrupt(process)
 	}
 	result.Output = capture

@@ -22,7 +22,9 @@ type process struct {
 // carriage returns there.
 func start(r Runner, argv []string) (*process, error) {
 	p := &process{cmd: exec.Command(argv[0], argv[1:]...)}
-	p.cmd.Stdin, p.cmd.Dir, p.cmd.Env = r.Stdin, r.Dir, r.Environ
+	p.cmd.Stdin = r.Stdin
+	p.cmd.Dir = r.Dir
+	p.cmd.Env = r.Environ
 	err := errors.Join(p.openPipe(&p.cmd.Stdout, r.Stdout), p.openPipe(&p.cmd.Stderr, r.Stderr))
 	if err == nil {
 		err = p.launch(r.Terminal)
@@ -44,7 +46,9 @@ func (p *process) openPipe(stream *io.Writer, to io.Writer) error {
 	}
 	ours, theirs, err := os.Pipe()
 	if err == nil {
-		*stream, p.childEnds, p.outputs = theirs, append(p.childEnds, theirs), append(p.outputs, output{ours, to})
+		*stream = theirs
+		p.childEnds = append(p.childEnds, theirs)
+		p.outputs = append(p.outputs, output{ours, to})
 	}
 	return err
 }

@@ -23,7 +23,8 @@ import (
 // command runs with hang-ups ignored. To keep it from outliving a nacre that is killed, a watcher
 // ends it if descriptor 3 closes before a line has come: the whole session, or without pkill its group.
 const keeper = `trap '' HUP
-( (read -r _ <&3 || { trap '' TERM; cd /; for s in TERM KILL; do pkill -$s -s 0 || kill -s $s 0; sleep 2; done; }) </dev/null >/dev/null 2>&1 4<&- & )
+( (read -r _ <&3 || { trap '' TERM; cd /; for s in TERM KILL; do pkill -$s -s 0 || kill -s $s 0; sleep 2; done; }) ` +
+	`</dev/null >/dev/null 2>&1 4<&- & )
 exec "$@" 3<&- 4<&-`
 
 // launch starts the command in a session of its own, by which all its descendants can be found.
@@ -32,14 +33,20 @@ func (p *process) launch(terminal Terminal) error {
 	if err != nil {
 		return err
 	}
-	p.childEnds, p.lifeline = append(p.childEnds, watched), lifeline
+	p.childEnds = append(p.childEnds, watched)
+	p.lifeline = lifeline
 	shell := []string{"sh"}
 	if filepath.Base(p.cmd.Path) == "bash" { // dash would drop the functions that bash exports
 		shell = []string{p.cmd.Path, "--posix"}
 	}
 	kept := exec.Command(shell[0], slices.Concat(shell[1:], []string{"-c", keeper, "sh"}, p.cmd.Args)...)
-	kept.Stdin, kept.Stdout, kept.Stderr, kept.ExtraFiles = p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, []*os.File{watched}
-	kept.Dir, kept.Env, p.cmd = p.cmd.Dir, p.cmd.Env, kept
+	kept.Stdin = p.cmd.Stdin
+	kept.Stdout = p.cmd.Stdout
+	kept.Stderr = p.cmd.Stderr
+	kept.ExtraFiles = []*os.File{watched}
+	kept.Dir = p.cmd.Dir
+	kept.Env = p.cmd.Env
+	p.cmd = kept
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: terminal != nil}
 	if terminal == nil {
 		return p.cmd.Start()
@@ -49,7 +56,8 @@ func (p *process) launch(terminal Terminal) error {
 	}
 	childEnd := p.pty.(*xpty.UnixPty).Slave()
 	p.childEnds = append(p.childEnds, childEnd)
-	p.cmd.ExtraFiles, p.cmd.SysProcAttr.Ctty = append(p.cmd.ExtraFiles, childEnd), 4 // any of the first three may be redirected
+	p.cmd.ExtraFiles = append(p.cmd.ExtraFiles, childEnd)
+	p.cmd.SysProcAttr.Ctty = 4 // any of the first three may be redirected
 	terminal.CopyModes(childEnd)
 	return p.pty.Start(p.cmd)
 }

@@ -19,7 +19,8 @@ func relay(outputs []output, capture *Capture, ended <-chan struct{}) {
 		output
 		data []byte
 	}
-	chunks, abandoned := make(chan chunk), make(chan struct{})
+	chunks := make(chan chunk)
+	abandoned := make(chan struct{})
 	defer close(abandoned)
 	var readers sync.WaitGroup
 	for _, out := range outputs {
@@ -62,7 +63,8 @@ func relay(outputs []output, capture *Capture, ended <-chan struct{}) {
 		}
 	}
 	// Only waiting counts against the patience, so a slow reader of our output loses nothing.
-	patience, room := 200*time.Millisecond, 4<<20
+	patience := 200 * time.Millisecond
+	room := 4 << 20
 	for patience > 0 && room > 0 {
 		waitingSince := time.Now()
 		select {
@@ -70,7 +72,8 @@ func relay(outputs []output, capture *Capture, ended <-chan struct{}) {
 			if !open {
 				return
 			}
-			patience, room = patience-time.Since(waitingSince), room-len(c.data)
+			patience -= time.Since(waitingSince)
+			room -= len(c.data)
 			show(c)
 		case <-time.After(patience):
 			return

@@ -31,7 +31,8 @@ func (s *screenModes) observe(output []byte) {
 	}
 	for i, mode := range switches {
 		if on, off := bytes.LastIndex(output, []byte(mode.on)), bytes.LastIndex(output, []byte(mode.off)); on != off {
-			s.changed[i], s.everFullScreen = on > off, s.everFullScreen || i == fullScreen
+			s.changed[i] = on > off
+			s.everFullScreen = s.everFullScreen || i == fullScreen
 		}
 	}
 }
