@@ -28,7 +28,8 @@ func (t *turn) fit(ctx context.Context) []message.Message {
 		total += sizes[i]
 	}
 
-	first, reason := 0, "to fit the model's window"
+	first := 0
+	reason := "to fit the model's window"
 	if budget := a.budget(ctx, total); budget > 0 {
 		// Replaying the conversation, and cutting a quarter more than needed each time that it
 		// overflows, keeps the start of the request the same for many turns, so caches hit.

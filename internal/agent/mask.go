@@ -21,16 +21,17 @@ func (a *Agent) Resume(system message.Instructions, history []message.Message) *
 
 // outgoing returns m as the model may see it.
 func (a *Agent) outgoing(m message.Message) message.Message {
-	if masked := session.Masked(m, a.Masker); !a.Masker.SendsInClear {
-		return masked
+	masked := session.Masked(m, a.Masker) // even for sending in clear, so that the masker learns m's secrets
+	if a.Masker.SendsInClear {
+		return m
 	}
-	return m
+	return masked
 }
 
 // tally counts the secrets that the user has yet to hear of.
 type tally struct {
 	mu sync.Mutex
-	// inAside is those of the last message, if it was an aside: the next often has the same attachments.
+	// inAside is the last message's placeholders, if it was an aside: the next often has the same attachments.
 	inAside []string
 }
 
@@ -56,7 +57,8 @@ func (t *tally) add(placeholders []string, aside bool) int {
 	defer t.mu.Unlock()
 	slices.Sort(placeholders)
 	repeated := slices.Equal(placeholders, t.inAside)
-	if t.inAside = nil; aside {
+	t.inAside = nil
+	if aside {
 		t.inAside = placeholders
 	}
 	if repeated {

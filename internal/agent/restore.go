@@ -20,7 +20,8 @@ func (a *Agent) restoring() *secret.Stream {
 func (a *Agent) ReportRestored(text string, notify func(string)) error {
 	restoration := a.Masker.Restoration(text)
 	if restoration.Secrets > 0 && !a.Masker.SendsInClear {
-		notify("put " + amount.Of(restoration.Secrets, "secret") + " back into the answer (--no-restore keeps them out)")
+		secrets := amount.Of(restoration.Secrets, "secret")
+		notify("put " + secrets + " back into the answer (--no-restore keeps them out)")
 	}
 	if restoration.Left == nil {
 		return nil

@@ -34,7 +34,7 @@ type app struct {
 	// clients keeps each connection, and each answer of a key command, for later tasks.
 	clients  map[provider.Flags]*llm.Client
 	registry tools.Registry
-	workshop tools.Workshop
+	launcher tools.Launcher
 	// diedOfCtrlC says that the user's own command did, and that nacre is to end in the same way.
 	diedOfCtrlC bool
 }
@@ -85,7 +85,12 @@ func (a *app) load() error {
 }
 
 func (a *app) display() display.Display {
-	return display.Display{Streams: a.streams, Markdown: a.config.Markdown, ShowReasoning: a.config.ShowReasoning, ShowUsage: a.config.ShowUsage}
+	return display.Display{
+		Streams:       a.streams,
+		Markdown:      a.config.Markdown,
+		ShowReasoning: a.config.ShowReasoning,
+		ShowUsage:     a.config.ShowUsage,
+	}
 }
 
 func (a *app) roles() role.Library { return role.Library{Folder: a.config.Paths.Roles()} }
@@ -93,7 +98,7 @@ func (a *app) roles() role.Library { return role.Library{Folder: a.config.Paths.
 // instructions returns base followed by the prompt and live context of a role, and that role's name.
 // It is the one that the user has asked for, or else that of a conversation being resumed, which
 // goes on without it if it has since been removed.
-func (a *app) instructions(ctx context.Context, base, asked, resumed string) (system message.Instructions, name string, err error) {
+func (a *app) instructions(ctx context.Context, base, asked, resumed string) (message.Instructions, string, error) {
 	found, err := a.roles().Find(cmp.Or(asked, resumed))
 	if err != nil && asked == "" {
 		a.streams.Notice("going on without the conversation's role: " + err.Error())
@@ -103,7 +108,8 @@ func (a *app) instructions(ctx context.Context, base, asked, resumed string) (sy
 		return message.Instructions{Text: base}, "", err
 	}
 	defer a.streams.Err.Spin("Gathering the role's context")()
-	return found.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice).After(base), found.Name, context.Cause(ctx)
+	gathered := found.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice)
+	return gathered.After(base), found.Name, context.Cause(ctx)
 }
 
 func (a *app) promptOptions(name string) term.PromptOptions {

@@ -23,7 +23,8 @@ type conversationOptions struct {
 }
 
 func (o *conversationOptions) define(flags *pflag.FlagSet) {
-	flags.StringArrayVarP(&o.files, "file", "f", nil, "attach the text, image, PDF or DOCX at `PATH`, which may be a glob; may be repeated")
+	flags.StringArrayVarP(&o.files, "file", "f", nil,
+		"attach the text, image, PDF or DOCX at `PATH`, which may be a glob; may be repeated")
 	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
 	flags.BoolVarP(&o.resume, "continue", "c", false, "continue the last conversation")
 	flags.BoolVar(&o.noStdin, "no-stdin", false, noStdinUsage)
@@ -39,7 +40,8 @@ func (a *app) askCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "ask [flags] WORD...",
 		Short: "Answer a question; piped input is attached",
-		Long:  "Answer a question. The words need no quotes, and piped input is attached.\nFlags go before the words, or after a question that is quoted.",
+		Long: "Answer a question. The words need no quotes, and piped input is attached.\n" +
+			"Flags go before the words, or after a question that is quoted.",
 		Example: `  nacre ask how do I undo my last commit
   nacre ask -c and keep the changes
   journalctl -n 50 | nacre ask --json why did it fail`,
@@ -99,7 +101,9 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	}
 	defer opened.Close()
 
-	asker := ask.Asker{Agent: opened.Agent, Conversation: opened.Conversation, Display: a.display(), Research: a.research()}
+	asker := ask.Asker{
+		Agent: opened.Agent, Conversation: opened.Conversation, Display: a.display(), Research: a.research(),
+	}
 	departure := display.Departure{Files: files}
 	if opened.Moved {
 		departure.History = opened.Conversation.Messages

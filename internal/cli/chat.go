@@ -20,7 +20,8 @@ func (a *app) chatCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "chat [flags] [PROVIDER [WORD...]]",
 		Short: "Chat at a prompt; this is what nacre alone does",
-		Long:  "Chat at a prompt, where /help lists the commands. With a provider's name, first pick among\nits models that match the words. The word chat can be left out.",
+		Long: "Chat at a prompt, where /help lists the commands. With a provider's name, first pick among\n" +
+			"its models that match the words. The word chat can be left out.",
 		Example: `  nacre
   nacre groq llama 3
   nacre -c
@@ -41,7 +42,9 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		if _, err := provider.Describe(a.config, words[0]); err != nil {
 			return mayBeQuestion(err, words)
 		}
-		start.Flags.Provider, start.PickModel, start.Filter = words[0], true, strings.Join(words[1:], " ")
+		start.Flags.Provider = words[0]
+		start.PickModel = true
+		start.Filter = strings.Join(words[1:], " ")
 		oneAnswer := a.commandLine(a.flagsFor("ask", words), []string{"-p", words[0], "QUESTION"})
 		noTerminal = hint.Format("for one answer from %s, run %s", words[0], oneAnswer).And(askInstead(words))
 	}

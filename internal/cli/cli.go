@@ -25,7 +25,7 @@ func Main(args, environ []string, streams *term.Streams) int {
 	ctx, stop := term.UntilTerminated(context.Background())
 	defer stop()
 	application := &app{args: args, environ: environ, streams: streams}
-	defer application.workshop.Close()
+	defer application.launcher.Close()
 	root := application.commands()
 	application.root = root
 	routed, err := spreadFiles(root, args)

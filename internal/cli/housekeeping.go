@@ -47,7 +47,9 @@ func (a *app) rolesCommand() *cobra.Command {
 			roles, err := a.roles().All()
 			var rows [][]term.Span
 			for _, role := range roles {
-				rows = append(rows, []term.Span{term.Accent.Line(role.Name), term.Plain.Line(role.Summary), term.Dim.Line(role.Path)})
+				rows = append(rows, []term.Span{
+					term.Accent.Line(role.Name), term.Plain.Line(role.Summary), term.Dim.Line(role.Path),
+				})
 			}
 			out.Glossary(rows)
 			return cmp.Or(err, out.Err())
@@ -75,7 +77,9 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  nacre doctor\n  nacre doctor -p ollama",
 		Args:    noWords,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
-			doctor := setup.Doctor{Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: agent.Probe}
+			doctor := setup.Doctor{
+				Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: agent.Probe,
+			}
 			return doctor.Examine(ctx)
 		}),
 	}

@@ -38,14 +38,19 @@ func pipedFiles(parts []message.Part) []attach.File {
 }
 
 // question gathers the words, files and piped input. With no words, the piped input is the question.
-func (a *app) question(ctx context.Context, text string, attachments []message.Part, noStdin bool) (message.Message, error) {
+func (a *app) question(
+	ctx context.Context, text string, attachments []message.Part, noStdin bool,
+) (message.Message, error) {
 	piped, err := a.piped(ctx, noStdin)
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		piped = labelled(piped)
 	}
 	question := message.FromUser(text, append(attachments, piped...)...)
-	if question.Local = len(piped) > 0; err == nil && len(question.Parts) == 0 {
-		err = problem.Usage("there is no question", "type it after the command, as in `nacre what is a symlink`, or pipe it in")
+	question.Local = len(piped) > 0
+	if err == nil && len(question.Parts) == 0 {
+		err = problem.Usage("there is no question",
+			"type it after the command, as in `nacre what is a symlink`, or pipe it in")
 	}
 	return question, err
 }

@@ -18,9 +18,13 @@ func (a *app) sessionsCommand() *cobra.Command {
 		asJSON, all, yes bool
 		format           string
 	)
-	action := func(use, short string, words cobra.PositionalArgs, run func(context.Context, sessions.Archive, []string) error) *cobra.Command {
+	type work func(context.Context, sessions.Archive, []string) error
+	sampleWords := func(use string) string {
+		return strings.NewReplacer("ID...", "notes", "ID", "last", "WORD...", "nginx timeout").Replace(use)
+	}
+	action := func(use, short string, words cobra.PositionalArgs, run work) *cobra.Command {
 		return &cobra.Command{
-			Use: use, Short: short, Example: "  nacre sessions " + strings.NewReplacer("ID...", "notes", "ID", "last", "WORD...", "nginx timeout").Replace(use),
+			Use: use, Short: short, Example: "  nacre sessions " + sampleWords(use),
 			Args: words,
 			RunE: a.configured(func(ctx context.Context, args []string) error {
 				a.sessions().Expire()
@@ -37,7 +41,8 @@ func (a *app) sessionsCommand() *cobra.Command {
 	}
 	search := func(_ context.Context, saved sessions.Archive, words []string) error {
 		listings := saved.Store.Search(words)
-		if err := saved.List(listings, asJSON); len(listings) > 0 {
+		err := saved.List(listings, asJSON)
+		if len(listings) > 0 {
 			return err
 		}
 		return problem.WithHint(fmt.Errorf("no session holds %q", strings.Join(words, " ")), "try fewer words")
@@ -63,10 +68,12 @@ func (a *app) sessionsCommand() *cobra.Command {
 		}
 		return nil
 	}
+	someWords := wordCount(1, math.MaxInt, "the words to look for")
 	oneID := wordCount(1, 1, "one ID")
 
 	command := action("sessions", "List, search, show, export and delete saved conversations", alone, list)
-	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\nIn a chat, /load ID continues one."
+	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\n" +
+		"In a chat, /load ID continues one."
 	command.SuggestFor = []string{"history"}
 	command.Example = `  nacre sessions search nginx timeout
   nacre sessions show last
@@ -79,7 +86,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	deleteCommand.Flags().BoolVar(&all, "all", false, "delete every one")
 	deleteCommand.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	command.AddCommand(action("list", "List them, the latest first", noWords, list),
-		action("search WORD...", "List those that hold all the words", wordCount(1, math.MaxInt, "the words to look for"), search),
+		action("search WORD...", "List those that hold all the words", someWords, search),
 		action("show ID", "Show a conversation", oneID, show), exportCommand, deleteCommand)
 	return command
 }

@@ -36,12 +36,15 @@ func (a *app) tools(ctx context.Context) tools.Registry {
 // toolsOf returns nacre's tools, the user's programs, and the tools of the servers that wanted accepts.
 // Of two with one name, the user's program wins, and then nacre's own.
 func (a *app) toolsOf(ctx context.Context, wanted func(server string) bool, afresh bool) tools.Registry {
-	a.workshop.Config, a.workshop.Masker, a.workshop.Version = a.config, a.masker, version()
-	a.workshop.Keys = provider.HeldKeys(a.config)
+	a.launcher.Config = a.config
+	a.launcher.Masker = a.masker
+	a.launcher.Version = version()
+	a.launcher.Keys = provider.HeldKeys(a.config)
 	defer a.streams.Err.Spin("Starting MCP servers")()
 	registry := tools.Registry{Timeout: a.config.Limits.ToolSeconds.Seconds()}
-	served := a.workshop.Served(ctx, wanted, afresh, a.streams.Notice)
-	registry.Add(slices.Concat(a.workshop.Programs(), tools.Local(a.masker), tools.Web(a.config, a.masker, version()), served))
+	served := a.launcher.Served(ctx, wanted, afresh, a.streams.Notice)
+	builtIn := slices.Concat(tools.Local(a.masker), tools.Web(a.config, a.masker, version()))
+	registry.Add(slices.Concat(a.launcher.Programs(), builtIn, served))
 	return registry
 }
 
@@ -72,7 +75,8 @@ func (a *app) listTools(ctx context.Context) error {
 	for _, spec := range a.toolsOf(ctx, func(string) bool { return true }, true).Specs() {
 		purpose, _, _ := strings.Cut(strings.TrimSpace(spec.Description), "\n")
 		purpose, _, _ = strings.Cut(purpose, ". ")
-		rows = append(rows, []term.Span{term.Accent.Line(spec.Name), term.Plain.Line(strings.TrimSuffix(purpose, ".") + ". Takes " + tools.Signature(spec))})
+		summary := strings.TrimSuffix(purpose, ".") + ". Takes " + tools.Signature(spec)
+		rows = append(rows, []term.Span{term.Accent.Line(spec.Name), term.Plain.Line(summary)})
 	}
 	a.streams.Out.Glossary(rows)
 	return cmp.Or(context.Cause(ctx), a.streams.Out.Err())

@@ -43,7 +43,8 @@ func (c Call) mapArguments(change func(string) string) string {
 		return change(c.Arguments)
 	}
 	var changed []byte
-	copied, decoder := 0, jsontext.NewDecoder(strings.NewReader(c.Arguments))
+	copied := 0
+	decoder := jsontext.NewDecoder(strings.NewReader(c.Arguments))
 	for {
 		rest := strings.TrimLeft(c.Arguments[decoder.InputOffset():], " \t\r\n,:")
 		token, err := decoder.ReadToken()
@@ -86,7 +87,9 @@ type Source struct {
 }
 
 func (r *Result) mapText(change func(string) string) {
-	r.Text, r.Sources, r.Links = change(r.Text), slices.Clone(r.Sources), slices.Clone(r.Links)
+	r.Text = change(r.Text)
+	r.Sources = slices.Clone(r.Sources)
+	r.Links = slices.Clone(r.Links)
 	for i, source := range r.Sources {
 		r.Sources[i] = Source{source.Number, change(source.URL), change(source.Title), change(source.Requested)}
 	}

@@ -46,7 +46,8 @@ func (s Store) List() []Listing {
 
 // listWhere shares the sessions out among the processors, and sorts the listings that examine accepts.
 func (s Store) listWhere(examine func(id string, spare *bufio.Reader) (Listing, bool)) []Listing {
-	ids, shares := s.IDs(), make([][]Listing, runtime.GOMAXPROCS(0))
+	ids := s.IDs()
+	shares := make([][]Listing, runtime.GOMAXPROCS(0))
 	var reading worker.Group
 	for share := range shares {
 		reading.Go(func() {
@@ -111,9 +112,11 @@ func titleOf(m message.Message) (title string) {
 // excerpt returns a line's worth of text from a little before the byte at.
 func excerpt(text string, at int) string {
 	const before, length = 30, 160
-	start, cut := 0, ""
+	start := 0
+	cut := ""
 	if at > before {
-		start, cut = at-before+strings.IndexByte(text[at-before:at], ' ')+1, "…"
+		start = at - before + strings.IndexByte(text[at-before:at], ' ') + 1
+		cut = "…"
 	}
 	return cut + strings.Join(strings.Fields(strings.ToValidUTF8(text[start:min(start+length, len(text))], "")), " ")
 }

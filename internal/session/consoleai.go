@@ -84,7 +84,8 @@ func (im *importer) add(m foreignMessage) error {
 	case "system", "developer":
 		return nil
 	case "model", message.Assistant:
-		role, im.waiting = message.Assistant, nil
+		role = message.Assistant
+		im.waiting = nil
 	case message.Tool, "function":
 		if m.Parts == nil {
 			im.answer(m.ToolCallID, cmp.Or(m.ToolName, m.Name), unquoted(m.Content))
@@ -131,7 +132,8 @@ func (im *importer) convert(part foreignPart) []message.Part {
 		if err != nil || picture.Sniff(data) == "" {
 			return []message.Part{message.Text("[An image was here, which could not be read.]")}
 		}
-		return []message.Part{{Kind: message.ImagePart, Image: &message.Image{MediaType: picture.Sniff(data), Data: data}}}
+		image := &message.Image{MediaType: picture.Sniff(data), Data: data}
+		return []message.Part{{Kind: message.ImagePart, Image: image}}
 	case part.ImageURL.URL != "":
 		return []message.Part{message.Text("[An image at " + part.ImageURL.URL + "]")}
 	case part.Call != nil:

@@ -19,7 +19,8 @@ import (
 // Delete removes a session, unless a process is adding to it.
 func (s Store) Delete(id string) error {
 	if s.inUse(id) {
-		return problem.WithHint(fmt.Errorf("the session %s is in use, so it was kept", id), "leave the other nacre first")
+		return problem.WithHint(fmt.Errorf("the session %s is in use, so it was kept", id),
+			"leave the other nacre first")
 	}
 	if err := s.remove(id); !errors.Is(err, fs.ErrNotExist) {
 		return err

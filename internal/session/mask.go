@@ -7,8 +7,8 @@ import (
 	"nacre/internal/secret"
 )
 
-// withFingerprints adds to line those of the secrets that have been found since the last. They are
-// for resuming, so a log, which is made to be shown, has none.
+// withFingerprints adds to line the fingerprints of the secrets found since the last call. They
+// are for resuming, so a log, which is made to be shown, has none.
 func (w *Writer) withFingerprints(line []byte) []byte {
 	fresh := w.store.Masker.Fingerprints(w.fingerprinted)
 	if len(fresh) == 0 {
@@ -28,8 +28,10 @@ func Masked(m message.Message, masker *secret.Masker) message.Message {
 	if masker.SendsInClear {
 		m.Parts = slices.Clone(m.Parts)
 		for i, part := range m.Parts {
-			if text := part.Text + "\n" + string(part.Opaque); part.Kind == message.ReasoningPart && masker.MaskReply(text) != text {
-				m.Parts[i].Signature, m.Parts[i].Opaque = "", nil
+			text := part.Text + "\n" + string(part.Opaque)
+			if part.Kind == message.ReasoningPart && masker.MaskReply(text) != text {
+				m.Parts[i].Signature = ""
+				m.Parts[i].Opaque = nil
 			}
 		}
 	}

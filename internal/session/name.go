@@ -61,7 +61,8 @@ func (s Store) Find(typed string) (string, error) {
 	}
 	ids := s.IDs()
 	matches := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
-		partly := !IsName(id) && len(typed) >= shortest && (strings.HasPrefix(id, typed) || strings.HasSuffix(id, typed))
+		isAnEnd := strings.HasPrefix(id, typed) || strings.HasSuffix(id, typed)
+		partly := !IsName(id) && len(typed) >= shortest && isAnEnd
 		return !partly && !strings.EqualFold(id, typed)
 	})
 	list := hint.Format("%s lists them", hint.ListSessions{})
@@ -101,7 +102,9 @@ func (w *Writer) Name(name string) error {
 	if old != "" && !IsName(old) {
 		_ = w.store.remove(old) // at worst, the conversation is listed twice
 	}
-	w.id, w.backlog, w.unsaved = name, nil, false
+	w.id = name
+	w.backlog = nil
+	w.unsaved = false
 	w.begin(nil)
 	return nil
 }

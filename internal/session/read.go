@@ -64,7 +64,9 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 		case entry.Type == Delta:
 			deltas = append(deltas, line)
 		case entry.Type == Choice:
-			conversation.Provider, conversation.Model, conversation.Role = entry.Provider, entry.Model, entry.Role
+			conversation.Provider = entry.Provider
+			conversation.Model = entry.Model
+			conversation.Role = entry.Role
 		case entry.Type == Fingerprints && entry.Version == secret.FingerprintVersion:
 			conversation.fingerprints = append(conversation.fingerprints, entry.Fingerprints...)
 		case entry.Type == Rewind:

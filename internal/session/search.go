@@ -17,7 +17,8 @@ const deltaSeam = `"}` + "\n" + deltaMark + `"part":"text","text":"`
 // Search returns the sessions whose names and messages hold every one of words, in any letter case.
 func (s Store) Search(words []string) []Listing {
 	query := strings.ToLower(strings.Join(words, " "))
-	words, holdsAll := strings.Fields(query), suggest.HoldsAll(query)
+	words := strings.Fields(query)
+	holdsAll := suggest.HoldsAll(query)
 	// A word that JSON spells as it is must be in the file, which is far quicker to tell than to decode that.
 	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
 		return strings.ContainsFunc(word, func(r rune) bool { return r < '#' || r > '~' || r == '\\' })

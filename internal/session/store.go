@@ -36,7 +36,8 @@ func (s Store) New(kind Kind) *Writer { return &Writer{store: s, kind: kind, uns
 func (s Store) Continue() (*Writer, Conversation, error) {
 	id, err := s.last()
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, Conversation{}, problem.Usage("there is no earlier conversation to continue", "start one without -c")
+		const cause = "there is no earlier conversation to continue"
+		return nil, Conversation{}, problem.Usage(cause, "start one without -c")
 	}
 	if err != nil {
 		return nil, Conversation{}, fmt.Errorf("reading the last session: %w", err)
@@ -96,7 +97,8 @@ func (s Store) read(id string, finishedTurnsOnly bool) ([]byte, Conversation, er
 	}
 	conversation, damaged, err := parse(data)
 	if err != nil {
-		return nil, Conversation{}, problem.WithHint(fmt.Errorf("%s: %w", s.path(id), err), "start a new conversation, or upgrade nacre")
+		err = fmt.Errorf("%s: %w", s.path(id), err)
+		return nil, Conversation{}, problem.WithHint(err, "start a new conversation, or upgrade nacre")
 	}
 	if damaged > 0 {
 		s.Warn("skipped " + amount.Of(damaged, "damaged line") + " of " + s.path(id))

@@ -2,7 +2,6 @@ package session
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -76,7 +75,9 @@ func (w *Writer) encode(entry Entry) []byte {
 		line, _ = jsontext.AppendQuote(line, text) // its only error is for bytes that it replaces
 		return append(line, "}\n"...)
 	}
-	entry.Text, entry.Command, entry.Time = masker.Mask(entry.Text), masker.Mask(entry.Command), time.Now().Truncate(time.Millisecond)
+	entry.Text = masker.Mask(entry.Text)
+	entry.Command = masker.Mask(entry.Command)
+	entry.Time = time.Now().Truncate(time.Millisecond)
 	line := &bytes.Buffer{}
 	if entry.Message != nil {
 		line = bytes.NewBuffer(make([]byte, 0, message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message}))))
@@ -102,7 +103,8 @@ func (w *Writer) begin(line []byte) {
 		w.id = newID()
 	}
 	var err error
-	if w.file, err = store.Append(w.store.path(w.id)); err != nil {
+	w.file, err = store.Append(w.store.path(w.id))
+	if err != nil {
 		w.warnUnsaved(err)
 		return
 	}
@@ -115,7 +117,8 @@ func (w *Writer) begin(line []byte) {
 		w.append(&w.file, w.header())
 	}
 	w.append(&w.file, w.backlog)
-	if w.append(&w.file, line); w.file == nil {
+	w.append(&w.file, line)
+	if w.file == nil {
 		if isNew {
 			w.letGo()
 			_ = w.store.remove(w.id) // it will expire
@@ -163,7 +166,9 @@ func (w *Writer) content() ([]byte, error) {
 // Touch makes a session that was opened the most recent, although nothing has been added.
 func (w *Writer) Touch() {
 	if id := w.ID(); id != "" {
-		_ = errors.Join(w.store.markLast(id), os.Chtimes(w.store.path(id), time.Time{}, time.Now())) // a write will warn of any fault
+		// A write will warn of any fault.
+		_ = w.store.markLast(id)
+		_ = os.Chtimes(w.store.path(id), time.Time{}, time.Now())
 	}
 }
 
@@ -173,7 +178,9 @@ func (w *Writer) Detach() {
 	defer w.mu.Unlock()
 	w.backlog, _ = w.content() // if the file has gone already, so be it
 	w.letGo()
-	w.id, w.begun, w.unsaved = "", false, w.store.Unsaved
+	w.id = ""
+	w.begun = false
+	w.unsaved = w.store.Unsaved
 }
 
 // Log copies later entries to the end of the file at path, after a header of their own, until stop
@@ -181,7 +188,8 @@ func (w *Writer) Detach() {
 func (w *Writer) Log(path string) (stop func(), err error) {
 	file, err := store.Append(path)
 	if err != nil {
-		return nil, problem.Usage(fmt.Sprintf("cannot open the log file: %v", err), "give --log-file a path that you can write to")
+		return nil, problem.Usage(fmt.Sprintf("cannot open the log file: %v", err),
+			"give --log-file a path that you can write to")
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -210,5 +218,6 @@ func (w *Writer) letGo() {
 	if w.release != nil {
 		w.release()
 	}
-	w.file, w.release = nil, nil
+	w.file = nil
+	w.release = nil
 }

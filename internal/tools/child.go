@@ -32,7 +32,9 @@ func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) 
 		return nil, err
 	}
 	output, printed := io.Pipe()
-	command.Stdout, command.Stderr, command.WaitDelay = printed, complaints, childGrace
+	command.Stdout = printed
+	command.Stderr = complaints
+	command.WaitDelay = childGrace
 	proc.Detach(command)
 	if err := command.Start(); err != nil {
 		return nil, err
@@ -49,7 +51,8 @@ func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) 
 		lines := bufio.NewScanner(output)
 		lines.Buffer(nil, mcp.DefaultMaxLineLength)
 		for lines.Scan() {
-			line, to := bytes.TrimSpace(lines.Bytes()), complaints
+			line := bytes.TrimSpace(lines.Bytes())
+			to := complaints
 			if bytes.IndexAny(line, "{[") == 0 && bytes.Contains(line, []byte(`"jsonrpc"`)) {
 				to = sifted
 				c.spoke.Store(true)

@@ -14,13 +14,13 @@ var essentialVariables = []string{"PATH", "HOME", "PWD", "USER", "LOGNAME", "SHE
 
 // holdsSecret reports whether an entry of the environment has a key in it, or anything else that
 // would be kept from a model.
-func (w *Workshop) holdsSecret(entry string) bool {
+func (l *Launcher) holdsSecret(entry string) bool {
 	name, value, _ := strings.Cut(entry, "=")
 	value = strings.TrimSpace(value)
 	if value == "" || slices.Contains(essentialVariables, strings.ToUpper(name)) {
 		return false
 	}
-	isKnown := slices.Contains(w.Keys, value) || w.Masker.MaskKnown(value) != value
+	isKnown := slices.Contains(l.Keys, value) || l.Masker.MaskKnown(value) != value
 	// A masker remembers what it finds, and these values are no part of the conversation.
 	return isKnown || secret.NewMasker("", true).Mask(entry) != entry
 }
@@ -28,12 +28,12 @@ func (w *Workshop) holdsSecret(entry string) bool {
 var variableReference = lazy.Regexp(`\$\{\w+\}`)
 
 // granted returns the variables of a table as entries of an environment, with each ${NAME} filled in.
-func (w *Workshop) granted(variables config.Variables) (entries []string) {
+func (l *Launcher) granted(variables config.Variables) (entries []string) {
 	for name, value := range variables {
 		value = variableReference().ReplaceAllStringFunc(value, func(reference string) string {
-			return w.Config.Env.Get(strings.Trim(reference, "${}"))
+			return l.Config.Env.Get(strings.Trim(reference, "${}"))
 		})
-		w.Masker.HoldVariable(name, value)
+		l.Masker.HoldVariable(name, value)
 		entries = append(entries, name+"="+value)
 	}
 	return entries

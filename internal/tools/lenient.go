@@ -37,7 +37,8 @@ func (d *decimal) UnmarshalJSON(text []byte) error {
 }
 
 func (c *count) UnmarshalJSON(text []byte) (err error) {
-	if c.given = string(text) != "null"; c.given {
+	c.given = string(text) != "null"
+	if c.given {
 		c.value, err = strconv.Atoi(strings.TrimSuffix(strings.Trim(string(text), `"`), ".0"))
 	}
 	return err

@@ -25,7 +25,8 @@ func getTime(now func() time.Time) Tool {
 	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
 		zone := time.Local
 		if name := strings.TrimSpace(given.Timezone); name != "" && !strings.EqualFold(name, "local") {
-			if zone = findZone(name); zone == nil {
+			zone = findZone(name)
+			if zone == nil {
 				return Output{}, fmt.Errorf("unknown time zone %q; use an IANA name such as Asia/Tokyo or UTC", name)
 			}
 		}
@@ -75,7 +76,8 @@ func calculator() Tool {
 	run := func(ctx context.Context, _ *Use, given arguments) (Output, error) {
 		return plain(calc.Evaluate(ctx, string(given.Expression)))
 	}
-	return Define("calculator", description, run, Parameter{"expression", "Such as 2**64 / 3 or sqrt(2) * sin(pi / 4)."})
+	return Define("calculator", description, run,
+		Parameter{"expression", "Such as 2**64 / 3 or sqrt(2) * sin(pi / 4)."})
 }
 
 func unitConvert() Tool {

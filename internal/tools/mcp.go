@@ -32,13 +32,15 @@ type toolList struct {
 
 // Served returns the tools of the MCP servers whose names wanted accepts. A server is started only if
 // its list is missing or stale, or afresh is set. One that fails is left out, with a notice.
-func (w *Workshop) Served(ctx context.Context, wanted func(server string) bool, afresh bool, notify func(string)) []Tool {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(w.Config.MCP)), func(name string) bool { return !wanted(name) })
+func (l *Launcher) Served(
+	ctx context.Context, wanted func(server string) bool, afresh bool, notify func(string),
+) []Tool {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(l.Config.MCP)), func(name string) bool { return !wanted(name) })
 	lists := make([][]Tool, len(names))
 	var listing worker.Group
 	for i, name := range names {
-		s := &server{Workshop: w, name: name, table: w.Config.MCP[name]}
-		w.servers = append(w.servers, s)
+		s := &server{Launcher: l, name: name, table: l.Config.MCP[name]}
+		l.servers = append(l.servers, s)
 		listing.Go(func() {
 			specs, err := s.list(ctx, afresh)
 			if err != nil && ctx.Err() == nil {
@@ -54,9 +56,9 @@ func (w *Workshop) Served(ctx context.Context, wanted func(server string) bool, 
 }
 
 // Close stops the servers that were started.
-func (w *Workshop) Close() {
+func (l *Launcher) Close() {
 	var closing worker.Group
-	for _, s := range w.servers {
+	for _, s := range l.servers {
 		closing.Go(s.close)
 	}
 	closing.Wait()
@@ -64,7 +66,8 @@ func (w *Workshop) Close() {
 
 func (s *server) memo() store.Memo[toolList] {
 	settings := sha256.Sum256(fmt.Append(nil, s.table.Program, s.table.URL, s.table.Env))
-	return store.Memo[toolList]{Path: filepath.Join(s.Config.Paths.ToolLists(), fmt.Sprintf("%s-%x.json", s.name, settings[:4])), Version: 1, ReadOnly: s.Config.NoSave}
+	path := filepath.Join(s.Config.Paths.ToolLists(), fmt.Sprintf("%s-%x.json", s.name, settings[:4]))
+	return store.Memo[toolList]{Path: path, Version: 1, ReadOnly: s.Config.NoSave}
 }
 
 func (s *server) list(ctx context.Context, afresh bool) ([]message.ToolSpec, error) {
@@ -90,7 +93,9 @@ func (s *server) list(ctx context.Context, afresh bool) ([]message.ToolSpec, err
 		if schema.UnmarshalTOML(tool.InputSchema) != nil {
 			schema = noParameters
 		}
-		specs = append(specs, message.ToolSpec{Name: tool.Name, Description: tool.Description, Parameters: jsontext.Value(schema)})
+		specs = append(specs, message.ToolSpec{
+			Name: tool.Name, Description: tool.Description, Parameters: jsontext.Value(schema),
+		})
 	}
 	s.memo().Keep(toolList{time.Now(), specs})
 	return specs, nil
@@ -110,9 +115,10 @@ func (s *server) tool(spec message.ToolSpec, all []message.ToolSpec) Tool {
 	if clashes || len(spec.Name) > longestName {
 		spec.Name = fmt.Sprintf("%.55s_%.4x", spec.Name, sha256.Sum256([]byte(own)))
 	}
+	trusted := slices.Contains(s.table.Trusted, own) || slices.Contains(s.table.Trusted, "*")
 	return Tool{
 		spec:    spec,
-		concern: unless(slices.Contains(s.table.Trusted, own) || slices.Contains(s.table.Trusted, "*"), "it calls "+own+" on the MCP server "+s.name),
+		concern: unless(trusted, "it calls "+own+" on the MCP server "+s.name),
 		run: func(ctx context.Context, use *Use, arguments []byte) (Output, error) {
 			use.result.Local = true
 			return plain(s.call(ctx, own, arguments))

@@ -22,8 +22,8 @@ import (
 	"nacre/internal/sh/proc"
 )
 
-// Workshop is where the user's own programs and servers are started.
-type Workshop struct {
+// Launcher starts the user's own programs and MCP servers.
+type Launcher struct {
 	Config  *config.Config
 	Masker  *secret.Masker
 	Version string
@@ -39,15 +39,16 @@ const (
 )
 
 // Programs returns the [tools.NAME] tables as tools.
-func (w *Workshop) Programs() (tools []Tool) {
-	for _, name := range slices.Sorted(maps.Keys(w.Config.Tools)) {
-		table := w.Config.Tools[name]
+func (l *Launcher) Programs() (tools []Tool) {
+	for _, name := range slices.Sorted(maps.Keys(l.Config.Tools)) {
+		table := l.Config.Tools[name]
+		parameters := jsontext.Value(cmp.Or(table.Parameters, noParameters))
 		tools = append(tools, Tool{
-			spec:    message.ToolSpec{Name: name, Description: table.Description, Parameters: jsontext.Value(cmp.Or(table.Parameters, noParameters))},
+			spec:    message.ToolSpec{Name: name, Description: table.Description, Parameters: parameters},
 			concern: unless(table.Trusted, "it runs "+strings.Join(table.Program, " ")),
 			run: func(ctx context.Context, use *Use, arguments []byte) (Output, error) {
 				use.result.Local = true
-				return plain(w.runProgram(ctx, table, arguments))
+				return plain(l.runProgram(ctx, table, arguments))
 			},
 		})
 	}
@@ -63,12 +64,12 @@ func unless(trusted bool, concern string) func(*cite.Ledger, []byte) string {
 
 // command runs in the config folder, so that a cloned repository cannot supply a script or a package
 // that the words name.
-func (w *Workshop) command(words []string, variables map[string]string) *exec.Cmd {
-	folder, _ := filepath.Abs(filepath.Dir(w.Config.Paths.ConfigFile))
+func (l *Launcher) command(words []string, variables map[string]string) *exec.Cmd {
+	folder, _ := filepath.Abs(filepath.Dir(l.Config.Paths.ConfigFile))
 	words = slices.Clone(words)
 	for i, word := range words {
 		if rest, inHome := strings.CutPrefix(word, "~/"); inHome {
-			words[i] = filepath.Join(w.Config.Env.Home(), rest)
+			words[i] = filepath.Join(l.Config.Env.Home(), rest)
 		}
 	}
 	if !filepath.IsAbs(words[0]) && filepath.Base(words[0]) != words[0] {
@@ -77,28 +78,31 @@ func (w *Workshop) command(words []string, variables map[string]string) *exec.Cm
 	command := exec.Command(words[0], words[1:]...)
 	here, _ := os.Getwd() // if it has gone, the variable is empty
 	command.Dir = folder
-	inherited := slices.DeleteFunc(command.Environ(), w.holdsSecret)
-	command.Env = slices.Concat(inherited, []string{"NACRE_CWD=" + here}, w.granted(variables))
+	inherited := slices.DeleteFunc(command.Environ(), l.holdsSecret)
+	command.Env = slices.Concat(inherited, []string{"NACRE_CWD=" + here}, l.granted(variables))
 	return command
 }
 
-func (w *Workshop) runProgram(ctx context.Context, table config.Tool, arguments []byte) (string, error) {
+func (l *Launcher) runProgram(ctx context.Context, table config.Tool, arguments []byte) (string, error) {
 	var output proc.Capture
-	command := w.command(table.Program, table.Env)
+	command := l.command(table.Program, table.Env)
 	if command.Err != nil {
 		return "", command.Err
 	}
-	runner := proc.Runner{Dir: command.Dir, Environ: command.Env, Stdin: bytes.NewReader(append(arguments, '\n')), Stdout: &output, Stderr: io.Discard}
+	runner := proc.Runner{
+		Dir: command.Dir, Environ: command.Env,
+		Stdin: bytes.NewReader(append(arguments, '\n')), Stdout: &output, Stderr: io.Discard,
+	}
 	result, err := runner.Run(ctx, command.Args)
 	switch {
 	case err != nil:
 		return "", err
 	case result.Status != 0:
-		return "", fmt.Errorf("exit status %d: %s", result.Status, w.excerpt(result.Output))
+		return "", fmt.Errorf("exit status %d: %s", result.Status, l.excerpt(result.Output))
 	}
-	return cmp.Or(w.excerpt(&output), saidNothing), nil
+	return cmp.Or(l.excerpt(&output), saidNothing), nil
 }
 
-func (w *Workshop) excerpt(output *proc.Capture) string {
-	return output.Excerpt(int(w.Config.Limits.OutputChars), w.Masker.Outgoing)
+func (l *Launcher) excerpt(output *proc.Capture) string {
+	return output.Excerpt(int(l.Config.Limits.OutputChars), l.Masker.Outgoing)
 }

@@ -19,7 +19,7 @@ import (
 
 // server is the connection to one MCP server.
 type server struct {
-	*Workshop
+	*Launcher
 	name  string
 	table config.Server
 
@@ -30,21 +30,31 @@ type server struct {
 
 // connect starts the server, or starts it again if it has ended.
 func (s *server) connect(ctx context.Context) (*mcp.ClientSession, error) {
+	session, err := s.openSession(ctx)
+	if err != nil {
+		return nil, s.explain(ctx, err)
+	}
+	return session, nil
+}
+
+func (s *server) openSession(ctx context.Context) (*mcp.ClientSession, error) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.session != nil {
-		defer s.mu.Unlock()
 		return s.session, nil
 	}
 	s.complaints = &proc.Capture{}
 	transport, err := s.transport()
-	if err == nil {
-		client := mcp.NewClient(&mcp.Implementation{Name: "nacre", Version: s.Version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-		s.session, err = client.Connect(ctx, transport, nil)
+	if err != nil {
+		return nil, err
 	}
-	session := s.session
-	if s.mu.Unlock(); err != nil {
-		return nil, s.explain(ctx, err)
+	nacre := &mcp.Implementation{Name: "nacre", Version: s.Version}
+	client := mcp.NewClient(nacre, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	session, err := client.Connect(ctx, transport, nil)
+	if err != nil {
+		return nil, err
 	}
+	s.session = session
 	go func() {
 		_ = session.Wait() // a call that it cuts off reports the cause
 		s.mu.Lock()
@@ -71,7 +81,9 @@ func (s *server) transport() (mcp.Transport, error) {
 		}
 		client.Transport = bearer{client.Transport, key}
 	}
-	return &mcp.StreamableClientTransport{Endpoint: string(s.table.URL), HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1}, nil
+	return &mcp.StreamableClientTransport{
+		Endpoint: string(s.table.URL), HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1,
+	}, nil
 }
 
 // bearer adds a key to each request of a client that follows no redirect to another host.
@@ -104,7 +116,8 @@ func (s *server) explain(ctx context.Context, err error) error {
 func (s *server) close() {
 	s.mu.Lock()
 	session := s.session
-	if s.mu.Unlock(); session != nil {
+	s.mu.Unlock()
+	if session != nil {
 		_ = session.Close() // nothing more can be done about one that will not stop
 	}
 }

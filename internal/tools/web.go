@@ -210,7 +210,8 @@ func (o online) fetchAsTyped(ctx context.Context, ledger *cite.Ledger, address s
 	}
 	restored, isHeld := o.masker.RestoreAddress(typed)
 	if !isHeld {
-		return web.Page{}, errors.New("the secret in that address is not known in this run; the user must type it again")
+		const cause = "the secret in that address is not known in this run; the user must type it again"
+		return web.Page{}, errors.New(cause)
 	}
 	// The mark that ends the user's sentence is masked with a key before it, so the model could not drop it.
 	const sentenceMarks = "?!."

@@ -105,7 +105,8 @@ func (r Reader) read(ctx context.Context, path string, textLimit limit) ([]byte,
 		advice := "name files in it, as with " + hint.Quote(strings.TrimRight(path, `/\`)) + "/*.md"
 		return nil, problem.Usage(path+" is a folder, not a regular file", advice)
 	case !info.Mode().IsRegular(): // reading it might never end
-		return nil, problem.Usage(path+" is a device, a pipe or a socket, not a regular file", "pipe what you want from it into `nacre ask`")
+		return nil, problem.Usage(path+" is a device, a pipe or a socket, not a regular file",
+			"pipe what you want from it into `nacre ask`")
 	}
 	file, err := os.Open(r.inDir(path))
 	if err != nil {
@@ -131,7 +132,8 @@ func unreadable(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return problem.Usage(fmt.Sprintf("cannot attach %s: %v", path, err), "give the path of a file that you can read, or a glob such as src/*.go")
+	return problem.Usage(fmt.Sprintf("cannot attach %s: %v", path, err),
+		"give the path of a file that you can read, or a glob such as src/*.go")
 }
 
 // Merge returns older followed by newer, which replaces any file of the same path.

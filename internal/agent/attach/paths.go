@@ -40,11 +40,13 @@ func (r Reader) expand(typed string) ([]string, error) {
 	}
 	switch {
 	case globbed && !slices.ContainsFunc(paths, r.exists):
-		return nil, problem.Usage("no file matches "+trimmed, "paths start from the folder that nacre runs in, and ** goes into subfolders")
+		return nil, problem.Usage("no file matches "+trimmed,
+			"paths start from the folder that nacre runs in, and ** goes into subfolders")
 	case !slices.ContainsFunc(paths, r.exists): // so that the error names all that was typed
 		return []string{trimmed}, nil
 	case len(paths) > mostFiles:
-		return nil, problem.Usage(fmt.Sprintf("%s matches %d files, over the limit of %d", trimmed, len(paths), mostFiles), "narrow it down")
+		cause := fmt.Sprintf("%s matches %d files, over the limit of %d", trimmed, len(paths), mostFiles)
+		return nil, problem.Usage(cause, "narrow it down")
 	}
 	return paths, nil
 }
@@ -52,10 +54,11 @@ func (r Reader) expand(typed string) ([]string, error) {
 // glob leaves out hidden files and folders unless the pattern has their dot, as a shell does.
 func (r Reader) glob(pattern string) []string {
 	return slices.DeleteFunc(r.matches(pattern), func(path string) bool {
-		for wanted := filepath.Clean(pattern); filepath.Dir(wanted) != wanted; wanted, path = filepath.Dir(wanted), filepath.Dir(path) {
+		for wanted := filepath.Clean(pattern); filepath.Dir(wanted) != wanted; wanted = filepath.Dir(wanted) {
 			if strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(wanted), ".") {
 				return true
 			}
+			path = filepath.Dir(path)
 		}
 		return false
 	})
@@ -131,7 +134,8 @@ const shellSpecial = " '\"()&;<>|$`*?[]{}#!"
 // Complete returns the paths that the last word of typed could be the start of.
 func (r Reader) Complete(typed string) term.Completions {
 	var unescaped strings.Builder
-	start, quote := 0, byte(0)
+	start := 0
+	quote := byte(0)
 	for at := 0; at < len(typed); at++ {
 		switch c := typed[at]; {
 		case c == '\\' && at+1 < len(typed) && strings.IndexByte(shellSpecial, typed[at+1]) >= 0:

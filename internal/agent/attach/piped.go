@@ -38,7 +38,8 @@ func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error)
 			return nil, context.Cause(ctx)
 		case err := <-finished:
 			if err != nil {
-				return nil, problem.WithHint(fmt.Errorf("reading piped input: %w", err), "pass --no-stdin if there is none")
+				err = fmt.Errorf("reading piped input: %w", err)
+				return nil, problem.WithHint(err, "pass --no-stdin if there is none")
 			}
 			return r.pipedParts(ctx, data)
 		}

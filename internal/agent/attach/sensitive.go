@@ -38,8 +38,9 @@ func (r Reader) suspicion(file, text string) string {
 	file = r.inDir(file)
 	absolute, _ := filepath.Abs(file)
 	target, _ := filepath.EvalSymlinks(absolute)
+	isOwn := slices.ContainsFunc(r.OwnFiles, func(own string) bool { return sameFile(own, file) })
 	switch {
-	case secret.SensitivePath(absolute), slices.ContainsFunc(r.OwnFiles, func(own string) bool { return sameFile(own, file) }):
+	case isOwn, secret.SensitivePath(absolute):
 		return "may hold keys or passwords"
 	case secret.SensitivePath(target):
 		return "leads to " + target + ", which may hold keys or passwords"

@@ -49,7 +49,8 @@ func report(
 		return ""
 	}
 	runner := proc.Runner{
-		Dir: workspace.StartDir(), Environ: workspace.Environ, Stdout: io.Discard, Stderr: io.Discard, Timeout: patience,
+		Dir: workspace.StartDir(), Environ: workspace.Environ,
+		Stdout: io.Discard, Stderr: io.Discard, Timeout: patience,
 	}
 	result, err := runner.Run(ctx, host.InSystemShell(command))
 	switch {

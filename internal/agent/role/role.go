@@ -100,7 +100,8 @@ func (l Library) Find(name string) (Role, error) {
 		err = role.parse()
 	}
 	if err != nil {
-		return Role{}, problem.Usage(fmt.Sprintf("cannot use the role %s: %v", cmp.Or(path, name), err), "`nacre roles shell` prints one to start from")
+		return Role{}, problem.Usage(fmt.Sprintf("cannot use the role %s: %v", cmp.Or(path, name), err),
+			"`nacre roles shell` prints one to start from")
 	}
 	return role, nil
 }

@@ -34,7 +34,8 @@ type toolCall struct {
 // arrived and the cause.
 func (a Asker) JSON(ctx context.Context, question message.Message) error {
 	answer, err := a.turn(ctx, question, nil)
-	masker, origin := a.Agent.Masker, a.Agent.Client.Origin()
+	masker := a.Agent.Masker
+	origin := a.Agent.Client.Origin()
 	result := document{
 		Text:      masker.Restore(answer.Text),
 		Reasoning: masker.Restore(answer.Reasoning),
@@ -46,7 +47,9 @@ func (a Asker) JSON(ctx context.Context, question message.Message) error {
 		Model:     origin.Model,
 	}
 	for _, use := range answer.ToolUses {
-		result.ToolCalls = append(result.ToolCalls, toolCall{use.Call.Name, use.Call.Object(), use.Result.Text, use.Result.Failed})
+		result.ToolCalls = append(result.ToolCalls, toolCall{
+			Name: use.Call.Name, Arguments: use.Call.Object(), Result: use.Result.Text, Failed: use.Result.Failed,
+		})
 	}
 	if masker.Restoration(answer.Text).Secrets == 0 { // otherwise the notice for the text will do
 		_ = a.Agent.ReportRestored(answer.Reasoning, a.Display.Streams.Notice) // reasoning need not be whole

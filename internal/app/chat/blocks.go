@@ -48,7 +48,8 @@ func (c *chat) blocks(number string) ([]markdown.CodeBlock, error) {
 	case number == "":
 		return blocks, nil
 	case n < 1 || n > len(blocks):
-		return nil, problem.Usage(fmt.Sprintf("there is no block %s: the last answer has %s", number, amount.Of(len(blocks), "block")), "give the number that is above the block")
+		cause := fmt.Sprintf("there is no block %s: the last answer has %s", number, amount.Of(len(blocks), "block"))
+		return nil, problem.Usage(cause, "give the number that is above the block")
 	default:
 		return blocks[n-1 : n], nil
 	}
@@ -93,9 +94,11 @@ func (c *chat) run(ctx context.Context, number string) error {
 	for _, block := range blocks {
 		switch command := propose.CommandIn(chatGate.Shell(), block.Code); {
 		case !block.HoldsShell():
-			err = problem.WithHint(fmt.Errorf("the block is %s, not a shell command", block.Language), "ask for a command that runs it, or /copy it")
+			err = problem.WithHint(fmt.Errorf("the block is %s, not a shell command", block.Language),
+				"ask for a command that runs it, or /copy it")
 		case !block.Closed:
-			err = problem.WithHint(errors.New("the answer was cut off inside the block, so it is not offered"), "/retry asks for the answer again")
+			err = problem.WithHint(errors.New("the answer was cut off inside the block, so it is not offered"),
+				"/retry asks for the answer again")
 		case strings.TrimSpace(command) == "":
 			err = errors.New("the block is empty")
 		default:

@@ -104,7 +104,8 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 		case interrupted && line == "":
 			c.say("Press Ctrl-C again to leave, or Ctrl-D, or type exit.")
 		case err == nil:
-			if err = c.handle(line); errors.Is(err, errLeave) {
+			err = c.handle(line)
+			if errors.Is(err, errLeave) {
 				return nil
 			}
 			c.report(err)
@@ -162,11 +163,12 @@ func (c *chat) label() term.Span {
 func (c *chat) say(text string) { c.terminal.Paragraph(term.Dim.Line(text)) }
 
 func (c *chat) report(err error) {
+	userSaidNo := problem.Status(err) == problem.StatusNotRun && problem.Hint(err).IsZero() && !problem.Silent(err)
 	switch {
 	case err == nil || errors.Is(err, term.ErrNothingPicked):
 	case problem.Status(err) == problem.StatusInterrupted:
 		c.say("Interrupted.")
-	case problem.Status(err) == problem.StatusNotRun && problem.Hint(err).IsZero() && !problem.Silent(err): // the user said no
+	case userSaidNo:
 		text := err.Error()
 		c.say(strings.ToUpper(text[:1]) + text[1:] + ".")
 	default:

@@ -52,7 +52,9 @@ func (c choices) apply(flags provider.Flags, resolver provider.Resolver) provide
 		flags.Provider = saved.Provider.Name
 	}
 	spec, _ := provider.Describe(cfg, flags.Provider) // connecting reports any fault
-	if model := saved.Models[spec.Name]; flags.Model == "" && model.Over == spec.Model.Text && spec.Model.Text == spec.Table.Model {
+	model := saved.Models[spec.Name]
+	settingIsUnchanged := model.Over == spec.Model.Text && spec.Model.Text == spec.Table.Model
+	if flags.Model == "" && settingIsUnchanged {
 		flags.Model = model.Name
 	}
 	return flags
@@ -64,7 +66,8 @@ func (c choices) pick(providerName, model string, resolver provider.Resolver) {
 		if saved.Models == nil {
 			saved.Models = map[string]picked{}
 		}
-		saved.Provider, saved.Models[providerName] = picked{providerName, resolver.Config.Provider}, picked{model, spec.Table.Model}
+		saved.Provider = picked{providerName, resolver.Config.Provider}
+		saved.Models[providerName] = picked{model, spec.Table.Model}
 	})
 }
 
@@ -72,7 +75,8 @@ func (c choices) pick(providerName, model string, resolver provider.Resolver) {
 func (c *chat) askPreferences(ctx context.Context, toolsWanted bool) (err error) {
 	saved, _ := c.choices.memo.Load()
 	if c.Display.ShowReasoning {
-		c.Display.ShowReasoning, err = c.preference(ctx, "Show the model's thinking?", saved.Thinking, c.choices.keepThinking)
+		const question = "Show the model's thinking?"
+		c.Display.ShowReasoning, err = c.preference(ctx, question, saved.Thinking, c.choices.keepThinking)
 	}
 	c.useTools = toolsWanted
 	if err == nil && !toolsWanted {

@@ -115,7 +115,8 @@ func (c *chat) handle(line string) error {
 		all := suggest.Vocabulary{Names: commandNames(), Format: "/%s", List: hint.Text("/help lists them all")}
 		return problem.Usage("there is no command "+word, all.Hint(name))
 	case argument != "" && command.argument == "":
-		return problem.Usage(word+" takes nothing after it", "type it alone, or put a word before it to send it as a message")
+		return problem.Usage(word+" takes nothing after it",
+			"type it alone, or put a word before it to send it as a message")
 	case argument == "" && command.argument != "" && command.argument[0] != '[':
 		return problem.Usage(word+" needs a "+strings.ToLower(command.argument), "type "+word+" "+command.argument)
 	}
@@ -126,7 +127,8 @@ func (c *chat) help(context.Context, string) error {
 	var rows [][]term.Span
 	for _, command := range commands() {
 		if command.summary != "" {
-			rows = append(rows, []term.Span{term.Accent.Line("/" + command.name + " " + command.argument), term.Plain.Text(command.summary)})
+			usage := "/" + command.name + " " + command.argument
+			rows = append(rows, []term.Span{term.Accent.Line(usage), term.Plain.Text(command.summary)})
 		}
 	}
 	for _, key := range [][2]string{

@@ -70,7 +70,8 @@ func (c *chat) completeModel(typed string) term.Completions {
 		}
 	}
 	found := startingWith(typed, c.modelIDs)
-	if holdsAll := suggest.HoldsAll(typed); len(found.Candidates) == 0 {
+	if len(found.Candidates) == 0 {
+		holdsAll := suggest.HoldsAll(typed)
 		found.Candidates = slices.DeleteFunc(slices.Clone(c.modelIDs), func(id string) bool { return !holdsAll(id) })
 	}
 	return found

@@ -33,7 +33,8 @@ func (c *chat) importSession(name string) error {
 	}
 	history, err := session.ImportConsoleAI(text)
 	if err != nil {
-		return problem.WithHint(fmt.Errorf("cannot import %s: %w", path, err), "it must be a session that consoleAI saved")
+		return problem.WithHint(fmt.Errorf("cannot import %s: %w", path, err),
+			"it must be a session that consoleAI saved")
 	}
 	if err := c.adoptNew(); err != nil {
 		return err

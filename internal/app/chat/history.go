@@ -3,7 +3,6 @@ package chat
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"nacre/internal/app/display"
@@ -25,7 +24,8 @@ func (c *chat) recap() {
 			ending[i] = m.MapText(display.Brief)
 		}
 	}
-	c.say(fmt.Sprintf("Continuing a conversation of %s, which ended as follows. /history shows it all.", amount.Of(len(history), "message")))
+	length := amount.Of(len(history), "message")
+	c.say("Continuing a conversation of " + length + ", which ended as follows. /history shows it all.")
 	c.terminal.Line()
 	c.Display.Transcript(c.terminal.Output, ending)
 	c.warnOfDeparture()

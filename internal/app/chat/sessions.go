@@ -56,9 +56,11 @@ func (c *chat) save(ctx context.Context, name string) error {
 	}
 	if name != c.agent.Record.ID() && c.Sessions.Store.Has(name) {
 		if len(c.conversation.Messages) == 0 {
-			return problem.WithHint(errors.New("nothing has been said yet, and "+name+" is a saved session"), "/load "+name+" continues it")
+			return problem.WithHint(errors.New("nothing has been said yet, and "+name+" is a saved session"),
+				"/load "+name+" continues it")
 		}
-		if agreed, err := c.terminal.Confirm(ctx, "There is a session called "+name+". Overwrite it?", term.No); !agreed {
+		agreed, err := c.terminal.Confirm(ctx, "There is a session called "+name+". Overwrite it?", term.No)
+		if !agreed {
 			c.say("Not saved.")
 			return err
 		}

@@ -80,7 +80,9 @@ func (c *chat) retry(ctx context.Context, _ string) error {
 	}
 	c.rewindTo(at)
 	err := c.ask(ctx, before[at])
-	if slices.ContainsFunc(c.conversation.Messages[at:], display.IsAnswer) || !slices.ContainsFunc(before[at:], display.IsAnswer) {
+	hadAnswer := slices.ContainsFunc(before[at:], display.IsAnswer)
+	hasAnswer := slices.ContainsFunc(c.conversation.Messages[at:], display.IsAnswer)
+	if hasAnswer || !hadAnswer {
 		return err
 	}
 	c.rewindTo(at)

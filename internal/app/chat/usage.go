@@ -21,7 +21,8 @@ func (c *chat) usage(ctx context.Context, _ string) error {
 		used += " · cost unknown"
 	}
 	history := c.conversation.Messages
-	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), message.EstimateTokens(c.conversation.System.Text, nil, history))
+	tokens := message.EstimateTokens(c.conversation.System.Text, nil, history)
+	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), tokens)
 	if window := c.agent.Client.Window(ctx); window > 0 {
 		size += fmt.Sprintf(" of a window of %d", window)
 	}
@@ -32,7 +33,8 @@ func (c *chat) usage(ctx context.Context, _ string) error {
 
 // lookUpPrice starts to find the model's price. The result gives it, or nil if that would take a wait.
 func (c *chat) lookUpPrice() func() *llm.Price {
-	client, listed := c.agent.Client, make(chan llm.Model, 1)
+	client := c.agent.Client
+	listed := make(chan llm.Model, 1)
 	go func() { listed <- client.Listed(c.lifetime) }()
 	return func() *llm.Price {
 		select {
@@ -44,8 +46,8 @@ func (c *chat) lookUpPrice() func() *llm.Price {
 	}
 }
 
-// billTurnsAfter adds to the bill all but the first of the agent's turns, as many as are billed already.
-// It is for turns that were taken on the chat's behalf.
+// billTurnsAfter adds to the bill the agent's turns after the number that are billed already. It is
+// for turns that were taken on the chat's behalf.
 func (c *chat) billTurnsAfter(billed int) {
 	for _, spend := range c.agent.Spent()[billed:] {
 		c.bill = c.bill.Add(display.NewBill(spend.Usage, spend.Elapsed, c.lookUpPrice()()))

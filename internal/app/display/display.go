@@ -118,7 +118,8 @@ func (a *Answer) flow(out *term.Output, options markdown.Options, part message.P
 			out.Line(term.Plain.Text("[answer]"))
 		}
 		options.CodeBefore = a.codeBlocks
-		a.last, a.passage = part.Kind, a.open(out, options)
+		a.last = part.Kind
+		a.passage = a.open(out, options)
 	}
 	if a.Delay == 0 || !out.IsTerminal() {
 		a.passage.write(text)

@@ -29,8 +29,10 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern string)
 		return errors.New("it needs the user's approval, and there is no terminal to ask on")
 	}
 	arguments := call.Object().Clone()
-	_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) // it is valid
-	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name), term.Gap(1), term.Plain.Span(safetext.Exact(string(arguments))))
+	// The arguments are valid, so this cannot fail. Numbers stay as they were written.
+	_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false))
+	exact := term.Plain.Span(safetext.Exact(string(arguments)))
+	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name), term.Gap(1), exact)
 	terminal.Paragraph(term.Caution.Line(concern))
 	allowed, err := terminal.Confirm(ctx, "Allow it?", term.No)
 	if err == nil && !allowed {
@@ -41,7 +43,8 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern string)
 
 func callLine(out *term.Output, call message.Call) []term.Span {
 	columns, _ := out.Size()
-	return term.Clip([]term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), term.Dim.Line(Brief(call.Arguments))}, columns, "…")
+	arguments := term.Dim.Line(Brief(call.Arguments))
+	return term.Clip([]term.Span{term.Tool.Text("• "), term.Tool.Line(call.Name), term.Gap(1), arguments}, columns, "…")
 }
 
 // resultLine has more room for an error, and for a single value such as a password, of which a part is no use.
@@ -49,7 +52,8 @@ func resultLine(out *term.Output, result message.Result) []term.Span {
 	columns, _ := out.Size()
 	const longestValue, errorLines, indent = 1024, 3, "    "
 	summary, _, _ := strings.Cut(strings.TrimSpace(result.Text), "\n\n")
-	arrow, room := term.Tool.Text("  → "), max(columns-len(indent), 1)
+	arrow := term.Tool.Text("  → ")
+	room := max(columns-len(indent), 1)
 	switch {
 	case result.Failed:
 		cause := term.Clip([]term.Span{term.Plain.Line(summary)}, errorLines*room, "…")[0].String()

@@ -70,7 +70,8 @@ func (d Display) Transcript(out *term.Output, history []message.Message) {
 func (d Display) show(out *term.Output, options markdown.Options, text string) int {
 	shown := d.open(out, options)
 	shown.write(text)
-	if shown.close(); shown.renderer == nil {
+	shown.close()
+	if shown.renderer == nil {
 		return 0
 	}
 	return shown.renderer.CodeCount()
@@ -87,7 +88,8 @@ func showCalls(out *term.Output, calls []message.Call, following []message.Messa
 	}
 	for _, call := range calls {
 		out.Line(callLine(out, call)...)
-		if at := slices.IndexFunc(results, func(result message.Result) bool { return result.CallID == call.ID }); at >= 0 {
+		at := slices.IndexFunc(results, func(result message.Result) bool { return result.CallID == call.ID })
+		if at >= 0 {
 			out.Line(resultLine(out, results[at])...)
 			results = slices.Delete(results, at, at+1)
 		}
@@ -99,7 +101,8 @@ func Brief(text string) string {
 	const longest = 100
 	count := 0
 	for at := range text {
-		if count++; count > longest {
+		count++
+		if count > longest {
 			return text[:at] + "…"
 		}
 	}

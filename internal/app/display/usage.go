@@ -27,10 +27,12 @@ func NewBill(usage message.Usage, elapsed time.Duration, price *llm.Price) Bill 
 	bill := Bill{Answers: 1, Usage: usage, Elapsed: elapsed}
 	switch {
 	case usage.Cost != nil:
-		bill.dollars, bill.priced = *usage.Cost, 1
+		bill.dollars = *usage.Cost
+		bill.priced = 1
 	case price != nil && usage.Input+usage.Output > 0:
 		bill.dollars = (float64(usage.Input)*price.Input + float64(usage.Output)*price.Output) / 1e6
-		bill.priced, bill.estimated = 1, bill.dollars > 0
+		bill.priced = 1
+		bill.estimated = bill.dollars > 0
 	}
 	return bill
 }
@@ -50,7 +52,9 @@ func (b Bill) Priced() bool { return b.priced > 0 }
 func (b Bill) String() string {
 	var figures []string
 	if b.Input+b.Output > 0 {
-		figures = append(figures, count(b.Input, "tokens in", b.Cached, "cached"), count(b.Output, "out", b.Reasoning, "reasoning"))
+		figures = append(figures,
+			count(b.Input, "tokens in", b.Cached, "cached"),
+			count(b.Output, "out", b.Reasoning, "reasoning"))
 	}
 	figures = append(figures, fmt.Sprintf("%.1f s", b.Elapsed.Seconds()))
 	if b.Output > 0 && b.Elapsed > 0 {

@@ -31,7 +31,10 @@ func (a Archive) Export(typed, format string) error {
 	out := a.Display.Streams.Out
 	switch strings.ToLower(format) {
 	case "json":
-		return term.WriteJSON(out, export{session.Version, id, conversation.Provider, conversation.Role, conversation.Messages})
+		return term.WriteJSON(out, export{
+			Version: session.Version, ID: id,
+			Provider: conversation.Provider, Role: conversation.Role, Messages: conversation.Messages,
+		})
 	case "markdown", "md":
 		out.Print(term.Plain.Text("# " + id + "\n"))
 		footers := cite.Footers(conversation.Messages)

@@ -32,14 +32,20 @@ func (a Archive) List(listings []session.Listing, asJSON bool) error {
 
 // row shortens the id for a person, who has the date beside it.
 func row(listing session.Listing, watched bool) []term.Span {
-	style, id := term.Plain, listing.ID
+	style := term.Plain
+	id := listing.ID
 	if listing.Named {
 		style = term.Accent
 	}
 	if watched {
 		id = session.Short(id)
 	}
-	return []term.Span{style.Line(id), term.Dim.Text(listing.Used.Format("2006-01-02 15:04")), term.Dim.Line(string(listing.Kind)), term.Plain.Line(listing.Title)}
+	return []term.Span{
+		style.Line(id),
+		term.Dim.Text(listing.Used.Format("2006-01-02 15:04")),
+		term.Dim.Line(string(listing.Kind)),
+		term.Plain.Line(listing.Title),
+	}
 }
 
 func table(out *term.Output, listings []session.Listing) {
@@ -97,14 +103,16 @@ func (a Archive) Find(typed []string) ([]session.Listing, error) {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(a.Store.List(), func(listing session.Listing) bool { return !slices.Contains(ids, listing.ID) }), nil
+	isOther := func(listing session.Listing) bool { return !slices.Contains(ids, listing.ID) }
+	return slices.DeleteFunc(a.Store.List(), isOther), nil
 }
 
 // ConfirmDeletion lists what would go, and fails unless the user agrees.
 func (a Archive) ConfirmDeletion(ctx context.Context, listings []session.Listing) error {
 	terminal := a.Display.Streams.Terminal()
 	if terminal == nil {
-		return problem.With(errors.New("nothing was deleted: there is no terminal to ask on"), "pass --yes to delete without asking", problem.StatusNotRun)
+		return problem.With(errors.New("nothing was deleted: there is no terminal to ask on"),
+			"pass --yes to delete without asking", problem.StatusNotRun)
 	}
 	table(terminal.Output, listings)
 	agreed, err := terminal.Confirm(ctx, "Delete "+amount.Of(len(listings), "session")+" for good?", term.No)

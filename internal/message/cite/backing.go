@@ -26,7 +26,8 @@ func (b Backing) Footer() string {
 		text.WriteString("\n\nSources:\n")
 	}
 	for _, source := range b.Sources {
-		fmt.Fprintf(&text, "\n- [%d] %s", source.Number, strings.TrimSpace(plainTitle(source.Title)+" <"+autolinkEscapes.Replace(source.URL)+">"))
+		link := "<" + autolinkEscapes.Replace(source.URL) + ">"
+		fmt.Fprintf(&text, "\n- [%d] %s", source.Number, strings.TrimSpace(plainTitle(source.Title)+" "+link))
 	}
 	if len(b.Unfetched) > 0 {
 		text.WriteString("\n\nNot fetched, so unverified:\n")
@@ -38,7 +39,8 @@ func (b Backing) Footer() string {
 		text.WriteString("\n- " + reference)
 	}
 	if b.Wanted > 0 {
-		fmt.Fprintf(&text, "\n\nThis answer had %s, where a question about current facts calls for %d.", amount.Of(len(b.Sources), "source"), b.Wanted)
+		fmt.Fprintf(&text, "\n\nThis answer had %s, where a question about current facts calls for %d.",
+			amount.Of(len(b.Sources), "source"), b.Wanted)
 	}
 	return strings.TrimLeft(text.String(), "\n")
 }
@@ -48,7 +50,9 @@ var autolinkEscapes = strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E")
 // plainTitle keeps a page from adding links or lines of its own to the list.
 func plainTitle(title string) string {
 	const longest = 100
-	letters := []rune(strings.Join(strings.FieldsFunc(strings.ReplaceAll(title, "://", " "), func(r rune) bool { return r <= ' ' || strings.ContainsRune("[]<>`*\\", r) }), " "))
+	isSpaceOrMarkup := func(r rune) bool { return r <= ' ' || strings.ContainsRune("[]<>`*\\", r) }
+	words := strings.FieldsFunc(strings.ReplaceAll(title, "://", " "), isSpaceOrMarkup)
+	letters := []rune(strings.Join(words, " "))
 	if len(letters) > longest {
 		letters = append(letters[:longest], '…')
 	}

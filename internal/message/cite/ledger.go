@@ -36,10 +36,11 @@ func (l *Ledger) Note(messages ...message.Message) {
 			l.typed = append(l.typed, typedLinks(m)...)
 		}
 		for _, result := range m.Results() {
-			l.local, links = l.local || result.Local, append(links, result.Links...)
+			l.local = l.local || result.Local
+			links = append(links, result.Links...)
 			for _, source := range result.Sources {
 				links = append(links, source.URL, source.Requested)
-				if !slices.ContainsFunc(l.sources, func(known message.Source) bool { return known.Number == source.Number }) {
+				if _, known := l.byNumber(source.Number); !known {
 					l.sources = append(l.sources, source)
 				}
 			}
@@ -87,10 +88,14 @@ func (l *Ledger) Number(source message.Source) message.Source {
 	return source
 }
 
+func (l *Ledger) byNumber(number int) (message.Source, bool) {
+	return l.find(func(known message.Source) bool { return known.Number == number })
+}
+
 func (l *Ledger) byAddress(address string) (message.Source, bool) {
 	wanted := page(address)
 	return l.find(func(known message.Source) bool {
-		return page(known.URL) == wanted || known.Requested != "" && page(known.Requested) == wanted
+		return page(known.URL) == wanted || (known.Requested != "" && page(known.Requested) == wanted)
 	})
 }
 
@@ -103,7 +108,7 @@ func (l *Ledger) find(matches func(message.Source) bool) (message.Source, bool) 
 
 func (l *Ledger) resolve(ref reference) (message.Source, bool) {
 	if ref.number > 0 {
-		return l.find(func(known message.Source) bool { return known.Number == ref.number })
+		return l.byNumber(ref.number)
 	}
 	if source, found := l.byAddress(ref.text); found {
 		return source, true
@@ -121,7 +126,8 @@ func (l *Ledger) Check(turn []message.Message, researched bool) Backing {
 	var backing Backing
 	for _, m := range turn {
 		for _, result := range m.Results() {
-			backing.Sources, researched = append(backing.Sources, result.Sources...), researched || len(result.Links) > 0
+			backing.Sources = append(backing.Sources, result.Sources...)
+			researched = researched || len(result.Links) > 0
 		}
 		if m.Role != message.Assistant {
 			continue
@@ -130,12 +136,17 @@ func (l *Ledger) Check(turn []message.Message, researched bool) Backing {
 			source, found := l.resolve(ref)
 			if found {
 				backing.Sources = append(backing.Sources, source)
-			} else if !slices.Contains(backing.Unfetched, ref.text) && (researched || len(l.sources) > 0 || ref.number == 0 && !onThisMachine().MatchString(ref.text)) {
+				continue
+			}
+			usesTheWeb := researched || len(l.sources) > 0
+			isOutsideLink := ref.number == 0 && !onThisMachine().MatchString(ref.text)
+			if (usesTheWeb || isOutsideLink) && !slices.Contains(backing.Unfetched, ref.text) {
 				backing.Unfetched = append(backing.Unfetched, ref.text)
 			}
 		}
 	}
 	slices.SortStableFunc(backing.Sources, func(a, b message.Source) int { return cmp.Compare(a.Number, b.Number) })
-	backing.Sources = slices.CompactFunc(backing.Sources, func(a, b message.Source) bool { return a.Number == b.Number })
+	sameNumber := func(a, b message.Source) bool { return a.Number == b.Number }
+	backing.Sources = slices.CompactFunc(backing.Sources, sameNumber)
 	return backing
 }

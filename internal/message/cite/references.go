@@ -28,7 +28,8 @@ const (
 var (
 	codeSpanOrMaths = lazy.Regexp("`[^`\n]+`|" + `(?s)\$\$.*?\$\$`)
 	// A number in brackets after a name of one letter or with an underscore is more likely an index.
-	referenceSyntax = lazy.Regexp(`(?i)((?:https?://|\bwww\.)` + linkBody + `)|(?:^|[\s(=+/-])[a-z]\[\d+\]|_\w*[a-z\d]\[\d+\]|` +
+	referenceSyntax = lazy.Regexp(`(?i)((?:https?://|\bwww\.)` + linkBody + `)|` +
+		`(?:^|[\s(=+/-])[a-z]\[\d+\]|_\w*[a-z\d]\[\d+\]|` +
 		`[\[【［]\^?(` + cited + `(?: ?[,;，、–-] ?` + cited + `)*)[\]】］]`)
 	typedLink        = lazy.Regexp(`(?i)` + linkSyntax + `|\b(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?][^\s<>"]*)?`)
 	trailingCitation = lazy.Regexp(`(\[\d+\])+($|[^=\[])`)
@@ -121,7 +122,8 @@ func trimLink(link string) string {
 		if r == '(' || r == '[' {
 			depth++
 		} else if r == ')' || r == ']' {
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				link = link[:at]
 				break
 			}
@@ -132,7 +134,8 @@ func trimLink(link string) string {
 
 // canonical is the same for addresses that make much the same request.
 func canonical(address string) string {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
 	parsed, err := url.Parse(address)

@@ -63,7 +63,8 @@ func isSequence(data []byte) bool {
 // addFrames plays an animation, and keeps frames that are spread evenly from its first to its last.
 func (f *fitter) addFrames(ctx context.Context, animation []still) error {
 	const mostFrames, mostPixelsDrawn = 8, 500 << 20
-	data, size := animation[0][0], animation[0].header()
+	data := animation[0][0]
+	size := animation[0].header()
 	if err := checkSize(size); err != nil {
 		return err
 	}
@@ -76,7 +77,8 @@ func (f *fitter) addFrames(ctx context.Context, animation []still) error {
 
 	canvas := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
 	var sent []string
-	number, drawn := 0, 0
+	number := 0
+	drawn := 0
 	for frame := range frames(data) {
 		number++
 		patch, err := frame.decode()

@@ -21,11 +21,14 @@ import (
 func converters(mediaType, in, out string) (commands [][]string, install string) {
 	switch mediaType {
 	case AVIF:
-		commands, install = [][]string{{"avifdec", in, out}, {"heif-dec", in, out}, {"heif-convert", in, out}}, "libavif (avifdec)"
+		commands = [][]string{{"avifdec", in, out}, {"heif-dec", in, out}, {"heif-convert", in, out}}
+		install = "libavif (avifdec)"
 	case HEIC:
-		commands, install = [][]string{{"heif-dec", in, out}, {"heif-convert", in, out}}, "libheif (heif-convert)"
+		commands = [][]string{{"heif-dec", in, out}, {"heif-convert", in, out}}
+		install = "libheif (heif-convert)"
 	case JXL:
-		commands, install = [][]string{{"djxl", in, out}}, "libjxl (djxl)"
+		commands = [][]string{{"djxl", in, out}}
+		install = "libjxl (djxl)"
 	default:
 		install = "libvips"
 	}
@@ -33,7 +36,8 @@ func converters(mediaType, in, out string) (commands [][]string, install string)
 	if runtime.GOOS != "windows" { // where convert changes file systems
 		commands = append(commands, []string{"convert", in, out})
 	}
-	return append(commands, []string{"vips", "copy", in, out}, []string{"ffmpeg", "-loglevel", "error", "-i", in, "-frames:v", "1", out}), install
+	ffmpeg := []string{"ffmpeg", "-loglevel", "error", "-i", in, "-frames:v", "1", out}
+	return append(commands, []string{"vips", "copy", in, out}, ffmpeg), install
 }
 
 // convert has an installed program decode what Go cannot, and returns each picture in it.
@@ -62,10 +66,12 @@ func convert(parent context.Context, image *message.Image) ([]still, error) {
 			return pictures, nil
 		}
 		output = bytes.TrimSpace(output)
-		failure = cmp.Or(failure, argv[0]+" could not convert it: "+cmp.Or(string(output[bytes.LastIndexByte(output, '\n')+1:]), fmt.Sprint(err)))
+		lastLine := string(output[bytes.LastIndexByte(output, '\n')+1:])
+		failure = cmp.Or(failure, argv[0]+" could not convert it: "+cmp.Or(lastLine, fmt.Sprint(err)))
 	}
+	failure = cmp.Or(failure, "no converter is installed")
 	return nil, cmp.Or(context.Cause(parent), problem.Usage(
-		fmt.Sprintf("this provider does not take the %s image as it is, and %s", name, cmp.Or(failure, "no converter is installed")),
+		fmt.Sprintf("this provider does not take the %s image as it is, and %s", name, failure),
 		fmt.Sprintf("install %s or ImageMagick, or save the image as a PNG or JPEG", install)))
 }
 

@@ -65,13 +65,16 @@ func webPFrames(data []byte, yield func(frame) bool) {
 	const disposeFlag, noBlendFlag, alphaFlag = 1, 2, 0x10
 	uint24 := func(b []byte) int { return int(binary.LittleEndian.Uint32(b) & 0xffffff) }
 	for rest := from(data, fileHeaderSize); len(rest) > chunkHeaderSize; {
-		name, size := string(rest[:4]), uint64(binary.LittleEndian.Uint32(rest[4:]))
+		name := string(rest[:4])
+		size := uint64(binary.LittleEndian.Uint32(rest[4:]))
 		var chunk []byte
 		chunk, rest = cut(rest[chunkHeaderSize:], size+size%2)
 		if name != "ANMF" || len(chunk) < frameHeaderSize+chunkHeaderSize {
 			continue
 		}
-		dimensions, flags, bitstream := chunk[6:12], chunk[15], chunk[frameHeaderSize:]
+		dimensions := chunk[6:12]
+		flags := chunk[15]
+		bitstream := chunk[frameHeaderSize:]
 		features := make([]byte, 4)
 		if string(bitstream[:4]) == "ALPH" {
 			features[0] = alphaFlag
@@ -105,7 +108,8 @@ func pngFrames(data []byte, yield func(frame) bool) {
 	for len(rest) >= framingSize {
 		var chunk []byte
 		chunk, rest = cut(rest, framingSize+uint64(binary.BigEndian.Uint32(rest)))
-		name, content := string(chunk[4:8]), chunk[8:len(chunk)-4]
+		name := string(chunk[4:8])
+		content := chunk[8 : len(chunk)-4]
 		if endsFrame := name == "fcTL" || name == "IEND"; endsFrame && len(control) == controlSize {
 			x, y := binary.BigEndian.Uint32(control[12:]), binary.BigEndian.Uint32(control[16:])
 			next := frame{offset: image.Pt(int(x), int(y)), disposal: disposal(control[24])}

@@ -22,11 +22,13 @@ const (
 func Sniff(data []byte) string {
 	start := string(data[:min(len(data), 64)])
 	begins := func(signatures ...string) bool {
-		return slices.ContainsFunc(signatures, func(signature string) bool { return strings.HasPrefix(start, signature) })
+		isPrefix := func(signature string) bool { return strings.HasPrefix(start, signature) }
+		return slices.ContainsFunc(signatures, isPrefix)
 	}
 	holdsAt := func(offset int, text string) bool { return strings.HasPrefix(start[min(offset, len(start)):], text) }
 	branded := func(brands ...string) bool {
-		return begins("\x00") && holdsAt(4, "ftyp") && slices.ContainsFunc(brands, func(brand string) bool { return strings.Contains(start, brand) })
+		isListed := func(brand string) bool { return strings.Contains(start, brand) }
+		return begins("\x00") && holdsAt(4, "ftyp") && slices.ContainsFunc(brands, isListed)
 	}
 	switch {
 	case begins("\xff\xd8\xff"):

@@ -145,7 +145,8 @@ func (r *reader) target(address, anchor string, start int, f format) {
 
 // control writes a content control, the newer kind of form field.
 func (r *reader) control(control *element, f format) {
-	properties, content := control.child("sdtPr"), control.child("sdtContent")
+	properties := control.child("sdtPr")
+	content := control.child("sdtContent")
 	box := properties.child("checkbox")
 	switch {
 	case box != nil && content.child("p") == nil:

@@ -53,7 +53,8 @@ type lists map[string]*list
 
 func readLists(root *element, styles styles) lists {
 	const mostLists = 1 << 15
-	abstracts, instances := map[string]list{}, map[string]string{}
+	abstracts := map[string]list{}
+	instances := map[string]string{}
 	links := map[string]string{} // from an abstractNum that only names a style, to that style's num
 	for abstract := range root.all("abstractNum") {
 		id := abstract.attribute("abstractNumId")

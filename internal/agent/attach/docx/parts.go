@@ -9,7 +9,7 @@ import (
 // relationship leads from a part to another, or to an address outside the document.
 type relationship struct{ kind, target string }
 
-// relationships returns those of a part by id, or those of the whole archive if part is empty.
+// relationships returns a part's relationships by id, or the whole archive's if part is empty.
 func (a *archive) relationships(part string) map[string]relationship {
 	found := map[string]relationship{}
 	folder, file := path.Split(part)
