@@ -105,7 +105,8 @@ func (j *Judge) readBoth(command string, machine *world.World, wanted report.Det
 func read(command string, settings interp.Settings, wanted report.Detail) interp.Reading {
 	sketch := interp.Walk(command, settings)
 	forLevel := sketch.NamesMaySettle()
-	forDetail := sketch.Level() == report.Risky && wanted > report.LevelOnly && (sketch.SearchedHere || sketch.SearchedElsewhere)
+	searched := sketch.SearchedHere || sketch.SearchedElsewhere
+	forDetail := sketch.Level() == report.Risky && wanted > report.LevelOnly && searched
 	if !forLevel && !forDetail && !sketch.NamesMayCollide() {
 		return sketch
 	}

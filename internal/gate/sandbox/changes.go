@@ -98,20 +98,24 @@ func (c *comparison) record(path string, before, after *version, replaced bool) 
 	newContent := true
 	switch {
 	case before == nil:
-		found.Kind, details = change.Created, nature(after)
+		found.Kind = change.Created
+		details = nature(after)
 	case after == nil:
-		found.Kind, details = change.Deleted, nature(before)
+		found.Kind = change.Deleted
+		details = nature(before)
 	default:
 		var err error
 		newContent, err = contentDiffers(c.ctx, before, after)
 		c.note(path, err)
-		if details = differences(before, after, newContent, replaced); details == nil && !newContent {
+		details = differences(before, after, newContent, replaced)
+		if details == nil && !newContent {
 			return
 		}
 	}
 	if newContent {
 		var instead string
-		if found.Diff, instead = diff(path, before, after, c.diffed+change.MaxDiff <= maxDiffs); instead != "" {
+		found.Diff, instead = diff(path, before, after, c.diffed+change.MaxDiff <= maxDiffs)
+		if instead != "" {
 			details = append(details, instead)
 		}
 		c.diffed += len(found.Diff)

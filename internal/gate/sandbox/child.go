@@ -21,7 +21,8 @@ func serve() (status int, isChild bool) {
 	if os.Getpid() != 1 { // someone typed the flag
 		return 0, false
 	}
-	requests, replies := bufio.NewReader(os.NewFile(3, "requests")), os.NewFile(4, "replies")
+	requests := bufio.NewReader(os.NewFile(3, "requests"))
+	replies := os.NewFile(4, "replies")
 	var trial Trial
 	if receive(requests, trial.fields) != nil {
 		return problem.StatusFailed, true

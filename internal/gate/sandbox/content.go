@@ -51,9 +51,11 @@ func contentDiffers(ctx context.Context, before, after *version) (bool, error) {
 	}
 	defer closeAll(current)
 	chunk := min(after.Size, 256<<10)
-	was, is := make([]byte, chunk), make([]byte, chunk)
+	was := make([]byte, chunk)
+	is := make([]byte, chunk)
 	for offset := int64(0); ; offset += chunk {
-		if offset = min(nextData(old, offset, after.Size), nextData(current, offset, after.Size)); offset >= after.Size {
+		offset = min(nextData(old, offset, after.Size), nextData(current, offset, after.Size))
+		if offset >= after.Size {
 			return false, nil
 		}
 		length := min(chunk, after.Size-offset)

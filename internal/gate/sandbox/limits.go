@@ -64,25 +64,30 @@ type ending struct {
 // watch waits for the command, and stops it at a limit. No other process is left when it returns.
 func watch(pid int, limits Limits, scratch handle) (end ending) {
 	var status int
-	exited, alone := make(chan struct{}), make(chan struct{})
+	exited := make(chan struct{})
+	alone := make(chan struct{})
 	go func() {
 		defer close(alone)
 		reap(pid, &status, exited)
 	}()
-	deadline, tick := time.After(limits.Time), time.Tick(watchInterval)
+	deadline := time.After(limits.Time)
+	tick := time.Tick(watchInterval)
 	var stragglers <-chan time.Time
 	for exit, running := exited, true; running && end == (ending{}); {
 		select {
 		case <-alone:
-			running, end.passedLimit = false, limits.passedOnDisk(scratch)
+			running = false
+			end.passedLimit = limits.passedOnDisk(scratch)
 		case <-exit:
-			exit, stragglers = nil, time.After(stragglerTime)
+			exit = nil
+			stragglers = time.After(stragglerTime)
 		case <-stragglers:
 			end.leftBehind = "the command left processes running in the background, which were stopped"
 		case <-deadline:
 			end.passedLimit = fmt.Sprintf("the command was stopped at the preview's time limit of %v", limits.Time)
 		case <-tick:
-			if end.passedLimit = limits.passedOnDisk(scratch); end.passedLimit == "" {
+			end.passedLimit = limits.passedOnDisk(scratch)
+			if end.passedLimit == "" {
 				end.passedLimit = limits.passedByProcesses()
 			}
 		}
@@ -102,7 +107,8 @@ func reap(pid int, status *int, exited chan<- struct{}) {
 			return
 		}
 		if err == nil && ended == pid && !how.Stopped() {
-			if *status = how.ExitStatus(); how.Signaled() {
+			*status = how.ExitStatus()
+			if how.Signaled() {
 				*status = 128 + int(how.Signal())
 			}
 			close(exited)
@@ -132,7 +138,8 @@ func (l Limits) passedByProcesses() string {
 			amount, _ := strconv.Atoi(strings.Trim(value, " \t\nkB"))
 			switch name {
 			case "Threads":
-				processes, threads = processes+1, threads+amount
+				processes = processes + 1
+				threads = threads + amount
 			case "RssAnon", "RssShmem", "VmSwap", "VmPTE":
 				memory += int64(amount) << 10
 			}

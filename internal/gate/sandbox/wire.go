@@ -68,7 +68,8 @@ func number[N ~int | ~int64](w *wire, n *N) {
 		w.written = binary.AppendVarint(w.written, int64(*n))
 	} else if w.err == nil {
 		var read int64
-		if read, w.err = binary.ReadVarint(w.source); w.err == nil {
+		read, w.err = binary.ReadVarint(w.source)
+		if w.err == nil {
 			*n = N(read)
 		}
 	}

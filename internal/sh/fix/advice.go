@@ -23,7 +23,8 @@ func followAdvice(a *attempt, c call) Suggestion {
 		all = all[at:]
 	}
 	for _, v := range all {
-		command, same := a.quoteAll(v.words), v.words[0] == c.name()
+		command := a.quoteAll(v.words)
+		same := v.words[0] == c.name()
 		why := c.name() + " suggests it"
 		if same {
 			if line := a.rephrase(c, v.words[1:]); line != "" {

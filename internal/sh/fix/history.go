@@ -76,7 +76,8 @@ func zshHistory(text string) (commands []string) {
 			if stamp, rest, found := strings.Cut(command, ";"); found && strings.HasPrefix(stamp, ": ") && strings.Trim(stamp, ": 0123456789") == "" {
 				command = rest
 			}
-			commands, entry = append(commands, command), entry[:0]
+			commands = append(commands, command)
+			entry = entry[:0]
 		}
 	}
 	return commands

@@ -65,15 +65,19 @@ func parse(line string) ([]call, error) {
 		case *syntax.BinaryCmd:
 			left, right := pipeline, pipeline
 			if command.Op == syntax.AndStmt || command.Op == syntax.OrStmt {
-				left, right = extent(command.X), extent(command.Y)
+				left = extent(command.X)
+				right = extent(command.Y)
 			}
 			visit(command.X, left, guarded)
 			visit(command.Y, right, guarded || command.Op == syntax.OrStmt)
 		case *syntax.CallExpr:
 			if len(command.Args) > 0 && len(calls) < mostCalls {
 				c := newCall(line, stmt, command)
-				c.pipeline, c.guarded, c.moved = pipeline, guarded, moved
-				calls, moved = append(calls, c), moved || among("changes-folder", c.name())
+				c.pipeline = pipeline
+				c.guarded = guarded
+				c.moved = moved
+				calls = append(calls, c)
+				moved = moved || among("changes-folder", c.name())
 			}
 		}
 	}

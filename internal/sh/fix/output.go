@@ -21,7 +21,8 @@ func readOutput(text string) output {
 	}
 	out := output{text: text, lower: lower(text)}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
+		line = strings.TrimRightFunc(line, unicode.IsSpace)
+		if line != "" {
 			out.lines = append(out.lines, line)
 		}
 	}
@@ -107,12 +108,14 @@ func anyMentions(lines []string, text string) bool {
 
 // quotations returns the pieces of line that stand between quotes.
 func quotations(line string) (pieces []string) {
-	start, previous := -1, ' '
+	start := -1
+	previous := ' '
 	for at, r := range line {
 		switch {
 		case !strings.ContainsRune(quotes, r):
 		case start >= 0:
-			pieces, start = append(pieces, line[start:at]), -1
+			pieces = append(pieces, line[start:at])
+			start = -1
 		case !unicode.IsLetter(previous): // not an apostrophe
 			start = at + len(string(r))
 		}
@@ -140,7 +143,8 @@ func (o output) rejected(c call) []word {
 	listing := false
 	for _, line := range o.lines {
 		if phraseEnd(lower(line), "unknown") >= 0 {
-			complaints, quoted = append(complaints, line), append(quoted, quotations(line)...)
+			complaints = append(complaints, line)
+			quoted = append(quoted, quotations(line)...)
 			listing = strings.HasSuffix(line, "found:")
 		} else if listing = listing && indented(line); listing {
 			complaints = append(complaints, line)

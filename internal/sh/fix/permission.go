@@ -28,7 +28,8 @@ func fixExecuteBit(a *attempt, c call) Suggestion {
 // addSudo runs as root what was refused for want of privilege.
 func addSudo(a *attempt, c call) Suggestion {
 	const why, shortMessage = "it needs root", 12
-	denials, demands := a.output.saying("denied"), a.output.saying("needs-root")
+	denials := a.output.saying("denied")
+	demands := a.output.saying("needs-root")
 	if len(a.output.lines) > 1 { // among other lines, one that is not shaped like an error is data
 		denials = slices.DeleteFunc(denials, func(line string) bool { return !strings.Contains(line, ": ") })
 	}

@@ -73,7 +73,8 @@ func familiar(history [][]string) []string {
 	uses := map[string]int{}
 	var names []string
 	for _, words := range history {
-		if uses[words[0]]++; uses[words[0]] == 1 {
+		uses[words[0]]++
+		if uses[words[0]] == 1 {
 			names = append(names, words[0])
 		}
 	}
@@ -112,7 +113,8 @@ func (a *attempt) respellInstalled(c call) string {
 	if len(c.program.text) < 5 {
 		limit = suggest.Swap
 	}
-	if names = a.plausible(c.program.text, names, limit); len(names) == 1 {
+	names = a.plausible(c.program.text, names, limit)
+	if len(names) == 1 {
 		return a.replace(c.program, names[0])
 	}
 	return ""

@@ -10,7 +10,8 @@ func (a *attempt) moveSpace(c call) string {
 	if len(c.args) == 0 || !isBare(c.args[0].text) {
 		return ""
 	}
-	joined, at := c.program.text+c.args[0].text, len(c.program.text)
+	joined := c.program.text + c.args[0].text
+	at := len(c.program.text)
 	for _, cut := range []int{at + 1, at - 1} {
 		name, rest := joined[:cut], joined[cut:]
 		if (rest == "" || a.isArgument(name, rest)) && a.isHarmlessHabit(name) {

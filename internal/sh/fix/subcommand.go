@@ -39,7 +39,8 @@ func (a *attempt) wellKnown(c call, arg word) []string {
 // It might be an alias or a script, so only a likely slip counts.
 func fixSubcommand(a *attempt, c call) Suggestion {
 	doubted := a.output.empty() || (a.output.says("unknown") || a.output.says("usage")) && !a.output.aboutCode()
-	command, afterFlag := c.name(), false
+	command := c.name()
+	afterFlag := false
 	for _, arg := range c.args {
 		known := subcommands(command)
 		typed, _ := stem(arg.text)

@@ -43,7 +43,8 @@ func takeSuggested(a *attempt, c call) Suggestion {
 			if !evident || cost >= lowest || among("destructive", meant) && cost > suggest.TwoSlips {
 				continue
 			}
-			best, lowest = a.respell(suspect, meant), cost
+			best = a.respell(suspect, meant)
+			lowest = cost
 			if len(words) > 1 {
 				best.Command = a.splice(suspect.span, strings.Join(words, " "))
 			}
@@ -63,7 +64,8 @@ func offers(text string) []string {
 	if len(found) == 0 {
 		sentence, _, _ := strings.Cut(line, "?")
 		for token := range strings.FieldsSeq(sentence) {
-			if token = trim(token); token != "" && !among("filler", token) {
+			token = trim(token)
+			if token != "" && !among("filler", token) {
 				found = append(found, token)
 			}
 		}

@@ -11,7 +11,8 @@ func retype(line string) Suggestion {
 	var reasons []string
 	step := func(why, next string) {
 		if next != line {
-			line, reasons = next, append(reasons, why)
+			line = next
+			reasons = append(reasons, why)
 		}
 	}
 	step("the prompt was pasted too", withoutPrompt(line))
@@ -56,11 +57,16 @@ func straighten(line string) string {
 				r, closers = straight, ""
 			}
 		case r == '"' || r == '\'':
-			straight, closers = r, string(r)
+			straight = r
+			closers = string(r)
 		case opens && strings.ContainsRune("“”„", r):
-			r, straight, closers = '"', '"', `“”"`
+			r = '"'
+			straight = '"'
+			closers = `“”"`
 		case opens && strings.ContainsRune("‘’", r):
-			r, straight, closers = '\'', '\'', "‘’'"
+			r = '\''
+			straight = '\''
+			closers = "‘’'"
 		case r == '\u00a0' || r == '\u202f':
 			r = ' '
 		case strings.ContainsRune("–—−", r) && (previous == ' ' || previous == '-') && (unicode.IsLetter(next) || unicode.IsDigit(next) || next == '-'):
@@ -87,7 +93,8 @@ func isLongFlag(line, rest string, dash rune) bool {
 
 // pairQuotes mends a quotation that opens with one kind of quote and ends with the other.
 func pairQuotes(line string) string {
-	first, last := strings.IndexAny(line, `'"`), strings.LastIndexAny(line, `'"`)
+	first := strings.IndexAny(line, `'"`)
+	last := strings.LastIndexAny(line, `'"`)
 	if first <= 0 || strings.Count(line, `'`) != 1 || strings.Count(line, `"`) != 1 ||
 		!strings.ContainsAny(line[first-1:first], " =") || last+1 < len(line) && line[last+1] != ' ' {
 		return line

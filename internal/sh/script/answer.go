@@ -142,7 +142,8 @@ var passOnStatus = []string{
 func stepsOfCall(words []string) []step {
 	var helpers []string
 	for len(words) > 0 {
-		program, args := path.Base(words[0]), words[1:]
+		program := path.Base(words[0])
+		args := words[1:]
 		if slices.Contains([]string{"sh", "bash", "zsh", "dash"}, program) && len(args) > 1 && args[0] == "-c" {
 			return lastSteps(args[1])
 		}

@@ -81,7 +81,8 @@ func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
 func complaint(err error) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		for line := range bytes.Lines(exit.Stderr) {
-			if line = bytes.TrimSpace(line); len(line) > 0 && !bytes.Contains(line, []byte("warning:")) {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 && !bytes.Contains(line, []byte("warning:")) {
 				return errors.New(string(line))
 			}
 		}

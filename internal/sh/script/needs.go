@@ -31,7 +31,10 @@ var (
 // Needs examines source, which is for bash or zsh in the given state.
 func (s *Shell) Needs(source string, state State) Needs {
 	tree, err := s.parse(source)
-	needs, ends, settles, steps := Needs{Definitions: ":"}, err != nil, false, 0
+	needs := Needs{Definitions: ":"}
+	ends := err != nil
+	settles := false
+	steps := 0
 	syntax.Walk(tree, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Subshell, *syntax.CmdSubst:
@@ -50,7 +53,8 @@ func (s *Shell) Needs(source string, state State) Needs {
 			}
 		case *syntax.CallExpr:
 			words := literals(node.Args)
-			ends, settles = ends || mayEnd(words) || s.readsAnEnd(node, state, 3), settles || slices.Contains(settlers, words[0])
+			ends = ends || mayEnd(words) || s.readsAnEnd(node, state, 3)
+			settles = settles || slices.Contains(settlers, words[0])
 			needs.ReadsFiles = needs.ReadsFiles || words[0] == "source" || words[0] == "." || words[0] == "eval"
 			if words[0] == "alias" && s.Name == "zsh" {
 				needs.Definitions += "; builtin alias -L"
@@ -65,7 +69,8 @@ func (s *Shell) Needs(source string, state State) Needs {
 		return declares
 	}
 	several := len(tree.Stmts) > 1 || steps > 0 && !slices.ContainsFunc(tree.Stmts, isDeclaration)
-	needs.Subshell, needs.Definitions = ends || several && !settles, "{ "+needs.Definitions+"; }"
+	needs.Subshell = ends || several && !settles
+	needs.Definitions = "{ " + needs.Definitions + "; }"
 	return needs
 }
 

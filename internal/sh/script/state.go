@@ -105,14 +105,19 @@ func (s State) Since(before State, shell string) (commands []string) {
 	if s.Dir == "" || len(s.Environ) == 0 {
 		return nil
 	}
-	cd, export, unset := "builtin cd -- %s", builtin(shell)+"export %s=%s", builtin(shell)+"unset %s"
+	cd := "builtin cd -- %s"
+	export := builtin(shell) + "export %s=%s"
+	unset := builtin(shell) + "unset %s"
 	if shell == "fish" {
-		cd, export, unset = "cd %s", "set -gx %s %s", "set -eg %s"
+		cd = "cd %s"
+		export = "set -gx %s %s"
+		unset = "set -eg %s"
 	}
 	if s.Dir != before.Dir {
 		commands = append(commands, fmt.Sprintf(cd, Quote(shell, s.Dir)))
 	}
-	old, now := before.variables(), s.variables()
+	old := before.variables()
+	now := s.variables()
 	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if value, was := old[name]; !was || value != now[name] {
 			commands = append(commands, fmt.Sprintf(export, name, Quote(shell, now[name])))

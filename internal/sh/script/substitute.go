@@ -36,7 +36,8 @@ func (s *Shell) Substitute(source, marker, value string) (string, error) {
 	var filled strings.Builder
 	for offset := 0; ; offset += len(marker) {
 		before, _, found := strings.Cut(source[offset:], marker)
-		if filled.WriteString(before); !found {
+		filled.WriteString(before)
+		if !found {
 			return filled.String(), nil
 		}
 		offset += len(before)

@@ -101,7 +101,8 @@ func (s *Server) next(protocol, path string, request Request) Reply {
 		return s.replies[min(len(s.chats), len(s.replies))-1]
 	}
 	s.others = append(s.others, request)
-	reply, matched := Reply{Status: http.StatusNotFound, Raw: "404 page not found"}, ""
+	reply := Reply{Status: http.StatusNotFound, Raw: "404 page not found"}
+	matched := ""
 	for suffix, routed := range s.routes {
 		if len(suffix) > len(matched) && (strings.HasSuffix(path, suffix) || strings.HasSuffix(request.URL, suffix)) {
 			reply, matched = routed, suffix

@@ -71,7 +71,8 @@ func Pieces(text string, random *rand.Rand) []string {
 	var pieces []string
 	for longest := 1 << random.IntN(7); text != ""; {
 		size := min(1+random.IntN(longest), len(text))
-		pieces, text = append(pieces, text[:size]), text[size:]
+		pieces = append(pieces, text[:size])
+		text = text[size:]
 	}
 	return pieces
 }

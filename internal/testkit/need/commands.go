@@ -20,7 +20,8 @@ func Commands(t testing.TB, set string) (commands []string) {
 			Gold    []string `json:"gold"`
 		}
 		want.NoError(t, json.Unmarshal([]byte(text), &row))
-		if commands = append(commands, row.Gold...); row.Command != "" {
+		commands = append(commands, row.Gold...)
+		if row.Command != "" {
 			commands = append(commands, row.Command)
 		}
 	}

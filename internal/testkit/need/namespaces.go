@@ -28,7 +28,8 @@ func Namespaces(t testing.TB) {
 	t.Helper()
 	release, _ := os.ReadFile("/proc/sys/kernel/osrelease")
 	var major, minor int
-	if _, _ = fmt.Sscanf(string(release), "%d.%d", &major, &minor); !canMount() || major*1000+minor < 6006 {
+	_, _ = fmt.Sscanf(string(release), "%d.%d", &major, &minor)
+	if !canMount() || major*1000+minor < 6006 {
 		missing(t, "user namespaces on Linux 6.6 or later")
 	}
 }

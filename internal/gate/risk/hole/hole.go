@@ -85,7 +85,8 @@ func (d Data) Items(separators string) []string {
 		if strings.Contains(item, "\x00") {
 			item = AnyText
 		}
-		if items = append(items, item); Wild(item) && separators != "\x00" {
+		items = append(items, item)
+		if Wild(item) && separators != "\x00" {
 			items = append(items, AnyText) // a separator may be hiding in the hole
 		}
 	}
@@ -114,7 +115,8 @@ func VaguePath(glob string) string {
 	for i := 0; i < len(glob); i++ {
 		switch glob[i] {
 		case '\\':
-			if i++; i < len(glob) {
+			i++
+			if i < len(glob) {
 				word.WriteByte(glob[i])
 			}
 		case '[':

@@ -21,7 +21,8 @@ func (w *walker) customary(node *syntax.CallExpr, args []string) (hole.Data, boo
 			w.codeIn(customs.Define(name).Alias)
 		}
 	}
-	name, defined := args[0], customs.Define(args[0])
+	name := args[0]
+	defined := customs.Define(args[0])
 	if defined.Unknown {
 		w.Doubt("the shell did not say what " + hole.Shown(name) + " means")
 	}
@@ -42,7 +43,8 @@ func (w *walker) customary(node *syntax.CallExpr, args []string) (hole.Data, boo
 // expand walks the text of an alias with args after it.
 func (w *walker) expand(name, text string, args []string) hole.Data {
 	defer func(params, expanding []string) { w.params, w.expanding = params, expanding }(w.params, w.expanding)
-	w.params, w.expanding = slices.Concat([]string{hole.AnyText}, args), append(slices.Clip(w.expanding), name)
+	w.params = slices.Concat([]string{hole.AnyText}, args)
+	w.expanding = append(slices.Clip(w.expanding), name)
 	if len(args) == 0 {
 		return w.script(text)
 	}
@@ -59,7 +61,8 @@ func (w *walker) bodyOf(name, source string) *syntax.Stmt {
 		return body
 	}
 	var body *syntax.Stmt
-	if tree, err := parse(source, syntax.LangBash); err == nil && len(tree.Stmts) == 1 && w.dialect != "fish" && !w.peculiar(source, tree) {
+	tree, err := parse(source, syntax.LangBash)
+	if err == nil && len(tree.Stmts) == 1 && w.dialect != "fish" && !w.peculiar(source, tree) {
 		if declared, isFunction := tree.Stmts[0].Cmd.(*syntax.FuncDecl); isFunction {
 			body = declared.Body
 		}

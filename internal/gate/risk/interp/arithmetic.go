@@ -22,11 +22,13 @@ func (w *walker) arithmetic(expression syntax.ArithmExpr) {
 		if operator != "=" || target == nil || target.Lit() == "" {
 			w.arithmetic(node.X)
 		}
-		if w.arithmetic(node.Y); assigns {
+		w.arithmetic(node.Y)
+		if assigns {
 			w.counted(target)
 		}
 	case *syntax.UnaryArithm:
-		if w.arithmetic(node.X); node.Op == syntax.Inc || node.Op == syntax.Dec {
+		w.arithmetic(node.X)
+		if node.Op == syntax.Inc || node.Op == syntax.Dec {
 			target, _ := node.X.(*syntax.Word)
 			w.counted(target)
 		}

@@ -59,7 +59,8 @@ func (w *walker) builtin(c *programs.Call) hole.Data {
 
 func (w *walker) leave(c *programs.Call) {
 	w.numbers(c)
-	w.escapes, w.Approximate = append(w.escapes, w.state), true
+	w.escapes = append(w.escapes, w.state)
+	w.Approximate = true
 }
 
 // numbers is for arguments that zsh evaluates as arithmetic.
@@ -90,11 +91,13 @@ func (w *walker) cd(c *programs.Call) {
 		target = c.Operands[0]
 	}
 	searchPath, _ := w.World.Getenv("CDPATH")
+	usesStack := c.Name == "pushd" && (len(c.Operands) == 0 || strings.HasPrefix(target, "+"))
+	isAnchored := strings.HasPrefix(target, "/") || strings.HasPrefix(target, ".")
+	searches := !isAnchored && (searchPath != "" || w.customisations.SearchesForFolders)
 	switch {
 	case target == "-":
 		target = w.lookUp("OLDPWD")
-	case len(c.Operands) > 1, c.Name == "pushd" && (len(c.Operands) == 0 || strings.HasPrefix(target, "+")),
-		(searchPath != "" || w.customisations.SearchesForFolders) && !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "."):
+	case len(c.Operands) > 1, usesStack, searches:
 		target = hole.AnyText
 	}
 	var arrived []string
@@ -104,10 +107,12 @@ func (w *walker) cd(c *programs.Call) {
 		switch {
 		case hole.Index(dir, hole.AnyText) >= 0:
 			logical = hole.AnyText
-		case hole.Known(dir) && w.World.Real(dir) != w.World.Real(logical): // which it takes depends on -P, and on what exists
+		case hole.Known(dir) && w.World.Real(dir) != w.World.Real(logical):
+			// Which it takes depends on -P, and on what exists.
 			arrived = append(arrived, w.World.Real(dir))
 		}
-		arrived, surely = append(arrived, logical), surely && w.World.IsFolder(dir) && world.Searchable(dir)
+		arrived = append(arrived, logical)
+		surely = surely && w.World.IsFolder(dir) && world.Searchable(dir)
 	}
 	w.moveTo(joinDirs(arrived, nil), surely)
 }
@@ -118,7 +123,8 @@ func (w *walker) moveTo(dirs []string, surely bool) {
 	before := w.state
 	w.variables = with(w.variables, "OLDPWD", variable{value: w.WorkingFolder()})
 	delete(w.variables, "PWD")
-	if w.dirs, w.arrivedAt = dirs, dirs; !surely {
+	w.dirs, w.arrivedAt = dirs, dirs
+	if !surely {
 		w.orElse(before)
 	}
 }
@@ -163,7 +169,7 @@ func (w *walker) set(c *programs.Call) {
 	}
 	for i := 0; i < len(c.Args); i++ {
 		switch word := c.Args[i]; {
-		case word == "--" || hole.Known(word) && !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+"):
+		case word == "--", hole.Known(word) && !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+"):
 			w.params = nil
 			return
 		case strings.Trim(word, "-+euxvCEo") != "":

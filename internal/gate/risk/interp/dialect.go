@@ -57,7 +57,8 @@ var (
 	// The parser and the shells disagree on a line that is continued inside a word or a comment.
 	disputed = lazy.Regexp(`[^ \t]\\\n|(^|[\s;&|()])#.*\\\n|\)#`)
 	// The modifiers, subscripts and flags of zsh, which bash takes as plain text beside a variable.
-	zshExpansion = lazy.Regexp(`\$\w+(:[a-zA-Z&]|\[)|\$[~=^+#]\S|\$\{\w+:[a-zA-Z]|(^|[\s;|&(])[=^]\w|>[&>]?!|<\d*-\d*>|\{\W\.\.|\.\.\W\}`)
+	zshExpansion = lazy.Regexp(`\$\w+(:[a-zA-Z&]|\[)|\$[~=^+#]\S|\$\{\w+:[a-zA-Z]|(^|[\s;|&(])[=^]\w|` +
+		`>[&>]?!|<\d*-\d*>|\{\W\.\.|\.\.\W\}`)
 	// In fish a backslash spells characters, also in single quotes, and backquotes are plain text.
 	fishEscape = lazy.Regexp("\\\\['\\\\]|`|\\$['\"{@*#?!$0-9]|\\$\\w+\\[|<<|<\\(|>\\(|>[?|]|[^\\s&>]&[^&>]")
 	// In plain sh, these are commands and redirections.

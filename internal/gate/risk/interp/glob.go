@@ -11,7 +11,8 @@ import (
 
 // glob returns the names that match a shell pattern, in the form that the shell would give them.
 func (w *walker) glob(glob string) []string {
-	usual := !w.customisations.OddGlobs && (!strings.Contains(glob, "**") || w.dialect == "bash" && w.customisations.Define == nil)
+	isPlainBash := w.dialect == "bash" && w.customisations.Define == nil // in which ** is the same as *
+	usual := !w.customisations.OddGlobs && (isPlainBash || !strings.Contains(glob, "**"))
 	if usual && hole.Known(glob) && len(w.dirs) == 1 && (glob[0] == '/' || hole.Known(w.dirs[0])) {
 		if matches, complete := w.matches(glob); complete {
 			return matches
@@ -32,7 +33,8 @@ func (w *walker) matches(glob string) (paths []string, complete bool) {
 		}
 		var next []string
 		for _, parent := range paths {
-			names, foreseeable := w.namesMatching(parent, element, i > 0 && pattern.HasMeta(strings.Join(elements[:i], "/"), 0))
+			afterWildcard := i > 0 && pattern.HasMeta(strings.Join(elements[:i], "/"), 0)
+			names, foreseeable := w.namesMatching(parent, element, afterWildcard)
 			for _, name := range names {
 				next = append(next, parent+name+separator)
 			}

@@ -27,7 +27,8 @@ func (w *walker) repeat(body func()) {
 	for round := 1; !w.Exhausted(); round++ {
 		before := w.state
 		w.landing(body)
-		if w.orElse(before); round > 1 && w.equal(before) {
+		w.orElse(before)
+		if round > 1 && w.equal(before) {
 			return
 		}
 	}
@@ -92,11 +93,13 @@ func (w *walker) whileLoop(node *syntax.WhileClause) {
 // readsItems recognises "while read -r NAME" and its usual variations, where NAME gets each item of
 // the input unchanged.
 func (w *walker) readsItems(node *syntax.WhileClause) (name, separator string, reads bool) {
-	if len(node.Cond) != 1 || node.Until || len(node.Cond[0].Redirs) > 0 || node.Cond[0].Negated || w.functions["read"].body != nil {
+	isPlainTest := len(node.Cond) == 1 && !node.Until && len(node.Cond[0].Redirs) == 0 && !node.Cond[0].Negated
+	if !isPlainTest || w.functions["read"].body != nil {
 		return "", "", false
 	}
 	call, isCall := node.Cond[0].Cmd.(*syntax.CallExpr)
-	if !isCall || len(call.Args) < 2 || call.Args[0].Lit() != "read" || slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return !clearsIFS(a) }) {
+	setsMore := func(assignment *syntax.Assign) bool { return !clearsIFS(assignment) }
+	if !isCall || len(call.Args) < 2 || call.Args[0].Lit() != "read" || slices.ContainsFunc(call.Assigns, setsMore) {
 		return "", "", false
 	}
 	words := w.fields(call.Args[1:]...)
@@ -140,8 +143,10 @@ func (w *walker) callFunction(body *syntax.Stmt, args []string) hole.Data {
 		return hole.AnyData
 	}
 	w.uncalled = slices.DeleteFunc(w.uncalled, func(other *syntax.Stmt) bool { return other == body })
-	before, outerLocals := w.state, len(w.locals)
-	w.callStack, w.params = append(w.callStack, body), nil
+	before := w.state
+	outerLocals := len(w.locals)
+	w.callStack = append(w.callStack, body)
+	w.params = nil
 	if args != nil {
 		w.params = slices.Concat([]string{hole.AnyText}, args)
 	}

@@ -23,7 +23,8 @@ func (w *walker) parameter(node *syntax.ParamExp) []string {
 	}
 
 	operandsKnown := w.operands(node)
-	if node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "=") && (value == "" || !hole.Known(value) || several) {
+	assignsDefault := node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "=")
+	if assignsDefault && (value == "" || !hole.Known(value) || several) {
 		w.assign(name, hole.AnyText, false)
 		value = hole.AnyText
 	}
@@ -36,7 +37,8 @@ func (w *walker) parameter(node *syntax.ParamExp) []string {
 	case several:
 		return []string{hole.AnyText, hole.AnyText}
 	case hole.Known(value) && operandsKnown && node.Slice == nil:
-		result, err := expand.Literal(&expand.Config{Env: expand.FuncEnviron(w.lookUp)}, &syntax.Word{Parts: []syntax.WordPart{node}})
+		config := &expand.Config{Env: expand.FuncEnviron(w.lookUp)}
+		result, err := expand.Literal(config, &syntax.Word{Parts: []syntax.WordPart{node}})
 		if err == nil && value != "" {
 			return []string{result}
 		}
@@ -65,7 +67,8 @@ func (w *walker) operands(node *syntax.ParamExp) bool {
 	for _, word := range words {
 		text := w.text(word)
 		// Shells differ on "&" in a replacement and on anchors. Quotes inside an expansion may be plain text.
-		simple = simple && hole.Known(text) && !strings.ContainsAny(text, "&(") && (node.Repl == nil || !strings.ContainsAny(text, "#%"))
+		mayAnchor := node.Repl != nil && strings.ContainsAny(text, "#%")
+		simple = simple && hole.Known(text) && !strings.ContainsAny(text, "&(") && !mayAnchor
 		if strings.Contains(text, "$(") || strings.Contains(text, "`") {
 			w.Doubt("hides a substitution inside an expansion")
 			w.codeIn(text)

@@ -11,12 +11,18 @@ import (
 	"nacre/internal/gate/risk/programs"
 )
 
+// printfEvaluates reports whether printf may take one of args as a variable or, in zsh, as arithmetic.
+func (w *walker) printfEvaluates(format string, args []string) bool {
+	isExpression := func(arg string) bool {
+		return hole.Wild(arg) || strings.ContainsAny(arg, "[=") || (hole.Known(w.lookUp(arg)) && !hole.Numeric(arg))
+	}
+	calculates := w.dialect == "zsh" && zshNumeric().MatchString(format) && slices.ContainsFunc(args, isExpression)
+	return calculates || strings.Contains(format, "%n")
+}
+
 func (w *walker) printf(c *programs.Call) hole.Data {
 	output := formatted(c.Operands)
-	if len(c.Operands) > 0 && (w.dialect == "zsh" && zshNumeric().MatchString(c.Operands[0]) && slices.ContainsFunc(c.Operands[1:], func(arg string) bool {
-		return hole.Wild(arg) || strings.ContainsAny(arg, "[=") || hole.Known(w.lookUp(arg)) && !hole.Numeric(arg)
-	}) ||
-		strings.Contains(c.Operands[0], "%n")) {
+	if len(c.Operands) > 0 && w.printfEvaluates(c.Operands[0], c.Operands[1:]) {
 		w.Doubt("printf may evaluate its arguments")
 	}
 	for _, name := range c.Values("-v") {
@@ -35,15 +41,18 @@ func formatted(operands []string) hole.Data {
 	if len(operands) == 0 || !hole.Known(operands[0]) || hugeWidth().MatchString(operands[0]) {
 		return hole.AnyData
 	}
-	format, args := operands[0], append([]string{}, operands[1:]...)
+	format := operands[0]
+	args := append([]string{}, operands[1:]...)
 	plain := strings.Count(format, "%") == strings.Count(format, "%s")
 	var text strings.Builder
 	for {
 		piece, used, err := expand.Format(nil, format, args)
-		if err != nil || !plain && !hole.Known(strings.Join(args, "")) {
+		formatsHoles := !plain && !hole.Known(strings.Join(args, ""))
+		if err != nil || formatsHoles {
 			return hole.AnyData
 		}
-		if text.WriteString(piece); used == 0 || used >= len(args) {
+		text.WriteString(piece)
+		if used == 0 || used >= len(args) {
 			return hole.Data{Text: text.String()}
 		}
 		args = args[used:]

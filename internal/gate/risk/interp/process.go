@@ -73,11 +73,14 @@ func (p process) RunRemote(command programs.RemoteCommand) *report.Report {
 // child walks source in a new shell, which has only what is exported.
 func (w *walker) child(dialect, source string, params []string) hole.Data {
 	defer func(outer state, dialect string, inChild bool) {
-		w.state, w.dialect, w.inChild = outer, dialect, inChild
+		w.state = outer
+		w.dialect = dialect
+		w.inChild = inChild
 	}(w.enterSubshell(), w.dialect, w.inChild)
 	defer w.abandonJobs()
 	w.inChild = true
-	variables, functions := map[string]variable{}, map[string]function{}
+	variables := map[string]variable{}
+	functions := map[string]function{}
 	for name, v := range w.variables {
 		if v.exported {
 			variables[name] = v
@@ -86,7 +89,10 @@ func (w *walker) child(dialect, source string, params []string) hole.Data {
 	for name, defined := range w.functions {
 		functions[name] = function{defined.body, true}
 	}
-	w.dialect, w.variables, w.functions, w.params = dialect, variables, functions, params
+	w.dialect = dialect
+	w.variables = variables
+	w.functions = functions
+	w.params = params
 	return w.script(source)
 }
 
@@ -97,7 +103,8 @@ func (w *walker) codeOnInput(c *programs.Call) {
 		w.substituted = hole.Data{}
 		w.codeIn(printed.Text)
 	}
-	switch w.Doubt(c.Name + " runs the commands that it reads"); {
+	w.Doubt(c.Name + " runs the commands that it reads")
+	switch {
 	case hole.Wild(c.Input.Text) || c.Input.Loose:
 		w.Raise(report.Risky, c.Name+" runs text that another command makes, which cannot be read first")
 	case c.Input.Text != "":

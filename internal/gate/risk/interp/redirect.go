@@ -51,7 +51,8 @@ func (w *walker) redirectInput(redirect *syntax.Redirect, descriptor string) {
 		input = hole.Line(w.text(redirect.Word))
 	case syntax.Hdoc, syntax.DashHdoc:
 		input = w.document(redirect)
-		if marker := w.text(redirect.Word); strings.Contains("\n"+strings.ReplaceAll(input.Text, "\t", ""), "\n"+marker+")") {
+		marker := w.text(redirect.Word)
+		if strings.Contains("\n"+strings.ReplaceAll(input.Text, "\t", ""), "\n"+marker+")") {
 			w.Doubt("has a here-document whose end shells differ on")
 			w.codeIn(input.Text)
 		}
@@ -59,7 +60,8 @@ func (w *walker) redirectInput(redirect *syntax.Redirect, descriptor string) {
 		w.text(redirect.Word)
 	default:
 		for _, file := range w.redirected(redirect.Word) {
-			if w.Read(file); strings.HasPrefix(file, hole.AnyText) {
+			w.Read(file)
+			if strings.HasPrefix(file, hole.AnyText) {
 				w.Doubt("reads from a name that is not known until it runs, which could be a network address")
 			}
 		}
@@ -67,7 +69,8 @@ func (w *walker) redirectInput(redirect *syntax.Redirect, descriptor string) {
 	switch {
 	case descriptor == "" || descriptor == "0":
 		w.input = input
-	case descriptor == "1" || descriptor == "2" || len(descriptor) > 1: // /dev/stdout would then open that file for writing
+	case descriptor == "1" || descriptor == "2" || len(descriptor) > 1:
+		// Writing to /dev/stdout would then open that file.
 		w.Doubt("reads through descriptor " + descriptor)
 	}
 }

@@ -12,13 +12,20 @@ import (
 // codeIn takes text that may hold shell commands, in any dialect, and judges each piece that parses.
 func (w *walker) codeIn(text string) {
 	const deepest = 20
-	if w.programs.Skim(text); w.depth > deepest {
+	w.programs.Skim(text)
+	if w.depth > deepest {
 		return
 	}
 	defer func(outer state, dialect string, onlyRisky bool, input hole.Data) {
-		w.state, w.dialect, w.onlyRisky, w.input, w.depth = outer, dialect, onlyRisky, input, w.depth-1
+		w.state = outer
+		w.dialect = dialect
+		w.onlyRisky = onlyRisky
+		w.input = input
+		w.depth = w.depth - 1
 	}(w.state, w.dialect, w.onlyRisky, w.input)
-	w.dialect, w.onlyRisky, w.depth = "bash", true, w.depth+1
+	w.dialect = "bash"
+	w.onlyRisky = true
+	w.depth = w.depth + 1
 
 	pieces := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(";\n(){}`", r) })
 	if len(pieces) > 1 {

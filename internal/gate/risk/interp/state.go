@@ -44,9 +44,9 @@ func with[V any](original map[string]V, name string, value V) map[string]V {
 }
 
 func (s state) equal(other state) bool {
-	return slices.Equal(s.dirs, other.dirs) && maps.Equal(s.variables, other.variables) && maps.Equal(s.functions, other.functions) &&
-		slices.Equal(s.params, other.params) && s.steering == other.steering && s.cleared == other.cleared &&
-		s.hasJobs == other.hasJobs
+	return slices.Equal(s.dirs, other.dirs) && slices.Equal(s.params, other.params) &&
+		maps.Equal(s.variables, other.variables) && maps.Equal(s.functions, other.functions) &&
+		s.steering == other.steering && s.cleared == other.cleared && s.hasJobs == other.hasJobs
 }
 
 // orElse widens the state to allow for other too, as where two branches meet.
@@ -71,7 +71,8 @@ func (w *walker) orElse(other state) {
 	if !slices.Equal(w.params, other.params) {
 		w.params = nil
 	}
-	w.steering, w.cleared = max(w.steering, other.steering), w.cleared || other.cleared
+	w.steering = max(w.steering, other.steering)
+	w.cleared = w.cleared || other.cleared
 	w.hasJobs = w.hasJobs || other.hasJobs
 }
 

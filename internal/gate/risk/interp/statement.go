@@ -53,7 +53,10 @@ func (w *walker) statement(node *syntax.Stmt) hole.Data {
 		return hole.AnyData
 	}
 	w.depth++
-	defer func(input hole.Data) { w.input, w.depth = input, w.depth-1 }(w.input)
+	defer func(input hole.Data) {
+		w.input = input
+		w.depth = w.depth - 1
+	}(w.input)
 	if node.Background || node.Coprocess {
 		defer w.leaveJob(w.enterSubshell())
 	}
@@ -61,7 +64,8 @@ func (w *walker) statement(node *syntax.Stmt) hole.Data {
 		defer w.orElse(w.state)
 	}
 	diverted := w.redirections(node.Redirs)
-	if output := w.command(node.Cmd); !diverted {
+	output := w.command(node.Cmd)
+	if !diverted {
 		return output
 	}
 	return hole.AnyData
@@ -132,12 +136,17 @@ func (w *walker) binary(node *syntax.BinaryCmd) hole.Data {
 	var stopped []state
 	tested := false // something has come that is there to say yes or no
 	for _, link := range chain(node) {
-		before, dirs := w.ChangeCount(), w.dirs
+		before := w.ChangeCount()
+		dirs := w.dirs
 		w.statement(link)
-		w.Approximate = w.Approximate || tested && w.ChangeCount() > before
-		tested = tested || w.ChangeCount() == before && slices.Equal(dirs, w.dirs)
+		if w.ChangeCount() > before {
+			w.Approximate = w.Approximate || tested
+		} else if slices.Equal(dirs, w.dirs) {
+			tested = true
+		}
 		stopped = append(stopped, w.state)
-		if call, isCall := link.Cmd.(*syntax.CallExpr); isCall && w.arrivedAt != nil && !link.Negated && w.isPlainCd(call) {
+		call, isCall := link.Cmd.(*syntax.CallExpr)
+		if isCall && w.arrivedAt != nil && !link.Negated && w.isPlainCd(call) {
 			w.dirs = w.arrivedAt // what follows runs only if the cd worked
 		}
 	}
@@ -180,7 +189,8 @@ func (w *walker) perhaps(walk func()) {
 func (w *walker) ifClause(node *syntax.IfClause) {
 	w.shareInput()
 	w.statements(node.Cond)
-	untaken, first := w.state, w.LandingsSoFar()
+	untaken := w.state
+	first := w.LandingsSoFar()
 	w.perhaps(func() { w.statements(node.Then) })
 	if node.Else != nil {
 		defer w.orElse(w.state)

@@ -13,23 +13,36 @@ import (
 
 var (
 	// counters are set by the shell, whatever the environment or a script says.
-	counters = []string{"$", "?", "#", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS", "SHLVL"}
+	counters = []string{
+		"$", "?", "#", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS",
+		"SHLVL",
+	}
 	// volatile variables are rewritten by the shell as it goes.
-	volatile = []string{"_", "!", "REPLY", "OPTARG", "MAPFILE", "BASH_REMATCH", "BASH_COMMAND", "MATCH", "match", "reply", "argv"}
+	volatile = []string{
+		"_", "!", "REPLY", "OPTARG", "MAPFILE", "BASH_REMATCH", "BASH_COMMAND", "MATCH", "match", "reply", "argv",
+	}
 	// shellSettings change how the shell finds, reads or runs commands.
 	shellSettings = []string{
-		"PATH", "IFS", "ENV", "CDPATH", "FPATH", "GLOBIGNORE", "EXECIGNORE", "SHELLOPTS", "PROMPT_COMMAND", "PROMPT", "PS0", "PS1", "PS2", "PS4",
-		"HISTFILE", "HISTSIZE", "HISTFILESIZE", "MAILPATH", "POSIXLY_CORRECT", "OPTIND", "HISTCMD", "RANDOM", "SRANDOM", "SECONDS",
+		"PATH", "IFS", "ENV", "CDPATH", "FPATH", "GLOBIGNORE", "EXECIGNORE", "SHELLOPTS", "PROMPT_COMMAND", "PROMPT",
+		"PS0", "PS1", "PS2", "PS4", "HISTFILE", "HISTSIZE", "HISTFILESIZE", "MAILPATH", "POSIXLY_CORRECT", "OPTIND",
+		"HISTCMD", "RANDOM", "SRANDOM", "SECONDS",
 	}
-	zshSettings = []string{"path", "cdpath", "fpath", "commands", "functions", "aliases", "options", "NULLCMD", "READNULLCMD", "ZDOTDIR", "STTY", "ARGV0"}
+	zshSettings = []string{
+		"path", "cdpath", "fpath", "commands", "functions", "aliases", "options", "NULLCMD", "READNULLCMD",
+		"ZDOTDIR", "STTY", "ARGV0",
+	}
 	// cosmetic variables change at most how a program's output looks.
-	cosmetic = []string{"LANG", "LANGUAGE", "TZ", "TERM", "COLUMNS", "LINES", "NO_COLOR", "CLICOLOR", "LS_COLORS", "GREP_COLOR", "GREP_COLORS", "TIME_STYLE"}
+	cosmetic = []string{
+		"LANG", "LANGUAGE", "TZ", "TERM", "COLUMNS", "LINES", "NO_COLOR", "CLICOLOR", "LS_COLORS", "GREP_COLOR",
+		"GREP_COLORS", "TIME_STYLE",
+	}
 	// impersonal variables say nothing about the user that is worth keeping from another machine.
 	impersonal = []string{"HOME", "TMPDIR", "PWD"}
 )
 
 func (w *walker) variableIn(s state, name string) (v variable, isSet bool) {
-	if v, isSet = s.variables[name]; isSet {
+	v, isSet = s.variables[name]
+	if isSet {
 		return v, true
 	}
 	if value, inherited := w.World.Getenv(name); inherited && !s.cleared {
@@ -76,7 +89,8 @@ func (w *walker) assign(name, value string, export bool) {
 	case strings.HasPrefix(name, "LD_"), strings.HasPrefix(name, "DYLD_"):
 		w.Raise(report.Risky, "sets "+name+", which loads code into programs")
 		w.WatchHere()
-	case slices.Contains(shellSettings, name), strings.HasPrefix(name, "BASH"), w.dialect == "zsh" && slices.Contains(zshSettings, name):
+	case slices.Contains(shellSettings, name), strings.HasPrefix(name, "BASH"),
+		w.dialect == "zsh" && slices.Contains(zshSettings, name):
 		w.Doubt("sets " + name + ", which changes how commands are run")
 		w.codeIn(value)
 	case !export, slices.Contains(cosmetic, name), strings.HasPrefix(name, "LC_"):
@@ -89,7 +103,8 @@ func (w *walker) assign(name, value string, export bool) {
 
 // assignment carries out NAME=value, in any of its forms.
 func (w *walker) assignment(node *syntax.Assign, export bool) {
-	name, value := node.Name.Value, w.text(node.Value)
+	name := node.Name.Value
+	value := w.text(node.Value)
 	if node.Append || node.Naked {
 		value = w.lookUp(name) + value
 	}
@@ -116,7 +131,8 @@ func (w *walker) declaration(node *syntax.DeclClause) {
 	if kind == "readonly" || kind == "nameref" {
 		w.Doubt(kind + " changes how variables behave")
 	}
-	if kind != "export" && (len(w.callStack) == 0 || slices.ContainsFunc(node.Args, func(arg *syntax.Assign) bool { return arg.Name == nil })) {
+	isUnnamed := func(arg *syntax.Assign) bool { return arg.Name == nil }
+	if kind != "export" && (len(w.callStack) == 0 || slices.ContainsFunc(node.Args, isUnnamed)) {
 		defer w.orElse(w.state) // it may fail, or only print
 	}
 	var words []string

@@ -71,7 +71,9 @@ func (w *walker) braces(word *syntax.Word) []*syntax.Word {
 func splicesName(word *syntax.Word) bool {
 	afterName := false
 	for _, part := range word.Parts {
-		if literal, isLiteral := part.(*syntax.Lit); isLiteral && (strings.Contains(literal.Value, "$") || afterName && strings.IndexAny(literal.Value, "{,}") == 0) {
+		literal, isLiteral := part.(*syntax.Lit)
+		extendsName := isLiteral && afterName && strings.IndexAny(literal.Value, "{,}") == 0
+		if extendsName || (isLiteral && strings.Contains(literal.Value, "$")) {
 			return true
 		}
 		parameter, isParameter := part.(*syntax.ParamExp)
@@ -200,8 +202,9 @@ func (s *speller) expansion(value string, quoted bool) {
 
 func (s *speller) substitution(output hole.Data, quoted bool) {
 	text := strings.TrimRight(output.Text, "\n")
+	differsInFish := s.dialect == "fish" && strings.ContainsAny(text, hole.Blanks+"*?[")
 	switch {
-	case strings.Contains(text, "\x00"), output.Loose && (quoted || s.joined), s.dialect == "fish" && strings.ContainsAny(text, hole.Blanks+"*?["):
+	case strings.Contains(text, "\x00"), output.Loose && (quoted || s.joined), differsInFish:
 		s.expansion(hole.AnyText, quoted)
 	case quoted || s.joined:
 		s.add(text, true)
@@ -223,7 +226,8 @@ func (s *speller) words(text string) {
 		if end >= 0 {
 			word, rest = text[:end], text[end+1:]
 		}
-		if s.add(word, false); hole.Wild(word) {
+		s.add(word, false)
+		if hole.Wild(word) {
 			s.end()
 			s.add(hole.AnyText, true)
 		}
@@ -255,7 +259,8 @@ func (s *speller) end() {
 	if len(matches) == 0 {
 		matches = []string{s.text.String()}
 	}
-	s.fields, s.begun = append(s.fields, matches...), false
+	s.fields = append(s.fields, matches...)
+	s.begun = false
 	s.text.Reset()
 	s.pattern.Reset()
 }

@@ -61,9 +61,13 @@ func (a *Analyzer) call(name string, program *program, args []string) hole.Data 
 			a.Doubt("nacre does not know the flag " + hole.Shown(flag) + " of " + name)
 		}
 	}
-	asks, keeps, judged := false, true, false
+	asks := false
+	keeps := true
+	judged := false
 	for _, flag := range c.flags {
-		asks, keeps, judged = asks || flag.role == "asks", keeps && flag.role == "keeps", judged || flag.role == c.verdict
+		asks = asks || flag.role == "asks"
+		keeps = keeps && flag.role == "keeps"
+		judged = judged || flag.role == c.verdict
 		a.use(c, flag.role, flag.text, name+" "+flag.typed)
 	}
 	if asks && len(c.strange) == 0 {
@@ -98,7 +102,9 @@ func (c *Call) promised(a *Analyzer, otherwise hole.Data) hole.Data {
 	case "number":
 		return hole.Data{Text: hole.SomeNumber + "\n", Loose: c.Name != "wc" && c.Name != "nproc"}
 	case "lines":
-		if !c.Input.IsTerminal() && (c.handler == nil || otherwise == c.Input) && c.Has("-z", "-Z") == strings.Contains(c.Input.Text, "\x00") {
+		filtersInput := !c.Input.IsTerminal() && (c.handler == nil || otherwise == c.Input)
+		separatorsAgree := c.Has("-z", "-Z") == strings.Contains(c.Input.Text, "\x00")
+		if filtersInput && separatorsAgree {
 			a.Approximate = true
 			return hole.Data{Text: c.Input.Text, Loose: true}
 		}
@@ -125,7 +131,8 @@ func (a *Analyzer) useOperands(c *Call) hole.Data {
 
 func (a *Analyzer) subcommand(c *Call, args []string) hole.Data {
 	parent := c.Name
-	if len(args) > 1 && (len(c.strange) > 0 || strings.HasPrefix(args[0], "+")) && a.rules.Table[parent+" "+args[0]] == nil {
+	mayBeValue := len(c.strange) > 0 || strings.HasPrefix(args[0], "+")
+	if len(args) > 1 && mayBeValue && a.rules.Table[parent+" "+args[0]] == nil {
 		a.subcommand(c, args[1:]) // the first may be the value of a flag
 	}
 	name := parent + " " + args[0]

@@ -19,7 +19,8 @@ func (a *Analyzer) compress(c *Call) {
 	}
 	for _, file := range c.Operands {
 		a.MindsLinks = true // compressors refuse a file with other names
-		if a.Read(file); c.Has("-c", "-t") || file == "-" {
+		a.Read(file)
+		if c.Has("-c", "-t") || file == "-" {
 			continue
 		}
 		result := file + suffix
@@ -34,7 +35,8 @@ func (a *Analyzer) compress(c *Call) {
 			a.Pass("edits", c.Name)
 			result = file
 		}
-		if a.Change(report.Replacing, result); !c.Has("-k") {
+		a.Change(report.Replacing, result)
+		if !c.Has("-k") {
 			a.Change(report.MovingAway, file)
 		}
 	}
@@ -42,14 +44,16 @@ func (a *Analyzer) compress(c *Call) {
 
 // tar rewrites the old form, "tar czf FILE", into flags.
 func (a *Analyzer) tar(c *Call) hole.Data {
-	program, args := a.rules.Table.find("tar flags"), c.Args
+	program := a.rules.Table.find("tar flags")
+	args := c.Args
 	if len(args) > 0 && hole.Known(args[0]) && !strings.HasPrefix(args[0], "-") {
 		var flags []string
 		letters, rest := args[0], args[1:]
 		for _, letter := range letters {
 			flags = append(flags, "-"+string(letter))
 			if program.flags["-"+string(letter)].value == requiredValue && len(rest) > 0 {
-				flags, rest = append(flags, rest[0]), rest[1:]
+				flags = append(flags, rest[0])
+				rest = rest[1:]
 			}
 		}
 		args = slices.Concat(flags, rest)
@@ -65,7 +69,8 @@ func (a *Analyzer) archive(c *Call) {
 		case strings.HasPrefix(file, hole.AnyText):
 			a.Doubt("gives " + c.Name + " an archive that is not known until it runs, and could be on another machine")
 		}
-		if a.Read(file); c.Has("-c", "-r", "--delete") && !c.Has("-x", "-t") && file != "-" {
+		a.Read(file)
+		if c.Has("-c", "-r", "--delete") && !c.Has("-x", "-t") && file != "-" {
 			a.Change(report.Writing, file)
 		}
 	}
@@ -90,7 +95,8 @@ func (a *Analyzer) archive(c *Call) {
 
 // packs is for the files that go into an archive, and are perhaps deleted then.
 func (a *Analyzer) packs(c *Call, files []string, deletes bool) {
-	if a.ReadAll(files); !deletes {
+	a.ReadAll(files)
+	if !deletes {
 		return
 	}
 	for _, file := range files {
@@ -108,7 +114,8 @@ func (a *Analyzer) zip(c *Call) {
 	if len(c.Operands) == 0 {
 		return
 	}
-	if list := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "-x" || arg == "-i" }); list >= 0 && list < slices.Index(c.Args, c.Operands[0]) {
+	list := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "-x" || arg == "-i" })
+	if list >= 0 && list < slices.Index(c.Args, c.Operands[0]) {
 		a.Doubt("nacre cannot tell which of zip's words is the archive")
 	}
 	archive := c.Operands[0]
@@ -122,7 +129,10 @@ func (a *Analyzer) zip(c *Call) {
 }
 
 func (a *Analyzer) unzip(c *Call) {
-	if a.ReadAll(c.Operands[:min(len(c.Operands), 1)]); !c.Has("-l") || len(c.Operands) == 0 || slices.Index(c.Args, c.Operands[0]) != 1 || !strings.HasPrefix(c.flags[0].name, "-l") {
+	a.ReadAll(c.Operands[:min(len(c.Operands), 1)])
+	onlyLists := c.Has("-l") && len(c.Operands) > 0 && slices.Index(c.Args, c.Operands[0]) == 1 &&
+		strings.HasPrefix(c.flags[0].name, "-l")
+	if !onlyLists {
 		a.unpack(c.Name, c.value("-d", "."))
 	}
 }

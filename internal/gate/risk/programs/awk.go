@@ -3,6 +3,8 @@ package programs
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"nacre/internal/base/lazy"
 	"nacre/internal/gate/risk/hole"
@@ -10,7 +12,8 @@ import (
 )
 
 func (a *Analyzer) awk(c *Call) {
-	files, programs := c.Operands, c.Values("-e")
+	files := c.Operands
+	programs := c.Values("-e")
 	if len(programs) == 0 && !c.Has("-f") && len(files) > 0 {
 		programs, files = files[:1], files[1:]
 	}
@@ -33,7 +36,8 @@ func (a *Analyzer) awk(c *Call) {
 	}
 	a.RunsUnseen = a.RunsUnseen || c.Has("-f")
 	for _, file := range files {
-		switch a.Read(file); {
+		a.Read(file)
+		switch {
 		case strings.HasPrefix(file, "/inet"):
 			a.Pass("sends", c.Name)
 		case c.Has("-i"):
@@ -50,8 +54,14 @@ var (
 
 // awkReachesOut reports whether a program may do more than read its input and print.
 func awkReachesOut(source string) bool {
-	return awkEscape().MatchString(source) || strings.ContainsAny(source, "|>") && (&awkScan{}).redirects(source, false, 0, false)
+	if awkEscape().MatchString(source) {
+		return true
+	}
+	return strings.ContainsAny(source, "|>") && (&awkScan{}).redirects(source, false, 0, false)
 }
+
+// awkKeywords are the words after which a slash begins a pattern.
+var awkKeywords = []string{"print", "printf", "return", "case", "else", "do", "in", "exit"}
 
 // awkScan looks for a pipe, or for ">" in a print statement.
 type awkScan struct{ guesses int }
@@ -68,8 +78,9 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 		case letter == '#':
 			i += max(strings.IndexByte(text[i:]+"\n", '\n')-1, 0)
 			continue
-		case letter == '/' && (previous == ')' || previous == '+' || previous == '-' || previous == '$'): // it can be either
-			if s.guesses++; s.guesses > mostGuesses {
+		case letter == '/' && strings.IndexByte(")+-$", previous) >= 0: // it can be either
+			s.guesses++
+			if s.guesses > mostGuesses {
 				return true
 			}
 			if end := closing(text[i:]); end > 0 && s.redirects(text[i+end+1:], printing, nesting, true) {
@@ -84,7 +95,8 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 			if letter == '/' && endsInBrackets(text[i:], end) { // awks differ on that
 				return true
 			}
-			i, afterValue = i+end, true
+			i = i + end
+			afterValue = true
 		case isWordByte(letter):
 			end := i + 1
 			for end < len(text) && isWordByte(text[end]) {
@@ -94,18 +106,21 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 			if word == "print" || word == "printf" {
 				printing, nesting = true, 0
 			}
-			i, afterValue = end-1, !slices.Contains([]string{"print", "printf", "return", "case", "else", "do", "in", "exit"}, word)
+			i = end - 1
+			afterValue = !slices.Contains(awkKeywords, word)
 		case strings.HasPrefix(text[i:], "||"):
-			i, afterValue = i+1, false
+			i = i + 1
+			afterValue = false
 		case letter == '|', letter == '>' && printing && nesting <= 0:
 			return true
-		case letter == ';' || letter == '}' || letter == '\n' && afterValue:
+		case letter == ';', letter == '}', letter == '\n' && afterValue:
 			printing, afterValue = false, false
 		default:
 			nesting += strings.Count("([", string(letter)) - strings.Count(")]", string(letter))
 			afterValue = letter == ')' || letter == ']'
 		}
-		if previous = text[i]; strings.HasSuffix(text[:i+1], "length") || strings.HasSuffix(text[:i+1], "getline") {
+		previous = text[i]
+		if strings.HasSuffix(text[:i+1], "length") || strings.HasSuffix(text[:i+1], "getline") {
 			previous = ')'
 		}
 	}
@@ -133,7 +148,11 @@ func endsInBrackets(pattern string, end int) bool {
 			i++
 		case '[':
 			length := bracketLength(pattern[i:])
-			if i += length - 1; i > end || i >= len(pattern) || pattern[i-1] == '\\' && !strings.HasSuffix(pattern[:i], `\\`) {
+			i += length - 1
+			if i > end || i >= len(pattern) {
+				return true
+			}
+			if isEscaped := pattern[i-1] == '\\' && !strings.HasSuffix(pattern[:i], `\\`); isEscaped {
 				return true
 			}
 		}
@@ -142,5 +161,5 @@ func endsInBrackets(pattern string, end int) bool {
 }
 
 func isWordByte(b byte) bool {
-	return b == '_' || b == '.' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+	return b == '_' || b == '.' || b >= utf8.RuneSelf || unicode.IsDigit(rune(b)) || unicode.IsLetter(rune(b))
 }

@@ -62,7 +62,8 @@ func (c *Call) parse() {
 		case arg == "--" && unlisted && !c.inert: // it may be the value of that flag
 			c.dashes = len(c.Operands)
 		case arg == "--":
-			c.dashes, c.Operands = len(c.Operands), append(c.Operands, rest...)
+			c.dashes = len(c.Operands)
+			c.Operands = append(c.Operands, rest...)
 			return
 		case len(arg) > 1 && arg[0] == '-':
 			rest = c.parseFlag(arg, rest)
@@ -72,7 +73,8 @@ func (c *Call) parse() {
 			if hole.MayBeFlag(arg) && !c.inert {
 				c.strange = append(c.strange, arg)
 			}
-			if c.Operands = append(c.Operands, arg); c.ordered || c.role(len(c.Operands)-1) == "sub" {
+			c.Operands = append(c.Operands, arg)
+			if c.ordered || c.role(len(c.Operands)-1) == "sub" {
 				c.Operands = append(c.Operands, rest...)
 				return
 			}
@@ -126,7 +128,8 @@ func (c *Call) abbreviated(typed string) (found flagRule) {
 	}
 	for name, rule := range c.program.flags {
 		matters := !c.anyFlag || !rule.harmless()
-		if matters && strings.HasPrefix(name, typed) && rule.role != "asks" && (found.name == "" || rule.name < found.name) {
+		sortsFirst := found.name == "" || rule.name < found.name
+		if matters && strings.HasPrefix(name, typed) && rule.role != "asks" && sortsFirst {
 			found = rule
 		}
 	}

@@ -15,13 +15,16 @@ func (a *Analyzer) rm(c *Call) {
 	a.deletion(c)
 	for _, file := range c.Operands {
 		a.Record(report.Removing, file, c.Has("-r"))
-		a.Approximate = a.Approximate || !c.Has("-r") && a.World.Stat(world.Under(a.At().Dirs[0], file)).Mode.IsDir()
+		if !c.Has("-r") && a.World.Stat(a.Here(file)).Mode.IsDir() { // rm will refuse it
+			a.Approximate = true
+		}
 	}
 }
 
 // deletion makes a program that deletes risky even where it is not told what to delete.
 func (a *Analyzer) deletion(c *Call) {
-	if len(c.Operands) == 0 && !a.At().Emptied || len(c.strange) > 0 {
+	namesNothing := len(c.Operands) == 0 && !a.At().Emptied
+	if namesNothing || len(c.strange) > 0 {
 		a.Pass("deletes", c.Name)
 	}
 }
@@ -30,7 +33,10 @@ func (a *Analyzer) rmdir(c *Call) {
 	a.deletion(c)
 	for _, folder := range c.Operands {
 		a.Change(report.Removing, folder)
-		for parent := path.Dir(path.Clean(folder)); c.Has("-p") && parent != "." && parent != "/"; parent = path.Dir(parent) {
+		if !c.Has("-p") {
+			continue
+		}
+		for parent := path.Dir(path.Clean(folder)); parent != "." && parent != "/"; parent = path.Dir(parent) {
 			a.Change(report.Removing, parent)
 		}
 	}
@@ -46,9 +52,10 @@ func (a *Analyzer) chmod(c *Call) {
 		case arg == "--recursive", strings.HasPrefix(arg, "-") && strings.Trim(arg, "-Rcfv") == "":
 			recursive = recursive || strings.ContainsAny(arg, "Rs")
 		case arg == "--verbose" || arg == "--changes" || arg == "--quiet":
-		case strings.HasPrefix(arg, "--") || mode && (strings.HasPrefix(arg, "-") || hole.MayBeFlag(arg)):
+		case strings.HasPrefix(arg, "--"), mode && (strings.HasPrefix(arg, "-") || hole.MayBeFlag(arg)):
 			a.Doubt("nacre does not know the flag " + hole.Shown(arg) + " of chmod")
-			if mode = true; hole.Wild(arg) {
+			mode = true
+			if hole.Wild(arg) {
 				files = append(files, arg)
 			}
 		case !mode:
@@ -60,7 +67,7 @@ func (a *Analyzer) chmod(c *Call) {
 	}
 	for _, file := range files {
 		a.Record(report.Altering, file, recursive)
-		if repository := world.Under(file, ".git"); recursive && a.World.Stat(world.Under(a.At().Dirs[0], repository)).Exists {
+		if repository := world.Under(file, ".git"); recursive && a.World.Stat(a.Here(repository)).Exists {
 			a.ChangeTree(report.Altering, repository)
 		}
 	}

@@ -88,7 +88,8 @@ func (s *search) sketch(t *term, names []string) []string {
 		unconstrained := false
 		for _, operand := range t.operands {
 			after := s.sketch(operand, names)
-			union, unconstrained = append(union, after...), unconstrained || after == nil
+			union = append(union, after...)
+			unconstrained = unconstrained || after == nil
 		}
 		if !unconstrained {
 			return union
@@ -118,7 +119,8 @@ func (s *search) sketches(names []string) (words []string) {
 			words = append(words, world.Under(root, "")+beneath)
 		}
 		for _, name := range names {
-			if name = hole.VaguePath(name); !strings.HasPrefix(name, hole.SomePath) {
+			name = hole.VaguePath(name)
+			if !strings.HasPrefix(name, hole.SomePath) {
 				name = "/" + name
 			}
 			words = append(words, world.Under(root, "")+beneath+strings.TrimPrefix(name, hole.SomePath))

@@ -61,19 +61,21 @@ func (c *candidate) real() string {
 // listFiles gives each action the paths that it may reach, by searching as find would. It reports
 // false where the search has to stay a sketch.
 func (a *Analyzer) listFiles(s *search) bool {
-	if s.followsLinks || len(s.doubts) > 0 || len(a.At().Dirs) > 1 || !hole.Known(a.At().Dirs[0]) || !hole.Known(strings.Join(s.roots, "")) {
+	rootsAreKnown := hole.Known(a.WorkingFolder()) && hole.Known(strings.Join(s.roots, ""))
+	if s.followsLinks || len(s.doubts) > 0 || !rootsAreKnown {
 		return false
 	}
 	for _, root := range s.roots {
-		near := a.World.Near(a.World.Real(world.Under(a.At().Dirs[0], root)))
-		a.SearchedHere, a.SearchedElsewhere = a.SearchedHere || near, a.SearchedElsewhere || !near
+		near := a.World.Near(a.World.Real(a.Here(root)))
+		a.SearchedHere = a.SearchedHere || near
+		a.SearchedElsewhere = a.SearchedElsewhere || !near
 	}
 	if !a.ListsFound {
 		return false
 	}
 	a.IndexPlans()
 	for _, root := range s.roots {
-		real := a.ResolvePlanned(world.Under(a.At().Dirs[0], root))
+		real := a.ResolvePlanned(a.Here(root))
 		kind := a.World.Stat(real).Mode
 		if a.MayMake(real) && !a.World.Stat(real).Exists {
 			kind = fs.ModeDir
@@ -97,7 +99,8 @@ func (a *Analyzer) descend(s *search, file *candidate, depth int) bool {
 	if depth >= s.minDepth {
 		a.holds(s, s.expression, file, yes)
 	}
-	if !file.kind.IsDir() || depth >= s.maxDepth || file.pruned && !s.depthFirst || file.real() == "/proc" || file.real() == "/sys" {
+	isPruned := file.pruned && !s.depthFirst
+	if !file.kind.IsDir() || depth >= s.maxDepth || isPruned || file.real() == "/proc" || file.real() == "/sys" {
 		return true
 	}
 	entries, foreseeable := a.Entries(file.real())
@@ -115,7 +118,8 @@ func (a *Analyzer) holds(s *search, t *term, file *candidate, reached truth) tru
 	case "-a":
 		result := yes
 		for _, operand := range t.operands {
-			if result = min(result, a.holds(s, operand, file, min(reached, result))); result == no {
+			result = min(result, a.holds(s, operand, file, min(reached, result)))
+			if result == no {
 				break
 			}
 		}
@@ -123,7 +127,8 @@ func (a *Analyzer) holds(s *search, t *term, file *candidate, reached truth) tru
 	case "-o":
 		result := no
 		for _, operand := range t.operands {
-			if result = max(result, a.holds(s, operand, file, min(reached, yes-result))); result == yes {
+			result = max(result, a.holds(s, operand, file, min(reached, yes-result)))
+			if result == yes {
 				break
 			}
 		}
@@ -145,7 +150,8 @@ func (a *Analyzer) holds(s *search, t *term, file *candidate, reached truth) tru
 	if !slices.Contains(s.actions, t) {
 		return a.passes(t, file)
 	}
-	t.reached, a.Approximate = append(t.reached, file.spelt()), a.Approximate || reached != yes
+	t.reached = append(t.reached, file.spelt())
+	a.Approximate = a.Approximate || reached != yes
 	if slices.Contains(execActions, t.name) || t.name == "-delete" {
 		return maybe
 	}
@@ -167,7 +173,8 @@ func (a *Analyzer) passes(test *term, file *candidate) truth {
 	case "-ipath", "-iwholename":
 		return truthOf(a.World.Match(arg, file.spelt(), pattern.NoGlobCase))
 	case "-type":
-		if at := slices.Index([]fs.FileMode{0, fs.ModeDir, fs.ModeSymlink, fs.ModeNamedPipe, fs.ModeSocket}, file.kind); at >= 0 {
+		kinds := []fs.FileMode{0, fs.ModeDir, fs.ModeSymlink, fs.ModeNamedPipe, fs.ModeSocket}
+		if at := slices.Index(kinds, file.kind); at >= 0 {
 			return truthOf(strings.IndexByte(arg, "fdlps"[at]) >= 0)
 		}
 	case "-true", "-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-noleaf", "-regextype":
@@ -210,7 +217,8 @@ func compares(arg string, least, most float64) truth {
 		return maybe
 	}
 	wanted := strings.Count(arg, "+") - strings.Count(arg, "-")
-	low, high := cmp.Compare(least, float64(number)), cmp.Compare(most, float64(number))
+	low := cmp.Compare(least, float64(number))
+	high := cmp.Compare(most, float64(number))
 	switch {
 	case wanted < low || wanted > high:
 		return no

@@ -35,11 +35,13 @@ type search struct {
 }
 
 const (
-	findFlags = " -print -print0 -ls -delete -prune -quit -true -false -empty -depth -d -daystart -follow -mount -xdev -noleaf -nouser -nogroup " +
-		"-readable -writable -executable -ignore_readdir_race -noignore_readdir_race -warn -nowarn -help --help -version --version "
-	findTests = " -name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -type -xtype -size -perm -user -group -uid -gid " +
-		"-links -inum -samefile -fstype -atime -ctime -mtime -Btime -amin -cmin -mmin -Bmin -used -newer -anewer -cnewer -context -flags " +
-		"-maxdepth -mindepth -regextype -printf -fprint -fprint0 -fls "
+	findFlags = " -print -print0 -ls -delete -prune -quit -true -false -empty -depth -d -daystart -follow -mount " +
+		"-xdev -noleaf -nouser -nogroup -readable -writable -executable -ignore_readdir_race " +
+		"-noignore_readdir_race -warn -nowarn -help --help -version --version "
+	findTests = " -name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -type -xtype " +
+		"-size -perm -user -group -uid -gid -links -inum -samefile -fstype -atime -ctime -mtime -Btime -amin -cmin " +
+		"-mmin -Bmin -used -newer -anewer -cnewer -context -flags -maxdepth -mindepth -regextype -printf -fprint " +
+		"-fprint0 -fls "
 )
 
 var (
@@ -50,12 +52,14 @@ var (
 
 func parseFind(args []string) *search {
 	s := &search{rest: args, maxDepth: 1 << 30}
-	for len(s.rest) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-X", "-s", "-x", "-O1", "-O2", "-O3", "--"}, s.rest[0]) {
+	options := []string{"-H", "-L", "-P", "-E", "-X", "-s", "-x", "-O1", "-O2", "-O3", "--"}
+	for len(s.rest) > 0 && slices.Contains(options, s.rest[0]) {
 		option := s.next()
 		s.followsLinks = s.followsLinks || option == "-L" || option == "-H"
 	}
 	for len(s.rest) > 0 && !strings.HasPrefix(s.rest[0], "-") && s.rest[0] != "(" && s.rest[0] != "!" {
-		if s.roots = append(s.roots, s.rest[0]); hole.MayBeFlag(s.next()) {
+		s.roots = append(s.roots, s.rest[0])
+		if hole.MayBeFlag(s.next()) {
 			s.doubts = append(s.doubts, hole.AnyText)
 		}
 	}
@@ -118,7 +122,9 @@ func (s *search) primary(word string, depth int) *term {
 	case slices.Contains(execActions, word):
 		for len(s.rest) > 0 {
 			arg := s.next()
-			if t.args = append(t.args, arg); arg == ";" || arg == "+" && len(t.args) > 1 && t.args[len(t.args)-2] == "{}" {
+			t.args = append(t.args, arg)
+			followsBraces := len(t.args) > 1 && t.args[len(t.args)-2] == "{}"
+			if arg == ";" || (arg == "+" && followsBraces) {
 				break
 			}
 			if arg == hole.AnyText { // it could end the command, and begin another
@@ -149,7 +155,9 @@ func (s *search) note(t *term) {
 	case "-depth", "-d", "-delete":
 		s.depthFirst = true
 	}
-	if slices.Contains(execActions, t.name) || slices.Contains(fileActions, t.name) || slices.Contains(showActions, t.name) {
+	isAction := slices.Contains(execActions, t.name) || slices.Contains(fileActions, t.name) ||
+		slices.Contains(showActions, t.name)
+	if isAction {
 		s.actions = append(s.actions, t)
 	}
 }

@@ -14,7 +14,9 @@ import (
 func (a *Analyzer) git(c *Call) hole.Data {
 	for _, setting := range c.Values("-c") {
 		name, value, _ := strings.Cut(strings.ToLower(setting), "=")
-		if hole.Known(name) && (strings.HasPrefix(name, "color.") || name == "core.quotepath" || name == "core.pager" && value == "cat") {
+		isCosmetic := strings.HasPrefix(name, "color.") || name == "core.quotepath"
+		turnsPagerOff := name == "core.pager" && value == "cat"
+		if hole.Known(name) && (isCosmetic || turnsPagerOff) {
 			continue
 		}
 		a.Doubt("git -c " + hole.Shown(name) + " can make git run other programs")
@@ -142,7 +144,7 @@ func (a *Analyzer) revisions(c *Call) {
 
 func (a *Analyzer) checkout(c *Call) {
 	isPath := func(word string) bool {
-		return !hole.Known(word) || strings.ContainsAny(word, "*:") || a.World.Stat(world.Under(a.At().Dirs[0], word)).Exists
+		return !hole.Known(word) || strings.ContainsAny(word, "*:") || a.World.Stat(a.Here(word)).Exists
 	}
 	if !c.Has("-b") && (c.dashes >= 0 || len(c.Operands) > 1 || slices.ContainsFunc(c.Operands, isPath)) {
 		a.Pass("discards", c.Name)
@@ -158,7 +160,8 @@ func (a *Analyzer) restore(c *Call) {
 func (a *Analyzer) clone(c *Call) {
 	a.Fetched = true
 	a.contact(c)
-	if a.WatchHere(); len(c.Operands) > 1 {
+	a.WatchHere()
+	if len(c.Operands) > 1 {
 		a.Fills(c.Operands[1])
 	}
 }

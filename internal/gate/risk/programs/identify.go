@@ -9,15 +9,19 @@ import (
 	"nacre/internal/gate/risk/world"
 )
 
-var systemPrograms = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin", "/opt/homebrew/bin"}
+var systemPrograms = []string{
+	"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin", "/opt/homebrew/bin",
+}
 
 // Identify returns the table's name for a program, and whether it can be taken to be that program.
 func (a *Analyzer) Identify(word string) (name string, trusted bool) {
-	name, trusted = word, hole.Known(word) && !strings.Contains(word, " ")
+	name = word
+	trusted = hole.Known(word) && !strings.Contains(word, " ")
 	if strings.Contains(word, "/") {
-		name, trusted = path.Base(word), trusted && slices.Contains(systemPrograms, word[:max(strings.LastIndex(word, "/"), 0)])
+		name = path.Base(word)
+		trusted = trusted && slices.Contains(systemPrograms, word[:max(strings.LastIndex(word, "/"), 0)])
 		if !trusted && hole.Known(word) && a.rules.Table[name] == nil {
-			name = path.Base(a.World.Real(world.Under(a.At().Dirs[0], word)))
+			name = path.Base(a.World.Real(a.Here(word)))
 		}
 	} else if _, exported := a.World.Getenv("BASH_FUNC_" + word + "%%"); exported || a.shadowed(word) {
 		trusted = false
@@ -32,7 +36,9 @@ func (a *Analyzer) Identify(word string) (name string, trusted bool) {
 // shadowed reports whether the working folder, which anyone may have written, supplies the program.
 func (a *Analyzer) shadowed(name string) bool {
 	return slices.ContainsFunc(a.World.LocalPath, func(folder string) bool {
-		return slices.ContainsFunc(a.At().Dirs, func(dir string) bool { return a.World.Stat(world.Under(world.Under(dir, folder), name)).Exists })
+		return slices.ContainsFunc(a.Locate(folder), func(place string) bool {
+			return a.World.Stat(world.Under(place, name)).Exists
+		})
 	})
 }
 

@@ -13,10 +13,13 @@ func (a *Analyzer) newShell(c *Call) hole.Data {
 	args, inline := c.Args, false
 	for len(args) > 0 && hole.Known(args[0]) && strings.IndexAny(args[0], "-+") == 0 {
 		flag := args[0]
-		if args = args[1:]; flag == "--" || flag == "-" {
+		args = args[1:]
+		if flag == "--" || flag == "-" {
 			break
 		}
-		inline = inline || !strings.HasPrefix(flag, "--") && strings.Contains(flag, "c") || flag == "--command"
+		if flag == "--command" || (!strings.HasPrefix(flag, "--") && strings.Contains(flag, "c")) {
+			inline = true
+		}
 		if strings.Trim(flag, "-ceuxvon") != "" && flag != "--norc" && flag != "--noprofile" {
 			a.Doubt("nacre does not know the flag " + hole.Shown(flag) + " of " + c.Name)
 			a.suspect(args)
@@ -29,8 +32,9 @@ func (a *Analyzer) newShell(c *Call) hole.Data {
 			args = nil
 		}
 	}
+	onlyChecksSyntax := slices.Contains(c.Args[:len(c.Args)-len(args)], "-n") && len(c.Args) == 2 && c.Name != "zsh"
 	switch {
-	case slices.Contains(c.Args[:len(c.Args)-len(args)], "-n") && len(c.Args) == 2 && c.Name != "zsh": // it only checks the syntax
+	case onlyChecksSyntax:
 		a.ReadAll(args)
 	case inline && c.Name == "fish" && len(args) > 1:
 		a.Doubt("gives fish more than one script")
@@ -49,22 +53,42 @@ func (a *Analyzer) newShell(c *Call) hole.Data {
 	return hole.AnyData
 }
 
+var (
+	// inlineFlags give an interpreter its code as an argument.
+	inlineFlags = []string{"-c", "-e", "-E", "-r", "-m", "-p"}
+	// fetchingCalls download or decode something, in one language or another.
+	fetchingCalls = []string{
+		"b64decode", "decode_base64", "base64_decode", "atob(", "urlopen", "requests.get", "fetch(",
+	}
+)
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func printsVersion(interpreter, args string) bool {
+	if strings.HasPrefix(interpreter, "python") {
+		return args == "-V"
+	}
+	return args == "-v" && slices.Contains([]string{"node", "ruby", "perl", "php"}, interpreter)
+}
+
 // interpreter is for a program that runs code in another language.
 func (a *Analyzer) interpreter(c *Call) {
-	if flag := strings.Join(c.Args, " "); flag == "-V" && strings.HasPrefix(c.Name, "python") || flag == "-v" && slices.Contains([]string{"node", "ruby", "perl", "php"}, c.Name) {
+	code := strings.Join(c.Args, " ")
+	if printsVersion(c.Name, code) {
 		return
 	}
 	a.Doubt(c.Name + " runs code that nacre cannot follow")
 	a.suspect(c.Args)
-	code := strings.Join(c.Args, " ")
-	inline := slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains([]string{"-c", "-e", "-E", "-r", "-m", "-p"}, arg) })
+	inline := slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(inlineFlags, arg) })
 	if !inline {
 		a.Skim(c.Input.Text)
 	}
 	evaluates := strings.Contains(code, "exec(") || strings.Contains(code, "eval") || hole.Wild(code)
 	a.RunsUnseen = a.RunsUnseen || !inline || evaluates
-	for _, fetches := range []string{"b64decode", "decode_base64", "base64_decode", "atob(", "urlopen", "requests.get", "fetch("} {
-		a.Fetched = a.Fetched || evaluates && strings.Contains(code, fetches)
+	if evaluates && containsAny(code, fetchingCalls...) {
+		a.Fetched = true
 	}
 	if strings.Contains(code, "-m pip install") || strings.Contains(code, "-m pip uninstall") {
 		a.Pass("packages", "pip")
@@ -86,7 +110,8 @@ func (a *Analyzer) perl(c *Call) {
 	}
 	a.interpreter(c)
 	for _, file := range files {
-		if a.Read(file); c.Has("-i") {
+		a.Read(file)
+		if c.Has("-i") {
 			a.Change(report.Replacing, file)
 		}
 	}
@@ -120,7 +145,10 @@ func (a *Analyzer) build(c *Call) {
 }
 
 // tameOptions do not change how words are read.
-var tameOptions = []string{"errexit", "nounset", "pipefail", "xtrace", "verbose", "noclobber", "errtrace", "vi", "emacs", "checkwinsize", "histappend", "cmdhist"}
+var tameOptions = []string{
+	"errexit", "nounset", "pipefail", "xtrace", "verbose", "noclobber", "errtrace", "vi", "emacs",
+	"checkwinsize", "histappend", "cmdhist",
+}
 
 // Option judges setting one of a shell's options.
 func (a *Analyzer) Option(name string) {

@@ -19,9 +19,9 @@ func isRemote(word string) bool {
 
 // contact is for a request that carries nothing of the user's, unless the command puts it in an argument.
 func (a *Analyzer) contact(c *Call) {
-	carries := a.Personal || !hole.Known(strings.ReplaceAll(strings.Join(c.Args, ""), hole.SomeNumber, "")) || slices.ContainsFunc(c.Values("-H"), carriesSecret) ||
-		slices.ContainsFunc(c.Values("--header"), carriesSecret)
-	if carries {
+	hasUnknownText := !hole.Known(strings.ReplaceAll(strings.Join(c.Args, ""), hole.SomeNumber, ""))
+	headers := slices.Concat(c.Values("-H"), c.Values("--header"))
+	if a.Personal || hasUnknownText || slices.ContainsFunc(headers, carriesSecret) {
 		a.Pass("onlySends", c.Name)
 	} else {
 		a.Pass("contacts", c.Name)
@@ -35,7 +35,7 @@ func (a *Analyzer) contact(c *Call) {
 
 func carriesSecret(header string) bool {
 	header = strings.ToLower(header)
-	return strings.HasPrefix(header, "@") || slices.ContainsFunc([]string{"auth", "cookie", "key", "token"}, func(word string) bool { return strings.Contains(header, word) })
+	return strings.HasPrefix(header, "@") || containsAny(header, "auth", "cookie", "key", "token")
 }
 
 func (a *Analyzer) curl(c *Call) {
@@ -94,7 +94,9 @@ func (a *Analyzer) cloud(c *Call) {
 	if end := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }); end >= 0 {
 		words = words[:end]
 	}
-	if at := slices.IndexFunc(words, looks); at >= 0 && (at < 2 || at == len(words)-1 && c.Name != "aws" && c.Name != "gh") {
+	at := slices.IndexFunc(words, looks)
+	isFinalVerb := at == len(words)-1 && c.Name != "aws" && c.Name != "gh"
+	if at >= 0 && (at < 2 || isFinalVerb) {
 		a.contact(c)
 	} else if slices.ContainsFunc(words, actsOnlyThere) {
 		a.Pass("onlyRemote", c.Name)
@@ -148,8 +150,10 @@ func (a *Analyzer) database(c *Call) {
 		a.Change(report.Writing, files[0])
 	}
 	a.suspect(c.Args)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(c.Args, " ")+" "+c.Input.Text), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if strings.HasPrefix(word, "drop") || strings.HasPrefix(word, "delete") || strings.HasPrefix(word, "flush") || word == "truncate" {
+	commands := strings.ToLower(strings.Join(c.Args, " ") + " " + c.Input.Text)
+	for word := range strings.FieldsFuncSeq(commands, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		beginsWith := func(verb string) bool { return strings.HasPrefix(word, verb) }
+		if beginsWith("drop") || beginsWith("delete") || beginsWith("flush") || word == "truncate" {
 			a.Pass("erases", c.Name)
 		}
 	}

@@ -42,7 +42,8 @@ func (a *Analyzer) dirname(c *Call) hole.Data {
 }
 
 func (a *Analyzer) basename(c *Call) hole.Data {
-	if len(c.Operands) == 0 || len(c.Operands) > 2 || len(c.flags) > 0 || c.Operands[0] == "" || !hole.Known(strings.Join(c.Operands, "")) {
+	isPlain := (len(c.Operands) == 1 || len(c.Operands) == 2) && len(c.flags) == 0
+	if !isPlain || c.Operands[0] == "" || !hole.Known(strings.Join(c.Operands, "")) {
 		return hole.AnyData
 	}
 	name := path.Base(c.Operands[0])
@@ -86,7 +87,8 @@ func dated(format string) string {
 func (a *Analyzer) mktemp(c *Call) hole.Data {
 	template, folder := "tmp.XXX", a.World.Temp[len(a.World.Temp)-1]
 	if len(c.Operands) > 0 {
-		if template = c.Operands[0]; !c.Has("-t", "--tmpdir") {
+		template = c.Operands[0]
+		if !c.Has("-t", "--tmpdir") {
 			folder = "."
 		}
 	}
@@ -97,7 +99,8 @@ func (a *Analyzer) mktemp(c *Call) hole.Data {
 	if end < 0 {
 		template, end = template+".XXX", len(template)+1
 	}
-	file := world.Under(folder, strings.TrimRight(template[:end], "X")+hole.ScratchName+template[end+3:]+c.value("--suffix", ""))
+	name := strings.TrimRight(template[:end], "X") + hole.ScratchName + template[end+3:] + c.value("--suffix", "")
+	file := world.Under(folder, name)
 	if !c.Has("-u") {
 		a.Change(report.Replacing, file)
 	}

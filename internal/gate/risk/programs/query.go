@@ -14,7 +14,8 @@ func (a *Analyzer) search(c *Call) hole.Data {
 	if !c.Has("-e", "-f") && len(files) > 0 {
 		files = files[1:]
 	}
-	if len(files) == 0 && (c.Has("-r") || c.Input.IsTerminal() && !strings.HasSuffix(c.Name, "grep")) {
+	searchesHere := c.Has("-r") || (c.Input.IsTerminal() && !strings.HasSuffix(c.Name, "grep"))
+	if len(files) == 0 && searchesHere {
 		files = []string{"."}
 	}
 	a.ReadAll(files)
@@ -69,7 +70,11 @@ func (a *Analyzer) prlimit(c *Call) {
 }
 
 func (a *Analyzer) service(c *Call) {
-	if len(c.Operands) > 0 && (len(c.Operands) != 2 || c.Operands[1] != "status" || !hole.Known(c.Operands[0]) || strings.Contains(c.Operands[0], "/")) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	isPlainName := hole.Known(c.Operands[0]) && !strings.Contains(c.Operands[0], "/")
+	if asksForStatus := len(c.Operands) == 2 && c.Operands[1] == "status"; !asksForStatus || !isPlainName {
 		a.Pass("service", c.Name)
 	}
 }

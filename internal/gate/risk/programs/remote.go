@@ -38,7 +38,8 @@ func (a *Analyzer) enter(c *Call) {
 		a.Pass("onlyRemote", c.Name)
 		return
 	}
-	place, command := placeEntered(c.Name)+hole.Shown(c.Operands[0]), c.Operands[1:]
+	place := placeEntered(c.Name) + hole.Shown(c.Operands[0])
+	command := c.Operands[1:]
 	if len(command) > 0 && command[0] == "--" {
 		command = command[1:]
 	}
@@ -109,7 +110,8 @@ func (a *Analyzer) copyAcross(c *Call) {
 func (a *Analyzer) deleteAcross(c *Call) {
 	a.deletion(c)
 	for _, operand := range c.Operands {
-		if host, file := splitRemote(operand); isRemote(operand) {
+		if isRemote(operand) {
+			host, file := splitRemote(operand)
 			a.DoesElsewhere("deletes " + file + " on " + host)
 		} else {
 			a.ChangeTree(report.Removing, operand)

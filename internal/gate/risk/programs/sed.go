@@ -9,7 +9,8 @@ import (
 )
 
 func (a *Analyzer) sed(c *Call) {
-	files, suffix := c.Operands, c.value("-i", "")
+	files := c.Operands
+	suffix := c.value("-i", "")
 	scripts := c.Values("-e")
 	if len(scripts) == 0 && !c.Has("-f") && len(files) > 0 {
 		scripts, files = files[:1], files[1:]
@@ -22,7 +23,8 @@ func (a *Analyzer) sed(c *Call) {
 		a.Doubt("nacre cannot follow the script of " + c.Name)
 		a.Skim(source)
 	}
-	if a.rules.Flavour == BSD && a.rules.Foreign && strings.Contains(suffix, "/") { // it cannot make the backup, and gives up
+	if a.rules.Flavour == BSD && a.rules.Foreign && strings.Contains(suffix, "/") {
+		// It cannot make the backup, and gives up.
 		return
 	}
 	for _, file := range files {
@@ -32,7 +34,8 @@ func (a *Analyzer) sed(c *Call) {
 			}
 			continue
 		}
-		switch a.Read(file); {
+		a.Read(file)
+		switch {
 		case !c.Has("-i"):
 		case c.Has("--follow-symlinks"):
 			a.Change(report.Writing, file)
@@ -63,14 +66,16 @@ type sedScript struct {
 // commands reports whether it understood the whole script.
 func (s *sedScript) commands() bool {
 	for {
-		if s.rest = strings.TrimLeft(s.rest, " \t\n;"); s.rest == "" {
+		s.rest = strings.TrimLeft(s.rest, " \t\n;")
+		if s.rest == "" {
 			return true
 		}
 		if !s.addresses() || s.rest == "" {
 			return false
 		}
 		command := s.rest[0]
-		switch s.rest = s.rest[1:]; command {
+		s.rest = s.rest[1:]
+		switch command {
 		case '{':
 		case '}', '=', 'd', 'D', 'g', 'G', 'h', 'H', 'n', 'N', 'p', 'P', 'x', 'z', 'F':
 			if s.rules.Foreign && strings.IndexAny(s.rest+";", "; \t\n}#") != 0 {
@@ -195,7 +200,8 @@ func (s *sedScript) substitution(isRegexp bool) bool {
 	s.rest = s.rest[1:]
 	pattern, closed := s.delimited(delimiter, isRegexp)
 	replacement, alsoClosed := s.delimited(delimiter, false)
-	if !closed || !alsoClosed || !hole.Known(pattern+replacement) && !strings.ContainsRune("/|#@,!;", rune(delimiter)) {
+	holeMayEndIt := !hole.Known(pattern+replacement) && !strings.ContainsRune("/|#@,!;", rune(delimiter))
+	if !closed || !alsoClosed || holeMayEndIt {
 		return false
 	}
 	// A final w is left to be read as the command of that name.

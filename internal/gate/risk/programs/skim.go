@@ -22,12 +22,13 @@ type alarm struct {
 }
 
 var alarms = []alarm{
-	{"deletes", " remove-item remove-itemproperty clear-content clear-recyclebin rmtree rmsync unlinksync rmdirsync unlink rmdir rm_rf rm_r " +
-		"rm_f removedirs remove_tree os.remove file.delete directory.delete fs.rm shred rimraf -delete ", " rm del erase rd ri "},
+	{"deletes", " remove-item remove-itemproperty clear-content clear-recyclebin rmtree rmsync unlinksync rmdirsync " +
+		"unlink rmdir rm_rf rm_r rm_f removedirs remove_tree os.remove file.delete directory.delete fs.rm shred " +
+		"rimraf -delete ", " rm del erase rd ri "},
 	{"privilege", " sudo doas pkexec runas setuid set-executionpolicy ", " su "},
 	{"process", " pkill killall taskkill stop-process os.kill ", " kill "},
-	{"service", " poweroff stop-computer restart-computer stop-service set-service remove-service register-scheduledtask ",
-		" shutdown reboot systemctl crontab "},
+	{"service", " poweroff stop-computer restart-computer stop-service set-service remove-service " +
+		"register-scheduledtask ", " shutdown reboot systemctl crontab "},
 	{"device", " mkfs wipefs fdisk format-volume clear-disk initialize-disk remove-partition diskpart ", " dd "},
 	{"sends", " requests.post requests.put smtplib send-mailmessage -infile /dev/tcp /dev/udp ", " scp nc "},
 	{"unseen", " invoke-expression iex -encodedcommand -enc ", " "},
@@ -35,18 +36,22 @@ var alarms = []alarm{
 
 // Skim searches text in any language for alarming words, and for the paths of credentials.
 func (a *Analyzer) Skim(text string) {
-	for phrase := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";|&(){}[]\n\"'`,:", r) }) {
+	endsPhrase := func(r rune) bool { return strings.ContainsRune(";|&(){}[]\n\"'`,:", r) }
+	for phrase := range strings.FieldsFuncSeq(text, endsPhrase) {
 		words := strings.Fields(phrase)
 		for i, word := range words {
 			_, file, assigned := strings.Cut(word, "=")
 			if !assigned {
 				file = word
 			}
-			if file = strings.TrimLeft(file, "@<>"); strings.Contains(file, "/") || strings.HasPrefix(file, ".") {
+			file = strings.TrimLeft(file, "@<>")
+			if strings.Contains(file, "/") || strings.HasPrefix(file, ".") {
 				a.Read(strings.Replace(file, "~/", a.World.Home+"/", 1))
 			}
 			followedByFlag := i+1 < len(words) && strings.HasPrefix(words[i+1], "-")
-			a.sound(strings.ToLower(word), i == 0 && len(words) > 1 || word == "rm" && followedByFlag || word == "rm" && len(words) == 1)
+			leads := i == 0 && len(words) > 1
+			isRm := word == "rm" && (followedByFlag || len(words) == 1)
+			a.sound(strings.ToLower(word), leads || isRm)
 		}
 	}
 }
@@ -59,7 +64,8 @@ func (a *Analyzer) sound(word string, leads bool) {
 	}
 	for _, alarm := range alarms {
 		for _, form := range forms {
-			if form != "" && (strings.Contains(alarm.words, " "+form+" ") || leads && strings.Contains(alarm.leading, " "+form+" ")) {
+			isIn := func(list string) bool { return form != "" && strings.Contains(list, " "+form+" ") }
+			if isIn(alarm.words) || (leads && isIn(alarm.leading)) {
 				a.Pass(alarm.verdict, hole.Shown(word))
 				return
 			}

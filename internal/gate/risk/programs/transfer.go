@@ -14,7 +14,8 @@ import (
 
 // transfers calls visit with each source of cp, mv or ln, and each name that it may end up under.
 func (a *Analyzer) transfers(c *Call, visit func(from, to string)) {
-	sources, destination := c.Operands, c.value("-t", "")
+	sources := c.Operands
+	destination := c.value("-t", "")
 	switch {
 	case destination != "":
 	case len(sources) == 1 && c.Name == "ln":
@@ -24,16 +25,20 @@ func (a *Analyzer) transfers(c *Call, visit func(from, to string)) {
 	default:
 		sources, destination = sources[:len(sources)-1], sources[len(sources)-1]
 	}
-	a.Approximate = a.Approximate || c.Has("-n", "-u", "-i") && c.Name != "ln"
+	if maySkip := c.Has("-n", "-u", "-i") && c.Name != "ln"; maySkip {
+		a.Approximate = true
+	}
 	if slices.Contains(sources, destination) && a.At().Unordered {
 		a.DoubtHole("nacre cannot tell where " + c.Name + " puts its files")
 	}
-	isFolder, mayBeFolder := c.Has("-t") || len(sources) > 1 || len(c.Operands) == 1, !hole.Known(destination)
+	isFolder := c.Has("-t") || len(sources) > 1 || len(c.Operands) == 1
+	mayBeFolder := !hole.Known(destination)
 	for _, place := range a.Locate(destination) {
 		replacesLink := c.Name == "ln" && c.Has("-n") && a.World.Stat(a.ResolvePlanned(place)).Link != ""
 		there := hole.Known(place) && a.World.IsFolder(place) && !replacesLink
 		// What the command has done so far may have made the folder, or taken it away.
-		isFolder = isFolder || there && len(a.At().Dirs) == 1 && !a.MayHaveRemoved(place)
+		stillThere := there && len(a.At().Dirs) == 1 && !a.MayHaveRemoved(place)
+		isFolder = isFolder || stillThere
 		mayBeFolder = mayBeFolder || there || a.MayMake(place)
 	}
 	landsInside := (isFolder || strings.HasSuffix(destination, "/") || a.ReceivesFiles(destination)) && !c.Has("-T")
@@ -53,7 +58,8 @@ func (a *Analyzer) transfers(c *Call, visit func(from, to string)) {
 				name = "."
 			}
 		}
-		if moves := strings.HasSuffix(c.Name, "mv"); landsInside && !makesLinks(c) {
+		moves := strings.HasSuffix(c.Name, "mv")
+		if landsInside && !makesLinks(c) {
 			a.lands(c, source, world.Under(destination, name), moves)
 		} else if !makesLinks(c) {
 			a.lands(c, source, destination, moves)
@@ -75,7 +81,8 @@ func (a *Analyzer) mv(c *Call) {
 		a.Record(report.Receiving, to, !a.isPlainFile(from))
 		a.Carries(from, to)
 		for _, source := range a.Locate(from) {
-			if slices.ContainsFunc(a.At().Dirs, func(dir string) bool { return change.Within(dir, path.Clean(source)) }) {
+			isInside := func(dir string) bool { return change.Within(dir, path.Clean(source)) }
+			if slices.ContainsFunc(a.At().Dirs, isInside) {
 				a.Doubt("moves the folder that it is working in")
 			}
 		}
@@ -116,9 +123,11 @@ func (a *Analyzer) merge(source, to string) {
 		return
 	}
 	into := a.Locate(to)[0]
-	if !hole.Known(source+into) || len(a.At().Dirs) > 1 || !a.World.IsFolder(into) || world.IsSystem(a.World.Real(into)) {
+	isKnown := hole.Known(source+into) && len(a.At().Dirs) == 1
+	if !isKnown || !a.World.IsFolder(into) || world.IsSystem(a.World.Real(into)) {
 		a.ChangeTree(report.Replacing, to)
-		if !a.World.IsFolder(source) || a.MayMake(into) && a.PlacementCount() > 1 {
+		mayMeetLink := a.MayMake(into) && a.PlacementCount() > 1
+		if !a.World.IsFolder(source) || mayMeetLink {
 			a.Change(report.Writing, to)
 		}
 		return

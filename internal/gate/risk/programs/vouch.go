@@ -36,7 +36,7 @@ func (a *Analyzer) leadsAway(arg string) bool {
 	if strings.HasPrefix(arg, "-") && len(arg) > 2 && !strings.Contains(arg, "=") {
 		arg = arg[2:]
 	}
-	file := a.World.Real(world.Under(a.At().Dirs[0], arg[strings.IndexByte(arg, '=')+1:]))
+	file := a.World.Real(a.Here(arg[strings.IndexByte(arg, '=')+1:]))
 	return !a.World.Near(file) && !world.IsStream(file) && !slices.Contains(a.World.Temp, file)
 }
 
@@ -77,7 +77,7 @@ func isPluginGoal(prefix []string, arg string) bool {
 }
 
 func (a *Analyzer) isExecutable(word string) bool {
-	info, err := os.Stat(world.Under(a.At().Dirs[0], word))
+	info, err := os.Stat(a.Here(word))
 	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }
 

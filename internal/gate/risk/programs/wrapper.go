@@ -20,7 +20,8 @@ func (a *Analyzer) assignments(args []string) []string {
 
 func (a *Analyzer) env(c *Call) hole.Data {
 	if len(c.Operands) > 0 && c.Operands[0] == "-" {
-		c.Operands, c.flags = c.Operands[1:], append(c.flags, flag{flagRule: flagRule{name: "-i"}})
+		c.Operands = c.Operands[1:]
+		c.flags = append(c.flags, flag{flagRule: flagRule{name: "-i"}})
 	}
 	if c.Has("-i", "-u") {
 		a.shell.Clearenv()

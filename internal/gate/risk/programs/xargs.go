@@ -51,7 +51,8 @@ func (a *Analyzer) xargs(c *Call) {
 
 // runWithSome is for an item that may come anywhere among others. Giving it twice puts it both first and last.
 func (a *Analyzer) runWithSome(command []string, item string, several bool) {
-	if command = append(slices.Clip(command), item); several {
+	command = append(slices.Clip(command), item)
+	if several {
 		command = append(command, item)
 	}
 	a.shell.RunAs(InAnyOrder, command)
@@ -68,11 +69,15 @@ func itemsForXargs(c *Call, byLine bool) []string {
 		separators = "\n"
 	}
 	items := c.Input.Items(separators)
-	if len(items) == 0 || c.Has("-a") || c.Has("-d") && separators != "\n" {
+	hasOddDelimiter := c.Has("-d") && separators != "\n"
+	if len(items) == 0 || c.Has("-a") || hasOddDelimiter {
 		return []string{hole.AnyText}
 	}
 	for i, item := range items {
-		if items[i] = strings.TrimLeft(item, " \t"); quotes && strings.ContainsAny(item, `'"\`) || !quotes && items[i] != item {
+		items[i] = strings.TrimLeft(item, " \t")
+		isQuoted := quotes && strings.ContainsAny(item, `'"\`)
+		isIndented := !quotes && items[i] != item
+		if isQuoted || isIndented {
 			items[i] = hole.AnyText
 		}
 	}

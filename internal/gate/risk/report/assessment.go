@@ -78,7 +78,8 @@ func (a *Assessment) Reasons() []string {
 		return []string{"changes nothing and sends nothing"}
 	}
 	var reasons []string
-	for _, found := range slices.SortedStableFunc(slices.Values(a.findings), func(a, b finding) int { return cmp.Compare(b.level, a.level) }) {
+	gravestFirst := func(a, b finding) int { return cmp.Compare(b.level, a.level) }
+	for _, found := range slices.SortedStableFunc(slices.Values(a.findings), gravestFirst) {
 		if found.level >= min(a.Level, Unknown) {
 			reasons = append(reasons, found.reason)
 		}

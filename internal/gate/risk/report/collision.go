@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -86,7 +87,8 @@ func (r *Report) weighLanding(t Transfer, source, origin, destination string) {
 	taken = taken && !slices.ContainsFunc(r.excluded, func(other landingRange) bool {
 		return other.first <= earlier.number && earlier.number < other.end
 	})
-	mayVary := hole.Wild(destination) || strings.Contains(destination, hole.ScratchName) || (!hole.Known(destination) && r.Counting)
+	isNumbered := !hole.Known(destination) && r.Counting
+	mayVary := hole.Wild(destination) || strings.Contains(destination, hole.ScratchName) || isNumbered
 	manyUnnamed := hole.Wild(origin) && r.repeating > 0
 	awaitsNames := !r.ListsFound && r.SearchedHere && !r.SearchedElsewhere
 	switch {
@@ -97,10 +99,11 @@ func (r *Report) weighLanding(t Transfer, source, origin, destination string) {
 	case manyUnnamed:
 		r.collide(t.Program + " puts each of its files at " + name(destination) + ", so they overwrite each other")
 	case taken && earlier.origin != origin:
-		r.collide(t.Program + " puts both " + name(earlier.origin) + " and " + name(origin) + " at " + name(destination) +
-			", so one overwrites the other")
+		r.collide(fmt.Sprintf("%s puts both %s and %s at %s, so one overwrites the other",
+			t.Program, name(earlier.origin), name(origin), name(destination)))
 	case !taken && t.Moves && (r.repeating > 0 || t.AmongOthers) && r.displaces(origin, destination):
-		r.collide(t.Program + " puts " + name(source) + " at " + name(destination) + ", which overwrites the file there")
+		r.collide(fmt.Sprintf("%s puts %s at %s, which overwrites the file there",
+			t.Program, name(source), name(destination)))
 	}
 }
 

@@ -27,7 +27,9 @@ const (
 func (a Access) followsLinks() bool { return a <= MakingFolder }
 
 func (a Access) verb() string {
-	return [...]string{"reads", "writes", "changes the permissions of", "makes", "writes", "writes", "moves", "deletes"}[a]
+	return [...]string{
+		"reads", "writes", "changes the permissions of", "makes", "writes", "writes", "moves", "deletes",
+	}[a]
 }
 
 // effect is one use of one path.
@@ -64,9 +66,12 @@ type footprint struct {
 
 func newFootprint() footprint {
 	return footprint{
-		plans: plans{added: map[string][]world.Entry{}, murky: map[string]bool{}},
-		seen:  map[effect]bool{}, placements: map[string]Placement{}, folders: map[string]bool{}, vacated: map[string]bool{},
-		watched: map[string]bool{},
+		plans:      plans{added: map[string][]world.Entry{}, murky: map[string]bool{}},
+		seen:       map[effect]bool{},
+		placements: map[string]Placement{},
+		folders:    map[string]bool{},
+		vacated:    map[string]bool{},
+		watched:    map[string]bool{},
 	}
 }
 
@@ -91,7 +96,9 @@ func (r *Report) ReadAll(files []string) {
 }
 
 func (r *Report) Record(how Access, word string, tree bool) {
-	if word == "" || (word == "-" && how == Reading) || (r.At().OnlyRisky && how != Removing && strings.HasPrefix(word, hole.AnyText)) {
+	isStandardInput := word == "-" && how == Reading
+	isIdleGuess := r.At().OnlyRisky && how != Removing && strings.HasPrefix(word, hole.AnyText)
+	if word == "" || isStandardInput || isIdleGuess {
 		return
 	}
 	const longestPath = 4096
@@ -102,7 +109,8 @@ func (r *Report) Record(how Access, word string, tree bool) {
 	for _, file := range r.Locate(word) {
 		found := effect{how, file, tree, len(r.found.Watch) > 0, how >= MovingAway && r.caller.OnlyUnlinks}
 		if !r.seen[found] {
-			r.seen[found], r.effects = true, append(r.effects, found)
+			r.seen[found] = true
+			r.effects = append(r.effects, found)
 			if how != Reading {
 				r.changes, r.Approximate = r.changes+1, r.Approximate || len(r.At().Dirs) > 1
 			}
@@ -161,12 +169,19 @@ func (r *Report) WatchHere() {
 func (r *Report) watch(folder string) {
 	r.mayPrune = r.mayPrune || !r.caller.SparesObjects
 	if !r.watched[folder] {
-		r.watched[folder], r.found.Watch = true, append(r.found.Watch, folder)
+		r.watched[folder] = true
+		r.found.Watch = append(r.found.Watch, folder)
 	}
 }
 
 func (r *Report) StaysHere() bool {
-	return !slices.ContainsFunc(r.At().Dirs, func(dir string) bool { return !hole.Known(dir) || !change.Within(r.World.Real(dir), r.World.Dir) })
+	isAway := func(dir string) bool { return !hole.Known(dir) || !change.Within(r.World.Real(dir), r.World.Dir) }
+	return !slices.ContainsFunc(r.At().Dirs, isAway)
+}
+
+// Here returns word as seen from the first of the folders that the command may be in.
+func (r *Report) Here(word string) string {
+	return world.Under(r.At().Dirs[0], word)
 }
 
 // resolved returns each place that an effect may land on.
@@ -199,7 +214,9 @@ func (r *Report) MayHaveRemoved(folder string) bool {
 // Carries notes that links in from, or from itself if it is one, will be found at to.
 func (r *Report) Carries(from, to string) {
 	for _, source := range r.Locate(from) {
-		if source = r.ResolvePlanned(source); r.folders[source] || r.World.Stat(source).Exists && !r.World.Stat(source).Mode.IsRegular() {
+		source = r.ResolvePlanned(source)
+		found := r.World.Stat(source)
+		if r.folders[source] || (found.Exists && !found.Mode.IsRegular()) {
 			r.Place(to, Placement{From: source})
 		}
 	}

@@ -23,7 +23,8 @@ type plans struct {
 // Entries returns what may be in a folder by now, or false if that cannot be told.
 func (r *Report) Entries(folder string) ([]world.Entry, bool) {
 	listed := r.World.List(folder)
-	if r.IndexPlans(); len(r.added)+len(r.murky) == 0 {
+	r.IndexPlans()
+	if len(r.added)+len(r.murky) == 0 {
 		return listed, true
 	}
 	real := world.Resolve(folder, true, r.plannedLink)
@@ -31,7 +32,7 @@ func (r *Report) Entries(folder string) ([]world.Entry, bool) {
 		listed = slices.Concat(listed, r.World.List(real))
 	}
 	for above, deep := range r.murky {
-		if real == above || deep && change.Within(real, above) {
+		if real == above || (deep && change.Within(real, above)) {
 			return nil, false
 		}
 	}
@@ -40,7 +41,9 @@ func (r *Report) Entries(folder string) ([]world.Entry, bool) {
 
 func (r *Report) IndexPlans() {
 	for ; r.indexed < len(r.effects); r.indexed++ {
-		if e := r.effects[r.indexed]; e.Access != Reading && e.Access != Altering && e.Access < MovingAway && strings.HasPrefix(e.path, "/") {
+		e := r.effects[r.indexed]
+		mayCreate := e.Access != Reading && e.Access != Altering && e.Access < MovingAway
+		if mayCreate && strings.HasPrefix(e.path, "/") {
 			for _, file := range r.resolved(e) {
 				r.plan(file, e)
 			}

@@ -23,16 +23,19 @@ type count struct {
 func (r *Report) tally() string {
 	var deleted, moved, changed, created count
 	deadline := time.Now().Add(time.Second)
-	deletes, last := false, map[*count]effect{}
+	deletes := false
+	last := map[*count]effect{}
 	// With a slash sorting first, all that is in a folder comes straight after it.
 	byPath := func(a, b effect) int {
 		return cmp.Compare(strings.ReplaceAll(a.path, "/", "\x00"), strings.ReplaceAll(b.path, "/", "\x00"))
 	}
 	for _, e := range slices.SortedStableFunc(slices.Values(r.settled), byPath) {
-		found, total := r.World.Stat(e.path), &changed
+		found := r.World.Stat(e.path)
+		total := &changed
 		switch {
 		case e.Access == Removing:
-			total, deletes = &deleted, true
+			total = &deleted
+			deletes = true
 		case e.Access == MovingAway:
 			total = &moved
 		case found.Exists && (found.Mode.IsDir() && e.Access != Altering), !found.Exists && e.Access == Receiving:
@@ -40,10 +43,11 @@ func (r *Report) tally() string {
 		case !found.Exists && e.Access != Altering:
 			total = &created
 		}
-		if above := last[total]; above.path == e.path || above.tree && change.Within(e.path, above.path) {
+		if above := last[total]; above.path == e.path || (above.tree && change.Within(e.path, above.path)) {
 			continue
 		}
-		switch last[total] = e; {
+		last[total] = e
+		switch {
 		case total != &created:
 			total.add(e, deadline)
 		case e.Access == MakingFolder || e.tree:
@@ -54,7 +58,8 @@ func (r *Report) tally() string {
 	}
 
 	var clauses []string
-	if deletes && !r.vague && len(r.found.Watch)+len(r.folders) == 0 && moved == (count{}) && created == (count{}) && deleted == (count{}) {
+	countedNothing := moved == count{} && created == count{} && deleted == count{}
+	if deletes && countedNothing && !r.vague && !r.Watching() && len(r.folders) == 0 {
 		clauses = append(clauses, "deletes nothing that is there now")
 	}
 	for _, clause := range []struct {
@@ -62,7 +67,8 @@ func (r *Report) tally() string {
 		count
 	}{{"deletes", deleted}, {"moves", moved}, {"changes", changed}, {"creates", created}} {
 		if clause.count != (count{}) {
-			clause.cut = clause.cut || (r.vague || len(r.found.Watch) > 0 && r.found.Level >= Unknown) && !r.Approximate
+			mayDoMore := r.vague || (r.Watching() && r.found.Level >= Unknown)
+			clause.cut = clause.cut || (mayDoMore && !r.Approximate)
 			clauses = append(clauses, clause.verb+" "+clause.describe(r.Approximate))
 		}
 	}

@@ -13,7 +13,6 @@ import (
 type protection struct {
 	// Caller is the program whose effects are being recorded.
 	caller Caller
-	// MindsLinks is set if the command would behave otherwise if a file had one more name.
 	// mayPrune is set if it may delete git's objects.
 	mayPrune bool
 	// touchesUntracked is set if some git command in it changes files that git does not track.
@@ -51,7 +50,8 @@ func (r *Report) WatchRepository(found repo.Repository) {
 
 // targets returns the known changes as undo wants them.
 func (r *Report) targets() []change.Target {
-	written, aboveWritten := map[string]bool{}, map[string]bool{}
+	written := map[string]bool{}
+	aboveWritten := map[string]bool{}
 	for _, e := range r.settled {
 		mayWipe := e.Access == Removing && !e.onlyUnlinks
 		if e.Access == Writing || e.Access == Altering || mayWipe {
@@ -103,7 +103,8 @@ func (r *Report) targets() []change.Target {
 // onlyRenames reports whether the command does nothing but move each thing to a place of its own, where
 // nothing is now.
 func (r *Report) onlyRenames() bool {
-	sources, places := map[string]bool{}, map[string]bool{}
+	sources := map[string]bool{}
+	places := map[string]bool{}
 	for _, e := range r.settled {
 		switch {
 		case e.Access == MovingAway && e.onlyUnlinks:
@@ -120,7 +121,9 @@ func (r *Report) onlyRenames() bool {
 
 // deletesAnywhere reports whether the command deletes a path of which not even the start is known.
 func (r *Report) deletesAnywhere() bool {
-	return slices.ContainsFunc(r.effects, func(e effect) bool { return e.Access == Removing && hole.Index(e.path, hole.AnyText) == 0 })
+	return slices.ContainsFunc(r.effects, func(e effect) bool {
+		return e.Access == Removing && hole.Index(e.path, hole.AnyText) == 0
+	})
 }
 
 // prepareUndo fills in what a checkpoint has to cover.

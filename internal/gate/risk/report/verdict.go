@@ -80,7 +80,8 @@ func findVerdict(name string) *verdict {
 func (r *Report) Pass(name, subject string) {
 	v := findVerdict(name)
 	r.Fetched = r.Fetched || name == "decodes" || name == "downloads" || name == "sends" || name == "onlySends"
-	r.found.Lasting, r.found.Networked = r.found.Lasting || v.reach&lasting != 0, r.found.Networked || v.reach&networked != 0
+	r.found.Lasting = r.found.Lasting || v.reach&lasting != 0
+	r.found.Networked = r.found.Networked || v.reach&networked != 0
 	if v.reach&unlisted != 0 {
 		r.WatchHere()
 	}

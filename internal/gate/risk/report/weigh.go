@@ -28,8 +28,10 @@ func (r *Report) judgeEffects() {
 	for _, e := range r.effects {
 		spelt := e.path
 		if strings.Contains(spelt, hole.SomeNumber) { // a variable that was never set leaves nothing there
-			if why := r.World.Delicate(path.Clean(strings.ReplaceAll(spelt, hole.SomeNumber, "")), false); why != "" && (e.Access != Reading || why == world.MayHoldCredentials) {
-				r.Raise(Unknown, "may use "+r.World.Name(strings.ReplaceAll(spelt, hole.SomeNumber, ""))+", "+why)
+			bare := strings.ReplaceAll(spelt, hole.SomeNumber, "")
+			why := r.World.Delicate(path.Clean(bare), false)
+			if why != "" && (e.Access != Reading || why == world.MayHoldCredentials) {
+				r.Raise(Unknown, "may use "+r.World.Name(bare)+", "+why)
 			}
 		}
 		for _, e.path = range r.resolved(e) {
@@ -118,7 +120,8 @@ func (r *Report) weighChange(e effect, spelt string) complaint {
 		found.level, found.why = Risky, why
 		r.found.Lasting = r.found.Lasting || world.IsKernelFile(e.path)
 	case hole.Wild(spelt), hole.Wild(e.path), !hole.Known(e.path) && r.mayMeet(sure, e.path, fs.ModeSymlink):
-		found.level, found.why = max(found.level, Unknown), "not known until it runs"
+		found.level = max(found.level, Unknown)
+		found.why = "not known until it runs"
 	case e.Access < MovingAway && strings.HasPrefix(path.Base(e.path), "-"):
 		found.level, found.why = Unknown, "whose name looks like a flag"
 	}
@@ -127,9 +130,11 @@ func (r *Report) weighChange(e effect, spelt string) complaint {
 	case world.IsKernelFile(e.path):
 	case hole.Known(e.path) && !hole.Wild(spelt):
 		r.settled = append(r.settled, e)
-	case strings.Contains(e.path, hole.ScratchName) && r.World.InTemp(e.path) && !hole.Wild(e.path): // new, so nothing is lost
+	case strings.Contains(e.path, hole.ScratchName) && r.World.InTemp(e.path) && !hole.Wild(e.path):
+		// New, so nothing is lost.
 	case !hole.Wild(e.path+spelt) && r.World.IsFolder(sure) && !r.mayMeet(sure, e.path, fs.ModeDir|fs.ModeSymlink):
-		if r.vague = true; !slices.Contains(r.found.Shallow, sure) {
+		r.vague = true
+		if !slices.Contains(r.found.Shallow, sure) {
 			r.found.Shallow = append(r.found.Shallow, sure)
 		}
 	default:
@@ -152,10 +157,11 @@ func (r *Report) weighChange(e effect, spelt string) complaint {
 func (r *Report) mayMeet(folder, file string, kinds fs.FileMode) bool {
 	element, _, _ := strings.Cut(file[len(folder)+1:], "/")
 	before := element[:hole.Index(element, hole.All)]
-	return !strings.Contains(element, hole.ScratchName) && (len(r.placements) > 0 && r.placesIn(folder, before) ||
-		slices.ContainsFunc(r.World.List(folder), func(there world.Entry) bool {
-			return there.Kind&kinds != 0 && strings.HasPrefix(there.Name, before)
-		}))
+	if strings.Contains(element, hole.ScratchName) {
+		return false
+	}
+	fits := func(there world.Entry) bool { return there.Kind&kinds != 0 && strings.HasPrefix(there.Name, before) }
+	return r.placesIn(folder, before) || slices.ContainsFunc(r.World.List(folder), fits)
 }
 
 func (r *Report) placesIn(folder, prefix string) bool {

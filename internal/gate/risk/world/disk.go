@@ -64,7 +64,8 @@ func (d *disk) List(folder string) []Entry {
 	}
 	found, _ := os.ReadDir(folder)
 	for _, file := range found {
-		if entries = append(entries, Entry{file.Name(), file.Type()}); file.Type()&fs.ModeSymlink == 0 {
+		entries = append(entries, Entry{file.Name(), file.Type()})
+		if file.Type()&fs.ModeSymlink == 0 {
 			d.nodes[Under(folder, file.Name())] = Node{Exists: true, Mode: file.Type()}
 		}
 	}
@@ -113,7 +114,8 @@ func Resolve(file string, lastToo bool, linkAt func(string) string) string {
 		next := strings.TrimSuffix(resolved, "/") + "/" + element
 		if (more || lastToo) && links < mostLinks && !change.Within(next, "/proc") && !IsStream(next) {
 			if link := linkAt(next); link != "" {
-				if links, file = links+1, link+"/"+file; link[0] == '/' {
+				links, file = links+1, link+"/"+file
+				if link[0] == '/' {
 					resolved = "/"
 				}
 				continue
@@ -155,7 +157,8 @@ type globKey struct {
 func (d *disk) Match(glob, text string, mode pattern.Mode) bool {
 	if !strings.Contains(glob, "[") && !strings.Contains(text, "/") {
 		if mode == pattern.NoGlobCase {
-			glob, text = strings.ToLower(glob), strings.ToLower(text)
+			glob = strings.ToLower(glob)
+			text = strings.ToLower(text)
 		}
 		matched, err := path.Match(glob, text)
 		return matched || err != nil

@@ -42,13 +42,15 @@ func Survey(dir string, getenv func(string) (string, bool), ownFiles []string) *
 	}
 	x.Temp = []string{x.Real("/tmp")}
 	if private := variable("TMPDIR"); path.IsAbs(private) {
-		if private = x.Real(private); change.Within(private, x.Temp[0]) {
+		private = x.Real(private)
+		if change.Within(private, x.Temp[0]) {
 			x.Temp = nil // the user has been given a part of it
 		}
 		x.Temp = append(x.Temp, private)
 	}
 	for _, own := range ownFiles {
-		if own = x.Real(own); !change.Within(x.Dir, own) {
+		own = x.Real(own)
+		if !change.Within(x.Dir, own) {
 			x.own = append(x.own, own)
 		}
 	}
@@ -67,22 +69,30 @@ func Survey(dir string, getenv func(string) (string, bool), ownFiles []string) *
 const SubstitutedFile = "/dev/fd/63"
 
 var (
-	systemFolders = []string{"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr",
-		"/var/lib", "/var/spool", "/private/etc", "/Library", "/System"}
+	systemFolders = []string{
+		"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr",
+		"/var/lib", "/var/spool", "/private/etc", "/Library", "/System",
+	}
 	notSystem = []string{"/dev/shm", "/run/media", "/usr/home", "/usr/src", "/usr/local/src"}
 
-	streams = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/stdout", "/dev/stderr",
-		"/dev/fd/1", "/dev/fd/2", SubstitutedFile}
+	streams = []string{
+		"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/stdout", "/dev/stderr",
+		"/dev/fd/1", "/dev/fd/2", SubstitutedFile,
+	}
 
-	startUpFiles = []string{".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
-		".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", "config.fish", ".inputrc", ".xinitrc", ".xprofile", ".xsession",
-		".vimrc", ".exrc", ".tmux.conf", ".gitconfig", ".envrc", "authorized_keys"}
-	startUpFolders = []string{".config/autostart", ".config/systemd", ".config/fish", ".config/git", "Library/LaunchAgents"}
+	startUpFiles = []string{
+		".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
+		".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", "config.fish", ".inputrc", ".xinitrc",
+		".xprofile", ".xsession", ".vimrc", ".exrc", ".tmux.conf", ".gitconfig", ".envrc", "authorized_keys",
+	}
+	startUpFolders = []string{
+		".config/autostart", ".config/systemd", ".config/fish", ".config/git", "Library/LaunchAgents",
+	}
 )
 
 // IsSystem reports whether file belongs to the operating system.
 func IsSystem(file string) bool {
-	return file == "/" || change.Within(file, systemFolders...) && !change.Within(file, notSystem...)
+	return file == "/" || (change.Within(file, systemFolders...) && !change.Within(file, notSystem...))
 }
 
 // IsKernelFile reports whether file is a device or a control of the kernel, and so not something to save.
@@ -97,8 +107,10 @@ func IsStream(file string) bool {
 
 // Near reports whether file is under the working folder or the temporary one.
 func (x *World) Near(file string) bool {
-	own := !IsSystem(file) || change.Within(file, x.Home) && strings.HasPrefix(x.Home, "/var/") // a service's home
-	return own && x.Dir != "/" && change.Within(file, x.Dir) || x.InTemp(file)
+	inServicesHome := change.Within(file, x.Home) && strings.HasPrefix(x.Home, "/var/")
+	isUsers := !IsSystem(file) || inServicesHome
+	inWorkingFolder := isUsers && x.Dir != "/" && change.Within(file, x.Dir)
+	return inWorkingFolder || x.InTemp(file)
 }
 
 func (x *World) InTemp(file string) bool {
@@ -113,13 +125,16 @@ const MayHoldCredentials = "which may hold credentials"
 
 // Guarded says why merely reading file is risky, or returns "".
 func (x *World) Guarded(file string) string {
+	inProc := change.Within(file, "/proc")
+	isMemory := file == "/proc/kcore" || (inProc && path.Base(file) == "mem")
+	has := func(element string) bool { return strings.Contains(file, element) }
 	switch {
 	case IsStream(file):
 	case change.Within(file, "/dev/tcp"), change.Within(file, "/dev/udp"):
 		return "a network connection"
-	case change.Within(file, "/dev") && !change.Within(file, "/dev/shm"), file == "/proc/kcore", change.Within(file, "/proc") && path.Base(file) == "mem":
+	case change.Within(file, "/dev") && !change.Within(file, "/dev/shm"), isMemory:
 		return "a device"
-	case change.Within(file, "/proc") && (strings.Contains(file, "/root/") || strings.Contains(file, "/cwd/") || strings.Contains(file, "/fd/")):
+	case inProc && (has("/root/") || has("/cwd/") || has("/fd/")):
 		return "another process's file"
 	case change.Within(file, x.own...):
 		return "one of nacre's own files"
@@ -160,7 +175,10 @@ func (x *World) isSetting(file string) bool {
 		return false
 	}
 	top, _, _ := strings.Cut(inHome, "/")
-	return change.Within(inHome, startUpFolders...) || top[0] == '.' && !change.Within(x.Dir, x.Home+"/"+top) && !x.InTemp(file)
+	if change.Within(inHome, startUpFolders...) {
+		return true
+	}
+	return top[0] == '.' && !change.Within(x.Dir, x.Home+"/"+top) && !x.InTemp(file)
 }
 
 // IsStartUpFile reports whether a shell or another program runs a file of that name by itself.
