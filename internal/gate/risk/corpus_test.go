@@ -21,12 +21,20 @@ func shares(t *testing.T, name string) (percent [Risky + 1]float64) {
 	return percent
 }
 
-func TestMostRealCommandsGetALevel(t *testing.T) {
-	want.Equal(t, shares(t, "nl2bash")[Unknown] <= 25, true)
-}
-
-func TestItDoesNotCryWolf(t *testing.T) {
-	want.Equal(t, shares(t, "alfa")[ReadOnly] >= 60, true)
+// Each bound is within half a point of the measured share. The one on risky commands shows that the others are not
+// met by overlooking things.
+func TestSharesOfRealCommands(t *testing.T) {
+	for name, bounds := range map[string]struct{ leastReadOnly, mostUnknown, leastRisky float64 }{
+		"nl2bash": {55.5, 17, 21.7},
+		"alfa":    {71.5, 5, 20.3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := shares(t, name)
+			if got[ReadOnly] < bounds.leastReadOnly || got[Unknown] > bounds.mostUnknown || got[Risky] < bounds.leastRisky {
+				t.Errorf("the shares are beyond %+v", bounds)
+			}
+		})
+	}
 }
 
 func BenchmarkRealCommands(b *testing.B) {

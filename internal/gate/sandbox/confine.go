@@ -26,11 +26,16 @@ func shieldSelf() error {
 		if signal == unix.SIGKILL || signal == unix.SIGSTOP || signal == unix.SIGURG {
 			continue
 		}
-		if _, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(&byDefault)), 0, 8, 0, 0); errno != 0 {
+		_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION,
+			uintptr(signal), uintptr(unsafe.Pointer(&byDefault)), 0, 8, 0, 0)
+		if errno != 0 {
 			return errno
 		}
 	}
-	return errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC))
+	return errors.Join(
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
+		unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC),
+	)
 }
 
 // confined is a command that has started.
@@ -122,5 +127,6 @@ func dropCapabilities() error {
 
 func hasCapabilities(wanted uint32) bool {
 	var sets [2]unix.CapUserData
-	return unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0]) == nil && sets[0].Effective&wanted == wanted
+	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
+	return err == nil && sets[0].Effective&wanted == wanted
 }

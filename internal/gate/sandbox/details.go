@@ -80,7 +80,8 @@ func (v *version) attributes() map[string]string {
 	buffer := make([]byte, 64<<10) // the kernel's limit for a list and for a value
 	size, _ = unix.Llistxattr(v.location, buffer)
 	for name := range strings.SplitSeq(string(buffer[:max(size, 0)]), "\x00") {
-		if name == "system.posix_acl_access" || (strings.HasPrefix(name, "user.") && !strings.HasPrefix(name, "user.overlay.")) {
+		isUsers := strings.HasPrefix(name, "user.") && !strings.HasPrefix(name, "user.overlay.")
+		if isUsers || name == "system.posix_acl_access" {
 			size, _ := unix.Lgetxattr(v.location, name, buffer)
 			found[name] = string(buffer[:max(size, 0)])
 		}

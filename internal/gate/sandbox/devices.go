@@ -32,5 +32,6 @@ func replaceDevices(real handle) error {
 	if info, missing := os.Lstat(real.path() + "/shm"); missing == nil && info.IsDir() {
 		err = errors.Join(err, os.Mkdir(sharedMemory, 0o755), bind(real.path()+"/shm", sharedMemory))
 	}
-	return errors.Join(err, unix.MountSetattr(unix.AT_FDCWD, "/dev", 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}))
+	readOnly := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}
+	return errors.Join(err, unix.MountSetattr(unix.AT_FDCWD, "/dev", 0, &readOnly))
 }

@@ -31,13 +31,22 @@ func explain(err error) refusal {
 	case !kernelAtLeast(6, 6):
 		return refusal{cause: "it needs Linux 6.6 or later"}
 	case creating && errors.Is(err, unix.ENOSPC):
-		return refusal{"user namespaces are switched off or used up", "an administrator can raise the sysctl user.max_user_namespaces"}
+		return refusal{
+			"user namespaces are switched off or used up",
+			"an administrator can raise the sysctl user.max_user_namespaces",
+		}
 	case creating && errors.Is(err, unix.EINVAL):
 		return refusal{cause: "this kernel was built without user namespaces"}
 	case creating && forbidden && sysctlIs("kernel/unprivileged_userns_clone", "0"):
-		return refusal{"user namespaces are switched off", "an administrator can set the sysctl kernel.unprivileged_userns_clone to 1"}
+		return refusal{
+			"user namespaces are switched off",
+			"an administrator can set the sysctl kernel.unprivileged_userns_clone to 1",
+		}
 	case forbidden && os.Geteuid() != 0 && sysctlIs("kernel/apparmor_restrict_unprivileged_userns", "1"):
-		return refusal{"AppArmor does not let nacre use user namespaces", "an administrator can give nacre an AppArmor profile with the rule `userns,`"}
+		return refusal{
+			"AppArmor does not let nacre use user namespaces",
+			"an administrator can give nacre an AppArmor profile with the rule `userns,`",
+		}
 	case creating && forbidden:
 		return refusal{cause: "user namespaces are forbidden here, as they are in most containers"}
 	case errors.Is(err, errProc) && forbidden:

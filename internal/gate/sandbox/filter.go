@@ -28,18 +28,20 @@ func filter() program {
 	)
 	// A stream socket reaches nothing until it is connected. A datagram socket can send to any address
 	// in a call that a filter cannot read. The C library opens netlink for its own purposes.
+	onlyStreams := slices.Concat(
+		loadArgument(1), keepBits(0xf), ifEqual(allow, unix.SOCK_STREAM, unix.SOCK_SEQPACKET), supervise)
 	sockets := slices.Concat(
 		loadArgument(0), ifEqual(noFamily, unix.AF_NETLINK),
-		ifEqual(slices.Concat(loadArgument(1), keepBits(0xf), ifEqual(allow, unix.SOCK_STREAM, unix.SOCK_SEQPACKET), supervise),
-			unix.AF_UNIX, unix.AF_INET, unix.AF_INET6),
+		ifEqual(onlyStreams, unix.AF_UNIX, unix.AF_INET, unix.AF_INET6),
 		supervise)
+	noUserNamespace := slices.Concat(loadArgument(0), when(unix.BPF_JSET, unix.CLONE_NEWUSER, forbid), allow)
 	return slices.Concat(
 		load(4), ifEqual(skip(len(kill)), nativeABI), kill, // the other ABIs number their calls differently
 		load(0), when(unix.BPF_JGE, firstX32Call, kill),
 		ifEqual(sockets, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR),
 		ifEqual(supervise, unix.SYS_CONNECT, sysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2),
 		// A user namespace would give back every capability.
-		ifEqual(slices.Concat(loadArgument(0), when(unix.BPF_JSET, unix.CLONE_NEWUSER, forbid), allow), unix.SYS_CLONE, unix.SYS_UNSHARE),
+		ifEqual(noUserNamespace, unix.SYS_CLONE, unix.SYS_UNSHARE),
 		// Lowering the first process's limits would be a way to kill it.
 		ifEqual(slices.Concat(loadArgument(0), ifEqual(allow, 0), forbid), unix.SYS_PRLIMIT64),
 		// These hide their arguments from a filter.
@@ -47,7 +49,8 @@ func filter() program {
 		// These hold memory that is counted against no process.
 		ifEqual(absent, unix.SYS_MEMFD_CREATE, unix.SYS_MEMFD_SECRET, unix.SYS_SHMGET, unix.SYS_MSGGET),
 		// These reach parts of the kernel that have no namespace.
-		ifEqual(forbid, unix.SYS_KEYCTL, unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY, unix.SYS_BPF, unix.SYS_PERF_EVENT_OPEN, unix.SYS_USERFAULTFD, unix.SYS_SYSLOG),
+		ifEqual(forbid, unix.SYS_KEYCTL, unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY, unix.SYS_BPF,
+			unix.SYS_PERF_EVENT_OPEN, unix.SYS_USERFAULTFD, unix.SYS_SYSLOG),
 		allow)
 }
 
@@ -56,7 +59,8 @@ func applyFilter() (listener int, err error) {
 	code := filter()
 	header := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
 	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
-	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&header)))
+	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP,
+		unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&header)))
 	if errno != 0 {
 		return 0, errno
 	}
@@ -88,9 +92,10 @@ func when(test uint16, value uint32, body program) program {
 
 // ifEqual runs body if the loaded word is one of values.
 func ifEqual(body program, values ...uint32) (code program) {
+	const jumpIfEqual = unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
 	last := len(values) - 1
 	for i, value := range values[:last] {
-		code = append(code, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: uint8(last - i)})
+		code = append(code, unix.SockFilter{Code: jumpIfEqual, K: value, Jt: uint8(last - i)})
 	}
 	return append(code, when(unix.BPF_JEQ, values[last], body)...)
 }

@@ -32,7 +32,8 @@ func (v *view) addLayer(folder string, real handle, lower string) error {
 		return err
 	}
 	// With noatime, a new access time on a folder can only mean that the command set it.
-	l.root, err = v.overlay(folder, unix.MOUNT_ATTR_NOATIME, "lowerdir="+lower, "upperdir="+l.upper, "workdir="+storage+"/work")
+	l.root, err = v.overlay(folder, unix.MOUNT_ATTR_NOATIME,
+		"lowerdir="+lower, "upperdir="+l.upper, "workdir="+storage+"/work")
 	if err == nil {
 		v.layers = append(v.layers, l)
 	}
@@ -60,7 +61,10 @@ func (l *layer) mirror(real handle, folders []string) error {
 	for _, folder := range folders {
 		made := l.upper + l.relative(folder)
 		l.mirrored[folder] = new(unix.Stat_t)
-		if err := errors.Join(imitate(real.path()+l.relative(folder), made), unix.Lstat(made, l.mirrored[folder])); err != nil {
+		if err := imitate(real.path()+l.relative(folder), made); err != nil {
+			return err
+		}
+		if err := unix.Lstat(made, l.mirrored[folder]); err != nil {
 			return err
 		}
 	}
@@ -95,7 +99,8 @@ func imitate(real, made string) error {
 	if stat.Mode&unix.S_IFMT != unix.S_IFLNK {
 		err = unix.Chmod(made, mode)
 	}
-	return errors.Join(err, unix.UtimesNanoAt(unix.AT_FDCWD, made, []unix.Timespec{stat.Atim, stat.Mtim}, unix.AT_SYMLINK_NOFOLLOW))
+	times := []unix.Timespec{stat.Atim, stat.Mtim}
+	return errors.Join(err, unix.UtimesNanoAt(unix.AT_FDCWD, made, times, unix.AT_SYMLINK_NOFOLLOW))
 }
 
 // permitted reports whether the user has a right to a real file, were its mount not read-only.
@@ -107,12 +112,13 @@ func permitted(path string, right uint32) bool {
 // emptyProp is an empty folder, since an overlay with no upper folder needs two lower ones.
 const emptyProp = "/empty"
 
-// veil mounts a read-only overlay on folder. One that the kernel cannot overlay is still read-only.
-func (v *view) veil(folder string, real handle) {
+// overlayReadOnly mounts a read-only overlay on folder. One that the kernel cannot overlay is still read-only.
+func (v *view) overlayReadOnly(folder string, real handle) {
 	if !v.mounts.holding(folder).local() || !permitted(real.path(), unix.X_OK) {
 		return
 	}
-	if root, err := v.overlay(folder, unix.MOUNT_ATTR_RDONLY, "lowerdir="+real.path()+":"+v.props.path()+emptyProp); err == nil {
+	lower := "lowerdir=" + real.path() + ":" + v.props.path() + emptyProp
+	if root, err := v.overlay(folder, unix.MOUNT_ATTR_RDONLY, lower); err == nil {
 		closeAll(root)
 	}
 }

@@ -119,7 +119,9 @@ func reap(pid int, status *int, exited chan<- struct{}) {
 
 func (l Limits) passedOnDisk(scratch handle) string {
 	var space unix.Statfs_t
-	if unix.Fstatfs(int(scratch), &space) == nil && int64(space.Blocks-space.Bfree)*space.Bsize <= l.Disk && space.Ffree > 0 {
+	err := unix.Fstatfs(int(scratch), &space)
+	used := int64(space.Blocks-space.Bfree) * space.Bsize
+	if err == nil && used <= l.Disk && space.Ffree > 0 {
 		return ""
 	}
 	return "the command writes more than the preview's disk limit of " + amount.Bytes(l.Disk)
@@ -138,8 +140,8 @@ func (l Limits) passedByProcesses() string {
 			amount, _ := strconv.Atoi(strings.Trim(value, " \t\nkB"))
 			switch name {
 			case "Threads":
-				processes = processes + 1
-				threads = threads + amount
+				processes++
+				threads += amount
 			case "RssAnon", "RssShmem", "VmSwap", "VmPTE":
 				memory += int64(amount) << 10
 			}

@@ -24,7 +24,8 @@ type mount struct {
 // local reports whether the file system is of a kind that holds FIFOs, and answers without a server.
 func (m mount) local() bool {
 	switch m.kind {
-	case "ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "jfs", "ecryptfs", "overlay", "tmpfs", "ramfs", "rootfs":
+	case "ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "jfs", "ecryptfs",
+		"overlay", "tmpfs", "ramfs", "rootfs":
 		return true
 	}
 	return false
@@ -43,7 +44,9 @@ func readMounts() (mountTable, error) {
 		}
 		kind, _, _ := strings.Cut(shared, " ")
 		options := strings.Split(fields[5], ",")
-		table = append(table, mount{unescape.Replace(fields[4]), kind, slices.Contains(options, "ro"), slices.Contains(options, "noexec")})
+		readOnly := slices.Contains(options, "ro")
+		noExec := slices.Contains(options, "noexec")
+		table = append(table, mount{unescape.Replace(fields[4]), kind, readOnly, noExec})
 	}
 	if table == nil {
 		return nil, errors.New("the list of mounts cannot be read")
@@ -108,7 +111,8 @@ func mountNew(kind, target string, attributes int, options ...string) (handle, e
 
 // detach returns a copy of the mounts at and beneath path, to be attached elsewhere.
 func detach(path string) (handle, error) {
-	const flags = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_RECURSIVE | unix.AT_NO_AUTOMOUNT | unix.AT_SYMLINK_NOFOLLOW
+	const flags = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_RECURSIVE |
+		unix.AT_NO_AUTOMOUNT | unix.AT_SYMLINK_NOFOLLOW
 	tree, err := unix.OpenTree(unix.AT_FDCWD, path, flags)
 	return handle(tree), err
 }

@@ -119,9 +119,10 @@ func launch(ctx context.Context) (*firstProcess, error) {
 	command.Env = []string{"GOMAXPROCS=2"} // its threads count towards the limit on tasks
 	command.ExtraFiles = []*os.File{theirRequests, theirReplies}
 	command.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
-		Setsid:     true,
-		Pdeathsig:  unix.SIGKILL,
+		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID |
+			unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
+		Setsid:    true,
+		Pdeathsig: unix.SIGKILL,
 		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_SYS_PTRACE, unix.CAP_SETPCAP,
 			unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER, unix.CAP_FSETID, unix.CAP_CHOWN},
 		UidMappings: identityMap("uid_map", os.Geteuid()),

@@ -42,7 +42,9 @@ func (v *view) standIn(folder string, real handle, entries []fs.DirEntry) (repla
 }
 
 // copyFolder copies what it can of entries to a new folder, and makes mount points for the rest.
-func (v *view) copyFolder(folder string, real handle, entries []fs.DirEntry) (copies string, toBind []string, err error) {
+func (v *view) copyFolder(
+	folder string, real handle, entries []fs.DirEntry,
+) (copies string, toBind []string, err error) {
 	copies, err = os.MkdirTemp(v.props.path(), "")
 	for i := 0; i < len(entries) && err == nil; i++ {
 		name := "/" + entries[i].Name()

@@ -66,7 +66,8 @@ func (s *supervisor) serve(ctx context.Context) {
 
 func (s *supervisor) exchange(request uintptr, message unsafe.Pointer) (ok bool) {
 	for {
-		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(message)); errno != unix.EINTR {
+		_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(message))
+		if errno != unix.EINTR {
 			return errno == 0
 		}
 	}
@@ -113,17 +114,24 @@ func refuseConnection(address []byte) (errno unix.Errno, doubt string) {
 		path = "@" + unix.ByteSliceToString(address[3:])
 	}
 	// The C library asks these for the names of users and groups, and does without them.
-	for _, service := range []string{"/run/nscd/", "/run/systemd/userdb/", "/lib/sss/pipes/nss", "/run/samba/winbindd/", "/run/nslcd/"} {
+	nameServices := []string{
+		"/run/nscd/", "/run/systemd/userdb/", "/lib/sss/pipes/nss", "/run/samba/winbindd/", "/run/nslcd/",
+	}
+	for _, service := range nameServices {
 		if strings.HasPrefix(strings.TrimPrefix(path, "/var"), service) {
 			return unix.ENOENT, ""
 		}
 	}
-	return unix.EACCES, fmt.Sprintf("the command talks to another program through the socket %s, which a preview does not allow", path)
+	doubt = fmt.Sprintf("the command talks to another program through the socket %s, which a preview does not allow",
+		path)
+	return unix.EACCES, doubt
 }
 
 // read returns up to length bytes of the caller's memory.
 func (c *call) read(address, length uint64) []byte {
 	data := make([]byte, length+1) // so that there is a first byte to point at
-	n, _ := unix.ProcessVMReadv(int(c.thread), []unix.Iovec{{Base: &data[0], Len: length}}, []unix.RemoteIovec{{Base: uintptr(address), Len: int(length)}}, 0)
+	into := []unix.Iovec{{Base: &data[0], Len: length}}
+	from := []unix.RemoteIovec{{Base: uintptr(address), Len: int(length)}}
+	n, _ := unix.ProcessVMReadv(int(c.thread), into, from, 0)
 	return data[:max(n, 0)]
 }

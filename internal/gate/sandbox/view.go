@@ -37,7 +37,10 @@ type view struct {
 }
 
 func buildView(trial Trial, mounts mountTable) (*view, error) {
-	sealed := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NODEV | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
+	sealed := unix.MountAttr{
+		Attr_set:    unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NODEV | unix.MOUNT_ATTR_NOSUID,
+		Propagation: unix.MS_PRIVATE,
+	}
 	if err := unix.MountSetattr(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, &sealed); err != nil {
 		return nil, fmt.Errorf("making the real files read-only: %w", err)
 	}
@@ -53,7 +56,8 @@ func buildView(trial Trial, mounts mountTable) (*view, error) {
 		return nil, refusal{cause: err.Error()}
 	}
 	if v.layerOf(trial.Dir) == nil && !mounts.holding(trial.Dir).readOnly && !mounts.anyBelow(trial.Dir) {
-		return nil, refusal{fmt.Sprintf("%s cannot be overlaid (its file system is %s)", trial.Dir, mounts.holding(trial.Dir).kind), "try from another folder"}
+		cause := fmt.Sprintf("%s cannot be overlaid (its file system is %s)", trial.Dir, mounts.holding(trial.Dir).kind)
+		return nil, refusal{cause, "try from another folder"}
 	}
 	return v, nil
 }
@@ -125,7 +129,7 @@ func (v *view) coverWhole(folder string, real handle) {
 		return
 	}
 	defer closeAll(real)
-	v.veil(folder, real)
+	v.overlayReadOnly(folder, real)
 	for _, inner := range v.writable {
 		if inner == folder || !change.Within(inner, folder) || v.layerOf(inner) != nil || !v.shouldBeWritable(inner) {
 			continue

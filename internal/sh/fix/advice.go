@@ -32,11 +32,12 @@ func followAdvice(a *attempt, c call) Suggestion {
 			}
 		}
 		harmful := slices.ContainsFunc(v.words, func(text string) bool { return among("destructive", text) })
+		isRelated := same || (len(a.calls) == 1 && isProjectTool(v.words[0]))
 		switch {
 		case harmful || strings.Contains(a.line, command):
 		case same && len(c.args) > 0 && phraseEnd(v.context, "instead") >= 0:
 			return because(why, a.splice(span{c.args[0].start, c.last().end}, a.quoteAll(v.words[1:])))
-		case (same || len(a.calls) == 1 && isProjectTool(v.words[0])) && phraseEnd(v.context, "first") >= 0:
+		case isRelated && phraseEnd(v.context, "first") >= 0:
 			return because(command+" must come first", a.precede(c, command))
 		}
 	}
@@ -45,7 +46,8 @@ func followAdvice(a *attempt, c call) Suggestion {
 
 // isLiteral reports whether text is a plain word. Marks that a branch may have in its name pass, in the middle.
 func isLiteral(text string) bool {
-	return isBare(strings.NewReplacer("'", "", "#", "", "%", "").Replace(text)) && strings.Trim(text, "'#%") == text && strings.Count(text, "'") < 2
+	unmarked := strings.NewReplacer("'", "", "#", "", "%", "").Replace(text)
+	return isBare(unmarked) && strings.Trim(text, "'#%") == text && strings.Count(text, "'") < 2
 }
 
 func isProjectTool(program string) bool {
@@ -62,8 +64,11 @@ func (a *attempt) rephrase(c call, args []string) string {
 	}
 	merged := []string{a.quoteAll(args)}
 	for _, arg := range c.args[from:] {
+		isSame := func(text string) bool {
+			return text == arg.text || (arg.isFlag() && strings.EqualFold(text, arg.text))
+		}
 		switch {
-		case slices.ContainsFunc(args, func(text string) bool { return text == arg.text || arg.isFlag() && strings.EqualFold(text, arg.text) }):
+		case slices.ContainsFunc(args, isSame):
 		case arg.text == "-u" && slices.Contains(args, "--set-upstream"):
 		case arg.isFlag():
 			merged = append(merged, a.source(arg.span))
@@ -74,9 +79,11 @@ func (a *attempt) rephrase(c call, args []string) string {
 	return a.splice(span{c.args[from].start, c.last().end}, strings.Join(merged, " "))
 }
 
-// advice returns the commands of plain words that are quoted, or set on a line of their own, after a word such as "run".
+// advice returns the commands of plain words that are quoted, or set on a line of their own, after a word such
+// as "run".
 func (o output) advice() (found []advice) {
 	const most = 20
+	rulesOut := func(text string) bool { return !isLiteral(text) || among("not-advice", text) }
 	for i, line := range o.lines {
 		lead := lower(o.lines[max(i-1, 0)] + " " + line)
 		if phraseEnd(lead, "advises") < 0 || len(found) >= most {
@@ -88,7 +95,7 @@ func (o output) advice() (found []advice) {
 		}
 		for _, piece := range pieces {
 			words := strings.Fields(piece)
-			if len(words) > 1 && !slices.ContainsFunc(words, func(text string) bool { return !isLiteral(text) || among("not-advice", text) }) {
+			if len(words) > 1 && !slices.ContainsFunc(words, rulesOut) {
 				found = append(found, advice{words, lead + " " + lower(o.lines[min(i+1, len(o.lines)-1)])})
 			}
 		}

@@ -15,7 +15,10 @@ func (a *attempt) extend(m match) string {
 		return ""
 	}
 	file := m.args[at]
-	if file.isFlag() || !file.plain || path.Ext(file.text) != "" || !a.missing(file.text) || a.missing(file.text+m.argument) && !a.secondhand() {
+	if file.isFlag() || !file.plain || path.Ext(file.text) != "" || !a.missing(file.text) {
+		return ""
+	}
+	if a.missing(file.text+m.argument) && !a.secondhand() {
 		return ""
 	}
 	return a.splice(file.span, a.quotePath(file.text+m.argument))
@@ -23,7 +26,8 @@ func (a *attempt) extend(m match) string {
 
 func (a *attempt) shorten(m match) string {
 	name, found := strings.CutSuffix(m.last().text, m.argument)
-	if !found || !m.last().plain || a.output.empty() && !a.secondhand() {
+	hasEvidence := !a.output.empty() || a.secondhand()
+	if !found || !m.last().plain || !hasEvidence {
 		return ""
 	}
 	return a.replace(m.last(), name)
@@ -48,7 +52,11 @@ func (a *attempt) exchange(m match) string {
 	}
 	x, y := operands[0], operands[1]
 	known := subcommands(m.name())
-	if slices.Contains(known, x.text) || !slices.Contains(known, y.text) && (known != nil || !a.missing(x.text) || a.missing(y.text)) {
+	if slices.Contains(known, x.text) {
+		return ""
+	}
+	onlySecondExists := known == nil && a.missing(x.text) && !a.missing(y.text)
+	if !slices.Contains(known, y.text) && !onlySecondExists {
 		return ""
 	}
 	return a.splice(span{x.start, y.end}, a.source(y.span)+a.line[x.end:y.start]+a.source(x.span))
@@ -57,11 +65,15 @@ func (a *attempt) exchange(m match) string {
 // fileLast moves a file that stands where the pattern belongs to the end.
 func (a *attempt) fileLast(m match) string {
 	operands := m.operands()
-	if len(operands) != 2 || a.missing(operands[0].text) || !a.missing(operands[1].text) || a.locate(operands[1].text, false) != "" {
+	if len(operands) != 2 {
 		return ""
 	}
-	next := m.args[slices.Index(m.args, operands[0])+1]
-	return a.splice(span{operands[0].start, m.last().end}, a.line[next.start:m.last().end]+" "+a.source(operands[0].span))
+	file, pattern := operands[0], operands[1]
+	if a.missing(file.text) || !a.missing(pattern.text) || a.locate(pattern.text, false) != "" {
+		return ""
+	}
+	next := m.args[slices.Index(m.args, file)+1]
+	return a.splice(span{file.start, m.last().end}, a.line[next.start:m.last().end]+" "+a.source(file.span))
 }
 
 // closeSed adds the last delimiter to each s command that lacks it.
@@ -89,7 +101,8 @@ func (a *attempt) closeSed(m match) string {
 
 func (a *attempt) addScheme(m match) string {
 	host, _, _ := strings.Cut(m.last().text, "/")
-	if !a.missing(host) || strings.Contains(host, ":") || !strings.HasPrefix(host, "www.") && !among("domains", path.Ext(host)) || !m.last().plain {
+	isDomain := strings.HasPrefix(host, "www.") || among("domains", path.Ext(host))
+	if !a.missing(host) || strings.Contains(host, ":") || !isDomain || !m.last().plain {
 		return ""
 	}
 	return a.replace(m.last(), "http://"+m.last().text)

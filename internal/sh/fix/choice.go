@@ -17,7 +17,8 @@ func fixChoice(a *attempt, c call) Suggestion {
 	if !blamed && a.output.says("usage") && !a.output.aboutCode() && !destructive(c) {
 		// Bare usage blames no word. The suspect is the first that it does not know.
 		operands := c.operands()
-		if at := slices.IndexFunc(operands, func(w word) bool { return !anyMentions(a.output.lines, w.text) }); at == 0 || at == 1 {
+		isUnlisted := func(w word) bool { return !anyMentions(a.output.lines, w.text) }
+		if at := slices.IndexFunc(operands, isUnlisted); at == 0 || at == 1 {
 			suspects = operands[at : at+1]
 		}
 	}
@@ -30,7 +31,8 @@ func fixChoice(a *attempt, c call) Suggestion {
 	for _, suspect := range slices.Backward(suspects) { // so that the spans of the others hold
 		typed, _ := stem(suspect.text)
 		known := a.wellKnown(c, suspect)
-		if !suspect.plain || slices.Contains(known, typed) || len(typed) < 2 || suspect.isFlag() && len(typed) <= len("-ab") {
+		isTooShort := len(typed) < 2 || (suspect.isFlag() && len(typed) <= len("-ab"))
+		if !suspect.plain || slices.Contains(known, typed) || isTooShort {
 			continue
 		}
 		choices := slices.Clone(listed)
@@ -54,7 +56,8 @@ func fixChoice(a *attempt, c call) Suggestion {
 func (a *attempt) fixValue(c call) Suggestion {
 	for _, arg := range c.args {
 		flag, value, _ := strings.Cut(arg.text, "=")
-		if arg.plain && arg.isFlag() && value != "" && anyMentions(a.output.saying("unknown"), value) && !a.output.aboutCode() {
+		hasValue := arg.plain && arg.isFlag() && value != ""
+		if hasValue && anyMentions(a.output.saying("unknown"), value) && !a.output.aboutCode() {
 			if meant := choose(value, a.output.choices(c), tolerance(value)); meant != "" {
 				return because(value+" is probably "+meant, a.replace(arg, flag+"="+meant))
 			}
@@ -71,7 +74,8 @@ func choosePart(typed string, choices []string) string {
 		if len(typed) < 4 || choice == typed || choice == found || among("destructive", choice) {
 			continue
 		}
-		if strings.HasPrefix(choice, typed) || len(parts) > 1 && choose(typed, parts, suggest.Likely) != "" {
+		resemblesPart := len(parts) > 1 && choose(typed, parts, suggest.Likely) != ""
+		if strings.HasPrefix(choice, typed) || resemblesPart {
 			if found != "" {
 				return ""
 			}
@@ -92,9 +96,15 @@ func (o output) choices(c call) (found []string) {
 			}
 			name, _, _ := strings.Cut(trim(token), "=")
 			name = strings.TrimRight(name, "[")
-			listed := i == 0 && indented(line) || strings.HasSuffix(token, ",") || strings.HasSuffix(before, ",") ||
-				before == "|" || before == "-" || i+1 < len(tokens) && tokens[i+1] == "|" || before == c.name() || c.has(before)
-			if isBare(name) && name != c.name() && !among("filler", name) && (listed && name == lower(name) || name[0] == '-' || i == 0 && len(tokens) == 1) {
+			if !isBare(name) || name == c.name() || among("filler", name) {
+				continue
+			}
+			beginsItem := (i == 0 && indented(line)) || before == "-"
+			besideComma := strings.HasSuffix(token, ",") || strings.HasSuffix(before, ",")
+			besideBar := before == "|" || (i+1 < len(tokens) && tokens[i+1] == "|")
+			followsCommand := before == c.name() || c.has(before)
+			listed := name == lower(name) && (beginsItem || besideComma || besideBar || followsCommand)
+			if listed || name[0] == '-' || len(tokens) == 1 {
 				found = append(found, name)
 			}
 		}

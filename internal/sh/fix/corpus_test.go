@@ -37,7 +37,9 @@ func TestCorpus(t *testing.T) {
 		total++
 	}
 	t.Logf("%d right and %d wrong of %d", right, wrong, total)
-	if right*100 < total*60 || wrong*100 > total*10 {
-		t.Error("fewer than 60% are right, or more than 10% wrong")
+	// These are just short of the figures in docs/performance.md, which vary by one with the programs on the PATH.
+	const leastRight, mostWrong = 159, 3
+	if right < leastRight || wrong > mostWrong {
+		t.Errorf("want at least %d right, and at most %d wrong", leastRight, mostWrong)
 	}
 }

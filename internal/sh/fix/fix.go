@@ -52,7 +52,8 @@ func Suggest(failure Failure) (Suggestion, bool) {
 	found := retype(line)
 	if found.Command == "" {
 		found = w.correct(line, readOutput(failure.Output),
-			fixProgram, fixDoubled, applyRules, fixExecuteBit, takeSuggested, followAdvice, fixChoice, fixSubcommand, fixPath, makeFolder, addSudo)
+			fixProgram, fixDoubled, applyRules, fixExecuteBit, takeSuggested, followAdvice,
+			fixChoice, fixSubcommand, fixPath, makeFolder, addSudo)
 	}
 	if found.Command == "" {
 		return Suggestion{}, false

@@ -52,7 +52,7 @@ func (a *attempt) leaveBranch(m match) string {
 		return ""
 	}
 	for _, trunk := range []string{"main", "master"} {
-		if a.stat(".git/refs/heads/"+trunk) != nil || trunk == "master" && a.secondhand() {
+		if a.stat(".git/refs/heads/"+trunk) != nil || (trunk == "master" && a.secondhand()) {
 			return a.precede(m.call, "git checkout "+trunk)
 		}
 	}

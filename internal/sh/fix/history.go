@@ -16,7 +16,8 @@ func ReadHistory(shell, home string, getenv func(string) string) []string {
 		return bashHistory(tail(cmp.Or(getenv("HISTFILE"), filepath.Join(home, ".bash_history"))))
 	case "zsh":
 		folder := cmp.Or(getenv("ZDOTDIR"), home)
-		return zshHistory(tail(getenv("HISTFILE"), filepath.Join(folder, ".zsh_history"), filepath.Join(folder, ".histfile"), filepath.Join(folder, ".zhistory")))
+		in := func(name string) string { return filepath.Join(folder, name) }
+		return zshHistory(tail(getenv("HISTFILE"), in(".zsh_history"), in(".histfile"), in(".zhistory")))
 	case "fish":
 		data := cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
 		return fishHistory(tail(filepath.Join(data, "fish", cmp.Or(getenv("fish_history"), "fish")+"_history")))
@@ -73,7 +74,8 @@ func zshHistory(text string) (commands []string) {
 			entry = append(entry, text[i])
 		case len(entry) > 0:
 			command := string(entry)
-			if stamp, rest, found := strings.Cut(command, ";"); found && strings.HasPrefix(stamp, ": ") && strings.Trim(stamp, ": 0123456789") == "" {
+			stamp, rest, found := strings.Cut(command, ";")
+			if found && strings.HasPrefix(stamp, ": ") && strings.Trim(stamp, ": 0123456789") == "" {
 				command = rest
 			}
 			commands = append(commands, command)

@@ -49,7 +49,8 @@ func (c call) index(texts ...string) int {
 
 func (c call) has(texts ...string) bool { return c.index(texts...) >= 0 }
 
-// parse returns the simple commands at the top level of line. Bash's grammar serves for what is usual in the other shells.
+// parse returns the simple commands at the top level of line. Bash's grammar serves for what is usual in the
+// other shells.
 func parse(line string) ([]call, error) {
 	const mostCalls = 16
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
@@ -113,12 +114,13 @@ func newCall(line string, stmt *syntax.Stmt, command *syntax.CallExpr) call {
 		words = words[1:]
 	}
 	c.program, c.args = words[0], words[1:]
+	writing := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}
 	for _, redirect := range stmt.Redirs {
 		switch target := newWord(line, redirect.Word); {
 		case target.text == "/dev/null":
 		case redirect.Op == syntax.RdrIn:
 			c.reads = append(c.reads, target)
-		case slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, redirect.Op):
+		case slices.Contains(writing, redirect.Op):
 			c.writes = append(c.writes, target)
 		}
 	}

@@ -65,11 +65,13 @@ func subcommands(command string) []string { return optional(subcommandLists()[co
 
 // destructive reports whether c removes or overwrites what it names, so that no other name may be guessed.
 func destructive(c call) bool {
-	if among("destructive", c.name()) || c.has("-delete", "--delete", "--hard", "-D") || c.name() == "git" && c.has("-d", "--") {
+	gitDiscards := c.name() == "git" && c.has("-d", "--")
+	if among("destructive", c.name()) || c.has("-delete", "--delete", "--hard", "-D") || gitDiscards {
 		return true
 	}
 	operands := c.operands()
-	return slices.ContainsFunc(operands[:min(2, len(operands))], func(w word) bool { return among("destructive", w.text) })
+	destroys := func(w word) bool { return among("destructive", w.text) }
+	return slices.ContainsFunc(operands[:min(2, len(operands))], destroys)
 }
 
 // atStake reports whether arg names something that c would destroy.

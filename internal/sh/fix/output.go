@@ -71,7 +71,8 @@ func (o output) speakers(calls []call) []call {
 func (o output) aboutCode() bool {
 	return o.says("code") || slices.ContainsFunc(o.lines, func(line string) bool {
 		file, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
-		return strings.Contains(file, ".") && !strings.Contains(file, " ") && rest != "" && unicode.IsDigit(rune(rest[0]))
+		isFileName := strings.Contains(file, ".") && !strings.Contains(file, " ")
+		return isFileName && rest != "" && unicode.IsDigit(rune(rest[0]))
 	})
 }
 
@@ -142,12 +143,15 @@ func (o output) rejected(c call) []word {
 	var complaints, quoted []string
 	listing := false
 	for _, line := range o.lines {
-		if phraseEnd(lower(line), "unknown") >= 0 {
+		switch {
+		case phraseEnd(lower(line), "unknown") >= 0:
 			complaints = append(complaints, line)
 			quoted = append(quoted, quotations(line)...)
 			listing = strings.HasSuffix(line, "found:")
-		} else if listing = listing && indented(line); listing {
+		case listing && indented(line):
 			complaints = append(complaints, line)
+		default:
+			listing = false
 		}
 	}
 	var sure, possible []word

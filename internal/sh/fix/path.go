@@ -23,7 +23,8 @@ func fixPath(a *attempt, c call) Suggestion {
 		suspects = append(suspects, c.program)
 	}
 	for _, w := range suspects {
-		blamed := a.blames(complaints, w) || evident && (takesFiles || w == c.program)
+		mustBeFile := takesFiles || w == c.program
+		blamed := a.blames(complaints, w) || (evident && mustBeFile)
 		if !blamed || !w.plain || !a.missing(w.text) {
 			continue
 		}
@@ -71,11 +72,12 @@ func (w *world) locate(typed string, wantFolder bool) string {
 			continue
 		}
 		folder := strings.Join(append(elements[:i:i], ""), "/")
-		names := suggest.Cheapest(element, w.entries(folder), tolerance(strings.TrimSuffix(element, path.Ext(element))+"x"))
-		names = slices.DeleteFunc(names, func(name string) bool {
-			return isSibling(element, name) || (wantFolder || i < len(elements)-1) && !w.isFolder(folder+name)
+		limit := tolerance(strings.TrimSuffix(element, path.Ext(element)) + "x")
+		mustBeFolder := wantFolder || i < len(elements)-1
+		names := slices.DeleteFunc(suggest.Cheapest(element, w.entries(folder), limit), func(name string) bool {
+			return isSibling(element, name) || (mustBeFolder && !w.isFolder(folder+name))
 		})
-		if len(names) != 1 || i == 0 && names[0][0] == '-' {
+		if len(names) != 1 || (i == 0 && names[0][0] == '-') {
 			return ""
 		}
 		elements[i] = names[0]
@@ -86,7 +88,8 @@ func (w *world) locate(typed string, wantFolder bool) string {
 // isSibling reports whether two like names are those of different files, as with log1 and log2, or main.c and main.h.
 func isSibling(a, b string) bool {
 	otherKind := path.Ext(a) != path.Ext(b) && len(a) == len(b)
-	return digits(a) != digits(b) || (otherKind || len(a) < 3) && suggest.Typing(a, b) > suggest.Swap
+	onlySwapCounts := otherKind || len(a) < 3
+	return digits(a) != digits(b) || (onlySwapCounts && suggest.Typing(a, b) > suggest.Swap)
 }
 
 // makeFolder makes the folder that a new file, or cd, needs.
@@ -104,7 +107,8 @@ func makeFolder(a *attempt, c call) Suggestion {
 		if c.name() == "cd" {
 			folder = w.text
 		}
-		if !w.plain || strings.Contains(w.text, ":") || !a.missing(folder) || !a.blames(complaints, w) && len(a.calls) > 1 {
+		isSuspect := len(a.calls) <= 1 || a.blames(complaints, w)
+		if !w.plain || strings.Contains(w.text, ":") || !a.missing(folder) || !isSuspect {
 			continue
 		}
 		why := folder + " does not exist"

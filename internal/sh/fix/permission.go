@@ -11,11 +11,18 @@ const statusNotExecutable = 126
 // fixExecuteBit makes a script executable.
 func fixExecuteBit(a *attempt, c call) Suggestion {
 	file := c.program.text
-	if !strings.Contains(file, "/") || !c.program.plain || c.moved || a.executable(file) || a.isFolder(file) || among("not-programs", path.Ext(file)) {
+	isPath := strings.Contains(file, "/") && c.program.plain && !c.moved
+	if !isPath || a.executable(file) || a.isFolder(file) || among("not-programs", path.Ext(file)) {
 		return Suggestion{}
 	}
-	refused := a.Status == statusNotExecutable || a.output.says("denied") || a.output.says("not-executable") || c.underSudo() && a.output.says("not-found")
-	if !refused || a.stat(file) == nil && (!a.secondhand() || !strings.HasPrefix(file, "./") && !anyMentions(a.output.lines, file) || c.underSudo()) {
+	sudoRefused := c.underSudo() && a.output.says("not-found")
+	refused := a.Status == statusNotExecutable || a.output.says("denied") || a.output.says("not-executable")
+	if !refused && !sudoRefused {
+		return Suggestion{}
+	}
+	isNamed := strings.HasPrefix(file, "./") || anyMentions(a.output.lines, file)
+	presumed := a.secondhand() && isNamed && !c.underSudo()
+	if a.stat(file) == nil && !presumed {
 		return Suggestion{}
 	}
 	name := file
@@ -33,18 +40,22 @@ func addSudo(a *attempt, c call) Suggestion {
 	if len(a.output.lines) > 1 { // among other lines, one that is not shaped like an error is data
 		denials = slices.DeleteFunc(denials, func(line string) bool { return !strings.Contains(line, ": ") })
 	}
-	if len(denials)+len(demands) == 0 || a.Status == statusNotExecutable || a.output.says("remote-refusal") || a.output.aboutCode() {
+	rootWouldNotHelp := a.Status == statusNotExecutable || a.output.says("remote-refusal") || a.output.aboutCode()
+	if len(denials)+len(demands) == 0 || rootWouldNotHelp {
 		return Suggestion{}
 	}
 	named := func(w word) bool { return a.blames(denials, w) }
 	concerned := slices.ContainsFunc(c.operands(), named) || anyMentions(slices.Concat(denials, demands), c.name())
-	if slices.ContainsFunc(c.writes, named) || len(c.writes) > 0 && len(a.calls) == 1 && len(demands) == 0 && !concerned && !c.underSudo() {
+	onlyRedirectionIsLeft := len(c.writes) > 0 && len(a.calls) == 1 && len(demands) == 0 && !concerned && !c.underSudo()
+	if slices.ContainsFunc(c.writes, named) || onlyRedirectionIsLeft {
 		return because("the redirection needs root", a.inRootShell(c))
 	}
+	isBystander := len(a.calls) > 1 && !concerned && !among("administers", c.name())
+	installsGlobally := c.has("-g", "--global") || (c.name() == "make" && c.has("install"))
 	switch {
 	case c.underSudo() || among("sudo", c.name()) || among("never-root", c.name()) || among("builtins", c.name()):
-	case slices.ContainsFunc(c.reads, named) || len(a.calls) > 1 && !concerned && !among("administers", c.name()):
-	case len(demands) == 0 && among("project-tools", c.name()) && !c.has("-g", "--global") && (c.name() != "make" || !c.has("install")):
+	case slices.ContainsFunc(c.reads, named) || isBystander:
+	case len(demands) == 0 && among("project-tools", c.name()) && !installsGlobally:
 	case len(demands) == 0 && len(a.output.lines) > shortMessage && !c.has("install", "-g"):
 	case strings.Contains(c.program.text, "/") && named(c.program) && !a.executable(c.program.text):
 	default:

@@ -14,7 +14,8 @@ const statusNotFound = 127
 func fixProgram(a *attempt, c call) Suggestion {
 	typed := c.program.text
 	if isRepository(typed) && len(c.args) <= 1 && a.missing(typed) {
-		return because("that is the address of a repository", a.splice(c.program.span, "git clone "+a.source(c.program.span)))
+		clone := a.splice(c.program.span, "git clone "+a.source(c.program.span))
+		return because("that is the address of a repository", clone)
 	}
 	if !c.program.plain || !isBare(typed) || !a.notFound(c) {
 		return Suggestion{}
@@ -45,8 +46,10 @@ func fixProgram(a *attempt, c call) Suggestion {
 func isRepository(text string) bool {
 	scheme, _, _ := strings.Cut(text, "://")
 	remote := strings.HasPrefix(text, "git@") || slices.Contains([]string{"http", "https", "ssh", "git"}, scheme)
-	forge := strings.Count(text, "/") == 4 && (strings.Contains(text, "//github.com/") || strings.Contains(text, "//gitlab.com/"))
-	return remote && strings.Contains(text, ":") && (strings.HasSuffix(text, ".git") || forge || strings.Contains(text, "git@"))
+	onForge := strings.Contains(text, "//github.com/") || strings.Contains(text, "//gitlab.com/")
+	isProjectPage := onForge && strings.Count(text, "/") == 4
+	namesGit := strings.HasSuffix(text, ".git") || strings.Contains(text, "git@")
+	return remote && strings.Contains(text, ":") && (namesGit || isProjectPage)
 }
 
 func (a *attempt) notFound(c call) bool {
@@ -54,7 +57,8 @@ func (a *attempt) notFound(c call) bool {
 		// With another status, the name may be an alias that we were not told of.
 		return a.Status == statusNotFound || a.secondhand() || a.Names != nil
 	}
-	return anyMentions(a.output.saying("not-found"), c.program.text) || len(a.calls) == 1 && a.Status == statusNotFound
+	statusSaysSo := len(a.calls) == 1 && a.Status == statusNotFound
+	return statusSaysSo || anyMentions(a.output.saying("not-found"), c.program.text)
 }
 
 // isSentence reports whether the words are English rather than a command.
@@ -63,7 +67,8 @@ func isSentence(c call) bool {
 		return true
 	}
 	return len(c.args) > 1 && len(c.operands()) == len(c.args) && slices.ContainsFunc(c.args, func(w word) bool {
-		return len(w.text) > 1 && among("english", lower(w.text)) || strings.HasSuffix(w.text, "?")
+		isEnglish := len(w.text) > 1 && among("english", lower(w.text))
+		return isEnglish || strings.HasSuffix(w.text, "?")
 	})
 }
 
@@ -82,12 +87,14 @@ func familiar(history [][]string) []string {
 	return append(names, wordLists()["everyday"]()...)
 }
 
-// plausible returns the commands among names that typed is nearest to. One that destroys must have the very same letters.
+// plausible returns the commands among names that typed is nearest to. One that destroys must have the very
+// same letters.
 func (w *world) plausible(typed string, names []string, limit suggest.Cost) []string {
 	for {
 		nearest := suggest.Cheapest(typed, names, limit)
 		usable := slices.DeleteFunc(slices.Clone(nearest), func(name string) bool {
-			return among("destructive", name) && suggest.Typing(typed, name) > suggest.Swap || digits(name) != digits(typed) || !w.available(name)
+			isRash := among("destructive", name) && suggest.Typing(typed, name) > suggest.Swap
+			return isRash || digits(name) != digits(typed) || !w.available(name)
 		})
 		if len(usable) > 0 || len(nearest) == 0 {
 			return usable

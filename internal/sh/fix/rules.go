@@ -74,7 +74,10 @@ func (r rule) anchor(c call) (word, bool) {
 func (o output) shows(symptoms string) (captured string, ok bool) {
 	for symptom := range strings.SplitSeq(symptoms, " OR ") {
 		before, after, captures := strings.Cut(lower(symptom), "{}")
-		if symptom == "NOTHING" && o.empty() || !captures && strings.Contains(o.lower, before) {
+		if symptom == "NOTHING" && o.empty() {
+			return "", true
+		}
+		if !captures && strings.Contains(o.lower, before) {
 			return "", true
 		}
 		for from := 0; captures; {

@@ -35,15 +35,21 @@ func (a *attempt) addSpace(c call) string {
 }
 
 func (w *world) isHarmlessHabit(name string) bool {
-	return !among("destructive", name) && !strings.Contains(name, "/") && slices.Contains(w.familiar(), name) && w.available(name)
+	if among("destructive", name) || strings.Contains(name, "/") {
+		return false
+	}
+	return slices.Contains(w.familiar(), name) && w.available(name)
 }
 
 // isArgument reports whether text is likely to follow the program. In git-lfs, the dash does not begin a flag.
 func (w *world) isArgument(program, text string) bool {
-	return slices.Contains(subcommands(program), text) || strings.HasPrefix(text, "--") ||
-		text[0] == '-' && len(text) <= 4 && !takesSubcommand(program) ||
-		among("takes-program", program) && among("everyday", text) && !among("destructive", text) ||
-		(among("readers", program) || among("changes-folder", program)) && w.stat(text) != nil
+	if slices.Contains(subcommands(program), text) || strings.HasPrefix(text, "--") {
+		return true
+	}
+	isShortFlag := text[0] == '-' && len(text) <= 4 && !takesSubcommand(program)
+	isProgram := among("takes-program", program) && among("everyday", text) && !among("destructive", text)
+	takesFiles := among("readers", program) || among("changes-folder", program)
+	return isShortFlag || isProgram || (takesFiles && w.stat(text) != nil)
 }
 
 // fixDoubled mends "git git status", and "git clone" typed before a pasted "git clone".

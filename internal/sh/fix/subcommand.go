@@ -38,7 +38,8 @@ func (a *attempt) wellKnown(c call, arg word) []string {
 // fixSubcommand corrects a subcommand or long flag by the table, where the output does not say which word is wrong.
 // It might be an alias or a script, so only a likely slip counts.
 func fixSubcommand(a *attempt, c call) Suggestion {
-	doubted := a.output.empty() || (a.output.says("unknown") || a.output.says("usage")) && !a.output.aboutCode()
+	complains := a.output.says("unknown") || a.output.says("usage")
+	doubted := a.output.empty() || (complains && !a.output.aboutCode())
 	command := c.name()
 	afterFlag := false
 	for _, arg := range c.args {
@@ -61,7 +62,8 @@ func fixSubcommand(a *attempt, c call) Suggestion {
 			meant := choose(typed, known, limit)
 			// A program may accept the start of a flag, and a flag that is not in the table.
 			unsure := arg.isFlag() && a.output.empty() && suggest.Typing(typed, meant) > suggest.Swap
-			if doubted && meant != "" && len(typed) > 3 && !unsure && (meant[0] == '-') == arg.isFlag() && a.missing(typed) {
+			isSameKind := meant != "" && (meant[0] == '-') == arg.isFlag()
+			if doubted && isSameKind && len(typed) > 3 && !unsure && a.missing(typed) {
 				return a.respell(arg, meant)
 			}
 			if !arg.isFlag() && !afterFlag {

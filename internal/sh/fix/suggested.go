@@ -30,7 +30,9 @@ func takeSuggested(a *attempt, c call) Suggestion {
 		if whole { // only the part that differs is of use
 			words = slices.DeleteFunc(words[1:], func(text string) bool { return c.has(text) })
 		}
-		if len(words) == 0 || len(words) > 1 && !whole || c.has(words[0]) || slices.ContainsFunc(words, func(text string) bool { return !isBare(text) }) {
+		isProse := len(words) > 1 && !whole
+		needsQuotes := func(text string) bool { return !isBare(text) }
+		if len(words) == 0 || isProse || c.has(words[0]) || slices.ContainsFunc(words, needsQuotes) {
 			continue
 		}
 		for _, suspect := range suspects {
@@ -38,9 +40,10 @@ func takeSuggested(a *attempt, c call) Suggestion {
 			meant := words[len(words)-1]
 			cost := suggest.Typing(typed, meant)
 			// Unless the output says which word is wrong, the likeness must say it.
-			evident := blamed || whole && !suspect.isFlag() || cost <= tolerance(typed) ||
-				len(typed) > 3 && strings.HasPrefix(meant, typed) && a.missing(typed)
-			if !evident || cost >= lowest || among("destructive", meant) && cost > suggest.TwoSlips {
+			isCutShort := len(typed) > 3 && strings.HasPrefix(meant, typed) && a.missing(typed)
+			evident := blamed || (whole && !suspect.isFlag()) || cost <= tolerance(typed) || isCutShort
+			isRash := among("destructive", meant) && cost > suggest.TwoSlips
+			if !evident || cost >= lowest || isRash {
 				continue
 			}
 			best = a.respell(suspect, meant)

@@ -69,7 +69,7 @@ func straighten(line string) string {
 			closers = "‘’'"
 		case r == '\u00a0' || r == '\u202f':
 			r = ' '
-		case strings.ContainsRune("–—−", r) && (previous == ' ' || previous == '-') && (unicode.IsLetter(next) || unicode.IsDigit(next) || next == '-'):
+		case strings.ContainsRune("–—−", r) && beginsFlag(previous, next):
 			if previous == ' ' && isLongFlag(line, rest, r) {
 				out.WriteByte('-')
 			}
@@ -88,15 +88,25 @@ func isLongFlag(line, rest string, dash rune) bool {
 	if among("one-dash", program) || name[0] == '-' {
 		return false
 	}
-	return strings.ContainsAny(name, "aeiou") && (len(name) > 4 || among("short-words", name)) || dash == '—' && len(name) > 3
+	isWord := strings.ContainsAny(name, "aeiou") && (len(name) > 4 || among("short-words", name))
+	return isWord || (dash == '—' && len(name) > 3)
+}
+
+// beginsFlag reports whether a dash between those two characters is at the start of a flag.
+func beginsFlag(previous, next rune) bool {
+	return (previous == ' ' || previous == '-') && (unicode.IsLetter(next) || unicode.IsDigit(next) || next == '-')
 }
 
 // pairQuotes mends a quotation that opens with one kind of quote and ends with the other.
 func pairQuotes(line string) string {
 	first := strings.IndexAny(line, `'"`)
 	last := strings.LastIndexAny(line, `'"`)
-	if first <= 0 || strings.Count(line, `'`) != 1 || strings.Count(line, `"`) != 1 ||
-		!strings.ContainsAny(line[first-1:first], " =") || last+1 < len(line) && line[last+1] != ' ' {
+	if first <= 0 || strings.Count(line, `'`) != 1 || strings.Count(line, `"`) != 1 {
+		return line
+	}
+	opensWord := strings.ContainsAny(line[first-1:first], " =")
+	closesWord := last+1 == len(line) || line[last+1] == ' '
+	if !opensWord || !closesWord {
 		return line
 	}
 	if _, err := parse(line); err == nil {

@@ -98,7 +98,8 @@ func (w *world) entries(folder string) []string {
 }
 
 func (w *world) installed(name string) bool {
-	return slices.ContainsFunc(filepath.SplitList(w.Path), func(folder string) bool { return w.executable(filepath.Join(folder, name)) })
+	holdsIt := func(folder string) bool { return w.executable(filepath.Join(folder, name)) }
+	return slices.ContainsFunc(filepath.SplitList(w.Path), holdsIt)
 }
 
 // runs reports whether the shell would find a command of that name.
@@ -108,5 +109,5 @@ func (w *world) runs(name string) bool {
 
 // available reports whether a command of that name may be proposed.
 func (w *world) available(name string) bool {
-	return w.runs(name) || w.secondhand() && among("everyday", name)
+	return w.runs(name) || (w.secondhand() && among("everyday", name))
 }

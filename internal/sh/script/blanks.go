@@ -15,7 +15,8 @@ var (
 	named       = lazy.Regexp(`/?\bpath/to\b[\w./-]*|\b(?i:your[_-])[\w.-]+`)
 	aboutMarkup = lazy.Regexp(`</|(?i:xml|html|svg|plist)`)
 	// spokenBlank tells a quoted blank from an HTML tag.
-	spokenBlank = lazy.Regexp(`^<(?:(?i:your\b|your_).*|(?i:.*(?:name|message|pattern|file|dir|directory|url|token|password|[_ -]id|[_ -]path))|[A-Z]+_[A-Z_]+)>$`)
+	spokenBlank = lazy.Regexp(`^<(?:(?i:your\b|your_).*|` +
+		`(?i:.*(?:name|message|pattern|file|dir|directory|url|token|password|[_ -]id|[_ -]path))|[A-Z]+_[A-Z_]+)>$`)
 )
 
 // Blank is a stand-in that a command leaves for the user to fill in, such as <source> or /path/to/dir.

@@ -31,7 +31,8 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) (
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	if s.powerShell() {
-		check := s.Workspace.TrustedCommand(ctx, s.Path, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck)
+		args := []string{"-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck}
+		check := s.Workspace.TrustedCommand(ctx, s.Path, args...)
 		check.Env = append(check.Env, "NACRE_SOURCE="+source)
 		said, err := check.Output()
 		return slices.Collect(strings.FieldsSeq(string(said))), complaint(err)

@@ -24,8 +24,10 @@ var (
 	// enders can end a shell, or change what ends one. exit is dealt with as the script runs.
 	enders = []string{"exec", "trap", "suspend"}
 	// settlers change what a subshell cannot hand back.
-	settlers = []string{"source", ".", "eval", "unalias", "unset", "pushd", "popd", "umask", "ulimit", "shopt", "setopt", "unsetopt", "bind", "bindkey",
-		"complete", "hash", "fg", "bg", "jobs", "disown", "history"}
+	settlers = []string{
+		"source", ".", "eval", "unalias", "unset", "pushd", "popd", "umask", "ulimit", "shopt", "setopt", "unsetopt",
+		"bind", "bindkey", "complete", "hash", "fg", "bg", "jobs", "disown", "history",
+	}
 )
 
 // Needs examines source, which is for bash or zsh in the given state.
@@ -68,15 +70,17 @@ func (s *Shell) Needs(source string, state State) Needs {
 		_, declares := statement.Cmd.(*syntax.DeclClause)
 		return declares
 	}
-	several := len(tree.Stmts) > 1 || steps > 0 && !slices.ContainsFunc(tree.Stmts, isDeclaration)
-	needs.Subshell = ends || several && !settles
+	hasSteps := steps > 0 && !slices.ContainsFunc(tree.Stmts, isDeclaration)
+	several := len(tree.Stmts) > 1 || hasSteps
+	needs.Subshell = ends || (several && !settles)
 	needs.Definitions = "{ " + needs.Definitions + "; }"
 	return needs
 }
 
 // readsAnEnd reports whether call sources a file, up to depth files deep, that replaces the shell.
 func (s *Shell) readsAnEnd(call *syntax.CallExpr, state State, depth int) (ends bool) {
-	if name := literals(call.Args)[0]; name != "source" && name != "." || depth == 0 {
+	name := literals(call.Args)[0]
+	if sources := name == "source" || name == "."; !sources || depth == 0 {
 		return false
 	}
 	words, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(state.Environ...)}, call.Args...)
@@ -98,7 +102,9 @@ func (s *Shell) readsAnEnd(call *syntax.CallExpr, state State, depth int) (ends 
 			return false
 		case *syntax.CallExpr:
 			inner := literals(node.Args)
-			ends = ends || len(inner) > 1 && (inner[0] == "exec" || inner[0] == "builtin" && inner[1] == "exit") || s.readsAnEnd(node, state, depth-1)
+			replaces := len(inner) > 1 && inner[0] == "exec"
+			exits := len(inner) > 1 && inner[0] == "builtin" && inner[1] == "exit"
+			ends = ends || replaces || exits || s.readsAnEnd(node, state, depth-1)
 		}
 		return true
 	})
@@ -122,8 +128,11 @@ func mayEnd(words []string) bool {
 	options := strings.ToLower(strings.ReplaceAll(strings.Join(words[1:], " "), "_", ""))
 	switch words[0] {
 	case "set", "setopt":
-		return strings.Contains(options, "errexit") || strings.Contains(options, "nounset") || strings.Contains(options, "pipefail") ||
-			slices.ContainsFunc(words[1:], func(word string) bool { return strings.HasPrefix(word, "-") && strings.ContainsAny(word, "euxntf") })
+		has := func(option string) bool { return strings.Contains(options, option) }
+		isFatalFlag := func(word string) bool {
+			return strings.HasPrefix(word, "-") && strings.ContainsAny(word, "euxntf")
+		}
+		return has("errexit") || has("nounset") || has("pipefail") || slices.ContainsFunc(words[1:], isFatalFlag)
 	case "builtin", "command":
 		return len(words) > 1 && (words[1] == "exit" || words[1] == "logout" || mayEnd(words[1:]))
 	case "eval":
@@ -134,5 +143,7 @@ func mayEnd(words []string) bool {
 
 // IsPlain reports whether source is one command of plain words, which reads the same in any shell.
 func (s *Shell) IsPlain(source string) bool {
-	return !strings.ContainsAny(source, "$`\\(){}[]<=!\n") && !slices.Contains([]string{"for", "if", "while", "until", "case", "set", "unset"}, strings.SplitN(source, " ", 2)[0])
+	first, _, _ := strings.Cut(source, " ")
+	differs := slices.Contains([]string{"for", "if", "while", "until", "case", "set", "unset"}, first)
+	return !differs && !strings.ContainsAny(source, "$`\\(){}[]<=!\n")
 }

@@ -18,7 +18,8 @@ func Quote(shell, text string) string {
 	if shell == "fish" {
 		return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `'\n'`).Replace(text) + "'"
 	}
-	if !strings.ContainsAny(text, "\n") || shell != "bash" && shell != "zsh" {
+	hasEscapes := shell == "bash" || shell == "zsh"
+	if !strings.Contains(text, "\n") || !hasEscapes {
 		quoted, _ := unquoted(text)
 		return quoted
 	}
@@ -83,8 +84,9 @@ func (s *Shell) KeepState(source, file, also string) string {
 		return "function __nacre_keep --on-event fish_exit; " + keep + "; end; " + source
 	}
 	// The last call is for a script that sets a trap of its own.
-	return fmt.Sprintf("__nacre_keep() { %[1]sset -- $?; %[1]sset +ex; %s; %[1]sreturn $1; }; %[1]strap __nacre_keep EXIT; %[1]seval %[3]s; __nacre_keep",
-		builtin(s.Name), keep, Quote(s.Name, source))
+	const format = "__nacre_keep() { %[1]sset -- $?; %[1]sset +ex; %s; %[1]sreturn $1; }; " +
+		"%[1]strap __nacre_keep EXIT; %[1]seval %[3]s; __nacre_keep"
+	return fmt.Sprintf(format, builtin(s.Name), keep, Quote(s.Name, source))
 }
 
 // ownVariables are set by each shell for itself.

@@ -18,11 +18,17 @@ var (
 
 var errInterpreted = errors.New("has characters that would be interpreted there")
 
+// hasFlag reports whether the first argument of call is a flag.
+func hasFlag(call *syntax.CallExpr) bool {
+	return len(call.Args) > 1 && strings.HasPrefix(call.Args[1].Lit(), "-")
+}
+
 // Substitute returns source with value in place of each marker, which is a plain word. The value is
 // quoted to suit where it stands, so the command keeps the structure that it had.
 func (s *Shell) Substitute(source, marker, value string) (string, error) {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/"
-	if endsPattern := strings.Contains(value, "/") && strings.Contains(source, "s/"); strings.Trim(value, plain) == "" && !endsPattern {
+	endsPattern := strings.Contains(value, "/") && strings.Contains(source, "s/")
+	if strings.Trim(value, plain) == "" && !endsPattern {
 		return strings.ReplaceAll(source, marker, value), nil
 	}
 	tree, err := s.parse(source)
@@ -63,11 +69,13 @@ func (s *Shell) rereads(tree *syntax.File, source, marker, value string) bool {
 		program := path.Base(call.Args[0].Lit())
 		for i, word := range call.Args {
 			written := source[word.Pos().Offset():word.End().Offset()]
-			switch holds := strings.Contains(written, marker); {
+			holds := strings.Contains(written, marker)
+			echoUnescapes := holds && program == "echo" && (s.Name != "bash" || hasFlag(call))
+			switch {
 			case notation.Rereads(word.Lit()),
 				holds && !slices.Contains(printers, program) && strings.ContainsAny(written, " \n(){};"),
 				holds && program == "printf" && i == 1 && strings.ContainsAny(value, `%\`),
-				holds && program == "echo" && strings.Contains(value, `\`) && (s.Name != "bash" || strings.HasPrefix(call.Args[1].Lit(), "-")):
+				echoUnescapes && strings.Contains(value, `\`):
 				return true
 			}
 		}
@@ -130,7 +138,9 @@ func inDocument(redirect *syntax.Redirect) func(string) (string, bool) {
 	expands := marker == ending.String()
 	return func(text string) (string, bool) {
 		lines := strings.Split(text, "\n")
-		endsIt := slices.ContainsFunc(lines, func(line string) bool { return line != "" && strings.Contains(marker, strings.TrimLeft(line, "\t")) })
+		endsIt := slices.ContainsFunc(lines, func(line string) bool {
+			return line != "" && strings.Contains(marker, strings.TrimLeft(line, "\t"))
+		})
 		if expands {
 			text = notation.ShellDocument(text)
 		}

@@ -13,7 +13,9 @@ var (
 	wrappers = []string{"sudo", "doas", "env", "exec", "nice", "nohup", "time", "xargs", "watch", "and", "or", "not"}
 	// providers make programs available, so that nothing after them can be judged missing.
 	providers  = []string{"source", ".", "eval", "alias", "install", "activate", "add", "-S", "use", "load"}
-	stateWords = []string{"cd", "pushd", "popd", "alias", "unalias", "unset", "source", ".", "umask", "ulimit", "set-location"}
+	stateWords = []string{
+		"cd", "pushd", "popd", "alias", "unalias", "unset", "source", ".", "umask", "ulimit", "set-location",
+	}
 )
 
 // programs returns the names that tree calls and that should exist before it starts. It leaves out
@@ -99,11 +101,13 @@ func changesShell(tree *syntax.File) (changes bool) {
 			changes = changes || node.Variant.Value == "export"
 		case *syntax.CallExpr:
 			if len(node.Args) == 0 {
-				changes = changes || len(tree.Stmts) == 1 && tree.Stmts[0].Cmd == node
+				standsAlone := len(tree.Stmts) == 1 && tree.Stmts[0].Cmd == node
+				changes = changes || standsAlone
 				break
 			}
 			name := strings.ToLower(node.Args[0].Lit())
-			fishExport := name == "set" && len(node.Args) > 2 && slices.Contains([]string{"-x", "-gx", "-xg", "-g"}, node.Args[1].Lit())
+			exportFlags := []string{"-x", "-gx", "-xg", "-g"}
+			fishExport := name == "set" && len(node.Args) > 2 && slices.Contains(exportFlags, node.Args[1].Lit())
 			changes = changes || fishExport || slices.Contains(stateWords, name)
 		}
 		return true

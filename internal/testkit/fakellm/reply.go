@@ -87,31 +87,39 @@ var dialects = map[string]dialect{
 	"openai": {
 		text:      sse(`{"choices":[{"index":0,"delta":{"content":%s}}]}`),
 		reasoning: sse(`{"choices":[{"index":0,"delta":{"reasoning":%s}}]}`),
-		call:      sse(`{"choices":[{"index":0,"delta":{"tool_calls":[{"index":%[1]d,"id":"call_%[1]d","function":{"name":%[2]q,"arguments":%[4]s}}]}}]}`),
-		end:       sse(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}]}`, `{"choices":[],"usage":{"prompt_tokens":7,"completion_tokens":3}}`, "[DONE]"),
-		stop:      "stop", limit: "length",
+		call: sse(`{"choices":[{"index":0,"delta":{"tool_calls":[` +
+			`{"index":%[1]d,"id":"call_%[1]d","function":{"name":%[2]q,"arguments":%[4]s}}]}}]}`),
+		end: sse(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}]}`,
+			`{"choices":[],"usage":{"prompt_tokens":7,"completion_tokens":3}}`, "[DONE]"),
+		stop: "stop", limit: "length",
 	},
 	"anthropic": {
 		text:      sse(`{"type":"content_block_delta","index":90,"delta":{"type":"text_delta","text":%s}}`),
 		reasoning: sse(`{"type":"content_block_delta","index":91,"delta":{"type":"thinking_delta","thinking":%s}}`),
-		call: sse(`{"type":"content_block_start","index":%[1]d,"content_block":{"type":"tool_use","id":"call_%[1]d","name":%[2]q,"input":{}}}`,
-			`{"type":"content_block_delta","index":%[1]d,"delta":{"type":"input_json_delta","partial_json":%[4]s}}`, `{"type":"content_block_stop","index":%[1]d}`),
-		end:  sse(`{"type":"message_delta","delta":{"stop_reason":%q},"usage":{"input_tokens":7,"output_tokens":3}}`, `{"type":"message_stop"}`),
+		call: sse(`{"type":"content_block_start","index":%[1]d,`+
+			`"content_block":{"type":"tool_use","id":"call_%[1]d","name":%[2]q,"input":{}}}`,
+			`{"type":"content_block_delta","index":%[1]d,"delta":{"type":"input_json_delta","partial_json":%[4]s}}`,
+			`{"type":"content_block_stop","index":%[1]d}`),
+		end: sse(`{"type":"message_delta","delta":{"stop_reason":%q},"usage":{"input_tokens":7,"output_tokens":3}}`,
+			`{"type":"message_stop"}`),
 		stop: "end_turn", limit: "max_tokens",
 	},
 	"gemini": {
 		text:      sse(`{"candidates":[{"content":{"parts":[{"text":%s}]}}]}`),
 		reasoning: sse(`{"candidates":[{"content":{"parts":[{"text":%s,"thought":true}]}}]}`),
-		call:      sse(`{"candidates":[{"content":{"parts":[{"functionCall":{"id":"call_%[1]d","name":%[2]q,"args":%[3]s}}]}}]}`),
-		end:       sse(`{"candidates":[{"finishReason":%q}],"usageMetadata":{"promptTokenCount":7,"candidatesTokenCount":3}}`),
-		stop:      "STOP", limit: "MAX_TOKENS",
+		call: sse(`{"candidates":[{"content":{"parts":[` +
+			`{"functionCall":{"id":"call_%[1]d","name":%[2]q,"args":%[3]s}}]}}]}`),
+		end: sse(`{"candidates":[{"finishReason":%q}],` +
+			`"usageMetadata":{"promptTokenCount":7,"candidatesTokenCount":3}}`),
+		stop: "STOP", limit: "MAX_TOKENS",
 	},
 	"ollama": {
 		text:      `{"message":{"content":%s}}` + "\n",
 		reasoning: `{"message":{"thinking":%s}}` + "\n",
-		call:      `{"message":{"tool_calls":[{"id":"call_%[1]d","function":{"name":%[2]q,"arguments":%[3]s}}]}}` + "\n",
-		end:       `{"done":true,"done_reason":%q,"prompt_eval_count":7,"eval_count":3}` + "\n",
-		stop:      "stop", limit: "length",
+		call: `{"message":{"tool_calls":[{"id":"call_%[1]d","function":{"name":%[2]q,"arguments":%[3]s}}]}}` +
+			"\n",
+		end:  `{"done":true,"done_reason":%q,"prompt_eval_count":7,"eval_count":3}` + "\n",
+		stop: "stop", limit: "length",
 	},
 }
 

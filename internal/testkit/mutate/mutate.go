@@ -37,7 +37,8 @@ func Fuzz(f *testing.F, seeds []string, count int, check func(t *testing.T, text
 }
 
 var awkward = []string{
-	"\x00", "\x1b", "\r", "\n", "\r\n", "\t", " ", "\xff", "\xe4\xbd", "\ufeff", "\u202e", "\u200d", "\u0301", "\u009b", "\u00a0", "İ", "你", "👍🏽",
+	"\x00", "\x1b", "\r", "\n", "\r\n", "\t", " ", "\xff", "\xe4\xbd", "\ufeff",
+	"\u202e", "\u200d", "\u0301", "\u009b", "\u00a0", "İ", "你", "👍🏽",
 	`\`, `"`, "'", "`", "$", "(", ")", "[", "]", "{", "}", "<", ">", "-", "0", "99999999999999999999",
 }
 

@@ -14,7 +14,8 @@ func Ollama(t testing.TB) string {
 	t.Helper()
 	Program(t, "ollama")
 	// The script keeps the server up for as long as its command runs, which is until its input closes.
-	launcher := exec.Command(Program(t, "python3"), Shared(t, "tools/realollama.py"), "sh", "-c", `echo "$OLLAMA_HOST"; cat`)
+	const script = `echo "$OLLAMA_HOST"; cat`
+	launcher := exec.Command(Program(t, "python3"), Shared(t, "tools/realollama.py"), "sh", "-c", script)
 	launcher.Stderr = os.Stderr
 	input, _ := launcher.StdinPipe() // these fail only after Start
 	output, _ := launcher.StdoutPipe()

@@ -9,20 +9,20 @@ import (
 	"nacre/internal/gate/risk/hole"
 )
 
-// customary walks a command whose name is the user's own alias or function, and reports whether it is.
-func (w *walker) customary(node *syntax.CallExpr, args []string) (hole.Data, bool) {
-	customs := w.customisations
-	if customs.Define == nil || w.inChild || !hole.Known(args[0]) {
+// userDefined walks a command whose name is the user's own alias or function, and reports whether it is.
+func (w *walker) userDefined(node *syntax.CallExpr, args []string) (hole.Data, bool) {
+	custom := w.customisations
+	if custom.Define == nil || w.inChild || !hole.Known(args[0]) {
 		return hole.AnyData, false
 	}
 	for _, word := range node.Args {
-		if name := word.Lit(); name != "" && slices.Contains(customs.GlobalAliases, name) {
+		if name := word.Lit(); name != "" && slices.Contains(custom.GlobalAliases, name) {
 			w.Doubt(name + " is a global alias")
-			w.codeIn(customs.Define(name).Alias)
+			w.searchCode(custom.Define(name).Alias)
 		}
 	}
 	name := args[0]
-	defined := customs.Define(args[0])
+	defined := custom.Define(args[0])
 	if defined.Unknown {
 		w.Doubt("the shell did not say what " + hole.Shown(name) + " means")
 	}
@@ -36,7 +36,7 @@ func (w *walker) customary(node *syntax.CallExpr, args []string) (hole.Data, boo
 		return w.callFunction(body, args[1:]), true
 	}
 	w.Doubt(hole.Shown(name) + " is a function of your shell that nacre cannot follow")
-	w.codeIn(strings.ReplaceAll(defined.Function, "$argv", hole.AnyText))
+	w.searchCode(strings.ReplaceAll(defined.Function, "$argv", hole.AnyText))
 	return hole.AnyData, false
 }
 

@@ -58,7 +58,7 @@ func (w *walker) operand(text string) {
 	}
 	if strings.Trim(text, "0123456789 +-*/%()#.@"+hole.SomeNumber) != "" {
 		w.Doubt("does arithmetic on text, which can run commands")
-		w.codeIn(text)
+		w.searchCode(text)
 	}
 }
 
@@ -99,6 +99,6 @@ func (w *walker) condition(expression syntax.TestExpr) {
 func (w *walker) variableNamed(name string) {
 	if !syntax.ValidName(name) {
 		w.Doubt("takes " + hole.Shown(name) + " as the name of a variable, which can run commands")
-		w.codeIn(name)
+		w.searchCode(name)
 	}
 }

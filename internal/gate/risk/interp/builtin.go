@@ -59,7 +59,7 @@ func (w *walker) builtin(c *programs.Call) hole.Data {
 
 func (w *walker) leave(c *programs.Call) {
 	w.numbers(c)
-	w.escapes = append(w.escapes, w.state)
+	w.jumps = append(w.jumps, w.state)
 	w.Approximate = true
 }
 
@@ -148,9 +148,9 @@ func (w *walker) unset(c *programs.Call) {
 		if defined, exists := w.functions[name]; exists {
 			w.functions = with(w.functions, name, function{defined.body, true})
 		}
-		steering := w.steering
+		influentialVariable := w.influentialVariable
 		w.assign(name, hole.AnyText, false)
-		w.steering = steering
+		w.influentialVariable = influentialVariable
 	}
 }
 
@@ -231,7 +231,7 @@ func (w *walker) alias(c *programs.Call) {
 	for _, word := range c.Operands {
 		if name, meaning, defines := strings.Cut(word, "="); defines || hole.Wild(word) || w.dialect == "fish" {
 			w.Doubt("alias changes what " + hole.Shown(name) + " means")
-			w.codeIn(meaning)
+			w.searchCode(meaning)
 		}
 	}
 }

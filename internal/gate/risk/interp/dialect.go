@@ -33,17 +33,17 @@ func (w *walker) script(source string) hole.Data {
 	}
 	if err != nil || w.dialect == "pwsh" || w.dialect == "powershell" || runtime.GOOS == "windows" {
 		w.Doubt("nacre cannot read this " + w.dialect + " syntax")
-		w.codeIn(source)
+		w.searchCode(source)
 		return hole.AnyData
 	}
 	if w.peculiar(source, tree) {
 		w.Doubt("uses syntax that " + w.dialect + " may read in its own way")
-		w.codeIn(source)
+		w.searchCode(source)
 	}
 	if strings.Contains(source, "\\\n") || strings.Contains(source, ")#") {
 		if disputed().MatchString(withoutQuoted(source, tree)) {
 			w.Doubt("breaks a line or begins a comment where shells differ")
-			w.codeIn(strings.NewReplacer("\\\n", "\n", ")#", ");").Replace(source))
+			w.searchCode(strings.NewReplacer("\\\n", "\n", ")#", ");").Replace(source))
 		}
 	}
 	return w.statements(tree.Stmts)

@@ -9,15 +9,15 @@ import (
 	"nacre/internal/gate/risk/report"
 )
 
-// landing walks a loop's body or a function, and then allows for having left it early.
-func (w *walker) landing(walk func()) {
-	first := len(w.escapes)
+// jumpTarget walks a loop's body or a function, and then allows for having left it early.
+func (w *walker) jumpTarget(walk func()) {
+	first := len(w.jumps)
 	walk()
-	for _, escape := range w.escapes[first:] {
-		w.orElse(escape)
+	for _, jump := range w.jumps[first:] {
+		w.orElse(jump)
 	}
-	if len(w.escapes) > first { // "break 2" and "return" go further, so the next one out must hear too
-		w.escapes = append(w.escapes[:first], w.state)
+	if len(w.jumps) > first { // "break 2" and "return" go further, so the next one out must hear too
+		w.jumps = append(w.jumps[:first], w.state)
 	}
 }
 
@@ -26,7 +26,7 @@ func (w *walker) repeat(body func()) {
 	defer w.Repeatedly()()
 	for round := 1; !w.Exhausted(); round++ {
 		before := w.state
-		w.landing(body)
+		w.jumpTarget(body)
 		w.orElse(before)
 		if round > 1 && w.equal(before) {
 			return
@@ -48,7 +48,7 @@ func (w *walker) each(name string, items []string, body []*syntax.Stmt) {
 	defer w.Repeatedly()()
 	for _, item := range items {
 		before := w.state
-		w.landing(func() { round(item) })
+		w.jumpTarget(func() { round(item) })
 		w.orElse(before)
 	}
 	defer func(outer bool) { w.rehearsing = outer }(w.rehearsing)
@@ -69,7 +69,7 @@ func (w *walker) forLoop(node *syntax.ForClause) {
 		w.arithmetic(loop.Init)
 		w.repeat(func() {
 			w.arithmetic(loop.Cond)
-			w.landing(func() { w.statements(node.Do) })
+			w.jumpTarget(func() { w.statements(node.Do) })
 			w.arithmetic(loop.Post)
 		})
 	}
@@ -85,7 +85,7 @@ func (w *walker) whileLoop(node *syntax.WhileClause) {
 	w.shareInput()
 	w.repeat(func() {
 		w.statements(node.Cond)
-		w.landing(func() { w.statements(node.Do) })
+		w.jumpTarget(func() { w.statements(node.Do) })
 	})
 	w.statements(node.Cond)
 }
@@ -151,7 +151,7 @@ func (w *walker) callFunction(body *syntax.Stmt, args []string) hole.Data {
 		w.params = slices.Concat([]string{hole.AnyText}, args)
 	}
 	w.shareInput()
-	w.landing(func() { w.statement(body) })
+	w.jumpTarget(func() { w.statement(body) })
 	w.callStack, w.params = w.callStack[:len(w.callStack)-1], before.params
 	w.unwind(w.locals[outerLocals:], before)
 	w.locals = w.locals[:outerLocals]

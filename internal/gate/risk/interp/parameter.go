@@ -33,7 +33,7 @@ func (w *walker) parameter(node *syntax.ParamExp) []string {
 		return []string{hole.SomeNumber}
 	case node.Excl && !several, node.Exp != nil && node.Exp.Op == syntax.OtherParamOps:
 		w.Doubt("expands " + name + " in a way that can run commands")
-		w.codeIn(value)
+		w.searchCode(value)
 	case several:
 		return []string{hole.AnyText, hole.AnyText}
 	case hole.Known(value) && operandsKnown && node.Slice == nil:
@@ -71,7 +71,7 @@ func (w *walker) operands(node *syntax.ParamExp) bool {
 		simple = simple && hole.Known(text) && !strings.ContainsAny(text, "&(") && !mayAnchor
 		if strings.Contains(text, "$(") || strings.Contains(text, "`") {
 			w.Doubt("hides a substitution inside an expansion")
-			w.codeIn(text)
+			w.searchCode(text)
 		}
 	}
 	return simple

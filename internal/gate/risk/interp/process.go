@@ -30,7 +30,7 @@ func (p process) SetInput(input hole.Data)              { p.w.input = input }
 func (p process) Run(args []string) hole.Data           { return p.w.run(args) }
 func (p process) RunInput(c *programs.Call)             { p.w.codeOnInput(c) }
 func (p process) RunBuiltin(c *programs.Call) hole.Data { return p.w.builtin(c) }
-func (p process) SearchCode(text string)                { p.w.codeIn(text) }
+func (p process) SearchCode(text string)                { p.w.searchCode(text) }
 
 func (p process) RunScript(dialect, source string, params []string) hole.Data {
 	return p.w.child(dialect, source, params)
@@ -101,7 +101,7 @@ func (w *walker) codeOnInput(c *programs.Call) {
 	w.RunsUnseen = true
 	if printed := w.substituted; slices.Contains(c.Args, world.SubstitutedFile) && hole.Known(printed.Text) {
 		w.substituted = hole.Data{}
-		w.codeIn(printed.Text)
+		w.searchCode(printed.Text)
 	}
 	w.Doubt(c.Name + " runs the commands that it reads")
 	switch {
@@ -109,6 +109,6 @@ func (w *walker) codeOnInput(c *programs.Call) {
 		w.Raise(report.Risky, c.Name+" runs text that another command makes, which cannot be read first")
 	case c.Input.Text != "":
 		w.input = hole.AnyData
-		w.codeIn(c.Input.Text)
+		w.searchCode(c.Input.Text)
 	}
 }

@@ -54,7 +54,7 @@ func (w *walker) redirectInput(redirect *syntax.Redirect, descriptor string) {
 		marker := w.text(redirect.Word)
 		if strings.Contains("\n"+strings.ReplaceAll(input.Text, "\t", ""), "\n"+marker+")") {
 			w.Doubt("has a here-document whose end shells differ on")
-			w.codeIn(input.Text)
+			w.searchCode(input.Text)
 		}
 	case syntax.DplIn:
 		w.text(redirect.Word)
@@ -82,7 +82,7 @@ func (w *walker) document(redirect *syntax.Redirect) hole.Data {
 	if marker := redirect.Word.Lit(); marker == "" || strings.Contains(marker, `\`) {
 		return hole.Data{Text: redirect.Hdoc.Lit()}
 	}
-	s := speller{walker: w, joined: true}
+	s := fieldBuilder{walker: w, joined: true}
 	s.parts(redirect.Hdoc.Parts, true)
 	return hole.Data{Text: s.text.String()}
 }

@@ -30,14 +30,14 @@ func (w *walker) simple(node *syntax.CallExpr) hole.Data {
 	}
 	defer w.unwind(names, before)
 
-	if output, isCustom := w.customary(node, args); isCustom {
+	if output, isCustom := w.userDefined(node, args); isCustom {
 		return output
 	}
 	defined, isFunction := w.functions[args[0]]
 	if !isFunction {
 		output := w.run(args)
 		if !w.programs.IsBuiltin(args[0]) {
-			w.steering = before.steering
+			w.influentialVariable = before.influentialVariable
 		}
 		return output
 	}
@@ -63,8 +63,8 @@ func (w *walker) run(args []string) hole.Data {
 	defer w.SetVouch(outer)
 	name, trusted := w.programs.Identify(args[0])
 	isBuiltin := w.programs.IsBuiltin(name)
-	if w.steering != "" && !isBuiltin {
-		w.Doubt("sets " + w.steering + ", which may change what " + hole.Shown(name) + " does")
+	if w.influentialVariable != "" && !isBuiltin {
+		w.Doubt("sets " + w.influentialVariable + ", which may change what " + hole.Shown(name) + " does")
 	}
 	if !isBuiltin || name != args[0] { // a process cannot change the shell that starts it
 		defer func(outer state) { w.state = outer }(w.state)

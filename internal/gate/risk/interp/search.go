@@ -9,8 +9,8 @@ import (
 	"nacre/internal/gate/risk/hole"
 )
 
-// codeIn takes text that may hold shell commands, in any dialect, and judges each piece that parses.
-func (w *walker) codeIn(text string) {
+// searchCode takes text that may hold shell commands, in any dialect, and judges each piece that parses.
+func (w *walker) searchCode(text string) {
 	const deepest = 20
 	w.programs.Skim(text)
 	if w.depth > deepest {
@@ -21,11 +21,11 @@ func (w *walker) codeIn(text string) {
 		w.dialect = dialect
 		w.onlyRisky = onlyRisky
 		w.input = input
-		w.depth = w.depth - 1
+		w.depth--
 	}(w.state, w.dialect, w.onlyRisky, w.input)
 	w.dialect = "bash"
 	w.onlyRisky = true
-	w.depth = w.depth + 1
+	w.depth++
 
 	pieces := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(";\n(){}`", r) })
 	if len(pieces) > 1 {

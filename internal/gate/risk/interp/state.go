@@ -17,8 +17,8 @@ type state struct {
 	functions map[string]function
 	// params is $0 and the positional parameters, or nil if they are not known.
 	params []string
-	// steering names a variable that the script has given to its programs, and that may change what they do.
-	steering string
+	// influentialVariable names a variable that the script has given to its programs, and that may change what they do.
+	influentialVariable string
 	// cleared is set where the environment that nacre has no longer applies.
 	cleared bool
 	// hasJobs is set if the shell may have a background job that it has not waited for.
@@ -46,7 +46,7 @@ func with[V any](original map[string]V, name string, value V) map[string]V {
 func (s state) equal(other state) bool {
 	return slices.Equal(s.dirs, other.dirs) && slices.Equal(s.params, other.params) &&
 		maps.Equal(s.variables, other.variables) && maps.Equal(s.functions, other.functions) &&
-		s.steering == other.steering && s.cleared == other.cleared && s.hasJobs == other.hasJobs
+		s.influentialVariable == other.influentialVariable && s.cleared == other.cleared && s.hasJobs == other.hasJobs
 }
 
 // orElse widens the state to allow for other too, as where two branches meet.
@@ -71,7 +71,7 @@ func (w *walker) orElse(other state) {
 	if !slices.Equal(w.params, other.params) {
 		w.params = nil
 	}
-	w.steering = max(w.steering, other.steering)
+	w.influentialVariable = max(w.influentialVariable, other.influentialVariable)
 	w.cleared = w.cleared || other.cleared
 	w.hasJobs = w.hasJobs || other.hasJobs
 }

@@ -55,7 +55,7 @@ func (w *walker) statement(node *syntax.Stmt) hole.Data {
 	w.depth++
 	defer func(input hole.Data) {
 		w.input = input
-		w.depth = w.depth - 1
+		w.depth--
 	}(w.input)
 	if node.Background || node.Coprocess {
 		defer w.leaveJob(w.enterSubshell())

@@ -79,7 +79,7 @@ func (w *walker) lookUp(name string) string {
 func (w *walker) assign(name, value string, export bool) {
 	if !syntax.ValidName(name) {
 		w.Doubt("sets a variable whose name the shell works out")
-		w.codeIn(name)
+		w.searchCode(name)
 		return
 	}
 	before, _ := w.variableIn(w.state, name)
@@ -92,11 +92,11 @@ func (w *walker) assign(name, value string, export bool) {
 	case slices.Contains(shellSettings, name), strings.HasPrefix(name, "BASH"),
 		w.dialect == "zsh" && slices.Contains(zshSettings, name):
 		w.Doubt("sets " + name + ", which changes how commands are run")
-		w.codeIn(value)
+		w.searchCode(value)
 	case !export, slices.Contains(cosmetic, name), strings.HasPrefix(name, "LC_"):
 	case strings.HasSuffix(name, "PAGER") && (value == "" || value == "cat"):
 	case name == strings.ToUpper(name) || strings.Contains(name, "_"):
-		w.steering = name
+		w.influentialVariable = name
 		w.programs.Skim(value)
 	}
 }
@@ -162,7 +162,7 @@ func (w *walker) declaration(node *syntax.DeclClause) {
 // declared is for a word of a declaration that the shell reads only after expanding it.
 func (w *walker) declared(kind, word string) {
 	w.Doubt(kind + " " + hole.Shown(word) + " changes variables in a way that nacre cannot follow")
-	w.codeIn(word)
+	w.searchCode(word)
 	name, _, _ := strings.Cut(word, "=")
 	if syntax.ValidName(name) {
 		w.assign(name, hole.AnyText, true)

@@ -58,7 +58,7 @@ type walker struct {
 	onlyRisky, unordered, emptied, rehearsing bool
 	keptVariable                              string
 
-	escapes   []state // at each break, continue or return that has yet to land
+	jumps     []state // at each break, continue or return whose target is still to come
 	locals    []string
 	uncalled  []*syntax.Stmt
 	callStack []*syntax.Stmt

@@ -12,8 +12,8 @@ import (
 	"nacre/internal/gate/risk/world"
 )
 
-// speller builds the fields that a word expands to.
-type speller struct {
+// fieldBuilder builds the fields that a word expands to.
+type fieldBuilder struct {
 	*walker
 	joined bool // the word is one field, with no splitting and no file names, as in an assignment
 
@@ -24,7 +24,7 @@ type speller struct {
 
 // fields expands words into the arguments that a program would get.
 func (w *walker) fields(words ...*syntax.Word) []string {
-	s := speller{walker: w}
+	s := fieldBuilder{walker: w}
 	for _, word := range words {
 		for _, alternative := range w.braces(word) {
 			s.parts(alternative.Parts, false)
@@ -39,7 +39,7 @@ func (w *walker) text(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
-	s := speller{walker: w, joined: true}
+	s := fieldBuilder{walker: w, joined: true}
 	s.parts(word.Parts, false)
 	return s.text.String()
 }
@@ -87,7 +87,7 @@ func opensBrace(part syntax.WordPart) bool {
 	return isLiteral && strings.Contains(literal.Value, "{")
 }
 
-func (s *speller) parts(parts []syntax.WordPart, quoted bool) {
+func (s *fieldBuilder) parts(parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
@@ -118,7 +118,7 @@ func (s *speller) parts(parts []syntax.WordPart, quoted bool) {
 			s.add(world.SubstitutedFile, true)
 		case *syntax.ExtGlob:
 			s.Doubt("uses a pattern that nacre cannot expand")
-			s.codeIn(part.Pattern.Value)
+			s.searchCode(part.Pattern.Value)
 			s.expansion(hole.AnyText, false)
 		}
 	}
@@ -137,7 +137,7 @@ func unquote(part *syntax.SglQuoted) string {
 }
 
 // tilde adds the folder that text begins with, and returns the rest.
-func (s *speller) tilde(text string, endsWord bool) string {
+func (s *fieldBuilder) tilde(text string, endsWord bool) string {
 	prefix, _, slashed := strings.Cut(text, "/")
 	if !strings.HasPrefix(text, "~") || (!slashed && !endsWord) {
 		return text
@@ -156,7 +156,7 @@ func (s *speller) tilde(text string, endsWord bool) string {
 }
 
 // literal adds source text, in which a backslash quotes the next character.
-func (s *speller) literal(text string, quoted bool) {
+func (s *fieldBuilder) literal(text string, quoted bool) {
 	for text != "" {
 		plain, rest, escapes := strings.Cut(text, `\`)
 		s.add(plain, quoted)
@@ -175,7 +175,7 @@ func (s *speller) literal(text string, quoted bool) {
 	}
 }
 
-func (s *speller) add(text string, quoted bool) {
+func (s *fieldBuilder) add(text string, quoted bool) {
 	const bytesPerStep = 32
 	if !s.Spend(len(text) / bytesPerStep) {
 		text = hole.AnyText
@@ -189,7 +189,7 @@ func (s *speller) add(text string, quoted bool) {
 }
 
 // expansion adds the value of a parameter, which zsh and fish do not split.
-func (s *speller) expansion(value string, quoted bool) {
+func (s *fieldBuilder) expansion(value string, quoted bool) {
 	switch {
 	case quoted || s.joined:
 		s.add(value, true)
@@ -200,7 +200,7 @@ func (s *speller) expansion(value string, quoted bool) {
 	}
 }
 
-func (s *speller) substitution(output hole.Data, quoted bool) {
+func (s *fieldBuilder) substitution(output hole.Data, quoted bool) {
 	text := strings.TrimRight(output.Text, "\n")
 	differsInFish := s.dialect == "fish" && strings.ContainsAny(text, hole.Blanks+"*?[")
 	switch {
@@ -219,7 +219,7 @@ func (s *speller) substitution(output hole.Data, quoted bool) {
 }
 
 // words adds text that is split at blanks.
-func (s *speller) words(text string) {
+func (s *fieldBuilder) words(text string) {
 	for {
 		word, rest := text, ""
 		end := strings.IndexAny(text, hole.Blanks)
@@ -240,7 +240,7 @@ func (s *speller) words(text string) {
 }
 
 // split separates the values of "$@".
-func (s *speller) split() {
+func (s *fieldBuilder) split() {
 	if s.joined {
 		s.add(" ", true)
 	} else {
@@ -248,7 +248,7 @@ func (s *speller) split() {
 	}
 }
 
-func (s *speller) end() {
+func (s *fieldBuilder) end() {
 	if !s.begun {
 		return
 	}

@@ -13,7 +13,7 @@ func (a *Analyzer) Analyze(name string, trusted bool, args []string) hole.Data {
 	program := a.rules.Table.find(name)
 	a.SetVouch(a.allowed(args))
 	if !trusted || program == nil {
-		a.stranger(args)
+		a.unknownProgram(args)
 	}
 	if program == nil {
 		return hole.AnyData
@@ -54,7 +54,7 @@ func (a *Analyzer) call(name string, program *program, args []string) hole.Data 
 	if countsLinks := name == "stat" || slices.Contains(args, "-links"); countsLinks {
 		a.MindsLinks = true
 	}
-	for _, flag := range c.strange {
+	for _, flag := range c.unrecognised {
 		if hole.Wild(flag) {
 			a.DoubtHole("gives " + name + " a word that is not known until it runs, and could be a flag")
 		} else {
@@ -70,7 +70,7 @@ func (a *Analyzer) call(name string, program *program, args []string) hole.Data 
 		judged = judged || flag.role == c.verdict
 		a.use(c, flag.role, flag.text, name+" "+flag.typed)
 	}
-	if asks && len(c.strange) == 0 {
+	if asks && len(c.unrecognised) == 0 {
 		return hole.AnyData
 	}
 	if c.verdict != "" && !judged && (c.role(0) != "sub" || len(c.Operands) == 0) {
@@ -84,7 +84,7 @@ func (a *Analyzer) call(name string, program *program, args []string) hole.Data 
 	case c.interpreted:
 		output = a.shell.RunBuiltin(c)
 	case c.raw && c.verdict != "":
-		a.suspect(c.Operands)
+		a.skimArgs(c.Operands)
 	default:
 		output = a.useOperands(c)
 	}
@@ -131,7 +131,7 @@ func (a *Analyzer) useOperands(c *Call) hole.Data {
 
 func (a *Analyzer) subcommand(c *Call, args []string) hole.Data {
 	parent := c.Name
-	mayBeValue := len(c.strange) > 0 || strings.HasPrefix(args[0], "+")
+	mayBeValue := len(c.unrecognised) > 0 || strings.HasPrefix(args[0], "+")
 	if len(args) > 1 && mayBeValue && a.rules.Table[parent+" "+args[0]] == nil {
 		a.subcommand(c, args[1:]) // the first may be the value of a flag
 	}
@@ -142,7 +142,7 @@ func (a *Analyzer) subcommand(c *Call, args []string) hole.Data {
 	}
 	if program == nil || !hole.Known(args[0]) {
 		a.Doubt("nacre does not know what " + hole.Shown(name) + " does")
-		a.suspect(args)
+		a.skimArgs(args)
 		return hole.AnyData
 	}
 	return a.call(name, program, args[1:])

@@ -95,7 +95,7 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 			if letter == '/' && endsInBrackets(text[i:], end) { // awks differ on that
 				return true
 			}
-			i = i + end
+			i += end
 			afterValue = true
 		case isWordByte(letter):
 			end := i + 1
@@ -109,7 +109,7 @@ func (s *awkScan) redirects(text string, printing bool, nesting int, afterValue 
 			i = end - 1
 			afterValue = !slices.Contains(awkKeywords, word)
 		case strings.HasPrefix(text[i:], "||"):
-			i = i + 1
+			i++
 			afterValue = false
 		case letter == '|', letter == '>' && printing && nesting <= 0:
 			return true

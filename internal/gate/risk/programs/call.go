@@ -15,8 +15,8 @@ type Call struct {
 	Input    hole.Data
 	flags    []flag
 	Operands []string
-	// strange holds the flags that the row does not provide for, and words that could be flags.
-	strange []string
+	// unrecognised holds the flags that the row does not provide for, and words that could be flags.
+	unrecognised []string
 	// dashes is the number of operands before "--", or -1.
 	dashes int
 }
@@ -26,10 +26,12 @@ type flag struct {
 	typed, text string
 }
 
+// Has reports whether the call has a flag of one of those names. A flag goes by its first name in the row.
 func (c *Call) Has(names ...string) bool {
 	return slices.ContainsFunc(c.flags, func(f flag) bool { return slices.Contains(names, f.name) })
 }
 
+// Values returns the value of each flag of that name.
 func (c *Call) Values(name string) (values []string) {
 	for _, f := range c.flags {
 		if f.name == name {
@@ -39,7 +41,7 @@ func (c *Call) Values(name string) (values []string) {
 	return values
 }
 
-// value returns that of the last flag of that name, or otherwise.
+// value returns the value of the last flag of that name, or otherwise.
 func (c *Call) value(name, otherwise string) string {
 	if values := c.Values(name); len(values) > 0 {
 		return values[len(values)-1]
@@ -71,7 +73,7 @@ func (c *Call) parse() {
 			continue
 		default:
 			if hole.MayBeFlag(arg) && !c.inert {
-				c.strange = append(c.strange, arg)
+				c.unrecognised = append(c.unrecognised, arg)
 			}
 			c.Operands = append(c.Operands, arg)
 			if c.ordered || c.role(len(c.Operands)-1) == "sub" {
@@ -90,7 +92,7 @@ func (c *Call) parseFlag(arg string, rest []string) []string {
 		return c.take(typed, value, attached, rest)
 	}
 	if !hole.Known(arg) && !hole.Numeric(arg) && c.program.flags[arg[:2]].value == noValue && !c.inert {
-		c.strange = append(c.strange, arg)
+		c.unrecognised = append(c.unrecognised, arg)
 	}
 	for at, letter := range arg[1:] {
 		typed := "-" + string(letter)
@@ -108,7 +110,7 @@ func (c *Call) take(typed, value string, attached bool, rest []string) []string 
 	if !listed {
 		rule = c.abbreviated(typed)
 		if !c.anyFlag || rule.name != "" || (!hole.Known(typed) && typed != "-"+hole.SomeNumber && !c.inert) {
-			c.strange = append(c.strange, typed)
+			c.unrecognised = append(c.unrecognised, typed)
 		}
 		if rule.name == "" && attached {
 			rule.role = "read" // as in --from-file=PATH

@@ -24,7 +24,7 @@ func (a *Analyzer) rm(c *Call) {
 // deletion makes a program that deletes risky even where it is not told what to delete.
 func (a *Analyzer) deletion(c *Call) {
 	namesNothing := len(c.Operands) == 0 && !a.At().Emptied
-	if namesNothing || len(c.strange) > 0 {
+	if namesNothing || len(c.unrecognised) > 0 {
 		a.Pass("deletes", c.Name)
 	}
 }

@@ -21,7 +21,7 @@ func (a *Analyzer) find(c *Call) hole.Data {
 		}
 	}
 	if slices.ContainsFunc(s.doubts, func(word string) bool { return !hole.Wild(word) }) {
-		a.suspect(c.Args)
+		a.skimArgs(c.Args)
 	}
 	if !a.listFiles(s) {
 		s.sketch(s.expression, nil)

@@ -10,6 +10,7 @@ import (
 // be first on the PATH of any system, so a command gets the level of the worse reading.
 type Flavour uint8
 
+// The flavours.
 const (
 	GNU Flavour = iota
 	BSD
@@ -17,6 +18,7 @@ const (
 
 func (f Flavour) String() string { return [...]string{"GNU", "BSD"}[f] }
 
+// Other returns the flavour that f is not.
 func (f Flavour) Other() Flavour { return 1 - f }
 
 // NativeFlavour returns the flavour that the system comes with.
@@ -38,7 +40,7 @@ func (a *Analyzer) parseCall(name string, program *program, args []string) *Call
 	}
 	bsdCall := &Call{program: bsdProgram, Name: name, Args: args, Input: a.shell.Input()}
 	bsdCall.parse()
-	if slices.ContainsFunc(bsdCall.strange, hole.Known) {
+	if slices.ContainsFunc(bsdCall.unrecognised, hole.Known) {
 		return c
 	}
 	sameFlag := func(a, b flag) bool { return a.typed == b.typed && a.text == b.text }

@@ -42,8 +42,8 @@ func (a *Analyzer) shadowed(name string) bool {
 	})
 }
 
-// stranger is for a program that is not in the table.
-func (a *Analyzer) stranger(args []string) {
+// unknownProgram is for a program that is not in the table.
+func (a *Analyzer) unknownProgram(args []string) {
 	switch name := args[0]; {
 	case !hole.Known(name):
 		a.Doubt("runs a program whose name is not known until then")
@@ -55,5 +55,5 @@ func (a *Analyzer) stranger(args []string) {
 	default:
 		a.Doubt("nacre does not know what " + hole.Shown(name) + " does")
 	}
-	a.suspect(args)
+	a.skimArgs(args)
 }

@@ -22,7 +22,7 @@ func (a *Analyzer) newShell(c *Call) hole.Data {
 		}
 		if strings.Trim(flag, "-ceuxvon") != "" && flag != "--norc" && flag != "--noprofile" {
 			a.Doubt("nacre does not know the flag " + hole.Shown(flag) + " of " + c.Name)
-			a.suspect(args)
+			a.skimArgs(args)
 		}
 		if strings.HasSuffix(strings.ToLower(flag), "o") && len(args) > 0 {
 			a.Option(args[0])
@@ -80,7 +80,7 @@ func (a *Analyzer) interpreter(c *Call) {
 		return
 	}
 	a.Doubt(c.Name + " runs code that nacre cannot follow")
-	a.suspect(c.Args)
+	a.skimArgs(c.Args)
 	inline := slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(inlineFlags, arg) })
 	if !inline {
 		a.Skim(c.Input.Text)
@@ -119,7 +119,7 @@ func (a *Analyzer) perl(c *Call) {
 
 func (a *Analyzer) editor(c *Call) {
 	a.Doubt(c.Name + " is an editor, and can change any file")
-	a.suspect(c.Args)
+	a.skimArgs(c.Args)
 	for _, arg := range c.Args {
 		if strings.IndexAny(arg, "-+") != 0 && !strings.ContainsAny(arg, " |") {
 			a.Change(report.Writing, arg)
@@ -131,7 +131,7 @@ func (a *Analyzer) editor(c *Call) {
 func (a *Analyzer) build(c *Call) {
 	a.Doubt(c.Name + " runs the project's own code or rules")
 	a.RunsUnseen = true
-	a.suspect(c.Args)
+	a.skimArgs(c.Args)
 	for i, arg := range c.Args {
 		switch {
 		case arg == "deploy" && c.Name == "mvn":

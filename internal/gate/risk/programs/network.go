@@ -96,14 +96,15 @@ func (a *Analyzer) cloud(c *Call) {
 	}
 	at := slices.IndexFunc(words, looks)
 	isFinalVerb := at == len(words)-1 && c.Name != "aws" && c.Name != "gh"
-	if at >= 0 && (at < 2 || isFinalVerb) {
+	switch {
+	case at >= 0 && (at < 2 || isFinalVerb):
 		a.contact(c)
-	} else if slices.ContainsFunc(words, actsOnlyThere) {
+	case slices.ContainsFunc(words, actsOnlyThere):
 		a.Pass("onlyRemote", c.Name)
-	} else {
+	default:
 		a.Pass("remote", c.Name)
 	}
-	a.suspect(c.Args)
+	a.skimArgs(c.Args)
 }
 
 // actsOnlyThere reports whether word is a verb of a service's client that brings no file here.
@@ -149,7 +150,7 @@ func (a *Analyzer) database(c *Call) {
 	} else if files := a.existingFiles(c.Args); len(files) > 0 && !onlyReadsDatabase(c.Args, files[0]) {
 		a.Change(report.Writing, files[0])
 	}
-	a.suspect(c.Args)
+	a.skimArgs(c.Args)
 	commands := strings.ToLower(strings.Join(c.Args, " ") + " " + c.Input.Text)
 	for word := range strings.FieldsFuncSeq(commands, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		beginsWith := func(verb string) bool { return strings.HasPrefix(word, verb) }

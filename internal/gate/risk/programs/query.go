@@ -63,7 +63,7 @@ func (a *Analyzer) sysctl(c *Call) {
 func (a *Analyzer) prlimit(c *Call) {
 	for _, arg := range c.Args {
 		if !strings.HasPrefix(arg, "--") || strings.Contains(arg, "=") || hole.Wild(arg) {
-			a.disguise(c)
+			a.opaqueWrapper(c)
 			return
 		}
 	}

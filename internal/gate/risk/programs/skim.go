@@ -8,8 +8,8 @@ import (
 
 // What cannot be followed is already Unknown. This file looks through it for what is plainly worse.
 
-// suspect looks through the arguments of a program that is not understood.
-func (a *Analyzer) suspect(args []string) {
+// skimArgs looks through the arguments of a program that is not understood.
+func (a *Analyzer) skimArgs(args []string) {
 	a.Skim(strings.Join(args, " "))
 }
 
@@ -51,12 +51,12 @@ func (a *Analyzer) Skim(text string) {
 			followedByFlag := i+1 < len(words) && strings.HasPrefix(words[i+1], "-")
 			leads := i == 0 && len(words) > 1
 			isRm := word == "rm" && (followedByFlag || len(words) == 1)
-			a.sound(strings.ToLower(word), leads || isRm)
+			a.checkAlarms(strings.ToLower(word), leads || isRm)
 		}
 	}
 }
 
-func (a *Analyzer) sound(word string, leads bool) {
+func (a *Analyzer) checkAlarms(word string, leads bool) {
 	// A method counts under any owner, a program in any folder, and mkfs for any file system.
 	forms := []string{word, word[strings.LastIndexAny(word, "./=")+1:], word[:max(strings.IndexByte(word, '.'), 0)]}
 	if strings.HasPrefix(word, "/dev/") {

@@ -50,6 +50,7 @@ const (
 	requiredValue
 )
 
+// LoadTable reads the names of the rows, and leaves the rest of each until it is needed.
 func LoadTable() Table {
 	rows := make(Table, 1500)
 	files, _ := fs.Glob(tableFiles, "*.txt")
@@ -142,7 +143,7 @@ func (r flagRule) harmless() bool {
 	return r.role == "" || r.role == "text" || r.role == "keeps" || r.role == "read" || r.role == "decodes"
 }
 
-// role returns that of the operand at index, or "" if there should be none.
+// role returns the role of the operand at index, or "" if there should be none.
 func (p *program) role(index int) string {
 	if index < len(p.operands) {
 		return p.operands[index]

@@ -72,8 +72,8 @@ func (a *Analyzer) watchCommand(c *Call) {
 	}
 }
 
-// disguise is for a program that runs some of its arguments, after flags that nacre does not know.
-func (a *Analyzer) disguise(c *Call) {
+// opaqueWrapper is for a program that runs some of its arguments, after flags that nacre does not know.
+func (a *Analyzer) opaqueWrapper(c *Call) {
 	a.Doubt("nacre cannot follow what " + c.Name + " runs")
 	a.RunsUnseen = true
 	for i, arg := range c.Args {
@@ -90,7 +90,7 @@ func (a *Analyzer) parallel(c *Call) {
 	if end < 0 {
 		c.Args = append(slices.Clip(c.Args), hole.AnyText)
 	}
-	a.disguise(c)
+	a.opaqueWrapper(c)
 }
 
 func (a *Analyzer) fd(c *Call) {

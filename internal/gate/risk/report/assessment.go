@@ -30,7 +30,7 @@ type Assessment struct {
 	Targets []change.Target
 	// Watch holds the folders in which it may change more than that.
 	Watch []string
-	// Shallow holds those in which it changes only entries, under names such as a date that are not known.
+	// Shallow holds the folders in which it changes only entries, under names such as a date that are not known.
 	Shallow []string
 	// Spared holds the folders of git's objects from which it is known to lose nothing.
 	Spared []string

@@ -13,6 +13,7 @@ import (
 // Access is a way of using a file.
 type Access uint8
 
+// The accesses. Their order matters: those that follow links come first, and those that vacate a name last.
 const (
 	Reading  Access = iota
 	Writing         // into the file, through any link
@@ -66,7 +67,7 @@ type footprint struct {
 
 func newFootprint() footprint {
 	return footprint{
-		plans:      plans{added: map[string][]world.Entry{}, murky: map[string]bool{}},
+		plans:      plans{added: map[string][]world.Entry{}, unlistable: map[string]bool{}},
 		seen:       map[effect]bool{},
 		placements: map[string]Placement{},
 		folders:    map[string]bool{},
@@ -85,16 +86,23 @@ func (r *Report) Locate(word string) []string {
 	return slices.Compact(paths)
 }
 
-func (r *Report) Read(file string)                   { r.Record(Reading, file, false) }
-func (r *Report) Change(how Access, file string)     { r.Record(how, file, false) }
+// Read records that the command reads file.
+func (r *Report) Read(file string) { r.Record(Reading, file, false) }
+
+// Change records a change to file alone.
+func (r *Report) Change(how Access, file string) { r.Record(how, file, false) }
+
+// ChangeTree records a change to file and to all that is beneath it.
 func (r *Report) ChangeTree(how Access, file string) { r.Record(how, file, true) }
 
+// ReadAll records that the command reads each of files.
 func (r *Report) ReadAll(files []string) {
 	for _, file := range files {
 		r.Read(file)
 	}
 }
 
+// Record adds an effect on each path that word may mean, and with tree on all that is beneath it.
 func (r *Report) Record(how Access, word string, tree bool) {
 	isStandardInput := word == "-" && how == Reading
 	isIdleGuess := r.At().OnlyRisky && how != Removing && strings.HasPrefix(word, hole.AnyText)
@@ -174,6 +182,7 @@ func (r *Report) watch(folder string) {
 	}
 }
 
+// StaysHere reports whether the command is surely within the working folder.
 func (r *Report) StaysHere() bool {
 	isAway := func(dir string) bool { return !hole.Known(dir) || !change.Within(r.World.Real(dir), r.World.Dir) }
 	return !slices.ContainsFunc(r.At().Dirs, isAway)
@@ -207,6 +216,7 @@ func (r *Report) Fills(folder string) {
 	}
 }
 
+// MayHaveRemoved reports whether the command so far may have deleted folder, or moved it away.
 func (r *Report) MayHaveRemoved(folder string) bool {
 	return len(r.found.Watch) > 0 || r.vacated[path.Clean(folder)]
 }
@@ -245,6 +255,7 @@ func (r *Report) HasChanged(matches func(file string, tree bool) bool) bool {
 	return slices.ContainsFunc(r.effects, func(e effect) bool { return e.Access != Reading && matches(e.path, e.tree) })
 }
 
+// WorkingFolder returns the folder that the command is in, or a hole if there may be several.
 func (r *Report) WorkingFolder() string {
 	if len(r.At().Dirs) > 1 {
 		return hole.AnyText

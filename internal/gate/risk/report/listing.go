@@ -15,23 +15,23 @@ import (
 type plans struct {
 	indexed int // effects
 	added   map[string][]world.Entry
-	// murky holds the folders that get entries whose names are not known, and whether that goes for all
+	// unlistable holds the folders that get entries whose names are not known, and whether that goes for all
 	// that is beneath them too.
-	murky map[string]bool
+	unlistable map[string]bool
 }
 
 // Entries returns what may be in a folder by now, or false if that cannot be told.
 func (r *Report) Entries(folder string) ([]world.Entry, bool) {
 	listed := r.World.List(folder)
 	r.IndexPlans()
-	if len(r.added)+len(r.murky) == 0 {
+	if len(r.added)+len(r.unlistable) == 0 {
 		return listed, true
 	}
 	real := world.Resolve(folder, true, r.plannedLink)
 	if real != r.World.Real(folder) {
 		listed = slices.Concat(listed, r.World.List(real))
 	}
-	for above, deep := range r.murky {
+	for above, deep := range r.unlistable {
 		if real == above || (deep && change.Within(real, above)) {
 			return nil, false
 		}
@@ -39,6 +39,7 @@ func (r *Report) Entries(folder string) ([]world.Entry, bool) {
 	return slices.Concat(listed, r.added[real]), true
 }
 
+// IndexPlans brings IsPlanned up to date with the effects so far.
 func (r *Report) IndexPlans() {
 	for ; r.indexed < len(r.effects); r.indexed++ {
 		e := r.effects[r.indexed]
@@ -54,7 +55,7 @@ func (r *Report) IndexPlans() {
 func (r *Report) plan(file string, e effect) {
 	if at := hole.Index(file, hole.All); at >= 0 {
 		folder := path.Dir(file[:at] + "_")
-		r.murky[folder] = r.murky[folder] || strings.Contains(file[at:], "/") || hole.Wild(file) || e.tree
+		r.unlistable[folder] = r.unlistable[folder] || strings.Contains(file[at:], "/") || hole.Wild(file) || e.tree
 		return
 	}
 	added := world.Entry{Name: path.Base(file)}
@@ -62,7 +63,7 @@ func (r *Report) plan(file string, e effect) {
 	case r.placements[file].IsLink:
 		added.Kind = fs.ModeSymlink
 	case e.tree:
-		added.Kind, r.murky[file] = fs.ModeDir, true
+		added.Kind, r.unlistable[file] = fs.ModeDir, true
 	case e.Access == MakingFolder:
 		added.Kind = fs.ModeDir
 	}
@@ -72,6 +73,7 @@ func (r *Report) plan(file string, e effect) {
 	}
 }
 
+// IsPlanned reports whether the command so far adds file, which is not there now.
 func (r *Report) IsPlanned(file string) bool {
 	siblings := r.added[path.Dir(file)]
 	r.Spend(len(siblings) / 256)

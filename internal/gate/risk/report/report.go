@@ -8,8 +8,7 @@ import "nacre/internal/gate/risk/world"
 type Report struct {
 	Facts
 	World *world.World
-	// At returns the point that the walk has reached.
-	At func() Position
+	at    func() Position
 
 	footprint
 	protection
@@ -50,17 +49,20 @@ type Position struct {
 	Emptied bool
 	// Rehearsing is set while a loop's body is walked once more than it will run.
 	Rehearsing bool
-	// KeptVariable is the one that the grep after the command in hand looks for, or "".
+	// KeptVariable names the variable that the grep after the command in hand looks for, or "".
 	KeptVariable string
 }
 
 // New returns an empty report on a command in machine.
 func New(machine *world.World, at func() Position) *Report {
 	return &Report{
-		World: machine, At: at, steps: new(int),
+		World: machine, at: at, steps: new(int),
 		footprint: newFootprint(), landings: landings{landed: map[string]arrival{}},
 	}
 }
+
+// At returns the point that the walk has reached.
+func (r *Report) At() Position { return r.at() }
 
 // mostSteps bounds the work for one command. A step is a file looked at, and a statement costs several.
 const mostSteps = 200_000

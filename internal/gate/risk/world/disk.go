@@ -134,6 +134,7 @@ func Under(folder, file string) string {
 	return strings.TrimSuffix(folder, "/") + "/" + file
 }
 
+// HomeOf returns a user's home folder, which is a hole if there is no such user.
 func HomeOf(name string) string {
 	if account, err := user.Lookup(name); err == nil {
 		return account.HomeDir

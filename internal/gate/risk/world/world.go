@@ -113,6 +113,7 @@ func (x *World) Near(file string) bool {
 	return inWorkingFolder || x.InTemp(file)
 }
 
+// InTemp reports whether file is under a temporary folder.
 func (x *World) InTemp(file string) bool {
 	return slices.ContainsFunc(x.Temp, func(temp string) bool {
 		inHome := change.Within(x.Home, temp) && change.Within(file, x.Home)
