@@ -4,9 +4,9 @@ import "strings"
 
 // A file of accounts has no names, and when it is piped not even its own. Its lines have a shape.
 
-// accountLines looks at each line from that position on whose first word has a colon inside it.
-func (s *scanner) accountLines(from int) {
-	for from < len(s.text) {
+// accountLines looks at each line whose first word has a colon inside it.
+func (s *scanner) accountLines() {
+	for from := 0; from < len(s.text); {
 		skipped := strings.IndexByte(s.text[from:], ':')
 		if skipped < 0 {
 			return
@@ -24,9 +24,23 @@ func (s *scanner) accountLines(from int) {
 		end = space.skipBack(s.text, end)
 		if s.text[start] == '[' { // a mail server, and then the account on it
 			start = visible.skipBack(s.text, end)
+			s.mailAccount(extent{start, end})
 		}
 		s.account(extent{start, end})
 	}
+}
+
+// mailAccount finds the password in address:password.
+func (s *scanner) mailAccount(entry extent) {
+	address, password, _ := strings.Cut(entry.in(s.text), ":")
+	if isMailAddress(address) && len(password) >= shortestKnown && sure.fits(password) {
+		s.add(entry.end-len(password), entry.end)
+	}
+}
+
+func isMailAddress(text string) bool {
+	user, host, _ := strings.Cut(text, "@")
+	return host != "" && nameChars.all(user) && nameChars.all(host)
 }
 
 // quotedPair finds the password in a line that is "user" "password", from the position of the second quote.
@@ -64,9 +78,8 @@ func (s *scanner) account(entry extent) {
 			return
 		}
 	}
-	isAddress := strings.Contains(user, "@") && nameChars.all(strings.Replace(user, "@", "", 1))
-	isUser := len(user) >= 3 && (isAddress || base64URL.all(user)) && !digit.has(user[0]) && !isTechnical(user)
-	if !isUser {
+	isName := len(user) >= 3 && !digit.has(user[0]) && (base64URL.all(user) || isMailAddress(user))
+	if len(password) < shortestKnown || !isName || isTechnical(user) {
 		return
 	}
 	isMixed := classesIn(password)&alnum == alnum && !strings.ContainsAny(password, ":=") && isASCII(password)
@@ -78,7 +91,9 @@ func (s *scanner) account(entry extent) {
 }
 
 func isPgpass(fields []string) bool {
-	host, port, database, user, password := fields[0], fields[1], fields[2], fields[3], fields[4]
+	host, port := fields[0], fields[1]
+	database, user := fields[2], fields[3]
+	password := fields[4]
 	isName := func(field string) bool {
 		return field == "*" || ((letter|underscore).at(field, 0) && nameChars.all(strings.Replace(field, "@", "", 1)))
 	}

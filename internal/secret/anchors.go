@@ -1,9 +1,9 @@
 package secret
 
 import (
-	"cmp"
+	"encoding/binary"
+	"math"
 	"math/bits"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -25,14 +25,18 @@ type anchor struct {
 }
 
 func allAnchors() []anchor {
-	var all []anchor
+	all := make([]anchor, 0, 2*len(formats)+len(shapes))
 	add := func(kind anchor, rule func(*scanner, int), texts ...string) {
 		for _, kind.text = range texts {
 			kind.rule = rule
 			all = append(all, kind)
 		}
 	}
-	exact, anyCase, certain := anchor{}, anchor{anyCase: true}, anchor{certain: true}
+	var (
+		exact   = anchor{}
+		anyCase = anchor{anyCase: true}
+		certain = anchor{certain: true}
+	)
 	for i := range formats {
 		isInside := !wordChars.has(formats[i].prefix[0])
 		add(anchor{certain: true, anywhere: isInside}, formats[i].find, formats[i].prefix)
@@ -47,7 +51,7 @@ func allAnchors() []anchor {
 	add(anyCase, (*scanner).namedValue, nameStems.all()...)
 	// These are too common to be stems, and count only as they are written here.
 	add(exact, (*scanner).namedValue, "_SESSION", "MNEMONIC=", "_LOGIN", ".login")
-	add(exact, (*scanner).namedValue, "code=", "appid=", "pw:", "pw=")
+	add(exact, (*scanner).namedValue, "code=", "appid=", "pw:", "pw=", "encrypt =", `encrypt"`)
 	add(anyCase, (*scanner).markedRecord, "sensitive", "securestring", "secret", "masked", "concealed", "noecho")
 	add(exact, (*scanner).kubernetesSecret, "Secret", "Opaque", "kubernetes.io/")
 	add(exact, (*scanner).loginCall, "in(", "ct(", "on(", "te(")
@@ -63,6 +67,7 @@ func allAnchors() []anchor {
 	add(exact, (*scanner).afterAdministrator, `"root"`, `'root'`, `"admin"`, `'admin'`, `"postgres"`, `'postgres'`)
 	add(exact, (*scanner).secretCall, "jwt.", "bcrypt.", "argon2.", "keyStore.", "_user(", "superuser(", "createUser(")
 	add(exact, (*scanner).secretCall, "Fernet(", "simple_bind")
+	add(exact, (*scanner).afterDataSource, ":host=", ":dbname=", "jdbc:")
 	add(anyCase, (*scanner).afterUser, "user", "login")
 	add(anchor{beforeSymbol: true}, (*scanner).compliantPassword, "")
 
@@ -76,7 +81,7 @@ func allAnchors() []anchor {
 	for _, command := range operands {
 		add(exact, command.find, command.command)
 	}
-	add(exact, (*scanner).pipedPassword, "echo ", "printf ")
+	add(exact, (*scanner).pipedPassword, "echo ", "intf ")
 	add(exact, (*scanner).cookieFlag, " -b ", " --cookie ")
 	add(exact, (*scanner).slashFlag, " /p:", " /rp ")
 	add(exact, (*scanner).hereString, "<<<")
@@ -86,9 +91,11 @@ func allAnchors() []anchor {
 // anchorTable finds anchors by their first bytes. Each anchor belongs to one of 64 buckets, and bit
 // b of byByte[c][i] says that one in bucket b has c at position i.
 type anchorTable struct {
-	byByte  [256][4]uint64
-	buckets [64][]anchor
+	byByte  [256][headLength]uint64
+	buckets [bucketCount][]anchor
 }
+
+const bucketCount, headLength = 64, 4
 
 var anchors struct {
 	once  sync.Once
@@ -96,39 +103,68 @@ var anchors struct {
 }
 
 func loadAnchors() *anchorTable {
-	anchors.once.Do(func() {
-		anchors.table = new(anchorTable)
-		// Anchors that begin alike share a bucket, so that few other texts get through its filter.
-		// Those that are short or take any case let through more, and are kept apart from the rest.
-		all := allAnchors()
-		slices.SortStableFunc(all, func(a, b anchor) int {
-			return cmp.Or(cmp.Compare(b.weight(), a.weight()), strings.Compare(a.text, b.text))
-		})
-		total, placed := 0, 0
-		for _, a := range all {
-			total += a.weight()
-		}
-		for _, a := range all {
-			anchors.table.add(a, placed*len(anchors.table.buckets)/total)
-			placed += a.weight()
-		}
-	})
+	anchors.once.Do(func() { anchors.table = newAnchorTable(allAnchors()) })
 	return anchors.table
 }
 
-// weight is the share of a bucket that an anchor is given.
-func (a *anchor) weight() int {
-	switch {
-	case a.beforeSymbol: // which so comes first, and has its bucket to itself
-		return 16
-	case len(a.text) < 3:
-		return 8
-	case a.anyCase:
-		return 4
-	case len(a.text) == 3:
-		return 2
+// newAnchorTable shares the anchors out among the buckets. A bucket lets through any mixture of its
+// anchors' bytes, so each goes where that adds the least text, and the commonest choose first.
+func newAnchorTable(all []anchor) *anchorTable {
+	table := new(anchorTable)
+	shares := byteShares()
+	var passed [bucketCount][headLength]float32 // the share of text that each position lets through
+	isCommon := func(a anchor) bool { return a.anyCase || len(a.text) < headLength }
+	for _, common := range [...]bool{true, false} {
+		for _, a := range all {
+			if isCommon(a) != common {
+				continue
+			}
+			widened := passed
+			for i := range headLength {
+				table.widen(&widened, i, a.bytesAt(i), shares)
+			}
+			best, least := 0, float32(math.MaxFloat32)
+			for bucket := range widened {
+				if added := product(&widened[bucket]) - product(&passed[bucket]); added < least {
+					best, least = bucket, added
+				}
+			}
+			passed[best] = widened[best]
+			table.add(a, best)
+		}
 	}
-	return 1
+	return table
+}
+
+// widen adds to each bucket's share at a position that of the allowed bytes which it lacks there.
+func (t *anchorTable) widen(passed *[bucketCount][headLength]float32, i int, allowed string, shares *[256]float32) {
+	if allowed == "" {
+		for bucket := range passed {
+			passed[bucket][i] = 1
+		}
+	}
+	for _, c := range []byte(allowed) {
+		for lacking := ^t.byByte[c][i]; lacking != 0; lacking &= lacking - 1 {
+			passed[bits.TrailingZeros64(lacking)][i] += shares[c]
+		}
+	}
+}
+
+func product(shares *[headLength]float32) float32 {
+	return shares[0] * shares[1] * shares[2] * shares[3]
+}
+
+// byteShares returns roughly how much of prose, code and logs each byte is.
+func byteShares() *[256]float32 {
+	const byFrequency = " etsnraiolcd\"pum.,hfg0-1_:b/=2(yvwkx"
+	var shares [256]float32
+	for c := range shares {
+		shares[c] = 0.002
+	}
+	for rank, c := range []byte(byFrequency) {
+		shares[c] = 0.4 / float32(rank+3)
+	}
+	return &shares
 }
 
 func (t *anchorTable) add(a anchor, bucket int) {
@@ -160,7 +196,10 @@ func (a *anchor) bytesAt(i int) string {
 	case i >= len(a.text):
 		return ""
 	case a.anyCase:
-		return a.text[i:i+1] + strings.ToUpper(a.text[i:i+1])
+		const bothCases = "aAbBcCdDeEfFgGhHiIjJkKlLmMnNoOpPqQrRsStTuUvVwWxXyYzZ"
+		if at := strings.IndexByte(bothCases, a.text[i]); at >= 0 {
+			return bothCases[at : at+2]
+		}
 	}
 	return a.text[i : i+1]
 }
@@ -207,7 +246,9 @@ func (t *anchorTable) matches(text string, at int, buckets uint64, yield func(*a
 // firstFour returns the first bytes of text as a number, with zeros for any that it lacks.
 func firstFour(text string) uint32 {
 	if len(text) < 4 {
-		text += "\x00\x00\x00\x00"
+		var padded [4]byte
+		copy(padded[:], text)
+		return binary.LittleEndian.Uint32(padded[:])
 	}
 	return uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
 }

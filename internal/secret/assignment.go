@@ -1,9 +1,6 @@
 package secret
 
-import (
-	"hash/maphash"
-	"strings"
-)
+import "strings"
 
 const longestName = 80
 
@@ -35,6 +32,7 @@ type assignment struct {
 var otherPlaces = [...]func(*scanner, assignment){
 	(*scanner).nextArgument, (*scanner).siblingValue, (*scanner).tableValues,
 	(*scanner).nextWord, (*scanner).nextCell, (*scanner).stringNearby, (*scanner).printedBelow,
+	(*scanner).sentBelow,
 }
 
 // namedValue finds the value of the name that has a stem at that position. The name's place says
@@ -73,35 +71,96 @@ func (s *scanner) nameAround(stem int) assignment {
 		return assignment{}
 	}
 	a := assignment{name: at.in(s.text), strength: s.weigh(at.in(s.text))}
-	// Most keys and tokens in programs end an argument, an index or a statement.
-	if next := byteAt(s.text, at.end); a.strength < likely && oneOf(next, ")];") {
+	if a.strength < sure && a.isOperand(s.text, at) {
 		return assignment{}
 	}
 	a.moveTo(s.text, at)
-	inQuery := byteAt(s.text, at.end) == '=' && oneOf(byteAt(s.text, at.start-1), "?&")
 	switch {
-	case inQuery && (a.name == "sig" || a.name == "signature") && isLayer(s.text):
-		// The escaped links of a web page sign its pictures and adverts, in hex.
-		a.strength = faint
-	case inQuery && queryNames.anyOf(hasSuffixFold, a.name) && !publicNames.has(a.name):
-		a.strength = max(a.strength, likely)
-	case inQuery && (a.name == "code" || a.name == "appid"):
-		a.strength = possible
+	case byteAt(s.text, at.end) == '=' && oneOf(byteAt(s.text, at.start-1), "?&"):
+		a.strength = s.strengthInQuery(&a)
 	case a.isAuthorization(), hasSuffixFold(a.name, "cookie"):
 		a.strength = likely
 	case a.name == "PWD" && strings.HasSuffix(a.before, ";"): // in a connection string, and not the shell's
 		a.strength = sure
 	case a.name == "community" && strings.Contains(a.before, "snmp"):
 		a.strength = sure
-	case a.strength < sure && letter.all(a.name) && blank.at(s.text, at.start-1):
-		// A label may have several words, as "API key" has.
-		kind := a.before[letter.skipBack(a.before, len(a.before)-1):]
-		if len(kind) > 1 && (hasPrefixFold(a.name, "key") || hasPrefixFold(a.name, "token")) {
-			a.strength = s.weigh(s.text[at.start-len(kind) : at.end])
-		}
+	case a.name == "secret" && strings.HasSuffix(a.before, ":") && strings.Contains(a.before, "secretsmanager"):
+		a.strength = ordinary // in the name of a resource
+	case a.name == "key" && a.isSubdirective():
+		a.strength = sure
+	case a.strength < sure && (hasPrefixFold(a.name, "key") || hasPrefixFold(a.name, "token")):
+		s.widenLabel(&a)
 	}
 	return a
 }
+
+// isOperand reports whether the name, at that place, only ends an argument, an index or a statement.
+// Most keys and tokens in programs do.
+func (a *assignment) isOperand(text string, at extent) bool {
+	switch byteAt(text, at.end) {
+	case ')', ']', ';':
+		return a.strength < likely
+	case ',':
+		previous := byteAt(text, blank.skipBack(text, at.start)-1)
+		isValueOfField := previous == ':' || previous == '='
+		return !isValueOfField && strings.IndexByte(a.name, '.') > 0
+	}
+	return false
+}
+
+// queryNames end the names that hold a secret in the query of a URL, if nowhere else.
+var queryNames = wordList{text: "key sig signature"}
+
+// strengthInQuery weighs a name that is a parameter of a URL.
+func (s *scanner) strengthInQuery(a *assignment) strength {
+	isSignature := a.name == "sig" || a.name == "signature"
+	isParameter := queryNames.anyOf(hasSuffixFold, a.name) && !publicNames.has(a.name)
+	isCode := a.name == "code" || a.name == "appid"
+	// A page signs its pictures and adverts. A signature that grants access is padded base64.
+	value := upTo(s.text[a.at.end+1:], longestName)
+	isPadded := strings.HasSuffix(value[:base64Std.skip(value, 0)], "=")
+	switch {
+	case a.strength >= likely, !isParameter && !isCode:
+		return a.strength
+	case !isPadded && inPageLink(s.text, a.at.start):
+		return ordinary
+	case isSignature && isLayer(s.text):
+		return faint
+	case isCode:
+		return possible
+	}
+	return likely
+}
+
+// isSubdirective reports whether the name is the second word of a line such as `tacacs-server key x`.
+func (a *assignment) isSubdirective() bool {
+	directive, isSpaced := strings.CutSuffix(a.before, " ")
+	return isSpaced && lower.at(directive, 0) && classesIn(directive) == lower|hyphen
+}
+
+// widenLabel weighs a name again with its neighbour, since a label may have several words, as
+// "API key" and "Key Content" have.
+func (s *scanner) widenLabel(a *assignment) {
+	if !letter.all(a.name) {
+		return
+	}
+	label := a.at
+	if blank.at(s.text, label.start-1) {
+		label.start -= len(a.before) - letter.skipBack(a.before, len(a.before)-1)
+	}
+	if byteAt(s.text, label.end) == ' ' && upper.at(s.text, label.end+1) {
+		end := letter.skip(upTo(s.text, label.end+longestName), label.end+1)
+		if materialWords.hasFold(s.text[label.end+1 : end]) {
+			label.end = end
+			a.at.end = end
+		}
+	}
+	if label.start < a.at.start-1 || label.end > a.at.start+len(a.name) {
+		a.strength = s.weigh(label.in(s.text))
+	}
+}
+
+const rememberedNames = 128
 
 type weighedName struct {
 	name     string
@@ -111,18 +170,16 @@ type weighedName struct {
 // weigh is strengthOf with a memory.
 func (s *scanner) weigh(name string) strength {
 	if s.weighed == nil {
-		s.weighed = new([64]weighedName)
-		s.seed = maphash.MakeSeed()
+		s.weighed = new([rememberedNames]weighedName)
 	}
-	known := &s.weighed[maphash.String(s.seed, name)%uint64(len(s.weighed))]
+	const spread = 0x9e3779b1
+	hash := (firstFour(name)*spread + firstFour(lastOf(name, 4)) + uint32(len(name))) * spread
+	known := &s.weighed[hash>>16%rememberedNames]
 	if known.name != name {
 		*known = weighedName{name, strengthOf(name)}
 	}
 	return known.strength
 }
-
-// queryNames end the names that hold a secret in the query of a URL, if nowhere else.
-var queryNames = wordList{text: "key sig signature"}
 
 // moveTo makes the word at that place the one whose value is sought.
 func (a *assignment) moveTo(text string, at extent) {
@@ -141,8 +198,8 @@ func (a *assignment) inQuery() bool {
 
 // startsLine reports whether only indentation, a list's dash, or the marks of diff or grep precede the name.
 func (a *assignment) startsLine() bool {
-	before := strings.TrimSuffix(strings.TrimRight(a.before, " \t\"'"), "export")
-	before = strings.TrimRight(before, " \t+-~<>#`*")
+	before := strings.TrimSuffix(trimEnd(a.before, " \t\"'"), "export")
+	before = trimEnd(before, " \t+-~<>#`*")
 	fromGrep := strings.HasSuffix(before, ":") && visible.all(before) && classesIn(before)&(digit|dot) != 0
 	return before == "" || before == "\ufeff" || digit.all(strings.TrimSpace(before)) || fromGrep
 }

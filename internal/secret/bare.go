@@ -8,7 +8,11 @@ import (
 // bare finds a value without quotes, and reports whether there is no more to read in it.
 func (s *scanner) bare(a *assignment) bool {
 	start := a.value
-	isUnclosed := a.joint == tight && isEnvName(a.name) && oneOf(byteAt(s.text, start), `"'`)
+	// A short word, which is what mostly follows a key or a token in code and logs, fits no vague name.
+	if end := alnum.skip(s.text, start); a.strength < sure && end-start < shortestKnown && a.endsBare(s.text, end) {
+		return false
+	}
+	isUnclosed := a.setsVariable() && oneOf(byteAt(s.text, start), `"'`)
 	if isUnclosed {
 		start++
 	}
@@ -25,11 +29,17 @@ func (s *scanner) bare(a *assignment) bool {
 	return true
 }
 
+// endsBare reports whether a value without quotes surely ends at that position.
+func (a *assignment) endsBare(text string, at int) bool {
+	endsField := byteAt(text, at) == ',' && quote.at(text, a.at.end) && quote.at(text, at+1)
+	return endsField || (space.at(text, at) && !strings.HasSuffix(a.before, ";"))
+}
+
 // isDollarWord reports whether a value in a .env file begins with a dollar and yet is no variable,
 // which there would be in capitals or be named after what it holds.
 func (a *assignment) isDollarWord(value string) bool {
 	word, hasDollar := strings.CutPrefix(value, "$")
-	inEnvFile := a.joint == tight && a.before == "" && isEnvName(a.name) && a.strength == sure
+	inEnvFile := a.setsVariable() && a.before == "" && a.strength == sure
 	return inEnvFile && hasDollar && len(word) >= 10 && classesIn(word) == letter && !hasStem(word)
 }
 
@@ -62,7 +72,7 @@ func (a *assignment) phraseEnd(text string, start, firstEnd int) int {
 	}
 	words := strings.Fields(text[start:end])
 	isPhrase := len(words) > 2 && !hasStem(text[start:end]) && !slices.ContainsFunc(words, sentenceWords.hasFold)
-	if a.joint == tight && isEnvName(a.name) {
+	if a.setsVariable() {
 		isPhrase = len(words) > 1 && !programs.has(strings.TrimRight(words[1], "23"))
 	}
 	if isPhrase {
@@ -100,7 +110,7 @@ scan:
 	if !wholeWord && !isOpenEnded {
 		closers = `,;.)]}>&\`
 	}
-	return start + len(strings.TrimRight(text[start:end], closers))
+	return start + len(trimEnd(text[start:end], closers))
 }
 
 func startsPair(text string, at int) bool {

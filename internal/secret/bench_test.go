@@ -35,6 +35,9 @@ func BenchmarkMask(b *testing.B) {
 		{"JSON-in-JSON", func(n int) string {
 			return fmt.Sprintf(`{"log":"{\"level\":\"info\",\"msg\":\"request served\",\"id\":%d}\n","stream":"stdout"}`+"\n", n)
 		}},
+		{"commands", func(n int) string {
+			return fmt.Sprintf(`{"id":%d,"command":"find . -name \"*.log\" -print0 | xargs -0 grep -c \"user\""}`+"\n", n)
+		}},
 		{"coloured", repeat("\x1b[32mINFO\x1b[0m \x1b[2mserver\x1b[0m: " + sentence + "\n")},
 		{"base64", func(int) string { return drawn(random, alphanumeric+"+/", 76) + "\n" }},
 		{"dense", func(n int) string {
@@ -79,5 +82,11 @@ func BenchmarkStreams(b *testing.B) {
 		for at := 0; at < len(text); at += 4 {
 			restoring.Write(masking.Write(text[at : at+4]))
 		}
+	}
+}
+
+func BenchmarkAnchorTable(b *testing.B) {
+	for b.Loop() {
+		newAnchorTable(allAnchors())
 	}
 }

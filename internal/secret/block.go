@@ -23,7 +23,7 @@ func (s *scanner) valueBelow(a *assignment) bool {
 		s.blockText(a, own, opener)
 	case strings.HasPrefix(opener, "<<") && len(opener) > len("<<-"):
 		s.blockText(a, own, strings.Trim(opener, `<-~'"`))
-	case opener == "" && a.joint == tight && isEnvName(a.name): // it is set to nothing
+	case opener == "" && a.setsVariable(): // it is set to nothing
 	case opener == "", opener == "(", opener == `\`:
 		s.indentedValue(a, own)
 	default:

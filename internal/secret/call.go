@@ -5,7 +5,8 @@ import "strings"
 // listAt returns the items between the bracket at that position and its partner, and the position
 // after that. A list that is never closed has the items that a comma ends.
 func listAt(text string, opening int) (items []extent, end int) {
-	start, depth := space.skip(text, opening+1), 0
+	start := space.skip(text, opening+1)
+	depth := 0
 	for at := start; at < len(text); at++ {
 		switch c := text[at]; {
 		case quote.has(c):
@@ -44,8 +45,8 @@ func (s *scanner) nextArgument(a assignment) {
 	}
 	a.joint = codeOnly
 	isFlag := strings.HasPrefix(a.name, "--")
-	if own := s.lineAt(at); isFlag && own.isItem && at >= own.end { // in a list in YAML
-		if next, exists := nextFilled(s.text, own); exists && next.isItem && s.text[next.content] != '-' {
+	if isFlag && s.lineAt(at).isItem && at >= s.lineAt(at).end { // in a list in YAML
+		if next, exists := nextFilled(s.text, s.lineAt(at)); exists && next.isItem && s.text[next.content] != '-' {
 			a.joint = colon
 			s.lineValue(&a, next)
 		}

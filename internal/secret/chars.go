@@ -117,6 +117,14 @@ func skipAny(text string, from int, set string) int {
 	return from
 }
 
+// upToAny returns the position of the first byte from set, or len(text).
+func upToAny(text, set string) int {
+	if at := strings.IndexAny(text, set); at >= 0 {
+		return at
+	}
+	return len(text)
+}
+
 // extent is a part of a text.
 type extent struct{ start, end int }
 
@@ -126,11 +134,28 @@ func (e extent) in(text string) string { return text[e.start:e.end] }
 func upTo(text string, end int) string      { return text[:min(end, len(text))] }
 func lastOf(text string, length int) string { return text[max(len(text)-length, 0):] }
 
+// hasPrefixFold and hasSuffixFold ignore the case of ASCII letters.
 func hasPrefixFold(text, prefix string) bool {
-	return text != "" && text[0]|' ' == prefix[0]|' ' && strings.EqualFold(upTo(text, len(prefix)), prefix)
+	if len(text) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if difference := text[i] ^ prefix[i]; difference != 0 && (difference != 'a'-'A' || !letter.has(text[i])) {
+			return false
+		}
+	}
+	return true
 }
 
-func hasSuffixFold(text, suffix string) bool {
-	return len(text) >= len(suffix) && text[len(text)-len(suffix)]|' ' == suffix[0]|' ' &&
-		strings.EqualFold(lastOf(text, len(suffix)), suffix)
+func hasSuffixFold(text, suffix string) bool { return hasPrefixFold(lastOf(text, len(suffix)), suffix) }
+
+// byteSet says of each byte whether it is a member.
+type byteSet [256]bool
+
+// trimEnd is strings.TrimRight without the cost of making a set.
+func trimEnd(text, set string) string {
+	for text != "" && oneOf(text[len(text)-1], set) {
+		text = text[:len(text)-1]
+	}
+	return text
 }

@@ -69,7 +69,7 @@ func withoutColour(text string) string {
 // placeholder for each span. One that stood inside a secret comes after the placeholder.
 func recoloured(original, masked string, spans []span) string {
 	var out strings.Builder
-	out.Grow(len(original))
+	out.Grow(len(original) + growthBy(spans))
 	var plainAt, secretEnd, growth, copied int
 	for plain, code := range colourRuns(original) {
 		plainAt += len(plain)

@@ -10,6 +10,7 @@ import (
 
 // argumentsFrom returns up to most words from that position to the end of the command.
 func (s *scanner) argumentsFrom(at, most int) (words []extent) {
+	words = make([]extent, 0, most)
 	for len(words) < most {
 		word, next, exists := s.argumentAt(at)
 		if !exists {
@@ -57,75 +58,111 @@ func endsItem(text string) bool {
 	return strings.HasSuffix(text[:visible.skipBack(text, len(text))], "- ")
 }
 
-// commandBefore returns the words of the command before that position.
-func (s *scanner) commandBefore(at int) []string {
+// commandBefore returns the text of the command before that position.
+func (s *scanner) commandBefore(at int) commandText {
 	before := lastOf(s.text[:at], 4*longestName)
-	for end := len(before); ; {
-		end = strings.LastIndexAny(before[:end], "\n|;&")
-		previous := strings.TrimRight(before[:max(end, 0)], "\r")
-		continues := strings.HasSuffix(previous, `\`) || strings.HasSuffix(previous, `",`) || endsItem(previous)
-		if end < 0 || before[end] != '\n' || !continues {
-			return strings.FieldsFunc(before[end+1:], func(r rune) bool { return r > '~' || !nameChars.has(byte(r)) })
+	for end := len(before) - 1; end >= 0; end-- {
+		if c := before[end]; c == '|' || c == ';' || c == '&' || (c == '\n' && !continuesCommand(before[:end])) {
+			return commandText(before[end+1:])
 		}
 	}
+	return commandText(before)
+}
+
+// continuesCommand reports whether a command goes on after the line that text ends in.
+func continuesCommand(text string) bool {
+	text = strings.TrimSuffix(text, "\r")
+	return strings.HasSuffix(text, `\`) || strings.HasSuffix(text, `",`) || endsItem(text)
+}
+
+// commandText is a part of a command, whose words are runs of nameChars.
+type commandText string
+
+func (c commandText) words() []string {
+	return strings.FieldsFunc(string(c), func(r rune) bool { return r > '~' || !nameChars.has(byte(r)) })
+}
+
+func (c commandText) hasAny(list *wordList) bool {
+	text := string(c)
+	for start := 0; start < len(text); {
+		end := nameChars.skip(text, start)
+		if end > start && list.has(text[start:end]) {
+			return true
+		}
+		start = end + 1
+	}
+	return false
 }
 
 // passwordFlags are the short flags that take a password even where no user is named.
 var passwordFlags = [...]struct {
-	programs string
-	letter   byte
+	letter byte
 	// attached says that a value after a space is something else.
 	attached bool
+	programs wordList
 }{
-	{"mysql mysqldump mysqladmin mysqlimport mysqlcheck mariadb mariadb-dump mariadb-admin", 'p', true},
-	{"7z 7za rar unrar", 'p', true},
-	{"login mongo mongosh mongodump mongorestore cqlsh useradd usermod", 'p', false},
-	{"redis-cli valkey-cli", 'a', false},
-	{"zip unzip sqlcmd bcp ipmitool ssh-keygen mosquitto_pub mosquitto_sub", 'P', false},
-	{"ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami add-generic-password", 'w', false},
-	{"enc nuget", 'k', false},
-	{"ssh-keygen", 'N', false},
-	{"snmpwalk snmpget", 'c', false},
+	{'p', true, wordList{text: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mariadb mariadb-dump mariadb-admin"}},
+	{'p', true, wordList{text: "7z 7za rar unrar"}},
+	{'p', false, wordList{text: "login mongo mongosh mongodump mongorestore cqlsh useradd usermod"}},
+	{'a', false, wordList{text: "redis-cli valkey-cli"}},
+	{'P', false, wordList{text: "zip unzip sqlcmd bcp ipmitool ssh-keygen mosquitto_pub mosquitto_sub"}},
+	{'w', false, wordList{text: "ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami add-generic-password"}},
+	{'k', false, wordList{text: "enc nuget"}},
+	{'N', false, wordList{text: "ssh-keygen"}},
+	{'c', false, wordList{text: "snmpwalk snmpget"}},
 }
 
-var userFlags = wordList{text: "-u -U --user --username --login"}
+var (
+	userFlags = wordList{text: "-u -U --user --username --login"}
+	// longFlags have one dash, and would otherwise read as -p with a password attached.
+	longFlags = wordList{text: "-print -print0 -printf -path -perm -prune"}
+	// httpClients take any word after the user's colon as a password.
+	httpClients = wordList{text: "curl"}
+)
 
 // passwordFlag finds the value of the short flag whose dash follows that position.
 func (s *scanner) passwordFlag(at int) {
 	letter, end := s.text[at+2], at+len(" -p")
 	isAttached := visible.at(s.text, end) && s.text[end] != s.text[at]
-	if s.text[end-1] != 'p' && isAttached && lower.at(s.text, end) { // a long flag, or several short ones
+	if letter != 'p' && isAttached && lower.at(s.text, end) { // a long flag, or several short ones
+		return
+	}
+	if isAttached && longFlags.has(s.text[at+1:base64URL.skip(upTo(s.text, end+longestName), end)]) {
 		return
 	}
 	if !isAttached {
 		end = quote.skip(s.text, end)
 	}
-	words := s.argumentsFrom(end, 6)
-	if len(words) == 0 {
-		return
-	}
-	value := words[0].in(s.text)
+	word, _, exists := s.argumentAt(end)
+	value := word.in(s.text)
 	isPort := digit.at(value, 0) && (digit.all(value) || strings.Contains(value, ":"))
-	if isPort || strings.HasPrefix(value, "-") || !sure.fits(value) {
+	isVariableInList := byteAt(s.text, end) == ',' && !quote.at(s.text, word.end)
+	if !exists || isPort || isVariableInList || strings.HasPrefix(value, "-") {
 		return
 	}
 	before := s.commandBefore(at)
-	takes := letter == 'p' && len(before) > 0 && before[len(before)-1] == "sshpass" // a later -p is another program's
-	for _, flag := range passwordFlags {
-		if flag.letter != letter {
-			continue
-		}
-		programs := strings.Fields(flag.programs)
-		if slices.ContainsFunc(before, func(word string) bool { return slices.Contains(programs, word) }) {
-			takes = takes || isAttached || !flag.attached
-			before = nil
+	known, takes := before.takesPassword(letter, isAttached)
+	if !known && oneOf(letter, "pPwA") && sure.isConvincedBy(value) {
+		isUserFlag := func(word extent) bool { return userFlags.has(word.in(s.text)) }
+		takes = before.hasAny(&userFlags) || slices.ContainsFunc(s.argumentsFrom(end, 6), isUserFlag)
+	}
+	if takes && sure.fits(value) {
+		s.add(word.start, word.end)
+	}
+}
+
+// takesPassword reports whether the command's program is known to have that flag, and whether its value is a password.
+func (c commandText) takesPassword(letter byte, isAttached bool) (known, takes bool) {
+	lastWordEnd := (^wordChars).skipBack(string(c), len(c))
+	if letter == 'p' && strings.HasSuffix(string(c[:lastWordEnd]), "sshpass") { // a later -p is another program's
+		return true, true
+	}
+	for i := range passwordFlags {
+		if flag := &passwordFlags[i]; flag.letter == letter && c.hasAny(&flag.programs) {
+			return true, isAttached || !flag.attached
 		}
 	}
-	hasUser := slices.ContainsFunc(before, userFlags.has) ||
-		slices.ContainsFunc(words, func(word extent) bool { return userFlags.has(word.in(s.text)) })
-	if takes || (hasUser && oneOf(letter, "pPwA") && sure.isConvincedBy(value)) {
-		s.add(words[0].start, words[0].end)
-	}
+	return false, false
 }
 
 // userFlag finds the password in user:password after the flag that has that position.
@@ -143,7 +180,8 @@ func (s *scanner) userFlag(at int) {
 	}
 	user, password, _ := strings.Cut(words[0].in(s.text), ":")
 	switch {
-	case !slices.Contains(s.commandBefore(at), "curl"):
+	case strings.HasPrefix(s.text[at+1:], "-U") && s.sambaPassword(words[0]):
+	case !s.commandBefore(at).hasAny(&httpClients):
 		s.passwordAfterUser(words[0], ":%,")
 	case sure.fits(password):
 		s.add(words[0].start+len(user)+1, words[0].end)
@@ -152,9 +190,19 @@ func (s *scanner) userFlag(at int) {
 	}
 }
 
+// sambaPassword reports whether a word is user%password, and finds the password.
+func (s *scanner) sambaPassword(word extent) bool {
+	user, password, _ := strings.Cut(word.in(s.text), "%")
+	isPair := letter.at(user, 0) && sure.fits(password)
+	if isPair {
+		s.add(word.end-len(password), word.end)
+	}
+	return isPair
+}
+
 // cookieFlag finds the cookies that curl is given, from the position of the space before the flag.
 func (s *scanner) cookieFlag(at int) {
-	if slices.Contains(s.commandBefore(at), "curl") {
+	if s.commandBefore(at).hasAny(&httpClients) {
 		s.cookies(&assignment{value: visible.skip(s.text, at+1) + 1})
 	}
 }
@@ -219,8 +267,11 @@ func (s *scanner) takesPlainWord(o operand, at int, words []extent) bool {
 var passwordReaders = wordList{text: "chpasswd passwd smbpasswd kinit cryptsetup --password-stdin " +
 	"--passwd-on-stdin --with-token --passphrase-fd --data-file=-"}
 
-// pipedPassword finds what the echo or printf at that position gives to a command that reads a password.
+// pipedPassword finds what the echo or printf that has that position gives to a command that reads a password.
 func (s *scanner) pipedPassword(at int) {
+	if !strings.Contains(upTo(s.text[at:], longestUserInfo), "|") {
+		return
+	}
 	words := s.argumentsFrom(at, 5)
 	if len(words) < 2 {
 		return
@@ -240,7 +291,7 @@ func (s *scanner) pipedPassword(at int) {
 // hereString finds the password after the <<< at that position.
 func (s *scanner) hereString(at int) {
 	if words := s.argumentsFrom(at+len("<<<"), 1); len(words) > 0 {
-		s.passwordFor(s.commandBefore(at), words[0])
+		s.passwordFor(s.commandBefore(at).words(), words[0])
 	}
 }
 

@@ -215,7 +215,8 @@ func looksIssued(body string) bool {
 	longest := 0
 	for at := 0; at < len(body); at++ {
 		end := alnum.skip(body, at)
-		longest, at = max(longest, end-at), end
+		longest = max(longest, end-at)
+		at = end
 	}
 	kinds := classesIn(body) & alnum
 	isRandom := longest >= 16 || kinds == alnum || (longest >= 10 && kinds&digit != 0) || looksDrawn(body)

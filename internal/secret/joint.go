@@ -60,6 +60,8 @@ func (a *assignment) findAfterEquals(text string, at int) bool {
 func (a *assignment) findAfterColon(text string, at int) bool {
 	rest := text[at+1:]
 	switch {
+	case quote.at(rest, 0), digit.at(rest, 0): // as in compact JSON
+		return a.join(colon, text, at+1)
 	case strings.HasPrefix(rest, ": ") && a.before == "": // base64 in LDIF
 		return a.join(colon, text, at+2)
 	case strings.HasPrefix(rest, ":"):
@@ -130,15 +132,17 @@ func (a *assignment) takesWord(text string, value int) bool {
 	}
 	previous := before[visible.skipBack(before, len(before)):]
 	after := rest[blank.skip(rest, visible.skip(rest, 0)):]
-	endsLine := after == "" || oneOf(after[0], "\r\n#")
+	isLast := after == "" || oneOf(after[0], "\r\n#")
 	switch {
 	case a.strength == sure && quote.at(rest, 0): // a directive, or SQL
 		inside, _ := quotedValue(rest, 0)
 		isAlone := before == "" && !isVerb(a.name) && !letter.at(rest, blank.skip(rest, inside.end+1))
 		return isAlone || isEnvName(a.name) || sqlWords.hasFold(previous) || definers.has(previous)
+	case a.name == "password" && hasSuffixFold(previous, "password"): // a setting's type, after its name
+		return isLast && !lower.all(previous)
 	case a.name == "password" && followsLogin(lastOf(text[:a.at.start], longestName), before == ""):
-		return endsLine || netrcWords.has(after[:lower.skip(after, 0)])
-	case a.strength == sure && before == "" && endsLine:
+		return isLast || netrcWords.has(after[:lower.skip(after, 0)])
+	case a.strength == sure && before == "" && isLast:
 		return isDirective(a.name, rest[:visible.skip(rest, 0)])
 	}
 	command := strings.TrimRight(a.before[:visible.skipBack(a.before, len(a.before))], " ")

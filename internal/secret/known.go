@@ -1,12 +1,16 @@
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"math/bits"
+	"strings"
+)
 
-// Any value of shortestKnown bytes holds a gram that starts at a multiple of stride in the text.
 const (
 	shortestKnown = 6
 	gramLength    = 4
-	stride        = shortestKnown - gramLength + 1
+	// A set of up to fewValues may have a stride of up to longestStride. More would need a large filter.
+	fewValues, longestStride = 256, 16
 )
 
 // knownSet finds any of many values in a text, at a cost that does not grow with their number.
@@ -14,6 +18,8 @@ const (
 type knownSet struct {
 	values  []string
 	longest int
+	// stride is how far apart the text is probed. Any value has a gram that starts at a multiple of it.
+	stride  int
 	filter  []uint64 // its length is a power of two
 	root    node
 	initial [256]bool // whether a value begins with that byte
@@ -28,12 +34,20 @@ type node struct {
 
 // add takes a value that is not in the set yet, of at least shortestKnown bytes.
 func (k *knownSet) add(value string) {
-	k.values, k.longest = append(k.values, value), max(k.longest, len(value))
+	k.values = append(k.values, value)
+	k.longest = max(k.longest, len(value))
 	k.root.insert(value)
 	k.initial[value[0]] = true
+
+	stride := min(cmp.Or(k.stride, longestStride), len(value)-gramLength+1)
+	if len(k.values) > fewValues {
+		stride = shortestKnown - gramLength + 1
+	}
 	unfiltered := k.values[len(k.values)-1:]
-	if len(k.values)*2 > len(k.filter) {
-		k.filter, unfiltered = make([]uint64, max(512, len(k.filter)*4)), k.values
+	if stride != k.stride || len(k.values)*2 > len(k.filter) {
+		k.stride = stride
+		k.filter = make([]uint64, max(1024, 4<<bits.Len(uint(len(k.values)))))
+		unfiltered = k.values
 	}
 	for _, value := range unfiltered {
 		for offset := range stride {
@@ -51,7 +65,7 @@ func slot(filter []uint64, gram string) (word *uint64, bit uint64) {
 
 // find appends the leftmost, longest values in text[from:].
 func (k *knownSet) find(spans []span, text string, from int) []span {
-	filter := k.filter
+	filter, stride := k.filter, k.stride
 	if filter == nil {
 		return spans
 	}
@@ -88,7 +102,8 @@ func (n *node) insert(rest string) {
 	for rest != "" {
 		at := strings.IndexByte(n.initials, rest[0])
 		if at < 0 {
-			n.initials, n.children = n.initials+rest[:1], append(n.children, &node{label: rest, complete: true})
+			n.initials += rest[:1]
+			n.children = append(n.children, &node{label: rest, complete: true})
 			return
 		}
 		child, shared := n.children[at], 1
@@ -96,11 +111,13 @@ func (n *node) insert(rest string) {
 			shared++
 		}
 		if shared < len(child.label) {
-			fork := &node{label: child.label[:shared], initials: child.label[shared : shared+1], children: []*node{child}}
+			fork := &node{label: child.label[:shared], children: []*node{child}}
 			child.label = child.label[shared:]
-			child, n.children[at] = fork, fork
+			fork.initials = child.label[:1]
+			n.children[at] = fork
 		}
-		n, rest = child, rest[shared:]
+		n = n.children[at]
+		rest = rest[shared:]
 	}
 	n.complete = true
 }
@@ -113,10 +130,12 @@ func (n *node) match(text string) (length int, growing bool) {
 		if at < 0 {
 			return length, false
 		}
-		if n = n.children[at]; !strings.HasPrefix(text[used:], n.label) {
+		n = n.children[at]
+		if !strings.HasPrefix(text[used:], n.label) {
 			return length, strings.HasPrefix(n.label, text[used:])
 		}
-		if used += len(n.label); n.complete {
+		used += len(n.label)
+		if n.complete {
 			length = used
 		}
 	}

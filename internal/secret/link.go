@@ -10,7 +10,8 @@ const longestAddress = 512
 var (
 	// addressAttributes take an address wherever they stand, and tagAttributes inside an HTML tag.
 	addressAttributes = wordList{text: "href src srcset"}
-	tagAttributes     = wordList{text: "action formaction poster data background ping cite style content srcdoc longdesc manifest imagesrcset"}
+	tagAttributes     = wordList{text: "action formaction poster data background ping cite style content srcdoc " +
+		"longdesc manifest imagesrcset"}
 	// bareSchemes make a link without two slashes.
 	bareSchemes = wordList{text: "http https ftp mailto tel sms xmpp javascript"}
 )
@@ -58,8 +59,10 @@ func (r *linkReader) read(text string) {
 		default:
 			r.readText(c)
 		}
-		if r.previous = c; c == '\n' {
-			r.inCode, r.lineBegun = false, false
+		r.previous = c
+		if c == '\n' {
+			r.inCode = false
+			r.lineBegun = false
 		} else if !r.lineBegun {
 			r.lineBegun = !(blank | digit).has(c) && !oneOf(c, ">-+*.)")
 		}
@@ -73,7 +76,8 @@ func isUnseen(c byte) bool { return c < ' ' || c == '*' || c == '~' || c == '\\'
 
 func (r *linkReader) readText(c byte) {
 	if isSpace(c) {
-		r.afterBlank, r.inAngle = true, false
+		r.afterBlank = true
+		r.inAngle = false
 		return
 	}
 	if r.afterBlank && c != '=' {
@@ -83,7 +87,8 @@ func (r *linkReader) readText(c byte) {
 	}
 	r.afterBlank = false
 	if alnum.has(c) {
-		if r.word = append(r.word, c); r.previous == '<' {
+		r.word = append(r.word, c)
+		if r.previous == '<' {
 			r.inAngle, r.inTag = true, true
 		}
 		return
@@ -94,6 +99,10 @@ func (r *linkReader) readText(c byte) {
 	before := string(r.word[max(len(r.word)-32, 0):])
 	name := before[nameChars.skipBack(before, len(before)):]
 	r.word = append(r.word, c)
+	definesLabel := c == ':' && r.previous == ']' && r.labelIsAtLine
+	setsAddress := c == '=' && (addressAttributes.hasFold(name) || (r.inTag && tagAttributes.hasFold(name)))
+	endsScheme := c == ':' && bareSchemes.hasFold(name)
+	followsHost := (c == '.' && hasSuffixFold(name, "www")) || (oneOf(c, "/?#") && isHostName(name))
 	switch {
 	case c == '[':
 		r.labelIsAtLine = !r.lineBegun
@@ -101,12 +110,12 @@ func (r *linkReader) readText(c byte) {
 		r.inAngle, r.inTag = false, false
 	case c == '(' && (r.previous == ']' || strings.EqualFold(name, "url")):
 		r.expect(')')
-	case c == ':' && r.previous == ']' && r.labelIsAtLine, c == '=' && (addressAttributes.hasFold(name) || r.inTag && tagAttributes.hasFold(name)):
+	case definesLabel, setsAddress:
 		r.expect(0)
 	case c == '/' && strings.HasSuffix(before, "/"):
 		scheme := strings.TrimSuffix(before[:len(before)-1], ":")
 		r.begin(len(before) - letter.skipBack(scheme, len(scheme)) + 1)
-	case c == ':' && bareSchemes.hasFold(name), c == '.' && hasSuffixFold(name, "www"), oneOf(c, "/?#") && isHostName(name):
+	case endsScheme, followsHost:
 		r.begin(len(name) + 1)
 	}
 }
@@ -122,7 +131,7 @@ func isHostName(name string) bool {
 // begin makes the last length bytes the start of an address.
 func (r *linkReader) begin(length int) {
 	start := len(r.word) - length
-	r.inAddress, r.enclosed, r.closer, r.depth = true, false, 0, 0
+	r.openAddress(0)
 	if start > 0 && quote.has(r.word[start-1]) {
 		r.closer = r.word[start-1]
 	}
@@ -131,18 +140,34 @@ func (r *linkReader) begin(length int) {
 
 func (r *linkReader) expect(closer byte) {
 	r.word = r.word[:0]
-	r.inAddress, r.awaited, r.closer, r.enclosed, r.depth = true, true, closer, closer != 0, 0
+	r.awaited = true
+	r.openAddress(closer)
+}
+
+// openAddress begins an address that only closer ends, or white space if closer is 0.
+func (r *linkReader) openAddress(closer byte) {
+	r.inAddress = true
+	r.closer = closer
+	r.enclosed = closer != 0
+	r.depth = 0
+}
+
+// enclose has nothing but closer end the address.
+func (r *linkReader) enclose(closer byte) {
+	r.closer = closer
+	r.enclosed = true
 }
 
 func (r *linkReader) await(c byte) {
-	if r.awaited = space.has(c); r.awaited {
+	r.awaited = space.has(c)
+	if r.awaited {
 		return
 	}
 	switch {
 	case c == '<':
-		r.closer, r.enclosed = '>', true
+		r.enclose('>')
 	case r.closer == 0 && oneOf(c, `"'`):
-		r.closer, r.enclosed = c, true
+		r.enclose(c)
 	default:
 		r.readAddress(c)
 	}
@@ -150,16 +175,20 @@ func (r *linkReader) await(c byte) {
 
 func (r *linkReader) readAddress(c byte) {
 	escaped := r.previous == '\\' && oneOf(c, "()>")
+	closes := r.closer != 0 && c == r.closer
+	endsWord := !r.enclosed && (isSpace(c) || c == '<')
+	endsParagraph := r.closer == ')' && c == '\n' && r.previous == c
 	switch {
 	case escaped:
 	case c == '(' && r.previous == ']' && !r.enclosed:
-		r.closer, r.enclosed = ')', true
+		r.enclose(')')
 	case c == '(' && r.closer == ')':
 		r.depth++
 	case c == ')' && r.depth > 0:
 		r.depth--
-	case r.closer != 0 && c == r.closer, !r.enclosed && (isSpace(c) || c == '<'), r.closer == ')' && c == '\n' && r.previous == c:
-		r.inAddress, r.word = false, r.word[:0]
+	case closes, endsWord, endsParagraph:
+		r.inAddress = false
+		r.word = r.word[:0]
 		r.readText(c)
 		return
 	}

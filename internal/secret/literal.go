@@ -18,9 +18,19 @@ func (s *scanner) valueOf(a *assignment) {
 		first, _ := quotedValue(s.text, a.value)
 		s.laterLiterals(a, first.end+1)
 	case byteAt(s.text, a.value) == '{' && s.nestedValue(*a, a.value+1):
+	case a.joint == codeOnly && s.printedValue(a):
 	case a.joint == codeOnly || !s.bare(a):
 		s.laterLiterals(a, a.value)
 	}
+}
+
+// printedValue reports whether a secret without quotes ends the line after an arrow, and finds it.
+func (s *scanner) printedValue(a *assignment) bool {
+	if !strings.HasSuffix(s.text[:a.value], "=> ") {
+		return false
+	}
+	end := tokenChars.skip(upTo(s.text, a.value+longestUserInfo), a.value)
+	return !(visible|blank).at(s.text, end) && s.addIfPassword(a, extent{a.value, end})
 }
 
 // quoted reports whether a string opens at from, and finds it if it is a secret.
@@ -51,7 +61,7 @@ func (s *scanner) braced(a *assignment) bool {
 
 // listItems reports whether the value is a list of strings, and finds those that are secrets.
 func (s *scanner) listItems(a *assignment) (isList bool) {
-	if byteAt(s.text, a.value) != '[' {
+	if byteAt(s.text, a.value) != '[' || isVerb(a.name) {
 		return false
 	}
 	// Go prints a list of one as [value].
@@ -76,7 +86,8 @@ func (s *scanner) listItems(a *assignment) (isList bool) {
 // laterLiterals finds the strings in the rest of an expression, such as a default, the argument of a
 // conversion, or the new value in a plan. Only their looks tell them from the name of a setting.
 func (s *scanner) laterLiterals(a *assignment, from int) {
-	text, depth := upTo(s.text, from+2*longestName), 0
+	text := upTo(s.text, from+2*longestName)
+	depth := 0
 	for at := from; at < len(text); at++ {
 		switch c := text[at]; {
 		case (nameChars | blank).has(c):
@@ -136,6 +147,9 @@ func (s *scanner) content(a *assignment) {
 
 // fits asks less of a value in a setting or a flag, where a token is not a parser's.
 func (a *assignment) fits(value string) bool {
+	if a.strength < sure && len(value) < shortestKnown {
+		return false
+	}
 	inVariable := a.joint == tight && (isEnvName(a.name) || a.before == "" || a.inQuery())
 	if a.strength == likely && (a.joint == word || inVariable) && len(value) >= 6 && !isStandIn(value) {
 		isLongWord := len(value) >= 12 && !strings.Contains(value, " ") && (a.inQuery() || a.startsLine())
@@ -177,7 +191,13 @@ func (a *assignment) describedBy(value string) bool {
 	if blank.has(value[0]) || oneOf(value[0], ",)") || isConcatenated {
 		return true
 	}
-	if (a.joint == tight && isEnvName(a.name)) || !isWords(strings.TrimRight(value, ":!? ")) {
+	if a.setsVariable() {
+		return false
+	}
+	if isMessage(value) {
+		return true
+	}
+	if !isWords(strings.TrimRight(value, ":!? ")) {
 		return false
 	}
 	bare := func(text string) string { return strings.Join(splitName(nil, text), "") }
@@ -188,4 +208,9 @@ func (a *assignment) describedBy(value string) bool {
 		return strengthOf(value) > faint
 	}
 	return strings.HasSuffix(bare(a.name), bare(value))
+}
+
+// isMessage reports whether value is a capitalised sentence that speaks of a secret.
+func isMessage(value string) bool {
+	return upper.has(value[0]) && strings.Count(value, " ") >= 2 && hasStem(value)
 }

@@ -82,11 +82,13 @@ func (m *Masker) Conceal(value string) string {
 
 // HoldVariable holds the value of an environment variable, if its name says that it is a secret.
 func (m *Masker) HoldVariable(name, value string) {
-	if value = strings.TrimSpace(value); len(value) < 8 || !hasStem(name) {
+	value = strings.TrimSpace(value)
+	if len(value) < 8 || !hasStem(name) {
 		return
 	}
 	a := assignment{name: strings.ToUpper(name), joint: tight}
-	if a.strength = max(strengthOf(name), strengthOf(a.name)); a.fits(value) {
+	a.strength = max(strengthOf(name), strengthOf(a.name))
+	if a.fits(value) {
 		m.Hold(value)
 	}
 }
@@ -109,10 +111,11 @@ func (m *Masker) MaskKnown(text string) string {
 // Outgoing is Mask for text that is on its way to a model, such as a command's output. With
 // SendsInClear it returns text, but still learns its secrets, to keep them out of what is stored.
 func (m *Masker) Outgoing(text string) string {
-	if masked := m.Mask(text); !m.SendsInClear {
-		return masked
+	masked := m.Mask(text)
+	if m.SendsInClear {
+		return text
 	}
-	return text
+	return masked
 }
 
 // Reveal returns the secret that a placeholder stands for, if this process has held or seen it.
@@ -133,7 +136,8 @@ func (m *Masker) Unreported(masked string) []string {
 	var fresh []string
 	for at := nextPlaceholder(masked, 0); at < len(masked); at = nextPlaceholder(masked, at+placeholderLength) {
 		if found := m.byPlaceholder[masked[at:at+placeholderLength]]; found != nil && found.unreported {
-			found.unreported, fresh = false, append(fresh, found.placeholder)
+			found.unreported = false
+			fresh = append(fresh, found.placeholder)
 		}
 	}
 	return fresh
@@ -143,7 +147,8 @@ func (m *Masker) remember(value string) *secret {
 	found := m.byValue[value]
 	if found == nil {
 		found = &secret{value: strings.Clone(value)}
-		m.byValue[found.value], m.unnamed = found, append(m.unnamed, found)
+		m.byValue[found.value] = found
+		m.unnamed = append(m.unnamed, found)
 	}
 	return found
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -70,10 +71,20 @@ func nextWholeMention(text string, from int) mention {
 	return found
 }
 
+// wholeMentions yields the mentions in text that were not cut.
+func wholeMentions(text string) iter.Seq[mention] {
+	return func(yield func(mention) bool) {
+		found := nextWholeMention(text, 0)
+		for found.start < len(text) && yield(found) {
+			found = nextWholeMention(text, found.end)
+		}
+	}
+}
+
 // Mentioned returns the distinct placeholders in a model's text as it wrote them, in whatever case.
 func Mentioned(text string) []string {
 	var written []string
-	for found := nextWholeMention(text, 0); found.start < len(text); found = nextWholeMention(text, found.end) {
+	for found := range wholeMentions(text) {
 		written = append(written, text[found.start:found.end])
 	}
 	slices.Sort(written)

@@ -18,8 +18,9 @@ const (
 )
 
 var (
-	// nameStems holds a part of every name that is not ordinary.
-	nameStems = wordList{text: "pass pwd _pw rootpw bindpw psk secret token key auth cred cookie totp salt community " +
+	// nameStems holds a part of every name that is not ordinary. They are sought by their first four
+	// bytes, so "community" is without those that it shares with commoner words.
+	nameStems = wordList{text: "pass pwd _pw rootpw bindpw psk secret token key auth cred cookie totp salt munity " +
 		"kennwort _pat sig= signature="}
 
 	// gluedEndings count at the end of a word too, as in PGPASSWORD.
@@ -43,7 +44,7 @@ var (
 	// openKinds make a key or a token one that is no secret.
 	openKinds = wordList{text: "public pub publishable site gpg pgp cache sort verifier foreign partition " +
 		"idempotency page next continuation pad eos bos unk sep cls mask host blob object row hash dedup unique " +
-		"index ssh socket websocket csrf xsrf verification authenticity recaptcha lock"}
+		"index ssh socket websocket dkim csrf xsrf verification authenticity recaptcha lock"}
 	// publicNames are the same, written as one word.
 	publicNames = wordList{text: "pkey pubkey sitekey csrftoken csrfmiddlewaretoken rpctoken"}
 	// aboutWords end a name that tells something about a secret, and does not hold it.
@@ -53,6 +54,8 @@ var (
 		"method mode sock address user username command cmd helper algorithm public pub uuid guid"}
 	// holdingWords end a name that holds the secret which an earlier word names, as in SECRET_KEY_BASE.
 	holdingWords = wordList{text: "base value string material content"}
+	// materialWords are those of them that are not said of a map's key.
+	materialWords = wordList{text: "material content"}
 )
 
 // splitName appends the words of a name in snake, kebab or camel case, without their digits at the end.
@@ -100,6 +103,8 @@ func strengthOf(name string) strength {
 			return likely
 		case found > possible && words[i] != "auth" && words[i] != "pass":
 			return possible
+		case found == faint && materialWords.has(words[last]):
+			return likely
 		case found == faint && holdingWords.has(words[last]):
 			return possible
 		}
@@ -117,7 +122,9 @@ func wordStrength(words []string, at int, env bool) strength {
 		return likely
 	case word == "key" && keyKinds.has(kind), word == "token" && tokenKinds.has(kind):
 		return sure
-	case (word == "key" || word == "token") && openKinds.has(kind), publicNames.has(word):
+	case (word == "key" || word == "token" || word == "tokens") && openKinds.has(kind), publicNames.has(word):
+		return ordinary
+	case word == "token" && kind == "key" && at > 1 && openKinds.has(words[at-2]): // the hash of a public key
 		return ordinary
 	case likelyWords.has(word), env && envWords.has(word):
 		return likely
@@ -129,7 +136,7 @@ func wordStrength(words []string, at int, env bool) strength {
 		return likely
 	case possibleWords.has(word), env && word == "session", word == "login" && kind != "":
 		return possible
-	case word == "key":
+	case word == "key", word == "encrypt" && len(words) == 1:
 		return faint
 	}
 	return ordinary

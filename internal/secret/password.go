@@ -34,22 +34,24 @@ func isCamelCase(value string) bool {
 // looksChosen reports whether value is a word with digits, as people make passwords, and no name in
 // a program, quantity, date, path or host.
 func looksChosen(value string) bool {
+	value = strings.TrimSuffix(value, "_") // which is there as a symbol, and joins nothing
 	kinds := classesIn(value)
 	if len(value) < 6 || len(value) > 64 || kinds&letter == 0 || kinds&digit == 0 {
 		return false
 	}
 	hasSyntax := kinds&(space|quote|slash|dot) != 0 || strings.ContainsAny(value, `()[]{}<>,;:=\|`)
-	if hasSyntax || (hasWordStem(value) && kinds&underscore != 0) || !isASCII(value) {
+	namesSecret := (hasWordStem(value) && kinds&underscore != 0) || strings.HasSuffix(value, "Key")
+	if hasSyntax || namesSecret || !isASCII(value) {
 		return false
 	}
 	if looksStrong(value) {
 		return true
 	}
-	isName := kinds&(underscore|hyphen) != 0 && (kinds&letter != letter || digit.count(value) < 2)
+	isJoined := kinds&(underscore|hyphen) != 0 && (kinds&letter != letter || digit.count(value) < 2)
 	// Programs seldom end a name in a long number, and people often do a password.
 	endsInNumber := len(value)-digit.skipBack(value, len(value)) >= 2 && upper.count(value) <= 3 && !hasWordStem(value)
-	isName = isName || isTechnical(value) || (isCamelCase(value) && !endsInNumber)
-	return !isName && kinds&(plusOrEquals|symbol) == 0 && letter.has(value[0]) && letter.count(value) >= 3
+	isTerm := isJoined || isTechnical(value) || (isCamelCase(value) && !endsInNumber)
+	return !isTerm && kinds&(plusOrEquals|symbol) == 0 && letter.has(value[0]) && letter.count(value) >= 3
 }
 
 // looksLikePassphrase reports whether value is words and a number with hyphens between them. So are

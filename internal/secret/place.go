@@ -46,8 +46,9 @@ func (r *linkReader) place(after string) string {
 		return scheme + "//" + hostOf(rest[:pathAt]) + path
 	}
 
+	endsHost := func(c byte) bool { return isSpace(c) || oneOf(c, "/?#") || (c == r.closer && c != ')') }
 	end := 0
-	for end < min(len(after), longestHost) && !isSpace(after[end]) && !oneOf(after[end], "/?#") && (after[end] != r.closer || r.closer == ')') {
+	for end < min(len(after), longestHost) && !endsHost(after[end]) {
 		end++
 	}
 	if end == longestHost {

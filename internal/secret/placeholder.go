@@ -36,7 +36,8 @@ func Placeholders(text string) []string {
 func nextPlaceholder(text string, from int) int {
 	for len(text)-from >= placeholderLength {
 		skipped := strings.Index(text[from:], placeholderPrefix)
-		if from += skipped; skipped < 0 || from+placeholderLength > len(text) {
+		from += skipped
+		if skipped < 0 || from+placeholderLength > len(text) {
 			return len(text)
 		}
 		if beginsPlaceholder(text[from : from+placeholderLength]) {
@@ -91,7 +92,8 @@ func (n *namer) loadKey() []byte {
 	if key := stored(); len(key) > 0 {
 		return key
 	}
-	fresh, draft := []byte(rand.Text()), n.keyPath+"."+rand.Text()
+	fresh := []byte(rand.Text())
+	draft := n.keyPath + "." + rand.Text()
 	if n.readOnly || store.Save(draft, fresh) != nil {
 		return fresh
 	}

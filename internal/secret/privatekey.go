@@ -33,7 +33,8 @@ func nextRun(text string, from int) run {
 	breaks := 0
 	for ; from < len(text) && !base64Std.has(text[from]) && !strings.HasPrefix(text[from:], dashes); from++ {
 		if text[from] == '\\' && oneOf(byteAt(text, from+1), "nrt") {
-			if from++; text[from] == 'n' {
+			from++
+			if text[from] == 'n' {
 				breaks++
 			}
 		} else if text[from] == '\n' {
@@ -69,7 +70,8 @@ func (s *scanner) armouredKey(at int) {
 }
 
 func (s *scanner) puttyKey(at int) {
-	if end := at + len(puttyLabel); at >= s.keysRead {
+	if at >= s.keysRead {
+		end := at + len(puttyLabel)
 		s.keyAfter(end, digit.skip(s.text, end))
 	}
 }
@@ -80,7 +82,8 @@ func (s *scanner) keyAfter(lead, from int) {
 		body        span
 		encoded     bool
 	)
-	lineEnd, breaks := from, 0
+	lineEnd := from
+	breaks := 0
 	for at := from; ; at = last.end {
 		within := upTo(s.text, lineEnd+longestGap)
 		next := nextRun(within, min(at, len(within)))
@@ -88,7 +91,8 @@ func (s *scanner) keyAfter(lead, from int) {
 			next.end = base64Std.skip(s.text, next.end)
 		}
 		s.readTo(lead, next.end+len(longestFooterStart))
-		if breaks += next.breaks; breaks > mostBreaksAtEnds || next.meetsPlaceholder(s.text) {
+		breaks += next.breaks
+		if breaks > mostBreaksAtEnds || next.meetsPlaceholder(s.text) {
 			break
 		}
 		piece := s.text[next.start:next.end]
@@ -100,19 +104,24 @@ func (s *scanner) keyAfter(lead, from int) {
 			break
 		}
 		if at == from {
-			if first = next; breaks == 0 && !looksEncoded(piece) { // a header that is only mentioned
+			first = next
+			if breaks == 0 && !looksEncoded(piece) { // a header that is only mentioned
 				break
 			}
 		}
-		last, encoded = next, encoded || looksEncoded(piece)
+		last = next
+		encoded = encoded || looksEncoded(piece)
+		followsBody := body.end == lineEnd && breaks <= mostBreaks/2
 		if len(piece) >= shortestKeyLine && looksEncoded(piece) {
 			if body.end == 0 {
 				body.start = next.start
 			} else if breaks > mostBreaks {
 				break
 			}
-			body.end, lineEnd, breaks = next.end, next.end, 0
-		} else if body.end == lineEnd && breaks <= mostBreaks/2 && !startsWord(s.text, next.end) && looksEncoded(piece) {
+			body.end = next.end
+			lineEnd = next.end
+			breaks = 0
+		} else if followsBody && !startsWord(s.text, next.end) && looksEncoded(piece) {
 			body.end = next.end // the line at which it was cut off
 		}
 	}
@@ -129,7 +138,8 @@ func (s *scanner) keyBefore(footer int) {
 	var start, end, lineEnd, breaks int
 	for at := max(s.keysRead, footer-longestKey); at < len(text); {
 		next := nextRun(text, at)
-		if breaks += next.breaks; breaks > mostBreaksAtEnds || next.start-lineEnd > longestGap {
+		breaks += next.breaks
+		if breaks > mostBreaksAtEnds || next.start-lineEnd > longestGap {
 			lineEnd = 0
 		}
 		switch piece := text[next.start:next.end]; {
@@ -139,13 +149,16 @@ func (s *scanner) keyBefore(footer int) {
 			if lineEnd == 0 {
 				start = next.start
 			}
-			end, lineEnd, breaks = next.end, next.end, 0
+			end = next.end
+			lineEnd = next.end
+			breaks = 0
 		case piece != "":
 			end = next.end
 		}
 		at = max(next.end, next.start+1)
 	}
-	if s.keysRead = footer; lineEnd > 0 {
+	s.keysRead = footer
+	if lineEnd > 0 {
 		s.add(start, end)
 	}
 }

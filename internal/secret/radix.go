@@ -14,7 +14,7 @@ const (
 // radix is base64, base32 or hex, which all write a group of bytes as a group of digits. Only what
 // decodes to text is kept, outward from a sign, so a hash or a picture costs little.
 type radix struct {
-	bit       uint8      // in decoder.decoded
+	bit       uint8      // in groupMarks
 	values    [256]uint8 // of each digit, plus one
 	digitBits int
 	groupSize int
@@ -163,21 +163,13 @@ func inFraction(text string, at int) bool {
 
 // decode adds the text of which a group begins at that position.
 func (r *radix) decode(d *decoder, at int) {
-	if inFraction(d.text, at) {
+	if d.groups.has(at, r.bit) || inFraction(d.text, at) || !r.beginsText(d.text, at) {
 		return
 	}
-	if d.decoded == nil {
-		d.decoded = make([]uint8, len(d.text))
-	}
-	if d.decoded[at]&r.bit != 0 {
-		return
-	}
-	if !r.beginsText(d.text, at) {
-		return
-	}
+	d.groups.forgetBefore(at)
 	for next := r.firstGroup(d.text, at); next >= 0; {
 		g := r.groupAt(d.text, next)
-		d.decoded[g.start] |= r.bit
+		d.groups.mark(g.start, r.bit)
 		if g.length > 0 {
 			d.emit(g.extent, g.bytes[:g.length]...)
 		}
@@ -187,4 +179,35 @@ func (r *radix) decode(d *decoder, at int) {
 		next = g.next
 	}
 	d.endRegion()
+}
+
+// groupMarks has, at each position, the bit of every radix that has decoded a group from there. Signs
+// are met in order, so it keeps only the stretch that is being read.
+type groupMarks struct {
+	start int
+	bits  []uint8
+}
+
+func (m *groupMarks) has(at int, bit uint8) bool {
+	return at >= m.start && at < m.start+len(m.bits) && m.bits[at-m.start]&bit != 0
+}
+
+func (m *groupMarks) mark(at int, bit uint8) {
+	for m.start+len(m.bits) <= at {
+		m.bits = append(doubled(m.bits, 1), 0)
+	}
+	if at >= m.start {
+		m.bits[at-m.start] |= bit
+	}
+}
+
+// reach reports whether a sign that ends at that position or later may begin on a mark.
+func (m *groupMarks) reach(at int) bool { return at-longestSign < m.start+len(m.bits) }
+
+// forgetBefore begins a new stretch, if no sign from that position on can meet the marks.
+func (m *groupMarks) forgetBefore(at int) {
+	if !m.reach(at) {
+		m.start = at - longestSign
+		m.bits = m.bits[:0]
+	}
 }

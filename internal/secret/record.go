@@ -120,7 +120,8 @@ func (s *scanner) fieldsBelow(parent line, reach int) (names []extent) {
 // siblings returns the names of the other fields in the record of a label: first those after it, and
 // then those before, the nearest first. A field of the label's own name belongs to another record.
 func (s *scanner) siblings(label extent, reach int) []extent {
-	own, isLabel := s.lineAt(label.start), func(name extent) bool { return name.in(s.text) == label.in(s.text) }
+	own := s.lineAt(label.start)
+	isLabel := func(name extent) bool { return name.in(s.text) == label.in(s.text) }
 	untilLabel := func(names []extent) []extent {
 		if at := slices.IndexFunc(names, isLabel); at >= 0 {
 			return names[:at]

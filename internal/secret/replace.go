@@ -54,31 +54,34 @@ func (m *Masker) soughtCount() int { return len(m.known.values) + len(m.recalled
 // secretsIn returns the spans to mask, in order. It learns from every layer before it looks for
 // known values in any, since a value may come before the place that gives it away.
 func (m *Masker) secretsIn(text string, by author, applyRules bool) []span {
-	layers := layersOf(text)
-	byRules := make([][]span, len(layers))
-	for depth, l := range layers {
+	top := layer{text: text}
+	top.decodeBelow(deepestLayer)
+	for l := range top.all() {
 		m.recognise(l.text)
 		if !applyRules {
 			continue
 		}
-		found, _ := scan(l.text, 0, false)
-		if depth+1 < len(layers) {
-			found = slices.DeleteFunc(found, layers[depth+1].supersedes)
-		}
+		found := l.applyRules()
 		if by == byModel {
 			found = withoutPrefixes(found)
 		}
-		byRules[depth] = m.learn(l.text, outsidePlaceholders(found, l.text, 0), by)
+		l.found = m.learn(l.text, outsidePlaceholders(found, l.text, 0), by)
 	}
-	var found []span
-	for depth, l := range slices.Backward(layers) {
-		if len(found) > 0 {
-			traced := layers[depth+1].trace(found, l.text)
-			byRules[depth] = outsidePlaceholders(append(byRules[depth], traced...), l.text, 0)
+	return m.gather(&top, new(decoder))
+}
+
+// gather returns, in order, what the rules found in a layer, its known values, and the secrets of those below it.
+func (m *Masker) gather(l *layer, tracer *decoder) []span {
+	found := l.found
+	for i := range l.below {
+		if inner := m.gather(&l.below[i], tracer); len(inner) > 0 {
+			found = append(found, l.trace(&l.below[i], inner, tracer)...)
 		}
-		found = m.withKnown(byRules[depth], l.text, 0)
 	}
-	return found
+	if len(found) > len(l.found) {
+		found = outsidePlaceholders(found, l.text, 0)
+	}
+	return m.withKnown(found, l.text, 0)
 }
 
 // invention is a value that a model made up, with the word before it. Under another name the same
@@ -155,18 +158,20 @@ func (m *Masker) withKnown(spans []span, text string, from int) []span {
 	known := make([]span, 0, len(spans))
 	for from < len(text) && len(m.known.values) > 0 {
 		end := nextPlaceholder(text, from)
-		known, from = m.known.find(known, text[:end], from), end+placeholderLength
+		known = m.known.find(known, text[:end], from)
+		from = end + placeholderLength
 	}
 	joined := make([]span, 0, max(len(spans), len(known)))
 	for len(spans)+len(known) > 0 {
 		var next span
-		if len(known) == 0 || len(spans) > 0 && spans[0].start <= known[0].start {
+		if len(known) == 0 || (len(spans) > 0 && spans[0].start <= known[0].start) {
 			next, spans = spans[0], spans[1:]
 		} else {
 			next, known = known[0], known[1:]
 		}
 		if last := len(joined) - 1; last >= 0 && next.start < joined[last].end {
-			joined[last].end, joined[last].lead = max(joined[last].end, next.end), min(joined[last].lead, next.lead)
+			joined[last].end = max(joined[last].end, next.end)
+			joined[last].lead = min(joined[last].lead, next.lead)
 		} else {
 			joined = append(joined, next)
 		}
@@ -179,19 +184,16 @@ func (m *Masker) replace(text string, from int, spans []span, by author) string 
 	if len(spans) == 0 {
 		return text[from:]
 	}
-	size := len(text) - from
-	for _, s := range spans {
-		size += placeholderLength - (s.end - s.start)
-	}
 	var out strings.Builder
-	out.Grow(size)
+	out.Grow(len(text) - from + growthBy(spans))
 	offsets := make([]int, len(spans))
 	for i, s := range spans {
 		found := m.rememberFrom(by, text[s.start:s.end])
 		found.unreported = found.unreported || by == byUser
 		m.meet(found)
 		out.WriteString(text[from:s.start])
-		offsets[i], from = out.Len(), s.end
+		offsets[i] = out.Len()
+		from = s.end
 		out.WriteString(m.name(found))
 	}
 	out.WriteString(text[from:])
@@ -199,4 +201,12 @@ func (m *Masker) replace(text string, from int, spans []span, by author) string 
 		m.origins.note(out.String(), offsets)
 	}
 	return out.String()
+}
+
+// growthBy returns how much longer a text is with a placeholder for each span.
+func growthBy(spans []span) (growth int) {
+	for _, s := range spans {
+		growth += placeholderLength - (s.end - s.start)
+	}
+	return growth
 }

@@ -17,7 +17,7 @@ func (m *Masker) Respell(command string) (string, error) {
 		return command, &Unrestored{remnant, Altered}
 	}
 	var insertions []insertion
-	for found := nextWholeMention(command, 0); found.start < len(command); found = nextWholeMention(command, found.end) {
+	for found := range wholeMentions(command) {
 		made, fault := m.spell(command, found, notation.InCommand)
 		switch {
 		case fault == nil:

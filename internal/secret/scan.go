@@ -1,9 +1,6 @@
 package secret
 
-import (
-	"hash/maphash"
-	"slices"
-)
+import "slices"
 
 // span is where a secret is in a text.
 type span struct {
@@ -30,8 +27,7 @@ type scanner struct {
 	// recordsRead is how many bytes have been read in search of fields.
 	recordsRead int
 	// weighed holds recent names, since the same few come again and again.
-	weighed *[64]weighedName
-	seed    maphash.Seed
+	weighed *[rememberedNames]weighedName
 
 	line line // the last that was asked for
 	row  row  // the last that was cut into cells
@@ -42,30 +38,36 @@ type scanner struct {
 	valuesSought int
 }
 
-// scan applies the rules to text[from:]. What comes before is only context.
-func scan(text string, from int, certainOnly bool) (found []span, undecided int) {
-	table := loadAnchors()
-	var s *scanner // most pieces of a stream never need one
-	begin := func() *scanner {
-		if s == nil {
-			s = &scanner{text: text, undecided: len(text), header: -1}
-		}
-		return s
+// scanText applies every rule to text.
+func scanText(text string) []span {
+	s := newScanner(text)
+	s.applyRules(0, false)
+	s.accountLines()
+	return s.found
+}
+
+// scanCertain applies the certain rules to text[from:]. What comes before is only context.
+func scanCertain(text string, from int) (found []span, undecided int) {
+	if _, buckets := loadAnchors().next(text, from); buckets == 0 { // as for most pieces of a stream
+		return nil, len(text)
 	}
-	for at, buckets := table.next(text, from); buckets != 0; at, buckets = table.next(text, at+1) {
-		table.matches(text, at, buckets, func(a *anchor) {
+	s := newScanner(text)
+	s.applyRules(from, true)
+	return s.found, s.undecided
+}
+
+func newScanner(text string) *scanner { return &scanner{text: text, undecided: len(text), header: -1} }
+
+// applyRules tries the rule of each anchor from that position on.
+func (s *scanner) applyRules(from int, certainOnly bool) {
+	table := loadAnchors()
+	for at, buckets := table.next(s.text, from); buckets != 0; at, buckets = table.next(s.text, at+1) {
+		table.matches(s.text, at, buckets, func(a *anchor) {
 			if a.certain || !certainOnly {
-				a.rule(begin(), at)
+				a.rule(s, at)
 			}
 		})
 	}
-	if !certainOnly {
-		begin().accountLines(from)
-	}
-	if s == nil {
-		return nil, len(text)
-	}
-	return s.found, s.undecided
 }
 
 // add notes a value that is a secret because of where it stands.

@@ -20,7 +20,9 @@ func (s *scanner) nextWord(a assignment) {
 	if s.dumpedValue(&a, at) || (!blank.at(s.text, at) && byteAt(s.text, at) != ':') {
 		return
 	}
-	if a.strength < sure && strings.Contains(a.name, ".") { // a field in code
+	isField := a.strength < sure && strings.Contains(a.name, ".")
+	isParameter := strings.HasPrefix(s.text[at:], " string)") || strings.HasPrefix(s.text[at:], " string,")
+	if isField || isParameter {
 		return
 	}
 	next := at
@@ -39,12 +41,54 @@ func (s *scanner) nextWord(a assignment) {
 		if isLevel { // of encryption, in a router
 			a.strength = max(a.strength, likely)
 		}
-		if isVerb(a.name) || (!isLevel && value != "" && !fillers.hasFold(value) && !strings.HasPrefix(value, "-")) {
+		if isVerb(a.name) || (!isLevel && !isFiller(value)) {
 			break
 		}
+		if value == "is" && s.quotedInSentence(&a, next) {
+			return
+		}
 	}
-	if isLabel := a.strength == sure || upper.has(a.name[0]); isLabel && !isVerb(a.name) {
+	isLabel := a.strength == sure || upper.has(a.name[0])
+	if isLabel && !isVerb(a.name) {
 		s.valueAfterPhrase(&a, at)
+	}
+}
+
+// isFiller reports whether a word leaves the next one to the name before it. Most long flags take that for themselves.
+func isFiller(word string) bool {
+	if flag, isLong := strings.CutPrefix(word, "--"); isLong {
+		return fillers.has(flag) || valueWords.has(flag)
+	}
+	return word == "" || word[0] == '-' || fillers.hasFold(word)
+}
+
+// quotedInSentence reports whether a password in quotes follows `the passphrase is`, and finds it.
+func (s *scanner) quotedInSentence(a *assignment, from int) bool {
+	inside, isQuoted := quotedValue(upTo(s.text, from+longestName), from+1)
+	value := inside.in(s.text)
+	namesPassword := a.strength == sure && hasPrefixFold(a.name, "pass") && letter.all(a.name)
+	isPassword := isQuoted && namesPassword && isDistinctive(value) && sure.fits(value) && !hasStem(value)
+	if isPassword {
+		s.add(inside.start, inside.end)
+	}
+	return isPassword
+}
+
+// sentBelow finds the string that a script sends in the line after it has awaited a prompt.
+func (s *scanner) sentBelow(a assignment) {
+	if a.strength < sure || byteAt(s.text, a.at.end) != ':' || !strings.Contains(a.before, "expect") {
+		return
+	}
+	next, exists := nextFilled(s.text, s.lineAt(a.at.start))
+	if !exists {
+		return
+	}
+	statement := upTo(s.text[next.content:next.end], 2*longestName)
+	opening := upToAny(statement, `"'`)
+	inside, isQuoted := quotedValue(statement, opening)
+	value := strings.TrimSuffix(strings.TrimSuffix(inside.in(statement), `\n`), `\r`)
+	if isQuoted && strings.Contains(statement[:opening], "send") && sure.fits(value) {
+		s.add(next.content+inside.start, next.content+inside.start+len(value))
 	}
 }
 
@@ -52,8 +96,11 @@ var printers = wordList{text: "echo cat printenv >>>"}
 
 // printedBelow finds the line that a command such as `echo $DB_PASSWORD` has printed.
 func (s *scanner) printedBelow(a assignment) {
-	endsLine := lineBreak.at(s.text, skipAny(s.text, a.at.end, `}")`))
-	if a.strength < likely || !endsLine || !slices.ContainsFunc(strings.Fields(a.before), printers.has) {
+	if a.strength < likely {
+		return
+	}
+	isLast := lineBreak.at(s.text, skipAny(s.text, a.at.end, `}")`))
+	if !isLast || !slices.ContainsFunc(strings.Fields(a.before), printers.has) {
 		return
 	}
 	if next, exists := nextFilled(s.text, s.lineAt(a.at.start)); exists {

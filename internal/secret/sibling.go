@@ -29,10 +29,15 @@ func (s *scanner) siblingValue(a assignment) {
 	if !isInputType && !labelEndings.anyOf(hasSuffixFold, label.in(s.text)) {
 		return
 	}
-	if s.valueField(a, s.siblings(label, recordReach)) {
+	own := s.lineAt(a.at.start)
+	fields := s.siblings(label, recordReach)
+	if next, exists := nextFilled(s.text, own); exists && own.column() == 0 && s.text[own.start] == '<' {
+		// What was pasted may lack its first indentation.
+		fields = append(fields, s.fieldsFrom(next.content, min(next.end, next.content+longestName))...)
+	}
+	if s.valueField(a, fields) {
 		return
 	}
-	own := s.lineAt(a.at.start)
 	before := s.text[max(own.start, label.start-recordReach):label.start]
 	inTag := strings.LastIndexByte(before, '<') > strings.LastIndexByte(before, '>')
 	switch {
@@ -64,6 +69,9 @@ func (s *scanner) valueField(a assignment, fields []extent) (found bool) {
 	for _, field := range fields {
 		name := strings.TrimLeft(field.in(s.text), "-")
 		if !valueWords.hasFold(name) && !hasSuffixFold(name, "value") {
+			continue
+		}
+		if name == "content" && a.strength < likely { // of a page's meta tag, which is for all to read
 			continue
 		}
 		held := a

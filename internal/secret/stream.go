@@ -61,12 +61,13 @@ func (m *Masker) Masking() *Stream {
 // maskingValues holds text back only from the end of a token's prefix, or from what may begin a
 // known value or a placeholder. An anchor may thus lie in text that has been let through.
 func (m *Masker) maskingValues() *Stream {
-	table, scanFrom := loadAnchors(), 0 // no anchor that still matters lies before scanFrom
+	table := loadAnchors()
+	scanFrom := 0 // no anchor that still matters lies before scanFrom
 	return &Stream{settle: func(text string, from int, last bool) (string, int) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		scanFrom, _ = table.next(text, max(scanFrom, from-longestAnchor))
-		tokens, cut := scan(text, scanFrom, true)
+		tokens, cut := scanCertain(text, scanFrom)
 		if last {
 			cut = len(text)
 		} else {
@@ -97,6 +98,7 @@ func settledBefore(cut int, spans []span, text string, from int) ([]span, int) {
 		if last < 0 || spans[last].end <= cut {
 			return spans, cut
 		}
-		spans, cut = spans[:last], max(from, min(cut, spans[last].lead))
+		cut = max(from, min(cut, spans[last].lead))
+		spans = spans[:last]
 	}
 }

@@ -60,7 +60,7 @@ var surePlaces = map[string][]string{
 	"arguments": {
 		"args:\n  - --db-password\n  - §\n  - --verbose\n",
 		"[\n  \"--password\",\n  \"§\"\n]",
-		"keytool -storepass § -list",
+		"keytool -storepass § -list", "smbclient //h/s -U ann%§",
 		`["redis-cli", "-a", "§", "ping"]`, "ipmitool -U admin \\\n  -P § power on", "htpasswd -bc users ann §",
 		"wpa_passphrase Home §", "rabbitmqctl add_user app §", "mysqladmin -u root password §", "sqlplus ann/§@db",
 		"echo 'ann:§' | chpasswd", "echo § | sudo -S ls", "docker login --password-stdin <<< '§'",
@@ -79,6 +79,18 @@ var surePlaces = map[string][]string{
 		`{"items":[{"data":{"mode":"plain"},"kind":"ConfigMap"},{"data":{"a":"§","b":"§"},"kind":"Secret"}]}`,
 		"{\n  \"data\": {\n    \".dockerconfigjson\": \"§\"\n  },\n  \"kind\": \"Secret\"\n}",
 		"data: {url: §}\ntype: Opaque\n",
+	},
+	"prompts and records": {
+		"expect \"Password:\"\nsend \"§\\r\"\n", "child.expect('password:')\nchild.sendline('§')\n",
+		"{User:ann Password:§ Port:1}", "map[password:§ user:ann]", "<key>Password</key>\n\t<string>§</string>",
+		"-[ RECORD 1 ]--\nid       | 7\npassword | §\nowner    | ann\n", "d-i passwd/root-password password §\n",
+		`new PDO('mysql:host=db', 'ann', '§')`, `open("jdbc:h2:mem:a", user, "§")`, "[mail]:587 ann@example.com:§\n",
+	},
+	"tracked changes": {
+		"password: [inserted by Ann Lee: §]", "password: [hidden: §]\n\nThe rest", "[inserted: password: §]",
+		"DB_PASSWORD=[deleted by Ann: §][inserted by Bob: §]", "password: [deleted by Bob: [inserted by Ann: §]]",
+		"[inserted by Ann: api_key]: [moved here by Ann: §]",
+		"| User | Password |\n|---|---|\n| ann | [inserted by Ann: §] |\n",
 	},
 	"accounts": {"db.internal:5432:app:ann:§\n*:*:*:bob:§\r\n", `echo "db:5432:*:ann:§" >>.pgpass`},
 	"escapes": {
@@ -107,10 +119,11 @@ func TestSurePlaces(t *testing.T) {
 var doubtfulPlaces = []string{
 	"username admin privilege 15 password 0 §", "nmcli dev wifi connect Home password § ifname wlan0",
 	"stats auth admin:§", "The password is §.", "Password for the user elastic:\n§\n", "mqtt_sub -u ann -P § -t a",
-	"smbclient //h/s -U ann%§", `password = env.get("X") or "§"`, `password := []byte("§")`, `connect(h, "ann", "§")`,
+	`password = env.get("X") or "§"`, `password := []byte("§")`, `connect(h, "ann", "§")`,
 	`new Pool('shop', 'root', '§')`, `add_argument("--password", default="§")`, "USER  PASSWORD  AGE\nann   §   1d\n",
 	"# client server secret\nann * §\n", `"ann" "§"`, `("X-Api-Key", "§")`, "> AUTH §", "db_password,§\n",
-	"$ echo $DB_PASSWORD\n§\n",
+	"$ echo $DB_PASSWORD\n§\n", "The login for staging is ann / §.", "password => §\n", "USER ann\nPASS §\n",
+	"radius-server key §\n",
 	"<tr><td>DB_PASSWORD</td><td>§</td></tr>", `bcrypt.hash('§', 10)`,
 }
 
@@ -135,12 +148,15 @@ func TestValuesThatGiveThemselvesAway(t *testing.T) {
 		"db:\n  password: §\n":      {"plum tiger anchor 42"},
 		"[b2]\nkey = §\n":           {digest},
 		"secrets:\n  stripe: §\n  client_id: Ab3dEf7hIj9lMn2p\n": {digest},
-		"UID=ann;PWD={§}":             {"p;ss w0rd"},
-		"curl -b 'sid=§' h":           {digest},
-		"Login: ann / §":              {"Harbor21"},
-		"https://h/a?b=1&signature=§": {drawn(seeded(3), hexDigits, 40)},
-		"Unseal Key 1: §":             {digest},
-		"DB_PASSWORD=§\n":             {"$ecretiveOwl"},
+		"UID=ann;PWD={§}":                        {"p;ss w0rd"},
+		"curl -b 'sid=§' h":                      {digest},
+		"Login: ann / §":                         {"Harbor21"},
+		"https://h/a?b=1&signature=§":            {drawn(seeded(3), hexDigits, 40)},
+		`The passphrase is "§".`:                 {"plum-tiger-anchor"},
+		"    Key Content    : §\n":               {"harbor2121"},
+		`<img src="https://h/a?sv=1&amp;sig=§">`: {digest + "%3D"},
+		"Unseal Key 1: §":                        {digest},
+		"DB_PASSWORD=§\n":                        {"$ecretiveOwl"},
 	} {
 		for _, value := range values {
 			checkMasks(t, pattern, value)
@@ -170,10 +186,45 @@ func TestStructuresThatHoldNoSecret(t *testing.T) {
 		`"key": "9fceb02d0ae598e95dc970b74767f19372d61af8"`, `secret "db-creds" not found`,
 		`"js-tokens": {"integrity": "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k"}`, "[0.506939723064332437]",
 		"#define CKK_GENERIC_SECRET 0x00000010UL", "if the user allows non-ICE559 types", "update-passwd --verbose\n",
+		`<a href="https://h/a?b=1&amp;key=9fceb02d0ae598e95dc970b74767f193&amp;c=%7B">`, `// "Proved Less64U$"`,
+		`<meta name="y_key" content="4d4cb4ef1ad334cb">`, "PublicKeyToken=b77a5c561934e089",
+		"arn:aws:secretsmanager:eu-west-1:123456789012:secret:db-a1B2c3", `PROVIDER_KEY = 'fs.s3.cse.provider'`,
+		"reset-password --client-id 3n4b5urk1ft4fl3mg5e62d9ado", `["docker", "login", "-p", password]`,
+		`"password": "Password must have 8 characters"`, "password: [inserted by Ann: required]",
 		"'accesskey': ['Character']", "FUNC:__cxa_tm_cleanup@@CXXABI_TM_1\n",
 	}) {
 		want.Equal(t, fresh(t).Mask(text), text)
 	}
+}
+
+func TestAStruckPasswordAndItsSuccessor(t *testing.T) {
+	want.Equal(t, marked(fresh(t).Mask("password: ~~letmein~~ hunter2")), "password: § §")
+}
+
+func TestABinaryPatchIsNotText(t *testing.T) {
+	const base85 = alphanumeric + "!#$%&()*+-;<=>?@^_`{|}~"
+	random := seeded(4)
+	var patch strings.Builder
+	patch.WriteString("GIT binary patch\nliteral 1040000\n")
+	for range 20_000 {
+		patch.WriteString("z" + drawn(random, base85, 65) + "\n")
+	}
+	masked, isWhole := strings.CutPrefix(fresh(t).Mask(patch.String()+"\npassword=hunter2\n"), patch.String())
+	if !isWhole || strings.Contains(masked, "hunter2") {
+		t.Error("want the rows of the patch as they were, and the password after them masked")
+	}
+}
+
+func TestSecretsAreTracedThroughManyLayers(t *testing.T) {
+	random := seeded(5)
+	var text, expected strings.Builder
+	for text.Len() < 20*layerSize {
+		password := drawn(random, alphanumeric, 24)
+		line := `{"log":"{\"note\":\"` + drawn(random, hexDigits, 8) + `\",\"password\":\"§\"}\n"}` + "\n"
+		text.WriteString(strings.ReplaceAll(line, "§", password))
+		expected.WriteString(line)
+	}
+	want.Equal(t, marked(fresh(t).Mask(text.String())), expected.String())
 }
 
 func TestSharedSamples(t *testing.T) {

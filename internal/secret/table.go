@@ -110,7 +110,7 @@ func (a *assignment) fillsCell(text string) bool {
 // columnsUnder finds the cells under each heading that names a secret, if header is one.
 func (s *scanner) columnsUnder(header row) {
 	isHeader := !slices.ContainsFunc(header.cells, func(cell extent) bool { return !isHeading(cell.in(s.text)) })
-	if header.start < s.tablesRead || !isHeader || s.valueColumn(header) > 0 {
+	if header.start < s.tablesRead || !isHeader || s.inExpandedRecord(header) || s.valueColumn(header) > 0 {
 		return
 	}
 	text := header.in(s.text)
@@ -144,6 +144,19 @@ func (s *scanner) columnsUnder(header row) {
 		}
 	}
 }
+
+// inExpandedRecord reports whether r is a name and its value, under another such row with its bar in the same column.
+func (s *scanner) inExpandedRecord(r row) bool {
+	if !r.isPair() || r.start == 0 {
+		return false
+	}
+	above := lastOf(s.text[:r.start-1], longestRow)
+	above = above[strings.LastIndexByte(above, '\n')+1:]
+	return strings.IndexByte(above, '|') == strings.IndexByte(r.in(s.text), '|')
+}
+
+// isPair reports whether r is shaped as psql prints one field of a record.
+func (r row) isPair() bool { return len(r.cells) == 2 && r.delimiter == "|" && r.column() == 0 }
 
 // columnsUnderComment reads a file whose columns are words, and are named in a comment above them.
 func (s *scanner) columnsUnderComment(header line) {
@@ -198,7 +211,8 @@ func (s *scanner) cellValue(name string, cell extent, isSure bool) {
 	if a.strength < possible || value == "" || s.addIfPassword(&a, cell) || !isSure {
 		return
 	}
-	isCode := isExpression(value, nameChars.skip(value, 0)) || isEnvWords(value) || isDate(value)
+	isSetting := isEnvWords(value) || (isWords(value) && strings.Contains(value, "_") && hasStem(value))
+	isCode := isSetting || isExpression(value) || isDate(value)
 	isWord := !strings.Contains(value, " ") && classesIn(value)&alnum != 0
 	if isWord && !isCode && a.fits(value) && !a.describedBy(value) {
 		s.add(cell.start, cell.end)
@@ -207,13 +221,13 @@ func (s *scanner) cellValue(name string, cell extent, isSure bool) {
 
 // valueInRow finds the value beside the name in a table of settings.
 func (s *scanner) valueInRow(r row, nameCell int) {
-	name, column := r.cells[nameCell].in(s.text), s.valueColumn(r)
+	name := r.cells[nameCell].in(s.text)
+	column := s.valueColumn(r)
 	if column > nameCell && column < len(r.cells) {
 		s.cellValue(name, r.cells[column], true)
 		return
 	}
-	isExpandedRecord := len(r.cells) == 2 && r.delimiter == "|" && r.column() == 0 && !isEnvName(name)
-	s.cellValue(name, r.cells[nameCell+1], isExpandedRecord)
+	s.cellValue(name, r.cells[nameCell+1], r.isPair() && !isEnvName(name))
 	if nameCell+2 < len(r.cells) && isWords(r.cells[nameCell+1].in(s.text)) { // after its type
 		s.cellValue(name, r.cells[nameCell+2], false)
 	}
@@ -223,6 +237,9 @@ func (s *scanner) valueInRow(r row, nameCell int) {
 func (s *scanner) valueColumn(r row) int {
 	const longestTable = 64 << 10
 	from := max(s.valuesSought, r.start-longestTable)
+	if gap := strings.LastIndex(s.text[min(from, r.start):r.start], "\n\n"); gap >= 0 {
+		from += gap
+	}
 	for text := range strings.Lines(s.text[min(from, r.start):r.start]) {
 		if space.all(text) {
 			s.valueHeader = line{}

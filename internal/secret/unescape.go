@@ -65,43 +65,73 @@ func readEntity(out []byte, text string) ([]byte, int) {
 
 // unescape adds a region without its escapes.
 func (d *decoder) unescape(region extent, how escaping) {
-	text, copied := d.text[:region.end], region.start
+	text := d.text[:region.end]
+	out := doubled(d.out, region.end-region.start) // since no escape is shorter than what it stands for
+	d.notePiece(len(out), region)
 	for at := region.start; at < len(text); {
-		skipped := strings.IndexByte(text[at:], how.mark)
-		if skipped < 0 {
-			break
+		c := text[at]
+		if c != how.mark {
+			plain := strings.IndexByte(text[at:], how.mark)
+			if plain < 0 {
+				plain = len(text) - at
+			}
+			out = append(out, text[at:at+plain]...)
+			at += plain
+			continue
 		}
-		at += skipped
-		d.copy(extent{copied, at})
-		copied = at
-		decoded, length := how.read(d.out[len(d.out):], text[at:])
-		if length > 0 {
-			copied += length
-			d.emit(extent{at, copied}, decoded...)
+		before, length := len(out), len(`\"`)
+		if c == '\\' && byteAt(text, at+1) == '"' { // which is most of the escapes in JSON
+			out = append(out, '"')
+		} else {
+			out, length = how.read(out, text[at:])
+		}
+		if length == 0 {
+			out = append(out, c)
+		} else if d.tracing {
+			d.noteEscape(extent{before, len(out)}, extent{at, at + length})
 		}
 		at += max(length, 1)
 	}
-	d.copy(extent{copied, region.end})
+	d.out = out
 	d.endRegion()
 	d.escapesRead = region.end
 }
 
-// around returns the longest region round a position that has none of stops, unless after a backslash.
-func (d *decoder) around(at int, stops string) extent {
-	region := extent{at, at}
-	text := d.text
-	isStop := func(at int) bool { return !nameChars.has(text[at]) && oneOf(text[at], stops) }
-	for region.start > d.escapesRead && !isStop(region.start-1) {
-		region.start--
-	}
-	for region.end < len(text) && !isStop(region.end) {
-		if text[region.end] == '\\' && visible.at(text, region.end+1) {
-			region.end++
-		}
-		region.end++
-	}
-	return region
+// noteEscape divides the last piece, which runs to the end of its region, at an escape.
+func (d *decoder) noteEscape(decoded, escape extent) {
+	last := &d.pieces[len(d.pieces)-1].from
+	rest := extent{escape.end, last.end}
+	last.end = escape.start
+	d.notePiece(decoded.start, escape)
+	d.notePiece(decoded.end, rest)
 }
+
+// around returns the longest region round a position that has none of stops, unless after a backslash.
+func (d *decoder) around(at int, stops *byteSet) extent {
+	start := at
+	for start > d.escapesRead && !stops[d.text[start-1]] {
+		start--
+	}
+	return extent{start, stopAfter(d.text, at, stops)}
+}
+
+func stopAfter(text string, at int, stops *byteSet) int {
+	for ; at < len(text) && !stops[text[at]]; at++ {
+		if text[at] == '\\' && visible.at(text, at+1) {
+			at++
+		}
+	}
+	return at
+}
+
+// These end the regions that are decoded.
+var (
+	doubleQuoteEnds = byteSet{'"': true, '\n': true}
+	singleQuoteEnds = byteSet{'\'': true, '\n': true}
+	lineEnds        = byteSet{'\n': true}
+	addressEnds     = byteSet{' ': true, '\t': true, '\r': true, '\n': true, '"': true, '<': true, '>': true}
+	markupEnds      = byteSet{'\n': true, '"': true, '<': true, '>': true}
+)
 
 // backslashes decodes the string that has a backslash at that position, or else the rest of the line.
 func (d *decoder) backslashes(at int) {
@@ -109,34 +139,54 @@ func (d *decoder) backslashes(at int) {
 	if _, length := how.read(d.out[len(d.out):], d.text[at:]); length == 0 {
 		return
 	}
-	before := d.text[d.escapesRead:at]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	for _, stops := range [...]string{"\"\n", "'\n"} {
-		if strings.IndexByte(before, stops[0]) < 0 {
-			continue
-		}
-		if region := d.around(at, stops); byteAt(d.text, region.end) == stops[0] {
-			d.unescape(region, how)
-			d.superseded = append(d.superseded, region)
-			d.escapesRead++ // the closing quote opens nothing
-			return
-		}
+	if !d.quotedEscapes(at, '"', &doubleQuoteEnds) && !d.quotedEscapes(at, '\'', &singleQuoteEnds) {
+		d.unescape(d.around(at, &lineEnds), how)
 	}
-	d.unescape(d.around(at, "\n"), how)
+}
+
+// quotedEscapes reports whether the backslash at that position is in a string with that mark, and decodes the string.
+func (d *decoder) quotedEscapes(at int, mark byte, ends *byteSet) bool {
+	before := d.text[d.escapesRead:at]
+	for before != "" && !ends[before[len(before)-1]] {
+		before = before[:len(before)-1]
+	}
+	if byteAt(before, len(before)-1) != mark {
+		return false
+	}
+	region := extent{d.escapesRead + len(before), stopAfter(d.text, at, ends)}
+	if byteAt(d.text, region.end) != mark {
+		return false
+	}
+	d.unescape(region, escaping{'\\', readBackslash})
+	d.supersede(region)
+	d.escapesRead++ // the closing quote opens nothing
+	return true
+}
+
+func (d *decoder) supersede(region extent) {
+	if !d.tracing {
+		d.superseded = append(doubled(d.superseded, 1), region)
+	}
+}
+
+// withAttribute widens a page's link to its attribute, by which the rules know it for one.
+func (d *decoder) withAttribute(region extent) extent {
+	region.start -= linkAttributeLength(d.text[d.escapesRead:region.start])
+	return region
 }
 
 // percents decodes the word that has a %XX at that position. The word is also read as it stands,
 // since a password may have such a thing by chance.
 func (d *decoder) percents(at int) {
-	d.unescape(d.around(at, " \t\r\n\"<>"), escaping{'%', readPercent})
+	d.unescape(d.withAttribute(d.around(at, &addressEnds)), escaping{'%', readPercent})
 }
 
 // entities decodes the text or the attribute that has an XML entity at that position.
 func (d *decoder) entities(at int) {
 	how := escaping{'&', readEntity}
 	if _, length := how.read(d.out[len(d.out):], d.text[at:]); length > 0 {
-		region := d.around(at, "\n\"<>")
-		d.unescape(region, how)
-		d.superseded = append(d.superseded, region)
+		region := d.around(at, &markupEnds)
+		d.unescape(d.withAttribute(region), how)
+		d.supersede(region)
 	}
 }

@@ -32,15 +32,18 @@ func (s *scanner) compliantPassword(at int) {
 // looksCompliant reports whether value begins as a word, and has digits and a symbol that no syntax explains.
 func looksCompliant(value string) bool {
 	at := strings.IndexAny(value, passwordSymbols)
-	head, mark, tail := value[:at], value[at], value[at+1:]
+	mark := value[at]
+	head, tail := value[:at], value[at+1:]
 	isWord := upper.at(head, 0) && lower.count(head) >= 3 && alnum.all(head) && upper.count(head) <= 2
 	hasEntity := strings.Contains(value, "&#") || strings.HasSuffix(value, "&amp") || strings.HasSuffix(value, "&quot")
 	if len(value) < 8 || !isWord || isCamelCase(head) || isTechnical(head) || hasEntity {
 		return false
 	}
-	isName := len(tail) > 4 && (isWords(tail) || (lower | digit).all(tail) || isCamelCase(tail))
+	isMember := len(tail) > 4 && (isWords(tail) || (lower | digit).all(tail) || isCamelCase(tail))
 	switch {
-	case isName, mark == '*' && tail == "": // a member, an object's address, or a pointer
+	case isMember, mark == '*' && tail == "": // a member, an object's address, or a pointer
+		return false
+	case mark == '$' && tail == "" && !digit.at(head, len(head)-1): // the end of a pattern
 		return false
 	case mark == '%' && (len(tail) < 3 || isFormat(value) || strings.Contains(tail, "%") || tail[0] == '2'):
 		return false
@@ -79,7 +82,7 @@ func (s *scanner) secretCall(at int) {
 // afterUser finds the password in user:password or user/password, after a word such as "login".
 func (s *scanner) afterUser(at int) {
 	end := letter.skip(upTo(s.text, at+longestName), at)
-	if !oneOf(byteAt(s.text, end), ":= ") || alnum.at(s.text, at-1) {
+	if !oneOf(byteAt(s.text, end), ":= ") || alnum.at(s.text, at-1) || s.pairAfterPhrase(end) {
 		return
 	}
 	user, next, exists := s.argumentAt(skipAny(s.text, end, ":= "))
@@ -100,5 +103,31 @@ func (s *scanner) afterUser(at int) {
 	}
 	if value := password.in(s.text); classesIn(value)&alnum == alnum && looksChosen(value) {
 		s.add(password.start, password.end)
+	}
+}
+
+// pairAfterPhrase reports whether a phrase such as " for staging is ann / x" begins at that position, and finds x.
+func (s *scanner) pairAfterPhrase(at int) bool {
+	if !strings.HasPrefix(s.text[at:], " for ") && !strings.HasPrefix(s.text[at:], " is ") {
+		return false
+	}
+	phrase, _, isPair := strings.Cut(upTo(s.text[at:], longestName), " / ")
+	if !isPair || !(nameChars | blank).all(phrase) {
+		return false
+	}
+	word, _, exists := s.argumentAt(at + len(phrase) + len(" / "))
+	return exists && s.addIfPassword(&assignment{strength: sure}, withoutPunctuation(s.text, word))
+}
+
+// afterDataSource finds the password in a call such as open("pgsql:host=db", "ann", "x"), from a
+// position in the first string.
+func (s *scanner) afterDataSource(at int) {
+	text := upTo(s.text, at+recordReach/2)
+	end := (visible &^ quote).skip(text, at)
+	if !quote.at(text, end) || byteAt(text, end+1) != ',' {
+		return
+	}
+	if rest, _ := listAt(text, end+1); len(rest) >= 2 {
+		s.quoted(&assignment{name: "password", strength: sure, joint: codeOnly}, rest[1].start)
 	}
 }

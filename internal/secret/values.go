@@ -41,10 +41,11 @@ func isStandIn(value string) bool {
 	if strings.HasPrefix(value, placeholderWord+"_") { // a placeholder that an excerpt has cut
 		return true
 	}
-	first, last, kinds := value[0], value[len(value)-1], classesIn(value)
+	kinds := classesIn(value)
 	if kinds&(symbol|slash) == 0 || looksGenerated(value) {
 		return false
 	}
+	first, last := value[0], value[len(value)-1]
 	switch {
 	case first == '$' && (letter | underscore).has(value[1]):
 		isVariable := isEnvName(value) && wordChars.all(value[1:])
@@ -117,6 +118,10 @@ func looksRandom(value string) bool {
 
 // fits reports whether a literal value is a secret under a name of that strength.
 func (s strength) fits(value string) bool {
+	const shortestVague = 8
+	if s < sure && len(value) < shortestVague {
+		return false
+	}
 	kinds := classesIn(value)
 	hasForm := false
 	switch s {
@@ -127,12 +132,23 @@ func (s strength) fits(value string) bool {
 	case possible:
 		hasForm = looksRandom(value) || looksStrong(value)
 	case likely:
-		isNoName := kinds&digit != 0 || isJumbled(value) || (len(value) >= 20 && letter.all(value))
-		hasForm = len(value) >= 8 && kinds&space == 0 && kinds&letter != 0 && isNoName && !isPattern(value)
+		isOneWord := kinds&space == 0 && kinds&letter != 0
+		hasForm = isOneWord && !isPattern(value) && !isName(value)
 	case sure:
 		hasForm = kinds&(alnum|symbol) != 0
 	}
 	return hasForm && !isStandIn(value) && (s == sure || !isPublicKey(value))
+}
+
+// isName reports whether value is a word, or a qualified name such as fs.s3.provider or AWS::S3::Bucket.
+func isName(value string) bool {
+	digits := digit.count(value)
+	if digits == 0 {
+		isTooLongForAWord := len(value) >= 20 && letter.all(value)
+		return !isTooLongForAWord && !isJumbled(value)
+	}
+	joints := (dot | underscore).count(value) + strings.Count(value, "::")
+	return joints >= 2 && digits <= 2 && !digit.at(value, len(value)-1) && !isJumbled(value)
 }
 
 func isPublicKey(value string) bool { return publicKeyBeginnings.anyOf(strings.HasPrefix, value) }

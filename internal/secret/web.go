@@ -7,11 +7,13 @@ const longestUserInfo = 1024
 
 // userInfo finds the password in a URL, or a token that stands in place of the user.
 func (s *scanner) userInfo(mark int) {
-	start, colonAt, end := mark+len("://"), 0, 0
+	start := mark + len("://")
 	text := upTo(s.text, start+longestUserInfo)
+	var colonAt, end int
 scan:
 	for at := start; at < len(text); at++ {
 		switch c := text[at]; {
+		case nameChars.has(c):
 		case c == '@':
 			end = at
 		case c == ':' && colonAt == 0 && end == 0:
@@ -136,9 +138,26 @@ func (s *scanner) cookies(a *assignment) {
 			s.add(start, end)
 		}
 		s.namesRead = end
-		if end = quote.skip(s.text, end); byteAt(s.text, end) != ';' {
+		end = quote.skip(s.text, end)
+		if byteAt(s.text, end) != ';' {
 			return
 		}
 		at = blank.skip(s.text, end+1)
 	}
+}
+
+// linkAttributeLength returns the length of the href=" or src=" that text ends in, or 0.
+func linkAttributeLength(text string) int {
+	for _, attribute := range [...]string{`href="`, `src="`} {
+		if strings.HasSuffix(text, attribute) {
+			return len(attribute)
+		}
+	}
+	return 0
+}
+
+// inPageLink reports whether that position is in a link of a web page, which every visitor is given.
+func inPageLink(text string, at int) bool {
+	before := lastOf(text[:at], longestUserInfo)
+	return linkAttributeLength(before[:(visible&^quote).skipBack(before, len(before))]) > 0
 }

@@ -110,7 +110,8 @@ var (
 	assignment = lazy.Regexp(`^\s*([\w.-]+)(\s*)=`)
 	iniSection = lazy.Regexp(`^\s*\[[\w .-]+\]\s*$`)
 	// codeBeforeString ends the text before a string in code, but not a sentence before a quotation.
-	codeBeforeString = lazy.Regexp(`(^\s+|[=(\[{]\s*|=>\s*|["'\d]\s*[:,]\s*|\([^)]*,\s*|[{,]\s*\w+:\s*|[=(,]\s*[a-z@])$`)
+	codeBeforeString = lazy.Regexp(`(^\s+|[=(\[{]\s*|=>\s*|["'\d]\s*[:,]\s*|` +
+		`\([^)]*,\s*|[{,]\s*\w+:\s*|[=(,]\s*[a-z@])$`)
 	// sentence has a capitalised first word, a word that only prose has, or letters of another language.
 	sentence = lazy.Regexp(`^[^A-Za-z]*([A-Z][a-z]*\b|$)|^\s*[|*#>]|[^\x00-\x7f]|` +
 		`(^|\s)(is|was|are|be|it|the|an?|my|your|to|of|for|with|and|or|as|use|try)[\s:]`)

@@ -123,7 +123,9 @@ func percentEncoded() layer {
 	return layer{
 		name: "URL",
 		// A plus is a space only in a query.
-		write: func(value string) (string, bool) { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), true },
+		write: func(value string) (string, bool) {
+			return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), true
+		},
 		read: func(written string) string {
 			value, err := url.PathUnescape(written)
 			if err != nil {
