@@ -14,9 +14,9 @@ import (
 // deltaSeam lies between two pieces of a reply's text, which are all there is of one that was killed.
 const deltaSeam = `"}` + "\n" + deltaMark + `"part":"text","text":"`
 
-// Search returns the sessions whose names and messages hold every one of words, in any letter case.
-func (s Store) Search(words []string) []Listing {
-	query := strings.ToLower(strings.Join(words, " "))
+// Search returns the sessions whose names and messages hold every word of phrases, in any letter case.
+func (s Store) Search(phrases []string) []Listing {
+	query := strings.ToLower(strings.Join(phrases, " "))
 	words := strings.Fields(query)
 	holdsAll := suggest.HoldsAll(query)
 	// A word that JSON spells as it is must be in the file, which is far quicker to tell than to decode that.
