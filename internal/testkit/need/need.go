@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -39,10 +38,19 @@ func Shared(t testing.TB, name string) string {
 }
 
 // Root returns the checkout's folder.
-func Root() string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..")
-}
+func Root() string { return root }
+
+// root is found before any test can change the working folder, which starts as the package's.
+var root = func() string {
+	folder, _ := os.Getwd()
+	for folder != filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}()
 
 func missing(t testing.TB, what string) {
 	t.Helper()
