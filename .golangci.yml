@@ -15,7 +15,16 @@ linters:
     - gochecknoinits # start-up does nothing that is not needed
     - nolintlint # an exception gives its reason
     - revive # exported names have comments
+    - lll # lines fit in 120 columns; style_test.go holds the rules that no linter has
+    - godot # comments are sentences
+  exclusions:
+    rules:
+      - path: _test\.go
+        linters: [lll, godot]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
