@@ -28,7 +28,8 @@ func (a *app) undoCommand() *cobra.Command {
 		Short: "Put back the files that a command changed",
 		Long: "Show what undoing the last command in this project would do, and do it once you agree. Again, it\n" +
 			"undoes the one before. An undo has an ID too, and undoing that redoes the command.",
-		Example: "  nacre undo\n  nacre undo --diff\n  nacre undo --list\n  nacre undo --to 3fa9c1\n  nacre undo --keep notes.txt 3fa9c1",
+		Example: "  nacre undo\n  nacre undo --diff\n  nacre undo --list\n" +
+			"  nacre undo --to 3fa9c1\n  nacre undo --keep notes.txt 3fa9c1",
 		Args: func(command *cobra.Command, args []string) error {
 			switch {
 			case given.list:
@@ -50,7 +51,8 @@ func (a *app) undoCommand() *cobra.Command {
 	flags.BoolVar(&given.asJSON, "json", false, "with --list, print a JSON array")
 	flags.BoolVar(&given.diff, "diff", false, "show what would be put back, and change nothing")
 	flags.StringVar(&given.to, "to", "", "undo the command `ID`, and all that came after it in its project")
-	flags.BoolVar(&given.forget, "forget", false, "delete the checkpoint, or with no ID all of them, instead of undoing")
+	flags.BoolVar(&given.forget, "forget", false,
+		"delete the checkpoint, or with no ID all of them, instead of undoing")
 	flags.BoolVar(&given.Yes, "yes", false, "do not ask")
 	flags.StringArrayVar(&given.Keep, "keep", nil, "leave `PATH` as it is; may be repeated")
 	flags.BoolVar(&given.KnownOnly, "known-only", false, `leave out what merely "changed while it ran"`)
@@ -67,7 +69,8 @@ func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
 	if err != nil { // the command to undo may have deleted it
 		directory = a.config.Env.Get("PWD")
 	}
-	undoer := undo.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home())}
+	places := change.PlacesAt(directory, a.config.Env.Home())
+	undoer := undo.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: places}
 	options := given.options()
 	switch {
 	case given.list:
@@ -84,7 +87,8 @@ func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
 
 func (f undoFlags) check() error {
 	var jobs []string
-	for name, isGiven := range map[string]bool{"--list": f.list, "--forget": f.forget, "--diff": f.diff, "--to": f.to != ""} {
+	given := map[string]bool{"--list": f.list, "--forget": f.forget, "--diff": f.diff, "--to": f.to != ""}
+	for name, isGiven := range given {
 		if isGiven {
 			jobs = append(jobs, name)
 		}

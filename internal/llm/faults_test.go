@@ -139,27 +139,27 @@ func TestARedirectCannotTakeTheKeyElsewhere(t *testing.T) {
 }
 
 func TestProxies(t *testing.T) {
-	through := func(proxy string) func(*Endpoint) {
+	viaProxy := func(proxy string) func(*Endpoint) {
 		return func(e *Endpoint) { e.Proxy = func(*url.URL) (*url.URL, error) { return url.Parse(proxy) } }
 	}
 	t.Run("loopback goes direct", func(t *testing.T) {
 		proxy, model := fakellm.New(t, hello), fakellm.New(t, hello)
-		_, err := rigAt(t, "custom", model.URL, through(proxy.URL)).ask()
+		_, err := rigAt(t, "custom", model.URL, viaProxy(proxy.URL)).ask()
 		want.NoError(t, err)
 		want.Equal(t, len(proxy.Chats()), 0)
 	})
 	t.Run("anywhere else goes through", func(t *testing.T) {
-		_, err := rigAt(t, "custom", "http://model.invalid", through(fakellm.New(t, hello).URL)).ask()
+		_, err := rigAt(t, "custom", "http://model.invalid", viaProxy(fakellm.New(t, hello).URL)).ask()
 		want.NoError(t, err)
 	})
 	t.Run("a refusal is named", func(t *testing.T) {
-		_, err := rigAt(t, "custom", "https://model.invalid", through(fakellm.New(t).URL)).ask()
+		_, err := rigAt(t, "custom", "https://model.invalid", viaProxy(fakellm.New(t).URL)).ask()
 		want.Error(t, err, "the proxy 127.0.0.1", "refused")
 	})
 	t.Run("a dead one is named", func(t *testing.T) {
 		proxy := httptest.NewServer(nil)
 		proxy.Close()
-		_, err := rigAt(t, "custom", "https://model.invalid", through(proxy.URL)).ask()
+		_, err := rigAt(t, "custom", "https://model.invalid", viaProxy(proxy.URL)).ask()
 		want.Error(t, err, "cannot connect to the proxy")
 	})
 }

@@ -13,7 +13,11 @@ import (
 // imageLimits returns the service's limits on images, in bytes before base64, which adds a third. Where a
 // service does not say, they are what fits every limit that is known.
 func (c *Client) imageLimits() picture.Limits {
-	const small, large, anySide = 2_900_000, 14_000_000, 8000
+	const (
+		small   = 2_900_000
+		large   = 14_000_000
+		anySide = 8000
+	)
 	limits := picture.Limits{Bytes: large, Side: anySide, Count: 20, TotalBytes: large}
 	service, _ := ServiceAt(c.Protocol, c.Endpoint.Base.Host)
 	switch {

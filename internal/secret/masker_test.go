@@ -42,7 +42,7 @@ func TestStreamsDoNotDependOnWhereTheyAreCut(t *testing.T) {
 	masker := holding(filepath.Join(t.TempDir(), "key"), "sk-first-ends-with-gs", "gsk-second-key")
 	const plain = "sk-first-ends-with-gs, gsk-second-key http://h/gsk-second-key\nNACRE_ gsk-second-keygsk-sec"
 	masked := masker.Mask(plain)
-	through := func(stream *Stream, text string, size int) string {
+	streamed := func(stream *Stream, text string, size int) string {
 		var out strings.Builder
 		for ; len(text) > size; text = text[size:] {
 			out.WriteString(stream.Write(text[:size]))
@@ -50,8 +50,8 @@ func TestStreamsDoNotDependOnWhereTheyAreCut(t *testing.T) {
 		return out.String() + stream.Write(text) + stream.Flush()
 	}
 	for size := 1; size <= len(masked); size++ {
-		want.Equal(t, through(masker.Masking(), plain, size), masked)
-		want.Equal(t, through(masker.Restoring(), masked, size), masker.Restore(masked))
+		want.Equal(t, streamed(masker.Masking(), plain, size), masked)
+		want.Equal(t, streamed(masker.Restoring(), masked, size), masker.Restore(masked))
 	}
 }
 

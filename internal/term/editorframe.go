@@ -76,7 +76,11 @@ func (p *Prompt) frame(out *Output, columns, height int) string {
 }
 
 func (p *Prompt) cursorShape() int {
-	const usual, block, bar = 0, 2, 6
+	const (
+		usual = 0
+		block = 2
+		bar   = 6
+	)
 	switch {
 	case !p.Vi:
 		return usual

@@ -24,7 +24,12 @@ const (
 	underline = 1 << 4
 	struck    = 1 << 9
 
-	red, green, yellow, magenta, cyan, blue = 31, 32, 33, 35, 36, 94 // the dark blue is lost on black
+	red     = 31
+	green   = 32
+	yellow  = 33
+	magenta = 35
+	cyan    = 36
+	blue    = 94 // the dark blue is lost on black
 )
 
 // The general styles.

@@ -98,7 +98,11 @@ func passwordGen(masker *secret.Masker) Tool {
 		Symbols   choice `json:"symbols,omitempty"`
 	}
 	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
-		const shortest, usual, longest = 4, 20, 1024
+		const (
+			shortest = 4
+			usual    = 20
+			longest  = 1024
+		)
 		var classes []string
 		include := func(wanted choice, class string) {
 			if !wanted.refused {

@@ -48,7 +48,12 @@ func (p pdf) picturePages(ctx context.Context) (map[int]bool, error) {
 
 // render returns a page as a JPEG. A long one, such as a printed web page, is drawn again large enough to read.
 func (p pdf) render(ctx context.Context, page int) ([]byte, error) {
-	const mostBytes, usualLength, leastBreadth, mostLength = 32 << 20, 2000, 1000, 30_000
+	const (
+		mostBytes    = 32 << 20
+		usualLength  = 2000
+		leastBreadth = 1000
+		mostLength   = 30_000
+	)
 	number := strconv.Itoa(page)
 	atLength := func(pixels int) ([]byte, error) {
 		return p.run(ctx, mostBytes, "pdftoppm", "-jpeg", "-cropbox", "-scale-to", strconv.Itoa(pixels),

@@ -44,7 +44,8 @@ var (
 		`^((can|could|would|will) you (please )?)?(sort|filter|rename|delete|remove|keep|update|upgrade|install|` +
 		`add|make|create|build|generate|print|return|parse|copy|move|pin|bump|reword|rephrase)\b`)
 
-	greeting = lazy.Regexp(`^((hi|hey|hello|ok|okay|thanks|thank you|good (morning|afternoon|evening)|and|so|please)\b[ ,.!]*)+`)
+	greeting = lazy.Regexp(`^((hi|hey|hello|ok|okay|thanks|thank you|good (morning|afternoon|evening)|` +
+		`and|so|please)\b[ ,.!]*)+`)
 	// What one of these fits is small talk, is about code or the user's own affairs, or has a tool of its own.
 	untimely = lazy.Regexp("`[^`]*[ \n][^`]*`|" + `https?://|[{};]\s*$|\w\(\)|[:@]latest|(^|\s)[~.]?/\w|` +
 		`\b(how (are|r) (you|u|things)|how's (it going|your)|what's up|(good|bad) news|i (feel|was|had|have)|i've|` +

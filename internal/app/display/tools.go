@@ -50,7 +50,11 @@ func callLine(out *term.Output, call message.Call) []term.Span {
 // resultLine has more room for an error, and for a single value such as a password, of which a part is no use.
 func resultLine(out *term.Output, result message.Result) []term.Span {
 	columns, _ := out.Size()
-	const longestValue, errorLines, indent = 1024, 3, "    "
+	const (
+		longestValue = 1024
+		errorLines   = 3
+		indent       = "    "
+	)
 	summary, _, _ := strings.Cut(strings.TrimSpace(result.Text), "\n\n")
 	arrow := term.Tool.Text("  → ")
 	room := max(columns-len(indent), 1)

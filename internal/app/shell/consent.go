@@ -25,8 +25,8 @@ var notNow = term.Choice{Key: "l", Word: "later"}
 
 func (a *assistant) askConsent(ctx context.Context) (bool, error) {
 	destination := a.agent.Client.Destination(ctx)
-	a.terminal.Paragraph(term.Plain.Line("To find a fix, nacre would send the failed command, its output and your last few commands to " +
-		destination + ", with secrets masked."))
+	a.terminal.Paragraph(term.Plain.Line("To find a fix, nacre would send the failed command, its output and " +
+		"your last few commands to " + destination + ", with secrets masked."))
 	answer, err := a.terminal.Choose(ctx, "Allow that from now on?", notNow, term.Yes, term.No, notNow)
 	if err != nil || answer == notNow {
 		return false, err

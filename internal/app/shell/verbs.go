@@ -176,7 +176,7 @@ func (a *assistant) tool(_ context.Context, name string) error {
 			style := term.Plain
 			if offered.Name == cmp.Or(a.role.Name, role.None) {
 				style = term.Accent
-				offered.Name = offered.Name + " *"
+				offered.Name += " *"
 			}
 			number := term.Dim.Text(":" + strconv.Itoa(i))
 			rows = append(rows, []term.Span{number, style.Line(offered.Name), term.Dim.Line(offered.Summary)})

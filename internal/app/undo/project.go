@@ -48,7 +48,8 @@ func (r Rollback) nothingHere() error {
 	}
 	latest := slices.IndexFunc(records, checkpoint.Record.InEffect)
 	if latest < 0 {
-		return problem.WithHint(checkpoint.ErrNothing, "nacre can undo what it runs: try `nacre run touch example`, and `nacre undo --list` for earlier ones")
+		return problem.WithHint(checkpoint.ErrNothing,
+			"nacre can undo what it runs: try `nacre run touch example`, and `nacre undo --list` for earlier ones")
 	}
 	elsewhere := records[latest]
 	return problem.WithHint(fmt.Errorf("%w in this project", checkpoint.ErrNothing),
@@ -77,7 +78,8 @@ func (r Rollback) UndoTo(ctx context.Context, id string, options Options) error 
 		}
 		if err := r.Undo(ctx, record.ID, options); err != nil {
 			if left := len(records) - i - 1; left > 0 {
-				r.Streams.Notice("stopped at " + record.ID + ", with " + amount.Of(left, "earlier command") + " still in effect")
+				earlier := amount.Of(left, "earlier command")
+				r.Streams.Notice("stopped at " + record.ID + ", with " + earlier + " still in effect")
 			}
 			return err
 		}
@@ -97,7 +99,8 @@ func (r Rollback) backTo(id string) ([]checkpoint.Record, error) {
 	}
 	target := records[at]
 	if target.UndoOf != "" {
-		return nil, problem.WithHint(errors.New(id+" is an undo, and --to takes a command"), "`nacre undo "+id+"` takes that undo back")
+		return nil, problem.WithHint(errors.New(id+" is an undo, and --to takes a command"),
+			"`nacre undo "+id+"` takes that undo back")
 	}
 	belongs := r.inProject(target.Dir)
 	newer := slices.DeleteFunc(records[:at], func(record checkpoint.Record) bool {

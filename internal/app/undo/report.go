@@ -20,8 +20,12 @@ func (r Rollback) report(plan *checkpoint.Plan, result checkpoint.Result, option
 	for _, failure := range result.Failed[:min(len(result.Failed), mostListed)] {
 		out.Line(term.Bad.Text("✗ "), r.name(failure.Path), term.Dim.Line(": "+failure.Err.Error()))
 	}
-	missed := slices.DeleteFunc(slices.Clone(result.Left), func(step checkpoint.Step) bool { return !wasAskedFor(plan, step, options) })
-	unexplained := slices.DeleteFunc(slices.Clone(missed), func(step checkpoint.Step) bool { return step.Action == checkpoint.None })
+	missed := slices.DeleteFunc(slices.Clone(result.Left), func(step checkpoint.Step) bool {
+		return !wasAskedFor(plan, step, options)
+	})
+	unexplained := slices.DeleteFunc(slices.Clone(missed), func(step checkpoint.Step) bool {
+		return step.Action == checkpoint.None
+	})
 	r.showSteps(out, unexplained, options, mostListed)
 	lossy := count(result.Inexact, func(step checkpoint.Step) bool { return step.Unsaved != "" })
 	shortfall := incomplete(len(group(missed, options))+lossy, plan.Record)
@@ -54,7 +58,8 @@ func wasAskedFor(plan *checkpoint.Plan, left checkpoint.Step, options Options) b
 	if !wasShown || left.Stays() || shown.Stays() || !options.takes(shown) {
 		return false
 	}
-	isHeldBack := left.Unit != nil && left.Conflict == "" && left.Action != checkpoint.None // with a file that the user kept
+	// A file is held back with another of its unit that the user kept.
+	isHeldBack := left.Unit != nil && left.Conflict == "" && left.Action != checkpoint.None
 	return !isHeldBack
 }
 
@@ -111,7 +116,8 @@ func incomplete(missed int, record checkpoint.Record) error {
 	case missed > 0:
 		return errors.New(amount.Of(missed, "change") + " could not be undone")
 	case len(record.Gaps) > 0:
-		return errors.New("the checkpoint did not cover everything, so whatever the command did to the rest has not been undone")
+		return errors.New("the checkpoint did not cover everything, " +
+			"so whatever the command did to the rest has not been undone")
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ func (r Rollback) showRecord(out *term.Output, record checkpoint.Record) {
 	if record.UndoOf != "" {
 		what = "Undo "
 	}
-	out.Line(term.Bold.Text(what+record.ID), term.Dim.Text(", run at "+record.Time.Local().Format(timeLayout)+" in "), term.Dim.Span(safetext.Name(r.Places.Name(record.Dir))))
+	out.Line(term.Bold.Text(what+record.ID), term.Dim.Text(", run at "+record.Time.Local().Format(timeLayout)+" in "),
+		term.Dim.Span(safetext.Name(r.Places.Name(record.Dir))))
 	for line := range strings.SplitSeq(record.Command, "\n") {
 		out.Line(term.Plain.Text("  "), term.Command.Span(safetext.Exact(line)))
 	}
@@ -37,7 +38,8 @@ func (r Rollback) showRecord(out *term.Output, record checkpoint.Record) {
 	case record.HalfUndone:
 		out.Paragraph(term.Caution.Text("! an undo of it was cut short; this is what remains"))
 	case record.Late:
-		out.Paragraph(term.Caution.Text("! nacre was stopped while it ran, so anything that has changed since is listed too"))
+		out.Paragraph(term.Caution.Text(
+			"! nacre was stopped while it ran, so anything that has changed since is listed too"))
 	}
 }
 
@@ -137,13 +139,16 @@ func conflictOf(step checkpoint.Step) string {
 func (r Rollback) showSteps(out *term.Output, steps []checkpoint.Step, options Options, most int) {
 	groups := group(steps, options)
 	if len(groups) > most {
-		slices.SortStableFunc(groups, func(a, b stepGroup) int { return min(len(b.Conflict+b.Unsaved), 1) - min(len(a.Conflict+a.Unsaved), 1) })
+		slices.SortStableFunc(groups, func(a, b stepGroup) int {
+			return min(len(b.Conflict+b.Unsaved), 1) - min(len(a.Conflict+a.Unsaved), 1)
+		})
 	}
 	var rows [][]term.Span
 	for _, g := range groups[:min(len(groups), most)] {
 		rows = append(rows, r.row(g, options))
 	}
-	if out.Table(rows); len(groups) > most {
+	out.Table(rows)
+	if len(groups) > most {
 		out.Line(term.Dim.Text(fmt.Sprintf("  and %d more", len(groups)-most)))
 	}
 }

@@ -64,7 +64,8 @@ func (r Rollback) Undo(ctx context.Context, id string, options Options) error {
 	for _, path := range options.Keep {
 		isUnchanged := count(plan.Steps, Options{Keep: []string{path}}.wants) == len(plan.Steps)
 		if isUnchanged && len(plan.Steps) > 0 && !options.approved {
-			return problem.Usage("nothing was undone: the command did not change "+r.Places.Name(path), "check the path given to --keep")
+			return problem.Usage("nothing was undone: the command did not change "+r.Places.Name(path),
+				"check the path given to --keep")
 		}
 	}
 	out := r.planOutput(options)

@@ -103,7 +103,12 @@ func Name(s string) Text {
 func Hides(s string) bool { return Exact(s).inert != s }
 
 func isHidden(previous, r rune) bool {
-	const nonJoiner, joiner, emojiStyle, brailleBlank = 0x200c, 0x200d, 0xfe0f, 0x2800
+	const (
+		nonJoiner    = 0x200c
+		joiner       = 0x200d
+		emojiStyle   = 0xfe0f
+		brailleBlank = 0x2800
+	)
 	switch r {
 	case '\n', '\t', ' ':
 		return false

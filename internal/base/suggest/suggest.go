@@ -88,7 +88,11 @@ func compare(typed, name string) likeness {
 // is one letter from many words, as "chat" is from "what" and "run" from "fun", so a slip must keep its
 // start. Another number is another name.
 func isSlip(typed, name string) bool {
-	const tiny, short, long = 2, 4, 8
+	const (
+		tiny  = 2
+		short = 4
+		long  = 8
+	)
 	struck, meant := []rune(typed), []rune(name)
 	allowed := 1
 	if len(meant) >= long {

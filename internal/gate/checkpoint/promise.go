@@ -41,5 +41,6 @@ func (r Record) Cost() []string {
 	if r.Held < worthSaying {
 		return nil
 	}
-	return []string{"the checkpoint holds " + amount.Bytes(r.Held) + " of the disk; `nacre undo --forget " + r.ID + "` frees that now"}
+	held := "the checkpoint holds " + amount.Bytes(r.Held) + " of the disk"
+	return []string{held + "; `nacre undo --forget " + r.ID + "` frees that now"}
 }

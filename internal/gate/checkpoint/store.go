@@ -106,7 +106,8 @@ func (s Store) version() (int, error) {
 	version, _ := strconv.Atoi(strings.TrimSpace(string(data))) // a damaged file is written again
 	if version > Version {
 		return 0, problem.WithHint(
-			fmt.Errorf("the undo store is in format %d, and this nacre reads up to format %d", version, Version), "upgrade nacre")
+			fmt.Errorf("the undo store is in format %d, and this nacre reads up to format %d", version, Version),
+			"upgrade nacre")
 	}
 	return version, nil
 }

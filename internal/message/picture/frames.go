@@ -12,8 +12,15 @@ import (
 
 // gifFrames follows the GIF89a specification, sections 17 to 23.
 func gifFrames(data []byte, yield func(frame) bool) {
-	const screenSize, descriptorSize, controlSize = 13, 10, 8
-	const extension, graphicControl, imageSeparator = 0x21, 0xf9, 0x2c
+	const (
+		screenSize     = 13
+		descriptorSize = 10
+		controlSize    = 8
+
+		extension      = 0x21
+		graphicControl = 0xf9
+		imageSeparator = 0x2c
+	)
 	if len(data) < screenSize {
 		return
 	}
@@ -61,8 +68,15 @@ func cutSubBlocks(data []byte, offset uint64) (block, rest []byte) {
 
 // webPFrames follows RFC 9649, section 2.7.1.1.
 func webPFrames(data []byte, yield func(frame) bool) {
-	const fileHeaderSize, chunkHeaderSize, frameHeaderSize = 12, 8, 16
-	const disposeFlag, noBlendFlag, alphaFlag = 1, 2, 0x10
+	const (
+		fileHeaderSize  = 12
+		chunkHeaderSize = 8
+		frameHeaderSize = 16
+
+		disposeFlag = 1
+		noBlendFlag = 2
+		alphaFlag   = 0x10
+	)
 	uint24 := func(b []byte) int { return int(binary.LittleEndian.Uint32(b) & 0xffffff) }
 	for rest := from(data, fileHeaderSize); len(rest) > chunkHeaderSize; {
 		name := string(rest[:4])
@@ -96,7 +110,13 @@ func webPFrames(data []byte, yield func(frame) bool) {
 
 // pngFrames follows the third edition of the PNG specification, section 11.3.6.
 func pngFrames(data []byte, yield func(frame) bool) {
-	const signatureSize, framingSize, headerSize, controlSize, sequenceSize = 8, 12, 13, 26, 4
+	const (
+		signatureSize = 8
+		framingSize   = 12
+		headerSize    = 13
+		controlSize   = 26
+		sequenceSize  = 4
+	)
 	const blendSource = 0
 	signature, rest := cut(data, signatureSize)
 	var (

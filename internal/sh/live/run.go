@@ -72,7 +72,12 @@ func (s *Session) RunApproved(ctx context.Context, in *script.Shell, source, sho
 
 // WasStopped reports whether a status is that of a command that the user interrupted or suspended.
 func WasStopped(status int) bool {
-	const quit, firstStop, lastStop = 131, 145, 150 // the numbers of the stop signals differ between systems
+	// the numbers of the stop signals differ between systems
+	const (
+		quit      = 131
+		firstStop = 145
+		lastStop  = 150
+	)
 	suspended := status >= firstStop && status <= lastStop
 	return suspended || status == problem.StatusInterrupted || status == quit
 }

@@ -68,7 +68,8 @@ func (s *Shell) lookUp(ctx context.Context, programs []string) []string {
 	if s.Name == "fish" {
 		args = []string{"-c", fishLookup, "--"}
 	}
-	said, _ := s.Workspace.TrustedCommand(ctx, s.Path, append(args, doubtful...)...).Output() // a failure accuses no program
+	// If the shell fails, no program is taken to be missing.
+	said, _ := s.Workspace.TrustedCommand(ctx, s.Path, append(args, doubtful...)...).Output()
 	var missing []string
 	for _, name := range doubtful { // the shell's start-up files may have printed things too
 		if strings.Contains("\n"+string(said), "\n"+name+"\n") {

@@ -23,7 +23,11 @@ func parsed(digits string) number {
 // nearZero applies math's Sin, Atan, Expm1 or Log1p to an x that the caller has brought close to zero.
 // There each is good to its last bit or two, has a slope under 1.5, and differs from x by under x*x.
 func nearZero(f func(float64) float64, x number) number {
-	const goodBits, steepest, widest = 51, 1.5, 0.01
+	const (
+		goodBits = 51
+		steepest = 1.5
+		widest   = 0.01
+	)
 	if x.slack.Cmp(big.NewFloat(widest)) > 0 {
 		panic(imprecise())
 	}

@@ -84,7 +84,11 @@ func tidyCode(pre *html.Node) {
 
 // holdsData tells a table that Markdown can show from one that lays out a page.
 func holdsData(table *html.Node) bool {
-	const longestCell, mostSlots, widest = 1000, 100_000, 64
+	const (
+		longestCell = 1000
+		mostSlots   = 100_000
+		widest      = 64
+	)
 	rows := all(table, atom.Tr)
 	if plain.Attribute(table, "role") == "presentation" || len(rows) < 2 ||
 		len(all(table, atom.Table, atom.Pre, atom.H1, atom.H2, atom.H3, atom.Form)) > 0 {

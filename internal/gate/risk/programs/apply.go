@@ -34,8 +34,9 @@ func (a *Analyzer) IsBuiltin(name string) bool {
 
 // caller returns what undo needs to know of the call.
 func (c *Call) caller() report.Caller {
+	unlinkers := []string{"rm", "grm", "rmdir", "unlink", "mv", "gmv", "find", "gfind"}
 	return report.Caller{
-		OnlyUnlinks:      slices.Contains([]string{"rm", "grm", "rmdir", "unlink", "mv", "gmv", "find", "gfind"}, c.Name),
+		OnlyUnlinks:      slices.Contains(unlinkers, c.Name),
 		SparesObjects:    isTameGit(c.Name),
 		TouchesUntracked: c.touchesUntracked(),
 	}

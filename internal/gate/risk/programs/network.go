@@ -130,7 +130,8 @@ var (
 
 // onlyReadsDatabase reports whether sqlite3 is given statements after its file, and all of them are questions.
 func onlyReadsDatabase(args []string, file string) bool {
-	statements := strings.FieldsFunc(strings.Join(args[slices.Index(args, file)+1:], ";"), func(r rune) bool { return r == ';' })
+	sql := strings.Join(args[slices.Index(args, file)+1:], ";")
+	statements := strings.FieldsFunc(sql, func(r rune) bool { return r == ';' })
 	mayWrite := func(statement string) bool {
 		verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(statement)), " ")
 		return !slices.Contains([]string{"", "select", "explain", ".schema", ".tables", ".dump"}, verb)
