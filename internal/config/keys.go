@@ -16,7 +16,7 @@ import (
 // Keys lists every setting by its full name, such as "do.timeout" and "providers.NAME.model".
 func Keys() []string {
 	var keys []string
-	for field := range reflect.TypeFor[Settings]().Fields() {
+	for _, field := range settingsIn(reflect.TypeFor[Settings]()) {
 		name, table := field.Tag.Get("toml"), field.Type
 		if table.Kind() == reflect.Map {
 			name, table = name+".NAME", table.Elem()
@@ -32,9 +32,14 @@ func Keys() []string {
 	return keys
 }
 
+// settingsIn returns a table's fields, with an embedded struct's own in its place.
+func settingsIn(table reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(table), func(f reflect.StructField) bool { return f.Anonymous })
+}
+
 func tomlNames(table reflect.Type) []string {
 	var names []string
-	for field := range table.Fields() {
+	for _, field := range settingsIn(table) {
 		names = append(names, field.Tag.Get("toml"))
 	}
 	return names

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,7 +57,7 @@ func parseSettings(path, text string) (Settings, error) {
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return Settings{}, unknownKeyError(path, text, unknown[0])
 	}
-	return settings, checkRepeats(path, text, meta.Keys())
+	return settings, cmp.Or(checkRepeats(path, text, meta.Keys()), checkSampling(path, text, settings))
 }
 
 // checkRepeats refuses a setting that is given in two letter cases, of which either might win.

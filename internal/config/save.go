@@ -29,8 +29,9 @@ func SaveProvider(path, name string, table Provider) error {
 	file = file.set(nil, "version", reflect.ValueOf(want.Version))
 	file = file.set(nil, "provider", reflect.ValueOf(name))
 	before := reflect.ValueOf(want.Providers[name])
-	for field, value := range reflect.ValueOf(table).Fields() {
-		if !value.Equal(before.FieldByIndex(field.Index)) {
+	for _, field := range settingsIn(before.Type()) {
+		value := reflect.ValueOf(table).FieldByIndex(field.Index)
+		if !reflect.DeepEqual(value.Interface(), before.FieldByIndex(field.Index).Interface()) {
 			file = file.set(toml.Key{"providers", name}, field.Tag.Get("toml"), value)
 		}
 	}
@@ -40,7 +41,8 @@ func SaveProvider(path, name string, table Provider) error {
 	}
 
 	got, err := parseSettings(path, edited)
-	if err != nil || got.Provider != name || got.Providers[name] != table || !sameApartFrom(name, got, want) {
+	saved := got.Provider == name && reflect.DeepEqual(got.Providers[name], table)
+	if err != nil || !saved || !sameApartFrom(name, got, want) {
 		return problem.Usage(fmt.Sprintf("cannot edit %s without disturbing it, so it is unchanged", path),
 			fmt.Sprintf("write that provider's settings one a line under [providers.%s], then try again", name))
 	}

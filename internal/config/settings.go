@@ -5,21 +5,18 @@ const Version = 1
 
 // Settings is the content of config.toml over the defaults. docs/configuration.md describes each key.
 type Settings struct {
-	Version       int       `toml:"version"`
-	Provider      string    `toml:"provider"`
-	SystemPrompt  string    `toml:"system_prompt"`
-	Shell         string    `toml:"shell"`
-	Reasoning     Reasoning `toml:"reasoning"`
-	ShowReasoning bool      `toml:"show_reasoning"`
-	ShowUsage     bool      `toml:"show_usage"`
-	Markdown      bool      `toml:"markdown"`
-	Temperature   *float64  `toml:"temperature"`
-	TopP          *float64  `toml:"top_p"`
-	MaxTokens     Count     `toml:"max_tokens"`
-	MaxHistory    Count     `toml:"max_history_messages"`
-	SessionDays   Count     `toml:"session_days"`
-	ViMode        bool      `toml:"vi_mode"`
-	Allow         []Words   `toml:"allow"`
+	Version       int     `toml:"version"`
+	Provider      string  `toml:"provider"`
+	SystemPrompt  string  `toml:"system_prompt"`
+	Shell         string  `toml:"shell"`
+	ShowReasoning bool    `toml:"show_reasoning"`
+	ShowUsage     bool    `toml:"show_usage"`
+	Markdown      bool    `toml:"markdown"`
+	MaxHistory    Count   `toml:"max_history_messages"`
+	SessionDays   Count   `toml:"session_days"`
+	ViMode        bool    `toml:"vi_mode"`
+	Allow         []Words `toml:"allow"`
+	Sampling
 
 	Providers map[string]Provider `toml:"providers"`
 	Tools     map[string]Tool     `toml:"tools"`
@@ -44,6 +41,7 @@ type Provider struct {
 	AccountID     string   `toml:"account_id"`
 	ContextWindow Count    `toml:"context_window"`
 	KeepAlive     string   `toml:"keep_alive"`
+	Sampling
 }
 
 // Do is the [do] table.
@@ -103,7 +101,7 @@ const DefaultTimeout Count = 120
 func Defaults() Settings {
 	return Settings{
 		Version:       Version,
-		Reasoning:     "auto",
+		Sampling:      Sampling{Effort: EffortAuto},
 		ShowReasoning: true,
 		ShowUsage:     true,
 		Markdown:      true,

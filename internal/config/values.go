@@ -48,14 +48,6 @@ func Protocols() []string { return []string{"openai", "anthropic", "gemini", "ol
 // UnmarshalText accepts one of Protocols.
 func (p *Protocol) UnmarshalText(text []byte) error { return oneOf(p, text, Protocols()) }
 
-// Reasoning is how hard a model is asked to think.
-type Reasoning string
-
-// UnmarshalText accepts "auto", "off" or a level of effort.
-func (r *Reasoning) UnmarshalText(text []byte) error {
-	return oneOf(r, text, []string{"auto", "off", "low", "medium", "high"})
-}
-
 func oneOf[T ~string](target *T, text []byte, valid []string) error {
 	word := strings.ToLower(strings.TrimSpace(string(text)))
 	if !slices.Contains(valid, word) {

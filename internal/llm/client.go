@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nacre/internal/base/network"
+	"nacre/internal/config"
 	"nacre/internal/llm/anthropic"
 	"nacre/internal/llm/gemini"
 	"nacre/internal/llm/ollama"
@@ -21,9 +22,9 @@ type (
 	// Endpoint is where a provider is and how to be let in.
 	Endpoint = wire.Endpoint
 	// Sampling is the user's choices about generation.
-	Sampling = wire.Sampling
+	Sampling = config.Sampling
 	// Effort is how hard a model is asked to think.
-	Effort = wire.Effort
+	Effort = config.Effort
 	// Model is an entry of a provider's list.
 	Model = wire.Model
 	// Price is what a model charges.
@@ -106,7 +107,7 @@ func (c *Client) Prepare(ctx context.Context) {
 }
 
 // TakesTools is false once the model has refused them.
-func (c *Client) TakesTools() bool { return c.refusals.Features().Use(wire.Tools) }
+func (c *Client) TakesTools() bool { return c.refusals.Features(wire.Request{}).Use(wire.Tools) }
 
 // ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
 // to have been reasoning.

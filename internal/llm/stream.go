@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"nacre/internal/base/problem"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
@@ -18,6 +20,19 @@ type Prompt struct {
 	System   string
 	Messages []message.Message
 	Tools    []message.ToolSpec
+	// Schema is a JSON Schema for the answer, or nil. Few services enforce all of it, so the caller must check.
+	Schema jsontext.Value
+	// Sampling goes over the client's own.
+	Sampling Sampling
+}
+
+// instructions returns the system prompt. It spells out any schema, for the services that ignore or refuse one.
+func (p Prompt) instructions() string {
+	if p.Schema == nil {
+		return p.System
+	}
+	order := "Answer with JSON alone, without a code fence or any other text. It must match this JSON Schema:\n"
+	return message.Instructions{Text: order + string(wire.Encode(p.Schema))}.After(p.System).Text
 }
 
 // Stream asks the model to continue prompt, giving text and reasoning to watch as they arrive.
@@ -30,10 +45,11 @@ func (c *Client) Stream(
 ) (message.Reply, error) {
 	request := wire.Request{
 		Model:    c.Model,
-		System:   prompt.System,
+		System:   prompt.instructions(),
 		Messages: portable(message.Mend(prompt.Messages), c.Origin()),
 		Tools:    prompt.Tools,
-		Sampling: c.Sampling,
+		Schema:   prompt.Schema,
+		Sampling: prompt.Sampling.Over(c.Sampling),
 	}
 	rejected := message.Reply{Message: message.Message{Role: message.Assistant}, Finish: message.Rejected}
 	if err := c.checkWindow(request); err != nil {
@@ -42,7 +58,7 @@ func (c *Client) Stream(
 	history := request.Messages
 	retries := 0
 	for {
-		collector := wire.NewCollector(c.refusals.Features(), watch, notify)
+		collector := wire.NewCollector(c.refusals.Features(request), watch, notify)
 		var err error
 		if request.Messages, err = c.fitImages(ctx, history, collector.Features, notify); err != nil {
 			return rejected, err

@@ -2,11 +2,11 @@ package anthropic
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/config"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
 )
@@ -20,21 +20,27 @@ type messagesRequest struct {
 	Tools        []tool   `json:"tools,omitempty"`
 	Temperature  *float64 `json:"temperature,omitzero"`
 	TopP         *float64 `json:"top_p,omitzero"`
+	TopK         *int     `json:"top_k,omitzero"`
+	Stop         []string `json:"stop_sequences,omitempty"`
 	CacheControl struct {
 		Type string `json:"type"`
 	} `json:"cache_control,omitzero"`
-	thinking
+	Thinking thinking `json:"thinking,omitzero"`
+	Output   struct {
+		Effort config.Effort `json:"effort,omitzero"`
+		Format outputFormat  `json:"format,omitzero"`
+	} `json:"output_config,omitzero"`
 }
 
 type thinking struct {
-	Thinking struct {
-		Type    string `json:"type"`
-		Display string `json:"display,omitzero"`
-		Budget  int    `json:"budget_tokens,omitzero"`
-	} `json:"thinking,omitzero"`
-	Output struct {
-		Effort wire.Effort `json:"effort"`
-	} `json:"output_config,omitzero"`
+	Type    string `json:"type"`
+	Display string `json:"display,omitzero"`
+	Budget  int    `json:"budget_tokens,omitzero"`
+}
+
+type outputFormat struct {
+	Type   string         `json:"type"`
+	Schema jsontext.Value `json:"schema"`
 }
 
 type tool struct {
@@ -78,23 +84,16 @@ func encode(request wire.Request, reply *wire.Collector) messagesRequest {
 		System:    request.System,
 		Stream:    true,
 	}
-	body.thinking = wire.Optional(reply.Features, wire.Thinking, model.thinking(request.Effort, body.MaxTokens))
-	body.CacheControl.Type = wire.Optional(reply.Features, wire.Caching, "ephemeral")
-
-	thinks := body.Thinking.Type == "adaptive" || body.Thinking.Type == "enabled"
-	fixedSampling := thinks || model.version >= 407
-	sampling := func(feature wire.Feature, value *float64, refused bool) *float64 {
-		if value != nil && refused {
-			isNews := reply.Refuse(feature)
-			if isNews {
-				reply.Notify(fmt.Sprintf("%s does not take %s with these settings, so it was left out",
-					request.Model, feature))
-			}
-		}
-		return wire.Optional(reply.Features, feature, value)
+	mode, effort := model.thinking(request.Effort, body.MaxTokens)
+	if (mode.Type != "" || effort != "") && reply.Use(wire.Thinking) {
+		body.Thinking = mode
+		body.Output.Effort = reply.Level(effort)
 	}
-	body.Temperature = sampling(wire.Temperature, request.Temperature, fixedSampling)
-	body.TopP = sampling(wire.TopP, request.TopP, fixedSampling || (body.Temperature != nil && model.family != ""))
+	if schema := enforceable(request.Schema); schema != nil && reply.Use(wire.Schema) {
+		body.Output.Format = outputFormat{"json_schema", schema}
+	}
+	body.CacheControl.Type = wire.Optional(reply.Features, wire.Caching, "ephemeral")
+	body.sample(model, request, reply)
 
 	if len(request.Tools) > 0 && reply.Use(wire.Tools) {
 		for _, spec := range request.Tools {
@@ -119,24 +118,45 @@ func encode(request wire.Request, reply *wire.Collector) messagesRequest {
 	return body
 }
 
-func (g generation) thinking(effort wire.Effort, outputCap int) (t thinking) {
-	const leastBudget = 1024
-	switch {
-	case g.alwaysThinks() && effort == wire.EffortOff:
-		t.Output.Effort = "low"
-	case g.thinksUnasked() && effort == wire.EffortOff:
-		t.Thinking.Type = "disabled"
-	case effort == wire.EffortOff:
-	case g.thinksAdaptively():
-		t.Thinking.Type, t.Thinking.Display = "adaptive", "summarized"
-		if effort.IsLevel() {
-			t.Output.Effort = effort
-		}
-	case effort.IsLevel() && outputCap >= 2*leastBudget:
-		budgets := map[wire.Effort]int{"low": 2048, "medium": 8192, "high": 24576}
-		t.Thinking.Type, t.Thinking.Budget = "enabled", min(budgets[effort], outputCap/2)
+// sample adds the sampling settings that model takes, which are few once it thinks.
+func (body *messagesRequest) sample(model generation, request wire.Request, reply *wire.Collector) {
+	thinks := body.Thinking.Type == "adaptive" || body.Thinking.Type == "enabled"
+	if thinks || model.version >= 407 {
+		reply.LeaveOut(wire.Temperature)
+		reply.LeaveOut(wire.TopP)
+		reply.LeaveOut(wire.TopK)
 	}
-	return t
+	body.Temperature = wire.Optional(reply.Features, wire.Temperature, request.Temperature)
+	if body.Temperature != nil && model.family != "" {
+		reply.LeaveOut(wire.TopP)
+	}
+	body.TopP = wire.Optional(reply.Features, wire.TopP, request.TopP)
+	body.TopK = wire.Optional(reply.Features, wire.TopK, request.TopK)
+	body.Stop = reply.Stops()
+	reply.LeaveOut(wire.Seed)
+}
+
+// thinking returns how to ask a model for effort: a mode of thinking, and a level. Either may be zero.
+func (g generation) thinking(effort config.Effort, outputCap int) (thinking, config.Effort) {
+	const leastBudget = 1024
+	adaptive := thinking{Type: "adaptive", Display: "summarized"}
+	switch {
+	case g.alwaysThinks() && effort == config.EffortOff:
+		return thinking{}, config.EffortLow
+	case g.thinksUnasked() && effort == config.EffortOff:
+		return thinking{Type: "disabled"}, ""
+	case effort == config.EffortOff:
+	case g.thinksAdaptively() && effort == config.EffortMinimal:
+		return adaptive, config.EffortLow
+	case g.thinksAdaptively() && effort.IsLevel():
+		return adaptive, effort
+	case g.thinksAdaptively():
+		return adaptive, ""
+	case effort.IsLevel() && outputCap >= 2*leastBudget:
+		budgets := map[config.Effort]int{"low": 2048, "medium": 8192, "high": 24576}
+		return thinking{Type: "enabled", Budget: min(budgets[effort.Common()], outputCap/2)}, ""
+	}
+	return thinking{}, ""
 }
 
 // encodePart returns a block with no type for a part that the service would refuse.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/config"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
 )
@@ -17,10 +18,15 @@ type generateRequest struct {
 	Contents []content `json:"contents"`
 	Tools    []toolSet `json:"tools,omitempty"`
 	Config   struct {
-		MaxTokens   int      `json:"maxOutputTokens,omitzero"`
-		Temperature *float64 `json:"temperature,omitzero"`
-		TopP        *float64 `json:"topP,omitzero"`
-		Thinking    thinking `json:"thinkingConfig,omitzero"`
+		MaxTokens   int            `json:"maxOutputTokens,omitzero"`
+		Temperature *float64       `json:"temperature,omitzero"`
+		TopP        *float64       `json:"topP,omitzero"`
+		TopK        *int           `json:"topK,omitzero"`
+		Seed        *int           `json:"seed,omitzero"`
+		Stop        []string       `json:"stopSequences,omitempty"`
+		MediaType   string         `json:"responseMimeType,omitzero"`
+		Schema      jsontext.Value `json:"responseJsonSchema,omitzero"`
+		Thinking    thinking       `json:"thinkingConfig,omitzero"`
 	} `json:"generationConfig,omitzero"`
 }
 
@@ -83,7 +89,14 @@ func encode(request wire.Request, features *wire.Features) generateRequest {
 	body.Config.MaxTokens = wire.Optional(features, wire.OutputCap, request.MaxTokens)
 	body.Config.Temperature = wire.Optional(features, wire.Temperature, request.Temperature)
 	body.Config.TopP = wire.Optional(features, wire.TopP, request.TopP)
-	body.Config.Thinking = wire.Optional(features, wire.Thinking, thinkingFor(request.Model, request.Effort))
+	body.Config.TopK = wire.Optional(features, wire.TopK, request.TopK)
+	body.Config.Seed = wire.Optional(features, wire.Seed, request.Seed)
+	body.Config.Stop = features.Stops()
+	body.Config.Thinking = wire.Optional(features, wire.Thinking, thinkingFor(request.Model, request.Effort, features))
+	if request.Schema != nil && features.Use(wire.Schema) {
+		body.Config.MediaType = "application/json"
+		body.Config.Schema = request.Schema
+	}
 	if len(request.Tools) > 0 && features.Use(wire.Tools) {
 		var set toolSet
 		for _, spec := range request.Tools {
@@ -97,17 +110,21 @@ func encode(request wire.Request, features *wire.Features) generateRequest {
 	return body
 }
 
-func thinkingFor(model string, effort wire.Effort) thinking {
-	t := thinking{IncludeThoughts: effort != wire.EffortOff}
+func thinkingFor(model string, effort config.Effort, features *wire.Features) thinking {
+	t := thinking{IncludeThoughts: effort != config.EffortOff}
 	switch {
-	case effort != wire.EffortOff && !effort.IsLevel():
+	case effort != config.EffortOff && !effort.IsLevel():
+	case strings.Contains(model, "gemini-2.") && effort == config.EffortOff:
+		t.Budget = new(0)
 	case strings.Contains(model, "gemini-2."):
-		budgets := map[wire.Effort]int{wire.EffortOff: 0, "low": 1024, "medium": 8192, "high": 24576}
-		t.Budget = new(budgets[effort])
-	case effort == wire.EffortOff:
+		budgets := map[config.Effort]int{"low": 1024, "medium": 8192, "high": 24576}
+		t.Budget = new(budgets[effort.Common()])
+	case effort == config.EffortOff:
 		t.Level = "LOW" // the least that every later model takes
+	case effort == config.EffortMax:
+		t.Level = "HIGH"
 	default:
-		t.Level = strings.ToUpper(string(effort))
+		t.Level = strings.ToUpper(string(features.Level(effort)))
 	}
 	return t
 }

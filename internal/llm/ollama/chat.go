@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/config"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
 )
@@ -18,6 +19,7 @@ type chatRequest struct {
 	Stream    bool            `json:"stream"`
 	Tools     []wire.Function `json:"tools,omitempty"`
 	Think     jsontext.Value  `json:"think,omitzero"` // false, or a level
+	Format    jsontext.Value  `json:"format,omitzero"`
 	KeepAlive string          `json:"keep_alive,omitzero"`
 	Truncate  bool            `json:"truncate"`
 	Shift     bool            `json:"shift"`
@@ -26,6 +28,9 @@ type chatRequest struct {
 		MaxTokens   int      `json:"num_predict,omitzero"`
 		Temperature *float64 `json:"temperature,omitzero"`
 		TopP        *float64 `json:"top_p,omitzero"`
+		TopK        *int     `json:"top_k,omitzero"`
+		Seed        *int     `json:"seed,omitzero"`
+		Stop        []string `json:"stop,omitempty"`
 	} `json:"options"`
 }
 
@@ -118,16 +123,23 @@ func encode(request wire.Request, features *wire.Features) chatRequest {
 	body.Options.MaxTokens = request.MaxTokens
 	body.Options.Temperature = wire.Optional(features, wire.Temperature, request.Temperature)
 	body.Options.TopP = wire.Optional(features, wire.TopP, request.TopP)
+	body.Options.TopK = request.TopK
+	body.Options.Seed = request.Seed
+	body.Options.Stop = request.Stop
 	switch {
 	case request.Effort.IsLevel() && features.Use(wire.Thinking):
-		body.Think = wire.Encode(request.Effort)
-	case request.Effort == wire.EffortOff && strings.Contains(request.Model, "gpt-oss"):
+		body.Think = wire.Encode(features.Level(request.Effort))
+	case request.Effort == config.EffortOff && strings.Contains(request.Model, "gpt-oss"):
 		body.Think = wire.Encode("low") // it ignores false
-	case request.Effort == wire.EffortOff:
+	case request.Effort == config.EffortOff:
 		body.Think = wire.Encode(false)
 	}
 	if len(request.Tools) > 0 && features.Use(wire.Tools) {
 		body.Tools = wire.Functions(request.Tools)
+	}
+	// A format binds every token, so that a model under one could not call a tool.
+	if request.Schema != nil && body.Tools == nil && features.Use(wire.Schema) {
+		body.Format = request.Schema
 	}
 	if request.System != "" {
 		body.Messages = append(body.Messages, chatMessage{Role: "system", Content: request.System})

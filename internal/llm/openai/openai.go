@@ -11,6 +11,7 @@ type Dialect struct {
 	DefaultCap     int  // sent when the user set no cap, because the service's own is too small
 	UsageUnasked   bool // it reports usage without stream_options
 	CachesClaude   bool // it passes cache_control on to Claude models
+	NoSchemas      bool // it can be asked for a JSON object, but not given a schema
 	SearchesModels bool // its model list is Cloudflare's
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/config"
 	"nacre/internal/llm/wire"
 	"nacre/internal/message"
 )
@@ -21,6 +22,10 @@ type chatRequest struct {
 	Tools         []wire.Function `json:"tools,omitempty"`
 	Temperature   *float64        `json:"temperature,omitzero"`
 	TopP          *float64        `json:"top_p,omitzero"`
+	TopK          *int            `json:"top_k,omitzero"`
+	Seed          *int            `json:"seed,omitzero"`
+	Stop          []string        `json:"stop,omitempty"`
+	Format        responseFormat  `json:"response_format,omitzero"`
 	OldCap        int             `json:"max_tokens,omitzero"`
 	NewCap        int             `json:"max_completion_tokens,omitzero"`
 	CacheControl  cacheControl    `json:"cache_control,omitzero"`
@@ -36,10 +41,10 @@ type cacheControl struct {
 }
 
 type thinking struct {
-	Effort    wire.Effort `json:"reasoning_effort,omitzero"`
+	Effort    config.Effort `json:"reasoning_effort,omitzero"`
 	Reasoning struct {
-		Effort  wire.Effort `json:"effort,omitzero"`
-		Enabled *bool       `json:"enabled,omitzero"`
+		Effort  config.Effort `json:"effort,omitzero"`
+		Enabled *bool         `json:"enabled,omitzero"`
 	} `json:"reasoning,omitzero"`
 	Template struct {
 		Enable *bool `json:"enable_thinking,omitzero"`
@@ -108,12 +113,16 @@ func (d Dialect) encode(request wire.Request, features *wire.Features) chatReque
 		Stream:      true,
 		Temperature: wire.Optional(features, wire.Temperature, request.Temperature),
 		TopP:        wire.Optional(features, wire.TopP, request.TopP),
+		TopK:        wire.Optional(features, wire.TopK, request.TopK),
+		Seed:        wire.Optional(features, wire.Seed, request.Seed),
+		Stop:        features.Stops(),
+		Format:      d.format(request.Schema, features),
 	}
 	body.StreamOptions.IncludeUsage = wire.Optional(features, wire.UsageReport, !d.UsageUnasked)
 	if len(request.Tools) > 0 && features.Use(wire.Tools) {
 		body.Tools = wire.Functions(request.Tools)
 	}
-	body.thinking = wire.Optional(features, wire.Thinking, d.thinking(request, len(body.Tools) > 0))
+	body.thinking = wire.Optional(features, wire.Thinking, d.thinking(request, len(body.Tools) > 0, features))
 	if limit := wire.Optional(features, wire.OutputCap, cmp.Or(request.MaxTokens, d.DefaultCap)); limit > 0 {
 		if !d.NewCapName && features.Use(wire.OldCapName) {
 			body.OldCap = limit
@@ -133,26 +142,32 @@ func (d Dialect) encode(request wire.Request, features *wire.Features) chatReque
 	return body
 }
 
-func (d Dialect) thinking(request wire.Request, withTools bool) (t thinking) {
-	const none = "none"
-	off := request.Effort == wire.EffortOff
+func (d Dialect) thinking(request wire.Request, withTools bool, features *wire.Features) (t thinking) {
+	off := request.Effort == config.EffortOff
 	switch {
 	case d.Effort == EffortFieldGPT && withTools && toolsExcludeReasoning(request.Model):
-		t.Effort = none
-	case d.Effort == EffortObject && off:
-		t.Reasoning.Effort = none
-	case d.Effort == EffortObject && request.Effort.IsLevel():
-		t.Reasoning.Effort = request.Effort
-	case request.Effort.IsLevel():
-		t.Effort = request.Effort
+		t.Effort = noEffort
+	case !off && !request.Effort.IsLevel():
 	case d.Effort == EnabledObject && off:
 		t.Reasoning.Enabled = new(false)
 	case d.Effort == TemplateSwitch && off:
 		t.Template.Enable = new(false)
-	case off:
-		t.Effort = none
+	case d.Effort == EffortObject:
+		t.Reasoning.Effort = effortName(request.Effort, features)
+	default:
+		t.Effort = effortName(request.Effort, features)
 	}
 	return t
+}
+
+const noEffort = "none"
+
+// effortName returns OpenAI's word for a level of effort, or for none.
+func effortName(effort config.Effort, features *wire.Features) config.Effort {
+	if level := features.Level(effort); level != config.EffortOff {
+		return level
+	}
+	return noEffort
 }
 
 // toolsExcludeReasoning reports whether model is GPT-5.4 or later, which on this endpoint take

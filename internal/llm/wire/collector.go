@@ -47,6 +47,18 @@ func NewCollector(features *Features, watch message.Watcher, notify func(string)
 // Notify tells the user something about the request.
 func (c *Collector) Notify(notice string) { c.notify(notice) }
 
+// LeaveOut keeps from the request a setting that the model is known not to take, and says so the first time.
+func (c *Collector) LeaveOut(feature Feature) {
+	isSet := c.refusalOf(feature).value != ""
+	if !isSet {
+		return
+	}
+	isNews := c.Refuse(feature)
+	if isNews {
+		c.notify(fmt.Sprintf("%s does not take %s, so it was left out", c.request.Model, feature))
+	}
+}
+
 // Shown reports whether any of the reply has been passed on, after which it cannot be retried.
 func (c *Collector) Shown() bool { return c.shown }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"nacre/internal/config"
 )
 
 // Feature is a part of a request that can be left out. Its value names it to the user.
@@ -14,6 +16,12 @@ type Feature string
 const (
 	Temperature  Feature = "temperature"
 	TopP         Feature = "top_p"
+	TopK         Feature = "top_k"
+	Seed         Feature = "seed"
+	Stop         Feature = "the stop sequences"
+	Schema       Feature = "structured output"
+	StrictSchema Feature = "strict mode for the schema"
+	RareEffort   Feature = "that level of reasoning"
 	OutputCap    Feature = "the output cap"
 	OldCapName   Feature = "the parameter max_tokens"
 	UsageReport  Feature = "the request for token counts"
@@ -25,7 +33,14 @@ const (
 	Tools        Feature = "tools"
 )
 
-var aboutImages = []string{"image", "vision", "multimodal", "content must be a string"}
+var (
+	aboutImages   = []string{"image", "vision", "multimodal", "content must be a string"}
+	aboutThinking = []string{"thinking", "reasoning", "think", "effort", "output_config", "chat_template_kwargs"}
+	aboutSchema   = []string{
+		"response_format", "json_schema", "jsonschema", "json schema", "json mode", "structured output",
+		"output_config.format", "output format", "text.format", "response mime type", "invalid format", "grammar",
+	}
+)
 
 // featureNames lists how services name each feature in a refusal. A refusal can name several, as
 // "tools with reasoning_effort" does, so the least missed come first.
@@ -43,7 +58,13 @@ var featureNames = []struct {
 	{Caching, []string{"cache_control"}},
 	{TopP, []string{"top_p", "topp"}},
 	{Temperature, []string{"temperature"}},
-	{Thinking, []string{"thinking", "reasoning", "think", "effort", "output_config", "chat_template_kwargs"}},
+	{TopK, []string{"top_k", "topk"}},
+	{Seed, []string{"seed"}},
+	{Stop, []string{"stop"}},
+	{StrictSchema, aboutSchema},
+	{Schema, aboutSchema},
+	{RareEffort, aboutThinking},
+	{Thinking, aboutThinking},
 	{OldCapName, []string{"'max_completion_tokens' instead"}},
 	{OutputCap, []string{"max_tokens", "max_completion_tokens", "maxoutputtokens", "max_output_tokens"}},
 	{Tools, []string{"tools", "tool use", "tool calling", "tool choice", "function calling"}},
@@ -52,18 +73,43 @@ var featureNames = []struct {
 // Refusals remembers the features that a model would not take. It is safe for concurrent use.
 type Refusals struct{ refused sync.Map }
 
-// Features returns the record for one attempt at a request.
-func (r *Refusals) Features() *Features { return &Features{refusals: r} }
+// Features returns the record for one attempt at request.
+func (r *Refusals) Features(request Request) *Features {
+	return &Features{refusals: r, request: request}
+}
 
 // Features tracks which optional parts one attempt sent, so that a refusal can be traced to one.
 type Features struct {
 	refusals *Refusals
+	request  Request
 	sent     []Feature
+}
+
+// refusal is a feature with the value that the user gave it, since another value may be taken.
+type refusal struct {
+	feature Feature
+	value   string
+}
+
+func (f *Features) refusalOf(feature Feature) refusal {
+	switch feature {
+	case Temperature, TopP, TopK, Seed:
+		return refusal{feature, f.request.Get(string(feature))}
+	case Stop:
+		return refusal{feature, f.request.Get("stop")}
+	case OutputCap:
+		return refusal{feature, f.request.Get("max_tokens")}
+	case Thinking, RareEffort:
+		return refusal{feature, string(f.request.Effort)}
+	case Schema, StrictSchema:
+		return refusal{feature, string(f.request.Schema)}
+	}
+	return refusal{feature: feature}
 }
 
 // Use reports whether to send feature. A protocol asks only when it has something to send.
 func (f *Features) Use(feature Feature) bool {
-	if _, refused := f.refusals.refused.Load(feature); refused {
+	if _, refused := f.refusals.refused.Load(f.refusalOf(feature)); refused {
 		return false
 	}
 	f.sent = append(f.sent, feature)
@@ -79,18 +125,35 @@ func Optional[T comparable](f *Features, feature Feature, value T) T {
 	return value
 }
 
+// Stops returns the request's stop sequences, if they may be sent.
+func (f *Features) Stops() []string {
+	if len(f.request.Stop) == 0 || !f.Use(Stop) {
+		return nil
+	}
+	return f.request.Stop
+}
+
+// Level returns effort, or the nearest common level once the model has refused it. To send none would leave the
+// model at its default, which may be further from what was asked.
+func (f *Features) Level(effort config.Effort) config.Effort {
+	if effort == effort.Common() || f.Use(RareEffort) {
+		return effort
+	}
+	return effort.Common()
+}
+
 // Refuse leaves feature out from now on, and reports whether that is news.
 func (f *Features) Refuse(feature Feature) bool {
-	_, known := f.refusals.refused.LoadOrStore(feature, true)
+	_, known := f.refusals.refused.LoadOrStore(f.refusalOf(feature), true)
 	return !known
 }
 
 // Blame returns the feature, among those sent to model, that failure complains of.
 func (f *Features) Blame(failure *Error, model string) (Feature, bool) {
-	refusal := failure.Status == http.StatusBadRequest || failure.Status == http.StatusUnprocessableEntity ||
+	isRefusal := failure.Status == http.StatusBadRequest || failure.Status == http.StatusUnprocessableEntity ||
 		failure.says("no endpoints found that support", "--jinja", "image input", "multimodal") ||
 		failure.coded("multimodal_not_enabled")
-	if !refusal || failure.TooLong() || failure.coded("tool_use_failed") {
+	if !isRefusal || failure.TooLong() || failure.coded("tool_use_failed") {
 		return "", false
 	}
 	// A model's own name can hold a word such as "thinking".

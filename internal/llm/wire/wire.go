@@ -8,7 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"nacre/internal/base/network"
+	"nacre/internal/config"
 	"nacre/internal/message"
 )
 
@@ -49,33 +52,14 @@ func (e Endpoint) URL(path string, query url.Values) *url.URL {
 	return &address
 }
 
-// Effort is how hard a model is asked to think.
-type Effort string
-
-// Beside these two, an Effort can be "low", "medium" or "high".
-const (
-	EffortAuto Effort = "auto"
-	EffortOff  Effort = "off"
-)
-
-// IsLevel reports whether e asks for a particular amount of thinking.
-func (e Effort) IsLevel() bool { return e != "" && e != EffortAuto && e != EffortOff }
-
-// Sampling is the user's choices about generation. What is not set is not sent.
-type Sampling struct {
-	Effort      Effort
-	Temperature *float64
-	TopP        *float64
-	MaxTokens   int
-}
-
 // Request is a conversation for a model to continue.
 type Request struct {
 	Model    string
 	System   string
 	Messages []message.Message
 	Tools    []message.ToolSpec
-	Sampling
+	Schema   jsontext.Value // what the answer must match, or nil
+	config.Sampling
 }
 
 // TextSize returns the number of bytes of text that the model must read.
