@@ -104,7 +104,7 @@ func TestEscapesInFileNames(t *testing.T) {
 
 	m.printsInertly(t, 0, "check", "rm '"+escapes+"' odd*")
 	m.printsInertly(t, 0, "check", "--json", "rm '"+escapes+"' odd*")
-	m.start("run", "mv *.bin 'new"+name+"'; rm odd*").exits(0)
+	m.start("run", ": '"+escapes+"'; mv *.bin 'new"+name+"'; rm odd*").exits(0)
 	m.printsInertly(t, 0, "undo", "--list")
 	m.printsInertly(t, 0, "undo", "--list", "--json")
 	m.write(name, "later")

@@ -64,13 +64,13 @@ func TestAHangUpEndsWhatIsRunning(t *testing.T) {
 	m := newMachine(t, offers(quiet), offers(noisy), calls("stuck", "{}"))
 	m.configure("[tools.stuck]\ndescription = 'Waits.'\nprogram = ['sh', '-c', 'sleep 600 & touch started; wait']\ntrusted = true")
 	m.write("a.txt", "one")
-	for _, start := range want.Each(t, []func() *terminal{
+	for i, start := range want.Each(t, []func() *terminal{
 		func() *terminal { return m.do().answer(runIt, "y") },
 		func() *terminal { return m.do().answer(runIt, "y") },
 		func() *terminal { return m.startLine("trap '' HUP; exec nacre run '" + noisy + "'") },
 	}) {
 		start().expect("running\n").hangUp(130)
-		want.Equal(t, m.run("undo", "--yes").status, 0)
+		want.Equal(t, m.run("undo", "--yes").status, min(i, 1)) // no undo covers a job that nothing waits for
 		want.Equal(t, m.read("a.txt"), "one")
 	}
 	s := m.chat("--tools").press("go\r")

@@ -99,6 +99,7 @@ func TestCommandsWhenTheStateCannotBeWritten(t *testing.T) {
 		m.run("do", "--yes", "it").fails(t, 3, "no checkpoint")
 		m.run("run", "rm b.txt").fails(t, 3, "no checkpoint")
 		want.Equal(t, m.read("made")+m.read("b.txt"), "<none>two\n")
+		spoil() // a checkpoint that fails makes what room it can
 		r := m.run("run", "--yes", "touch made; echo 42")
 		want.Equal(t, r.stdout, "42\n")
 		want.Equal(t, r.status, 0)
@@ -106,8 +107,11 @@ func TestCommandsWhenTheStateCannotBeWritten(t *testing.T) {
 		want.Lacks(t, r.stderr, "takes that back")
 
 		want.Contains(t, m.run("undo", "--list").stdout, "echo changed")
-		m.run("undo", "--yes").fails(t, 1)
-		want.Equal(t, m.read("a.txt"), "changed\n")
+		r = m.run("undo", "--yes")
+		r.fails(t, 1)
+		if m.read("a.txt") != "changed\n" { // on a full disk it may have gone back first, to make room
+			want.Contains(t, r.stderr, "the undo is not finished")
+		}
 		mend()
 		want.Equal(t, m.run("undo", "--yes").status, 0)
 		want.Equal(t, m.read("a.txt"), "one\n")
@@ -117,10 +121,10 @@ func TestCommandsWhenTheStateCannotBeWritten(t *testing.T) {
 func TestADiskThatFillsWhileACommandRuns(t *testing.T) {
 	m := offline(t)
 	onDisk := m.smallDisk()
-	r := m.run("run", "--yes", `rm -r build; cd "$HOME/state"; `+fill)
+	m.write("fill.sh", `cd "$HOME/state"; `+fill)
+	r := m.run("run", "--yes", "rm -r build; sh fill.sh")
 	want.Equal(t, r.status, 0)
-	want.Contains(t, r.stderr, "could not be recorded")
-	want.Lacks(t, r.stderr, "nothing to undo")
+	want.Contains(t, r.stderr, "4 deleted", "takes that back")
 	onDisk(free)
 	want.Equal(t, m.run("undo", "--yes").status, 0)
 	want.Equal(t, m.read("build/deep/c.o"), "three\n")

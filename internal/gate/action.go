@@ -18,6 +18,8 @@ type Action interface {
 type Command struct {
 	Source string
 	Words  []string
+	// Unconfined asks for a free run, which always takes the user's approval.
+	Unconfined bool
 }
 
 func (Command) isAction() {}

@@ -136,6 +136,9 @@ func (g *Gate) assessCommand(command Command, judge func(string) risk.Assessment
 	} else {
 		assessed.Risk = judge(assessed.source)
 	}
+	if command.Unconfined {
+		assessed.Risk.Raise(risk.Unknown, "it asks to run unconfined")
+	}
 	for _, placeholder := range secret.Mentioned(shown) {
 		assessed.Risk.Raise(risk.Risky, secretGoesIn(placeholder))
 	}

@@ -26,6 +26,11 @@ type Outcome struct {
 	Checkpoints []string
 	// Unforeseen names the files that it deleted although that was not forecast, masked, or is "".
 	Unforeseen string
+	// Changed says which files really changed, masked, such as "modified a.go; created b.go", or is "".
+	Changed string
+	// Confined is set if it ran confined, and Refusals then holds what it wanted and did not get, masked.
+	Confined bool
+	Refusals []string
 }
 
 // Ran reports whether an action was carried out.
@@ -56,8 +61,9 @@ func (o Outcome) followedBy(next Outcome) Outcome {
 	next.Command = o.Command + "\n" + next.Command
 	next.Output = strings.TrimSpace(o.Output + "\n" + next.Output)
 	next.Checkpoints = slices.Concat(o.Checkpoints, next.Checkpoints)
-	if o.Unforeseen != "" {
-		next.Unforeseen = strings.TrimSuffix(o.Unforeseen+"; "+next.Unforeseen, "; ")
-	}
+	next.Refusals = slices.Concat(o.Refusals, next.Refusals)
+	both := func(first, second string) string { return strings.Trim(first+"; "+second, "; ") }
+	next.Unforeseen = both(o.Unforeseen, next.Unforeseen)
+	next.Changed = both(o.Changed, next.Changed)
 	return next
 }

@@ -95,6 +95,7 @@ func (g *Gate) carryOut(ctx context.Context, assessed Assessment, protection *Pr
 		Output:      g.excerpt(ended.Output),
 		Private:     !g.policy.SharesOutput,
 		Unforeseen:  changes.Unforeseen,
+		Changed:     g.options.Masker.Outgoing(changes.Record.Changed.Describe(g.places)),
 	}
 	if changes.Record.ID != "" {
 		outcome.Checkpoints = []string{changes.Record.ID}

@@ -117,7 +117,7 @@ func (t *task) drop(err error) {
 	}
 }
 
-// prepare does all that comes before the first step and can fail, and publishes the journal.
+// prepare does all that comes before the first step and can fail, and publishes the log.
 func (p *planner) prepare(ctx context.Context, r *restorer) error {
 	// Where space is short this may fail, and is tried again once there is some.
 	err := p.ensureAllObjects(ctx)
@@ -130,7 +130,7 @@ func (p *planner) prepare(ctx context.Context, r *restorer) error {
 		if t.dropped {
 			continue
 		}
-		if save := p.journal.intend(t); save != nil {
+		if save := p.log.intend(t); save != nil {
 			saves = append(saves, saving{t, *save, save.stamp})
 		}
 		if t.Action == Restore && t.want.storage == inGit {
@@ -145,7 +145,7 @@ func (p *planner) prepare(ctx context.Context, r *restorer) error {
 	if err = cmp.Or(err, p.store.takeFromGit(ctx, p.header.Lenders, wanted, nil)); err != nil {
 		return p.store.unwritable("cannot get what git holds", err)
 	}
-	if err := p.journal.write(ctx, saves); err != nil {
+	if err := p.log.write(ctx, saves); err != nil {
 		return err
 	}
 	p.holdBack()
@@ -181,7 +181,7 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 	if err := r.run(ctx); err != nil {
 		return Result{}, problem.WithHint(fmt.Errorf("the undo is half done: %w", err), "nacre undo carries on with it")
 	}
-	result, h := p.result(), p.journal.header
+	result, h := p.result(), p.log.header
 	var failure error
 	h.Partial = len(result.Left) > 0
 	if len(result.Failed) > 0 {
@@ -191,7 +191,7 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 		failure = problem.WithHint(fmt.Errorf("%s, the first at %s: %w", failed, first.Path, first.Err),
 			"put that right, then run nacre undo "+p.record.ID)
 	}
-	changed, err := p.journal.finish(ctx, p.untouched)
+	changed, err := p.log.finish(ctx, p.untouched)
 	if changed && h.offered() {
 		result.Record = p.store.record(nil, h)
 	} else if err == nil && p.anyPossible() && !result.Changed {

@@ -14,7 +14,7 @@ const conflictChanged = "it has changed since"
 
 // isBack reports whether the path is as it was before the command.
 func (p *planner) isBack(t *task) bool {
-	if t.seen.kind == folder && p.journal.at[t.Path] != nil {
+	if t.seen.kind == folder && p.log.at[t.Path] != nil {
 		return false // a half-done undo made it, and has yet to give it its mode and time
 	}
 	if p.git.isObject(t.Path) && t.after.kind == absent && t.seen.kind == t.before.kind {
@@ -34,7 +34,7 @@ func (p *planner) isBack(t *task) bool {
 
 // conflict says why what is at the path may not be replaced.
 func (p *planner) conflict(t *task) string {
-	resumed := p.journal.at[t.Path] != nil
+	resumed := p.log.at[t.Path] != nil
 	switch {
 	case p.store.alike(t.seen, t.after):
 		return t.caution
@@ -158,8 +158,8 @@ func (p *planner) assessRename(t *task) {
 	if parked.kind != absent {
 		t.source = &parked
 	} else if p.renamedBack(t, item, edited) {
-		if p.journal.at[t.Path] != nil && t.seen.kind != folder && t.seen.mode != p.journal.at[t.Path].after.mode {
-			t.Action, t.want = Reset, p.journal.at[t.Path].after
+		if p.log.at[t.Path] != nil && t.seen.kind != folder && t.seen.mode != p.log.at[t.Path].after.mode {
+			t.Action, t.want = Reset, p.log.at[t.Path].after
 		}
 		return
 	}
@@ -178,8 +178,8 @@ func (p *planner) assessRename(t *task) {
 	t.want = t.source.clone()
 	t.want.path = t.Path
 	switch {
-	case parked.kind != absent && p.journal.at[t.Path] != nil:
-		t.want = p.journal.at[t.Path].after.clone()
+	case parked.kind != absent && p.log.at[t.Path] != nil:
+		t.want = p.log.at[t.Path].after.clone()
 	case p.isStillAppendedTo(t):
 		t.Warning = Grown
 		t.want.mtime = anyTime
@@ -208,7 +208,7 @@ func (p *planner) isStillAppendedTo(t *task) bool {
 }
 
 func (p *planner) renamedBack(t *task, item *node, edited bool) bool {
-	if begun := p.journal.at[t.movedTo]; begun != nil && begun.movedTo == t.Path {
+	if begun := p.log.at[t.movedTo]; begun != nil && begun.movedTo == t.Path {
 		return t.seen.kind == begun.before.kind && t.seen.inode == begun.before.inode
 	} else if t.Folder {
 		return t.seen.kind == folder && t.source.kind != folder

@@ -187,6 +187,7 @@ func (c *Checkpoint) Finish(ctx context.Context, status int) (Record, error) {
 	c.grown = true
 	record := c.store.record(nil, c.header)
 	record.Unforeseen = found.unforeseen
+	record.Changed = found.changed
 	return record, nil
 }
 

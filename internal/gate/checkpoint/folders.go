@@ -37,7 +37,7 @@ func (p *planner) intendFolders() {
 		if !written || seen.kind != folder {
 			continue
 		}
-		entry, d := p.journal.entry(path, seen), p.differences.at(path)
+		entry, d := p.log.entry(path, seen), p.differences.at(path)
 		switch t := p.taskAt(path); {
 		case d == nil || entry.before.kind != folder || entry.after.kind != folder:
 		case t != nil && !t.dropped && t.want.mtime == d.before.mtime:

@@ -33,7 +33,7 @@ func (p *planner) assessRepository(ctx context.Context, u *unit) error {
 	now := repo.ReadState(u.Path, nil)
 	left, later := p.laterWork(u.Path, note, now)
 	// Half way between two states, the differences are this undo's own doing.
-	if slices.ContainsFunc(u.tasks, func(t *task) bool { return p.journal.at[t.Path] != nil }) {
+	if slices.ContainsFunc(u.tasks, func(t *task) bool { return p.log.at[t.Path] != nil }) {
 		later = ""
 	}
 	if lock := join(u.Path, "index.lock"); isThere(lock) && !p.differences.has(lock) {

@@ -3,33 +3,12 @@ package checkpoint
 import (
 	"slices"
 
-	"nacre/internal/base/amount"
 	"nacre/internal/gate/change"
 )
 
-// Loss is the files and folders that a command deleted although it was not known to.
-type Loss struct {
-	// Paths has the first few.
-	Paths []string
-	Count int
-}
-
-// Describe is, for example, "a, b and 12 more", or "" if there are none.
-func (l Loss) Describe(places change.Places) string {
-	var names []string
-	for _, path := range l.Paths {
-		names = append(names, places.Name(path))
-	}
-	if more := l.Count - len(names); more > 0 {
-		names = append(names, amount.Number(more)+" more")
-	}
-	return amount.List(names, len(names))
-}
-
-// unforeseenLoss counts a folder that has gone as one, with all that was in it. What git deletes is
-// left out, since that is what it was asked to do.
-func (all differences) unforeseenLoss(r *reach) (loss Loss) {
-	const mostListed = 5
+// unforeseenLoss returns what a command deleted although it was not known to. What git deletes is left
+// out, since that is what it was asked to do.
+func (all differences) unforeseenLoss(r *reach) (loss Sample) {
 	git := newGitLayout(all)
 	isDeleted := func(d *difference) bool { return d != nil && d.after.kind == absent && d.movedTo == "" }
 	holdsData := func(d *difference) bool { return isDeleted(d) && d.before.kind == regular && !d.before.holdsNoData() }
@@ -53,10 +32,7 @@ func (all differences) unforeseenLoss(r *reach) (loss Loss) {
 		if !holdsData(d) && !slices.ContainsFunc(all.beneath(d.path), holdsData) {
 			continue
 		}
-		loss.Count++
-		if len(loss.Paths) < mostListed {
-			loss.Paths = append(loss.Paths, d.path)
-		}
+		loss.add(d.path)
 	}
 	return loss
 }

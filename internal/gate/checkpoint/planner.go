@@ -52,8 +52,8 @@ type planner struct {
 	differences differences
 	arrived     map[string]*difference
 	git         gitLayout
-	// journal is that of the half-done undo, or is empty.
-	journal *journal
+	// log is that of the half-done undo, or is empty.
+	log     *undoLog
 	held    latch
 	trail   *trail // not for the restorer
 	writers func() map[inode][]writer
@@ -76,7 +76,7 @@ func (s Store) assess(ctx context.Context, past history, h *header) (*planner, e
 		store: s, header: h, record: s.record(past, h), differences: all, arrived: all.arrivals(),
 		git: newGitLayout(all), held: latch{}, trail: readingTrail(), writers: sync.OnceValue(findWriters),
 	}
-	if p.journal, err = s.openJournal(h, past.halfDoneUndo(h.id)); err != nil {
+	if p.log, err = s.openUndoLog(h, past.halfDoneUndo(h.id)); err != nil {
 		return nil, err
 	}
 	for _, d := range all {
@@ -141,7 +141,7 @@ func (p *planner) look(path string) (*node, string, error) {
 	if mode, held := p.held[path]; held {
 		n.mode = mode
 	}
-	entry := p.journal.at[path]
+	entry := p.log.at[path]
 	if entry != nil && n.kind == folder && entry.before.kind == folder && entry.before.inode == n.inode {
 		n.mode = entry.before.mode
 		n.owner = entry.before.owner

@@ -36,8 +36,9 @@ type Record struct {
 	Gaps []Gap
 	// Watched is the folders that were compared, if the command may have changed files elsewhere too.
 	Watched []string
-	// Unforeseen is set only by Finish.
-	Unforeseen Loss
+	// Unforeseen and Changed are set only by Finish.
+	Unforeseen Sample
+	Changed    Samples
 	Running    bool
 	// Late marks a checkpoint whose process was killed before it could compare, so that later edits
 	// cannot be told from the command's. Its Status is not known, nor are its Counts before a Plan.

@@ -39,7 +39,7 @@ func (p *planner) newRestorer() *restorer {
 
 // run returns an error only if the undo has to stay half done.
 func (r *restorer) run(ctx context.Context) error {
-	entries := r.journal.entries()
+	entries := r.log.entries()
 	for _, entry := range entries {
 		r.unlock(entry)
 	}
@@ -72,7 +72,7 @@ func (r *restorer) run(ctx context.Context) error {
 	return cmp.Or(ctx.Err(), stranded)
 }
 
-// makeRoom takes at once the steps that free space, since on a full disk not even the journal could be
+// makeRoom takes at once the steps that free space, since on a full disk not even the log could be
 // written. A step that fails here has its turn again.
 func (r *restorer) makeRoom() {
 	for _, t := range r.tasks {
@@ -98,8 +98,8 @@ func (r *restorer) recheck(path string, seen *node) (node, error) {
 		err = conflictError(obstructed(obstacle))
 	case now.kind == absent || (now.kind == folder && seen.kind == folder):
 	default:
-		// The journal's node has the digest, if the content has been saved.
-		if entry := r.journal.at[path]; entry != nil && entry.before.stamp == seen.stamp {
+		// The log's node has the digest, if the content has been saved.
+		if entry := r.log.at[path]; entry != nil && entry.before.stamp == seen.stamp {
 			seen = entry.before
 		}
 		if !r.store.alike(&now, seen) {
@@ -166,7 +166,7 @@ func (r *restorer) place(t *task) error {
 		return os.Mkdir(t.Path, privateFolder)
 	case t.Action == Reset:
 		return t.setMetadata(t.Path, t.want, t.before.owner != t.after.owner)
-	case t.inPlace(&now) && r.journal.at[t.Path].before.storage != linked: // or the other name is the journal's
+	case t.inPlace(&now) && r.log.at[t.Path].before.storage != linked: // or the other name is the log's
 		return r.rewrite(t, &now)
 	}
 	return r.replace(t, &now)
@@ -213,7 +213,7 @@ func (r *restorer) tidy() (stranded error) {
 			}
 		}
 		for _, path := range t.folders() {
-			if entry := r.journal.at[path]; t.err != nil && entry != nil {
+			if entry := r.log.at[path]; t.err != nil && entry != nil {
 				entry.after = entry.after.withTime(anyTime)
 			}
 		}

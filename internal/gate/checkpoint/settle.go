@@ -11,7 +11,8 @@ import (
 type settlement struct {
 	// recorded is false if there is nothing to undo.
 	recorded   bool
-	unforeseen Loss
+	unforeseen Sample
+	changed    Samples
 }
 
 // settle turns a running record into a finished one, if anything changed. It drops the links to the
@@ -59,6 +60,7 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 		return d != nil && d.before.storage == linked
 	}))
 	found.unforeseen = all.unforeseenLoss(r)
+	found.changed = all.samples()
 	return found, nil
 }
 

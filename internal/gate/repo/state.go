@@ -38,7 +38,8 @@ func ReadState(common string, instead map[string][]byte) State {
 	var stacks []string
 	for _, name := range slices.Concat(stateFiles(common), slices.Collect(maps.Keys(instead))) {
 		role := RoleOf(name)
-		isRef := role == Ref && name != PackedRefs && !IsTable(name)
+		// Beside tables, refs/heads is a file that keeps older versions of git away.
+		isRef := role == Ref && name != PackedRefs && !IsTable(name) && !strings.HasSuffix(name, "refs/heads")
 		digested := name == stashLog
 		if prefix, isList := strings.CutSuffix(name, tableList); isList && IsTable(name) {
 			stacks = append(stacks, prefix)

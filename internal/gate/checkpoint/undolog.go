@@ -9,37 +9,37 @@ import (
 	"time"
 )
 
-// journal is an undo's own record. It is written before the first step, with each path as it is and
+// undoLog is an undo's own record. It is written before the first step, with each path as it is and
 // as it is meant to become. That tells an undo that resumes which unfinished states are its own work,
-// and that undo carries on with the same journal, so the whole can be redone as one.
-type journal struct {
+// and that undo carries on with the same log, so the whole can be redone as one.
+type undoLog struct {
 	store  Store
 	header *header
 	at     map[string]*difference
 }
 
-// openJournal reads that of begun, or starts one if begun is nil.
-func (s Store) openJournal(of, begun *header) (*journal, error) {
-	j := &journal{store: s, header: begun, at: map[string]*difference{}}
+// openUndoLog reads that of begun, or starts one if begun is nil.
+func (s Store) openUndoLog(of, begun *header) (*undoLog, error) {
+	l := &undoLog{store: s, header: begun, at: map[string]*difference{}}
 	if begun == nil {
-		j.header = s.newHeader(applying, of.Command, of.Dir, of.Project)
-		j.header.UndoOf = of.id
-		j.header.Lenders = of.Lenders
-		return j, nil
+		l.header = s.newHeader(applying, of.Command, of.Dir, of.Project)
+		l.header.UndoOf = of.id
+		l.header.Lenders = of.Lenders
+		return l, nil
 	}
 	entries, err := readList(s, begun, (*codec).difference)
 	for _, entry := range entries {
-		j.at[entry.path] = entry
+		l.at[entry.path] = entry
 	}
-	return j, err
+	return l, err
 }
 
-func (j *journal) entries() differences { return slices.SortedFunc(maps.Values(j.at), byPath) }
+func (l *undoLog) entries() differences { return slices.SortedFunc(maps.Values(l.at), byPath) }
 
 // entry returns the entry for path, at which seen is. A new one intends no change, and takes seen over.
-func (j *journal) entry(path string, seen *node) *difference {
-	if j.at[path] != nil {
-		return j.at[path]
+func (l *undoLog) entry(path string, seen *node) *difference {
+	if l.at[path] != nil {
+		return l.at[path]
 	}
 	switch seen.kind {
 	case regular:
@@ -50,16 +50,16 @@ func (j *journal) entry(path string, seen *node) *difference {
 	}
 	entry := newDifference(path, seen, seen)
 	entry.implied = seen.kind == folder
-	j.at[path] = entry
+	l.at[path] = entry
 	return entry
 }
 
 // intend notes a task, and returns the job of saving what it will destroy, if any.
-func (j *journal) intend(t *task) (save *job) {
+func (l *undoLog) intend(t *task) (save *job) {
 	if t.Conflict != "" && t.replaces() && t.seen.kind != folder {
-		delete(j.at, t.Path) // an earlier attempt saved something else
+		delete(l.at, t.Path) // an earlier attempt saved something else
 	}
-	entry := j.entry(t.Path, t.seen)
+	entry := l.entry(t.Path, t.seen)
 	entry.after = t.want
 	entry.implied = false
 	entry.setRemarks(remarks{twinBefore: t.twinAfter, twinAfter: t.twinBefore})
@@ -80,7 +80,7 @@ func (j *journal) intend(t *task) (save *job) {
 		}
 	}
 	if t.Action == Rename && t.source.path == t.From {
-		from := j.entry(t.From, t.source)
+		from := l.entry(t.From, t.source)
 		if from.movedTo == "" && *from.after == *from.before {
 			from.after = nothing
 		}
@@ -97,9 +97,9 @@ type saving struct {
 	planned stamp
 }
 
-// write saves what the tasks will destroy, drops those for which that fails, and publishes the journal.
-func (j *journal) write(ctx context.Context, saves []saving) (err error) {
-	s, h := j.store, j.header
+// write saves what the tasks will destroy, drops those for which that fails, and publishes the log.
+func (l *undoLog) write(ctx context.Context, saves []saving) (err error) {
+	s, h := l.store, l.header
 	saver, fresh := s.newSaver(), h.id == ""
 	jobs := make([]job, len(saves))
 	for i, save := range saves {
@@ -111,14 +111,14 @@ func (j *journal) write(ctx context.Context, saves []saving) (err error) {
 	}
 	h.Time = time.Now()
 	if err == nil {
-		err = s.writeDifferences(h, j.entries())
+		err = s.writeDifferences(h, l.entries())
 	}
 	if err != nil {
 		saver.discard()
 		if fresh && h.id != "" {
 			s.removeRecord(h.id)
 		}
-		return s.unwritable("cannot save what the undo would replace", err)
+		return s.unwritable("the undo is not finished, since what it would replace cannot be saved", err)
 	}
 	for _, save := range saves {
 		if save.job.gap == gapChanging || save.job.stamp != save.planned {
@@ -132,12 +132,12 @@ func (j *journal) write(ctx context.Context, saves []saving) (err error) {
 
 // finish replaces each intention with what came of it, and reports whether anything did. What
 // became of an untouched path is someone else's doing.
-func (j *journal) finish(ctx context.Context, untouched func(path string) bool) (changed bool, err error) {
-	s, h := j.store, j.header
+func (l *undoLog) finish(ctx context.Context, untouched func(path string) bool) (changed bool, err error) {
+	s, h := l.store, l.header
 	folders := readingTrail()
-	s.Progress.begin("checking", len(j.at))
+	s.Progress.begin("checking", len(l.at))
 	var made, unmade differences
-	for _, d := range j.entries() {
+	for _, d := range l.entries() {
 		s.Progress.add(1, 0)
 		now, _, err := folders.look(d.path)
 		if d.movedTo != "" && now.kind == d.before.kind && now.inode == d.before.inode {
