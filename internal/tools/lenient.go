@@ -11,19 +11,22 @@ import (
 
 // Models often put a number or a boolean in quotes, or leave them off digits that are text, so these types accept that.
 type (
-	literal string
+	// Literal is an argument that is text.
+	Literal string
 	decimal string
-	count   struct {
+	// Count is an argument that is a whole number, and may be left out.
+	Count struct {
 		value int
 		given bool
 	}
 	choice struct{ refused bool }
 )
 
-func (l *literal) UnmarshalJSON(text []byte) error {
+// UnmarshalJSON takes a string or a number.
+func (l *Literal) UnmarshalJSON(text []byte) error {
 	switch jsontext.Value(text).Kind() {
 	case '0':
-		*l = literal(text)
+		*l = Literal(text)
 		return nil
 	case '"':
 		return json.Unmarshal(text, (*string)(l))
@@ -36,7 +39,8 @@ func (d *decimal) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func (c *count) UnmarshalJSON(text []byte) (err error) {
+// UnmarshalJSON takes a number, with or without quotes.
+func (c *Count) UnmarshalJSON(text []byte) (err error) {
 	c.given = string(text) != "null"
 	if c.given {
 		c.value, err = strconv.Atoi(strings.TrimSuffix(strings.Trim(string(text), `"`), ".0"))
@@ -44,8 +48,8 @@ func (c *count) UnmarshalJSON(text []byte) (err error) {
 	return err
 }
 
-// within returns the count, or usual if there is none, brought into the range from 1 to most.
-func (c count) within(usual, most int) int {
+// Within returns the count, or usual if there is none, brought into the range from 1 to most.
+func (c Count) Within(usual, most int) int {
 	if c.value > 0 {
 		usual = c.value
 	}

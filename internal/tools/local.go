@@ -71,7 +71,7 @@ func calculator() Tool {
 		"The operators are Python's: ** is power, ^ is XOR, // and % round down. " +
 		"It has the usual functions and pi and e; angles are in radians and log is natural."
 	type arguments struct {
-		Expression literal `json:"expression"`
+		Expression Literal `json:"expression"`
 	}
 	run := func(ctx context.Context, _ *Use, given arguments) (Output, error) {
 		return plain(calc.Evaluate(ctx, string(given.Expression)))
@@ -96,7 +96,7 @@ func unitConvert() Tool {
 
 func systemInfo() Tool {
 	run := func(ctx context.Context, use *Use, _ struct{}) (Output, error) {
-		use.result.Local = true
+		use.NoteLocal()
 		return Text(host.Vitals(ctx)), nil
 	}
 	return Define("system_info", "Describe the user's machine: OS, CPU, memory, disk and uptime.", run)

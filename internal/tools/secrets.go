@@ -35,7 +35,7 @@ func checkPlaceholders(masker *secret.Masker, text string) error {
 // hashEncode works on the secrets behind any placeholders. Its result would give those away, so it is then one too.
 func hashEncode(masker *secret.Masker) Tool {
 	type arguments struct {
-		Text      literal `json:"text"`
+		Text      Literal `json:"text"`
 		Algorithm string  `json:"algorithm"`
 	}
 	run := func(_ context.Context, _ *Use, given arguments) (Output, error) {
@@ -91,7 +91,7 @@ func transform(algorithm string, text []byte) (string, error) {
 
 func passwordGen(masker *secret.Masker) Tool {
 	type arguments struct {
-		Length    count  `json:"length,omitempty"`
+		Length    Count  `json:"length,omitempty"`
 		Lowercase choice `json:"lowercase,omitempty"`
 		Uppercase choice `json:"uppercase,omitempty"`
 		Digits    choice `json:"digits,omitempty"`
@@ -119,7 +119,7 @@ func passwordGen(masker *secret.Masker) Tool {
 		case length.given && (length.value < shortest || length.value > longest):
 			return Output{}, fmt.Errorf("the length must be from %d to %d", shortest, longest)
 		}
-		return concealed(masker, randomPassword(given.Length.within(usual, longest), classes)), nil
+		return concealed(masker, randomPassword(given.Length.Within(usual, longest), classes)), nil
 	}
 	return Define("password_gen", "Make a random password. The user sees it, and you get a placeholder.", run,
 		Parameter{"length", "20 if left out."},

@@ -48,9 +48,9 @@ func Define[Arguments any](
 	name, description string, run func(context.Context, *Use, Arguments) (Output, error), explained ...Parameter,
 ) Tool {
 	lenientTypes := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[literal](): {Type: "string"},
+		reflect.TypeFor[Literal](): {Type: "string"},
 		reflect.TypeFor[decimal](): {Type: "number"},
-		reflect.TypeFor[count]():   {Type: "integer"},
+		reflect.TypeFor[Count]():   {Type: "integer"},
 		reflect.TypeFor[choice]():  {Type: "boolean"},
 	}
 	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: lenientTypes})

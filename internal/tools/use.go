@@ -49,6 +49,9 @@ func (u *Use) Untimed(wait func()) {
 	wait()
 }
 
+// NoteLocal marks the result as data from the user's machine.
+func (u *Use) NoteLocal() { u.result.Local = true }
+
 // cite notes that a page was read, and returns the number to cite it by.
 func (u *Use) cite(source message.Source) int {
 	if source.Requested == source.URL {

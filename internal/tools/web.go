@@ -152,7 +152,7 @@ func (o online) webSearch() Tool {
 		"It reads no page: use web_research to answer a question from sources."
 	type arguments struct {
 		Query      string `json:"query"`
-		NumResults count  `json:"num_results,omitempty"`
+		NumResults Count  `json:"num_results,omitempty"`
 	}
 	run := func(ctx context.Context, use *Use, given arguments) (Output, error) {
 		hits, err := o.searcher.Search(ctx, given.Query)
@@ -160,7 +160,7 @@ func (o online) webSearch() Tool {
 			return Text("No results."), err
 		}
 		var entries []string
-		for _, hit := range hits[:given.NumResults.within(8, len(hits))] {
+		for _, hit := range hits[:given.NumResults.Within(8, len(hits))] {
 			use.offer(hit.URL)
 			entries = append(entries, "- "+hit.Title+"\n  "+hit.URL+"\n  "+hit.Snippet)
 		}
@@ -232,7 +232,7 @@ func (o online) webResearch() Tool {
 		"or anything else that may have changed."
 	type arguments struct {
 		Query      string `json:"query"`
-		MaxSources count  `json:"max_sources,omitempty"`
+		MaxSources Count  `json:"max_sources,omitempty"`
 	}
 	limits := o.Research
 	researcher := research.Researcher{
@@ -247,7 +247,7 @@ func (o online) webResearch() Tool {
 		if strings.TrimSpace(given.Query) == "" {
 			return Output{}, errors.New("the query is empty")
 		}
-		wanted := given.MaxSources.within(int(limits.Sources), int(limits.MaxSources))
+		wanted := given.MaxSources.Within(int(limits.Sources), int(limits.MaxSources))
 		report, err := researcher.Research(ctx, given.Query, wanted, use.Progress)
 		if err != nil {
 			return Output{}, err

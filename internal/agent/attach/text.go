@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"nacre/internal/base/amount"
 	"nacre/internal/base/plaintext"
 	"nacre/internal/base/problem"
 )
@@ -19,7 +18,7 @@ func readText(name string, data []byte) (content, error) {
 	if err != nil {
 		return content{}, binary(name)
 	}
-	read := content{text: withNULsNamed(text.Content)}
+	read := content{text: plaintext.WithNULsNamed(text.Content)}
 	switch {
 	case text.Guessed != "":
 		read.notice = "is not UTF-8, and was read as " + text.Guessed + "; if that is wrong, convert it with iconv"
@@ -27,32 +26,6 @@ func readText(name string, data []byte) (content, error) {
 		read.notice = "has bytes that are not valid UTF-8, which were replaced with \ufffd"
 	}
 	return read, nil
-}
-
-// withNULsNamed puts words in place of each run of NULs, which services refuse or cut text at.
-func withNULsNamed(text string) string {
-	var named strings.Builder
-	for {
-		at := strings.IndexByte(text, 0)
-		if at < 0 && named.Len() == 0 {
-			return text
-		}
-		if at < 0 {
-			return named.String() + text
-		}
-		rest := strings.TrimLeft(text[at:], "\x00")
-		named.WriteString(text[:at])
-		named.WriteString(nulMark(len(text) - at - len(rest)))
-		text = rest
-	}
-}
-
-// nulMark has spaces to keep apart what NULs separate, such as the variables and secrets that env -0 lists.
-func nulMark(count int) string {
-	if count == 1 {
-		return " [NUL] "
-	}
-	return " [" + amount.Of(count, "NUL byte") + "] "
 }
 
 // withHoleNamed passes over a long run of NULs at the start of a file without holding it. A log that is
@@ -74,7 +47,7 @@ func withHoleNamed(ctx context.Context, file io.Reader) io.Reader {
 			return strings.NewReader("\x00")
 		}
 		rest, _ := buffered.Discard(len(block) - len(text))
-		return io.MultiReader(strings.NewReader(nulMark(hole+rest)), buffered)
+		return io.MultiReader(strings.NewReader(plaintext.NULMark(hole+rest)), buffered)
 	}
 }
 
