@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/base64"
+	"io"
 	"strings"
 	"testing"
 
@@ -53,4 +56,22 @@ func TestAnEncodedVariableIsMaskedInACommandsOutput(t *testing.T) {
 	s.press("/run\r").answer(runIt, "y").then("masked 2 secrets")
 	s.say("and now", "ok").leave()
 	want.Lacks(t, m.sent(2)+m.stored(), base64.StdEncoding.EncodeToString([]byte(value))[:12], "63 6f 72 72")
+}
+
+func TestATrackedChangeToAPasswordIsMasked(t *testing.T) {
+	var docx bytes.Buffer
+	archive := zip.NewWriter(&docx)
+	body, err := archive.Create("word/document.xml")
+	want.NoError(t, err)
+	_, err = io.WriteString(body, `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">`+
+		`<w:body><w:p><w:r><w:t xml:space="preserve">password: </w:t></w:r>`+
+		`<w:del w:author="Ann"><w:r><w:delText>letmein</w:delText></w:r></w:del>`+
+		`<w:ins w:author="Ann"><w:r><w:t>opensesame</w:t></w:r></w:ins></w:p></w:body></w:document>`)
+	want.NoError(t, err)
+	want.NoError(t, archive.Close())
+	m := newMachine(t, says("ok"))
+	m.write("access.docx", docx.String())
+	want.Contains(t, m.run("-f", "access.docx", "explain").stderr, "masked 2 secrets")
+	want.Contains(t, m.sent(1), "[inserted by Ann: NACRE_SECRET_")
+	want.Lacks(t, m.sent(1)+m.stored(), "letmein", "opensesame")
 }

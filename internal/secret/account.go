@@ -124,3 +124,18 @@ func (s *scanner) passwordHash(start int) {
 		s.add(start, end)
 	}
 }
+
+// accessRule finds the password in a rule of Redis such as `user ann on >x`, from the position of "on".
+func (s *scanner) accessRule(at int) {
+	if word, _, exists := s.argumentAt(at + len("on >")); exists && blank.at(s.text, at-1) {
+		s.addIfPassword(&assignment{strength: sure}, word)
+	}
+}
+
+// hostAccount finds the password in a setting such as BUNDLE_HOST__COM=ann:x, which is named for its host.
+func (s *scanner) hostAccount(at int) {
+	end := wordChars.skip(upTo(s.text, at+longestName), at)
+	if word, _, exists := s.argumentAt(skipAny(s.text, end, ":=")); exists && strings.Contains(s.text[at:end], "__") {
+		s.passwordAfterUser(word, ":")
+	}
+}

@@ -63,6 +63,8 @@ func allAnchors() []anchor {
 	add(exact, (*scanner).oracleLogin, "sqlplus ", "oracle:thin:", "expdp ", "impdp ")
 	add(exact, (*scanner).passwordHash, hashSchemes.all()...)
 	add(exact, (*scanner).quotedAccount, ":5432:")
+	add(exact, (*scanner).accessRule, "on >")
+	add(exact, (*scanner).hostAccount, "BUNDLE_")
 	add(exact, (*scanner).quotedPair, `" "`)
 	add(exact, (*scanner).afterAdministrator, `"root"`, `'root'`, `"admin"`, `'admin'`, `"postgres"`, `'postgres'`)
 	add(exact, (*scanner).secretCall, "jwt.", "bcrypt.", "argon2.", "keyStore.", "_user(", "superuser(", "createUser(")

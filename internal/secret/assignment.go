@@ -32,7 +32,7 @@ type assignment struct {
 var otherPlaces = [...]func(*scanner, assignment){
 	(*scanner).nextArgument, (*scanner).siblingValue, (*scanner).tableValues,
 	(*scanner).nextWord, (*scanner).nextCell, (*scanner).stringNearby, (*scanner).printedBelow,
-	(*scanner).sentBelow,
+	(*scanner).sentBelow, (*scanner).reportedBelow,
 }
 
 // namedValue finds the value of the name that has a stem at that position. The name's place says
@@ -175,10 +175,23 @@ func (s *scanner) weigh(name string) strength {
 	const spread = 0x9e3779b1
 	hash := (firstFour(name)*spread + firstFour(lastOf(name, 4)) + uint32(len(name))) * spread
 	known := &s.weighed[hash>>16%rememberedNames]
-	if known.name != name {
+	if known.name != name && !differOnlyInDigits(known.name, name) {
 		*known = weighedName{name, strengthOf(name)}
 	}
 	return known.strength
+}
+
+// differOnlyInDigits is for numbered names, whose digits have no part in their strength.
+func differOnlyInDigits(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if a[i] != b[i] && classes[a[i]]&classes[b[i]] != digit {
+			return false
+		}
+	}
+	return true
 }
 
 // moveTo makes the word at that place the one whose value is sought.

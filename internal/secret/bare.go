@@ -19,7 +19,7 @@ func (s *scanner) bare(a *assignment) bool {
 	firstEnd := a.bareEnd(s.text, start)
 	end := a.phraseEnd(s.text, start, firstEnd)
 	value := s.text[start:end]
-	isLiteral := func() bool { return looksGenerated(value) || a.isLiteral(value, upTo(s.text[end:], longestName)) }
+	isLiteral := func() bool { return a.isLiteral(value, upTo(s.text[end:], longestName)) || looksGenerated(value) }
 	if end > firstEnd || (a.fits(value) && isLiteral()) || a.isDollarWord(value) {
 		s.add(start, end)
 	} else if len(value) < longestName {
@@ -89,7 +89,7 @@ func (a *assignment) bareEnd(text string, start int) int {
 	if wholeWord && isEnvName(a.name) { // a line of a .env file
 		separators = ";"
 	}
-	end := start
+	end := nameChars.skip(text, start)
 scan:
 	for ; end < len(text); end++ {
 		switch c := text[end]; {

@@ -43,7 +43,7 @@ func BenchmarkMask(b *testing.B) {
 		{"dense", func(n int) string {
 			return fmt.Sprintf("SERVICE_%d_PASSWORD=%s\nSERVICE_%[1]d_HOST=db.internal\n", n, drawn(seeded(uint64(n%1000)), alphanumeric, 32))
 		}},
-		{"all-distinct", func(n int) string { return fmt.Sprintf("SERVICE_%d_PASSWORD=%s\n", n, drawn(random, alphanumeric, 32)) }},
+		// The rest are no real text. Each works one rule as hard as it can, to show that the scan stays linear.
 		{"shared-prefix", func(n int) string { return fmt.Sprintf("https://h/?token=common-beginning-%d,", n) }},
 		{"one-word", repeat("a")},
 		{"names", repeat("password=")},

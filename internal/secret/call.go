@@ -60,12 +60,20 @@ func (s *scanner) nextArgument(a assignment) {
 	switch {
 	case !isQuoted, byteAt(s.text, inside.start) == '-' && isFlag:
 	case a.isAuthorization() && strings.Contains(inside.in(s.text), " "):
-		s.authorization(a.value)
+		if !isPhrase(inside.in(s.text)) {
+			s.authorization(a.value)
+		}
 	case quote.at(s.text, a.at.end) && (isFlag || a.isSetByCall()):
 		s.quoted(&a, a.value)
 	default:
 		s.addIfPassword(&a, inside)
 	}
+}
+
+// isPhrase reports whether a header's value ends in joined words, as "Bearer test-token" does. No service issues such.
+func isPhrase(header string) bool {
+	last := header[strings.LastIndexByte(header, ' ')+1:]
+	return (lower | hyphen | underscore).all(last) && !lower.all(last)
 }
 
 // isSetByCall reports whether the name is the first argument of a function that sets or gets a setting.

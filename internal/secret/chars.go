@@ -75,6 +75,15 @@ func (k class) skipBack(text string, end int) int {
 
 func (k class) all(text string) bool { return k.skip(text, 0) == len(text) }
 
+func (k class) any(text string) bool {
+	for i := range len(text) {
+		if k.has(text[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (k class) count(text string) (n int) {
 	for i := range len(text) {
 		if k.has(text[i]) {
@@ -85,10 +94,13 @@ func (k class) count(text string) (n int) {
 }
 
 func classesIn(text string) (k class) {
+	var borrowed class // gets the highest bit, symbol's, only from an entry of 0
 	for i := range len(text) {
-		k |= classOf(text[i])
+		own := classes[text[i]]
+		k |= own
+		borrowed |= own - 1
 	}
-	return k
+	return k | borrowed&symbol
 }
 
 // byteAt returns 0 outside text.

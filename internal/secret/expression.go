@@ -30,10 +30,9 @@ func (a *assignment) setsVariable() bool { return a.joint == tight && isEnvName(
 // isVariableValue tells the value of an environment variable from a constant's in a program.
 func isVariableValue(value, after string) bool {
 	name, rest := leadingName(value)
-	readsAsCode := digit.count(value) == 0 || quote.at(rest, 1) || isSelector(name)
-	isCall := oneOf(byteAt(rest, 0), "([") && readsAsCode
+	isCall := oneOf(byteAt(rest, 0), "([") && (!digit.any(value) || quote.at(rest, 1) || isSelector(name))
 	isComparison := value[0] == '='
-	isArgument := isWords(value) && strings.HasPrefix(after, ",")
+	isArgument := strings.HasPrefix(after, ",") && isWords(value)
 	return !isCall && !isComparison && !isArgument
 }
 
@@ -147,7 +146,8 @@ func isExpression(value string) bool {
 	case name == "":
 		operand := strings.TrimLeft(value[:upToAny(value, "([{")], "&*!@")
 		isUnary := oneOf(next, "&*!@") && isVariable(operand)
-		return isUnary || oneOf(next, `([{<\"'=:/`)
+		isMinifiedBoolean := next == '!' && oneOf(byteAt(rest, 1), "01") && oneOf(byteAt(rest, 2), ",}")
+		return isUnary || isMinifiedBoolean || oneOf(next, `([{<\"'=:/`)
 	case digit.has(name[0]):
 		return false
 	}
@@ -156,7 +156,7 @@ func isExpression(value string) bool {
 	endsOperand := len(rest) == 1 && oneOf(next, ":?)")
 	endsItem := oneOf(next, ",;)")
 	switch {
-	case isMember, endsOperand:
+	case isMember, endsOperand, oneOf(next, "}]") && name == "null":
 		return true
 	case opensBracket:
 		endsInBracket := oneOf(value[len(value)-1], "()[]{}>")

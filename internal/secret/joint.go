@@ -21,6 +21,8 @@ func (a *assignment) findJoint(text string) bool {
 		return a.findAfterColon(text, at)
 	case strings.HasPrefix(rest, "||"), strings.HasPrefix(rest, "??"):
 		return strings.Contains(a.name, "env.") && a.join(codeOnly, text, at+2)
+	case strings.HasPrefix(rest, "<- "): // in R
+		return a.join(codeOnly, text, at+2)
 	case strings.HasPrefix(rest, "string = "):
 		return a.join(codeOnly, text, at+len("string ="))
 	case strings.HasPrefix(rest, "{") && at > a.at.end: // a block with a label, as in HCL
@@ -64,7 +66,7 @@ func (a *assignment) findAfterColon(text string, at int) bool {
 		return a.join(colon, text, at+1)
 	case strings.HasPrefix(rest, ": ") && a.before == "": // base64 in LDIF
 		return a.join(colon, text, at+2)
-	case strings.HasPrefix(rest, ":"):
+	case strings.HasPrefix(rest, ":"), strings.HasSuffix(a.before, "[type="): // a scope, or a selector in CSS
 		return false
 	case strings.HasPrefix(rest, "-") && strings.HasSuffix(a.before, "${"):
 		return a.join(tight, text, at+2)

@@ -206,8 +206,11 @@ func (a *assignment) describedBy(value string) bool {
 		return (upper.has(value[0]) && hasStem(value)) || isSentence(value)
 	case isEnvName(value):
 		return strengthOf(value) > faint
+	case value[0] == '_' && len(value) > 1 && a.isType(value[1:]): // as Python quotes a private type
+		return true
 	}
-	return strings.HasSuffix(bare(a.name), bare(value))
+	isKeyOfMap := strings.Contains(value, "_") && bare(a.name) == bare(value)+"key"
+	return isKeyOfMap || strings.HasSuffix(bare(a.name), bare(value))
 }
 
 // isMessage reports whether value is a capitalised sentence that speaks of a secret.

@@ -38,13 +38,13 @@ var (
 
 	keyKinds = wordList{text: "api secret private priv access signing encryption master license licence account " +
 		"app auth shared preshared subscription hmac jwt admin consumer application unseal recovery validation " +
-		"client"}
+		"client isakmp"}
 	tokenKinds = wordList{text: "api access auth refresh bearer bot secret private session oauth personal " +
 		"github gitlab slack npm vault"}
 	// openKinds make a key or a token one that is no secret.
 	openKinds = wordList{text: "public pub publishable site gpg pgp cache sort verifier foreign partition " +
 		"idempotency page next continuation pad eos bos unk sep cls mask host blob object row hash dedup unique " +
-		"index ssh socket websocket dkim csrf xsrf verification authenticity recaptcha lock"}
+		"index ssh socket websocket dkim csrf xsrf verification authenticity recaptcha lock surrogate"}
 	// publicNames are the same, written as one word.
 	publicNames = wordList{text: "pkey pubkey sitekey csrftoken csrfmiddlewaretoken rpctoken"}
 	// aboutWords end a name that tells something about a secret, and does not hold it.
@@ -75,7 +75,7 @@ func splitName(words []string, name string) []string {
 	return words
 }
 
-func isEnvName(name string) bool { return classesIn(name)&(lower|hyphen|dot) == 0 }
+func isEnvName(name string) bool { return !(lower | hyphen | dot).any(name) }
 
 func strengthOf(name string) strength {
 	words := splitName(make([]string, 0, 8), name)
@@ -120,6 +120,8 @@ func wordStrength(words []string, at int, env bool) strength {
 	switch {
 	case word == "keys" && kind == "api":
 		return likely
+	case word == "key" && kind == "api" && at > 1 && words[at-2] == "public" && !env:
+		return ordinary
 	case word == "key" && keyKinds.has(kind), word == "token" && tokenKinds.has(kind):
 		return sure
 	case (word == "key" || word == "token" || word == "tokens") && openKinds.has(kind), publicNames.has(word):

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
@@ -81,34 +82,37 @@ func (r *radix) isWrapped(text string, gapStart, gapEnd int) bool {
 // group is the bytes that some digits stand for.
 type group struct {
 	extent
-	bytes  [5]byte
+	bytes  [8]byte
 	length int
 	next   int // the first digit of the following group, or -1
 }
 
-func (r *radix) groupAt(text string, start int) group {
-	g := group{extent: extent{start, start}, next: start}
+// read makes g the group that begins at start. A group that was returned would have to be copied, at twice the cost.
+func (r *radix) read(g *group, text string, start int) {
 	var value uint64
 	digits := 0
-	for ; digits < r.groupSize && g.next >= 0; digits++ {
-		value = value<<r.digitBits | uint64(r.values[text[g.next]]-1)
-		g.end = g.next + 1
-		g.next = r.neighbour(text, g.next, 1)
+	end, next := start, start
+	for ; digits < r.groupSize && next >= 0; digits++ {
+		value = value<<r.digitBits | uint64(r.values[text[next]]-1)
+		end = next + 1
+		if r.separators == "" && r.values[byteAt(text, end)] != 0 { // which spares most digits a call
+			next = end
+		} else {
+			next = r.neighbour(text, next, 1)
+		}
 	}
 	if digits < r.groupSize {
-		g.end = skipAny(text, g.end, "=")
+		end = skipAny(text, end, "=")
 	}
+	g.extent, g.next = extent{start, end}, next
 	g.length = digits * r.digitBits / 8
-	for i := range g.length {
-		g.bytes[i] = byte(value >> (digits*r.digitBits - 8*(i+1)))
-	}
-	return g
+	binary.BigEndian.PutUint64(g.bytes[:], value<<(64-digits*r.digitBits))
 }
 
 // isText reports whether the bytes could be a part of UTF-8 text without control characters.
 func (g *group) isText() bool {
 	for i, c := range g.bytes[:g.length] {
-		if (c < ' ' && !space.has(c)) || c > 0xf4 {
+		if isControl(c) || c > 0xf4 {
 			return false
 		}
 		if i == 0 {
@@ -123,6 +127,8 @@ func (g *group) isText() bool {
 	return true
 }
 
+func isControl(c byte) bool { return c < ' ' && !space.has(c) }
+
 // firstGroup goes back from a group to where the text begins. That may be in a group that is not all text.
 func (r *radix) firstGroup(text string, start int) int {
 	for {
@@ -134,7 +140,9 @@ func (r *radix) firstGroup(text string, start int) int {
 			}
 		}
 		start = earlier
-		if g := r.groupAt(text, start); !g.isText() {
+		var g group
+		r.read(&g, text, start)
+		if !g.isText() {
 			return start
 		}
 	}
@@ -144,9 +152,12 @@ func (r *radix) firstGroup(text string, start int) int {
 // end before that. The sign is looser, and lets through much of a hash.
 func (r *radix) beginsText(text string, at int) bool {
 	for length := 0; length < shortestKnown && at >= 0; {
-		g := r.groupAt(text, at)
-		if !g.isText() || !isASCII(string(g.bytes[:g.length])) {
-			return false
+		var g group
+		r.read(&g, text, at)
+		for _, c := range g.bytes[:g.length] {
+			if c > '~' || isControl(c) {
+				return false
+			}
 		}
 		length += max(g.length, 1)
 		at = g.next
@@ -168,7 +179,8 @@ func (r *radix) decode(d *decoder, at int) {
 	}
 	d.groups.forgetBefore(at)
 	for next := r.firstGroup(d.text, at); next >= 0; {
-		g := r.groupAt(d.text, next)
+		var g group
+		r.read(&g, d.text, next)
 		d.groups.mark(g.start, r.bit)
 		if g.length > 0 {
 			d.emit(g.extent, g.bytes[:g.length]...)
@@ -193,8 +205,8 @@ func (m *groupMarks) has(at int, bit uint8) bool {
 }
 
 func (m *groupMarks) mark(at int, bit uint8) {
-	for m.start+len(m.bits) <= at {
-		m.bits = append(doubled(m.bits, 1), 0)
+	if lacking := at + 1 - m.start - len(m.bits); lacking > 0 {
+		m.bits = append(doubled(m.bits, lacking), make([]uint8, lacking)...)
 	}
 	if at >= m.start {
 		m.bits[at-m.start] |= bit

@@ -108,6 +108,19 @@ func (s *scanner) printedBelow(a assignment) {
 	}
 }
 
+// reportedBelow finds a line such as "New value: x" under a sentence about a secret.
+func (s *scanner) reportedBelow(a assignment) {
+	if a.strength < sure || !blank.at(s.text, a.at.end) {
+		return
+	}
+	next, _ := nextFilled(s.text, s.lineAt(a.at.start))
+	label, _, isLabelled := strings.Cut(upTo(s.text[next.content:next.end], longestName), " value: ")
+	if isLabelled && letter.all(label) {
+		next.content += len(label) + len(" value: ")
+		s.lonePassword(&a, next)
+	}
+}
+
 // stringNearby finds a string later in the name's line that belongs to no other name, as a default or
 // a typed dump has it.
 func (s *scanner) stringNearby(a assignment) {
@@ -116,6 +129,9 @@ func (s *scanner) stringNearby(a assignment) {
 	}
 	text := upTo(s.text, min(s.lineAt(a.at.start).end, a.at.end+2*longestName))
 	for at := a.closedAt(s.text); at < len(text); at++ {
+		if a.strength < sure && strings.HasPrefix(text[at:], " | ") { // the end of a cell
+			return
+		}
 		if !quote.has(text[at]) {
 			continue
 		}
@@ -124,7 +140,7 @@ func (s *scanner) stringNearby(a assignment) {
 			return
 		}
 		label, isLabelled := labelBefore(text, at)
-		isOwn := !isLabelled || valueWords.hasFold(label.in(text))
+		isOwn := !isLabelled || valueWords.hasFold(strings.TrimLeft(label.in(text), "-"))
 		inList := strings.HasSuffix(strings.TrimRight(text[:at], " "), ",")
 		if isOwn && !inList && !namesHex(text[a.at.end:at]) && s.addIfPassword(&a, inside) {
 			return

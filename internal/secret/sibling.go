@@ -25,6 +25,9 @@ func (s *scanner) siblingValue(a assignment) {
 	if !isValue {
 		return
 	}
+	if label.in(s.text) == "type" && strings.HasSuffix(a.name, "_password") {
+		s.generatedValue(a)
+	}
 	isInputType := label.in(s.text) == "type" && a.name == "password" && s.text[label.end] == '='
 	if !isInputType && !labelEndings.anyOf(hasSuffixFold, label.in(s.text)) {
 		return
@@ -50,6 +53,16 @@ func (s *scanner) siblingValue(a assignment) {
 			a.joint = colon
 			s.lineValue(&a, next)
 		}
+	}
+}
+
+// generatedValue finds the result of a resource whose type makes passwords, however deep it lies in the resource.
+func (s *scanner) generatedValue(a assignment) {
+	const field = `"result":`
+	rest := upTo(s.text[a.at.end:], s.affordable(2*recordReach))
+	s.recordsRead += len(rest)
+	if at := strings.Index(rest, field); at >= 0 && !strings.Contains(rest[:at], `"mode":`) {
+		s.quoted(&a, blank.skip(s.text, a.at.end+at+len(field)))
 	}
 }
 

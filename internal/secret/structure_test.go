@@ -84,6 +84,7 @@ var surePlaces = map[string][]string{
 		"expect \"Password:\"\nsend \"§\\r\"\n", "child.expect('password:')\nchild.sendline('§')\n",
 		"{User:ann Password:§ Port:1}", "map[password:§ user:ann]", "<key>Password</key>\n\t<string>§</string>",
 		"-[ RECORD 1 ]--\nid       | 7\npassword | §\nowner    | ann\n", "d-i passwd/root-password password §\n",
+		`password <- "§"`, `{"type": "random_password", "instances": [{"attributes": {"result": "§"}}]}`,
 		`new PDO('mysql:host=db', 'ann', '§')`, `open("jdbc:h2:mem:a", user, "§")`, "[mail]:587 ann@example.com:§\n",
 	},
 	"tracked changes": {
@@ -123,7 +124,8 @@ var doubtfulPlaces = []string{
 	`new Pool('shop', 'root', '§')`, `add_argument("--password", default="§")`, "USER  PASSWORD  AGE\nann   §   1d\n",
 	"# client server secret\nann * §\n", `"ann" "§"`, `("X-Api-Key", "§")`, "> AUTH §", "db_password,§\n",
 	"$ echo $DB_PASSWORD\n§\n", "The login for staging is ann / §.", "password => §\n", "USER ann\nPASS §\n",
-	"radius-server key §\n",
+	"radius-server key §\n", "crypto isakmp key § address 10.0.0.1", "ACL SETUSER ann on >§ ~*",
+	"BUNDLE_GEMS__EXAMPLE__COM=ann:§\n", "tool secret create NAME --value '§'", "The password was reset.\nNew value: §\n",
 	"<tr><td>DB_PASSWORD</td><td>§</td></tr>", `bcrypt.hash('§', 10)`,
 }
 
@@ -191,6 +193,11 @@ func TestStructuresThatHoldNoSecret(t *testing.T) {
 		"arn:aws:secretsmanager:eu-west-1:123456789012:secret:db-a1B2c3", `PROVIDER_KEY = 'fs.s3.cse.provider'`,
 		"reset-password --client-id 3n4b5urk1ft4fl3mg5e62d9ado", `["docker", "login", "-p", password]`,
 		`"password": "Password must have 8 characters"`, "password: [inserted by Ann: required]",
+		"var paramStaticBearer CreateParamStaticBearer2\n", `Authorization: OAuth realm="photos"`, `"secret": "㊙"`,
+		`def sign(private_key: "_DSAPrivateKey"):`, `serviceAccountKey = "service_account"`, "{text:!1,password:!0}",
+		`[{"password":null},{"id":2}]`, "input[type=password]:active,input[type=text]:hover{", "keys like &ldquo;secret:1&rdquo;",
+		`"mapsPublicApiKey":"344003a8d11c41d8800fbad8383fdc51"`, `h.Set("Authorization", "Bearer test-token")`,
+		"| admin-auth tests | merged at `9fceb02d0ae598e95dc970b74767f19372d61af8` |",
 		"'accesskey': ['Character']", "FUNC:__cxa_tm_cleanup@@CXXABI_TM_1\n",
 	}) {
 		want.Equal(t, fresh(t).Mask(text), text)
@@ -228,13 +235,26 @@ func TestSecretsAreTracedThroughManyLayers(t *testing.T) {
 }
 
 func TestSharedSamples(t *testing.T) {
-	data, err := os.ReadFile(need.Shared(t, "cases/secrets.jsonl"))
+	want.Equal(t, missedSamples(t, need.Shared(t, "cases/secrets.jsonl")), nil)
+}
+
+// The places are model-labelled. The one that is missed has neither a name nor a form.
+func TestOrdinaryPlaces(t *testing.T) {
+	want.Equal(t, missedSamples(t, "testdata/places.jsonl"), []string{"caddy"})
+}
+
+// missedSamples returns the names of the samples in a file of whose secret some part is left.
+func missedSamples(t *testing.T, path string) (missed []string) {
+	data, err := os.ReadFile(path)
 	want.NoError(t, err)
 	random := seeded(7)
-	alphabets := map[rune]string{'a': strings.ToLower(capitals), 'A': capitals, '0': "0123456789"}
 	for line := range strings.Lines(string(data)) {
 		var sample struct{ Name, Text, Shape string }
 		want.NoError(t, json.Unmarshal([]byte(line), &sample, json.MatchCaseInsensitiveNames(true)))
+		alphabets := map[rune]string{'a': strings.ToLower(capitals), 'A': capitals, '0': "0123456789"}
+		if isHex := len(sample.Shape) >= 32 && strings.Trim(sample.Shape, "0a-") == ""; isHex {
+			alphabets['a'] = "abcdef"
+		}
 		value := strings.Map(func(r rune) rune {
 			if alphabet := alphabets[r]; alphabet != "" {
 				return rune(drawn(random, alphabet, 1)[0])
@@ -243,9 +263,11 @@ func TestSharedSamples(t *testing.T) {
 		}, sample.Shape)
 		masked := marked(fresh(t).Mask(strings.ReplaceAll(sample.Text, "{SECRET}", value)))
 		if strings.Contains(masked, value[:5]) || strings.Contains(masked, lastOf(value, 5)) {
-			t.Errorf("%s: %q", sample.Name, masked)
+			t.Logf("%s: %q", sample.Name, masked)
+			missed = append(missed, sample.Name)
 		}
 	}
+	return missed
 }
 
 // The rules look around them a good deal, and must stay inside a text that ends anywhere.

@@ -75,6 +75,7 @@ func isHeading(cell string) bool {
 
 // tableValues finds the column that a name heads, or else the value in the name's row.
 func (s *scanner) tableValues(a assignment) {
+	a.strength = a.strength.inTable(a.name)
 	if a.strength < possible || (a.strength < sure && strings.Contains(a.name, ".")) {
 		return
 	}
@@ -99,6 +100,14 @@ func (s *scanner) tableValues(a assignment) {
 	if at >= 0 && at+1 < len(s.row.cells) && own.start != s.header && isHeading(s.row.cells[at].in(s.text)) {
 		s.valueInRow(s.row, at)
 	}
+}
+
+// inTable is the strength of a name in a cell. There "key" heads the settings, but "key1" is one of an account's.
+func (s strength) inTable(name string) strength {
+	if s == faint && digit.at(name, len(name)-1) {
+		return possible
+	}
+	return s
 }
 
 // fillsCell passes quickly over the names in code, by the brackets and the signs around them.
@@ -206,7 +215,7 @@ func (s *scanner) cellsUnder(header row, l line) []extent {
 
 // cellValue finds a cell under or beside a name. Only in what is surely a table may it be a plain word.
 func (s *scanner) cellValue(name string, cell extent, isSure bool) {
-	a := assignment{name: name, strength: strengthOf(name), joint: colon}
+	a := assignment{name: name, strength: strengthOf(name).inTable(name), joint: colon}
 	value := cell.in(s.text)
 	if a.strength < possible || value == "" || s.addIfPassword(&a, cell) || !isSure {
 		return

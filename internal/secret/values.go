@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 var (
 	// nonValues stand where a secret might, in code, schemas, settings and prose.
@@ -27,15 +30,16 @@ var (
 
 // isBlank reports whether value is for the reader to fill in, or has been struck out.
 func isBlank(value string) bool {
-	if strings.Trim(value, "*xX•.-_#? ") == "" || strings.HasSuffix(value, "****") {
+	if strings.TrimLeft(value, "*xX•.-_#? ") == "" || strings.HasSuffix(value, "****") {
 		return true
 	}
-	return blankBeginnings.anyOf(hasPrefixFold, value) || blankEndings.anyOf(hasSuffixFold, value)
+	return blankBeginnings.beginsFold(value) || blankEndings.anyOf(hasSuffixFold, value)
 }
 
 // isStandIn reports whether value says where a secret is, or that there is none.
 func isStandIn(value string) bool {
-	if len(value) < 3 || isBlank(value) || nonValues.hasFold(value) || isVersion(value) {
+	isShort := len(value) < 3*utf8.UTFMax && utf8.RuneCountInString(value) < 3
+	if isShort || isBlank(value) || nonValues.hasFold(value) || isVersion(value) {
 		return true
 	}
 	if strings.HasPrefix(value, placeholderWord+"_") { // a placeholder that an excerpt has cut
@@ -55,7 +59,7 @@ func isStandIn(value string) bool {
 	case first == '%':
 		return (last == '%' && isEnvName(value)) || kinds&digit == 0
 	}
-	isPath := pathBeginnings.anyOf(hasPrefixFold, value) && upper.count(value)*4 < len(value) && kinds&plusOrEquals == 0
+	isPath := pathBeginnings.beginsFold(value) && upper.count(value)*4 < len(value) && kinds&plusOrEquals == 0
 	return isPath || strings.Contains(value, "://") || templateMarks.anyOf(holdsTemplate, value)
 }
 

@@ -78,7 +78,9 @@ func (s *scanner) authorization(start int) {
 	if authSchemes.hasFold(s.text[start:scheme]) && blank.at(s.text, scheme) {
 		start = blank.skip(s.text, scheme)
 		value := s.credentials(start)
-		if len(value) >= 6 && !isStandIn(value) && !isEnvWords(value) && !credentialWords.hasFold(value) {
+		isParameter := strings.HasPrefix(value, "realm=") || strings.HasPrefix(value, "oauth_")
+		isDescription := isEnvWords(value) || credentialWords.hasFold(value)
+		if len(value) >= 6 && !isStandIn(value) && !isDescription && !isParameter {
 			s.add(start, start+len(value))
 		}
 		return
@@ -94,6 +96,9 @@ var credentialWords = wordList{text: "credentials tokens header scheme authentic
 func isEnvWords(value string) bool { return isEnvName(value) && isWords(value) }
 
 func (s *scanner) bearer(at int) {
+	if letter.at(s.text, at-1) && s.text[at] == 'B' && lower.at(s.text, at-2) { // the end of a name in a program
+		return
+	}
 	start := at + len("bearer ")
 	if value := s.credentials(start); len(value) >= 12 && likely.fits(value) {
 		s.add(start, start+len(value))

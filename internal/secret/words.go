@@ -37,6 +37,12 @@ func (l *wordList) mayHave(word string) bool {
 	return word != "" && l.lengths[word[0]|' ']&(1<<len(word)) != 0
 }
 
+// beginsFold reports whether text begins with a word of the list, in any case.
+func (l *wordList) beginsFold(text string) bool {
+	l.once.Do(l.index)
+	return l.lengths[byteAt(text, 0)|' '] != 0 && l.anyOf(hasPrefixFold, text)
+}
+
 // anyOf reports whether test(text, word) holds for a word of the list.
 func (l *wordList) anyOf(test func(text, word string) bool, text string) bool {
 	return slices.ContainsFunc(l.all(), func(word string) bool { return test(text, word) })

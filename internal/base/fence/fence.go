@@ -50,6 +50,9 @@ func Open(line string) (Fence, bool) {
 	return f, true
 }
 
+// Marks returns the backticks or tildes that opened the block, and that would close it.
+func (f *Fence) Marks() string { return f.marks }
+
 func blankOut(c rune) rune {
 	if c == '\t' {
 		return c

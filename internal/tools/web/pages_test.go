@@ -72,8 +72,8 @@ func TestArticlesAreExtracted(t *testing.T) {
 
 func TestOtherPagesAreExtracted(t *testing.T) {
 	tried, setAside := halves(t, false)
-	atLeast(t, "the pages tried", stringScore(t, tried), 0.95)
-	atLeast(t, "the pages set aside", stringScore(t, setAside), 0.97)
+	atLeast(t, "the pages tried", stringScore(t, tried), 0.955)
+	atLeast(t, "the pages set aside", stringScore(t, setAside), 0.975)
 }
 
 // articleScore is the F1 of the mean precision and recall of shingles.

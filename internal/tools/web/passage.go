@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nacre/internal/base/fence"
 	"nacre/internal/base/lazy"
 )
 
@@ -15,10 +16,7 @@ type passage struct {
 	heading bool
 }
 
-var (
-	headingLine = lazy.Regexp(`^#{1,6} \S`)
-	fenceLine   = lazy.Regexp("^\\s*(```+|~~~+)[^`]*$")
-)
+var headingLine = lazy.Regexp(`^#{1,6} \S`)
 
 // split divides Markdown into passages. Code blocks and tables stay whole up to longestBlock
 // characters, and anything else up to piece.
@@ -27,9 +25,10 @@ func split(text string, piece, longestBlock int) []passage {
 	heading := -1
 	for _, block := range blocks(text) {
 		first, rest, _ := strings.Cut(block, "\n")
-		fence := fenceOf(first)
+		opening, isCode := fence.Open(first)
+		marks := opening.Marks()
 		table := strings.HasPrefix(first, "|") && strings.HasPrefix(rest, "|")
-		structured := fence != "" || table
+		structured := isCode || table
 		whole := length(block) <= piece || (structured && length(block) <= longestBlock)
 		context, joint := heading, "\n\n"
 		switch {
@@ -40,10 +39,10 @@ func split(text string, piece, longestBlock int) []passage {
 		case whole:
 			passages = append(passages, passage{text: block, joint: joint, context: context})
 			continue
-		case fence != "" && length(first)+len(fence) < piece/2:
-			code := strings.TrimSuffix(strings.TrimRight(rest, " "), fence)
-			for _, part := range pieces(code, piece-length(first)-len(fence)-2) {
-				fenced := first + "\n" + strings.TrimRight(part, "\n") + "\n" + fence
+		case isCode && length(first)+len(marks) < piece/2:
+			code := strings.TrimSuffix(strings.TrimRight(rest, " "), marks)
+			for _, part := range pieces(code, piece-length(first)-len(marks)-2) {
+				fenced := first + "\n" + strings.TrimRight(part, "\n") + "\n" + marks
 				passages = append(passages, passage{text: fenced, joint: joint, context: context})
 			}
 			continue
@@ -68,39 +67,27 @@ func split(text string, piece, longestBlock int) []passage {
 func blocks(text string) []string {
 	var found []string
 	var start, end int
-	open := "" // the fence of the code block that is open
 	closeAt := func(at int) {
 		if block := strings.Trim(text[start:at], "\n"); strings.TrimSpace(block) != "" {
 			found = append(found, block)
 		}
 		start = at
 	}
-	for line := range strings.Lines(text) {
-		end += len(line)
-		switch fence := fenceOf(line); {
-		case open != "":
-			if strings.HasPrefix(fence, open) && strings.TrimSpace(line) == fence {
-				open = ""
-				closeAt(end)
-			}
-		case fence != "":
-			open = fence
-			closeAt(end - len(line))
-		case strings.TrimSpace(line) == "" || headingLine().MatchString(line):
-			closeAt(end - len(line))
+	for line := range fence.Lines(text) {
+		end += len(line.Text)
+		switch {
+		case line.Kind == fence.Code:
+		case line.Kind == fence.Closing:
+			closeAt(end)
+		case line.Kind == fence.Opening:
+			closeAt(end - len(line.Text))
+		case strings.TrimSpace(line.Text) == "" || headingLine().MatchString(line.Text):
+			closeAt(end - len(line.Text))
 			closeAt(end)
 		}
 	}
 	closeAt(end)
 	return found
-}
-
-// fenceOf returns the fence that line opens or closes, or "".
-func fenceOf(line string) string {
-	if match := fenceLine().FindStringSubmatch(line); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 // pieces cuts text into parts of at most limit characters: after a line if it can, else after a
