@@ -40,6 +40,11 @@ var onlyIn = map[string][]string{
 	".NewTransport":                {"llm/...", "tools/web/..."},
 	"nacre/internal/tools/web":     {"tools/..."},
 	"net.Dial":                     {},
+	"net.DialTimeout":              {},
+	"net.DialTCP":                  {},
+	"tls.Dial":                     {},
+	"tls.DialWithDialer":           {},
+	"tls.Dialer":                   {},
 	"net.Dialer":                   {"base/network", "tools/web", "cli"}, // cli gives Android its name servers
 	"net/http":                     {"base/network", "llm/...", "tools", "tools/web/..."},
 	"http.Client":                  {"llm/...", "tools", "tools/web/..."},
@@ -56,10 +61,13 @@ var onlyIn = map[string][]string{
 		"agent/attach", "agent/role", "gate/checkpoint", "gate/repo", "gate/sandbox", "llm/provider", "message/picture",
 		"sh/host", "sh/live", "sh/proc", "sh/script", "term", "tools",
 	},
-	"os.StartProcess":  {},
-	"syscall.Exec":     {},
-	"unix.Exec":        {},
-	"syscall.ForkExec": {"gate/sandbox"},
+	"os.StartProcess":          {},
+	"syscall.StartProcess":     {},
+	"golang.org/x/sys/execabs": {},
+	"mvdan.cc/sh/v3/interp":    {},
+	"syscall.Exec":             {},
+	"unix.Exec":                {},
+	"syscall.ForkExec":         {"gate/sandbox"},
 
 	// Whoever makes a gate chooses who approves. Only --yes and the user's answer waive the question, and
 	// only a command from nacre's own arguments is the user's own.
@@ -190,6 +198,7 @@ func TestOnlyTheGateWritesFilesForAModel(t *testing.T) {
 	writers := []string{
 		"os.WriteFile", "os.Create", "os.OpenFile", "os.OpenRoot", "os.Rename", "os.Remove", "os.RemoveAll",
 		"os.Truncate", "os.Chmod", "os.Symlink", "os.Link", "store.Save", "store.Replace", "store.Append",
+		"os.CopyFS", "os.Chown", "io/ioutil", "syscall.Open", "syscall.Unlink", "syscall.Rename", "golang.org/x/sys/unix",
 	}
 	aboveTheGate := []string{"cli", "app/...", "agent/...", "tools/..."}
 	uses(t, func(file, pkg, name string) {
