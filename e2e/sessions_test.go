@@ -39,9 +39,14 @@ func TestSaveLoadAndNew(t *testing.T) {
 func TestClearListsAndAsks(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.run("an old question")
-	s := m.chat().say("mine").say("/save kept").press("/clear\r").expect("kept", "an old question").answer("Delete 2 sessions", "").then("Nothing was deleted")
+	s := m.chat().say("mine").say("/save kept").press("/clear\r").answer("Clear how?", "d").expect("kept", "an old question").answer("Delete 2 sessions", "").then("Nothing was deleted")
 	want.Equal(t, len(m.sessionFiles()), 2)
-	s.press("/clear\r").answer("Delete 2 sessions", "y").then("deleted 2 sessions").say("/clear", "no saved session").leave()
+	s.press("/clear\r").answer("Clear how?", "n").atPrompt().say("still")
+	s.press("/clear\r").answer("Clear how?", "").then("/load kept goes back").say("afresh")
+	want.Contains(t, m.sent(3), "mine")
+	want.Lacks(t, m.sent(4), "mine")
+	s.press("/clear\r").answer("Clear how?", "d").answer("Delete 3 sessions", "y").then("deleted 3 sessions")
+	s.press("/clear\r").answer("Clear how?", "d").then("no saved session").leave()
 	want.Equal(t, len(m.sessionFiles()), 0)
 	m.run("-c", "more").fails(t, 2, "no earlier conversation")
 }
@@ -172,4 +177,41 @@ func TestAnOpenFenceSwallowsNoLaterTurn(t *testing.T) {
 	m.server.Script(researches, fakellm.Reply{Text: "```sh\nls", Limited: true})
 	m.run("--tools", "go")
 	want.Contains(t, m.run("sessions", "export", "last").stdout, "ls\n```\n\nSources:")
+}
+
+func TestNamedSessions(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	want.Equal(t, m.run("-s", "pets", "about cats"), result{stdout: "ok\n"})
+	m.run("about rust")
+	m.run("--session", "PETS", "and dogs")
+	want.Contains(t, m.sent(3), "about cats", "and dogs")
+	want.Lacks(t, m.sent(3), "rust")
+	s := m.chat("-s", "pets").shows("and dogs")
+	m.run("sessions", "rename", "pets", "animals").fails(t, 1, "in use")
+	s.say("and fish").leave()
+	m.chat("-s", "unused").leave()
+	want.Equal(t, len(m.sessionFiles()), 2)
+
+	want.Equal(t, m.run("sessions", "rename", "pets", "my animals").status, 0)
+	m.run("-c", "and birds")
+	want.Contains(t, m.run("sessions", "show", "my animals").stdout, "about cats", "and fish", "and birds")
+	unnamed := strings.Fields(m.run("sessions", "search", "rust").stdout)[0]
+	m.run("sessions", "rename", unnamed, "My Animals").fails(t, 2, "already a session called my animals")
+	m.run("sessions", "rename", unnamed, "../rust").fails(t, 2, "cannot be a session's name")
+	m.run("sessions", "rename", "pets", "x").fails(t, 2, `no session "pets"`)
+	m.run("-s", unnamed, "and go")
+	want.Contains(t, m.sent(6), "about rust")
+	m.run("-s", "../escape", "hi").fails(t, 2, "cannot be a session's name")
+	m.run("-s", "pets", "-c", "hi").fails(t, 2, "-c and -s")
+	m.run("session", "list").fails(t, 2, "did you mean `nacre sessions list`")
+	want.Equal(t, len(m.sessionFiles()), 2)
+}
+
+func TestTwoProcessesStartingOneNameDoNotMix(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	s := m.chat("-s", "notes")
+	m.run("-s", "notes", "the first")
+	s.say("the second", "saved without a name").leave()
+	want.Lacks(t, m.run("sessions", "show", "notes").stdout, "the second")
+	want.Contains(t, m.run("sessions").stdout, "the first", "the second")
 }

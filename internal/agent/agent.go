@@ -4,6 +4,7 @@ package agent
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"nacre/internal/llm"
 	"nacre/internal/message"
@@ -13,9 +14,10 @@ import (
 
 // Agent holds conversations with one model.
 type Agent struct {
-	Client *llm.Client
-	Masker *secret.Masker
-	Record *session.Writer
+	Client   *llm.Client
+	Masker   *secret.Masker
+	Record   *session.Writer
+	Accounts Accounts
 	// ToolRounds is how many times in a turn the model may call tools.
 	ToolRounds int
 	// MostMessages limits the history in a request, unless it is 0.
@@ -23,9 +25,10 @@ type Agent struct {
 	// DrawsMarkdown is set if listeners draw the text, and do not show it as it was written.
 	DrawsMarkdown bool
 
-	refusedAt int // a number of tokens that is thought to fit, after a request that did not
-	told      tally
-	meter     meter
+	refusedAt      int // a number of tokens that is thought to fit, after a request that did not
+	told           tally
+	meter          meter
+	warnedOfLedger atomic.Bool
 }
 
 // Conversation is the history that goes with each request. A copy is a branch: adding to it leaves

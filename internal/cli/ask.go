@@ -19,6 +19,7 @@ import (
 // conversationOptions is the flags that ask and chat share.
 type conversationOptions struct {
 	files                  []string
+	session                string
 	tools, resume, noStdin bool
 }
 
@@ -27,6 +28,7 @@ func (o *conversationOptions) define(flags *pflag.FlagSet) {
 		"attach the text, image, PDF or DOCX at `PATH`, which may be a glob; may be repeated")
 	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
 	flags.BoolVarP(&o.resume, "continue", "c", false, "continue the last conversation")
+	flags.StringVarP(&o.session, "session", "s", "", "start or continue the conversation called `NAME`")
 	flags.BoolVar(&o.noStdin, "no-stdin", false, noStdinUsage)
 }
 
@@ -91,7 +93,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	}
 
 	opened, err := a.opener().Open(ctx, sessions.Request{
-		Kind: session.Ask, Last: options.resume, Flags: a.shared.provider, Role: a.shared.role,
+		Kind: session.Ask, Last: options.resume, Name: options.session, Flags: a.shared.provider, Role: a.shared.role,
 		Connect: func(ctx context.Context, flags provider.Flags, _ session.Conversation) (*llm.Client, error) {
 			return a.client(ctx, flags)
 		},

@@ -36,7 +36,9 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 	if err := a.load(); err != nil {
 		return err
 	}
-	start := chat.Start{Flags: a.shared.provider, Resume: options.resume, Role: a.shared.role, Tools: options.tools}
+	start := chat.Start{
+		Flags: a.shared.provider, Resume: options.resume, Session: options.session, Role: a.shared.role, Tools: options.tools,
+	}
 	noTerminal := hint.Text("for one answer, run `nacre ask QUESTION`")
 	if len(words) > 0 {
 		if _, err := provider.Describe(a.config, words[0]); err != nil {

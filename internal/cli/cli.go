@@ -75,7 +75,8 @@ func (a *app) commands() *cobra.Command {
 	a.shared.define(root.PersistentFlags())
 	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.shellCommand(), a.fixCommand(), a.initCommand(),
 		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(), a.toolCommand(),
-		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.doctorCommand())
+		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.configCommand(),
+		a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	adaptCobrasOwn(root)

@@ -17,7 +17,7 @@ func (a *app) resolver() provider.Resolver {
 }
 
 func (a *app) wizard() setup.Wizard {
-	return setup.Wizard{Resolver: a.resolver(), Streams: a.streams, Probe: agent.Probe}
+	return setup.Wizard{Resolver: a.resolver(), Streams: a.streams, Probe: a.probe}
 }
 
 // reconfigure runs the set-up dialogue, and takes up what it saved.
@@ -60,7 +60,7 @@ func (a *app) client(ctx context.Context, flags provider.Flags) (*llm.Client, er
 func (a *app) agent(client *llm.Client, record *session.Writer) *agent.Agent {
 	return &agent.Agent{
 		Client: client, Masker: a.masker, Record: record, DrawsMarkdown: a.display().Draws(a.streams.Out),
-		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory),
+		ToolRounds: int(a.config.Limits.ToolRounds), MostMessages: int(a.config.MaxHistory), Accounts: a.accounts(),
 	}
 }
 

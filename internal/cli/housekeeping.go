@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nacre/internal/agent"
 	"nacre/internal/app/setup"
 	"nacre/internal/term"
 )
@@ -60,7 +59,7 @@ func (a *app) rolesCommand() *cobra.Command {
 func (a *app) setupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:        "setup",
-		SuggestFor: []string{"config", "configure", "reconfigure", "login", "provider", "providers"},
+		SuggestFor: []string{"configure", "reconfigure", "login", "provider", "providers"},
 		Short:      "Pick a provider, check its key, and save them",
 		Example:    "  nacre setup\n  nacre setup -p groq",
 		Args:       noWords,
@@ -78,7 +77,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Args:    noWords,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
 			doctor := setup.Doctor{
-				Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: agent.Probe,
+				Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: a.probe,
 			}
 			return doctor.Examine(ctx)
 		}),

@@ -32,6 +32,7 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 		return []string{"--version"}, nil
 	case first == "help" && !isHelpTopic(root, words[1:]): // "help me name this branch" is a question
 		err = a.nearMiss(words, 1)
+	case beginsQuestion(root, flags, words):
 	case slices.Contains(commandNames(root), first):
 		return slices.Concat(words[:1], flags, words[1:]), nil
 	case isProvider && first == strings.ToLower(first), a.isOwnProvider(first):
@@ -40,6 +41,26 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 		err = a.nearMiss(words, 0)
 	}
 	return slices.Concat([]string{"ask"}, args), err
+}
+
+// beginsQuestion reports whether the first word is a command that is also a common word, without that
+// command's own arguments, as in "usage of tar".
+func beginsQuestion(root *cobra.Command, flags, words []string) bool {
+	if words[0] != "usage" && words[0] != "config" {
+		return false
+	}
+	command, _, _ := root.Find(words[:1])
+	question, _, _ := root.Find([]string{"ask"})
+	isOnlyForQuestions := func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && namesFlag(question.LocalFlags(), arg) && !namesFlag(command.Flags(), arg)
+	}
+	switch {
+	case slices.ContainsFunc(flags, isOnlyForQuestions):
+		return true
+	case len(words) == 1 || strings.HasPrefix(words[1], "-"):
+		return false
+	}
+	return words[0] == "usage" || !areConfigWords(command, words[1:])
 }
 
 // routeFlagsAlone is route for a command line that has no words.
@@ -65,16 +86,23 @@ func isHelpTopic(root *cobra.Command, words []string) bool {
 	return len(rest) == 0
 }
 
-// nearMiss returns an error if the word at that index is the last, and was meant for one of the commands.
+// nearMiss returns an error if the word at that index was meant for one of the commands, and is the
+// last or is followed by one of that command's subcommands.
 func (a *app) nearMiss(words []string, at int) error {
-	if at != len(words)-1 {
+	const mostWords = 3 // as in "session show last"
+	if at >= len(words) || len(words)-at > mostWords {
 		return nil
 	}
 	name, found := commandMeantBy(a.root, strings.ToLower(words[at]))
 	if !found {
 		return nil
 	}
-	meant := slices.Concat(words[:at], []string{name})
+	command, _, _ := a.root.Find([]string{name})
+	rest := words[at+1:]
+	if len(rest) > 0 && (name == words[at] || !slices.Contains(commandNames(command), rest[0])) {
+		return nil
+	}
+	meant := slices.Concat(words[:at], []string{name}, rest)
 	corrected := a.commandLine(meant, a.flagsFor(meant[0], words))
 	return problem.Usage(fmt.Sprintf("there is no command %q", words[at]),
 		hint.Format("%s Or, %s", suggest.DidYouMean(corrected), askInstead(words)))

@@ -20,7 +20,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	)
 	type work func(context.Context, sessions.Archive, []string) error
 	sampleWords := func(use string) string {
-		return strings.NewReplacer("ID...", "notes", "ID", "last", "WORD...", "nginx timeout").Replace(use)
+		return strings.NewReplacer("ID...", "notes", "ID", "last", "NAME", "notes", "WORD...", "nginx timeout").Replace(use)
 	}
 	action := func(use, short string, words cobra.PositionalArgs, run work) *cobra.Command {
 		return &cobra.Command{
@@ -62,18 +62,15 @@ func (a *app) sessionsCommand() *cobra.Command {
 	remove := func(ctx context.Context, saved sessions.Archive, args []string) error {
 		return deleteSessions(ctx, saved, args, all, yes)
 	}
-	alone := func(command *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			return noSubcommand(command, args)
-		}
-		return nil
+	rename := func(_ context.Context, saved sessions.Archive, args []string) error {
+		return saved.Rename(args[0], args[1])
 	}
 	someWords := wordCount(1, math.MaxInt, "the words to look for")
 	oneID := wordCount(1, 1, "one ID")
 
-	command := action("sessions", "List, search, show, export and delete saved conversations", alone, list)
+	command := action("sessions", "List, search, show, export, rename and delete conversations", subcommandOrNone, list)
 	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\n" +
-		"In a chat, /load ID continues one."
+		"nacre -s ID continues one, as does /load ID in a chat."
 	command.SuggestFor = []string{"history"}
 	command.Example = `  nacre sessions search nginx timeout
   nacre sessions show last
@@ -87,7 +84,9 @@ func (a *app) sessionsCommand() *cobra.Command {
 	deleteCommand.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	command.AddCommand(action("list", "List them, the latest first", noWords, list),
 		action("search WORD...", "List those that hold all the words", someWords, search),
-		action("show ID", "Show a conversation", oneID, show), exportCommand, deleteCommand)
+		action("show ID", "Show a conversation", oneID, show),
+		action("rename ID NAME", "Name a conversation, or change its name", wordCount(2, 2, "an ID and a NAME"), rename),
+		exportCommand, deleteCommand)
 	return command
 }
 

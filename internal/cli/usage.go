@@ -79,6 +79,14 @@ func noWords(command *cobra.Command, args []string) error {
 	return wordCount(0, 0, "no words")(command, args)
 }
 
+// subcommandOrNone is for a command that has subcommands, and does something alone.
+func subcommandOrNone(command *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return noSubcommand(command, args)
+	}
+	return nil
+}
+
 // noSubcommand is the error for args that name none of command's subcommands.
 func noSubcommand(command *cobra.Command, args []string) error {
 	subcommands := suggest.Vocabulary{Names: commandNames(command), List: seeExamples(command)}

@@ -23,15 +23,8 @@ type Config struct {
 // Load reads the configuration. environ is in the form of os.Environ. A non-empty envFile is read
 // in place of the config folder's .env, and must exist.
 func Load(environ []string, envFile string) (*Config, error) {
-	env := NewEnv(environ)
-	paths, err := findPaths(env)
+	env, paths, err := readEnv(environ, envFile)
 	if err != nil {
-		return nil, err
-	}
-	if envFile != "" {
-		paths.EnvFile = envFile
-	}
-	if err := env.readFile(paths.EnvFile, envFile != ""); err != nil {
 		return nil, err
 	}
 	settings, err := readSettings(paths.ConfigFile)
@@ -51,4 +44,17 @@ func Load(environ []string, envFile string) (*Config, error) {
 		return nil, problem.Usage(paths.ConfigFile+": "+err.Error(), "the manual's page on tools has an example")
 	}
 	return cfg, nil
+}
+
+func readEnv(environ []string, envFile string) (Env, Paths, error) {
+	env := NewEnv(environ)
+	paths, err := findPaths(env)
+	if err != nil {
+		return env, paths, err
+	}
+	if envFile != "" {
+		paths.EnvFile = envFile
+	}
+	err = env.readFile(paths.EnvFile, envFile != "")
+	return env, paths, err
 }

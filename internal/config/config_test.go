@@ -147,10 +147,12 @@ func TestSaveProvider(t *testing.T) {
 	for before, after := range want.Cases(t, map[string]string{
 		"": "version = 1\nprovider = \"groq\"\n\n[providers.groq]\nmodel = \"m\"\nkey = \"a\\\"b\"\n",
 
-		"version = 1\n[Providers.groq]\nModel = 'x'\n": "version = 1\nprovider = \"groq\"\n[Providers.groq]\nmodel = \"m\"\nkey = \"a\\\"b\"\n",
+		"version = 1\n[Providers.groq]\nModel = 'x'\n": "version = 1\nprovider = \"groq\"\n[Providers.groq]\nModel = \"m\"\nkey = \"a\\\"b\"\n",
 
 		"# mine\nprovider = \"old\"\n\n[providers.groq] # fast\nmodel = 'm' # same\nkey_env = \"K\"\n\n# tasks\n[do]\nsummary = false\n": "# mine\nprovider = \"groq\"\nversion = 1\n\n" +
 			"[providers.groq] # fast\nmodel = 'm' # same\nkey = \"a\\\"b\"\n\n# tasks\n[do]\nsummary = false\n",
+
+		"providers = { groq = { model = 'x' } }\n": "providers = {groq = {key = \"a\\\"b\", model = \"m\"}}\nversion = 1\nprovider = \"groq\"\n",
 	}) {
 		path := filepath.Join(homeWith(t, "config.toml", before), "config.toml")
 		want.NoError(t, SaveProvider(path, "groq", table))
@@ -158,10 +160,4 @@ func TestSaveProvider(t *testing.T) {
 		want.Equal(t, string(saved), after)
 	}
 
-	for _, awkward := range want.Each(t, []string{"providers = { groq = { model = 'x' } }\n", "system_prompt = '''\nprovider = x\n'''\n"}) {
-		path := filepath.Join(homeWith(t, "config.toml", awkward), "config.toml")
-		want.Error(t, SaveProvider(path, "groq", table), "unchanged")
-		kept, _ := os.ReadFile(path)
-		want.Equal(t, string(kept), awkward)
-	}
 }

@@ -78,7 +78,7 @@ func unknownKeyError(path, text string, key toml.Key) error {
 
 // tableOf returns the table of key as Keys writes it.
 func tableOf(key toml.Key) string {
-	if len(key) == 3 && slices.Contains([]string{"providers", "tools", "mcp"}, key[0]) {
+	if len(key) == 3 && slices.Contains([]string{"providers", "tools", "mcp", "prices"}, key[0]) {
 		return key[0] + ".NAME"
 	}
 	return strings.Join(key[:len(key)-1], ".")

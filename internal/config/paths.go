@@ -56,6 +56,9 @@ func pathsIn(config, state, cache string) Paths {
 // Sessions is the folder of session files.
 func (p Paths) Sessions() string { return filepath.Join(p.State, "sessions") }
 
+// Ledger is the folder in which every request's tokens and cost are counted.
+func (p Paths) Ledger() string { return filepath.Join(p.State, "usage") }
+
 // MaskKey is the file whose content makes placeholders stable and unguessable.
 func (p Paths) MaskKey() string { return filepath.Join(p.State, "mask.key") }
 

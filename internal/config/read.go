@@ -62,7 +62,6 @@ func parseSettings(path, text string) (Settings, error) {
 
 // checkRepeats refuses a setting that is given in two letter cases, of which either might win.
 func checkRepeats(path, text string, keys []toml.Key) error {
-	const deepestSetting = 3 // the names below are the user's own, such as an MCP server's variables
 	spellings := map[string]string{}
 	for _, key := range keys {
 		spelt := key.String()

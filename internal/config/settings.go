@@ -19,6 +19,7 @@ type Settings struct {
 	Sampling
 
 	Providers map[string]Provider `toml:"providers"`
+	Prices    map[string]Price    `toml:"prices"`
 	Tools     map[string]Tool     `toml:"tools"`
 	MCP       map[string]Server   `toml:"mcp"`
 	Web       Web                 `toml:"web"`
@@ -92,6 +93,8 @@ type Limits struct {
 	ToolSeconds    Count `toml:"tool_seconds"`
 	SilenceSeconds Count `toml:"silence_seconds"`
 	RequestRetries Count `toml:"request_retries"`
+	// MonthlyUSD is 0 for no cap.
+	MonthlyUSD Dollars `toml:"monthly_usd"`
 }
 
 // DefaultTimeout applies to a command when Do.Timeout is nil.

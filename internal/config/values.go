@@ -98,6 +98,9 @@ func (k *Shortcut) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// MarshalText returns a form that UnmarshalText accepts.
+func (k Shortcut) MarshalText() ([]byte, error) { return []byte(strings.ToLower(k.String())), nil }
+
 // String names the keys, as in "Ctrl-X f".
 func (k Shortcut) String() string {
 	var names []string

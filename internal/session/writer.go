@@ -33,6 +33,8 @@ type Writer struct {
 	logs    []*os.File
 	// fingerprinted is how many of the masker's fingerprints have been written.
 	fingerprinted int
+	// wantedName is to be the id, once there is something to write.
+	wantedName string
 }
 
 // ID returns the session's id, or "" if it has no file yet.
@@ -100,7 +102,7 @@ func (w *Writer) header() []byte {
 func (w *Writer) begin(line []byte) {
 	w.begun = true
 	if w.id == "" {
-		w.id = newID()
+		w.id = w.takeName()
 	}
 	var err error
 	w.file, err = store.Append(w.store.path(w.id))

@@ -29,18 +29,28 @@ func (t *Terminal) EditExternally(ctx context.Context, text string) (string, err
 		return "", err
 	}
 
-	words := editorCommand(runtime.GOOS, cmp.Or(t.streams.getenv("VISUAL"), t.streams.getenv("EDITOR")), path)
-	command := exec.CommandContext(ctx, words[0], words[1:]...)
-	command.Stdin = t.in
-	command.Stdout, command.Stderr = t.file, t.file
-	defer IgnoreInterrupts()() // in the editor, Ctrl-C is the editor's
-	if err := command.Run(); err != nil {
-		err = problem.WithHint(fmt.Errorf("the editor failed: %w", err), "set EDITOR to one that is installed")
-		return "", cmp.Or(context.Cause(ctx), err)
+	if err := t.streams.EditFile(ctx, path); err != nil {
+		return "", err
 	}
 	edited, err := os.ReadFile(path)
 	text = strings.ReplaceAll(string(edited), "\r\n", "\n")
 	return strings.TrimRight(strings.TrimLeft(text, "\ufeff\n"), " \t\n"), err
+}
+
+// EditFile runs the user's own editor on path, on the terminal if there is one.
+func (s *Streams) EditFile(ctx context.Context, path string) error {
+	words := editorCommand(runtime.GOOS, cmp.Or(s.getenv("VISUAL"), s.getenv("EDITOR")), path)
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	if terminal := s.Terminal(); terminal != nil {
+		command.Stdin = terminal.in
+		command.Stdout, command.Stderr = terminal.file, terminal.file
+	}
+	defer IgnoreInterrupts()() // in the editor, Ctrl-C is the editor's
+	if err := command.Run(); err != nil {
+		err = problem.WithHint(fmt.Errorf("the editor failed: %w", err), "set EDITOR to one that is installed")
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return nil
 }
 
 // editorCommand takes editor as shell source, as is the convention, so that it can carry flags. Windows

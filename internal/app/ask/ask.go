@@ -8,7 +8,6 @@ import (
 	"nacre/internal/agent"
 	"nacre/internal/agent/research"
 	"nacre/internal/app/display"
-	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/term"
 	"nacre/internal/tools"
@@ -36,8 +35,7 @@ func (a Asker) Text(ctx context.Context, question message.Message) error {
 	}
 	answer, err := a.turn(ctx, question, out)
 	if err == nil && a.Display.ShowsUsage() {
-		model, _ := llm.FindModel(a.Agent.Client.CachedModels(), a.Agent.Client.Model)
-		a.Display.Footer(display.NewBill(answer.Usage, answer.Elapsed, model.Price))
+		a.Display.Footer(display.NewBill(answer.Usage, answer.Elapsed, a.Agent.Accounts.Prices.Cached(a.Agent.Client)))
 	}
 	return cmp.Or(out.Err(), err, a.checkRestored(answer))
 }

@@ -51,6 +51,7 @@ type Start struct {
 	PickModel bool
 	Filter    string
 	Resume    bool
+	Session   string
 	Role      string
 	Tools     bool
 	Files     []attach.File
@@ -120,7 +121,7 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 func (c *chat) open(ctx context.Context, start Start) error {
 	c.choices = loadChoices(c.Resolver().Config)
 	opened, err := c.Sessions.Open(ctx, sessions.Request{
-		Kind: session.Chat, Last: start.Resume, Flags: start.Flags, Role: start.Role,
+		Kind: session.Chat, Last: start.Resume, Name: start.Session, Flags: start.Flags, Role: start.Role,
 		Connect: func(ctx context.Context, flags provider.Flags, earlier session.Conversation) (*llm.Client, error) {
 			if start.PickModel {
 				return c.switchProvider(ctx, start.Flags, start.Filter)

@@ -130,7 +130,23 @@ func (c *chat) clientOf(ctx context.Context, flags provider.Flags, _ session.Con
 	return present, nil
 }
 
+// clear asks which is meant, since the word has both meanings in other programs.
 func (c *chat) clear(ctx context.Context, _ string) error {
+	afresh := term.Choice{Key: "s", Word: "start afresh"}
+	deletion := term.Choice{Key: "d", Word: "delete the saved sessions"}
+	choice, err := c.terminal.Choose(ctx, "Clear how?", afresh, afresh, deletion, term.Choice{Key: "n", Word: "neither"})
+	switch {
+	case err != nil:
+		return err
+	case choice == afresh:
+		return c.startAnew(ctx, "")
+	case choice == deletion:
+		return c.deleteSessions(ctx)
+	}
+	return nil
+}
+
+func (c *chat) deleteSessions(ctx context.Context) error {
 	listings := c.Sessions.Store.List()
 	if len(listings) == 0 {
 		c.say("There is no saved session.")

@@ -34,12 +34,13 @@ func (c *chat) usage(ctx context.Context, _ string) error {
 // lookUpPrice starts to find the model's price. The result gives it, or nil if that would take a wait.
 func (c *chat) lookUpPrice() func() *llm.Price {
 	client := c.agent.Client
-	listed := make(chan llm.Model, 1)
-	go func() { listed <- client.Listed(c.lifetime) }()
+	prices := c.agent.Accounts.Prices
+	listed := make(chan *llm.Price, 1)
+	go func() { listed <- prices.Listed(c.lifetime, client) }()
 	return func() *llm.Price {
 		select {
-		case model := <-listed:
-			return model.Price
+		case price := <-listed:
+			return price
 		case <-time.After(100 * time.Millisecond):
 			return nil
 		}

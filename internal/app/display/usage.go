@@ -73,13 +73,8 @@ func count(tokens int, label string, ofWhich int, kind string) string {
 	return fmt.Sprintf("%d %s", tokens, label)
 }
 
-// cost has two significant digits at least, so that a small one does not read as nothing.
 func (b Bill) cost() string {
-	decimals := 2
-	for least := 0.1; b.dollars > 0 && b.dollars < least; least /= 10 {
-		decimals++
-	}
-	text := fmt.Sprintf("$%.*f", decimals, b.dollars)
+	text := amount.Dollars(b.dollars)
 	if b.estimated {
 		text = "~" + text
 	}

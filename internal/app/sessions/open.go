@@ -25,8 +25,10 @@ type Opener struct {
 // Request says which conversation to open, and what the user has asked to be different in it.
 type Request struct {
 	Kind session.Kind // of the front end
-	// ID names the session to resume, and Last asks for the most recent. With neither, it is a new one.
+	// ID is the session to resume, Name one to resume or else to start, and Last asks for the most
+	// recent. With none of them, it is a new one.
 	ID    string
+	Name  string
 	Last  bool
 	Flags provider.Flags
 	Role  string
@@ -96,6 +98,10 @@ func (o Opener) openSession(request Request) (*session.Writer, session.Conversat
 	switch {
 	case request.ID != "":
 		return o.Store.Open(request.ID)
+	case request.Name != "" && request.Last:
+		return nil, session.Conversation{}, problem.Usage("-c and -s both choose the conversation", "leave out -c")
+	case request.Name != "":
+		return o.Store.OpenNamed(request.Name, request.Kind)
 	case request.Last:
 		return o.Store.Continue()
 	}

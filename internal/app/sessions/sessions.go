@@ -1,5 +1,5 @@
-// Package sessions is the front end for saved sessions: resuming, listing, showing, exporting and
-// deleting them.
+// Package sessions is the front end for saved sessions: resuming, listing, showing, exporting,
+// renaming and deleting them.
 package sessions
 
 import (
@@ -105,6 +105,19 @@ func (a Archive) Find(typed []string) ([]session.Listing, error) {
 	}
 	isOther := func(listing session.Listing) bool { return !slices.Contains(ids, listing.ID) }
 	return slices.DeleteFunc(a.Store.List(), isOther), nil
+}
+
+// Rename gives the session that the user means a name.
+func (a Archive) Rename(typed, name string) error {
+	id, err := a.Store.Find(typed)
+	if err != nil {
+		return err
+	}
+	if err := a.Store.Rename(id, name); err != nil {
+		return err
+	}
+	a.Display.Streams.Notice(session.Short(id) + " is now called " + name)
+	return nil
 }
 
 // ConfirmDeletion lists what would go, and fails unless the user agrees.

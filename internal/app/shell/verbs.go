@@ -247,7 +247,7 @@ func (a *assistant) load(ctx context.Context, _ string) error {
 	}
 	client := a.agent.Client
 	stop := a.terminal.Spin("Loading " + client.Model)
-	err := agent.Probe(ctx, client)
+	err := a.agent.Probe(ctx)
 	stop()
 	if err == nil {
 		a.say(client.Model + " is ready.")

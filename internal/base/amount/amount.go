@@ -43,6 +43,16 @@ func Bytes(size int64) string {
 	return number + " " + units[:1] + "B"
 }
 
+// Dollars returns a sum such as "$20.00" or "$0.0042": with two significant digits at least, so that
+// a small one does not read as nothing.
+func Dollars(sum float64) string {
+	decimals := 2
+	for least := 0.1; sum > 0 && sum < least; least /= 10 {
+		decimals++
+	}
+	return fmt.Sprintf("$%.*f", decimals, sum)
+}
+
 // Files returns a number of files with their size, as in "214 files, 1.2 GB".
 func Files(count int, size int64) string {
 	if size == 0 {

@@ -1,0 +1,27 @@
+package config
+
+import (
+	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
+
+	"nacre/internal/base/store"
+)
+
+// example is the annotated config, in which every setting is commented out.
+//
+//go:embed example.toml
+var example string
+
+// Create writes the annotated config, unless the file exists.
+func (f File) Create() error {
+	path := f.Paths.ConfigFile
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := store.Save(path, []byte(example)); err != nil {
+		return cannotSave(path, err)
+	}
+	return nil
+}
