@@ -111,13 +111,13 @@ func TestAnInterruptedCallStillGetsAResult(t *testing.T) {
 func TestAnEarlyTurnCountsOnlyIfAttended(t *testing.T) {
 	server := fakellm.New(t, fakellm.Reply{Text: "unwanted", Stall: true}, fakellm.Reply{Text: "wanted"})
 	a, conversation := newAgent(t, llm.OpenAI, server.URL), &Conversation{}
-	early := a.Begin(t.Context(), conversation, message.FromUser("first"))
+	early := a.Begin(t.Context(), conversation, message.FromUser("first"), Options{})
 	server.AwaitChats(t, 1)
 	early.Abandon()
 	want.Equal(t, len(conversation.Messages), 0)
 
 	var listener heard
-	answer, err := a.Begin(t.Context(), conversation, message.FromUser("second")).Attend(&listener)
+	answer, err := a.Begin(t.Context(), conversation, message.FromUser("second"), Options{}).Attend(&listener)
 	want.NoError(t, err)
 	want.Equal(t, [2]string{answer.Text, listener.text}, [2]string{"wanted", "wanted"})
 	want.Equal(t, len(conversation.Messages), 2)

@@ -20,7 +20,7 @@ type Early struct {
 }
 
 // Begin starts a turn in the background. The caller must Attend it or Abandon it.
-func (a *Agent) Begin(ctx context.Context, conversation *Conversation, input message.Message) *Early {
+func (a *Agent) Begin(ctx context.Context, conversation *Conversation, input message.Message, options Options) *Early {
 	ctx, cancel := context.WithCancel(ctx)
 	early := &Early{target: conversation, branch: new(*conversation), cancel: cancel, finished: make(chan struct{})}
 	early.backlog.grown = make(chan struct{}, 1)
@@ -31,7 +31,7 @@ func (a *Agent) Begin(ctx context.Context, conversation *Conversation, input mes
 				early.err = fmt.Errorf("a fault in nacre: %v", fault)
 			}
 		}()
-		early.answer, early.err = a.Turn(ctx, early.branch, input, &early.backlog)
+		early.answer, early.err = a.TurnWith(ctx, early.branch, input, &early.backlog, options)
 	}()
 	return early
 }

@@ -81,6 +81,9 @@ func (t *turn) tighten(prompt llm.Prompt, err error) bool {
 	}
 	earlier := prompt.Messages[:t.start+1-t.conversation.leftOut]
 	canBeShorter := len(message.TurnStarts(earlier)) > 1 || len(longResults(prompt.Messages)) > 0
+	if t.Task != nil && len(prompt.Messages) > len(earlier) { // steps can go, until that no longer helps
+		canBeShorter = t.agent.refusedAt == 0 || estimate(prompt) <= t.agent.refusedAt
+	}
 	if canBeShorter {
 		t.agent.refusedAt = max(estimate(prompt)*2/3, 1)
 	}

@@ -32,6 +32,9 @@ func (t *turn) prompt(ctx context.Context) llm.Prompt {
 	for _, m := range t.fit(ctx) {
 		prompt.Messages = append(prompt.Messages, t.agent.outgoing(m))
 	}
+	if t.Task != nil {
+		prompt.Messages = t.squeeze(ctx, prompt)
+	}
 	t.shorten(ctx, prompt)
 	if t.isOutOfRounds() {
 		demandAnswer(&prompt.Messages[len(prompt.Messages)-1])

@@ -17,6 +17,7 @@ import (
 type Options struct {
 	Tools    tools.Registry
 	Reviewer Reviewer // nil if every answer stands
+	Task     *Task    // nil unless the turn is one request of a task
 }
 
 // turn is the state of one call of TurnWith.
@@ -50,8 +51,13 @@ func (a *Agent) TurnWith(
 	t := &turn{Options: options, agent: a, conversation: conversation, listener: listener}
 	t.start = len(conversation.Messages)
 	t.answer.Ledger = &cite.Ledger{}
-	a.Tell(conversation, input, listener.Notice)
-	if len(t.Tools.Tools) > 0 {
+	if t.Task != nil {
+		t.start = t.Task.Start
+	}
+	if len(input.Parts) > 0 {
+		a.Tell(conversation, input, listener.Notice)
+	}
+	if len(t.Tools.Tools) > 0 && t.Task == nil {
 		t.answer.Ledger.Note(a.asToolsSee(conversation.Messages)...)
 	}
 
@@ -79,6 +85,8 @@ func (t *turn) follow(ctx context.Context) error {
 			continue
 		case reply.Finish != message.ToolCalls:
 			return checkComplete(reply)
+		case t.Task != nil:
+			return nil
 		case t.isOutOfRounds():
 			return outOfRounds(t.agent.ToolRounds)
 		}
@@ -90,7 +98,7 @@ func (t *turn) follow(ctx context.Context) error {
 	}
 }
 
-func (t *turn) isOutOfRounds() bool { return t.round > t.agent.ToolRounds }
+func (t *turn) isOutOfRounds() bool { return t.Task == nil && t.round > t.agent.ToolRounds }
 
 // attempt makes one request. If the reviewer doubts the reply, its text is held back until it stands.
 func (t *turn) attempt(ctx context.Context) (reply message.Reply, sentBack bool, err error) {

@@ -6,7 +6,7 @@ import (
 	"nacre/internal/base/hint"
 )
 
-// Action is a [Command] or an [Edit]. It holds placeholders where its secrets go.
+// Action is a [Command], an [Edit] or a [Read]. It holds placeholders where its secrets go.
 type Action interface {
 	// String is how the action is named to the user, to the model and in the record.
 	String() string
@@ -55,9 +55,10 @@ func Commands(sources ...string) []Action {
 
 // Edit gives a file new content, and creates it and its folders if need be.
 type Edit struct {
-	Path    string // absolute, or from the workspace's folder
+	Path string // absolute, or from the workspace's folder
+	// Content is written in the encoding that the file has.
 	Content string
-	// Before, if it is not nil, is the content that the edit was made from. A file that holds anything
+	// Before, if it is not nil, is the bytes that the edit was made from. A file that holds anything
 	// else by now is left alone.
 	Before *string
 }

@@ -136,6 +136,7 @@ func (g *Gate) assessCommand(command Command, judge func(string) risk.Assessment
 	} else {
 		assessed.Risk = judge(assessed.source)
 	}
+	g.task.weighReads(&assessed)
 	if command.Unconfined {
 		assessed.Risk.Raise(risk.Unknown, "it asks to run unconfined")
 	}

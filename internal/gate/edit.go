@@ -3,9 +3,11 @@ package gate
 import (
 	"cmp"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
+	"nacre/internal/base/plaintext"
 	"nacre/internal/base/safetext"
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/risk"
@@ -16,19 +18,12 @@ import (
 // assessEdit gives an edit the level of a command that writes the same file, and raises that for
 // whatever the user could not tell from its diff.
 func (g *Gate) assessEdit(edit Edit) Assessment {
-	path := edit.Path
-	if !filepath.IsAbs(path) {
-		path = g.places.Dir + string(filepath.Separator) + path // Join would read "link/.." wrongly
-	}
-	judge := *g.judge
-	judge.Shell = "sh"
-	judge.Customisations = script.Customisations{}
-	assessed := Assessment{Action: edit, Places: g.places, gate: g}
-	assessed.Risk = judge.Assess(": >> " + script.Quote("sh", filepath.ToSlash(path)))
+	path := g.absolute(edit.Path)
+	assessed := Assessment{Action: edit, Places: g.places, gate: g, Risk: g.judgeRedirection(">>", path)}
 
 	write, err := readForEdit(path)
 	if err == nil && edit.Before != nil && (write.old == nil || write.before != *edit.Before) {
-		err = errFileChanged
+		err = ErrFileChanged
 	}
 	if err != nil {
 		assessed.Blocked = err.Error()
@@ -39,15 +34,38 @@ func (g *Gate) assessEdit(edit Edit) Assessment {
 	if write.old != nil && hasOtherNames(write.old) {
 		assessed.Risk.Raise(risk.Unknown, "the file has other names, which will keep its old content")
 	}
-	write.after = g.putSecretsInFile(&assessed, edit.Content)
-	g.addDiff(&assessed)
+	before, encode := plaintext.ForEditing(write.before)
+	after := g.putSecretsInFile(&assessed, before, edit.Content)
+	write.after, err = encode(after)
+	if err != nil {
+		assessed.Blocked = err.Error()
+	}
+	g.addDiff(&assessed, before, after)
 	return assessed
+}
+
+// absolute returns path as seen from the workspace. It is not cleaned, which would read "link/.." wrongly.
+func (g *Gate) absolute(path string) string {
+	if rest, inHome := strings.CutPrefix(path, "~"); inHome && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return g.places.Home + rest
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return g.places.Dir + string(filepath.Separator) + path
+}
+
+// judgeRedirection judges a command that does nothing but open path with operator.
+func (g *Gate) judgeRedirection(operator, path string) risk.Assessment {
+	judge := *g.judge
+	judge.Shell = "sh"
+	judge.Customisations = script.Customisations{}
+	return judge.Assess(": " + operator + " " + script.Quote("sh", filepath.ToSlash(path)))
 }
 
 // putSecretsInFile returns content as it will be written. A secret may go back into a file that holds it
 // already; anywhere else is risky.
-func (g *Gate) putSecretsInFile(assessed *Assessment, content string) string {
-	before := assessed.write.before
+func (g *Gate) putSecretsInFile(assessed *Assessment, before, content string) string {
 	if cut := g.options.Masker.Damaged(content); cut != "" && !strings.Contains(before, cut) {
 		assessed.Blocked = "it has a placeholder that was cut short, " + cut
 	}
@@ -70,18 +88,18 @@ func (g *Gate) putSecretsInFile(assessed *Assessment, content string) string {
 	return strings.NewReplacer(replacements...).Replace(content)
 }
 
-func (g *Gate) addDiff(assessed *Assessment) {
+func (g *Gate) addDiff(assessed *Assessment, before, after string) {
 	masked := func(content string) change.Version {
 		content = g.options.Masker.Mask(content)
 		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }
 		return change.Version{Size: int64(len(content)), Open: open}
 	}
 	write := assessed.write
-	var before change.Version
+	var old change.Version
 	if write.old != nil {
-		before = masked(write.before)
+		old = masked(before)
 	}
-	diff, instead := change.Diff(g.places.Relative(write.path), before, masked(write.after))
+	diff, instead := change.Diff(g.places.Relative(write.path), old, masked(after))
 	assessed.Diff = diff
 	if instead != "" || len(diff) >= change.MaxDiff/2 {
 		assessed.Risk.Raise(risk.Unknown, "the change cannot be read here: it is "+cmp.Or(instead, "very long"))

@@ -56,6 +56,7 @@ type Gate struct {
 	policy  Policy
 	user    User
 	runner  runner
+	task    *Task // nil unless the gate is a task's
 
 	workspace host.Workspace
 	places    change.Places

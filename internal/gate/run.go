@@ -76,7 +76,7 @@ func (g *Gate) accept(ctx context.Context, protection *Protection) (bool, error)
 // carryOut does the action and ends its protection. It also returns the gate for whatever follows.
 func (g *Gate) carryOut(ctx context.Context, assessed Assessment, protection *Protection) (Outcome, *Gate, error) {
 	ended, err := g.start(ctx, assessed)
-	if errors.Is(err, errFileChanged) { // the change is somebody else's, and no undo may take it back
+	if errors.Is(err, ErrFileChanged) { // the change is somebody else's, and no undo may take it back
 		protection.Abandon()
 		return Outcome{}, g, err
 	}

@@ -37,6 +37,8 @@ type Child struct {
 	Remind         func()
 	// Lost, if it is set, returns the error that kept output from its destination.
 	Lost func() error
+	// Looks, if it is set, gets the standard output of a quiet [Gate.Look].
+	Looks io.Writer
 	// ReturnFile, if it is set, is read as commands by the shell that started nacre, once nacre has exited.
 	ReturnFile string
 }

@@ -24,7 +24,8 @@ type fileWrite struct {
 	after     string // with its secrets put back
 }
 
-var errFileChanged = errors.New("the file has changed since it was read")
+// ErrFileChanged refuses an edit that was made from what the file no longer holds.
+var ErrFileChanged = errors.New("the file has changed since it was read")
 
 // readForEdit returns an error for anything but a regular file that the user may write, or a free name.
 func readForEdit(path string) (*fileWrite, error) {
@@ -114,7 +115,7 @@ func (w *fileWrite) replace() error {
 		return err
 	}
 	if !now.replacesSameAs(w) {
-		return errFileChanged
+		return ErrFileChanged
 	}
 	return os.Rename(draft, w.path)
 }

@@ -41,12 +41,16 @@ func (t *Terminal) readLine(ctx context.Context, prompt ...Span) (string, error)
 }
 
 // Choice is one answer to a question. The user types its Key or its Word.
-type Choice struct{ Key, Word string }
+type Choice struct {
+	Key, Word string
+	// Hidden keeps it out of the question, which takes it all the same.
+	Hidden bool
+}
 
 // The commonest choices.
 var (
-	Yes = Choice{"y", "yes"}
-	No  = Choice{"n", "no"}
+	Yes = Choice{Key: "y", Word: "yes"}
+	No  = Choice{Key: "n", Word: "no"}
 )
 
 // Choose asks question until the answer is one of choices. A bare Enter gives onEnter, and Ctrl-D
@@ -54,7 +58,9 @@ var (
 func (t *Terminal) Choose(ctx context.Context, question string, onEnter Choice, choices ...Choice) (Choice, error) {
 	var answers []Span
 	for _, choice := range choices {
-		answers = append(answers, choice.label(choice == onEnter)...)
+		if !choice.Hidden {
+			answers = append(answers, choice.label(choice == onEnter)...)
+		}
 	}
 	prompt := t.withAnswers(Bold.Text(question), append(answers, Accent.Text(" › ")))
 	if t.loan != nil {

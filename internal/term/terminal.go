@@ -81,6 +81,9 @@ func (t *Terminal) Raw() (restore func(), err error) {
 	}, nil
 }
 
+// Suspend stops nacre as Ctrl-Z would, and returns when it is continued.
+func (t *Terminal) Suspend() { suspend() }
+
 // Hush keeps what is typed off the screen until restore is called, and leaves it for the next
 // Prompt. Ctrl-C works as usual.
 func (t *Terminal) Hush() (restore func()) {

@@ -100,6 +100,10 @@ func (u user) choose(ctx context.Context, terminal *term.Terminal, question gate
 	}
 	text, choices := u.word(question, numbers)
 	chosen, err := terminal.Choose(ctx, text, onEnter, choices...)
+	for err == nil && chosen == listKeys {
+		showKeys(terminal.Output, u.keysFor(question))
+		chosen, err = terminal.Choose(ctx, text, onEnter, choices...)
+	}
 	decision := gate.Decision(chosen.Word)
 	switch {
 	case err != nil || chosen == term.No:
@@ -121,15 +125,19 @@ func (u user) choose(ctx context.Context, terminal *term.Terminal, question gate
 // word returns the text of a question, and its answers.
 func (u user) word(question gate.Question, numbers []term.Choice) (text string, choices []term.Choice) {
 	several := len(question.Assessments) > 1
-	runnable, onlyCommands := true, true
+	runnable := true
+	verb := "Run"
 	for i, assessed := range question.Assessments {
 		if assessed.Blocked != "" {
 			runnable = false
 		} else if several {
 			choices = append(choices, numbers[i])
 		}
-		if _, isEdit := assessed.Action.(gate.Edit); isEdit {
-			onlyCommands = false
+		switch assessed.Action.(type) {
+		case gate.Edit:
+			verb = "Write"
+		case gate.Read:
+			verb = "Read"
 		}
 	}
 	switch {
@@ -139,34 +147,17 @@ func (u user) word(question gate.Question, numbers []term.Choice) (text string, 
 		text = "Run which?"
 	case !runnable:
 		text = "What now?"
-	case onlyCommands:
-		text = "Run it?"
 	default:
-		text = "Write it?"
+		text = verb + " it?"
 	}
 	if runnable {
 		choices = append(choices, term.Yes)
 	}
 	choices = append(choices, term.No)
-	for _, answer := range []struct {
-		key      string
-		decision gate.Decision
-		offered  bool
-	}{
-		{"a", gate.Auto, question.OffersAuto},
-		{"t", gate.Tell, question.OffersTell},
-		{"v", view, u.policy.offersView},
-		{"p", preview, onlyCommands},
-		{"e", gate.Amend, onlyCommands},
-		{"r", gate.Revise, question.OffersModel},
-		{"x", gate.Explain, question.OffersModel},
-		{"c", gate.Copy, onlyCommands},
-	} {
-		if answer.offered {
-			choices = append(choices, term.Choice{Key: answer.key, Word: string(answer.decision)})
-		}
+	for _, key := range u.keysFor(question) {
+		choices = append(choices, key.choice())
 	}
-	return text, choices
+	return text, append(choices, listKeys)
 }
 
 func errNoTerminal(cause string) error {

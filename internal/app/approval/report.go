@@ -3,6 +3,7 @@ package approval
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"nacre/internal/base/hint"
 	"nacre/internal/gate"
@@ -58,6 +59,9 @@ func (u user) Finished(result gate.Result) {
 	}
 	undo := u.streams.Word(hint.Format("%s", hint.Undo{ID: changes.Record.ID}))
 	promise := u.options.Undo.Promise(changes.Record, undo)
+	if record := changes.Record; record.Task != "" { // the task's own promise comes at its end
+		promise = []string{strings.TrimPrefix(record.Summary()+" · step "+record.ID, " · ")}
+	}
 	if result.Own {
 		u.reportOwn(result, promise)
 		return

@@ -101,7 +101,7 @@ type Pending struct {
 
 // Begin asks for a command in the background. The caller must Finish or Abandon the result.
 func (p *Proposer) Begin(ctx context.Context, request Request) Pending {
-	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message(!p.HidesStatus))}
+	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message(!p.HidesStatus), agent.Options{})}
 }
 
 // Finish shows the reply and returns its commands.

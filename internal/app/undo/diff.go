@@ -12,6 +12,13 @@ import (
 
 // Diff writes to standard output what Undo would do, with the change to each file. It changes nothing.
 func (r Rollback) Diff(ctx context.Context, id string, options Options) error {
+	steps, err := r.Store.StepsOf(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case len(steps) > 0:
+		return r.diffTask(ctx, steps, options)
+	}
 	plan, err := r.plan(ctx, id)
 	if err != nil {
 		return err

@@ -22,6 +22,7 @@ type listing struct {
 	Git        []repo.Change `json:"git,omitempty"`
 	HeldBytes  int64         `json:"held_bytes"`
 	NotCovered []string      `json:"not_covered,omitempty"`
+	Task       string        `json:"task,omitzero"`
 	UndoOf     string        `json:"undo_of,omitzero"`
 	State      string        `json:"state,omitzero"`
 }
@@ -47,7 +48,7 @@ func listingsOf(records []checkpoint.Record) (listings []listing) {
 	for _, record := range records {
 		entry := listing{
 			ID: record.ID, Time: record.Time, Command: record.Command, Dir: record.Dir, Counts: record.Counts,
-			Git: record.Git, HeldBytes: record.Held, UndoOf: record.UndoOf, State: stateOf(record),
+			Git: record.Git, HeldBytes: record.Held, UndoOf: record.UndoOf, State: stateOf(record), Task: record.Task,
 		}
 		if hasExpiry(record) {
 			entry.Until = record.Until
@@ -91,6 +92,9 @@ func (r Rollback) notesOn(record checkpoint.Record) (notes []string) {
 	}
 	if summary := record.Summary(); summary != "" {
 		notes = append(notes, summary)
+	}
+	if record.Task != "" {
+		notes = append(notes, "task "+record.Task)
 	}
 	if len(record.Gaps) > 0 {
 		notes = append(notes, "not all covered")

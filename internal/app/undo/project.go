@@ -59,7 +59,11 @@ func (r Rollback) nothingHere() error {
 // UndoTo takes back the command with that id, and first every later one in its project, the newest first.
 // It stops at the first that cannot be undone whole.
 func (r Rollback) UndoTo(ctx context.Context, id string, options Options) error {
-	records, err := r.backTo(id)
+	ids, err := r.recordsFor(ctx, id)
+	if err != nil {
+		return err
+	}
+	records, err := r.backTo(ids[len(ids)-1])
 	if err != nil {
 		return err
 	}
@@ -71,12 +75,17 @@ func (r Rollback) UndoTo(ctx context.Context, id string, options Options) error 
 		}
 		out.Line()
 	}
+	return r.undoEach(ctx, records, options)
+}
+
+// undoEach takes back records, which the user has agreed to together if there are several.
+func (r Rollback) undoEach(ctx context.Context, records []checkpoint.Record, options Options) error {
 	options.approved = len(records) > 1
 	for i, record := range records {
 		if i > 0 {
 			r.planOutput(options).Line()
 		}
-		if err := r.Undo(ctx, record.ID, options); err != nil {
+		if err := r.undoCommand(ctx, record.ID, options); err != nil {
 			if left := len(records) - i - 1; left > 0 {
 				earlier := amount.Of(left, "earlier command")
 				r.Streams.Notice("stopped at " + record.ID + ", with " + earlier + " still in effect")

@@ -55,8 +55,20 @@ func (o Options) takes(step checkpoint.Step) bool {
 	return o.wants(step) && (step.Conflict == "" || (o.Conflicts == Overwrite && !step.Blocked))
 }
 
-// Undo takes back the command with that id, or with "" the last one in this project that is still in effect.
+// Undo takes back the command or the task with that id, or with "" the last command in this project that is
+// still in effect.
 func (r Rollback) Undo(ctx context.Context, id string, options Options) error {
+	steps, err := r.Store.StepsOf(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case len(steps) > 0:
+		return r.undoTask(ctx, steps, options)
+	}
+	return r.undoCommand(ctx, id, options)
+}
+
+func (r Rollback) undoCommand(ctx context.Context, id string, options Options) error {
 	plan, err := r.plan(ctx, id)
 	if err != nil {
 		return err
@@ -70,6 +82,9 @@ func (r Rollback) Undo(ctx context.Context, id string, options Options) error {
 	}
 	out := r.planOutput(options)
 	r.showRecord(out, plan.Record)
+	if task := plan.Record.Task; task != "" && id == "" {
+		out.Paragraph(term.Dim.Text("It is a step of a task. `nacre undo " + task + "` takes back all of that."))
+	}
 	if len(plan.Steps) == 0 && !plan.Record.HalfUndone {
 		r.showNothingToDo(out, plan)
 		_, err := plan.Apply(ctx, nil)
@@ -123,7 +138,10 @@ func (r Rollback) Forget(ctx context.Context, id string, yes bool) error {
 		return err
 	}
 	stop := r.Streams.Err.Spin("Deleting " + what)
-	err := r.Store.Forget(ctx, id)
+	ids, err := r.recordsFor(ctx, id)
+	for _, id := range ids {
+		err = cmp.Or(err, r.Store.Forget(ctx, id))
+	}
 	stop()
 	if err == nil {
 		r.Streams.Notice("deleted " + what)

@@ -63,6 +63,7 @@ type header struct {
 	Started     time.Time `json:"started,omitzero"`
 	KeptSeconds int64     `json:"kept_seconds,omitzero"`
 	Project     verbatim  `json:"project,omitzero"`
+	Task        string    `json:"task,omitzero"`
 	// Entries is the length of the list.
 	Entries     int         `json:"entries,omitzero"`
 	Held        int64       `json:"held,omitzero"`
@@ -82,7 +83,7 @@ func (s Store) newHeader(state state, command, dir, project verbatim) *header {
 	now := time.Now()
 	return &header{
 		State: state, Time: now, Started: now, KeptSeconds: int64(s.Lifetime / time.Second),
-		Command: command, Dir: dir, Project: project,
+		Command: command, Dir: dir, Project: project, Task: s.Task,
 	}
 }
 
@@ -168,6 +169,7 @@ func (s Store) reserveID() (string, error) {
 	for {
 		var random [3]byte
 		_, _ = rand.Read(random[:]) // never fails
+		random[0] &^= taskBit
 		id := hex.EncodeToString(random[:])
 		if err := os.Mkdir(s.path(recordsFolder, id), privateFolder); !errors.Is(err, fs.ErrExist) {
 			return id, err

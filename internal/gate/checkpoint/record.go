@@ -27,6 +27,8 @@ type Record struct {
 	// from version 1 has no Project.
 	Command, Dir, Project string
 	Status                int
+	// Task is the ID of the task that the command is a step of, or "".
+	Task string
 	// Counts leaves out git's own files. Git tells of those.
 	change.Counts
 	Git []repo.Change
@@ -135,7 +137,7 @@ func (s Store) headers() (all history, broken []string, err error) {
 func (s Store) record(past history, h *header) Record {
 	r := Record{
 		ID: h.id, Time: h.Time, Until: s.until(h), Status: h.Status, Counts: h.Counts, Held: h.Held, Gaps: h.gaps(),
-		Command: string(h.Command), Dir: string(h.Dir), Project: string(h.Project),
+		Command: string(h.Command), Dir: string(h.Dir), Project: string(h.Project), Task: h.Task,
 		Running: h.live, Late: h.Late || (h.State == running && !h.live),
 		UndoOf: h.UndoOf, HalfUndone: past.halfDoneUndo(h.id) != nil,
 	}

@@ -64,6 +64,8 @@ type Store struct {
 	// Evicting is told of each record that is about to be deleted early to make room. If it is nil,
 	// none ever is.
 	Evicting func(Record)
+	// Task, if it is set, marks each new record as a step of that task.
+	Task string
 	// Progress may be nil.
 	Progress *Progress
 }

@@ -27,12 +27,21 @@ type keyboard struct {
 	capture    *Capture
 	interrupts chan struct{}
 	lastCtrlC  atomic.Pointer[time.Time] // nil if another key has been typed since
+	suspension suspension
 }
 
 func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 	restore, err := terminal.Raw()
 	if err != nil {
 		return func() {} // the terminal is gone, and the hang-up will end the command
+	}
+	suspend := func() {
+		restore()
+		terminal.Suspend()
+		if again, err := terminal.Raw(); err == nil {
+			restore = again
+		}
+		_ = k.process.pty.Resize(terminal.Size())
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	typed := make(chan []byte, 64)
@@ -48,9 +57,14 @@ func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 			if err != nil {
 				return
 			}
-			k.note(keys[:n])
+			keys = keys[:n]
+			if before, _, suspends := bytes.Cut(keys, []byte{ansi.SUB}); suspends && k.process.mode() != SingleKeys {
+				keys = before
+				k.suspension.during(k.process, suspend)
+			}
+			k.note(keys)
 			select {
-			case typed <- keys[:n]:
+			case typed <- keys:
 			case <-ctx.Done():
 			}
 		}
@@ -61,9 +75,9 @@ func (k *keyboard) connect(terminal Terminal) (disconnect func()) {
 		}
 	}()
 	return func() {
-		defer restore()
 		cancel()
 		listeners.Wait()
+		restore()
 	}
 }
 

@@ -23,6 +23,7 @@ type Terminal interface {
 	Size() (columns, rows int)
 	OnResize(ctx context.Context, resized func())
 	CopyModes(other *os.File)
+	Suspend()
 }
 
 // Runner starts commands.
@@ -116,6 +117,10 @@ func (r Runner) supervise(ctx context.Context, process *process, keys *keyboard,
 		case <-exited:
 			return Result{Status: status}
 		case <-deadline:
+			if stopped := keys.suspension.take(); stopped > 0 {
+				deadline = time.After(min(stopped, r.Timeout))
+				continue
+			}
 			if r.Remind == nil {
 				process.end()
 				return Result{Status: problem.StatusTimedOut, Ending: TimedOut}

@@ -11,6 +11,7 @@ import (
 
 // glob returns the names that match a shell pattern, in the form that the shell would give them.
 func (w *walker) glob(glob string) []string {
+	w.Lists(hole.VaguePath(glob))
 	isPlainBash := w.dialect == "bash" && w.customisations.Define == nil // in which ** is the same as *
 	usual := !w.customisations.OddGlobs && (isPlainBash || !strings.Contains(glob, "**"))
 	if usual && hole.Known(glob) && len(w.dirs) == 1 && (glob[0] == '/' || hole.Known(w.dirs[0])) {

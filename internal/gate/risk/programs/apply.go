@@ -71,6 +71,7 @@ func (a *Analyzer) call(name string, program *program, args []string) hole.Data 
 		judged = judged || flag.role == c.verdict
 		a.use(c, flag.role, flag.text, name+" "+flag.typed)
 	}
+	a.noteLooks(c)
 	if asks && len(c.unrecognised) == 0 {
 		return hole.AnyData
 	}

@@ -28,6 +28,8 @@ type Assessment struct {
 	Level Level
 	// Targets are the paths that it is known to change.
 	Targets []change.Target
+	// Reads are the places that it is known to take something from.
+	Reads []Read
 	// Watch holds the folders in which it may change more than that.
 	Watch []string
 	// Shallow holds the folders in which it changes only entries, under names such as a date that are not known.

@@ -31,6 +31,8 @@ type Facts struct {
 	Approximate bool // some of the effects may not happen
 	MindsLinks  bool // it would behave otherwise if a file had one more name
 	Counting    bool // it has a counter, which may make each name with a hole a new one
+	// FollowsLinks is set if it reads through the links in a folder.
+	FollowsLinks bool
 
 	// ListsFound has find yield real names instead of holes. It is set before the walk.
 	ListsFound bool
@@ -122,6 +124,9 @@ func (r *Report) Assessment(wanted Detail, other *Report) Assessment {
 	}
 	if wanted > LevelOnly || r.found.Level == Writes {
 		r.prepareUndo()
+	}
+	if wanted > LevelOnly {
+		r.gatherReads()
 	}
 	r.found.TakesInput = r.TakesInput
 	return r.found
