@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 )
 
 // A text is searched together with its layers, which hold all that is escaped or encoded in it,
@@ -34,6 +35,29 @@ type layer struct {
 }
 
 func isLayer(text string) bool { return strings.HasSuffix(text, barrier) }
+
+// read gives a text its layers and, with applyRules, finds the secrets in each. A long text's own scan
+// runs beside the rest, since neither needs the other.
+func (l *layer) read(applyRules bool) {
+	const longText = 256 << 10
+	var (
+		own  []span
+		scan sync.WaitGroup
+	)
+	if applyRules && len(l.text) > longText {
+		scan.Go(func() { own = scanText(l.text) })
+	} else if applyRules {
+		own = scanText(l.text)
+	}
+	l.decodeBelow(deepestLayer)
+	for below := range l.all() {
+		if applyRules && below != l {
+			below.keep(scanText(below.text))
+		}
+	}
+	scan.Wait()
+	l.keep(own)
+}
 
 // decodeBelow gives l its layers, to that depth.
 func (l *layer) decodeBelow(depth int) {
@@ -66,10 +90,9 @@ func (l *layer) all() iter.Seq[*layer] {
 	}
 }
 
-// applyRules returns the secrets that the rules find in the layer's own text.
-func (l *layer) applyRules() []span {
-	found := scanText(l.text)
-	return slices.DeleteFunc(found, func(s span) bool {
+// keep notes those of the rules' findings that are not left to a layer below.
+func (l *layer) keep(found []span) {
+	l.found = slices.DeleteFunc(found, func(s span) bool {
 		isReadBelow := s.named && covers(l.superseded, min(s.nameAt, s.start), s.start)
 		return isReadBelow || covers(l.patches, s.start, s.start)
 	})

@@ -55,13 +55,13 @@ func (m *Masker) soughtCount() int { return len(m.known.values) + len(m.recalled
 // known values in any, since a value may come before the place that gives it away.
 func (m *Masker) secretsIn(text string, by author, applyRules bool) []span {
 	top := layer{text: text}
-	top.decodeBelow(deepestLayer)
+	top.read(applyRules)
 	for l := range top.all() {
 		m.recognise(l.text)
 		if !applyRules {
 			continue
 		}
-		found := l.applyRules()
+		found := l.found
 		if by == byModel {
 			found = withoutPrefixes(found)
 		}
