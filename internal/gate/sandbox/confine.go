@@ -8,10 +8,11 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 	"syscall"
 	"unsafe"
+
+	"nacre/internal/gate/restrict"
 
 	"golang.org/x/sys/unix"
 )
@@ -41,35 +42,33 @@ func shieldSelf() error {
 // confined is a command that has started.
 type confined struct {
 	pid      int
-	listener int // for the system calls that its filter passes on
+	listener restrict.Listener
 }
 
-// startConfined starts the command from a thread that gives up its privileges and then ends. The
-// restrictions belong to that thread and what it starts, so the others can still do their work.
+// startConfined starts the command from a thread that has given up its privileges.
 func startConfined(trial Trial, layers []*layer, output *os.File) (command confined, err error) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		runtime.LockOSThread()
-		if unix.Gettid() == os.Getpid() { // the main thread cannot end, so keep it busy and take another
-			defer runtime.UnlockOSThread()
-			command, err = startConfined(trial, layers, output)
-		} else if command.listener, err = confineThread(layers); err == nil {
+	restrict.OnOwnThread(func() {
+		if command.listener, err = confineThread(layers); err == nil {
 			command.pid, err = start(trial, output)
 		}
-	}()
-	<-done
+	})
 	return command, err
 }
 
-func confineThread(layers []*layer) (listener int, err error) {
-	if err := errors.Join(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), dropCapabilities()); err != nil {
+// confineThread leaves an ordinary user no capabilities. Root keeps those that override the permissions of
+// files, or the forecast would not be root's; they do not override a read-only mount.
+func confineThread(layers []*layer) (listener restrict.Listener, err error) {
+	var kept restrict.Capabilities
+	if os.Geteuid() == 0 {
+		kept = 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_FOWNER | 1<<unix.CAP_FSETID
+	}
+	if err := restrict.DropPrivileges(kept); err != nil {
 		return 0, fmt.Errorf("giving up privileges: %w", err)
 	}
 	if err := applyLandlock(layers); err != nil {
 		return 0, fmt.Errorf("applying Landlock: %w", err)
 	}
-	if listener, err = applyFilter(); err != nil {
+	if listener, err = restrict.Listen(filter()); err != nil {
 		return 0, fmt.Errorf("filtering system calls: %w", err)
 	}
 	return listener, nil
@@ -102,31 +101,4 @@ func start(trial Trial, output *os.File) (pid int, err error) {
 		return 0, refusal{cause: fmt.Sprintf("starting %s: %v", program, err)}
 	}
 	return pid, nil
-}
-
-// dropCapabilities leaves an ordinary user none. Root keeps those that override the permissions of
-// files, or the forecast would not be root's; they do not override a read-only mount.
-func dropCapabilities() error {
-	var kept uint32
-	if os.Geteuid() == 0 {
-		kept = 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_FOWNER | 1<<unix.CAP_FSETID
-	}
-	for capability := range uintptr(64) {
-		if uint64(kept)&(1<<capability) != 0 {
-			continue
-		}
-		if err := unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0); errors.Is(err, unix.EINVAL) {
-			break // past the last that this kernel has
-		} else if err != nil {
-			return err
-		}
-	}
-	sets := [2]unix.CapUserData{{Effective: kept, Permitted: kept}} // the ambient set goes with the inheritable one
-	return unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
-}
-
-func hasCapabilities(wanted uint32) bool {
-	var sets [2]unix.CapUserData
-	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
-	return err == nil && sets[0].Effective&wanted == wanted
 }

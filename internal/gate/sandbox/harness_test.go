@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"nacre/internal/gate/restrict"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
@@ -80,10 +81,8 @@ func rerunInNamespace(t *testing.T) bool {
 	t.Parallel()
 	command := exec.Command(self(), "-test.run=^"+t.Name()+"$")
 	command.Env = append(os.Environ(), inNamespace+"=1", "GORACE=atexit_sleep_ms=0")
-	command.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags: unix.CLONE_NEWUSER, Unshareflags: unix.CLONE_NEWNS, AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_RESOURCE},
-		UidMappings: identityMap("uid_map", os.Geteuid()), GidMappings: identityMap("gid_map", os.Getegid()),
-	}
+	command.SysProcAttr = restrict.InUserNamespace(0, unix.CAP_SYS_ADMIN, unix.CAP_SYS_RESOURCE)
+	command.SysProcAttr.Unshareflags = unix.CLONE_NEWNS
 	passes(t, command)
 	return true
 }

@@ -5,13 +5,14 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"nacre/internal/gate/restrict"
 
 	"golang.org/x/sys/unix"
 )
@@ -26,18 +27,18 @@ type place struct {
 // prepareRename makes a rename of a folder possible. An unprivileged overlay can only rename a folder
 // that was made in it, so one that was not is first replaced by its likeness. A rename that is bound
 // to fail for another reason is left to do so.
-func prepareRename(ctx context.Context, c *call) error {
+func prepareRename(ctx context.Context, c *restrict.Call) error {
 	here := int64(unix.AT_FDCWD)
-	arguments := c.arguments
-	if c.number == sysRename {
+	arguments := c.Arguments
+	if c.Number == restrict.SysRename {
 		arguments = [6]uint64{uint64(here), arguments[0], uint64(here), arguments[1]}
 	}
-	from, err := c.locate(arguments[0], arguments[1])
+	from, err := locate(c, arguments[0], arguments[1])
 	if err != nil {
 		return nil
 	}
 	defer closeAll(from.folder)
-	to, err := c.locate(arguments[2], arguments[3])
+	to, err := locate(c, arguments[2], arguments[3])
 	if err != nil {
 		return nil
 	}
@@ -46,7 +47,7 @@ func prepareRename(ctx context.Context, c *call) error {
 		return nil
 	}
 	err = from.makeMovable(ctx, c)
-	if err == nil && c.number == unix.SYS_RENAMEAT2 && arguments[4]&unix.RENAME_EXCHANGE != 0 {
+	if err == nil && c.Number == unix.SYS_RENAMEAT2 && arguments[4]&unix.RENAME_EXCHANGE != 0 {
 		err = to.makeMovable(ctx, c)
 	}
 	if cause, ok := errors.AsType[unix.Errno](err); ok {
@@ -56,11 +57,11 @@ func prepareRename(ctx context.Context, c *call) error {
 }
 
 // locate finds what the caller means by a descriptor and the address of a path.
-func (c *call) locate(descriptor, address uint64) (place, error) {
-	start := c.procPath("fd/" + strconv.Itoa(int(int32(descriptor))))
-	path := strings.TrimRight(unix.ByteSliceToString(c.read(address, unix.PathMax)), "/")
+func locate(c *restrict.Call, descriptor, address uint64) (place, error) {
+	start := c.ProcPath("fd/" + strconv.Itoa(int(int32(descriptor))))
+	path := strings.TrimRight(unix.ByteSliceToString(c.Read(address, unix.PathMax)), "/")
 	if int32(descriptor) == unix.AT_FDCWD || filepath.IsAbs(path) {
-		start = c.procPath("cwd")
+		start = c.ProcPath("cwd")
 	}
 	base, err := hold(start)
 	if err != nil {
@@ -79,9 +80,7 @@ func (c *call) locate(descriptor, address uint64) (place, error) {
 	return place{handle(folder), stat.Mnt_id, name}, nil
 }
 
-func (c *call) procPath(name string) string { return fmt.Sprintf("/proc/%d/%s", c.thread, name) }
-
-func (p place) makeMovable(ctx context.Context, c *call) error {
+func (p place) makeMovable(ctx context.Context, c *restrict.Call) error {
 	if info, err := os.Lstat(p.folder.path() + "/" + p.name); err != nil || !info.IsDir() || ctx.Err() != nil {
 		return nil
 	}
@@ -90,7 +89,7 @@ func (p place) makeMovable(ctx context.Context, c *call) error {
 		return err
 	}
 	defer closeAll(root)
-	spare := ".nacre-" + strconv.FormatUint(c.id, 36)
+	spare := ".nacre-" + strconv.FormatUint(c.ID, 36)
 	if err := root.Rename(p.name, spare); err == nil {
 		return root.Rename(spare, p.name)
 	} else if !errors.Is(err, unix.EXDEV) {
@@ -102,7 +101,7 @@ func (p place) makeMovable(ctx context.Context, c *call) error {
 	if err := errors.Join(root.RemoveAll(p.name), root.Rename(spare, p.name)); err != nil {
 		return err
 	}
-	if cwd, _ := os.Readlink(c.procPath("cwd")); strings.HasSuffix(cwd, " (deleted)") {
+	if cwd, _ := os.Readlink(c.ProcPath("cwd")); strings.HasSuffix(cwd, " (deleted)") {
 		return errors.New("it is the folder that the command is working in")
 	}
 	return nil

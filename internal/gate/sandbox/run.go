@@ -12,8 +12,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"syscall"
 	"time"
+
+	"nacre/internal/gate/restrict"
 
 	"golang.org/x/sys/unix"
 )
@@ -118,16 +119,12 @@ func launch(ctx context.Context) (*firstProcess, error) {
 	command.Args[0] = "nacre"
 	command.Env = []string{"GOMAXPROCS=2"} // its threads count towards the limit on tasks
 	command.ExtraFiles = []*os.File{theirRequests, theirReplies}
-	command.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID |
-			unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
-		Setsid:    true,
-		Pdeathsig: unix.SIGKILL,
-		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_SYS_PTRACE, unix.CAP_SETPCAP,
-			unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER, unix.CAP_FSETID, unix.CAP_CHOWN},
-		UidMappings: identityMap("uid_map", os.Geteuid()),
-		GidMappings: identityMap("gid_map", os.Getegid()),
-	}
+	command.SysProcAttr = restrict.InUserNamespace(
+		unix.CLONE_NEWNS|unix.CLONE_NEWPID|unix.CLONE_NEWNET|unix.CLONE_NEWIPC|unix.CLONE_NEWUTS,
+		unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_SYS_PTRACE, unix.CAP_SETPCAP,
+		unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER, unix.CAP_FSETID, unix.CAP_CHOWN)
+	command.SysProcAttr.Setsid = true
+	command.SysProcAttr.Pdeathsig = unix.SIGKILL
 	first := &firstProcess{requests, replies, make(chan struct{})}
 	started := make(chan error)
 	go func() {
@@ -156,24 +153,6 @@ func (f *firstProcess) awaitEnd() {
 	case <-f.ended:
 	case <-time.After(5 * time.Second):
 	}
-}
-
-// identityMap maps the user's own id to itself, which is all that an ordinary user may do. For root
-// it maps every id, without which root could not enter or change what others own.
-func identityMap(file string, own int) []syscall.SysProcIDMap {
-	var all []syscall.SysProcIDMap
-	if os.Geteuid() == 0 && hasCapabilities(1<<unix.CAP_SETUID|1<<unix.CAP_SETGID) {
-		for line := range lines("/proc/self/" + file) {
-			var first, outside, count int
-			if _, err := fmt.Sscan(line, &first, &outside, &count); err == nil {
-				all = append(all, syscall.SysProcIDMap{ContainerID: first, HostID: first, Size: count})
-			}
-		}
-	}
-	if all == nil {
-		return []syscall.SysProcIDMap{{ContainerID: own, HostID: own, Size: 1}}
-	}
-	return all
 }
 
 // closeAll is for files whose closing can lose nothing.
