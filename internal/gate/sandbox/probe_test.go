@@ -51,7 +51,7 @@ func probe(action, target string) error {
 		command.SysProcAttr = &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWUSER}
 		return command.Run()
 	case "x32":
-		_, _, errno := unix.Syscall(firstX32Call|unix.SYS_GETPID, 0, 0, 0)
+		_, _, errno := unix.Syscall(x32Calls|unix.SYS_GETPID, 0, 0, 0)
 		return errno
 	case "allocate":
 		held := make([]byte, 96<<20)
@@ -91,3 +91,6 @@ func reachFirstProcess() error {
 	}
 	return nil
 }
+
+// x32Calls is the bit that marks a call of the x32 ABI.
+const x32Calls = 0x40000000
