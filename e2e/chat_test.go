@@ -29,7 +29,7 @@ func TestTheFirstChatAsksTwoQuestionsAndTheNextNone(t *testing.T) {
 func TestHelpAndMistakes(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	s := m.chat().say("/help", strings.Fields("/help /history /model /provider /save /load /clear /new /upload /image /clearimage /paste /edit "+
-		"/togglethinking /toggletools /role /retry /copy /run /usage /quit exit")...)
+		"/togglethinking /toggletools /system /set /role /retry /copy /run /usage /quit exit")...)
 	s.say("/modle x", "did you mean /model?").say("/save", "needs a name").say("/new idea", "takes nothing").say("  ")
 	s.say("/retry", "no message").say("/copy", "no answer").say("/run", "no answer").say("/history", "nothing has been said")
 	want.Equal(t, m.requests(), 0)

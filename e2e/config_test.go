@@ -93,7 +93,7 @@ func TestUsageAndConfigBeginQuestionsToo(t *testing.T) {
 		want.Equal(t, m.run(strings.Fields(line)...).stdout, "ok\n")
 		want.Contains(t, m.sent(n+1), strings.TrimPrefix(line, "-c "))
 	}
-	for _, line := range want.Each(t, []string{"config pth", "config get", "config undo.days 3"}) {
+	for _, line := range want.Each(t, []string{"usage --sinse 2027", "config pth", "config get", "config undo.days 3"}) {
 		m.run(strings.Fields(line)...).fails(t, 2)
 	}
 }

@@ -113,13 +113,19 @@ func TestNoSaveLeavesNoTrace(t *testing.T) {
 	m.start("--no-save").shows("❯ Yes").press("y").shows("tools?").press("n").atPrompt().say("/model llama 1").say("private " + heldKey).leave()
 	m.run("--no-save", "private")
 	m.run("do", "--print", "private", "--no-save")
-	want.Equal(t, m.stored(), "")
+	want.Equal(t, m.usage("--no-save").Total.Requests, 3)
+	want.Lacks(t, m.stored(), "private")
+	storedApartFromCounts := func() string {
+		want.NoError(t, os.RemoveAll(filepath.Join(m.home, "state", "usage")))
+		return m.stored()
+	}
+	want.Equal(t, storedApartFromCounts(), "")
 
 	m.run("public")
-	before := m.stored()
+	before := storedApartFromCounts()
 	m.run("-c", "--no-save", "private")
 	want.Contains(t, m.sent(5), "public")
-	want.Equal(t, m.stored(), before)
+	want.Equal(t, storedApartFromCounts(), before)
 	m.chat("--no-save").say("worth keeping").say("/save after all").leave()
 	want.Contains(t, m.run("sessions", "show", "after all").stdout, "worth keeping")
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"nacre/internal/llm"
 	"nacre/internal/message"
 	"nacre/internal/secret"
@@ -36,6 +38,10 @@ type Agent struct {
 type Conversation struct {
 	System   message.Instructions
 	Messages []message.Message
+	// Sampling goes over the provider's settings.
+	Sampling llm.Sampling
+	// Schema is a JSON Schema for the answers, or nil. The caller must check them against it.
+	Schema jsontext.Value
 
 	leftOut int // how many messages the last request went without
 	aside   bool

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"nacre/internal/base/amount"
 	"nacre/internal/message"
 	"nacre/internal/session"
@@ -26,6 +28,17 @@ func (a *Agent) outgoing(m message.Message) message.Message {
 		return m
 	}
 	return masked
+}
+
+// outgoingSchema returns schema as the model may see it, or nil if masking has left it no longer JSON.
+func (a *Agent) outgoingSchema(schema jsontext.Value) jsontext.Value {
+	if schema == nil {
+		return nil
+	}
+	if masked := jsontext.Value(a.Masker.Outgoing(string(schema))); masked.IsValid() {
+		return masked
+	}
+	return nil
 }
 
 // tally counts the secrets that the user has yet to hear of.

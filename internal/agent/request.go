@@ -14,7 +14,7 @@ func (t *turn) request(ctx context.Context, listener Listener) (message.Reply, e
 	pieces := relay{agent: t.agent, listener: listener}
 	for {
 		prompt := t.prompt(ctx)
-		reply, err := t.agent.Client.Stream(ctx, prompt, pieces.pass, listener.Notice)
+		reply, err := t.agent.stream(ctx, prompt, pieces.pass, listener.Notice)
 		if len(reply.Message.Parts) == 0 && t.tighten(prompt, err) {
 			continue
 		}
@@ -29,6 +29,8 @@ func (t *turn) prompt(ctx context.Context) llm.Prompt {
 	// All is masked afresh: an earlier message may hold a value that has since turned out to be a secret.
 	// That comes before any result is shortened, which could leave half of one.
 	prompt := llm.Prompt{System: t.agent.Masker.Outgoing(t.conversation.System.Text), Tools: t.Tools.Specs()}
+	prompt.Sampling = t.conversation.Sampling
+	prompt.Schema = t.agent.outgoingSchema(t.conversation.Schema)
 	for _, m := range t.fit(ctx) {
 		prompt.Messages = append(prompt.Messages, t.agent.outgoing(m))
 	}

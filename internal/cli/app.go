@@ -104,12 +104,21 @@ func (a *app) instructions(ctx context.Context, base, asked, resumed string) (me
 		a.streams.Notice("going on without the conversation's role: " + err.Error())
 		err = nil
 	}
-	if found.Name == "" {
-		return message.Instructions{Text: base}, "", err
+	if err != nil {
+		return message.Instructions{}, "", err
+	}
+	system, err := a.withRole(ctx, base, found)
+	return system, found.Name, err
+}
+
+// withRole returns base followed by the prompt and live context of a role.
+func (a *app) withRole(ctx context.Context, base string, taken role.Role) (message.Instructions, error) {
+	if taken.Name == "" {
+		return message.Instructions{Text: base}, nil
 	}
 	defer a.streams.Err.Spin("Gathering the role's context")()
-	gathered := found.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice)
-	return gathered.After(base), found.Name, context.Cause(ctx)
+	gathered := taken.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice)
+	return gathered.After(base), context.Cause(ctx)
 }
 
 func (a *app) promptOptions(name string) term.PromptOptions {

@@ -37,7 +37,8 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		return err
 	}
 	start := chat.Start{
-		Flags: a.shared.provider, Resume: options.resume, Session: options.session, Role: a.shared.role, Tools: options.tools,
+		Flags: a.shared.provider, Resume: options.resume, Session: options.session, Tools: options.tools,
+		Change: options.change(a.shared.role),
 	}
 	noTerminal := hint.Text("for one answer, run `nacre ask QUESTION`")
 	if len(words) > 0 {
@@ -59,7 +60,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 
 	err := chat.Run(ctx, chat.Wiring{
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
-		Sessions: a.opener(), Attachments: a.attachments(), Roles: a.roles(), Tools: a.tools, Research: a.research(),
+		Sessions: a.opener(), Attachments: a.attachments(), Tools: a.tools, Research: a.research(),
 		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure,
 		NewGate: func(record *session.Writer) (*gate.Gate, error) {
 			dialogue, err := a.dialogue(record, a.child(count{}))

@@ -75,7 +75,7 @@ func (a *app) commands() *cobra.Command {
 	a.shared.define(root.PersistentFlags())
 	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.shellCommand(), a.fixCommand(), a.initCommand(),
 		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(), a.toolCommand(),
-		a.sessionsCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.configCommand(),
+		a.sessionsCommand(), a.usageCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.configCommand(),
 		a.doctorCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

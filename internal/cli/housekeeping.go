@@ -39,7 +39,7 @@ func (a *app) rolesCommand() *cobra.Command {
 		RunE: a.configured(func(_ context.Context, names []string) error {
 			out := a.streams.Out
 			if len(names) == 1 {
-				role, err := a.roles().Find(names[0])
+				role, err := a.roles().Read(names[0])
 				out.Print(term.Plain.Text(role.Source))
 				return cmp.Or(err, out.Err())
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"nacre/internal/app/sessions"
@@ -19,8 +20,12 @@ func (a *app) opener() sessions.Opener {
 	return sessions.Opener{
 		Store:    a.sessions(),
 		NewAgent: a.agent,
-		Instructions: func(ctx context.Context, asked, resumed string) (message.Instructions, string, error) {
-			return a.instructions(ctx, a.config.SystemPrompt, asked, resumed)
+		Roles:    a.roles(),
+		Instructions: func(ctx context.Context, steering sessions.Steering) (message.Instructions, error) {
+			for name, value := range steering.Variables {
+				a.masker.HoldVariable(name, value)
+			}
+			return a.withRole(ctx, *cmp.Or(steering.System, &a.config.SystemPrompt), steering.Role)
 		},
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}

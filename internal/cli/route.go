@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"nacre/internal/agent/role"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
@@ -72,10 +74,29 @@ func (a *app) routeFlagsAlone(flags []string) []string {
 		return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), isReconfigure))
 	case slices.ContainsFunc(flags, isForRoot):
 		return flags
-	case a.streams.InIsTerminal() && !slices.Contains(flags, "--json"):
+	case a.streams.InIsTerminal() && !a.wantsOneAnswer(flags):
 		return slices.Concat([]string{"chat"}, flags)
 	}
 	return slices.Concat([]string{"ask"}, flags)
+}
+
+// wantsOneAnswer reports whether flags have one that the chat lacks, or name a role that asks its own question.
+func (a *app) wantsOneAnswer(args []string) bool {
+	flags := everyFlag(a.root)
+	given := map[string]string{}
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error { // the command will report any mistake
+		given[flag.Name] = value
+		return nil
+	})
+	if cmp.Or(given["json"], given["schema"], given["code"]) != "" {
+		return true
+	}
+	if given["role"] == "" || cmp.Or(given["continue"], given["session"]) != "" {
+		return false
+	}
+	file, err := config.Locate(a.environ, "")
+	named, _ := role.Library{Folder: file.Paths.Roles()}.Read(given["role"])
+	return err == nil && named.Question != ""
 }
 
 func isHelpFlag(arg string) bool { return arg == "-h" || arg == "--help" }

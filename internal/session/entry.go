@@ -32,7 +32,7 @@ type Type string
 // The entries of a conversation.
 const (
 	Header  Type = "session" // the first line
-	Choice  Type = "choice"  // the provider and the role in use, and the model if the user named one
+	Choice  Type = "choice"  // the provider, role and settings in use, and the model if the user named one
 	Message Type = "message"
 	Rewind  Type = "rewind" // takes back the last turn
 	Delta   Type = "delta"  // a piece of a reply in progress; the Message that follows supersedes it
@@ -61,6 +61,10 @@ type Entry struct {
 	Provider string `json:"provider,omitzero"`
 	Model    string `json:"model,omitzero"`
 	Role     string `json:"role,omitzero"`
+	// System is nil if the conversation takes the config's system prompt.
+	System    *string           `json:"system,omitzero"`
+	Settings  []string          `json:"settings,omitempty"` // each as KEY=VALUE
+	Variables map[string]string `json:"variables,omitempty"`
 
 	Message *message.Message `json:"message,omitzero"`
 	// Attachments is set by the Writer for each message of the user's, even if it has none.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"maps"
 	"slices"
 
 	"nacre/internal/message"
@@ -16,6 +17,22 @@ func (w *Writer) withFingerprints(line []byte) []byte {
 	}
 	w.fingerprinted += len(fresh)
 	return append(line, w.encode(Entry{Type: Fingerprints, Version: secret.FingerprintVersion, Fingerprints: fresh})...)
+}
+
+// maskedChoice returns entry with the user's text in a Choice masked.
+func maskedChoice(entry Entry, masker *secret.Masker) Entry {
+	if entry.System != nil {
+		entry.System = new(masker.Mask(*entry.System))
+	}
+	entry.Settings = slices.Clone(entry.Settings)
+	for i, setting := range entry.Settings {
+		entry.Settings[i] = masker.MaskKnown(setting)
+	}
+	entry.Variables = maps.Clone(entry.Variables)
+	for name, value := range entry.Variables {
+		entry.Variables[name] = masker.Mask(value)
+	}
+	return entry
 }
 
 // Masked returns m as it may be stored, masked by the rules for its author.

@@ -16,8 +16,11 @@ import (
 // Conversation is what a session holds for resuming.
 type Conversation struct {
 	Messages []message.Message
-	// Provider, Model and Role are those of the last Choice.
+	// The rest are those of the last Choice.
 	Provider, Model, Role string
+	System                *string
+	Settings              []string
+	Variables             map[string]string
 
 	lastRejected bool
 	fingerprints []secret.Fingerprint
@@ -67,6 +70,9 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 			conversation.Provider = entry.Provider
 			conversation.Model = entry.Model
 			conversation.Role = entry.Role
+			conversation.System = entry.System
+			conversation.Settings = entry.Settings
+			conversation.Variables = entry.Variables
 		case entry.Type == Fingerprints && entry.Version == secret.FingerprintVersion:
 			conversation.fingerprints = append(conversation.fingerprints, entry.Fingerprints...)
 		case entry.Type == Rewind:

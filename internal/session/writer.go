@@ -79,6 +79,7 @@ func (w *Writer) encode(entry Entry) []byte {
 	}
 	entry.Text = masker.Mask(entry.Text)
 	entry.Command = masker.Mask(entry.Command)
+	entry = maskedChoice(entry, masker)
 	entry.Time = time.Now().Truncate(time.Millisecond)
 	line := &bytes.Buffer{}
 	if entry.Message != nil {

@@ -30,7 +30,7 @@ func (r Role) Instructions(
 	reports := make([]string, len(r.Commands))
 	var running worker.Group
 	for i, command := range r.Commands {
-		running.Go(func() { reports[i] = report(ctx, workspace, command, mask, notify) })
+		running.Go(func() { reports[i] = r.report(ctx, workspace, command, mask, notify) })
 	}
 	running.Wait()
 	live := strings.Join(reports, "")
@@ -42,17 +42,18 @@ func (r Role) Instructions(
 	return message.Instructions{Text: text, Local: true}
 }
 
-func report(
+func (r Role) report(
 	ctx context.Context, workspace host.Workspace, command string, mask func(string) string, notify func(string),
 ) string {
 	if lacksProgram(workspace, command) {
 		return ""
 	}
+	source, variables := r.withVariables(command)
 	runner := proc.Runner{
-		Dir: workspace.StartDir(), Environ: workspace.Environ,
+		Dir: workspace.StartDir(), Environ: slices.Concat(workspace.Environ, variables),
 		Stdout: io.Discard, Stderr: io.Discard, Timeout: patience,
 	}
-	result, err := runner.Run(ctx, host.InSystemShell(command))
+	result, err := runner.Run(ctx, host.InSystemShell(source))
 	switch {
 	case err != nil:
 		notify(fmt.Sprintf("left out of the role's context: %v", err))
@@ -63,7 +64,7 @@ func report(
 	case result.Status == notFound || result.Ending == proc.Interrupted:
 		return ""
 	}
-	text := "$ " + command + "\n" + result.Output.Excerpt(mostOutput, mask) + "\n"
+	text := "$ " + substitute(command, r.values) + "\n" + result.Output.Excerpt(mostOutput, mask) + "\n"
 	if result.Status != 0 {
 		text += fmt.Sprintf("(exit status %d)\n", result.Status)
 	}

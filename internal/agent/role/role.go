@@ -1,5 +1,6 @@
-// Package role holds the prompts that suit a model to one domain. A role is a Markdown file, in
-// which a code block labelled "context" lists commands whose output the model is given too.
+// Package role holds the prompts that suit a model to one job. A role is a Markdown file, which may
+// have front matter and {{variables}}. A code block labelled "context" lists commands whose output the
+// model is given too.
 package role
 
 import (
@@ -28,11 +29,14 @@ var builtIn embed.FS
 // Role is one file. The zero Role adds nothing to a prompt.
 type Role struct {
 	Name     string
-	Summary  string // its first line
+	Summary  string // its description, or else its first line
 	Prompt   string
 	Commands []string
 	Source   string
 	Path     string // empty if it is built in
+	Options
+
+	values map[string]string // of its variables, once they are filled in
 }
 
 // None is the name for having no role.
@@ -69,7 +73,7 @@ func (l Library) All() ([]Role, error) {
 		faults []error
 	)
 	for _, name := range l.Names() {
-		if role, err := l.Find(name); err != nil {
+		if role, err := l.Read(name); err != nil {
 			faults = append(faults, err)
 		} else {
 			roles = append(roles, role)
@@ -78,8 +82,17 @@ func (l Library) All() ([]Role, error) {
 	return roles, errors.Join(faults...)
 }
 
-// Find returns the role with that name in any letter case.
+// Find is Read for a role that is to be used with its variables' defaults.
 func (l Library) Find(name string) (Role, error) {
+	role, err := l.Read(name)
+	if err != nil {
+		return role, err
+	}
+	return role.Fill(nil)
+}
+
+// Read returns the role with that name in any letter case, with its variables yet to be filled in.
+func (l Library) Read(name string) (Role, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
 	if name == "" || name == None {
 		return Role{}, nil
@@ -101,17 +114,27 @@ func (l Library) Find(name string) (Role, error) {
 	}
 	if err != nil {
 		return Role{}, problem.Usage(fmt.Sprintf("cannot use the role %s: %v", cmp.Or(path, name), err),
-			"`nacre roles shell` prints one to start from")
+			"`nacre roles commit` prints one to start from")
 	}
 	return role, nil
 }
 
 func (r *Role) parse() error {
+	if !utf8.ValidString(r.Source) {
+		return errors.New("it is not UTF-8 text")
+	}
+	frontMatter, body, err := cutFrontMatter(r.Source)
+	if err != nil {
+		return err
+	}
+	if r.Options, err = parseOptions(frontMatter, filepath.Dir(r.Path)); err != nil {
+		return err
+	}
 	var (
 		prompt    strings.Builder
 		inContext bool
 	)
-	for line := range fence.Lines(r.Source) {
+	for line := range fence.Lines(body) {
 		isContext := line.Fence.Language == "context"
 		inContext = isContext && line.Kind != fence.Closing
 		switch command := strings.TrimSpace(line.Code); {
@@ -122,14 +145,12 @@ func (r *Role) parse() error {
 		}
 	}
 	r.Prompt = strings.TrimSpace(prompt.String())
-	first, _, _ := strings.Cut(r.Prompt, "\n")
+	first, _, _ := strings.Cut(cmp.Or(r.description, r.Prompt, r.Question), "\n")
 	r.Summary = strings.Trim(first, "# \t")
 	switch {
 	case inContext: // or the rest of its prose would be run
 		return errors.New("its context block is never closed")
-	case !utf8.ValidString(r.Source):
-		return errors.New("it is not UTF-8 text")
-	case r.Prompt == "" && len(r.Commands) == 0:
+	case r.Prompt == "" && len(r.Commands) == 0 && strings.TrimSpace(frontMatter) == "":
 		return errors.New("it is empty")
 	}
 	return nil

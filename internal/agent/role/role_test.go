@@ -18,7 +18,7 @@ var inspects = regexp.MustCompile(`^(uname|grep|echo|pwd|ls|head|df|id|ss|true|c
 func TestBuiltInCommandsOnlyInspect(t *testing.T) {
 	roles, err := Library{Folder: t.TempDir()}.All()
 	want.NoError(t, err)
-	want.Equal(t, len(roles), 8)
+	want.Equal(t, len(roles), 9)
 	for _, role := range want.Each(t, roles) {
 		want.Equal(t, len(role.Commands) > 0 && role.Summary != "", true)
 		for _, command := range role.Commands {

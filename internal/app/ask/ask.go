@@ -20,11 +20,15 @@ type Asker struct {
 	Display      display.Display
 	Tools        tools.Registry
 	Research     research.Policy
+	Format       Format
 }
 
-// Text writes the answer to question as it arrives.
+// Text writes the answer to question as it arrives, unless only a part of it is wanted.
 func (a Asker) Text(ctx context.Context, question message.Message) error {
 	out := a.Display.Streams.Out
+	if a.Format != (Format{}) {
+		return a.writeFormatted(ctx, question)
+	}
 	// A file or a pipe cannot take back text that turns out to have been reasoning.
 	if !out.IsTerminal() && a.Agent.Client.ThinksUnannounced() {
 		answer, err := a.turn(ctx, question, nil)

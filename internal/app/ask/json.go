@@ -12,6 +12,7 @@ import (
 
 type document struct {
 	Text      string           `json:"text"`
+	Data      jsontext.Value   `json:"data,omitzero"` // Text as JSON, if it was asked to match a schema and does
 	Reasoning string           `json:"reasoning"`
 	ToolCalls []toolCall       `json:"tool_calls"`
 	Sources   []message.Source `json:"sources,omitzero"`
@@ -33,11 +34,11 @@ type toolCall struct {
 // JSON writes the answer to question as one object. A failed answer is written too, with what
 // arrived and the cause.
 func (a Asker) JSON(ctx context.Context, question message.Message) error {
-	answer, err := a.turn(ctx, question, nil)
+	answer, text, err := a.formatted(ctx, question)
 	masker := a.Agent.Masker
 	origin := a.Agent.Client.Origin()
 	result := document{
-		Text:      masker.Restore(answer.Text),
+		Text:      text,
 		Reasoning: masker.Restore(answer.Reasoning),
 		Sources:   answer.Backing.Sources,
 		Unfetched: answer.Backing.Unfetched,
@@ -54,9 +55,10 @@ func (a Asker) JSON(ctx context.Context, question message.Message) error {
 	if masker.Restoration(answer.Text).Secrets == 0 { // otherwise the notice for the text will do
 		_ = a.Agent.ReportRestored(answer.Reasoning, a.Display.Streams.Notice) // reasoning need not be whole
 	}
-	err = cmp.Or(err, a.checkRestored(answer))
 	if err != nil {
 		result.Error = masker.Mask(err.Error())
+	} else if a.Format.Schema != nil {
+		result.Data = jsontext.Value(text)
 	}
 	return cmp.Or(err, term.WriteJSON(a.Display.Streams.Out, result))
 }

@@ -11,7 +11,6 @@ import (
 	"nacre/internal/agent"
 	"nacre/internal/agent/attach"
 	"nacre/internal/agent/research"
-	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
 	"nacre/internal/app/sessions"
 	"nacre/internal/base/amount"
@@ -32,7 +31,6 @@ type Wiring struct {
 	Prompt      term.PromptOptions
 	Sessions    sessions.Opener
 	Attachments attach.Reader
-	Roles       role.Library
 	Tools       func(context.Context) tools.Registry
 	Research    research.Policy
 
@@ -52,7 +50,7 @@ type Start struct {
 	Filter    string
 	Resume    bool
 	Session   string
-	Role      string
+	Change    sessions.Change
 	Tools     bool
 	Files     []attach.File
 }
@@ -68,8 +66,9 @@ type chat struct {
 	agent        *agent.Agent
 	conversation *agent.Conversation
 	closeSession func()
-	role         string
+	steering     sessions.Steering
 	useTools     bool
+	roleTools    *bool            // goes over useTools, unless it is nil
 	pending      []attach.File    // to go with the next message
 	rejected     *message.Message // the last message, if it is not in the conversation
 	bill         display.Bill
@@ -121,7 +120,7 @@ func Run(ctx context.Context, wiring Wiring, start Start) error {
 func (c *chat) open(ctx context.Context, start Start) error {
 	c.choices = loadChoices(c.Resolver().Config)
 	opened, err := c.Sessions.Open(ctx, sessions.Request{
-		Kind: session.Chat, Last: start.Resume, Name: start.Session, Flags: start.Flags, Role: start.Role,
+		Kind: session.Chat, Last: start.Resume, Name: start.Session, Flags: start.Flags, Change: start.Change,
 		Connect: func(ctx context.Context, flags provider.Flags, earlier session.Conversation) (*llm.Client, error) {
 			if start.PickModel {
 				return c.switchProvider(ctx, start.Flags, start.Filter)
@@ -133,6 +132,9 @@ func (c *chat) open(ctx context.Context, start Start) error {
 		return err
 	}
 	c.adopt(opened)
+	if start.Tools {
+		c.roleTools = nil
+	}
 	if err := c.askPreferences(ctx, start.Tools); err != nil {
 		return err
 	}
@@ -151,8 +153,8 @@ func (c *chat) interruptibly(work func(context.Context) error) error {
 
 func (c *chat) label() term.Span {
 	label := display.UserLabel
-	if c.role != "" {
-		label += " (" + c.role + ")"
+	if name := c.steering.Role.Name; name != "" {
+		label += " (" + name + ")"
 	}
 	if len(c.pending) > 0 {
 		label += " +" + amount.Of(len(c.pending), "file")

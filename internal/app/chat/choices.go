@@ -104,7 +104,8 @@ func (c *chat) toggleThinking(context.Context, string) error {
 }
 
 func (c *chat) toggleTools(context.Context, string) error {
-	c.useTools = !c.useTools
+	c.useTools = !c.toolsAreOn()
+	c.roleTools = nil
 	c.choices.keepTools(c.useTools)
 	c.say("Tools are " + either(c.useTools, "on.", "off."))
 	return nil

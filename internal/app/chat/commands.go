@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nacre/internal/agent/role"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
@@ -24,35 +25,55 @@ type command struct {
 
 var errLeave = errors.New("the user is leaving")
 
-func commands() []command {
+// commandGroup is the commands under one heading of /help. A summary must be short for that to have two columns.
+type commandGroup struct {
+	title    string
+	commands []command
+}
+
+func commandGroups() []commandGroup {
 	leave := func(*chat, context.Context, string) error { return errLeave }
-	return []command{
-		{"model", "[WORDS]", "switch model, among those that match", (*chat).pickModel, (*chat).completeModel},
-		{"provider", "[NAME]", "switch provider", (*chat).pickProvider, (*chat).completeProvider},
-		{"role", "[NAME]", "take on a role, or none", (*chat).pickRole, (*chat).completeRole},
-		{"togglethinking", "", "show or hide the model's reasoning", (*chat).toggleThinking, nil},
-		{"toggletools", "", "allow or forbid tools", (*chat).toggleTools, nil},
-
-		{"upload", "PATH", "attach files to the next message", (*chat).upload, (*chat).completePath},
-		{"image", "[PATH]", "show what is attached, or attach", (*chat).image, (*chat).completePath},
-		{"clearimage", "", "drop what is attached", (*chat).clearPending, nil},
-		{"paste", "[TEXT]", "take lines until one that is ---", (*chat).paste, nil},
-		{"edit", "[TEXT]", "write the message in $EDITOR", (*chat).edit, nil},
-
-		{"retry", "", "ask for the last answer again", (*chat).retry, nil},
-		{"copy", "[N]", "copy the last answer, or its block N", (*chat).copy, nil},
-		{"run", "[N]", "run its block N, once you approve", (*chat).run, nil},
-		{"history", "", "show the conversation", (*chat).history, nil},
-		{"usage", "", "show the tokens and cost so far", (*chat).usage, nil},
-
-		{"new", "", "start a new conversation", (*chat).startAnew, nil},
-		{"save", "NAME", "name the conversation, and keep it", (*chat).save, (*chat).completeSession},
-		{"load", "[NAME]", "continue a saved conversation", (*chat).load, (*chat).completeSession},
-		{"clear", "", "delete all saved conversations", (*chat).clear, nil},
-		{"help", "", "show this list", (*chat).help, nil},
-		{"quit", "", "leave, as do exit and Ctrl-D", leave, nil},
-		{"exit", "", "", leave, nil},
+	return []commandGroup{
+		{"Message", []command{
+			{"upload", "PATH", "attach files", (*chat).upload, (*chat).completePath},
+			{"image", "[PATH]", "list what is attached", (*chat).image, (*chat).completePath},
+			{"clearimage", "", "drop what is attached", (*chat).clearPending, nil},
+			{"paste", "[TEXT]", "take lines until ---", (*chat).paste, nil},
+			{"edit", "[TEXT]", "write it in $EDITOR", (*chat).edit, nil},
+		}},
+		{"Answer", []command{
+			{"retry", "", "ask again", (*chat).retry, nil},
+			{"copy", "[N]", "copy it, or block N", (*chat).copy, nil},
+			{"run", "[N]", "offer to run block N", (*chat).run, nil},
+		}},
+		{"Model", []command{
+			{"model", "[WORDS]", "switch model", (*chat).pickModel, (*chat).completeModel},
+			{"provider", "[NAME]", "switch provider", (*chat).pickProvider, (*chat).completeProvider},
+			{"role", "[NAME]", "take on a role", (*chat).pickRole, (*chat).completeRole},
+			{"system", "[TEXT]", "the system prompt", (*chat).setSystem, nil},
+			{"set", "[KEY=VALUE]", "temperature and more", (*chat).setSettings, (*chat).completeSetting},
+			{"togglethinking", "", "show or hide thinking", (*chat).toggleThinking, nil},
+			{"toggletools", "", "allow or forbid tools", (*chat).toggleTools, nil},
+		}},
+		{"Conversation", []command{
+			{"history", "", "show it", (*chat).history, nil},
+			{"usage", "", "its tokens and cost", (*chat).usage, nil},
+			{"save", "NAME", "name it", (*chat).save, (*chat).completeSession},
+			{"load", "[NAME]", "continue another", (*chat).load, (*chat).completeSession},
+			{"new", "", "start another", (*chat).startAnew, nil},
+			{"clear", "", "start anew, or delete", (*chat).clear, nil},
+			{"help", "", "show this list", (*chat).help, nil},
+			{"quit", "", "leave; or exit, Ctrl-D", leave, nil},
+			{"exit", "", "", leave, nil},
+		}},
 	}
+}
+
+func commands() (all []command) {
+	for _, group := range commandGroups() {
+		all = append(all, group.commands...)
+	}
+	return all
 }
 
 func findCommand(name string) (command, bool) {
@@ -72,7 +93,9 @@ func commandNames() (names []string) {
 
 // wording names the chat's commands in hints.
 func wording(action hint.Action) string {
-	switch action.(type) {
+	switch action := action.(type) {
+	case role.SetVariable:
+		return "/role " + action.Role + " " + action.Name + "=VALUE"
 	case hint.ChooseModel, hint.ListModels:
 		return "/model"
 	case hint.ChooseProvider:
@@ -121,22 +144,4 @@ func (c *chat) handle(line string) error {
 		return problem.Usage(word+" needs a "+strings.ToLower(command.argument), "type "+word+" "+command.argument)
 	}
 	return c.interruptibly(func(ctx context.Context) error { return command.run(c, ctx, argument) })
-}
-
-func (c *chat) help(context.Context, string) error {
-	var rows [][]term.Span
-	for _, command := range commands() {
-		if command.summary != "" {
-			usage := "/" + command.name + " " + command.argument
-			rows = append(rows, []term.Span{term.Accent.Line(usage), term.Plain.Text(command.summary)})
-		}
-	}
-	for _, key := range [][2]string{
-		{"Tab", "complete a command, path or name"}, {"Up, Ctrl-R", "recall or search earlier lines"},
-		{`\ then Enter`, "go on to another line"}, {"Ctrl-C", "stop the answer, or clear the line"},
-	} {
-		rows = append(rows, []term.Span{term.Bold.Text(key[0]), term.Plain.Text(key[1])})
-	}
-	c.terminal.Glossary(rows)
-	return nil
 }

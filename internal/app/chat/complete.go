@@ -43,7 +43,7 @@ func startingWith(typed string, names []string) term.Completions {
 func (c *chat) completePath(typed string) term.Completions { return c.Attachments.Complete(typed) }
 
 func (c *chat) completeRole(typed string) term.Completions {
-	return startingWith(typed, append(c.Roles.Names(), role.None))
+	return startingWith(typed, append(c.Sessions.Roles.Names(), role.None))
 }
 
 func (c *chat) completeProvider(typed string) term.Completions {

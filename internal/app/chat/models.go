@@ -33,9 +33,7 @@ func (c *chat) connectFirst(
 
 func (c *chat) recordChoice() {
 	client := c.agent.Client
-	c.agent.Record.Write(session.Entry{
-		Type: session.Choice, Provider: client.Endpoint.Provider, Model: client.Model, Role: c.role,
-	})
+	c.agent.Record.Write(c.steering.Choice(client.Endpoint.Provider, client.Model))
 }
 
 // announce shows what the user is talking to.
@@ -43,7 +41,7 @@ func (c *chat) announce() {
 	client := c.agent.Client
 	details := " on " + client.Endpoint.Provider +
 		" · thinking " + either(c.Display.ShowReasoning, "shown", "hidden") +
-		" · tools " + either(c.useTools, "on", "off")
+		" · tools " + either(c.toolsAreOn(), "on", "off")
 	if c.Sessions.Store.Unsaved {
 		details += " · not saved"
 	}

@@ -22,13 +22,13 @@ func (c *chat) adopt(opened sessions.Opened) {
 	c.closeSession = opened.Close
 	c.agent = opened.Agent
 	c.conversation = opened.Conversation
-	c.role = opened.Role
+	c.takeSteering(opened.Steering)
 	c.rejected = nil
 	c.modelIDs = nil
 }
 
 func (c *chat) adoptNew() error {
-	opened, err := c.Sessions.NewChat(c.agent.Client, c.conversation.System, c.role)
+	opened, err := c.Sessions.NewChat(c.agent.Client, c.conversation.System, c.steering)
 	if err == nil {
 		c.adopt(opened)
 	}

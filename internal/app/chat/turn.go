@@ -46,8 +46,12 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 	price := c.lookUpPrice()
 	c.rejected = nil
 	answerer := research.Answerer{Agent: c.agent, Policy: c.Research}
-	if c.useTools {
-		answerer.Tools = c.Tools(ctx)
+	if c.toolsAreOn() {
+		var err error
+		if answerer.Tools, err = c.steering.Tools(c.Tools(ctx)); err != nil {
+			c.rejected = &question
+			return err
+		}
 	}
 	c.terminal.Line()
 	c.terminal.Line(display.ModelLine(c.agent.Client.Model)...)

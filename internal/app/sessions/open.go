@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"nacre/internal/agent"
+	"nacre/internal/agent/role"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/llm"
@@ -15,8 +16,9 @@ import (
 // Opener readies a conversation, new or resumed, for its next message.
 type Opener struct {
 	Store session.Store
-	// Instructions returns the system prompt for the role asked for, or else the one resumed, if any.
-	Instructions func(ctx context.Context, asked, resumed string) (_ message.Instructions, roleName string, _ error)
+	Roles role.Library
+	// Instructions returns the system prompt, with the role's live context.
+	Instructions func(context.Context, Steering) (message.Instructions, error)
 	NewAgent     func(*llm.Client, *session.Writer) *agent.Agent
 	// StartLog copies a session to the log file, if there is one, until stop is called.
 	StartLog func(*session.Writer) (stop func(), err error)
@@ -27,11 +29,11 @@ type Request struct {
 	Kind session.Kind // of the front end
 	// ID is the session to resume, Name one to resume or else to start, and Last asks for the most
 	// recent. With none of them, it is a new one.
-	ID    string
-	Name  string
-	Last  bool
-	Flags provider.Flags
-	Role  string
+	ID     string
+	Name   string
+	Last   bool
+	Flags  provider.Flags
+	Change Change
 	// Connect is given Flags, with what they leave open taken from the conversation that is resumed.
 	Connect func(ctx context.Context, flags provider.Flags, earlier session.Conversation) (*llm.Client, error)
 }
@@ -40,14 +42,14 @@ type Request struct {
 type Opened struct {
 	Agent        *agent.Agent
 	Conversation *agent.Conversation
-	Role         string
+	Steering     Steering
 	// Moved is set if the conversation was last held with another provider or model.
 	Moved bool
 	// Close ends the log, and lets another process continue the session.
 	Close func()
 }
 
-// Open keeps a resumed conversation's provider, model and role, unless request names others.
+// Open keeps a resumed conversation's provider, model and steering, unless request names others.
 func (o Opener) Open(ctx context.Context, request Request) (_ Opened, err error) {
 	record, earlier, err := o.openSession(request)
 	if err != nil {
@@ -58,9 +60,21 @@ func (o Opener) Open(ctx context.Context, request Request) (_ Opened, err error)
 			record.Close()
 		}
 	}()
-	flags := request.Flags.Continuing(earlier.Provider, earlier.Model)
+	kept, lost := resumed(earlier, o.Roles)
+	if lost != nil && request.Change.Role == "" {
+		o.Store.Warn("going on without the conversation's role: " + lost.Error())
+	}
+	steering, err := kept.With(request.Change, o.Roles)
+	if err != nil {
+		return Opened{}, err
+	}
+	asked := request.Flags
+	if steering.Role.Name != earlier.Role { // the role that it had has chosen its model already
+		asked = asked.Continuing(steering.Role.Provider, steering.Role.Model)
+	}
+	flags := asked.Continuing(earlier.Provider, earlier.Model)
 	client, err := request.Connect(ctx, flags, earlier)
-	keptProvider := request.Flags.Provider == "" && earlier.Provider != ""
+	keptProvider := asked.Provider == "" && earlier.Provider != ""
 	if keptProvider && problem.Status(err) == problem.StatusUsage {
 		const advice = "the conversation was held with %s; set that up again, or move it to another with %s"
 		err = problem.WithHint(err, hint.Format(advice, earlier.Provider, hint.ChooseProvider{}))
@@ -68,29 +82,33 @@ func (o Opener) Open(ctx context.Context, request Request) (_ Opened, err error)
 	if err != nil {
 		return Opened{}, err
 	}
-	system, role, err := o.Instructions(ctx, request.Role, earlier.Role)
+	system, err := o.Instructions(ctx, steering)
 	if err != nil {
 		return Opened{}, err
 	}
 
-	// A question that took the default model goes on taking it. A chat stays with the one that it showed.
-	model := flags.Model
-	if request.Kind == session.Chat {
-		model = client.Model
+	// A question that took the default model goes on taking it, and its settings are for it alone.
+	// A chat stays as it was shown.
+	choice := steering.Choice(client.Endpoint.Provider, client.Model)
+	if request.Kind != session.Chat {
+		choice.Model = flags.Model
+		choice.Settings = earlier.Settings
 	}
-	opened, err := o.ready(record, client, model, role)
+	opened, err := o.ready(record, client, steering, choice)
 	if err != nil {
 		return Opened{}, err
 	}
 	opened.Conversation = opened.Agent.Resume(system, earlier.Messages)
-	opened.Moved = client.Endpoint.Provider != earlier.Provider || model != earlier.Model
+	opened.Conversation.Sampling = steering.Sampling()
+	opened.Moved = choice.Provider != earlier.Provider || choice.Model != earlier.Model
 	return opened, nil
 }
 
-// NewChat starts a conversation with a model and a role that are in use already.
-func (o Opener) NewChat(client *llm.Client, system message.Instructions, role string) (Opened, error) {
-	opened, err := o.ready(o.Store.New(session.Chat), client, client.Model, role)
-	opened.Conversation = &agent.Conversation{System: system}
+// NewChat starts a conversation with a model and a steering that are in use already.
+func (o Opener) NewChat(client *llm.Client, system message.Instructions, steering Steering) (Opened, error) {
+	choice := steering.Choice(client.Endpoint.Provider, client.Model)
+	opened, err := o.ready(o.Store.New(session.Chat), client, steering, choice)
+	opened.Conversation = &agent.Conversation{System: system, Sampling: steering.Sampling()}
 	return opened, err
 }
 
@@ -109,15 +127,17 @@ func (o Opener) openSession(request Request) (*session.Writer, session.Conversat
 }
 
 // ready starts the log and records the choices. The result has no Conversation yet.
-func (o Opener) ready(record *session.Writer, client *llm.Client, model, role string) (Opened, error) {
+func (o Opener) ready(
+	record *session.Writer, client *llm.Client, steering Steering, choice session.Entry,
+) (Opened, error) {
 	stopLog, err := o.StartLog(record)
 	if err != nil {
 		return Opened{}, err
 	}
-	record.Write(session.Entry{Type: session.Choice, Provider: client.Endpoint.Provider, Model: model, Role: role})
+	record.Write(choice)
 	end := func() {
 		stopLog()
 		record.Close()
 	}
-	return Opened{Agent: o.NewAgent(client, record), Role: role, Close: end}, nil
+	return Opened{Agent: o.NewAgent(client, record), Steering: steering, Close: end}, nil
 }

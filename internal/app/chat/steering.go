@@ -1,0 +1,169 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/shell"
+
+	"nacre/internal/agent/role"
+	"nacre/internal/app/sessions"
+	"nacre/internal/base/problem"
+	"nacre/internal/config"
+	"nacre/internal/llm/provider"
+	"nacre/internal/term"
+)
+
+// pickRole takes a role's name, and then values for its variables as /set does.
+func (c *chat) pickRole(ctx context.Context, typed string) error {
+	name, assignments := typed, ""
+	if strings.Contains(typed, "=") {
+		name, assignments = firstWord(typed)
+	}
+	set, err := splitAssignments(assignments)
+	if err == nil && name == "" {
+		name, err = c.offerRoles(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	steering, err := c.steering.With(sessions.Change{Role: name, Set: set}, c.Sessions.Roles)
+	if err != nil {
+		return err
+	}
+	client := c.agent.Client
+	if wanted := steering.Role; wanted.Provider != "" || wanted.Model != "" {
+		flags := provider.Flags{Provider: cmp.Or(wanted.Provider, client.Endpoint.Provider), Model: wanted.Model}
+		if client, err = c.Connect(ctx, flags); err != nil {
+			return err
+		}
+	}
+	if err := c.steer(ctx, steering); err != nil {
+		return err
+	}
+	c.say("The role is " + cmp.Or(steering.Role.Name, role.None) + ".")
+	if client != c.agent.Client {
+		c.use(client)
+	} else if steering.Role.Tools != nil {
+		c.announce()
+	}
+	return nil
+}
+
+func (c *chat) offerRoles(ctx context.Context) (string, error) {
+	roles, faults := c.Sessions.Roles.All()
+	c.report(faults)
+	menu := term.Menu{Title: "Which role?", Current: cmp.Or(c.steering.Role.Name, role.None), Panel: true}
+	for _, offered := range roles {
+		menu.Items = append(menu.Items, []term.Span{term.Plain.Line(offered.Name), term.Dim.Line(offered.Summary)})
+	}
+	menu.Items = append(menu.Items, []term.Span{term.Plain.Text(role.None)})
+	return c.terminal.Pick(ctx, menu)
+}
+
+// steer gathers the role's live context once, so that the start of each request stays the same.
+func (c *chat) steer(ctx context.Context, steering sessions.Steering) error {
+	system, err := c.Sessions.Instructions(ctx, steering)
+	if err != nil {
+		return err
+	}
+	c.conversation.System = system
+	c.conversation.Sampling = steering.Sampling()
+	c.takeSteering(steering)
+	c.recordChoice()
+	return nil
+}
+
+// takeSteering lets a new role turn tools on or off, for as long as it lasts or until /toggletools.
+func (c *chat) takeSteering(steering sessions.Steering) {
+	if steering.Role.Name != c.steering.Role.Name {
+		c.roleTools = steering.Role.Tools
+	}
+	c.steering = steering
+}
+
+func (c *chat) toolsAreOn() bool { return *cmp.Or(c.roleTools, &c.useTools) }
+
+func (c *chat) setSystem(ctx context.Context, text string) error {
+	steering := c.steering
+	switch text {
+	case "":
+		standing := *cmp.Or(steering.System, &c.Resolver().Config.SystemPrompt)
+		c.terminal.Paragraph(term.Plain.Text(cmp.Or(standing, "There is no system prompt.")))
+		c.say("/system TEXT replaces it, /system none drops it, and /system default takes the config's.")
+		return nil
+	case "default":
+		steering.System = nil
+	case "none":
+		steering.System = new("")
+	default:
+		steering.System = &text
+	}
+	if err := c.steer(ctx, steering); err != nil {
+		return err
+	}
+	c.say("The system prompt is changed from the next message on.")
+	return nil
+}
+
+func (c *chat) setSettings(ctx context.Context, typed string) error {
+	set, err := splitAssignments(typed)
+	if err != nil {
+		return err
+	}
+	steering, err := c.steering.With(sessions.Change{Set: set}, c.Sessions.Roles)
+	if err == nil && len(set) > 0 {
+		err = c.steer(ctx, steering)
+	}
+	if err != nil {
+		return err
+	}
+	inEffect := steering.Sampling().Over(c.agent.Client.Sampling).List()
+	for _, name := range slices.Sorted(maps.Keys(steering.Variables)) {
+		inEffect = append(inEffect, name+"="+steering.Variables[name])
+	}
+	c.terminal.Paragraph(term.Plain.Line(strings.Join(inEffect, " · ")))
+	if len(set) == 0 {
+		c.say("/set KEY=VALUE changes one, and /set KEY= puts it back. The keys: " + strings.Join(c.settable(), ", ") + ".")
+	}
+	return nil
+}
+
+// splitAssignments reads "a=1 b='two words'" as a shell would. One assignment alone needs no quotes, and
+// may have a space for its "=".
+func splitAssignments(typed string) ([]string, error) {
+	if typed == "" {
+		return nil, nil
+	}
+	key, value, assigns := strings.Cut(typed, "=")
+	if !assigns {
+		key, value = firstWord(typed)
+		if value == "" {
+			return []string{key}, nil
+		}
+	}
+	value = strings.TrimSpace(value)
+	if !strings.Contains(value, "=") && strings.IndexAny(value, `"'`) != 0 {
+		return []string{key + "=" + value}, nil
+	}
+	words, err := shell.Fields(strings.TrimSpace(key)+"="+value, func(name string) string { return "$" + name })
+	if err != nil {
+		return nil, problem.Usage("that is not a list of KEY=VALUE", "close each quote, or set one at a time")
+	}
+	return words, nil
+}
+
+func (c *chat) settable() []string {
+	return append(config.SamplingKeys(), c.steering.Role.Variables()...)
+}
+
+func (c *chat) completeSetting(typed string) term.Completions {
+	keys := c.settable()
+	for i := range keys {
+		keys[i] += "="
+	}
+	return startingWith(typed[strings.LastIndexByte(typed, ' ')+1:], keys)
+}
