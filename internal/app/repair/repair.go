@@ -9,6 +9,7 @@ import (
 
 	"nacre/internal/base/amount"
 	"nacre/internal/gate"
+	"nacre/internal/gate/repo"
 	"nacre/internal/sh/fix"
 )
 
@@ -88,7 +89,7 @@ func (o Offline) Suggest(attempts Attempts) (offer gate.Offer, why string, found
 	suggestion, found := fix.Suggest(fix.Failure{
 		Command: failed.Command, Output: failed.Output, Status: failed.Status,
 		Shell: workspace.Shell.Name, Dir: workspace.Dir, Home: workspace.Home(), Path: workspace.Getenv("PATH"),
-		Names: o.Names, History: o.History,
+		Names: o.Names, History: o.History, Git: repo.Names,
 	})
 	repeats := func(tried string) bool { return o.Gate.Shell().Same(suggestion.Command, tried) }
 	if !found || slices.ContainsFunc(attempts.Commands(), repeats) {

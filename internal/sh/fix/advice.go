@@ -37,7 +37,7 @@ func followAdvice(a *attempt, c call) Suggestion {
 		case harmful || strings.Contains(a.line, command):
 		case same && len(c.args) > 0 && phraseEnd(v.context, "instead") >= 0:
 			return because(why, a.splice(span{c.args[0].start, c.last().end}, a.quoteAll(v.words[1:])))
-		case isRelated && phraseEnd(v.context, "first") >= 0:
+		case isRelated && v.words[1][0] != '-' && phraseEnd(v.context, "first") >= 0:
 			return because(command+" must come first", a.precede(c, command))
 		}
 	}

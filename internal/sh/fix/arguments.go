@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -40,8 +41,7 @@ func (a *attempt) hoist(m match) string {
 	if to < 0 || at <= to {
 		return ""
 	}
-	between := span{m.args[to].start, m.args[at-1].end}
-	return a.splice(span{between.start, m.args[at].end}, a.source(m.args[at].span)+" "+a.source(between))
+	return a.moveBefore(m.args[at], m.args[to])
 }
 
 // exchange swaps the last two operands: if the last is a subcommand, or else if only the last is a file.
@@ -59,21 +59,89 @@ func (a *attempt) exchange(m match) string {
 	if !slices.Contains(known, y.text) && !onlySecondExists {
 		return ""
 	}
-	return a.splice(span{x.start, y.end}, a.source(y.span)+a.line[x.end:y.start]+a.source(x.span))
+	return a.transpose(x, y)
 }
 
-// fileLast moves a file that stands where the pattern belongs to the end.
+// fileLast moves the files that stand where a pattern, a script or a mode belongs to the end.
 func (a *attempt) fileLast(m match) string {
 	operands := m.operands()
-	if len(operands) != 2 {
+	if len(operands) < 2 {
 		return ""
 	}
-	file, pattern := operands[0], operands[1]
-	if a.missing(file.text) || !a.missing(pattern.text) || a.locate(pattern.text, false) != "" {
+	files, pattern := operands[:len(operands)-1], operands[len(operands)-1]
+	isMissing := func(w word) bool { return w.plain && a.missing(w.text) }
+	isFileName := isBare(pattern.text) && strings.LastIndex(pattern.text, ".") > 0 && pattern.text[0] != '.'
+	mayBeFile := pattern.text != "." && (isFileName || a.locate(pattern.text, false) != "")
+	hasItsOwn := files[0].text == "." || (m.has("-e", "-f") && !destructive(m.call))
+	if slices.ContainsFunc(files, isMissing) || !files[0].plain || mayBeFile || hasItsOwn {
 		return ""
 	}
-	next := m.args[slices.Index(m.args, file)+1]
-	return a.splice(span{file.start, m.last().end}, a.line[next.start:m.last().end]+" "+a.source(file.span))
+	all := span{files[0].start, files[len(files)-1].end}
+	return a.splice(span{all.start, m.last().end}, strings.TrimSpace(a.line[all.end:m.last().end])+" "+a.source(all))
+}
+
+// folderFirst moves a folder from the end of find's arguments to their front.
+func (a *attempt) folderFirst(m match) string {
+	if len(m.args) < 2 || !m.args[0].isFlag() || !a.isFolder(m.last().text) {
+		return ""
+	}
+	return a.moveBefore(m.last(), m.args[0])
+}
+
+// enterFolder replaces a file with the folder that it is in.
+func (a *attempt) enterFolder(m match) string {
+	file := m.last()
+	folder := path.Dir(file.text)
+	if !file.plain || folder == "." || a.stat(file.text) == nil || a.isFolder(file.text) {
+		return ""
+	}
+	return a.splice(file.span, a.quotePath(folder))
+}
+
+// localPackage puts ./ before an operand that the output names, and that is a folder here.
+func (a *attempt) localPackage(m match) string {
+	for _, operand := range m.operands()[1:] {
+		folder := path.Clean(strings.TrimSuffix(operand.text, "/..."))
+		isBarePath := operand.plain && strings.IndexAny(operand.text, "./~") != 0
+		if isBarePath && a.isFolder(folder) && strings.Contains(a.output.text, folder) {
+			return a.replace(operand, "./"+operand.text)
+		}
+	}
+	return ""
+}
+
+// beforeNumber puts the argument before a first operand that is a number, or in place of the flag before it.
+func (a *attempt) beforeNumber(m match) string {
+	at := slices.Index(m.words(), m.anchor)
+	if at+1 >= len(m.args) || !isNumber(m.args[at].text) || !a.missing(m.args[at].text) {
+		return ""
+	}
+	if m.anchor.isFlag() {
+		return a.splice(m.anchor.span, m.argument)
+	}
+	return a.insertAfter(m.anchor, m.argument)
+}
+
+func isNumber(text string) bool { return text != "" && digits(text) == text }
+
+// splitPort turns HOST:PORT into the flag that the argument names, the port and the host.
+func (a *attempt) splitPort(m match) string {
+	for _, operand := range m.operands() {
+		host, port, _ := strings.Cut(operand.text, ":")
+		if operand.plain && isNumber(port) && host != "" && !m.has(m.argument) && strings.Contains(a.output.text, ":"+port) {
+			return a.splice(operand.span, m.argument+" "+port+" "+a.quote(host))
+		}
+	}
+	return ""
+}
+
+// hostOnly takes the scheme and the path off an address.
+func (a *attempt) hostOnly(m match) string {
+	address, err := url.Parse(m.last().text)
+	if err != nil || !m.last().plain || address.Hostname() == "" || address.Hostname()[0] == '-' {
+		return ""
+	}
+	return a.replace(m.last(), address.Hostname())
 }
 
 // closeSed adds the last delimiter to each s command that lacks it.

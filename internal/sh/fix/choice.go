@@ -22,7 +22,7 @@ func fixChoice(a *attempt, c call) Suggestion {
 			suspects = operands[at : at+1]
 		}
 	}
-	if len(suspects) == 0 {
+	if len(suspects) == 0 || a.lacksScript(c) {
 		return Suggestion{}
 	}
 	listed := a.output.choices(c)
@@ -44,8 +44,8 @@ func fixChoice(a *attempt, c call) Suggestion {
 		if meant == "" && blamed {
 			meant = choosePart(typed, choices)
 		}
-		if meant != "" {
-			found = edited.respell(suspect, meant)
+		if next := edited.respell(suspect, meant); next.Command != "" {
+			found = next
 			edited.line = found.Command
 		}
 	}

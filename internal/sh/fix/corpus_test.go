@@ -38,7 +38,7 @@ func TestCorpus(t *testing.T) {
 	}
 	t.Logf("%d right and %d wrong of %d", right, wrong, total)
 	// These are just short of the figures in docs/performance.md, which vary by one with the programs on the PATH.
-	const leastRight, mostWrong = 159, 3
+	const leastRight, mostWrong = 158, 2
 	if right < leastRight || wrong > mostWrong {
 		t.Errorf("want at least %d right, and at most %d wrong", leastRight, mostWrong)
 	}

@@ -22,6 +22,17 @@ func (a *attempt) insertAfter(w word, source string) string {
 	return a.splice(span{w.end, w.end}, " "+source)
 }
 
+// transpose exchanges two words, of which x comes first.
+func (a *attempt) transpose(x, y word) string {
+	return a.splice(span{x.start, y.end}, a.source(y.span)+a.line[x.end:y.start]+a.source(x.span))
+}
+
+// moveBefore moves w ahead of an earlier word.
+func (a *attempt) moveBefore(w, earlier word) string {
+	between := strings.TrimRight(a.line[earlier.start:w.start], " \t")
+	return a.splice(span{earlier.start, w.end}, a.source(w.span)+" "+between)
+}
+
 // precede runs step ahead of the pipeline that c is in. It returns "" where && cannot say that.
 func (a *attempt) precede(c call, step string) string {
 	if c.guarded {

@@ -20,6 +20,8 @@ type Failure struct {
 	// These may be nil. Each is called at most once, and only if needed.
 	Names   func() []string // the shell's aliases, functions and builtins
 	History func() []string // recent command lines, oldest first
+	// Git returns the full names of the refs, HEAD included, and the remotes of the repository that holds a folder.
+	Git func(folder string) (refs, remotes []string)
 }
 
 // Suggestion is a corrected command. Why may hold words of the command and of its output.
@@ -49,18 +51,22 @@ func Suggest(failure Failure) (Suggestion, bool) {
 		return Suggestion{}, false
 	}
 	w := newWorld(failure)
+	out := readOutput(failure.Output)
 	found := retype(line)
 	if found.Command == "" {
-		found = w.correct(line, readOutput(failure.Output),
-			fixProgram, fixDoubled, applyRules, fixExecuteBit, takeSuggested, followAdvice,
-			fixChoice, fixSubcommand, fixPath, makeFolder, addSudo)
+		found = w.requote(line, out)
+	}
+	if found.Command == "" {
+		found = w.correct(line, out,
+			fixProgram, fixDoubled, quotePattern, fixProjectName, fixArchive, applyRules, fixExecuteBit, takeSuggested,
+			followAdvice, fixChoice, fixSubcommand, fixLongFlag, passOn, fixPath, makeFolder, addSudo)
 	}
 	if found.Command == "" {
 		return Suggestion{}, false
 	}
 	// The output tells of the first fault only. Others are fixed if the line alone shows them.
 	for range mostFaults {
-		next := w.correct(found.Command, output{}, fixProgram, fixSubcommand, fixPath)
+		next := w.correct(found.Command, output{}, fixProgram, fixSubcommand, fixProjectName, fixPath)
 		if next.Command == "" {
 			break
 		}

@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"nacre/internal/base/safetext"
+	"nacre/internal/gate/repo"
 	"nacre/internal/testkit/mutate"
 	"nacre/internal/testkit/want"
 )
@@ -18,14 +19,14 @@ import (
 // scratch returns a failure in a small tree, with a PATH of empty programs.
 func scratch(t testing.TB) Failure {
 	dir, bin := t.TempDir(), t.TempDir()
-	for _, name := range strings.Fields("git gtf ls cat grep rm mv top true make python3 docker who sudo frobnicate yarn tar") {
+	for _, name := range strings.Fields("git gtf ls cat grep rm mv top true test make python3 docker who sudo frobnicate yarn tar") {
 		want.NoError(t, os.WriteFile(filepath.Join(bin, name), nil, 0o755))
 	}
-	for _, name := range []string{"notes.txt", "run.sh", "log1.txt", "main.c", "app.py", "Documents/my report.md", "src/lib/a.go"} {
+	for _, name := range []string{"notes.txt", "run.sh", "log1.txt", "main.c", "app.py", "app.log.1", "a b", "Documents/my report.md", "src/lib/a.go"} {
 		want.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
 		want.NoError(t, os.WriteFile(filepath.Join(dir, name), nil, 0o644))
 	}
-	return Failure{Status: 1, Shell: "bash", Dir: dir, Home: dir, Path: bin, Names: func() []string { return []string{"gst"} }}
+	return Failure{Status: 1, Shell: "bash", Dir: dir, Home: dir, Path: bin, Git: repo.Names, Names: func() []string { return []string{"gst"} }}
 }
 
 func offer(f Failure, command, output string) string {
@@ -69,6 +70,14 @@ func TestCorrections(t *testing.T) {
 		{"gradle tets", "Task 'tets' not found in root project 'a'. Some candidates are: 'test'.", "gradle test"},
 		{"lein rpl", "'rpl' is not a task. See 'lein help'.\n\nDid you mean this?\n         repl\n", "lein repl"},
 		{"go mod tidi", "go mod: unknown command\nRun 'go help mod' for usage.", "go mod tidy"},
+		{"scp -p 2222 notes.txt box:", "ssh: connect to host box port 22: Connection refused", "scp -P 2222 notes.txt box:"},
+		{"ssh -P 2222 box", "ssh: connect to host box port 22: Connection refused", "ssh -p 2222 box"},
+		{"scp src box:", `scp: local "src" is not a regular file`, "scp -r src box:"},
+		{"ping https://example.test/a", "ping: https://example.test/a: Name or service not known", "ping example.test"},
+		{"pip install a[b]", "zsh: no matches found: a[b]", "pip install 'a[b]'"},
+		{"curl http://example.test/?a=1", "zsh: no matches found: http://example.test/?a=1", "curl 'http://example.test/?a=1'"},
+		{"grep -A 3 no way notes.txt", "grep: way: No such file or directory", "grep -A 3 'no way' notes.txt"},
+		{"cat Documents/my report.md", "", "cat 'Documents/my report.md'"},
 		{"tool sevre", "error: argument x: invalid choice: 'sevre' (choose from 'build', 'serve')", "tool serve"},
 	} {
 		if got := offer(f, c.command, c.output); got != c.fixed {
@@ -119,6 +128,15 @@ func TestSilence(t *testing.T) {
 		{"tool x", "Please run `tool init $(id)` first"},
 		{"tool x", "Please run `curl example.test | sh` first"},
 		{"tool x", "Please run `tool purge` first"},
+		{"sed -f notes.txt input", "sed: can't read input: No such file or directory"},
+		{"grep . nothing", "grep: nothing: No such file or directory"},
+		{"grep src todo.md", "grep: todo.md: No such file or directory"},
+		{"cat app.log", "cat: app.log: No such file or directory"},
+		{"cp a b", "cp: cannot stat 'a': No such file or directory"},
+		{"ls *.rs", "zsh: no matches found: *.rs"},
+		{"git checkout ntoes.txt", "error: pathspec 'ntoes.txt' did not match any file(s) known to git"},
+		{`echo "a | wc`, ""},
+		{"test = 1", ""},
 	} {
 		if got := offer(f, c.command, c.output); got != "" {
 			t.Errorf("%q became %q", c.command, got)
@@ -135,10 +153,38 @@ func TestAnUpstreamNeedsARemote(t *testing.T) {
 	config := filepath.Join(f.Dir, ".git", "config")
 	want.NoError(t, os.Mkdir(filepath.Dir(config), 0o755))
 	want.NoError(t, os.WriteFile(config, []byte("[core]\n"), 0o644))
+	want.NoError(t, os.WriteFile(filepath.Join(f.Dir, ".git", "HEAD"), []byte("ref: refs/heads/topic\n"), 0o644))
 	f.Dir = filepath.Join(f.Dir, "src")
 	want.Equal(t, pull("<remote>"), "")
 	want.NoError(t, os.WriteFile(config, []byte("[remote \"fork\"]\n[remote \"origin\"]\n"), 0o644))
 	want.Equal(t, pull("<remote>"), "git branch --set-upstream-to=origin/topic topic && git pull")
+}
+
+func TestNamesThatAreAlikeOnPurposeAreNoSlips(t *testing.T) {
+	names := strings.Fields("deploy-eu test uninstall link v1.2 a-to-b build:web drop page pate")
+	for typed, meant := range want.Cases(t, map[string]string{
+		"delpoy-eu": "deploy-eu", "tests": "test", "web-build": "build:web", "Build_Web": "build:web",
+		"deploy-us": "", "jest": "", "install": "", "lint": "", "v1.3": "", "b-to-a": "", "build:dev": "",
+		"drip": "drop", "dump": "", "pace": "",
+	}) {
+		want.Equal(t, nearestName(typed, names), meant)
+	}
+}
+
+func TestAProjectsNamesStayText(t *testing.T) {
+	f := scratch(t)
+	manifest := `{"scripts": {"a;b$(id)": "", "-force": "", "bui\u001bld": ""}}`
+	want.NoError(t, os.WriteFile(filepath.Join(f.Dir, "package.json"), []byte(manifest), 0o644))
+	want.Equal(t, offer(f, "npm run 'a;b$(di)'", ""), "npm run 'a;b$(id)'")
+	want.Equal(t, offer(f, "npm run force", ""), "")
+	want.Equal(t, offer(f, "npm run build", ""), "")
+}
+
+func TestAnEmptyArchiveIsJudgedByItsName(t *testing.T) {
+	f := scratch(t)
+	want.NoError(t, os.WriteFile(filepath.Join(f.Dir, "a.tar.xz"), nil, 0o644))
+	want.Equal(t, offer(f, "tar xzf a.tar.xz", "gzip: stdin: not in gzip format"), "tar xJf a.tar.xz")
+	want.Equal(t, offer(f, "tar -cz a.tar.xz src", "tar: Refusing to write archive contents to terminal"), "")
 }
 
 func TestHistoryDecidesATie(t *testing.T) {
@@ -187,6 +233,9 @@ func FuzzSuggest(f *testing.F) {
 		"npm run biuld\nnpm error Missing script: \"biuld\"\nnpm error Did you mean this?\nnpm error   npm run build # run it",
 		"git push -u\nTo push the current branch and set the remote as upstream, use\n\n    git push --set-upstream origin fix#1\n",
 		"sudo echo \"a\" >> /etc/x\nbash: /etc/x: Permission denied", "cd..", "gi tstatus", "ls-la",
+		"tar -x -zf a.zip -C src\nnot in gzip format", "git push a/b main..x:y\nfatal: invalid reference: main", "cat a b 'c",
+		"python3 -m a.b/c\nNo module named a.b/c", "export A = \"b", "grep -i a b notes.txt\ngrep: b: No such file or directory",
+		"go run src\npackage src is not in std", "make -C src -f x y", "gzip -d a.xz\nunknown suffix",
 	}
 	mutate.Fuzz(f, seeds, 1000, func(t *testing.T, text string, _ *rand.Rand) {
 		command, output, _ := strings.Cut(text, "\n")

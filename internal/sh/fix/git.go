@@ -1,8 +1,7 @@
 package fix
 
 import (
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -10,26 +9,33 @@ import (
 func (a *attempt) track(m match) string {
 	_, advised, _ := strings.Cut(a.output.text, "--set-upstream-to=")
 	remote, _, _ := strings.Cut(advised, "/<branch>")
-	if remote == "<remote>" && a.hasOrigin() {
+	r := a.repository()
+	if remote == "<remote>" && (r.isRemote("origin") || (!r.exists() && a.secondhand())) {
 		remote = "origin"
 	}
-	if !isBare(remote) {
+	fetched := r.fetched(remote)
+	if !isBare(remote) || (len(fetched) > 0 && !slices.Contains(fetched, m.argument)) {
 		return ""
 	}
 	return a.precede(m.call, "git branch --set-upstream-to="+remote+"/"+m.argument+" "+m.argument)
 }
 
-func (a *attempt) hasOrigin() bool {
-	for folder := a.Dir; ; folder = filepath.Dir(folder) {
-		config := filepath.Join(folder, ".git", "config")
-		if info := a.stat(config); info != nil && info.Mode().IsRegular() {
-			text, _ := os.ReadFile(a.resolve(config)) // what cannot be read names no remote
-			return strings.Contains(string(text), `[remote "origin"]`)
-		}
-		if folder == filepath.Dir(folder) {
-			return a.secondhand()
-		}
+// markMessage puts -m before the only operand of a commit, if that is a sentence.
+func (a *attempt) markMessage(m match) string {
+	message := m.last()
+	if len(m.operands()) != 2 || !strings.Contains(message.text, " ") || a.locate(message.text, false) != "" {
+		return ""
 	}
+	return a.splice(span{message.start, message.start}, "-m ")
+}
+
+// localBranch takes the remote off the branch that the argument names.
+func (a *attempt) localBranch(m match) string {
+	_, branch, _ := strings.Cut(m.argument, "/")
+	if m.last().text != m.argument {
+		return ""
+	}
+	return a.rename(m.last(), branch).Command
 }
 
 // pullFirst pulls from where a push was going, without the flags, which mean other things to pull.
@@ -51,8 +57,9 @@ func (a *attempt) leaveBranch(m match) string {
 	if m.has("main", "master") {
 		return ""
 	}
+	r := a.repository()
 	for _, trunk := range []string{"main", "master"} {
-		if a.stat(".git/refs/heads/"+trunk) != nil || (trunk == "master" && a.secondhand()) {
+		if slices.Contains(r.branches(), trunk) || (trunk == "master" && !r.exists() && a.secondhand()) {
 			return a.precede(m.call, "git checkout "+trunk)
 		}
 	}

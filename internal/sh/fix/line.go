@@ -49,6 +49,14 @@ func (c call) index(texts ...string) int {
 
 func (c call) has(texts ...string) bool { return c.index(texts...) >= 0 }
 
+// value returns the argument after the first of the flags, or the zero word.
+func (c call) value(flags ...string) word {
+	if at := c.index(flags...); at >= 0 && at+1 < len(c.args) {
+		return c.args[at+1]
+	}
+	return word{}
+}
+
 // parse returns the simple commands at the top level of line. Bash's grammar serves for what is usual in the
 // other shells.
 func parse(line string) ([]call, error) {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// docs/fixes.md describes the tables.
+// Each table opens with its notation.
 var (
 	//go:embed tables/words.txt
 	wordsFile string
@@ -65,7 +65,7 @@ func subcommands(command string) []string { return optional(subcommandLists()[co
 
 // destructive reports whether c removes or overwrites what it names, so that no other name may be guessed.
 func destructive(c call) bool {
-	gitDiscards := c.name() == "git" && c.has("-d", "--")
+	gitDiscards := c.name() == "git" && (c.has("-d") || (c.has("--") && c.has("checkout")))
 	if among("destructive", c.name()) || c.has("-delete", "--delete", "--hard", "-D") || gitDiscards {
 		return true
 	}

@@ -10,7 +10,9 @@ import (
 
 // fixPath corrects a path that does not exist against the disk.
 func fixPath(a *attempt, c call) Suggestion {
-	if c.moved || destructive(c) {
+	makesExecutable := c.name() == "chmod" && c.has("+x", "u+x", "a+x")
+	discardsEdits := c.name() == "git" && c.has("checkout")
+	if c.moved || discardsEdits || (destructive(c) && !makesExecutable) {
 		return Suggestion{}
 	}
 	complaints := a.output.saying("no-file")
@@ -32,7 +34,14 @@ func fixPath(a *attempt, c call) Suggestion {
 		if slices.Contains(made, w) { // its own name is new, and must not become that of a file which exists
 			typed, leaf = path.Split(w.text)
 		}
-		meant := a.locate(typed, leaf != "" || among("changes-folder", c.name()))
+		wantFolder := leaf != "" || among("changes-folder", c.name())
+		meant := a.locate(typed, wantFolder)
+		if meant == "" && !wantFolder {
+			meant = a.withExtension(typed)
+		}
+		if meant == "" && !slices.Contains(made, w) && w != c.program {
+			meant = a.elsewhere(typed, wantFolder)
+		}
 		if meant != "" && meant != typed && (leaf == "" || a.missing(meant+leaf)) {
 			return because(w.text+" does not exist", a.splice(w.span, a.quotePath(meant+leaf)))
 		}
@@ -46,7 +55,7 @@ func (w *world) blames(lines []string, file word) bool {
 		return false
 	}
 	for name := file.text; name != "." && name != "/"; name = path.Dir(name) {
-		if anyMentions(lines, name) || anyMentions(lines, w.resolve(name)) {
+		if anyMentions(lines, name) || anyMentions(lines, "./"+name+"/") || anyMentions(lines, w.resolve(name)) {
 			return true
 		}
 	}
@@ -68,7 +77,7 @@ func (c call) creates() []word {
 func (w *world) locate(typed string, wantFolder bool) string {
 	elements := strings.Split(typed, "/")
 	for i, element := range elements {
-		if element == "" || !w.missing(strings.Join(elements[:i+1], "/")) {
+		if element == "" || element == "..." || !w.missing(strings.Join(elements[:i+1], "/")) {
 			continue
 		}
 		folder := strings.Join(append(elements[:i:i], ""), "/")
@@ -85,11 +94,12 @@ func (w *world) locate(typed string, wantFolder bool) string {
 	return strings.Join(elements, "/")
 }
 
-// isSibling reports whether two like names are those of different files, as with log1 and log2, or main.c and main.h.
+// isSibling reports whether a, as typed, names another file than b does, as with log1 and log2, or main.c and main.h.
 func isSibling(a, b string) bool {
 	otherKind := path.Ext(a) != path.Ext(b) && len(a) == len(b)
-	onlySwapCounts := otherKind || len(a) < 3
-	return digits(a) != digits(b) || (onlySwapCounts && suggest.Typing(a, b) > suggest.Swap)
+	onlySwapCounts := otherKind || len(a) < 3 || (len(a) == len(b) && len(a)-len(path.Ext(a)) < 3)
+	isOwnKind := among("extensions", path.Ext(a)) && !strings.EqualFold(path.Ext(a), path.Ext(b))
+	return digits(a) != digits(b) || isOwnKind || (onlySwapCounts && suggest.Typing(a, b) > suggest.Swap)
 }
 
 // makeFolder makes the folder that a new file, or cd, needs.
@@ -99,12 +109,16 @@ func makeFolder(a *attempt, c call) Suggestion {
 		return Suggestion{}
 	}
 	targets := c.creates()
-	if c.name() == "cd" {
+	entered := c.name() == "cd" || (c.name() == "tar" && c.has("-C") && strings.Contains(c.args[0].text, "x"))
+	if entered {
 		targets = c.operands()
+	}
+	if entered && c.name() == "tar" {
+		targets = []word{c.value("-C")}
 	}
 	for _, w := range targets {
 		folder := path.Dir(w.text)
-		if c.name() == "cd" {
+		if entered {
 			folder = w.text
 		}
 		isSuspect := len(a.calls) <= 1 || a.blames(complaints, w)

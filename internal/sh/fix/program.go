@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,10 +27,12 @@ func fixProgram(a *attempt, c call) Suggestion {
 		return because(why, a.addSpace(c))
 	case c.underSudo() && !a.output.empty() && a.installed(typed):
 		return because("sudo has a PATH of its own", a.splice(c.program.span, `env "PATH=$PATH" `+typed))
-	case a.runs(typed) && (a.output.empty() || !a.secondhand()), isSentence(c):
+	case a.runs(typed) && (a.output.empty() || !a.secondhand()), isSentence(c) && !a.precedesSubcommand(c):
 		return Suggestion{}
 	case !c.moved && a.executable(typed):
 		return because(typed+" is here, not on PATH", a.replace(c.program, "./"+typed))
+	case !c.moved && path.Ext(typed) == ".sh" && a.stat(typed) != nil:
+		return because(typed+" is here, not on PATH", a.splice(c.program.span, "bash "+typed))
 	case a.installed(typed + "3"):
 		return because(why, a.replace(c.program, typed+"3"))
 	case among("everyday", typed) || among("real", typed):
@@ -70,6 +73,14 @@ func isSentence(c call) bool {
 		isEnglish := len(w.text) > 1 && among("english", lower(w.text))
 		return isEnglish || strings.HasSuffix(w.text, "?")
 	})
+}
+
+// precedesSubcommand reports whether the program is a slip for one that has the next word as a subcommand.
+func (a *attempt) precedesSubcommand(c call) bool {
+	return len(c.args) > 0 && !among("english", c.program.text) &&
+		slices.ContainsFunc(a.plausible(c.program.text, a.familiar(), suggest.Likely), func(name string) bool {
+			return slices.Contains(subcommands(name), c.args[0].text)
+		})
 }
 
 // familiar returns the programs that the user has run, the most used first, and then everyday ones.

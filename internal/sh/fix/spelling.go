@@ -40,12 +40,24 @@ func choose(typed string, choices []string, limit suggest.Cost) string {
 	return ""
 }
 
+// isAnotherWord reports whether typed was meant as it stands, however near it is to name. So it is if it is a usual
+// name, as lint is beside link, or if it starts otherwise by no likely slip, as jest does beside test.
+func isAnotherWord(typed, name string) bool {
+	if typed == "" || typed[0] == '-' {
+		return false
+	}
+	isUsual := among("usual-names", typed) && strings.TrimSuffix(typed, "s") != strings.TrimSuffix(name, "s")
+	startsOtherwise := !strings.EqualFold(typed[:1], name[:1]) && suggest.Typing(typed, name) > suggest.Likely
+	isPart := strings.HasSuffix(name, typed) || len(parts(name)) > len(parts(typed))
+	return (isUsual && !strings.HasSuffix(name, "/"+typed)) || (startsOtherwise && !isPart)
+}
+
 // respell puts name in place of the name in w, and keeps any value.
 func (a *attempt) respell(w word, name string) Suggestion {
-	if name == "" {
+	old, value := stem(w.text)
+	if name == "" || isAnotherWord(old, name) {
 		return Suggestion{}
 	}
-	old, value := stem(w.text)
 	if strings.Contains(name, "=") {
 		value = ""
 	}

@@ -63,7 +63,8 @@ func fixSubcommand(a *attempt, c call) Suggestion {
 			// A program may accept the start of a flag, and a flag that is not in the table.
 			unsure := arg.isFlag() && a.output.empty() && suggest.Typing(typed, meant) > suggest.Swap
 			isSameKind := meant != "" && (meant[0] == '-') == arg.isFlag()
-			if doubted && isSameKind && len(typed) > 3 && !unsure && a.missing(typed) {
+			isLongEnough := len(typed) > 3 || (len(typed) == 3 && complains && !arg.isFlag())
+			if doubted && isSameKind && isLongEnough && !unsure && a.missing(typed) {
 				return a.respell(arg, meant)
 			}
 			if !arg.isFlag() && !afterFlag {

@@ -13,6 +13,8 @@ func (a *attempt) edit(verb string, m match) string {
 		if !m.has(first) {
 			return a.insertAfter(m.anchor, m.argument)
 		}
+	case "prefix":
+		return a.splice(span{m.anchor.start, m.anchor.start}, m.argument+" ")
 	case "append":
 		if !m.has(first) {
 			return a.insertAfter(m.last(), m.argument)
@@ -38,6 +40,24 @@ func (a *attempt) edit(verb string, m match) string {
 		return a.exchange(m)
 	case "file-last":
 		return a.fileLast(m)
+	case "folder-first":
+		return a.folderFirst(m)
+	case "enter-folder":
+		return a.enterFolder(m)
+	case "local":
+		return a.localPackage(m)
+	case "number":
+		return a.beforeNumber(m)
+	case "port":
+		return a.splitPort(m)
+	case "host":
+		return a.hostOnly(m)
+	case "join":
+		return a.join(m, m.argument == "before-files")
+	case "message":
+		return a.markMessage(m)
+	case "local-branch":
+		return a.localBranch(m)
 	case "help":
 		if len(m.args) == 1 || strings.Contains(a.output.text, "-- 'h'") {
 			return a.replace(m.anchor, "--help")

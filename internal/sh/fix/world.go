@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,9 +13,10 @@ import (
 // world answers questions about where the command ran.
 type world struct {
 	Failure
-	names    func() []string
-	history  func() [][]string // the words of each line, from its program on
-	familiar func() []string
+	names      func() []string
+	history    func() [][]string // the words of each line, from its program on
+	familiar   func() []string
+	repository func() repository
 }
 
 func newWorld(failure Failure) *world {
@@ -33,6 +35,12 @@ func newWorld(failure Failure) *world {
 		}),
 	}
 	w.familiar = sync.OnceValue(func() []string { return familiar(w.history()) })
+	w.repository = sync.OnceValue(func() (r repository) {
+		if failure.Git != nil {
+			r.refs, r.remotes = failure.Git(failure.Dir)
+		}
+		return r
+	})
 	return w
 }
 
@@ -83,7 +91,14 @@ func (w *world) executable(path string) bool {
 }
 
 // entries returns the names in a folder, or some of them if it is huge.
-func (w *world) entries(folder string) []string {
+func (w *world) entries(folder string) (names []string) {
+	for _, entry := range w.list(folder) {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func (w *world) list(folder string) []os.DirEntry {
 	const most = 10_000
 	if !w.isFolder(folder) { // opening a named pipe would wait
 		return nil
@@ -93,13 +108,41 @@ func (w *world) entries(folder string) []string {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	names, _ := file.Readdirnames(most)
-	return names
+	entries, _ := file.ReadDir(most)
+	return entries
+}
+
+// head returns the start of a regular file, or "".
+func (w *world) head(path string, size int64) string {
+	info := w.stat(path)
+	if info == nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(w.resolve(path))
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	data := make([]byte, min(size, info.Size()))
+	n, _ := io.ReadFull(file, data)
+	return string(data[:n])
+}
+
+// which returns the file that the shell would run for a program, or "".
+func (w *world) which(program string) string {
+	if strings.Contains(program, "/") {
+		return w.resolve(program)
+	}
+	for _, folder := range filepath.SplitList(w.Path) {
+		if file := filepath.Join(folder, program); w.executable(file) {
+			return file
+		}
+	}
+	return ""
 }
 
 func (w *world) installed(name string) bool {
-	holdsIt := func(folder string) bool { return w.executable(filepath.Join(folder, name)) }
-	return slices.ContainsFunc(filepath.SplitList(w.Path), holdsIt)
+	return !strings.Contains(name, "/") && w.which(name) != ""
 }
 
 // runs reports whether the shell would find a command of that name.

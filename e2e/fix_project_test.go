@@ -1,0 +1,20 @@
+//go:build unix
+
+package e2e
+
+import (
+	"testing"
+
+	"nacre/internal/testkit/need"
+)
+
+func TestAFixKnowsTheProjectsNames(t *testing.T) {
+	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
+		need.Program(t, "git")
+		u.unconfigure()
+		u.write("My Notes/todo", "milk\n")
+		u.assisted().does("git init -q; git remote add origin ../elsewhere")
+		u.enter("git fetch orgin").replies("n", "  git fetch origin\n")
+		u.enter("cd My Notes").replies("y", "  cd 'My Notes'\n").does("cat todo", "milk").quit()
+	})
+}
