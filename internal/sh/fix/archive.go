@@ -122,67 +122,6 @@ func (a *attempt) unpack(c call, u unpacking, others []word) Suggestion {
 	return because(u.explain(u.file), a.splice(span{c.program.start, c.last().end}, command))
 }
 
-// fixTar handles the usual forms, in which the flags are letters and the archive follows the f among them.
-func (a *attempt) fixTar(c call) Suggestion {
-	if len(c.args) == 1 && isTarName(c.last().text) && !a.missing(c.last().text) {
-		return because("tar must be told to extract", a.insertAfter(c.program, "xf"))
-	}
-	var bundles []word
-	var flags string
-	for i, arg := range c.args {
-		letters := strings.TrimPrefix(arg.text, "-")
-		if (i == 0 || arg.isFlag()) && strings.Trim(letters, "acfjJkptvxz") == "" {
-			bundles = append(bundles, arg)
-			flags += letters
-		}
-	}
-	if len(bundles) == 0 {
-		return Suggestion{}
-	}
-	// with returns the bundle that holds a letter, or else the last.
-	with := func(letter string) word {
-		at := slices.IndexFunc(bundles, func(w word) bool { return strings.Contains(w.text, letter) })
-		return bundles[(at+len(bundles))%len(bundles)]
-	}
-	bundle := with("f")
-	operands := c.args[slices.Index(c.args, bundle)+1:]
-	if len(operands) == 0 || operands[0].isFlag() || c.has("--file") {
-		return Suggestion{}
-	}
-	file := operands[0]
-	creates := strings.Contains(flags, "c")
-	// A flag that makes an existing file the archive to create would overwrite it.
-	isArchive := isArchiveName(file.text) && a.missing(file.text) == creates
-	withoutF := strings.ReplaceAll(bundle.text, "f", "")
-	switch {
-	case isArchive && !strings.Contains(flags, "f"), isArchive && bundle.isFlag() && !strings.HasSuffix(bundle.text, "f"):
-		return because("f goes just before the archive", a.replace(bundle, withoutF+"f"))
-	case creates:
-		return a.archiveFirst(operands)
-	case isArchive && strings.ContainsAny(flags, "zjJ") && !strings.ContainsAny(flags, "xt") && len(c.args) == 2:
-		return because("tar must be told to extract", a.replace(bundle, strings.Replace(bundle.text, flags, "x"+flags, 1)))
-	case !strings.ContainsAny(flags, "xt"):
-		return Suggestion{}
-	}
-	actual, known := a.formatOf(file)
-	named, namesOne := findFormat(func(f format) bool { return strings.ContainsAny(flags, f.tarLetter) })
-	isLoneFile := !isTarName(file.text) && isArchiveName(file.text) && a.output.says("not-tar")
-	switch {
-	case !known:
-	case actual.name == "zip" || (isLoneFile && actual.name != "tar"):
-		others := slices.DeleteFunc(slices.Clone(operands[1:]), func(w word) bool { return w.text == "-C" || w.text == "-v" })
-		return a.unpack(c, unpacking{actual, file, c.value("-C"), false, strings.Contains(flags, "t")}, others)
-	case namesOne && named.name != actual.name:
-		wrong := with(named.tarLetter)
-		mended := strings.ReplaceAll(wrong.text, named.tarLetter, actual.tarLetter)
-		if mended == "-" { // tar finds the format itself
-			return because(actual.explain(file), a.splice(span{wrong.start - 1, wrong.end}, ""))
-		}
-		return because(actual.explain(file), a.replace(wrong, mended))
-	}
-	return Suggestion{}
-}
-
 // archiveFirst moves the name of the archive to create from the end to the front. Had the first been a file, tar
 // would have overwritten it, and that must not pass for a slip.
 func (a *attempt) archiveFirst(operands []word) Suggestion {

@@ -128,7 +128,8 @@ func isNumber(text string) bool { return text != "" && digits(text) == text }
 func (a *attempt) splitPort(m match) string {
 	for _, operand := range m.operands() {
 		host, port, _ := strings.Cut(operand.text, ":")
-		if operand.plain && isNumber(port) && host != "" && !m.has(m.argument) && strings.Contains(a.output.text, ":"+port) {
+		isBlamed := isNumber(port) && strings.Contains(a.output.text, ":"+port)
+		if isBlamed && operand.plain && host != "" && !m.has(m.argument) {
 			return a.splice(operand.span, m.argument+" "+port+" "+a.quote(host))
 		}
 	}

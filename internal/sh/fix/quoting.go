@@ -72,7 +72,8 @@ func (a *attempt) quoteFileName() Suggestion {
 // unquotedFile returns the file that the fields name together, if the shell took that name apart.
 func (a *attempt) unquotedFile(fields []word) string {
 	typed := a.source(span{fields[0].start, fields[len(fields)-1].end})
-	if !strings.ContainsAny(typed, " '()&;$") || strings.ContainsAny(typed, `"\`) || strings.IndexAny(typed, "-'") == 0 {
+	isQuoted := strings.ContainsAny(typed, `"\`) || typed[0] == '\''
+	if isQuoted || typed[0] == '-' || !strings.ContainsAny(typed, " '()&;$") {
 		return ""
 	}
 	pieces := strings.FieldsFunc(typed, func(r rune) bool { return strings.ContainsRune(" &;$", r) })
@@ -83,7 +84,8 @@ func (a *attempt) unquotedFile(fields []word) string {
 	unreadable := len(a.calls) == 0 || strings.Contains(typed, "'")
 	isEvident := unreadable || slices.ContainsFunc(pieces, isBlamed) || (a.output.empty() && allMissing)
 	leavesNoTarget := slices.ContainsFunc(a.calls, func(c call) bool {
-		return among("copiers", c.name()) && len(c.operands()) == len(fields) && c.last().end == fields[len(fields)-1].end
+		isAll := len(c.operands()) == len(fields) && c.last().end == fields[len(fields)-1].end
+		return isAll && among("copiers", c.name())
 	})
 	folder, leaf := path.Split(typed)
 	switch {

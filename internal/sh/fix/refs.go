@@ -121,7 +121,7 @@ func (a *attempt) fixRemote(operands []word) Suggestion {
 	case len(operands) == 2 && r.isRemote(operands[1].text):
 		return because("the remote goes first", a.transpose(first, operands[1]))
 	case len(operands) == 1 && r.isRemote(before) && isBare(after) && after[0] != '-':
-		return because("the remote and the branch are two words", a.splice(first.span, a.quoteAll([]string{before, after})))
+		return because("the remote and the branch are two words", a.splice(first.span, a.quote(before)+" "+after))
 	case len(operands) == 1 && isBranch && usual != "":
 		return because("the remote goes first", a.splice(first.span, a.quote(usual)+" "+a.source(first.span)))
 	}
@@ -137,7 +137,8 @@ func (a *attempt) fixRevisions(subcommand string, operands []word) Suggestion {
 		}
 	}
 	if !r.exists() && a.secondhand() && !a.output.empty() { // it has the other trunk, if either
-		names = slices.DeleteFunc([]string{"main", "master"}, func(name string) bool { return name == operands[0].text })
+		isTyped := func(name string) bool { return name == operands[0].text }
+		names = slices.DeleteFunc([]string{"main", "master"}, isTyped)
 	}
 	for i, operand := range operands {
 		if r.isRemote(operand.text) {

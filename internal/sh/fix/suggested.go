@@ -92,7 +92,8 @@ func (a *attempt) completed(c call, rejected []word, words []string) string {
 		return ""
 	}
 	added := words[1 : len(words)-1]
-	if c.has(added...) || slices.ContainsFunc(added, func(text string) bool { return !isBare(text) || among("destructive", text) }) {
+	isUnsafe := func(text string) bool { return !isBare(text) || among("destructive", text) }
+	if c.has(added...) || slices.ContainsFunc(added, isUnsafe) {
 		return ""
 	}
 	return a.splice(span{rejected[0].start, rejected[0].start}, strings.Join(added, " ")+" ")

@@ -84,8 +84,11 @@ func (a *attempt) lacksScript(c call) bool {
 
 // fixModule corrects what follows python -m.
 func (a *attempt) fixModule(c call) Suggestion {
-	if len(c.args) > 0 && among("modules", c.args[0].text) && a.missing(c.args[0].text) && a.missing(c.args[0].text+".py") {
-		return because(c.args[0].text+" is a module", a.insertAfter(c.program, "-m"))
+	if len(c.args) == 0 {
+		return Suggestion{}
+	}
+	if script := c.args[0].text; among("modules", script) && a.missing(script) && a.missing(script+".py") {
+		return because(script+" is a module", a.insertAfter(c.program, "-m"))
 	}
 	module := c.value("-m")
 	if module.text == "" || !a.faults("no-module", module.text) {

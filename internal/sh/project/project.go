@@ -3,7 +3,6 @@
 package project
 
 import (
-	"encoding/json"
 	"io"
 	"io/fs"
 	"maps"
@@ -11,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // read returns the start of a regular file, or "". Opening a named pipe would wait.
@@ -35,8 +37,10 @@ func Scripts(folder string) []string {
 	if parent := filepath.Dir(folder); text == "" && parent != folder {
 		return Scripts(parent)
 	}
-	var manifest struct{ Scripts map[string]json.RawMessage }
-	_ = json.Unmarshal([]byte(text), &manifest)
+	var manifest struct {
+		Scripts map[string]jsontext.Value `json:"scripts"`
+	}
+	_ = json.Unmarshal([]byte(text), &manifest, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	return slices.Sorted(maps.Keys(manifest.Scripts))
 }
 
