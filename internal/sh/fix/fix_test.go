@@ -13,6 +13,7 @@ import (
 	"nacre/internal/base/safetext"
 	"nacre/internal/gate/repo"
 	"nacre/internal/testkit/mutate"
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -255,12 +256,17 @@ func FuzzSuggest(f *testing.F) {
 func BenchmarkSuggest(b *testing.B) {
 	f := scratch(b)
 	f.Path = os.Getenv("PATH")
+	f.Dir = need.Root()
 	history := slices.Repeat([]string{"git commit -m done", "ls -la", "make test", "cd src"}, 500)
 	f.History = func() []string { return history }
 	for _, c := range []struct{ name, command, output string }{
 		{"program", "gti status", "bash: gti: command not found"},
 		{"all of PATH", "zorblax", "bash: zorblax: command not found"},
 		{"subcommand", "git stauts", "git: 'stauts' is not a git command.\n\nThe most similar command is\n\tstatus"},
+		{"branch", "git checkout mian", "error: pathspec 'mian' did not match any file(s) known to git"},
+		{"module", "python3 -m http.sever", "python3: No module named http.sever"},
+		{"flag", "tar --extrct", "tar: unrecognized option '--extrct'"},
+		{"misplaced file", "cat nowhere.go", "cat: nowhere.go: No such file or directory"},
 		{"huge output", "make all", strings.Repeat("cannot use an unknown thing\n", 1<<18)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
