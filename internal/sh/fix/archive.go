@@ -12,8 +12,15 @@ type format struct {
 	offset      int      // of the magic number
 	endings     []string // the first is that of a lone compressed file
 	tarLetter   string
-	programs    []string // the first unpacks it with no flag
+	programs    []string // by role
 }
+
+// The roles of a format's programs.
+const (
+	unpacks = iota // with no flag
+	packs
+	prints
+)
 
 var formats = []format{
 	{"gzip", "\x1f\x8b", 0, []string{".gz", ".tgz"}, "z", []string{"gunzip", "gzip", "zcat"}},
@@ -73,7 +80,6 @@ func fixArchive(a *attempt, c call) Suggestion {
 	actual, known := a.formatOf(operands[0])
 	isTarball := actual.name == "tar" || (used.name == "zip" && isTarName(operands[0].text))
 	role := slices.Index(used.programs, c.name())
-	const unpacks, packs, prints = 0, 1, 2
 	switch {
 	case !known || actual.name == used.name || (role == packs && !c.has("-d", "--decompress")):
 		return Suggestion{}
@@ -101,12 +107,14 @@ func (a *attempt) unpack(c call, u unpacking, others []word) Suggestion {
 	if slices.ContainsFunc(others, func(w word) bool { return w != u.folder }) {
 		return Suggestion{}
 	}
-	extract, list, folderFlag := u.programs[0], "", ""
+	extract := u.programs[unpacks]
+	var list, folderFlag string
 	switch {
 	case u.name == "zip":
 		list, folderFlag = "unzip -l", " -d "
 	case u.isTarball:
-		extract, list, folderFlag = "tar xf", "tar tf", " -C "
+		extract = "tar xf"
+		list, folderFlag = "tar tf", " -C "
 	}
 	command := extract
 	if u.lists {
