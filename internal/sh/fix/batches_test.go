@@ -157,7 +157,9 @@ func score(t *testing.T, cases []*recorded, folders map[string]string, piped boo
 func TestRecordedFailures(t *testing.T) {
 	need.Program(t, "git")
 	// These are just short of today's scores, which vary a little with the programs on the PATH.
-	floors := map[string]int{"batch1": 155, "batch2": 131, "batch3": 111, "batch4": 86, "batch5": 67, "batch6": 59}
+	floors := map[string]int{
+		"batch1": 156, "batch2": 132, "batch3": 112, "batch4": 86, "batch5": 67, "batch6": 59, "batch7": 144,
+	}
 	for name, leastRight := range floors {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -26,7 +26,8 @@ func fixPath(a *attempt, c call) Suggestion {
 	}
 	for _, w := range suspects {
 		mustBeFile := takesFiles || w == c.program
-		blamed := a.blames(complaints, w) || (evident && mustBeFile)
+		isBlamedAsPacked := anyMentions(complaints, w.text+".gz") // gzip names the last file that it tried
+		blamed := a.blames(complaints, w) || isBlamedAsPacked || (evident && mustBeFile)
 		if !blamed || !w.plain || !a.missing(w.text) {
 			continue
 		}

@@ -33,6 +33,8 @@ func fixProgram(a *attempt, c call) Suggestion {
 		return because(typed+" is here, not on PATH", a.replace(c.program, "./"+typed))
 	case !c.moved && path.Ext(typed) == ".sh" && a.stat(typed) != nil:
 		return because(typed+" is here, not on PATH", a.splice(c.program.span, "bash "+typed))
+	case !c.moved && path.Ext(typed) == ".py" && a.stat(typed) != nil && a.available("python3"):
+		return because(typed+" is here, not on PATH", a.splice(c.program.span, "python3 "+typed))
 	case a.installed(typed + "3"):
 		return because(why, a.replace(c.program, typed+"3"))
 	case among("everyday", typed) || among("real", typed):

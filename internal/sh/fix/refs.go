@@ -197,7 +197,14 @@ func nearestRef(typed string, names []string) string {
 		rest, begins := strings.CutPrefix(name, typed)
 		endsWord := strings.IndexAny(rest, "-_") == 0
 		isStart := begins && !strings.Contains(rest, "/") && (digits(typed) == "" || endsWord)
-		isPart := strings.HasSuffix(name, "/"+typed) || name == "v"+typed || isStart
+		isPart := strings.HasSuffix(name, "/"+typed) || name == "v"+typed || isStart || differsInKind(typed, name)
 		return isPart && len(typed) >= shortestPart
 	}))
+}
+
+// differsInKind reports whether two branches differ only in how their kind is shortened, as feat/a and feature/a do.
+func differsInKind(typed, name string) bool {
+	typedKind, typedTopic, _ := strings.Cut(typed, "/")
+	kind, topic, _ := strings.Cut(name, "/")
+	return topic != "" && topic == typedTopic && (abbreviates(kind, typedKind) || abbreviates(typedKind, kind))
 }

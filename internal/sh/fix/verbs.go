@@ -48,6 +48,10 @@ func (a *attempt) edit(verb string, m match) string {
 		return a.localPackage(m)
 	case "number":
 		return a.beforeNumber(m)
+	case "count-first":
+		if file := m.value(m.anchor.text); isNumber(m.last().text) && file != m.last() && !a.missing(file.text) {
+			return a.transpose(file, m.last())
+		}
 	case "port":
 		return a.splitPort(m)
 	case "host":
