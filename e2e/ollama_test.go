@@ -38,7 +38,7 @@ func TestARealOllama(t *testing.T) {
 	s = m.chat("-p", "ollama", "-m", "hello", "-f", "photo.png").say("look", "hello cannot see images")
 	s.say("/upload photo.png", "photo.png: hello cannot see images").say("hi", "Hello from a real server.").leave()
 
-	for protocol, path := range want.Cases(t, map[string]string{"ollama": "", "openai": "/v1", "anthropic": "/v1"}) {
+	for protocol, path := range want.Cases(t, map[string]string{"ollama": "", "openai": "/v1", "responses": "/v1", "anthropic": "/v1"}) {
 		t.Log(protocol)
 		m.write(m.configPath(), fmt.Sprintf("[providers.real]\nprotocol = %q\nbase_url = 'http://%s%s'\nmodel = 'hello'", protocol, address, path))
 		want.Equal(t, m.run("say", "hello").stdout, "Hello from a **real** server.\n")

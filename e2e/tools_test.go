@@ -44,7 +44,7 @@ func TestRunningAToolDirectly(t *testing.T) {
 
 func TestToolsOnEveryProtocol(t *testing.T) {
 	t.Parallel()
-	for protocol, base := range want.Cases(t, map[string]string{"openai": "/v1", "anthropic": "/v1", "gemini": "/v1beta", "ollama": ""}) {
+	for protocol, base := range want.Cases(t, fakellm.Bases()) {
 		m := anotherMachine(t, calls("calculator", `{"expression":"111*111"}`, "unknown", "{}", "password_gen", "{}"), says("Done."))
 		m.write(m.configPath(), fmt.Sprintf("provider = 'p'\n[providers.p]\nprotocol = '%s'\nbase_url = '%s'\nmodel = 'fake'\n", protocol, m.server.URL+base))
 		r := m.run("--tools", "--no-mask", "go")

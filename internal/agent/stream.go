@@ -23,8 +23,14 @@ type Accounts struct {
 func (a *Agent) stream(
 	ctx context.Context, prompt llm.Prompt, watch message.Watcher, notify func(string),
 ) (message.Reply, error) {
+	return a.Client.WithFallbacks(ctx, prompt, watch, notify, a.streamFrom)
+}
+
+// streamFrom counts and limits the request to one provider, at that provider's price.
+func (a *Agent) streamFrom(
+	ctx context.Context, client *llm.Client, prompt llm.Prompt, watch message.Watcher, notify func(string),
+) (message.Reply, error) {
 	accounts := a.Accounts
-	client := a.Client
 	if accounts.Ledger == nil {
 		return client.Stream(ctx, prompt, watch, notify)
 	}

@@ -70,6 +70,9 @@ func (a *app) load() error {
 		return err
 	}
 	cfg.NoSave = a.shared.noSave
+	if a.shared.provider, err = a.shared.provider.Expand(cfg); err != nil {
+		return err
+	}
 	if a.masker == nil {
 		a.masker = secret.NewMasker(cfg.Paths.MaskKey(), cfg.NoSave)
 		a.masker.SendsInClear = a.shared.noMask

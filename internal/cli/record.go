@@ -18,6 +18,7 @@ func (a *app) sessions() session.Store {
 
 func (a *app) opener() sessions.Opener {
 	return sessions.Opener{
+		Config:   a.config,
 		Store:    a.sessions(),
 		NewAgent: a.agent,
 		Roles:    a.roles(),

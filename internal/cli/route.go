@@ -26,7 +26,8 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 	}
 
 	first := words[0]
-	_, isProvider := llm.FindService(first)
+	service, isProvider := llm.FindService(first)
+	isProvider = isProvider && (!service.LastResort || len(words) == 1) // "azure costs what" is a question
 	switch {
 	case first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd:
 		return args, nil

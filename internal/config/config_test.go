@@ -111,7 +111,7 @@ func TestConfigErrors(t *testing.T) {
 		"model = 'm'":                               {"line 1", "belongs under [providers.NAME]"},
 		"[do]\nsummary = false\nprovider = 'a'":     {"line 3", "at the top of the file"},
 		"[provider.work]\nmodel = 'm'":              {"line 1", "did you mean [providers.work]"},
-		"[providers.a]\nprotocol = 'claude'":        {"line 2", "openai, anthropic, gemini, ollama"},
+		"[providers.a]\nprotocol = 'claude'":        {"line 2", "openai, responses, anthropic, gemini, ollama"},
 		"[do]\nmax_retries = -1":                    {"line 2", "-1"},
 		"[do]\nenhance = 'no'":                      {"line 2", "enhance"},
 		"provider = “work”":                         {"line 1", "straight quotes"},

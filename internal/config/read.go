@@ -54,10 +54,33 @@ func parseSettings(path, text string) (Settings, error) {
 	if err != nil {
 		return Settings{}, syntaxError(path, text, err)
 	}
+	if err := checkTables(path, text, meta); err != nil {
+		return Settings{}, err
+	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return Settings{}, unknownKeyError(path, text, unknown[0])
 	}
 	return settings, cmp.Or(checkRepeats(path, text, meta.Keys()), checkSampling(path, text, settings))
+}
+
+// checkTables refuses a plain value where tables belong, which the parser would ignore.
+func checkTables(path, text string, meta toml.MetaData) error {
+	for _, key := range meta.Keys() {
+		if len(key) > 1 || meta.Type(key...) == "Hash" {
+			continue
+		}
+		name := strings.ToLower(key[0])
+		holdsTables := func(known string) bool { return strings.HasPrefix(known, name+".NAME") }
+		if !slices.ContainsFunc(Keys(), holdsTables) {
+			continue
+		}
+		advice := fmt.Sprintf("write [%s] or [%[1]s.NAME] on a line of its own, with its settings under it", name)
+		if name == "tools" {
+			advice = "--tools lets a model use tools, as /toggletools does in the chat; [tools.NAME] adds one of your own"
+		}
+		return problem.Usage(fmt.Sprintf("%s line %d: %s must be a table", path, lineOf(text, key), name), advice)
+	}
+	return nil
 }
 
 // checkRepeats refuses a setting that is given in two letter cases, of which either might win.

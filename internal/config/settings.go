@@ -19,6 +19,7 @@ type Settings struct {
 	Sampling
 
 	Providers map[string]Provider `toml:"providers"`
+	Aliases   map[string]string   `toml:"aliases"`
 	Prices    map[string]Price    `toml:"prices"`
 	Tools     map[string]Tool     `toml:"tools"`
 	MCP       map[string]Server   `toml:"mcp"`
@@ -33,15 +34,20 @@ type Settings struct {
 
 // Provider is a [providers.NAME] table: a new endpoint, or changes to a built-in one.
 type Provider struct {
-	Protocol      Protocol `toml:"protocol"`
-	BaseURL       string   `toml:"base_url"`
-	Model         string   `toml:"model"`
-	Key           string   `toml:"key"`
-	KeyEnv        string   `toml:"key_env"`
-	KeyCommand    string   `toml:"key_command"`
-	AccountID     string   `toml:"account_id"`
-	ContextWindow Count    `toml:"context_window"`
-	KeepAlive     string   `toml:"keep_alive"`
+	Protocol      Protocol  `toml:"protocol"`
+	BaseURL       string    `toml:"base_url"`
+	Model         string    `toml:"model"`
+	Key           string    `toml:"key"`
+	KeyEnv        string    `toml:"key_env"`
+	KeyCommand    string    `toml:"key_command"`
+	AccountID     string    `toml:"account_id"`
+	Region        string    `toml:"region"`
+	Dialect       string    `toml:"dialect"`
+	Headers       Headers   `toml:"headers"`
+	ExtraBody     ExtraBody `toml:"extra_body"`
+	Fallback      Names     `toml:"fallback"`
+	ContextWindow Count     `toml:"context_window"`
+	KeepAlive     string    `toml:"keep_alive"`
 	Sampling
 }
 

@@ -43,7 +43,7 @@ func (w *Words) UnmarshalText(text []byte) (err error) {
 type Protocol string
 
 // Protocols returns the valid values of Protocol.
-func Protocols() []string { return []string{"openai", "anthropic", "gemini", "ollama"} }
+func Protocols() []string { return []string{"openai", "responses", "anthropic", "gemini", "ollama"} }
 
 // UnmarshalText accepts one of Protocols.
 func (p *Protocol) UnmarshalText(text []byte) error { return oneOf(p, text, Protocols()) }

@@ -40,8 +40,11 @@ type Options struct {
 	Endpoint Endpoint
 	Protocol string
 	Dialect  openai.Dialect
-	Sampling Sampling
-	Retries  int
+	// API lets a client of the protocol OpenAI prefer Responses.
+	API       openai.API
+	Sampling  Sampling
+	Retries   int
+	Fallbacks []Fallback
 	// KeySource says where the key came from, for the hint when it is rejected.
 	KeySource string
 	// CacheFolder holds model lists. If it is empty, none are kept.
@@ -57,10 +60,11 @@ type Client struct {
 
 	protocol  wire.Protocol
 	refusals  wire.Refusals
-	fitted    sync.Map // from each *message.Image to the parts that are sent for it
+	fitted    sync.Map // from each *message.Image to the parts that are sent for it, and each shrinking to its image
 	leftOut   sync.Map // each *message.Image whose absence the user has been told of
 	listing   listing
 	vision    vision
+	relief    relief
 	preparing atomic.Bool
 	sleep     func(context.Context, time.Duration) error
 }
@@ -75,8 +79,10 @@ func New(options Options) *Client {
 		client.protocol = gemini.New(options.Endpoint)
 	case Ollama:
 		client.protocol = ollama.New(options.Endpoint)
+	case Responses:
+		client.protocol = openai.New(options.Endpoint, openai.Responses, options.Dialect)
 	default:
-		client.protocol = openai.New(options.Endpoint, options.Dialect)
+		client.protocol = openai.New(options.Endpoint, options.API, options.Dialect)
 	}
 	return client
 }
@@ -107,7 +113,7 @@ func (c *Client) Prepare(ctx context.Context) {
 }
 
 // TakesTools is false once the model has refused them.
-func (c *Client) TakesTools() bool { return c.refusals.Features(wire.Request{}).Use(wire.Tools) }
+func (c *Client) TakesTools() bool { return !c.refusals.Features(wire.Request{}).Refused(wire.Tools) }
 
 // ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
 // to have been reasoning.

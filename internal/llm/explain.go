@@ -35,6 +35,10 @@ func (c *Client) advise(err error) error {
 	if errors.Is(err, wire.ErrCut) {
 		return problem.WithHint(err, "try again")
 	}
+	if errors.Is(err, wire.ErrCallAsText) {
+		return problem.WithHint(err, "give the server this model's chat template and tool parser "+
+			"(--jinja for llama.cpp, --tool-call-parser for vLLM), or try another model")
+	}
 	if failure, ok := errors.AsType[*wire.Error](err); ok {
 		return problem.WithHint(err, c.hintFor(failure))
 	}
@@ -56,6 +60,10 @@ func (c *Client) hintFor(failure *wire.Error) hint.Hint {
 		return hint.Format("check the key (%s), or run `nacre setup`", c.KeySource)
 	case failure.TooLong():
 		return wire.TooLongHint()
+	case failure.Blocked():
+		return hint.Format("reword the request, %s", orAnother)
+	case failure.BotchedCall():
+		return hint.Format("try again, or try another model with %s", hint.ChooseModel{})
 	case failure.OutOfCredit():
 		return hint.Format("check the account's credit, %s", orAnother)
 	case failure.Status == http.StatusRequestEntityTooLarge:
@@ -83,7 +91,7 @@ func (c *Client) nearestModels(ctx context.Context) hint.Hint {
 }
 
 // MayLackVersion reports whether the address has no path, where most servers of its protocol want /v1.
-func (c *Client) MayLackVersion() bool { return c.Protocol == OpenAI && c.Endpoint.Base.Path == "" }
+func (c *Client) MayLackVersion() bool { return IsOpenAIs(c.Protocol) && c.Endpoint.Base.Path == "" }
 
 func (c *Client) addressToCheck() string {
 	address := "the address " + c.Endpoint.Base.Host + c.Endpoint.Base.Path

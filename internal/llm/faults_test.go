@@ -91,7 +91,7 @@ func TestARefusedFeatureIsDroppedOnce(t *testing.T) {
 		{"custom", "m", 400, "Use 'max_completion_tokens' instead.", `"max_tokens"`, `"max_completion_tokens":4000`},
 		{"custom", "m", 500, "tools param requires --jinja flag", `"tools"`, "temperature"},
 		{"openrouter", "m", 404, "No endpoints found that support tool use.", `"tools"`, "temperature"},
-		{"openai", "gpt-6-astra", 400, "Function tools with reasoning_effort are not supported", "reasoning_effort", "tools"},
+		{"groq", "m", 400, "reasoning_effort is not supported with this model", "reasoning_effort", "tools"},
 		{"ollama", "kimi-thinking", 400, "registry.ollama.ai/library/kimi-thinking:latest does not support tools", `"tools"`, `"think"`},
 		{"ollama", "llama3.2", 400, `"llama3.2" does not support thinking`, `"think"`, "tools"},
 		{"anthropic", "claude-opus-4-6", 400, "adaptive thinking is not supported on this model", "thinking", "tools"},

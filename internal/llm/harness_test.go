@@ -14,7 +14,7 @@ import (
 )
 
 // oneOfEach names a service for each protocol.
-var oneOfEach = []string{"openai", "anthropic", "gemini", "ollama"}
+var oneOfEach = []string{"openai", "responses", "anthropic", "gemini", "ollama"}
 
 // rig is a client of a built-in service, pointed at a test's server, that never really sleeps.
 type rig struct {
@@ -37,8 +37,11 @@ func newRig(t *testing.T, service string, replies ...fakellm.Reply) *rig {
 
 func rigAt(t *testing.T, name, address string, adjust ...func(*Endpoint)) *rig {
 	service, builtIn := FindService(name)
-	if !builtIn {
+	if !builtIn || name == OpenAI {
 		service.Protocol = OpenAI
+	}
+	if name == Responses {
+		service.Protocol = Responses
 	}
 	if service.Protocol != Ollama {
 		address += "/ai/v1"

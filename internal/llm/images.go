@@ -28,7 +28,7 @@ func (c *Client) imageLimits() picture.Limits {
 		limits.Also = []string{picture.WebP, picture.HEIC}
 	case c.Protocol == Ollama:
 		limits.Also = []string{picture.WebP}
-	case service.Name == "openai":
+	case service.Name == "openai" || service.Name == "azure":
 		limits.Also = []string{picture.GIF, picture.WebP}
 	default:
 		limits.Bytes = small
@@ -64,10 +64,7 @@ func (c *Client) fitImage(
 	case err == nil:
 		c.fitted.Store(part.Image, parts)
 	case dispensable && ctx.Err() == nil:
-		_, told := c.leftOut.LoadOrStore(part.Image, true)
-		if !told {
-			notify(fmt.Sprintf("%s is left out: %v", name, err))
-		}
+		c.tellOnce(part.Image, notify, fmt.Sprintf("%s is left out: %v", name, err))
 		return imageLeftOut(), nil
 	}
 	return parts, err
@@ -128,5 +125,5 @@ func (c *Client) fitImages(
 		}
 		earlier = earlier || m.Role == message.User
 	}
-	return history, nil
+	return history, c.fitImageBudget(ctx, history, notify)
 }

@@ -119,12 +119,11 @@ func FindModel(models []Model, id string) (Model, bool) {
 }
 
 // checkWindow spares an upload that cannot succeed. The list is consulted only for a large request.
-func (c *Client) checkWindow(request wire.Request) error {
+func (c *Client) checkWindow(ctx context.Context, request wire.Request) error {
 	const fitsAnyModel = 2048
 	window := c.Endpoint.Window
 	if window == 0 && request.LeastTokens() > fitsAnyModel {
-		model, _ := FindModel(c.HostedModels(), c.Model)
-		window = model.Window
+		window = c.Window(ctx)
 	}
 	return wire.CheckWindow(request, window)
 }

@@ -111,6 +111,7 @@ func (r recording) checkModels(t *testing.T, client *rig) {
 }
 
 func (r recording) checkReply(t *testing.T, client *rig) {
+	client.Retries = 0 // each would get the same recording
 	reply, err := client.ask()
 	if r.Expect.Error != "" {
 		want.Error(t, err, r.Expect.Error)

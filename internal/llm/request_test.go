@@ -13,8 +13,8 @@ import (
 func TestNothingOptionalIsSentUnasked(t *testing.T) {
 	for _, service := range want.Each(t, Services()) {
 		body := newRig(t, service.Name, hello).body(Prompt{})
-		want.Lacks(t, body, "temperature", "top_p", "topP", `"stop"`, "tool", "reasoning", "num_predict", "maxOutputTokens", "max_completion_tokens", "system")
-		want.Equal(t, strings.Contains(body, "max_tokens"), service.Name == "anthropic" || service.Name == "cloudflare")
+		want.Lacks(t, body, "temperature", "top_p", "topP", `"stop"`, "tool", "effort", "num_predict", "maxOutputTokens", "max_completion_tokens", "system")
+		want.Equal(t, strings.Contains(body, "max_tokens"), service.Protocol == Anthropic || service.Name == "cloudflare")
 	}
 }
 

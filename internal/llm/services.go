@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -11,13 +12,33 @@ import (
 // The protocols, by the names that the config uses.
 const (
 	OpenAI    = "openai"
+	Responses = "responses"
 	Anthropic = "anthropic"
 	Gemini    = "gemini"
 	Ollama    = "ollama"
 )
 
-// Account marks the place in a Service's BaseURL for the user's account id.
-const Account = "{account}"
+// IsOpenAIs reports whether protocol is one of OpenAI's two, which a service serves at one address.
+func IsOpenAIs(protocol string) bool { return protocol == OpenAI || protocol == Responses }
+
+// API says how far a client of the protocol OpenAI prefers Responses.
+type API = openai.API
+
+// The values of API.
+const (
+	ChatCompletions      = openai.ChatCompletions
+	ResponsesFirst       = openai.ResponsesFirst
+	ResponsesFirstForGPT = openai.ResponsesFirstForGPT
+)
+
+// Dialect is how a service differs from plain Chat Completions.
+type Dialect = openai.Dialect
+
+// Account and Region mark the place in a Service's BaseURL for the part that differs between users.
+const (
+	Account = "{account}"
+	Region  = "{region}"
+)
 
 // Service is a provider that nacre knows without being told.
 type Service struct {
@@ -25,15 +46,21 @@ type Service struct {
 	Alias    string
 	Protocol string
 	BaseURL  string
-	Dialect  openai.Dialect
+	Dialect  Dialect
 
 	// Model is the default. If Newest is set and finds a model in the live list, that wins.
 	Model  string
 	Newest func([]Model) string
+	// Deploys is set if its models go by names that the user gave them, which it does not list.
+	Deploys bool
 
 	KeyVars    []string // variables that hold its key, in order of preference; none if it is keyless
 	BearerVar  string   // the one among KeyVars whose value goes as a bearer token
-	AccountVar string
+	BearerOnly bool     // any key does
+	// SlotVars hold what goes in the marked place of BaseURL, which users know as SlotName.
+	SlotVars   []string
+	SlotName   string
+	SlotInKey  bool // the key may come after it, with a colon between
 	BaseURLVar string
 	// VarPrefix begins the variables PREFIX_MODEL and, for some, PREFIX_URL_ENDPOINT, PREFIX_API
 	// and PREFIX_URL_API. APIType is the value of API_TYPE that selects the service.
@@ -42,6 +69,9 @@ type Service struct {
 
 	KeyPage  string // where a key is made
 	OpenList bool   // it lists its models for anyone, so a list says nothing of the key
+	// LastResort keeps the service from being chosen unasked while any other would work, and its name from
+	// being taken for a provider when other words follow it.
+	LastResort bool
 }
 
 // Services returns the built-in services, in the order in which one is chosen when several would work.
@@ -56,7 +86,7 @@ var services = []Service{
 		KeyPage: "https://platform.claude.com/settings/keys",
 	},
 	{
-		Name: "openai", Protocol: OpenAI, BaseURL: "https://api.openai.com/v1",
+		Name: "openai", Protocol: Responses, BaseURL: "https://api.openai.com/v1",
 		Dialect: openai.Dialect{Effort: openai.EffortFieldGPT, NewCapName: true},
 		Model:   "gpt-6-luna", KeyVars: []string{"OPENAI_API_KEY"},
 		BaseURLVar: "OPENAI_BASE_URL", VarPrefix: "OPENAI", APIType: "openai_http",
@@ -103,8 +133,8 @@ var services = []Service{
 		BaseURL: "https://api.cloudflare.com/client/v4/accounts/" + Account + "/ai/v1",
 		Dialect: openai.Dialect{DefaultCap: 8192, SearchesModels: true},
 		Model:   "@cf/google/gemma-4-26b-a4b-it", KeyVars: []string{"CLOUDFLARE_API_KEY"},
-		AccountVar: "CLOUDFLARE_ACCOUNT_ID",
-		KeyPage:    "https://dash.cloudflare.com/profile/api-tokens",
+		SlotVars: []string{"CLOUDFLARE_ACCOUNT_ID"}, SlotName: "account id", SlotInKey: true,
+		KeyPage: "https://dash.cloudflare.com/profile/api-tokens",
 	},
 	{
 		Name: "nvidia", Protocol: OpenAI, BaseURL: "https://integrate.api.nvidia.com/v1",
@@ -119,6 +149,38 @@ var services = []Service{
 		Model: "gpt-oss:120b", KeyVars: []string{"OLLAMA_API_KEY"},
 		KeyPage: "https://ollama.com/settings/keys", OpenList: true,
 	},
+	{
+		Name: "azure", Protocol: Responses, BaseURL: "https://" + Account + ".openai.azure.com/openai/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortFieldGPT, NewCapName: true},
+		Deploys: true, KeyVars: []string{"AZURE_OPENAI_API_KEY"}, BaseURLVar: "AZURE_OPENAI_ENDPOINT",
+		SlotVars: []string{"AZURE_RESOURCE_NAME"}, SlotName: "resource name",
+		KeyPage: "https://portal.azure.com", LastResort: true,
+	},
+	{
+		Name: "bedrock", Protocol: Anthropic, BaseURL: "https://bedrock-mantle." + Region + ".api.aws/anthropic",
+		Model:   "anthropic.claude-haiku-5-5",
+		KeyVars: []string{"AWS_BEARER_TOKEN_BEDROCK"}, BearerOnly: true,
+		SlotVars: []string{"AWS_REGION", "AWS_DEFAULT_REGION"}, SlotName: "region",
+		KeyPage: "https://console.aws.amazon.com/bedrock", LastResort: true,
+	},
+	{
+		Name: "deepseek", Protocol: OpenAI, BaseURL: "https://api.deepseek.com",
+		Dialect: openai.Dialect{Effort: openai.ThinkingObject, NoSchemas: true, AllReasoning: true},
+		Model:   "deepseek-flash", KeyVars: []string{"DEEPSEEK_API_KEY"},
+		KeyPage: "https://platform.deepseek.com/api_keys", LastResort: true,
+	},
+	{
+		Name: "mistral", Protocol: OpenAI, BaseURL: "https://api.mistral.ai/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortField, UsageUnasked: true, Mistral: true},
+		Model:   "mistral-medium-latest", KeyVars: []string{"MISTRAL_API_KEY"},
+		KeyPage: "https://console.mistral.ai/api-keys", LastResort: true,
+	},
+	{
+		Name: "xai", Protocol: Responses, BaseURL: "https://api.x.ai/v1",
+		Dialect: openai.Dialect{Effort: openai.EffortField, NewCapName: true},
+		Model:   "grok-4.7", KeyVars: []string{"XAI_API_KEY"},
+		KeyPage: "https://console.x.ai", LastResort: true,
+	},
 }
 
 // FindService returns the service with that name or alias, in any letter case.
@@ -130,8 +192,17 @@ func FindService(name string) (Service, bool) {
 // ServiceAt returns the hosted service that speaks protocol at host.
 func ServiceAt(protocol, host string) (Service, bool) {
 	return findService(func(s Service) bool {
-		return s.Protocol == protocol && strings.HasPrefix(s.BaseURL+"/", "https://"+strings.ToLower(host)+"/")
+		address, hosted := strings.CutPrefix(s.BaseURL, "https://")
+		own, _, _ := strings.Cut(address, "/")
+		pattern := strings.Replace(strings.Replace(own, Account, "*", 1), Region, "*", 1)
+		matches, _ := path.Match(pattern, strings.ToLower(host))
+		return hosted && matches && s.Speaks(protocol)
 	})
+}
+
+// Speaks reports whether protocol is the service's own, or the other of OpenAI's.
+func (s Service) Speaks(protocol string) bool {
+	return s.Protocol == protocol || (IsOpenAIs(s.Protocol) && IsOpenAIs(protocol))
 }
 
 func findService(matches func(Service) bool) (Service, bool) {

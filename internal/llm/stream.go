@@ -52,7 +52,7 @@ func (c *Client) Stream(
 		Sampling: prompt.Sampling.Over(c.Sampling),
 	}
 	rejected := message.Reply{Message: message.Message{Role: message.Assistant}, Finish: message.Rejected}
-	if err := c.checkWindow(request); err != nil {
+	if err := c.checkWindow(ctx, request); err != nil {
 		return rejected, err
 	}
 	history := request.Messages
@@ -67,7 +67,7 @@ func (c *Client) Stream(
 		if errors.Is(err, wire.ErrCut) && collector.Finished {
 			err = nil
 		}
-		if err != nil && !collector.Shown() && ctx.Err() == nil {
+		if err != nil && mayRetry(collector, err) && ctx.Err() == nil {
 			if feature, blamed := c.blame(collector, err); blamed {
 				collector.Refuse(feature)
 				notify(fmt.Sprintf("trying again without %s, which was refused: %v", feature, err))
@@ -87,6 +87,13 @@ func (c *Client) Stream(
 	}
 }
 
+// mayRetry reports whether too little has been shown for another attempt to confuse. A botched tool call usually
+// comes after some reasoning, and usually works the second time.
+func mayRetry(collector *wire.Collector, err error) bool {
+	failure, reported := errors.AsType[*wire.Error](err)
+	return !collector.Shown() || (reported && failure.BotchedCall() && !collector.Answered())
+}
+
 // blame returns the optional feature that err is a refusal of.
 func (c *Client) blame(collector *wire.Collector, err error) (wire.Feature, bool) {
 	failure, reported := errors.AsType[*wire.Error](err)
@@ -100,7 +107,7 @@ func (c *Client) blame(collector *wire.Collector, err error) (wire.Feature, bool
 func (c *Client) conclude(
 	ctx context.Context, request wire.Request, collector *wire.Collector, err error,
 ) (message.Reply, error) {
-	reply, watchErr := collector.Close()
+	reply, closeErr := collector.Close()
 	reply.Message.Origin = c.Origin()
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -112,6 +119,8 @@ func (c *Client) conclude(
 			reply.Finish = message.Rejected
 		}
 		return reply, c.explain(ctx, err)
+	case errors.Is(closeErr, wire.ErrCallAsText):
+		return reply, c.advise(closeErr)
 	}
 	if c.Protocol != Ollama && wire.WasCut(request, reply.Usage.Input) {
 		reply.Finish = message.Failed
@@ -120,24 +129,27 @@ func (c *Client) conclude(
 		return reply, problem.WithHint(err,
 			`give the server a larger context window; for Ollama, set protocol = "ollama" and nacre will`)
 	}
-	return reply, watchErr
+	return reply, closeErr
 }
 
-// portable removes from history what origin would refuse. Signatures go back only to the model
-// that made them. Reasoning goes back only within the current tool loop, where it is required:
-// older reasoning is bound to a prompt that may since have changed.
+// portable removes from history what origin would refuse. Signatures and reasoning go back only to the model
+// that made them. Most protocols get reasoning only within the current tool loop, where it is required: older
+// reasoning is bound to a prompt that may since have changed. OpenAI's two decide for themselves.
 func portable(history []message.Message, origin message.Origin) []message.Message {
 	history = slices.Clone(history)
-	inLoop := true
+	keepsReasoning := true
 	for i, m := range slices.Backward(history) {
-		inLoop = inLoop && m.Role != message.User
-		if m.Role != message.Assistant || (inLoop && m.Origin == origin) {
+		if m.Role == message.User && !IsOpenAIs(origin.Protocol) {
+			keepsReasoning = false
+		}
+		if m.Role != message.Assistant || (keepsReasoning && m.Origin == origin) {
 			continue
 		}
 		history[i].Parts = nil
 		for _, part := range m.Parts {
 			if m.Origin != origin {
 				part.Signature = ""
+				part.Field = ""
 			}
 			if part.Kind != message.ReasoningPart {
 				history[i].Parts = append(history[i].Parts, part)

@@ -67,7 +67,7 @@ type Part struct {
 	Signature string `json:"signature,omitzero"`
 	// Opaque is reasoning in a form that only its origin can read.
 	Opaque jsontext.Value `json:"opaque,omitzero"`
-	// Field is the name under which reasoning arrived, where a protocol has several.
+	// Field is the form in which the part arrived, where a protocol has several.
 	Field string `json:"field,omitzero"`
 }
 

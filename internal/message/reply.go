@@ -5,6 +5,8 @@ type Reply struct {
 	Message Message
 	Usage   Usage
 	Finish  Finish
+	// Reason is the service's own account of why it Refused, if it gave one.
+	Reason string
 }
 
 // Finish says why a reply ended.

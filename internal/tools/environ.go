@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"nacre/internal/base/lazy"
 	"nacre/internal/config"
 	"nacre/internal/secret"
 )
@@ -25,14 +24,10 @@ func (l *Launcher) holdsSecret(entry string) bool {
 	return isKnown || secret.NewMasker("", true).Mask(entry) != entry
 }
 
-var variableReference = lazy.Regexp(`\$\{\w+\}`)
-
 // granted returns the variables of a table as entries of an environment, with each ${NAME} filled in.
 func (l *Launcher) granted(variables config.Variables) (entries []string) {
 	for name, value := range variables {
-		value = variableReference().ReplaceAllStringFunc(value, func(reference string) string {
-			return l.Config.Env.Get(strings.Trim(reference, "${}"))
-		})
+		value, _ = l.Config.Env.Expand(value)
 		l.Masker.HoldVariable(name, value)
 		entries = append(entries, name+"="+value)
 	}

@@ -36,7 +36,7 @@ type toolCall struct {
 func (a Asker) JSON(ctx context.Context, question message.Message) error {
 	answer, text, err := a.formatted(ctx, question)
 	masker := a.Agent.Masker
-	origin := a.Agent.Client.Origin()
+	origin := a.Agent.Client.Answerer().Origin()
 	result := document{
 		Text:      text,
 		Reasoning: masker.Restore(answer.Reasoning),

@@ -56,7 +56,11 @@ func either(condition bool, yes, no string) string {
 }
 
 func (c *chat) pickModel(ctx context.Context, words string) error {
-	client, err := c.switchModel(ctx, c.agent.Client, words)
+	named, _ := provider.Flags{Model: words}.Expand(c.Resolver().Config) // which fails only if it is given a provider
+	if named.Provider != "" {
+		return c.pickProvider(ctx, named.Provider+" "+named.Model)
+	}
+	client, err := c.switchModel(ctx, c.agent.Client, named.Model)
 	if err == nil {
 		c.use(client)
 	}

@@ -36,7 +36,11 @@ func (c *chat) pickRole(ctx context.Context, typed string) error {
 	}
 	client := c.agent.Client
 	if wanted := steering.Role; wanted.Provider != "" || wanted.Model != "" {
-		flags := provider.Flags{Provider: cmp.Or(wanted.Provider, client.Endpoint.Provider), Model: wanted.Model}
+		flags, err := provider.Flags{Provider: wanted.Provider, Model: wanted.Model}.Expand(c.Resolver().Config)
+		if err != nil {
+			return err
+		}
+		flags.Provider = cmp.Or(flags.Provider, client.Endpoint.Provider)
 		if client, err = c.Connect(ctx, flags); err != nil {
 			return err
 		}

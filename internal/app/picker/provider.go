@@ -2,6 +2,7 @@ package picker
 
 import (
 	"context"
+	"slices"
 
 	"nacre/internal/llm/provider"
 	"nacre/internal/term"
@@ -19,9 +20,11 @@ func Provider(
 	if current == "" { // on a first run, nothing else on the screen says why this is asked
 		menu.Title = "nacre needs a language model. " + menu.Title
 	}
+	var rarer [][]term.Span // they come last, so that a small screen has room for the extra rows
 	for _, name := range provider.Names(resolver.Config) {
 		var note term.Span
-		switch spec, err := provider.Describe(resolver.Config, name); {
+		spec, err := provider.Describe(resolver.Config, name)
+		switch {
 		case err != nil:
 		case spec.HasKey():
 			note = term.Good.Text("has a key")
@@ -32,9 +35,14 @@ func Provider(
 		case spec.WantedKey == "":
 			note = term.Dim.Text("needs no key")
 		}
-		menu.Items = append(menu.Items, []term.Span{term.Plain.Line(name), note})
+		row := []term.Span{term.Plain.Line(name), note}
+		if spec.Service.LastResort && spec.WantedKey != "" {
+			rarer = append(rarer, row)
+		} else {
+			menu.Items = append(menu.Items, row)
+		}
 	}
 	menu.Items = append(menu.Items, []term.Span{term.Plain.Text(OwnEndpoint), term.Dim.Text("your own endpoint")})
-	menu.Items = append(menu.Items, extra...)
+	menu.Items = slices.Concat(menu.Items, extra, rarer)
 	return terminal.Pick(ctx, menu)
 }

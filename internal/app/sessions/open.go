@@ -7,6 +7,7 @@ import (
 	"nacre/internal/agent/role"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
+	"nacre/internal/config"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
 	"nacre/internal/message"
@@ -17,6 +18,8 @@ import (
 type Opener struct {
 	Store session.Store
 	Roles role.Library
+	// Config has the aliases and the providers that a model's name may refer to.
+	Config *config.Config
 	// Instructions returns the system prompt, with the role's live context.
 	Instructions func(context.Context, Steering) (message.Instructions, error)
 	NewAgent     func(*llm.Client, *session.Writer) *agent.Agent
@@ -68,9 +71,16 @@ func (o Opener) Open(ctx context.Context, request Request) (_ Opened, err error)
 	if err != nil {
 		return Opened{}, err
 	}
-	asked := request.Flags
+	asked, err := request.Flags.Expand(o.Config)
+	if err != nil {
+		return Opened{}, err
+	}
 	if steering.Role.Name != earlier.Role { // the role that it had has chosen its model already
-		asked = asked.Continuing(steering.Role.Provider, steering.Role.Model)
+		ofRole, err := provider.Flags{Provider: steering.Role.Provider, Model: steering.Role.Model}.Expand(o.Config)
+		if err != nil {
+			return Opened{}, err
+		}
+		asked = asked.Continuing(ofRole.Provider, ofRole.Model)
 	}
 	flags := asked.Continuing(earlier.Provider, earlier.Model)
 	client, err := request.Connect(ctx, flags, earlier)

@@ -42,6 +42,8 @@ func (w Wizard) complete(ctx context.Context, d *draft) error {
 			if err := w.askAddress(ctx, d); err != nil {
 				return err
 			}
+		case !reached && client != nil && takesKey && ctx.Err() == nil:
+			return w.offerToSave(ctx, err)
 		default:
 			return err
 		}
@@ -82,9 +84,9 @@ func (w Wizard) askKey(ctx context.Context, d *draft, spec *provider.Spec) error
 			break
 		}
 	}
-	if spec.LacksAccount() {
-		account, err := w.askUntilAnswered(ctx, "Account id", "")
-		d.table.AccountID, spec.Account.Text = account, account
+	if spec.LacksSlot() {
+		slot, err := w.askUntilAnswered(ctx, "Your "+spec.Service.SlotName, "")
+		spec.SetSlot(&d.table, slot)
 		return err
 	}
 	return nil
@@ -121,6 +123,9 @@ func (w Wizard) reach(ctx context.Context, d *draft, spec provider.Spec) (*llm.C
 func (w Wizard) settleModel(
 	ctx context.Context, d *draft, spec provider.Spec, client *llm.Client, models []llm.Model,
 ) (err error) {
+	if spec.Service.Deploys {
+		models = nil
+	}
 	fallback := spec.DefaultModel(models)
 	if fallback == "" && client.Protocol == llm.Ollama {
 		client.Model, err = w.Pull(ctx, client, spec.Model.Text)
@@ -149,8 +154,13 @@ func (w Wizard) settleModel(
 	if err == nil || rejectsKey(err) || ctx.Err() != nil {
 		return err
 	}
+	return w.offerToSave(ctx, err)
+}
+
+// offerToSave reports why the settings could not be checked, and returns nil if the user wants them all the same.
+func (w Wizard) offerToSave(ctx context.Context, err error) error {
 	w.Streams.Report(err)
-	insist, askErr := terminal.Confirm(ctx, "Save these settings anyway?", term.No)
+	insist, askErr := w.Streams.Terminal().Confirm(ctx, "Save these settings anyway?", term.No)
 	if !insist {
 		return cmp.Or[error](askErr, problem.Exit(problem.StatusFailed))
 	}

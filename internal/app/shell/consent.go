@@ -10,7 +10,7 @@ import (
 // consented reports whether the user's commands and their output may go to the model, and whether
 // that has been settled.
 func (a *assistant) consented(ctx context.Context) (allowed, settled bool) {
-	destination := a.agent.Client.Destination(ctx)
+	destination := a.agent.Client.PossibleDestinations(ctx)
 	if destination == "" {
 		return true, true
 	}
@@ -24,7 +24,7 @@ func (a *assistant) consented(ctx context.Context) (allowed, settled bool) {
 var notNow = term.Choice{Key: "l", Word: "later"}
 
 func (a *assistant) askConsent(ctx context.Context) (bool, error) {
-	destination := a.agent.Client.Destination(ctx)
+	destination := a.agent.Client.PossibleDestinations(ctx)
 	a.terminal.Paragraph(term.Plain.Line("To find a fix, nacre would send the failed command, its output and " +
 		"your last few commands to " + destination + ", with secrets masked."))
 	answer, err := a.terminal.Choose(ctx, "Allow that from now on?", notNow, term.Yes, term.No, notNow)

@@ -5,10 +5,12 @@ package network
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -17,13 +19,17 @@ import (
 // Proxies finds the proxy for an address, or nil to go direct. A nil Proxies has none.
 type Proxies func(*url.URL) (*url.URL, error)
 
-// ProxiesFrom reads HTTP_PROXY, HTTPS_PROXY and NO_PROXY, in either case. getenv may be nil.
+// ProxiesFrom reads HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY, in either case. getenv may be nil.
 func ProxiesFrom(getenv func(string) string) Proxies {
 	if getenv == nil {
 		return nil
 	}
 	get := func(name string) string { return cmp.Or(getenv(name), getenv(strings.ToLower(name))) }
-	config := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
+	config := httpproxy.Config{
+		HTTPProxy:  cmp.Or(get("HTTP_PROXY"), get("ALL_PROXY")),
+		HTTPSProxy: cmp.Or(get("HTTPS_PROXY"), get("ALL_PROXY")),
+		NoProxy:    get("NO_PROXY"),
+	}
 	return config.ProxyFunc()
 }
 
@@ -43,15 +49,29 @@ func IsLocal(address *url.URL) bool {
 }
 
 // NewTransport returns a transport whose errors [Diagnose] can explain.
-func NewTransport(proxies Proxies) *http.Transport {
-	return &http.Transport{
-		Proxy:                  func(request *http.Request) (*url.URL, error) { return proxies.For(request.URL) },
+func NewTransport(proxies Proxies, roots Roots) *http.Transport {
+	transport := &http.Transport{
+		TLSClientConfig:        &tls.Config{},
 		OnProxyConnectResponse: checkTunnel,
 		DialContext:            (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
 		TLSHandshakeTimeout:    15 * time.Second,
 		IdleConnTimeout:        90 * time.Second,
 		ForceAttemptHTTP2:      true,
 	}
+	trust := sync.OnceValue(func() (err error) {
+		transport.TLSClientConfig.RootCAs, err = roots()
+		return err
+	})
+	// This hook runs before each connection is made, and so can put off reading the certificates until one needs them.
+	transport.Proxy = func(request *http.Request) (*url.URL, error) {
+		proxy, err := proxies.For(request.URL)
+		usesTLS := request.URL.Scheme == "https" || (proxy != nil && proxy.Scheme == "https")
+		if err == nil && usesTLS && roots != nil {
+			err = trust()
+		}
+		return proxy, err
+	}
+	return transport
 }
 
 // Pause waits before another request, or until ctx ends.

@@ -18,14 +18,20 @@ type event struct {
 		Usage usage `json:"usage"`
 	} `json:"message"`
 	Delta struct {
-		Text        string `json:"text"`
-		Thinking    string `json:"thinking"`
-		Signature   string `json:"signature"`
-		PartialJSON string `json:"partial_json"`
-		StopReason  string `json:"stop_reason"`
+		Text        string      `json:"text"`
+		Thinking    string      `json:"thinking"`
+		Signature   string      `json:"signature"`
+		PartialJSON string      `json:"partial_json"`
+		StopReason  string      `json:"stop_reason"`
+		StopDetails stopDetails `json:"stop_details"`
 	} `json:"delta"`
 	Usage usage          `json:"usage"`
 	Error jsontext.Value `json:"error"`
+}
+
+type stopDetails struct {
+	Category    string `json:"category"`
+	Explanation string `json:"explanation"`
 }
 
 // Carried implements wire.TextCarrier.
@@ -50,7 +56,7 @@ type usage struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	address := cmp.Or(c.conn.ChatURL, c.conn.URL("messages", nil))
 	stream := decoder{reply: reply, open: map[int]*openBlock{}}
-	payload := wire.EncodeBody(encode(request, reply), request)
+	payload := wire.EncodeBody(c.conn, encode(request, reply), request)
 	return wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply, stream.handle)
 }
 
@@ -85,7 +91,7 @@ func (d *decoder) handle(e *event) error {
 		delete(d.open, e.Index)
 	case e.Type == "message_delta":
 		d.count(e.Usage)
-		d.stop(e.Delta.StopReason)
+		d.stop(e.Delta.StopReason, e.Delta.StopDetails)
 	case e.Type == "message_stop":
 		return wire.Done
 	}
@@ -99,19 +105,19 @@ func (d *decoder) close(b *openBlock) {
 	case "redacted_thinking":
 		d.reply.Add(message.Part{Kind: message.ReasoningPart, Opaque: wire.Encode(b.block)})
 	case "tool_use":
-		d.reply.Call(message.Call{ID: b.ID, Name: b.Name, Arguments: cmp.Or(string(b.arguments), string(b.Input))}, "")
+		d.reply.Call(message.Call{ID: b.ID, Name: b.Name, Arguments: cmp.Or(string(b.arguments), string(b.Input))})
 	default:
 		d.reply.EndPart()
 	}
 }
 
-func (d *decoder) stop(reason string) {
+func (d *decoder) stop(reason string, details stopDetails) {
 	d.reply.Finished = d.reply.Finished || reason != ""
 	switch reason {
 	case "max_tokens", "model_context_window_exceeded", "pause_turn":
 		d.reply.Finish = message.Length
 	case "refusal":
-		d.reply.Finish = message.Refused
+		d.reply.Decline(details.Category, details.Explanation)
 	}
 }
 

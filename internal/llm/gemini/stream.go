@@ -1,7 +1,9 @@
 package gemini
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -15,6 +17,7 @@ type event struct {
 	Candidates []struct {
 		Content content `json:"content"`
 		Finish  string  `json:"finishReason"`
+		Message string  `json:"finishMessage"`
 	} `json:"candidates"`
 	Feedback struct {
 		BlockReason string `json:"blockReason"`
@@ -32,7 +35,7 @@ type event struct {
 func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
 	path := "models/" + strings.TrimPrefix(request.Model, "models/") + ":streamGenerateContent"
 	address := c.conn.URL(path, url.Values{"alt": {"sse"}})
-	payload := wire.EncodeBody(encode(request, reply.Features), request)
+	payload := wire.EncodeBody(c.conn, encode(request, reply.Features), request)
 	return wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply,
 		func(e *event) error { return handle(e, reply) })
 }
@@ -47,7 +50,7 @@ func handle(e *event, reply *wire.Collector) error {
 		}
 	}
 	if reason := e.Feedback.BlockReason; reason != "" {
-		return &wire.Error{Message: "the service blocked the prompt: " + reason}
+		return &wire.Error{Message: "the service blocked the prompt: " + reason, Codes: []string{wire.CodeBlocked}}
 	}
 	if len(e.Candidates) == 0 {
 		return wire.StreamError(e.Error)
@@ -55,22 +58,32 @@ func handle(e *event, reply *wire.Collector) error {
 	for _, p := range e.Candidates[0].Content.Parts {
 		addPart(p, reply)
 	}
-	switch reason := e.Candidates[0].Finish; reason {
+	return cmp.Or(finish(e.Candidates[0].Finish, e.Candidates[0].Message, reply), wire.StreamError(e.Error))
+}
+
+func finish(reason, explanation string, reply *wire.Collector) error {
+	switch reason {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP":
 		reply.Finish, reply.Finished = message.Stop, true
-	case "MAX_TOKENS":
+	case "MAX_TOKENS", "CONTINUATION":
 		reply.Finish, reply.Finished = message.Length, true
+	case "SAFETY", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "RECITATION", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT":
+		reply.Decline(reason, explanation)
+	case "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL":
+		cause := "the model wrote a tool call that the service could not use: " + reason
+		return &wire.Error{Message: cause, Codes: []string{wire.CodeBotchedCall}}
 	default:
-		return &wire.Error{Message: "the service stopped the answer: " + reason}
+		cause := fmt.Sprintf("the service stopped the answer: %s %.300s", reason, explanation)
+		return &wire.Error{Message: strings.TrimSpace(cause)}
 	}
-	return wire.StreamError(e.Error)
+	return nil
 }
 
 func addPart(p part, reply *wire.Collector) {
 	switch {
 	case p.Call != nil:
-		reply.Call(message.Call{ID: p.Call.ID, Name: p.Call.Name, Arguments: string(p.Call.Args)}, p.Signature)
+		reply.SignedCall(message.Call{ID: p.Call.ID, Name: p.Call.Name, Arguments: string(p.Call.Args)}, p.Signature, "")
 	case p.Thought:
 		reply.Reasoning(p.Text, "")
 	default:

@@ -58,6 +58,7 @@ type chatLine struct {
 	Done       bool           `json:"done"`
 	DoneReason string         `json:"done_reason"`
 	Input      int            `json:"prompt_eval_count"`
+	Cached     int            `json:"prompt_eval_cached_count"`
 	Output     int            `json:"eval_count"`
 	Error      jsontext.Value `json:"error"`
 }
@@ -92,7 +93,7 @@ func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Col
 			break
 		}
 		body.Options.Window = window
-		payload := wire.EncodeBody(body, request)
+		payload := wire.EncodeBody(c.conn, body, request)
 		failure = wire.Stream(ctx, c.conn, c.conn.URL("api/chat", nil), payload, wire.JSONLines, reply,
 			func(line *chatLine) error { return handle(line, reply) })
 		if refusal, ok := errors.AsType[*wire.Error](failure); !ok || !refusal.TooLong() || reply.Shown() {
@@ -106,12 +107,12 @@ func handle(line *chatLine, reply *wire.Collector) error {
 	reply.Reasoning(line.Message.Thinking, "")
 	reply.Text(line.Message.Content)
 	for _, call := range line.Message.ToolCalls {
-		reply.Call(message.Call{ID: call.ID, Name: call.Function.Name, Arguments: string(call.Function.Arguments)}, "")
+		reply.Call(message.Call{ID: call.ID, Name: call.Function.Name, Arguments: string(call.Function.Arguments)})
 	}
 	if err := wire.StreamError(line.Error); err != nil || !line.Done {
 		return err
 	}
-	reply.Usage = message.Usage{Input: line.Input, Output: line.Output}
+	reply.Usage = message.Usage{Input: line.Input, Output: line.Output, Cached: line.Cached}
 	if line.DoneReason == "length" {
 		reply.Finish = message.Length
 	}

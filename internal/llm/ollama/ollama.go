@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -62,8 +63,8 @@ func (c *Client) Describe(ctx context.Context, models []wire.Model) {
 		running.Go(func() {
 			slots <- struct{}{}
 			defer func() { <-slots }()
-			if capabilities, window, err := c.show(ctx, models[i].ID); err == nil {
-				describe(&models[i], capabilities, window)
+			if shown, err := c.show(ctx, models[i].ID); err == nil {
+				describe(&models[i], shown.Capabilities, shown.largestWindow())
 			}
 		})
 	}
@@ -83,18 +84,37 @@ type modelName struct {
 	Model string `json:"model"`
 }
 
-// show returns what a model can do and the largest window it supports.
-func (c *Client) show(ctx context.Context, model string) (capabilities []string, window int, err error) {
-	shown, err := wire.Fetch[struct {
-		Capabilities []string                  `json:"capabilities"`
-		Info         map[string]jsontext.Value `json:"model_info"`
-	}](ctx, c.conn, c.conn.URL("api/show", nil), wire.Encode(modelName{model}))
-	for name, value := range shown.Info {
+// details is what a server says of one model.
+type details struct {
+	Capabilities []string                  `json:"capabilities"`
+	Info         map[string]jsontext.Value `json:"model_info"`
+	Parameters   string                    `json:"parameters"` // the Modelfile's, a name and a value to a line
+	RemoteHost   string                    `json:"remote_host"`
+}
+
+func (c *Client) show(ctx context.Context, model string) (details, error) {
+	return wire.Fetch[details](ctx, c.conn, c.conn.URL("api/show", nil), wire.Encode(modelName{model}))
+}
+
+// largestWindow returns the largest that the model supports, or 0.
+func (d details) largestWindow() (window int) {
+	for name, value := range d.Info {
 		if _, field, _ := strings.Cut(name, "."); field == "context_length" {
 			window, _ = wire.Decode[int](value)
 		}
 	}
-	return shown.Capabilities, window, err
+	return window
+}
+
+// ownWindow returns the one that the model's Modelfile asks for, or 0.
+func (d details) ownWindow() (window int) {
+	for line := range strings.Lines(d.Parameters) {
+		if words := strings.Fields(line); len(words) == 2 && words[0] == "num_ctx" {
+			number, _ := strconv.ParseFloat(words[1], 64) // a large one is written with an exponent
+			window = int(number)
+		}
+	}
+	return window
 }
 
 // Progress is one report from a download. Total is 0 for a step that has no size.

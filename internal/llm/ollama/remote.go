@@ -39,10 +39,7 @@ func (c *Client) reportedRemote(ctx context.Context, model string) string {
 			return listed.RemoteHost
 		}
 	}
-	type details struct {
-		RemoteHost string `json:"remote_host"`
-	}
-	shown, _ := wire.Fetch[details](ctx, c.conn, c.conn.URL("api/show", nil), wire.Encode(modelName{model}))
+	shown, _ := c.show(ctx, model)
 	return shown.RemoteHost
 }
 

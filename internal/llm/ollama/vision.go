@@ -10,8 +10,8 @@ import (
 // LacksVision reports whether the server says that model cannot see. Ollama does not refuse an image
 // for such a model: it drops the image and answers all the same.
 func (c *Client) LacksVision(ctx context.Context, model string) bool {
-	capabilities, _, err := c.show(ctx, model)
-	return err == nil && textOnly(capabilities)
+	shown, err := c.show(ctx, model)
+	return err == nil && textOnly(shown.Capabilities)
 }
 
 // textOnly reports whether capabilities rule out vision. An empty list does not, since older servers give none.

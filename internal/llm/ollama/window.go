@@ -26,14 +26,15 @@ func (c *Client) window(ctx context.Context, request wire.Request, floor int) (i
 	defer c.mu.Unlock()
 	window, known := c.windows[request.Model]
 	if !known {
-		window = max(leastWindow, c.loadedWindow(ctx, request.Model))
+		window = max(leastWindow, c.presentWindow(ctx, request.Model))
 	}
 	input := message.EstimateTokens(request.System, request.Tools, request.Messages)
 	output := max(replyRoom, request.MaxTokens)
 	if needed := max(floor, input+output); needed > window {
 		window = 1 << bits.Len(uint(needed-1))
 		// If the limit cannot be learnt, the server still holds the window to it.
-		if _, limit, _ := c.show(ctx, request.Model); limit > 0 {
+		shown, _ := c.show(ctx, request.Model)
+		if limit := shown.largestWindow(); limit > 0 {
 			if err := wire.CheckWindow(request, limit); err != nil {
 				return 0, err
 			}
@@ -44,13 +45,15 @@ func (c *Client) window(ctx context.Context, request wire.Request, floor int) (i
 	return window, nil
 }
 
-// loadedWindow returns the window that model is already loaded with, or 0.
-func (c *Client) loadedWindow(ctx context.Context, model string) int {
+// presentWindow returns the window that model is already loaded with, or else the one in its Modelfile, or 0.
+// A request's own num_ctx would beat either.
+func (c *Client) presentWindow(ctx context.Context, model string) int {
 	running, _ := wire.Fetch[modelList](ctx, c.conn, c.conn.URL("api/ps", nil), nil) // only saves a reload
 	for _, loaded := range running.Models {
 		if loaded.Name == model || loaded.Name == model+":latest" {
 			return loaded.LoadedWindow
 		}
 	}
-	return 0
+	shown, _ := c.show(ctx, model)
+	return shown.ownWindow()
 }

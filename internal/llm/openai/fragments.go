@@ -22,9 +22,10 @@ type callFragment struct {
 }
 
 type partialCall struct {
-	index               *int
-	id, name, signature string
-	arguments           []byte
+	index     *int
+	id, name  string
+	extra     extraContent
+	arguments []byte
 }
 
 // callAssembly joins the fragments of tool calls. Neither the index nor the id can be trusted
@@ -39,7 +40,7 @@ func (a *callAssembly) add(fragment callFragment) {
 	}
 	call.id = cmp.Or(call.id, fragment.ID)
 	call.name = cmp.Or(call.name, fragment.Function.Name)
-	call.signature = cmp.Or(call.signature, fragment.Extra.Google.Signature)
+	call.extra = cmp.Or(call.extra, fragment.Extra)
 	call.arguments = append(call.arguments, fragment.Function.Arguments...)
 }
 
@@ -68,7 +69,12 @@ func (a callAssembly) continuedBy(fragment callFragment) *partialCall {
 
 func (a callAssembly) addTo(reply *wire.Collector) {
 	for _, call := range a {
-		reply.Call(message.Call{ID: call.id, Name: call.name, Arguments: string(call.arguments)}, call.signature)
+		whole := message.Call{ID: call.id, Name: call.name, Arguments: string(call.arguments)}
+		if signature := call.extra.Vertex.Signature; signature != "" {
+			reply.SignedCall(whole, signature, vertexField)
+		} else {
+			reply.SignedCall(whole, call.extra.Google.Signature, "")
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ type listedModel struct {
 	ContextLength int `json:"context_length"`
 	ContextWindow int `json:"context_window"`
 	ContextSize   int `json:"context_size"`
+	MaxContext    int `json:"max_context_length"`
 	MaxModelLen   int `json:"max_model_len"`
 	Meta          struct {
 		InUse int `json:"n_ctx"`
@@ -98,7 +99,7 @@ func (l listedModel) model() wire.Model {
 	return wire.Model{
 		ID:        l.ID,
 		Chat:      wire.NamedForChat(l.ID) && !retired && hasChatType && writesText,
-		Window:    cmp.Or(l.ContextLength, l.ContextWindow, l.ContextSize, l.MaxModelLen, l.Meta.InUse),
+		Window:    cmp.Or(l.ContextLength, l.ContextWindow, l.ContextSize, l.MaxContext, l.MaxModelLen, l.Meta.InUse),
 		Price:     l.price(),
 		Tools:     slices.Contains(abilities, "tools") || slices.Contains(abilities, "function-calling"),
 		Vision:    slices.Contains(inputs, "image"),

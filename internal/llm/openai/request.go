@@ -2,16 +2,10 @@ package openai
 
 import (
 	"cmp"
-	"encoding/base64"
-	"fmt"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"nacre/internal/config"
 	"nacre/internal/llm/wire"
-	"nacre/internal/message"
 )
 
 type chatRequest struct {
@@ -24,6 +18,7 @@ type chatRequest struct {
 	TopP          *float64        `json:"top_p,omitzero"`
 	TopK          *int            `json:"top_k,omitzero"`
 	Seed          *int            `json:"seed,omitzero"`
+	RandomSeed    *int            `json:"random_seed,omitzero"`
 	Stop          []string        `json:"stop,omitempty"`
 	Format        responseFormat  `json:"response_format,omitzero"`
 	OldCap        int             `json:"max_tokens,omitzero"`
@@ -46,68 +41,15 @@ type thinking struct {
 		Effort  config.Effort `json:"effort,omitzero"`
 		Enabled *bool         `json:"enabled,omitzero"`
 	} `json:"reasoning,omitzero"`
+	Switch struct {
+		Type string `json:"type"`
+	} `json:"thinking,omitzero"`
 	Template struct {
 		Enable *bool `json:"enable_thinking,omitzero"`
 	} `json:"chat_template_kwargs,omitzero"`
 }
 
-type chatMessage struct {
-	Role             string           `json:"role"`
-	Content          content          `json:"content"`
-	ToolCalls        []toolCall       `json:"tool_calls,omitempty"`
-	ToolCallID       string           `json:"tool_call_id,omitzero"`
-	Reasoning        string           `json:"reasoning,omitzero"`
-	ReasoningContent string           `json:"reasoning_content,omitzero"`
-	ReasoningDetails []jsontext.Value `json:"reasoning_details,omitempty"`
-}
-
-type toolCall struct {
-	ID       string `json:"id"`
-	Type     string `json:"type"`
-	Function struct {
-		Name      string `json:"name"`
-		Arguments string `json:"arguments"`
-	} `json:"function"`
-	Extra extraContent `json:"extra_content,omitzero"`
-}
-
-// extraContent is where Gemini's imitation of this protocol carries a call's signature.
-type extraContent struct {
-	Google struct {
-		Signature string `json:"thought_signature"`
-	} `json:"google"`
-}
-
-// content is a plain string unless it has images, because some models refuse an array.
-type content struct {
-	text   string
-	images []message.Image
-}
-
-func (c content) MarshalJSONTo(encoder *jsontext.Encoder) error {
-	if len(c.images) == 0 {
-		return encoder.WriteToken(jsontext.String(c.text))
-	}
-	type imageURL struct {
-		URL string `json:"url"`
-	}
-	type part struct {
-		Type  string   `json:"type"`
-		Text  string   `json:"text,omitzero"`
-		Image imageURL `json:"image_url,omitzero"`
-	}
-	var parts []part
-	if c.text != "" {
-		parts = append(parts, part{Type: "text", Text: c.text})
-	}
-	for _, image := range c.images {
-		address := "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
-		parts = append(parts, part{Type: "image_url", Image: imageURL{address}})
-	}
-	return json.MarshalEncode(encoder, parts)
-}
-
-func (d Dialect) encode(request wire.Request, features *wire.Features) chatRequest {
+func (d Dialect) encode(request wire.Request, by route, features *wire.Features) chatRequest {
 	body := chatRequest{
 		Model:       request.Model,
 		Stream:      true,
@@ -118,11 +60,14 @@ func (d Dialect) encode(request wire.Request, features *wire.Features) chatReque
 		Stop:        features.Stops(),
 		Format:      d.format(request.Schema, features),
 	}
+	if d.Mistral {
+		body.RandomSeed, body.Seed = body.Seed, nil
+	}
 	body.StreamOptions.IncludeUsage = wire.Optional(features, wire.UsageReport, !d.UsageUnasked)
 	if len(request.Tools) > 0 && features.Use(wire.Tools) {
 		body.Tools = wire.Functions(request.Tools)
 	}
-	body.thinking = wire.Optional(features, wire.Thinking, d.thinking(request, len(body.Tools) > 0, features))
+	body.thinking = wire.Optional(features, wire.Thinking, d.thinking(request, by, features))
 	if limit := wire.Optional(features, wire.OutputCap, cmp.Or(request.MaxTokens, d.DefaultCap)); limit > 0 {
 		if !d.NewCapName && features.Use(wire.OldCapName) {
 			body.OldCap = limit
@@ -136,20 +81,20 @@ func (d Dialect) encode(request wire.Request, features *wire.Features) chatReque
 	if request.System != "" {
 		body.Messages = append(body.Messages, chatMessage{Role: "system", Content: content{text: request.System}})
 	}
-	for _, m := range request.Messages {
-		body.Messages = append(body.Messages, encodeMessage(m, features)...)
-	}
+	body.Messages = append(body.Messages, d.encodeHistory(request, features)...)
 	return body
 }
 
-func (d Dialect) thinking(request wire.Request, withTools bool, features *wire.Features) (t thinking) {
+func (d Dialect) thinking(request wire.Request, by route, features *wire.Features) (t thinking) {
 	off := request.Effort == config.EffortOff
 	switch {
-	case d.Effort == EffortFieldGPT && withTools && toolsExcludeReasoning(request.Model):
+	case by == withoutReasoning:
 		t.Effort = noEffort
 	case !off && !request.Effort.IsLevel():
 	case d.Effort == EnabledObject && off:
 		t.Reasoning.Enabled = new(false)
+	case d.Effort == ThinkingObject && off:
+		t.Switch.Type = "disabled"
 	case d.Effort == TemplateSwitch && off:
 		t.Template.Enable = new(false)
 	case d.Effort == EffortObject:
@@ -168,42 +113,4 @@ func effortName(effort config.Effort, features *wire.Features) config.Effort {
 		return level
 	}
 	return noEffort
-}
-
-// toolsExcludeReasoning reports whether model is GPT-5.4 or later, which on this endpoint take
-// tools only with reasoning turned off.
-func toolsExcludeReasoning(model string) bool {
-	var major, minor int
-	_, _ = fmt.Sscanf(model, "gpt-%d.%d", &major, &minor) // either number may be absent
-	return major > 5 || (major == 5 && minor >= 4)
-}
-
-func encodeMessage(m message.Message, features *wire.Features) []chatMessage {
-	if m.Role == message.Tool {
-		var results []chatMessage
-		for _, result := range m.Results() {
-			results = append(results, chatMessage{
-				Role: "tool", ToolCallID: result.CallID, Content: content{text: result.Text},
-			})
-		}
-		return results
-	}
-	encoded := chatMessage{Role: string(m.Role), Content: content{m.Text(), m.Images()}}
-	for _, part := range m.Parts {
-		switch {
-		case part.Call != nil:
-			call := toolCall{ID: part.Call.ID, Type: "function"}
-			call.Function.Name, call.Function.Arguments = part.Call.Name, string(part.Call.Object())
-			call.Extra.Google.Signature = part.Signature
-			encoded.ToolCalls = append(encoded.ToolCalls, call)
-		case part.Opaque == nil && part.Field == "", !features.Use(wire.PastThinking):
-		case part.Opaque != nil:
-			encoded.ReasoningDetails = append(encoded.ReasoningDetails, part.Opaque)
-		case part.Field == reasoningField:
-			encoded.Reasoning += part.Text
-		case part.Field == reasoningContentField:
-			encoded.ReasoningContent += part.Text
-		}
-	}
-	return []chatMessage{encoded}
 }

@@ -10,10 +10,11 @@ import (
 	"nacre/internal/message"
 )
 
-// The two names under which reasoning text arrives, and goes back.
+// The names under which reasoning text arrives, and goes back.
 const (
 	reasoningField        = "reasoning"
 	reasoningContentField = "reasoning_content"
+	thinkingField         = "thinking" // a typed part of the content
 )
 
 type chunk struct {
@@ -105,10 +106,10 @@ type usage struct {
 	} `json:"completion_tokens_details"`
 }
 
-// Chat implements wire.Protocol.
-func (c *Client) Chat(ctx context.Context, request wire.Request, reply *wire.Collector) error {
+// complete makes a request in the Chat Completions protocol.
+func (c *Client) complete(ctx context.Context, request wire.Request, by route, reply *wire.Collector) error {
 	address := cmp.Or(c.conn.ChatURL, c.conn.URL("chat/completions", nil))
-	payload := wire.EncodeBody(c.dialect.encode(request, reply.Features), request)
+	payload := wire.EncodeBody(c.conn, c.dialect.encode(request, by, reply.Features), request)
 	stream := decoder{reply: reply}
 	err := wire.Stream(ctx, c.conn, address, payload, wire.ServerSentEvents, reply, stream.handle)
 	stream.details.addTo(reply)
@@ -143,7 +144,7 @@ func (d *decoder) handle(event *chunk) error {
 	case "length", "model_length":
 		d.reply.Finish = message.Length
 	case "content_filter":
-		d.reply.Finish = message.Refused
+		d.reply.Decline(choice.Finish)
 	case "error", "abort", "insufficient_system_resource":
 		return &wire.Error{Message: "the service gave up on the answer: " + choice.Finish}
 	}
@@ -161,7 +162,7 @@ func (d *decoder) addDelta(delta *delta) {
 	default:
 		d.reply.Reasoning(string(delta.Reasoning), reasoningField)
 	}
-	d.reply.Reasoning(string(delta.Content.thinking), "")
+	d.reply.Reasoning(string(delta.Content.thinking), thinkingField)
 	d.reply.Text(string(delta.Content.text))
 	if delta.Refusal != "" {
 		d.reply.Text(delta.Refusal)

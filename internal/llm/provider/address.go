@@ -11,8 +11,9 @@ import (
 )
 
 // addresses returns the provider's base URL, and its chat URL if that was given whole.
-func (s Spec) addresses(account string) (base, chat *url.URL, err error) {
-	text := strings.ReplaceAll(cmp.Or(s.Address.Text, s.Service.BaseURL), llm.Account, url.PathEscape(account))
+func (s Spec) addresses(slot string) (base, chat *url.URL, err error) {
+	slot = url.PathEscape(slot)
+	text := strings.NewReplacer(llm.Account, slot, llm.Region, slot).Replace(cmp.Or(s.Address.Text, s.Service.BaseURL))
 	if s.Service.Protocol == llm.Ollama {
 		text = ollamaURL(text)
 	}
@@ -25,8 +26,11 @@ func (s Spec) addresses(account string) (base, chat *url.URL, err error) {
 
 	path := strings.TrimRight(base.Path, "/")
 	switch s.Service.Protocol {
-	case llm.OpenAI:
-		path = strings.TrimSuffix(path, "/chat/completions")
+	case llm.OpenAI, llm.Responses:
+		path = strings.TrimSuffix(strings.TrimSuffix(path, "/chat/completions"), "/responses")
+		if s.Service.Name == "azure" && (path == "" || path == "/openai") { // as its portal gives the address
+			path = "/openai/v1"
+		}
 	case llm.Anthropic: // Anthropic's own SDKs take the base without /v1
 		path = strings.TrimSuffix(strings.TrimSuffix(path, "/messages"), "/v1") + "/v1"
 	case llm.Gemini:

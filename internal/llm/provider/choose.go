@@ -31,9 +31,7 @@ type Flags struct {
 // Continuing keeps a conversation with its provider unless f names another, so that a private one
 // is never taken somewhere else by default. Its model stays with its provider.
 func (f Flags) Continuing(provider, model string) Flags {
-	service, builtIn := llm.FindService(f.Provider)
-	isAlias := builtIn && service.Name == provider
-	if f.Provider == "" || strings.EqualFold(f.Provider, provider) || isAlias {
+	if f.Provider == "" || sameProvider(f.Provider, provider) {
 		f.Provider = provider
 		f.Model = cmp.Or(f.Model, model)
 	}
@@ -54,6 +52,7 @@ type Selection struct {
 
 // Select finds the provider. Its model may still be unknown: see ChooseModel.
 func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
+	flags, modelSource := r.expand(flags)
 	named, err := r.named(flags)
 	if err != nil {
 		return Selection{}, err
@@ -71,13 +70,27 @@ func (r Resolver) Select(ctx context.Context, flags Flags) (Selection, error) {
 	if flags.OllamaURL != "" {
 		selection.Address = config.Value{Text: flags.OllamaURL, Name: "--ollama-url"}
 		selection.Key, selection.KeyCommand = config.Value{}, "" // they belong to the configured address
+		selection.Headers = nil
 	}
 	if flags.Model != "" {
-		selection.Model = config.Value{Text: flags.Model, Name: "the command line"}
+		selection.Model = modelSource
+		selection.Model.Text = flags.Model
 	}
 	selection.told = store.Memo[announced]{Path: r.Config.Paths.Choice(), Version: 1, ReadOnly: r.Config.NoSave}
 	selection.Client, err = r.Connect(ctx, selection.Spec)
 	return selection, err
+}
+
+// expand spells out the model that flags or the environment name, and says which of them did. An alias for
+// another provider's model is left as it is, since it may be the id that a conversation was held with.
+func (r Resolver) expand(flags Flags) (Flags, config.Value) {
+	source := config.Value{Name: "the command line"}
+	if flags.Model == "" {
+		source = r.Config.Env.Lookup(modelVariable)
+		flags.Model = source.Text
+	}
+	flags, _ = flags.Expand(r.Config)
+	return flags, source
 }
 
 // InEnvironment returns the variable that names a provider, which may be unset.
@@ -107,30 +120,39 @@ func (r Resolver) named(flags Flags) (config.Value, error) {
 }
 
 // detect prefers the user's own endpoint, then a hosted service with a key, then one given only an
-// address, then a running Ollama, and last Ollama's cloud.
+// address, then a running Ollama, then Ollama's cloud, and then a service of last resort.
 func (r Resolver) detect(ctx context.Context) (Selection, error) {
-	var addressed, ollamas []Spec
+	var keyed, addressed, ollamas, lastResorts []Spec
 	for _, name := range Names(r.Config) {
 		spec, err := Describe(r.Config, name)
 		switch {
-		case err != nil:
+		case err != nil && len(keyed) == 0:
 			return Selection{}, err
-		case spec.Service.Name == "":
+		case err != nil:
+		case spec.Service.Name == "" || (spec.Service.LastResort && spec.Table.BaseURL != ""):
 			return Selection{Spec: spec, Reason: "it is in " + r.Config.Paths.ConfigFile}, nil
 		case spec.Service.Protocol == llm.Ollama:
 			ollamas = append(ollamas, spec)
+		case spec.Service.LastResort:
+			lastResorts = append(lastResorts, spec)
 		case spec.HasKey():
-			return Selection{Spec: spec, Reason: "found " + spec.KeySource()}, nil
+			keyed = append(keyed, spec)
 		case spec.Address.Text != "":
 			addressed = append(addressed, spec)
 		}
 	}
+	if len(keyed) > 0 {
+		return Selection{Spec: keyed[0], Reason: "found " + keyed[0].KeySource()}, nil
+	}
 	if len(addressed) > 0 {
 		return Selection{Spec: addressed[0], Reason: "found " + addressed[0].Address.Source()}, nil
 	}
-	for _, spec := range ollamas {
+	for _, spec := range slices.Concat(ollamas, lastResorts) {
 		if spec.HasKey() {
 			return Selection{Spec: spec, Reason: "found " + spec.KeySource()}, nil
+		}
+		if spec.Service.LastResort {
+			continue
 		}
 		if models, err := r.listPromptly(ctx, spec); err == nil {
 			return Selection{Spec: spec, Reason: "it is running", listed: models}, nil

@@ -9,9 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"nacre/internal/base/hint"
+	"nacre/internal/base/lazy"
 	"nacre/internal/base/network"
 	"nacre/internal/base/problem"
+	"nacre/internal/base/suggest"
 	"nacre/internal/config"
 	"nacre/internal/llm"
 	"nacre/internal/secret"
@@ -34,32 +38,34 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	account := spec.Account.Text
-	if spec.Service.AccountVar != "" {
-		if id, token, joined := strings.Cut(key, ":"); joined {
-			account, key = id, token
-		}
-		if account == "" && spec.needsAccount() {
-			return nil, problem.Usage(spec.Name+" needs an account id as well as a key",
-				"set "+spec.Service.AccountVar+", or give the key as ACCOUNT_ID:API_TOKEN")
-		}
-	}
-	r.Masker.Hold(key)
-	base, chat, err := spec.addresses(account)
+	slot, key, err := spec.slot(key)
 	if err != nil {
 		return nil, err
 	}
-
-	dialect := spec.Service.Dialect
-	if hosted, known := llm.ServiceAt(spec.Service.Protocol, base.Host); known {
-		dialect = hosted.Dialect
-		if spec.Service.Name == "ollama" && key == "" { // OLLAMA_HOST names the cloud
-			spec.Key = r.Config.Env.Lookup(hosted.KeyVars...)
-			key = spec.Key.Text
-		}
-	} else if spec.fullURL {
-		dialect = llm.Service{}.Dialect
+	r.Masker.Hold(key)
+	base, chat, err := spec.addresses(slot)
+	if err != nil {
+		return nil, err
 	}
+	hosted, _ := llm.ServiceAt(spec.Service.Protocol, base.Host)
+	if spec.Service.Name == "ollama" && key == "" && hosted.Name != "" { // OLLAMA_HOST names the cloud
+		spec.Key = r.Config.Env.Lookup(hosted.KeyVars...)
+		key = spec.Key.Text
+	}
+	header, err := spec.Headers.Fill(r.Config.Env)
+	if err != nil {
+		return nil, problem.Usage(fmt.Sprintf("providers.%s.headers: %v", spec.Name, err), "correct it, or remove it")
+	}
+	dialect, err := spec.dialect(hosted)
+	if err != nil {
+		return nil, err
+	}
+	fallbacks, err := r.fallbacks(spec)
+	if err != nil {
+		return nil, err
+	}
+	protocol, api := spec.Protocol()
+	isBearerVar := spec.Key.Name != "" && spec.Key.Name == spec.Service.BearerVar
 	cfg := r.Config
 	getenv := func(name string) string { return cfg.Env.Lookup(name, strings.ToLower(name)).Text }
 	client := llm.New(llm.Options{
@@ -68,13 +74,18 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 			Base:      base,
 			ChatURL:   chat,
 			Key:       key,
-			Bearer:    spec.Key.Name != "" && spec.Key.Name == spec.Service.BearerVar,
+			Bearer:    isBearerVar || spec.Service.BearerOnly || hosted.BearerOnly,
+			Header:    header,
+			ExtraBody: jsontext.Value(spec.Table.ExtraBody),
 			Window:    int(spec.Table.ContextWindow),
 			KeepAlive: spec.Table.KeepAlive,
 			Silence:   cfg.Limits.SilenceSeconds.Seconds(),
 			Proxy:     network.ProxiesFrom(getenv),
+			Roots:     network.RootsFrom(cfg.Env.Get),
 		},
-		Protocol:    spec.Service.Protocol,
+		Protocol:    protocol,
+		API:         api,
+		Fallbacks:   fallbacks,
 		Dialect:     dialect,
 		Sampling:    spec.Table.Over(cfg.Sampling),
 		Retries:     int(cfg.Limits.RequestRetries),
@@ -84,6 +95,55 @@ func (r Resolver) Connect(ctx context.Context, spec Spec) (*llm.Client, error) {
 	})
 	client.Model = spec.Model.Text
 	return client, nil
+}
+
+var slotSyntax = lazy.Regexp(`^[\w-]+$`)
+
+// slot returns the account or region for the address, and the key without it.
+func (s Spec) slot(key string) (slot, bareKey string, err error) {
+	slot = s.Slot.Text
+	if id, token, joined := strings.Cut(key, ":"); joined && s.Service.SlotInKey {
+		slot, key = id, token
+	}
+	if !s.hasSlot() || slotSyntax().MatchString(slot) {
+		return slot, key, nil
+	}
+	advice := "set " + s.Service.SlotVars[0]
+	if s.Service.BaseURLVar != "" {
+		advice = "set " + s.Service.BaseURLVar + " to its whole address"
+	}
+	advice += ", or run " + hint.Command("nacre", "setup", "-p", s.Name)
+	if slot != "" {
+		cause := fmt.Sprintf("the %s for %s may have only letters, digits and hyphens", s.Service.SlotName, s.Name)
+		return "", "", problem.Usage(cause, advice)
+	}
+	return "", "", problem.Usage(fmt.Sprintf("%s needs its %s as well as a key", s.Name, s.Service.SlotName), advice)
+}
+
+// dialect returns the one that the table names, or else that of the service at the address, which is hosted.
+func (s Spec) dialect(hosted llm.Service) (llm.Dialect, error) {
+	const plain = "plain"
+	named, _ := llm.FindService(s.Table.Dialect)
+	switch {
+	case s.Table.Dialect != "" && !llm.IsOpenAIs(s.Service.Protocol):
+		cause := fmt.Sprintf("providers.%s.dialect has no meaning in the %s protocol", s.Name, s.Service.Protocol)
+		return llm.Dialect{}, problem.Usage(cause, "remove it")
+	case llm.IsOpenAIs(named.Protocol), strings.EqualFold(s.Table.Dialect, plain):
+		return named.Dialect, nil
+	case s.Table.Dialect != "":
+		names := []string{plain}
+		for _, service := range llm.Services() {
+			if llm.IsOpenAIs(service.Protocol) {
+				names = append(names, service.Name)
+			}
+		}
+		known := suggest.Vocabulary{Names: names, List: hint.Text("The dialects are " + strings.Join(names, ", "))}
+		cause := fmt.Sprintf("providers.%s.dialect is %q", s.Name, s.Table.Dialect)
+		return llm.Dialect{}, problem.Usage(cause, known.Hint(s.Table.Dialect))
+	case hosted.Name != "" || s.fullURL:
+		return hosted.Dialect, nil
+	}
+	return s.Service.Dialect, nil
 }
 
 func (r Resolver) key(ctx context.Context, spec Spec) (string, error) {

@@ -19,7 +19,7 @@ const StarterModel = "llama3.2"
 func (s *Selection) ChooseModel(ctx context.Context) error {
 	models := s.listed
 	switch {
-	case s.Client.Model != "" || models != nil:
+	case s.Client.Model != "" || models != nil || s.Service.Deploys:
 	case s.Service.Model == "":
 		var err error
 		if models, err = s.Client.Models(ctx); err != nil {
@@ -54,6 +54,10 @@ func (s Spec) HasOwnDefault() bool { return s.Service.Model != "" && !s.isStandI
 // ChooseFrom is ChooseModel for a caller that has the provider's list. A server with no default of
 // its own stays with the model that the user was told of, because the order of its list changes.
 func (s *Selection) ChooseFrom(models []llm.Model) error {
+	if s.Client.Model == "" && s.Service.Deploys {
+		return problem.Usage(s.Name+" needs the name of one of your deployments as its model",
+			hint.Format("name one with %s, or set model in [providers.%s]", hint.ChooseModel{}, s.Name))
+	}
 	if s.Client.Model == "" && !s.HasOwnDefault() {
 		last, _ := s.told.Load()
 		if model, _ := llm.FindModel(models, last.Model); last.Provider == s.Name && model.Chat && !model.Cloud {
@@ -75,6 +79,9 @@ func (s *Selection) ChooseFrom(models []llm.Model) error {
 // DefaultModel returns the model to use when the user has no preference, given the provider's
 // list, or "" if there is none. It never picks one that a local server would relay to a cloud.
 func (s Spec) DefaultModel(models []llm.Model) string {
+	if s.Service.Deploys {
+		return ""
+	}
 	usual := s.Service.Model
 	if s.Service.Newest != nil {
 		usual = cmp.Or(s.Service.Newest(models), usual)

@@ -17,6 +17,8 @@ import (
 	"nacre/internal/llm"
 )
 
+const modelVariable = "NACRE_MODEL"
+
 // Spec is one provider's settings, resolved. Making one runs nothing and contacts nobody.
 type Spec struct {
 	Name    string
@@ -26,7 +28,10 @@ type Spec struct {
 	Address config.Value // zero where it is the service's own
 	Model   config.Value
 	Key     config.Value
-	Account config.Value
+	// Slot is the account or region for a service whose address has one.
+	Slot config.Value
+	// Headers are the table's, unless a variable has sent requests to another host.
+	Headers config.Headers
 	// KeyCommand supplies the key when Key is not set.
 	KeyCommand string
 	// WantedKey names the variable for a key that is required but absent, or is empty.
@@ -66,7 +71,7 @@ func Describe(cfg *config.Config, name string) (Spec, error) {
 		return Spec{}, noSuchProvider(name, Names(cfg))
 	}
 	// A built-in name that is given another protocol is the user's own endpoint under that name.
-	if protocol := string(spec.Table.Protocol); !builtIn || (protocol != "" && protocol != service.Protocol) {
+	if protocol := string(spec.Table.Protocol); !builtIn || (protocol != "" && !service.Speaks(protocol)) {
 		if spec.Table.BaseURL == "" {
 			cause := fmt.Sprintf("[providers.%s] in %s has no base_url", spec.Name, cfg.Paths.ConfigFile)
 			return Spec{}, problem.Usage(cause, `add one, such as base_url = "http://127.0.0.1:8080/v1"`)
@@ -95,8 +100,14 @@ func (s *Spec) resolve(cfg *config.Config) error {
 	envAddress := env.Lookup(prefixed(service, "URL_ENDPOINT"), service.BaseURLVar)
 	s.Address = cmp.Or(envAddress, fromTable("base_url", s.Table.BaseURL))
 	s.fullURL = strings.HasSuffix(envAddress.Name, "_URL_ENDPOINT")
-	s.Model = cmp.Or(env.Lookup("NACRE_MODEL", prefixed(service, "MODEL")), fromTable("model", s.Table.Model))
-	s.Account = cmp.Or(env.Lookup(service.AccountVar), fromTable("account_id", s.Table.AccountID))
+	s.Model = cmp.Or(env.Lookup(modelVariable, prefixed(service, "MODEL")), fromTable("model", s.Table.Model))
+	s.Slot = cmp.Or(env.Lookup(service.SlotVars...), fromTable("account_id", s.Table.AccountID))
+	if strings.Contains(service.BaseURL, llm.Region) { // AWS_REGION is often set for other work
+		s.Slot = cmp.Or(fromTable("region", s.Table.Region), env.Lookup(service.SlotVars...))
+	}
+	if s.BaseURLForKey() == s.Table.BaseURL {
+		s.Headers = s.Table.Headers
+	}
 
 	keyVars, useTable := s.keySources(env, envAddress)
 	s.Key = env.Lookup(keyVars...)
@@ -109,7 +120,7 @@ func (s *Spec) resolve(cfg *config.Config) error {
 	switch {
 	case stated && !sendKey:
 		s.Key, s.KeyCommand = config.Value{}, ""
-	case s.HasKey():
+	case s.HasKey(), len(s.Headers.Credentials(env)) > 0 && s.Table.KeyEnv == "":
 	case s.Table.KeyEnv != strings.ToUpper(s.Table.KeyEnv) && useTable: // it may be the key itself
 		s.WantedKey = "the variable that providers." + s.Name + ".key_env names"
 	case s.Table.KeyEnv != "" && useTable:
@@ -164,6 +175,27 @@ func sendsKey(env config.Env, service llm.Service) (send, stated bool, err error
 	return send, true, nil
 }
 
+// Protocol returns the one to speak, and how far to prefer Responses to it. A service's name can lead to any
+// server, such as llama.cpp behind OPENAI_BASE_URL, so elsewhere Responses is only tried.
+func (s Spec) Protocol() (string, llm.API) {
+	switch {
+	case s.fullURL && llm.IsOpenAIs(s.Service.Protocol):
+		if address, _, _ := strings.Cut(s.Address.Text, "?"); strings.HasSuffix(address, "/responses") {
+			return llm.Responses, llm.ChatCompletions
+		}
+		return llm.OpenAI, llm.ChatCompletions
+	case s.Table.Protocol != "":
+		return string(s.Table.Protocol), llm.ChatCompletions
+	case s.Service.Protocol != llm.Responses || s.Address.Text == "":
+		return s.Service.Protocol, llm.ChatCompletions
+	case s.Service.Name != "openai":
+		return llm.OpenAI, llm.ResponsesFirst
+	case s.atOwnHost():
+		return llm.Responses, llm.ChatCompletions
+	}
+	return llm.OpenAI, llm.ResponsesFirstForGPT
+}
+
 // HasKey reports whether there is a key, or a command that gives one.
 func (s Spec) HasKey() bool { return s.Key.Text != "" || s.KeyCommand != "" }
 
@@ -175,13 +207,26 @@ func (s Spec) KeySource() string {
 	return s.Key.Source()
 }
 
-func (s Spec) needsAccount() bool {
-	return strings.Contains(cmp.Or(s.Address.Text, s.Service.BaseURL), llm.Account)
+// LacksSlot reports whether the address needs an account or a region that neither a setting nor the key gives.
+func (s Spec) LacksSlot() bool {
+	isInKey := s.Service.SlotInKey && strings.Contains(s.Key.Text, ":")
+	return s.hasSlot() && s.Slot.Text == "" && !isInKey
 }
 
-// LacksAccount reports whether the address needs an account id that neither a setting nor the key gives.
-func (s Spec) LacksAccount() bool {
-	return s.needsAccount() && s.Account.Text == "" && !strings.Contains(s.Key.Text, ":")
+func (s Spec) hasSlot() bool {
+	address := cmp.Or(s.Address.Text, s.Service.BaseURL)
+	isMarked := strings.Contains(address, llm.Account) || strings.Contains(address, llm.Region)
+	return isMarked && len(s.Service.SlotVars) > 0
+}
+
+// SetSlot puts an account or a region in the spec and in table.
+func (s *Spec) SetSlot(table *config.Provider, text string) {
+	s.Slot.Text = text
+	if strings.Contains(s.Service.BaseURL, llm.Region) {
+		table.Region = text
+	} else {
+		table.AccountID = text
+	}
 }
 
 // HeldKeys returns every key that cfg gives access to without running a command, in use or not.
@@ -193,6 +238,7 @@ func HeldKeys(cfg *config.Config) []string {
 	for _, table := range cfg.Providers {
 		variables = append(variables, table.KeyEnv)
 		keys = append(keys, strings.TrimSpace(table.Key))
+		keys = append(keys, table.Headers.Credentials(cfg.Env)...)
 	}
 	for _, server := range cfg.MCP {
 		variables = append(variables, server.KeyEnv)

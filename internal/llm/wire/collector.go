@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ type Collector struct {
 	*Features
 	Usage  message.Usage
 	Finish message.Finish
+	reason string
 	// Finished is set once the service has given a finish reason. The reply is then complete even
 	// if the stream stops without an end mark, as some always do.
 	Finished bool
@@ -22,13 +24,15 @@ type Collector struct {
 	watch    message.Watcher
 	notify   func(string)
 	splitter reasoningSplitter
+	spotter  callSpotter
 
-	parts   []message.Part
-	open    strings.Builder // the text of the last part, while that part can still grow
-	growing bool
-	unsent  []piece
-	shown   bool
-	size    int // of all the text and reasoning, and what has been counted
+	parts    []message.Part
+	open     strings.Builder // the text of the last part, while that part can still grow
+	growing  bool
+	unsent   []piece
+	shown    bool
+	answered bool // some of what was shown is not reasoning
+	size     int  // of all the text and reasoning, and what has been counted
 }
 
 // maxReply ends an answer that would never end by itself.
@@ -62,10 +66,26 @@ func (c *Collector) LeaveOut(feature Feature) {
 // Shown reports whether any of the reply has been passed on, after which it cannot be retried.
 func (c *Collector) Shown() bool { return c.shown }
 
+// Answered reports whether anything but reasoning has been passed on.
+func (c *Collector) Answered() bool { return c.answered }
+
+// Decline marks the reply as refused, for the reasons that the service gave.
+func (c *Collector) Decline(reasons ...string) {
+	c.Finish = message.Refused
+	c.Finished = true
+	c.reason = shorten(strings.Join(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }), ": "))
+}
+
 // Text adds to the answer. Reasoning that it begins with, in any family's markers, is taken as that.
 func (c *Collector) Text(text string) {
-	reasoning, answer := c.splitter.write(text)
+	c.addText(c.splitter.write(text))
+}
+
+func (c *Collector) addText(reasoning, answer string) {
 	c.grow(message.ReasoningPart, reasoning, "")
+	if len(c.request.Tools) > 0 {
+		answer = c.spotter.write(answer)
+	}
 	c.grow(message.TextPart, answer, "")
 }
 
@@ -104,6 +124,14 @@ func (c *Collector) Sign(kind message.Kind, signature string) {
 	c.EndPart()
 }
 
+// EndText ends the growing text, if there is any, with what must go back with it.
+func (c *Collector) EndText(signature, field string) {
+	if last := len(c.parts) - 1; c.growing && c.parts[last].Kind == message.TextPart {
+		c.parts[last].Field = field
+		c.Sign(message.TextPart, signature)
+	}
+}
+
 // EndPart makes further text start a new part.
 func (c *Collector) EndPart() {
 	if c.growing {
@@ -125,7 +153,10 @@ const inventedID = "call_nacre_"
 func InventedID(id string) bool { return strings.HasPrefix(id, inventedID) }
 
 // Call adds a whole tool call, giving it an id if it has none of its own.
-func (c *Collector) Call(call message.Call, signature string) {
+func (c *Collector) Call(call message.Call) { c.SignedCall(call, "", "") }
+
+// SignedCall is Call for one with a signature. field is the name that it arrived under, if there are several.
+func (c *Collector) SignedCall(call message.Call, signature, field string) {
 	taken := slices.ContainsFunc(c.parts, func(p message.Part) bool { return p.Call != nil && p.Call.ID == call.ID })
 	if call.ID == "" || taken {
 		call.ID = inventedID + rand.Text()[:12]
@@ -133,7 +164,7 @@ func (c *Collector) Call(call message.Call, signature string) {
 	if arguments := strings.TrimSpace(call.Arguments); arguments == "" || arguments == "null" {
 		call.Arguments = "{}"
 	}
-	c.Add(message.Part{Kind: message.CallPart, Call: &call, Signature: signature})
+	c.Add(message.Part{Kind: message.CallPart, Call: &call, Signature: signature, Field: field})
 }
 
 // Flush passes on what has arrived since the last call. It fails once the reply is too long.
@@ -142,11 +173,12 @@ func (c *Collector) Flush() error {
 	c.unsent = nil
 	for _, piece := range unsent {
 		c.shown = true
+		c.answered = c.answered || piece.kind == message.TextPart
 		if err := c.watch(message.Part{Kind: piece.kind, Text: string(piece.text)}); err != nil {
 			return err
 		}
 	}
-	if c.size > maxReply {
+	if c.size+len(c.spotter.held) > maxReply {
 		return fmt.Errorf("the answer is over the limit of %d MB", maxReply>>20)
 	}
 	return nil
@@ -154,14 +186,14 @@ func (c *Collector) Flush() error {
 
 // Close passes on the rest and returns the reply.
 func (c *Collector) Close() (message.Reply, error) {
-	reasoning, answer := c.splitter.flush()
-	c.grow(message.ReasoningPart, reasoning, "")
-	c.grow(message.TextPart, answer, "")
+	c.addText(c.splitter.flush())
+	err := c.takeCallsFromText()
 	c.EndPart()
 	reply := message.Reply{
 		Message: message.Message{Role: message.Assistant, Parts: splitLateReasoning(c.parts)},
 		Usage:   c.Usage,
 		Finish:  c.Finish,
+		Reason:  c.reason,
 	}
 	// Services disagree on what to say after tool calls, so the calls themselves decide.
 	if reply.Finish == "" || reply.Finish == message.Stop {
@@ -170,5 +202,23 @@ func (c *Collector) Close() (message.Reply, error) {
 			reply.Finish = message.ToolCalls
 		}
 	}
-	return reply, c.Flush()
+	return reply, cmp.Or(c.Flush(), err)
+}
+
+// takeCallsFromText deals with the text that was held back because it might be tool calls.
+func (c *Collector) takeCallsFromText() error {
+	calls, answer, err := c.spotter.close(c.request.Tools)
+	c.spotter = callSpotter{}
+	c.grow(message.TextPart, answer, "")
+	if slices.ContainsFunc(c.parts, func(p message.Part) bool { return p.Call != nil }) {
+		return nil // the server has read them too
+	}
+	for _, call := range calls {
+		c.Call(call)
+	}
+	if err == nil || c.Finish == message.Length {
+		return nil
+	}
+	c.Finish = message.Failed
+	return err
 }

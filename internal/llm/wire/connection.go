@@ -37,7 +37,7 @@ func connectionError(address *url.URL, err error) error {
 	advice := hint.Text("check your network connection and try again")
 	switch failure.Fault {
 	case network.BadProxy:
-		advice = hint.Text("check HTTPS_PROXY and HTTP_PROXY, or add the host to NO_PROXY")
+		advice = hint.Text("check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY, or add the host to NO_PROXY")
 	case network.Untrusted:
 		advice = hint.Text("if your network inspects TLS, add its root certificate to the system's store, " +
 			"or name it in SSL_CERT_FILE")

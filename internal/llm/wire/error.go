@@ -64,6 +64,23 @@ func (e *Error) OutOfCredit() bool {
 	return e.Status == http.StatusPaymentRequired || e.coded("insufficient_quota", "3036") || e.says("credit balance")
 }
 
+// ToolsExcludeReasoning reports whether the model takes tools or reasons, but not both in this protocol.
+func (e *Error) ToolsExcludeReasoning() bool {
+	return e.Status == http.StatusBadRequest && e.says("tools with reasoning")
+}
+
+// Codes for a stream that a protocol has found to fail.
+const (
+	CodeBotchedCall = "tool_use_failed"
+	CodeBlocked     = "prompt_blocked"
+)
+
+// BotchedCall reports whether the model wrote a tool call that the service could not read.
+func (e *Error) BotchedCall() bool { return e.coded(CodeBotchedCall) }
+
+// Blocked reports whether the service's filter would not let the model see the request.
+func (e *Error) Blocked() bool { return e.coded(CodeBlocked, "content_filter") }
+
 // Transient reports whether the same request may succeed shortly.
 func (e *Error) Transient() bool {
 	switch {
@@ -73,7 +90,7 @@ func (e *Error) Transient() bool {
 		return false // llama.cpp and Ollama report permanent faults as 500
 	case e.coded("overloaded_error", "api_error", "server_error", "rate_limit_error") && e.Status == 0:
 		return true
-	case e.coded("tool_use_failed"):
+	case e.BotchedCall(), e.coded("rate_limit_exceeded") && e.Status == 0:
 		return true
 	}
 	return e.Status >= http.StatusInternalServerError ||
@@ -87,7 +104,7 @@ func Rejects(err error) bool {
 	if !ok {
 		return errors.Is(err, errTooLong)
 	}
-	if e.TooLong() {
+	if e.TooLong() || e.Blocked() {
 		return true
 	}
 	if e.Transient() {

@@ -14,23 +14,26 @@ type Feature string
 
 // The optional parts of a request.
 const (
-	Temperature  Feature = "temperature"
-	TopP         Feature = "top_p"
-	TopK         Feature = "top_k"
-	Seed         Feature = "seed"
-	Stop         Feature = "the stop sequences"
-	Schema       Feature = "structured output"
-	StrictSchema Feature = "strict mode for the schema"
-	RareEffort   Feature = "that level of reasoning"
-	OutputCap    Feature = "the output cap"
-	OldCapName   Feature = "the parameter max_tokens"
-	UsageReport  Feature = "the request for token counts"
-	Caching      Feature = "prompt caching"
-	Thinking     Feature = "the reasoning setting"
-	PastThinking Feature = "earlier reasoning"
-	PastImages   Feature = "the earlier images"
-	PageImages   Feature = "the pages that are images"
-	Tools        Feature = "tools"
+	Temperature    Feature = "temperature"
+	TopP           Feature = "top_p"
+	TopK           Feature = "top_k"
+	Seed           Feature = "seed"
+	Stop           Feature = "the stop sequences"
+	Schema         Feature = "structured output"
+	StrictSchema   Feature = "strict mode for the schema"
+	RareEffort     Feature = "that level of reasoning"
+	OutputCap      Feature = "the output cap"
+	OldCapName     Feature = "the parameter max_tokens"
+	UsageReport    Feature = "the request for token counts"
+	Caching        Feature = "prompt caching"
+	Thinking       Feature = "the reasoning setting"
+	PastThinking   Feature = "earlier reasoning"
+	ForgetThinking Feature = "dropping earlier reasoning"
+	SealedThinking Feature = "encrypted reasoning"
+	Summaries      Feature = "reasoning summaries"
+	PastImages     Feature = "the earlier images"
+	PageImages     Feature = "the pages that are images"
+	Tools          Feature = "tools"
 )
 
 var (
@@ -48,10 +51,13 @@ var featureNames = []struct {
 	feature Feature
 	words   []string
 }{
+	{ForgetThinking, []string{"must be passed back", "reasoning_content is missing", "missing `reasoning_content`"}},
 	{PastThinking, []string{
 		"bound to a different conversation", "signature", "reasoning_content", "reasoning_details",
-		"'reasoning' is unsupported",
+		"'reasoning' is unsupported", "of type 'reasoning'", "'reasoning' item", "encrypted", "not persisted",
 	}},
+	{SealedThinking, []string{"encrypted", "'include'", "include:", "include is"}},
+	{Summaries, []string{"summar"}},
 	{PastImages, aboutImages},
 	{PageImages, aboutImages},
 	{UsageReport, []string{"stream_options", "include_usage"}},
@@ -109,11 +115,17 @@ func (f *Features) refusalOf(feature Feature) refusal {
 
 // Use reports whether to send feature. A protocol asks only when it has something to send.
 func (f *Features) Use(feature Feature) bool {
-	if _, refused := f.refusals.refused.Load(f.refusalOf(feature)); refused {
+	if f.Refused(feature) {
 		return false
 	}
 	f.sent = append(f.sent, feature)
 	return true
+}
+
+// Refused reports whether the model has refused feature.
+func (f *Features) Refused(feature Feature) bool {
+	_, refused := f.refusals.refused.Load(f.refusalOf(feature))
+	return refused
 }
 
 // Optional returns value if it is set and feature may be sent, and otherwise the zero value.
@@ -151,9 +163,9 @@ func (f *Features) Refuse(feature Feature) bool {
 // Blame returns the feature, among those sent to model, that failure complains of.
 func (f *Features) Blame(failure *Error, model string) (Feature, bool) {
 	isRefusal := failure.Status == http.StatusBadRequest || failure.Status == http.StatusUnprocessableEntity ||
-		failure.says("no endpoints found that support", "--jinja", "image input", "multimodal") ||
+		failure.says("no endpoints found that support", "--jinja", "image input", "multimodal", "not persisted") ||
 		failure.coded("multimodal_not_enabled")
-	if !isRefusal || failure.TooLong() || failure.coded("tool_use_failed") {
+	if !isRefusal || failure.TooLong() || failure.BotchedCall() {
 		return "", false
 	}
 	// A model's own name can hold a word such as "thinking".

@@ -14,7 +14,7 @@ import (
 )
 
 func collecting(shown map[message.Kind]string) *Collector {
-	return NewCollector(nil, func(part message.Part) error {
+	return NewCollector(new(Refusals).Features(Request{}), func(part message.Part) error {
 		shown[part.Kind] += part.Text
 		return nil
 	}, nil)

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,8 @@ func NewConn(endpoint Endpoint, keyHeader string, header http.Header) *Conn {
 	default:
 		all.Set(keyHeader, endpoint.Key)
 	}
-	transport := network.NewTransport(endpoint.Proxy)
+	maps.Copy(all, endpoint.Header)
+	transport := network.NewTransport(endpoint.Proxy, endpoint.Roots)
 	transport.ReadBufferSize = readSize
 	client := &http.Client{Transport: transport, CheckRedirect: checkRedirect}
 	return &Conn{Endpoint: endpoint, header: all, client: client}
@@ -114,6 +116,7 @@ func (c *Conn) send(ctx context.Context, address *url.URL, payload []byte, notif
 		return nil, err
 	}
 	request.Header = c.header.Clone()
+	request.Host = cmp.Or(c.header.Get("Host"), request.Host)
 	if payload != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}

@@ -22,10 +22,14 @@ func Decode[T any](data []byte) (T, error) {
 // Encode returns the JSON for one of our own request types, which cannot fail to encode.
 func Encode[T any](value T) jsontext.Value { return encode(value, 0) }
 
-// EncodeBody is Encode for the body that translates request. Sizing its buffer in advance spares
-// several copies of a large attachment.
-func EncodeBody[T any](body T, request Request) jsontext.Value {
-	return encode(body, message.RoomAsJSON(request.TextSize()))
+// EncodeBody is Encode for the body that translates request, with the user's extra members for conn merged in.
+// Sizing its buffer in advance spares several copies of a large attachment.
+func EncodeBody[T any](conn *Conn, body T, request Request) jsontext.Value {
+	encoded := encode(body, message.RoomAsJSON(request.TextSize()))
+	if len(conn.ExtraBody) == 0 {
+		return encoded
+	}
+	return encode(ParseObject(encoded).merged(ParseObject(conn.ExtraBody)), len(encoded)+len(conn.ExtraBody))
 }
 
 func encode[T any](value T, room int) jsontext.Value {

@@ -44,6 +44,20 @@ func (o Object) Get(name string) jsontext.Value {
 	return nil
 }
 
+// merged returns o with patch applied as RFC 7396 has it: objects merge, null removes, and all else replaces.
+func (o Object) merged(patch Object) Object {
+	for _, change := range patch {
+		if change.Value.Kind() == '{' {
+			change.Value = Encode(ParseObject(o.Get(change.Name)).merged(ParseObject(change.Value)))
+		}
+		o = slices.DeleteFunc(o, func(m Member) bool { return m.Name == change.Name })
+		if change.Value.Kind() != 'n' {
+			o = append(o, change)
+		}
+	}
+	return o
+}
+
 // MarshalJSONTo implements json.MarshalerTo.
 func (o Object) MarshalJSONTo(encoder *jsontext.Encoder) error {
 	if err := encoder.WriteToken(jsontext.BeginObject); err != nil {

@@ -1,9 +1,10 @@
-// Package wire is what the four protocols share: the request they translate, the reply they fill
+// Package wire is what the protocols share: the request they translate, the reply they fill
 // in, and the HTTP, framing and errors in between.
 package wire
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -34,11 +35,15 @@ type Endpoint struct {
 	Key      string   // empty for a keyless server
 	Bearer   bool     // send Key as a bearer token even where the protocol has its own header
 
+	Header    http.Header    // goes over the protocol's own
+	ExtraBody jsontext.Value // an object to merge into each chat request, or nil
+
 	Window    int    // the context window in tokens that the user set, or 0
 	KeepAlive string // how long Ollama keeps the model loaded, or "" for its default
 
 	Silence time.Duration // the longest wait for the next byte; 0 for no limit
 	Proxy   network.Proxies
+	Roots   network.Roots
 }
 
 // URL returns the address of path under the base, with query added to any that the base has.

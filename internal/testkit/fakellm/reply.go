@@ -93,6 +93,14 @@ var dialects = map[string]dialect{
 			`{"choices":[],"usage":{"prompt_tokens":7,"completion_tokens":3}}`, "[DONE]"),
 		stop: "stop", limit: "length",
 	},
+	"responses": {
+		text:      sse(`{"type":"response.output_text.delta","output_index":1,"delta":%s}`),
+		reasoning: sse(`{"type":"response.reasoning_summary_text.delta","output_index":0,"delta":%s}`),
+		call: sse(`{"type":"response.output_item.done","item":` +
+			`{"type":"function_call","id":"fc_%[1]d","call_id":"call_%[1]d","name":%[2]q,"arguments":%[4]s}}`),
+		end:  sse(`{"type":%q,"response":{"usage":{"input_tokens":7,"output_tokens":3}}}`),
+		stop: "response.completed", limit: "response.incomplete",
+	},
 	"anthropic": {
 		text:      sse(`{"type":"content_block_delta","index":90,"delta":{"type":"text_delta","text":%s}}`),
 		reasoning: sse(`{"type":"content_block_delta","index":91,"delta":{"type":"thinking_delta","thinking":%s}}`),

@@ -1,5 +1,5 @@
 // Package fakellm is a scripted model service on loopback, for tests and benchmarks. It answers in
-// whichever of the four protocols a request's path belongs to.
+// whichever of the protocols a request's path belongs to.
 package fakellm
 
 import (
@@ -12,6 +12,11 @@ import (
 	"testing"
 	"time"
 )
+
+// Bases maps each protocol, by its name in the config, to the path that its base_url ends in.
+func Bases() map[string]string {
+	return map[string]string{"openai": "/v1", "responses": "/v1", "anthropic": "/v1", "gemini": "/v1beta", "ollama": ""}
+}
 
 // Request is one that the server received.
 type Request struct {
@@ -114,6 +119,7 @@ func (s *Server) next(protocol, path string, request Request) Reply {
 func protocolOf(path string) string {
 	for suffix, protocol := range map[string]string{
 		"/completions": "openai", "/messages": "anthropic", ":streamGenerateContent": "gemini", "/api/chat": "ollama",
+		"/responses": "responses",
 	} {
 		if strings.HasSuffix(path, suffix) {
 			return protocol

@@ -41,7 +41,12 @@ func (g guarded) RoundTrip(original *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 
-	transport := network.NewTransport(nil)
+	if roots := network.RootsFrom(g.Getenv); roots != nil {
+		if g.roots, err = roots(); err != nil {
+			return nil, err
+		}
+	}
+	transport := network.NewTransport(nil, nil)
 	transport.DisableKeepAlives, transport.MaxResponseHeaderBytes = true, maxHeaderBytes
 	transport.TLSClientConfig = &tls.Config{ServerName: to.host, RootCAs: g.roots}
 	if g.Dial != nil {

@@ -13,7 +13,7 @@ import (
 // getenv gives the proxy variables, and may be nil.
 func Trusted(getenv func(string) string) *http.Client {
 	return &http.Client{
-		Transport: network.NewTransport(network.ProxiesFrom(getenv)),
+		Transport: network.NewTransport(network.ProxiesFrom(getenv), network.RootsFrom(getenv)),
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			if from := via[len(via)-1].URL; !service.Same(from, next.URL) {
 				return fmt.Errorf("%s redirects to %s://%s, and nacre does not follow to another address",
