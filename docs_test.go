@@ -44,15 +44,13 @@ func TestTheManualHasEveryFlag(t *testing.T) {
 	}) {
 		var help bytes.Buffer
 		want.Equal(t, cli.Main(append(strings.Fields(command), "--help"), nil, term.NewStreams(nil, &help, &help, os.Getenv)), 0)
-		own, shared, _ := strings.Cut(help.String(), "Global Flags:")
-		for flags, manual := range want.Cases(t, map[string]string{own: page(t, name), shared: page(t, "ask")}) {
-			found := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`).FindAllStringSubmatch(flags, -1)
-			want.Equal(t, len(found) > 1, true)
-			for _, flag := range want.Each(t, found) {
-				if flag[1] != "--help" {
-					want.Contains(t, manual, "`"+flag[1])
-				}
-			}
+		own, shared, _ := strings.Cut(help.String(), "Shared flags:")
+		flag := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`)
+		for _, found := range want.Each(t, flag.FindAllStringSubmatch(own, -1)) {
+			want.Contains(t, page(t, name), "`"+found[1])
+		}
+		for _, found := range flag.FindAllStringSubmatch(shared, -1) {
+			want.Contains(t, page(t, "ask"), "`"+found[1])
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"nacre/internal/cli"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/want"
 )
@@ -115,8 +116,34 @@ func TestHelp(t *testing.T) {
 	want.Equal(t, m.stored(), "")
 }
 
-func TestProvidersAndRolesComplete(t *testing.T) {
+func TestHelpShowsTheFlagsThatApply(t *testing.T) {
 	m := newMachine(t)
+	overview := m.run("--help").stdout
+	want.Contains(t, overview, "-c, --continue", "-f, --file", "--json", "With a model:")
+	want.Lacks(t, overview, "--env-file")
+	want.Equal(t, m.run("-c", "-m", "x", "--help").stdout, overview)
+	for _, command := range want.Each(t, cli.Commands().Commands()) {
+		want.Equal(t, strings.Contains(overview, "\n  "+command.Name()+" "), !command.Hidden)
+	}
+	for _, command := range want.Each(t, []string{"check", "preview", "undo", "usage", "config set", "sessions delete", "roles", "init"}) {
+		want.Lacks(t, m.run(append(strings.Fields(command), "--help")...).stdout, "Shared flags", "--model", "--no-mask")
+	}
+	want.Contains(t, m.run("help", "do").stdout, "--model", "--role", "--no-mask")
+	want.Contains(t, m.run("help", "sessions", "show").stdout, "--json")
+	want.Contains(t, m.run("models", "-h").stdout, "--provider")
+	want.Lacks(t, m.run("models", "-h").stdout, "--role")
+	want.Equal(t, m.run("--no-save", "-m", "x", "roles").status, 0)
+}
+
+func TestFlagsAndTheirValuesComplete(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	m.run("-s", "trip", "hi")
+	want.Contains(t, m.run("__complete", "-s", "").stdout, "trip\n")
+	want.Contains(t, m.run("__complete", "chat", "--set", "").stdout, "temperature=\n")
+	want.Contains(t, m.run("__complete", "--").stdout, "--continue", "--model")
+	want.Contains(t, m.run("__complete", "-p", "work", "d").stdout, "doctor")
+	want.Contains(t, m.run("__complete", "undo", "--").stdout, "--list")
+	want.Lacks(t, m.run("__complete", "undo", "--").stdout, "--model")
 	want.Contains(t, m.run("__complete", "-p", "").stdout, "work\n", "groq\n")
 	want.Contains(t, m.run("__complete", "do", "--role", "").stdout, "git\n")
 }

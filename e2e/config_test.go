@@ -26,6 +26,8 @@ func TestConfigSetsAndKeepsComments(t *testing.T) {
 	}) {
 		want.Equal(t, m.run("config", "get", key), result{stdout: value + "\n"})
 	}
+	m.run("config", "set", "system_prompt=a=b")
+	want.Contains(t, m.run("config", "show").stdout, `system_prompt = "a=b"`)
 	m.run("config", "unset", "temperature")
 	m.run("config", "get", "temperature").fails(t, 1, "is not set")
 
@@ -35,6 +37,7 @@ func TestConfigSetsAndKeepsComments(t *testing.T) {
 		"markdown yes": "true or false", "reasoning lots": "not one of", "days 3": "did you mean undo.days?",
 		"provider nowhere": "no provider", "mcp.x.key_env A": "needs either a program", "limits.monthly_usd $5": "US dollars",
 		"system_prompt be brief": "in quotes", "providers work": "a table",
+		"providers.work.effort low": "did you mean providers.work.reasoning?",
 	}) {
 		m.run(append([]string{"config", "set"}, strings.Fields(args)...)...).fails(t, 2, cause)
 	}

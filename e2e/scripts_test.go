@@ -83,6 +83,8 @@ func TestABadSchemaOrSettingIsNamedBeforeAnythingIsSent(t *testing.T) {
 		"--set temperature=hot":     `"hot" is not a number`,
 		"--set top_p=2":             "from 0 to 1",
 		"--set temperature":         "is not KEY=VALUE",
+		"--schema=":                 "it is empty",
+		"--session=":                "it is empty",
 	}) {
 		m.run(append(strings.Fields(flags), "hi")...).fails(t, 2, cause)
 	}

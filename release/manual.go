@@ -79,7 +79,7 @@ func manPage(b build) []byte {
 	fmt.Fprintf(&page, ".TH NACRE 1 %s \"nacre %s\"\n.SH NAME\nnacre \\- %s\n.SH COMMANDS\n",
 		b.time.Format("2006-01-02"), b.version, root.Short)
 	describe(root)
-	page.WriteString(".SH FLAGS OF EVERY COMMAND\n")
+	page.WriteString(".SH SHARED FLAGS\n")
 	putFlags(root.PersistentFlags())
 	put(".SH EXIT STATUS", "0 done; 1 failed; 2 usage or configuration; 3 not run; 124 timed out; 130 interrupted. "+
 		"Once a command has run, do, fix and run exit with its status.")

@@ -16,6 +16,6 @@ func TestTheManPageHasEachFlagUnderItsCommand(t *testing.T) {
 	}
 	want.Contains(t, section(".SS\nnacre sessions"), ".B\n--json")
 	want.Contains(t, section(".SS\nnacre do"), ".B\n--timeout SECS")
-	want.Contains(t, section(".SH FLAGS OF EVERY COMMAND"), ".B\n-p, --provider NAME")
+	want.Contains(t, section(".SH SHARED FLAGS"), ".B\n-p, --provider NAME")
 	want.Equal(t, strings.Count(page, "--provider NAME"), 1)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -31,11 +32,11 @@ type conversationOptions struct {
 }
 
 func (o *conversationOptions) define(flags *pflag.FlagSet) {
+	flags.BoolVarP(&o.resume, "continue", "c", false, "continue the last conversation")
+	flags.VarP((*nonEmptyText)(&o.session), "session", "s", "start or continue the conversation called `NAME`")
 	flags.StringArrayVarP(&o.files, "file", "f", nil,
 		"attach the text, image, PDF or DOCX at `PATH`, which may be a glob; may be repeated")
 	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
-	flags.BoolVarP(&o.resume, "continue", "c", false, "continue the last conversation")
-	flags.StringVarP(&o.session, "session", "s", "", "start or continue the conversation called `NAME`")
 	flags.Var(&o.system, "system", "use `TEXT` as the system prompt, in place of the config's")
 	flags.StringArrayVar(&o.set, "set", nil, "set `KEY=VALUE`: temperature, reasoning and others, or a role's variable")
 	flags.BoolVar(&o.noStdin, "no-stdin", false, noStdinUsage)
@@ -57,9 +58,24 @@ func (o *optionalText) Set(text string) error {
 	return nil
 }
 
+// nonEmptyText is a flag that a script's unset variable must not quietly turn off.
+type nonEmptyText string
+
+func (n *nonEmptyText) String() string { return string(*n) }
+
+func (n *nonEmptyText) Type() string { return "string" }
+
+func (n *nonEmptyText) Set(text string) error {
+	if text == "" {
+		return errors.New("it is empty")
+	}
+	*n = nonEmptyText(text)
+	return nil
+}
+
 type askOptions struct {
 	conversationOptions
-	schema                  optionalText
+	schema                  string
 	code, json, reconfigure bool
 	// toolsGiven is set if --tools is there, with either value, and so goes over a role's choice.
 	toolsGiven bool
@@ -95,7 +111,7 @@ func (a *app) askCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	options.define(flags)
-	flags.Var(&options.schema, "schema", "print only JSON that matches the JSON Schema in `FILE`, or fail")
+	flags.Var((*nonEmptyText)(&options.schema), "schema", "print only JSON that matches the JSON Schema in `FILE`, or fail")
 	flags.BoolVar(&options.code, "code", false, "print only the answer's first block of code, or fail")
 	flags.BoolVar(&options.json, "json", false, "print the answer, reasoning, tool calls and usage as one JSON object")
 	flags.BoolVar(&options.reconfigure, "reconfigure", false, reconfigureUsage)
@@ -178,10 +194,10 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 // format returns the part of the answer that the flags ask for, or else the part that the role does.
 func (o askOptions) format(taken role.Role) (format ask.Format, err error) {
 	switch {
-	case o.code && o.schema.text != nil:
+	case o.code && o.schema != "":
 		err = problem.Usage("--code and --schema ask for different answers", "leave one out")
-	case o.schema.text != nil:
-		format.Schema, err = schema.Load(*o.schema.text)
+	case o.schema != "":
+		format.Schema, err = schema.Load(o.schema)
 	case o.code || taken.Code:
 		format.Code = true
 	case taken.Schema != "":

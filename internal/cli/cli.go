@@ -54,16 +54,16 @@ func Commands() *cobra.Command {
 
 func (a *app) commands() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "nacre [flags] [WORD...]",
+		Use:   "nacre [COMMAND] [flags] [WORD...]",
 		Short: "A language model in the terminal",
-		Long: "nacre chats, answers questions, and turns a task into a command that it runs once you approve.\n" +
-			"Alone it opens the chat. Words that are not a command are a question, and take the flags of\n" +
-			"`nacre ask`. shell, fix, check, preview, run, undo and tool need no model.",
-		Example: `  nacre
-  nacre what does chmod 640 mean
-  git diff | nacre write a commit message
-  nacre do find the ten largest files under here
-  nacre preview 'rm -r build'`,
+		Long: "nacre chats, answers questions, carries out tasks and fixes commands. It shows what a command\n" +
+			"will do, keeps your secrets on this machine, and can take the command back. Alone it opens the\n" +
+			"chat, and words that are not a command are a question.",
+		Example: `  nacre what does chmod 640 mean
+  nacre -f main.go why does this leak
+  git diff --staged | nacre -r commit
+  nacre do make the tests pass
+  nacre undo`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -80,7 +80,7 @@ func (a *app) commands() *cobra.Command {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	adaptCobrasOwn(root)
-	a.completeSharedFlags(root)
+	a.completeFlags(root)
 	return root
 }
 

@@ -40,8 +40,12 @@ func (a *app) configCommand() *cobra.Command {
 	edit := func(ctx context.Context, console settings.Console, _ []string) error { return console.Edit(ctx) }
 	get := func(_ context.Context, console settings.Console, args []string) error { return console.Get(args[0]) }
 	set := func(ctx context.Context, console settings.Console, args []string) error {
-		return console.File.Set(ctx, args[0], args[1], func(changed *config.Config) (err error) {
-			if strings.EqualFold(args[0], "provider") {
+		key, value, _ := strings.Cut(args[0], "=")
+		if len(args) == 2 {
+			key, value = args[0], args[1]
+		}
+		return console.File.Set(ctx, key, value, func(changed *config.Config) (err error) {
+			if strings.EqualFold(key, "provider") {
 				_, err = provider.Describe(changed, changed.Provider)
 			}
 			return err
@@ -60,7 +64,10 @@ func (a *app) configCommand() *cobra.Command {
 	command.SuggestFor = []string{"settings"}
 	setCommand := action("set KEY VALUE", "Change a setting", setExamples, keyAndValue, set)
 	setCommand.Flags().SetInterspersed(false) // a value may begin with a dash
+	showCommand := action("show", "List the settings and the defaults", "  nacre config show", noWords, show)
+	showCommand.Aliases = []string{"list"}
 	command.AddCommand(
+		showCommand,
 		action("path", "Print where the file is", "  nacre config path", noWords, path),
 		action("edit", "Open it in $EDITOR, and check it afterwards", "  nacre config edit", noWords, edit),
 		action("get KEY", "Print a setting, or a table of them", "  nacre config get undo.days", oneKey, get),
@@ -71,7 +78,8 @@ func (a *app) configCommand() *cobra.Command {
 
 // keyAndValue does not repeat the words in its hint, as wordCount does, since they may hold a key.
 func keyAndValue(command *cobra.Command, args []string) error {
-	if len(args) == 2 {
+	isAssignment := len(args) == 1 && strings.Contains(args[0], "=") // as for --set
+	if len(args) == 2 || isAssignment {
 		return nil
 	}
 	return wrongWords(command, nil, "a KEY and one VALUE, in quotes if it has spaces", seeExamples(command))
@@ -89,8 +97,10 @@ func areConfigWords(command *cobra.Command, words []string) bool {
 	action, rest, _ := command.Find(words)
 	if action == command {
 		_, slipped := suggest.Slip(words[0], commandNames(command))
-		isGuess := words[0] == "show" || words[0] == "list"
-		return (len(words) == 1 && (slipped || isGuess)) || looksLikeSetting(words[0]) || (slipped && looksLikeSetting(words[1]))
+		if len(words) == 1 {
+			return slipped || looksLikeSetting(words[0])
+		}
+		return looksLikeSetting(words[0]) || (slipped && looksLikeSetting(words[1]))
 	}
 	most := len(strings.Fields(action.Use)) - 1
 	return len(rest) <= most || strings.HasPrefix(rest[0], "-") || (most > 0 && looksLikeSetting(rest[0]))

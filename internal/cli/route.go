@@ -30,7 +30,7 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 	isProvider = isProvider && (!service.LastResort || len(words) == 1) // "azure costs what" is a question
 	switch {
 	case first == cobra.ShellCompRequestCmd || first == cobra.ShellCompNoDescRequestCmd:
-		return args, nil
+		return slices.Concat(words[:1], wordsToComplete(root, words[1:])), nil
 	case len(args) == 1 && first == "version":
 		return []string{"--version"}, nil
 	case first == "help" && !isHelpTopic(root, words[1:]): // "help me name this branch" is a question
@@ -74,7 +74,7 @@ func (a *app) routeFlagsAlone(flags []string) []string {
 	case slices.ContainsFunc(flags, isReconfigure):
 		return slices.Concat([]string{"setup"}, slices.DeleteFunc(slices.Clone(flags), isReconfigure))
 	case slices.ContainsFunc(flags, isForRoot):
-		return flags
+		return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return !isForRoot(flag) })
 	case a.streams.InIsTerminal() && !a.wantsOneAnswer(flags):
 		return slices.Concat([]string{"chat"}, flags)
 	}

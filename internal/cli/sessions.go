@@ -70,7 +70,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 
 	command := action("sessions", "List, search, show, export, rename and delete conversations", subcommandOrNone, list)
 	command.Long = "List saved conversations, the latest first. ID is a name, either end of an id, or last.\n" +
-		"nacre -s ID continues one, as does /load ID in a chat."
+		"nacre -s NAME continues one, as does /load ID in a chat."
 	command.SuggestFor = []string{"history"}
 	command.Example = `  nacre sessions search nginx timeout
   nacre sessions show last

@@ -38,6 +38,10 @@ func ParseKey(typed string) (toml.Key, error) {
 // keysLike is the hint for a key that is unknown.
 func keysLike(key toml.Key) hint.Hint {
 	keys := suggest.Vocabulary{List: hint.Text(listsSettings)}
+	if last := len(key) - 1; last >= 0 && strings.HasSuffix(key[last], "effort") { // the services' word for it
+		key = slices.Concat(key[:last], toml.Key{"reasoning"})
+		return hint.Format("%s %s", suggest.DidYouMean(key.String()), keys.List)
+	}
 	for _, known := range Keys() {
 		if len(key) > 2 {
 			known = strings.Replace(known, ".NAME", "."+key[1], 1)
