@@ -64,7 +64,7 @@ program = ["server", "--token", "plain5-9fKq2mZx81Lw"]
 env = { MODE = "plain6" }`)
 	shown := m.run("config").stdout
 	want.Contains(t, shown, "providers.work.key = (hidden)", `providers.work.model = "fake"`, "# Defaults", "undo.days = ")
-	for _, key := range []string{"providers", "providers.work.key", "Providers.other.KEY", "mcp.x.env.MODE", "mcp.x.program"} {
+	for _, key := range want.Each(t, []string{"providers", "providers.work.key", "Providers.other.KEY", "mcp.x.env.MODE", "mcp.x.program"}) {
 		got := m.run("config", "get", key)
 		want.Equal(t, got.status, 0)
 		shown += got.stdout
@@ -90,9 +90,9 @@ func TestConfigMendsAFileThatDoesNotLoad(t *testing.T) {
 
 func TestUsageAndConfigBeginQuestionsToo(t *testing.T) {
 	m := newMachine(t, says("ok"))
-	for n, line := range []string{
+	for n, line := range want.Each(t, []string{
 		"usage of tar", "config nginx for tls", "config set up a proxy", "config path of git", "config edit nginx", "-c usage",
-	} {
+	}) {
 		want.Equal(t, m.run(strings.Fields(line)...).stdout, "ok\n")
 		want.Contains(t, m.sent(n+1), strings.TrimPrefix(line, "-c "))
 	}

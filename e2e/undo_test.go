@@ -303,7 +303,7 @@ func TestCtrlCStopsTheLoopThatACommandIsIn(t *testing.T) {
 
 func TestWhatUndoCannotReachIsSaidAgainAtTheUndo(t *testing.T) {
 	t.Parallel()
-	for _, command := range []string{"git push -qf origin HEAD~:main", "touch made; (sleep 0.1 > /dev/null 2>&1 &)"} {
+	for _, command := range want.Each(t, []string{"git push -qf origin HEAD~:main", "touch made; (sleep 0.1 > /dev/null 2>&1 &)"}) {
 		m := repository(t)
 		m.sh("git clone -q --bare . ../up; git remote add origin ../up; git fetch -q")
 		want.Equal(t, m.run("run", command).status, 0)
@@ -316,10 +316,10 @@ func TestWhatUndoCannotReachIsSaidAgainAtTheUndo(t *testing.T) {
 
 func TestWhatAProgramChangesByNameIsCoveredWhereverItIs(t *testing.T) {
 	t.Parallel()
-	for command, state := range map[string]string{
+	for command, state := range want.Cases(t, map[string]string{
 		"sqlite3 ../app.db 'drop table t'": "sqlite3 ../app.db .dump",
 		"setfacl -m u:1234:rw ../app.db":   "getfacl -n ../app.db",
-	} {
+	}) {
 		m := repository(t)
 		need.Program(t, "sqlite3")
 		need.Program(t, "setfacl")
@@ -335,7 +335,7 @@ func TestALargeFileThatGitIgnoresIsNoReasonToAsk(t *testing.T) {
 	m := repository(t)
 	m.configure("[undo]\ncheckpoint_mb = 1")
 	m.sh("head -c 3000000 /dev/zero > film; echo film > .git/info/exclude; echo edit > a")
-	for _, command := range []string{"git reset -q --hard", "git stash -q"} {
+	for _, command := range want.Each(t, []string{"git reset -q --hard", "git stash -q"}) {
 		want.Equal(t, m.run("run", command).status, 0)
 		m.undoes()
 		want.Equal(t, m.read("a"), "edit\n")

@@ -120,7 +120,7 @@ func TestTheRepositorysOwnSettingsRunNothing(t *testing.T) {
 
 func TestAProjectIsTheEnclosingWorkTreeButNeverTheHomeFolder(t *testing.T) {
 	s := newScratch(t, "git init -q; mkdir -p notes/old code/deep; cd code; git init -q; git commit -q --allow-empty -m 1; git worktree add -q ../tree")
-	for dir, project := range map[string]string{"code/deep": "code", "code": "code", "tree": "tree", "notes/old": "notes/old"} {
+	for dir, project := range want.Cases(t, map[string]string{"code/deep": "code", "code": "code", "tree": "tree", "notes/old": "notes/old"}) {
 		want.Equal(t, Project(change.Places{Dir: s.dir + "/" + dir, Home: s.dir}), s.dir+"/"+project)
 	}
 	tree, _ := At(s.dir + "/tree")

@@ -113,7 +113,7 @@ func TestSecretsAreMaskedInTheirContext(t *testing.T) {
 		want.Contains(t, page(7), fmt.Sprintf("\n%d:  NACRE_SECRET_", before+7))
 		want.Lacks(t, page(8), "Zq8", "v7Lm")
 		want.Contains(t, page(8), "api_token", " end")
-		for _, probe := range []string{keyMiddle[:12], "Tr0ub"} {
+		for _, probe := range want.Each(t, []string{keyMiddle[:12], "Tr0ub"}) {
 			want.Equal(t, call(t, readerIn(root), Searching, `{"pattern":"`+probe+`"}`), "No line matches")
 		}
 		want.Lacks(t, call(t, readerIn(root), Searching, `{"pattern":"^ *[\\w-]+$"}`), keyMiddle[:12], keyLine[:12], "Tr0ub")

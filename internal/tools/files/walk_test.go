@@ -45,7 +45,7 @@ func TestIgnoringAgreesWithGit(t *testing.T) {
 	want.NoError(t, os.WriteFile(filepath.Join(root, ".git/info/exclude"), []byte("excluded\n"), 0o600))
 
 	var ignorer Ignorer
-	for _, folder := range []string{"", "x", "sub"} {
+	for _, folder := range want.Each(t, []string{"", "x", "sub"}) {
 		listed, err := exec.Command(git, "-C", filepath.Join(root, folder), "ls-files", "-oz", "--exclude-standard").Output()
 		want.NoError(t, err)
 		kept := strings.Split(strings.TrimSuffix(string(listed), "\x00"), "\x00")
