@@ -42,6 +42,7 @@ var onlyIn = map[string][]string{
 	"net.Dial":                     {},
 	"net.DialTimeout":              {},
 	"net.DialTCP":                  {},
+	"net.DialUnix":                 {},
 	"tls.Dial":                     {},
 	"tls.DialWithDialer":           {},
 	"tls.Dialer":                   {},
