@@ -123,9 +123,10 @@ func TestHintsDuringRunNameTheChatsCommands(t *testing.T) {
 
 func TestAQuestionWrapsBetweenItsAnswers(t *testing.T) {
 	m := newMachine(t, says("```sh\ntrue\n```"))
-	m.columns = 60
-	m.chat().say("how").press("/run\r").endsWith("[r]evise\ne[x]plain [c]opy ›").press("n\r").atPrompt().leave()
+	m.columns = 30
+	m.chat().say("how").press("/run\r").endsWith("[a]uto\n[e]dit [?] ›").press("n\r").atPrompt().leave()
 
+	m.columns = 60
 	m.write(".env", "A=1")
 	m.chat().press("/upload .env\r").endsWith("anyway?\n[y]es [N]o ›").press("n\r").atPrompt().leave()
 }

@@ -173,7 +173,7 @@ func TestTheTerminalIsRestoredWhenTheEditorIsTerminated(t *testing.T) {
 func TestEditingAtTheBottomOfTheScreen(t *testing.T) {
 	m := newMachine(t, offers("echo one\necho "+strings.Repeat("two ", 30)+"\necho three"))
 	s := m.startLine("seq 50; exec nacre do --no-enhance it").answer(runIt, "e").expect("edit › ", "three").press("\x01")
-	s.press(up + up + up + "\x05!").shows("[c]opy › e\nedit › echo one!\n").endsWith("echo three")
+	s.press(up + up + up + "\x05!").shows("[?] › e\nedit › echo one!\n").endsWith("echo three")
 	want.Equal(t, strings.Count(s.shown(), "two"), 2*30-1) // in the card, one is cut in two
 	s.press(ctrlC).answer(runIt, "n").exits(3)
 }
