@@ -171,7 +171,7 @@ func TestWhatRunsElsewhere(t *testing.T) {
 		"ssh -p 22 me@box -t 'cd /srv && rm -r a ~/b'":        "deletes /srv/a and ~/b on me@box",
 		"ssh box 'echo x > a.txt'":                            "writes a.txt on box",
 		"ssh box <<'E'\nrm *.txt\nE":                          "deletes *.txt on box",
-		`ssh box 'find /var/log -name "*.gz" -delete'`:        "deletes /var/log/….gz on box",
+		`ssh box 'find /var/log -name "*.gz" -delete'`:        "deletes /var/log/<path>.gz on box",
 		"ssh box sudo reboot":                                 "runs sudo reboot on box",
 		"sshpass -e ssh box uptime":                           "runs uptime on box",
 		"docker exec -it -u root web rm -rf /data":            "deletes /data in the container web",

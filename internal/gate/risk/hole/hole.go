@@ -2,7 +2,11 @@
 // for what is known only once the command runs.
 package hole
 
-import "strings"
+import (
+	"strings"
+
+	"nacre/internal/base/lazy"
+)
 
 // The holes are noncharacters. A word that really has one is just less known than it could be.
 const (
@@ -50,16 +54,29 @@ func Fill(word string, filler rune) string {
 	}, word)
 }
 
-// Shown returns word as a reason quotes it.
+// holeRun is holes with nothing but punctuation between them, as the parts of a date have.
+var holeRun = lazy.Regexp("[" + All + "](?:[-_.: ]?[" + All + "])*")
+
+// Shown returns word as a reason quotes it, with a word such as <name> for what is not known yet.
 func Shown(word string) string {
 	const longest = 60
-	for word = Fill(word, '…'); strings.Contains(word, "……"); {
-		word = strings.ReplaceAll(word, "……", "…")
-	}
 	if letters := []rune(word); len(letters) > longest {
-		return string(letters[:longest/2]) + "…" + string(letters[len(letters)-longest/2:])
+		word = string(letters[:longest/2]) + "…" + string(letters[len(letters)-longest/2:])
 	}
-	return word
+	if Known(word) {
+		return word
+	}
+	return holeRun().ReplaceAllStringFunc(word, func(run string) string {
+		switch {
+		case strings.Contains(run, AnyText):
+			return "<unknown>"
+		case strings.Contains(run, SomePath):
+			return "<path>"
+		case run == SomeNumber:
+			return "<number>"
+		}
+		return "<name>"
+	})
 }
 
 // Data is what a command prints, or is given to read.

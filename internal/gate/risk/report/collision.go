@@ -98,6 +98,9 @@ func (r *Report) weighLanding(t Transfer, source, origin, destination string) {
 	case mayVary, hole.Wild(earlier.origin) && awaitsNames:
 	case manyUnnamed:
 		r.collide(t.Program + " puts each of its files at " + name(destination) + ", so they overwrite each other")
+	case taken && earlier.origin != origin && !hole.Known(destination):
+		r.collide(fmt.Sprintf("%s may put both %s and %s at the same %s, so one could overwrite the other",
+			t.Program, name(earlier.origin), name(origin), name(destination)))
 	case taken && earlier.origin != origin:
 		r.collide(fmt.Sprintf("%s puts both %s and %s at %s, so one overwrites the other",
 			t.Program, name(earlier.origin), name(origin), name(destination)))

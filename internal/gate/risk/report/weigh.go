@@ -62,7 +62,13 @@ func (r *Report) judgeEffects() {
 func (r *Report) listed(files []string) string {
 	const mostNamed = 3
 	slices.Sort(files)
-	files = slices.Compact(files)
+	all := slices.Compact(files)
+	// A destination that is not there yet may turn out to be a folder. Naming what would then be in it adds nothing.
+	files = slices.DeleteFunc(slices.Clone(all), func(file string) bool {
+		folder := path.Dir(file)
+		_, isListed := slices.BinarySearch(all, folder)
+		return isListed && folder != file && !r.World.IsFolder(folder)
+	})
 	for i, file := range files[:min(len(files), mostNamed)] {
 		files[i] = r.World.Name(file)
 	}
