@@ -51,6 +51,6 @@ func TestTheAssistedShellWordsItsOwnHints(t *testing.T) {
 	script := replies(says("```sh\necho 1 > log\n```"), says(""))
 	inEachShell(t, script, func(t *testing.T, u *shellUser) {
 		want.Contains(t, u.assisted().enter("ASK() it").replies("y").latest(), "UNDO() takes that back")
-		u.does("ASK() more", "try another model with `nacre shell -m`").quit()
+		u.does("ASK() more", "try another model with nacre shell -m").quit()
 	})
 }

@@ -88,7 +88,7 @@ func TestABadAllowListIsExplained(t *testing.T) {
 
 func TestEnterRunsOnlyWhatIsSafe(t *testing.T) {
 	m := newMachine(t, offers("touch made"), offers("rm made"))
-	m.do().expect("writes: writes made", "creates 1 file; can be undone").answer("[Y]es", "").expect("done", "1 created; `nacre undo ").exits(0)
+	m.do().expect("writes: writes made", "creates 1 file; can be undone").answer("[Y]es", "").expect("done", "1 created; nacre undo ").exits(0)
 	m.do().expect("risky: deletes made", "deletes 1 file; can be undone").answer("[N]o", "").exits(3)
 	want.Equal(t, m.read("made"), "")
 }

@@ -50,19 +50,45 @@ func TestScreenshots(t *testing.T) {
 	s.press("exit\r").expect("exit\nexit\n", "$ ").press("exit\r").exits(0)
 }
 
-// photograph writes the screen, with what has scrolled off it, as SVG.
-func (s *terminal) photograph(name string) {
-	if !*screenshots {
-		return
+// theme is a terminal's colours. The palette has the eight usual ones, and then their bright forms.
+type theme struct{ background, text, faint, palette string }
+
+var (
+	dark = theme{"#1e2127", "#d8dce3", "#8b929e", strings.Repeat("#3b4048 #ef7b85 #9ccc7e #e8c477 #6db3f2 #cd8ae6 #5fc3cf #d8dce3 ", 2)}
+	// light is Tango on white, which is a common default and a pale one.
+	light = theme{"#ffffff", "#171421", "#6f6d75", "#2e3436 #cc0000 #4e9a06 #c4a000 #3465a4 #75507b #06989a #d3d7cf " +
+		"#555753 #ef2929 #8ae234 #fce94f #729fcf #ad7fa8 #34e2e2 #eeeeec"}
+)
+
+func (t theme) colourOf(style uv.Style) string {
+	switch colour := style.Fg.(type) {
+	case ansi.BasicColor:
+		return strings.Fields(t.palette)[colour]
+	case ansi.IndexedColor:
+		red, green, blue, _ := colour.RGBA()
+		return fmt.Sprintf("#%02x%02x%02x", red>>8, green>>8, blue>>8)
 	}
+	if style.Attrs&uv.AttrFaint != 0 {
+		return t.faint
+	}
+	return t.text
+}
+
+func (s *terminal) photograph(name string) {
+	if *screenshots {
+		s.draw(filepath.Join(need.Root(), "docs", "images", name+".svg"), dark)
+	}
+}
+
+// draw writes the screen, with what has scrolled off it, as SVG.
+func (s *terminal) draw(path string, colours theme) {
 	const width, height, margin = 9, 19, 14
-	palette := strings.Fields("#3b4048 #ef7b85 #9ccc7e #e8c477 #6db3f2 #cd8ae6 #5fc3cf #d8dce3")
 	emulator := vt.NewEmulator(s.columns, 100)
 	go func() { _, _ = io.Copy(io.Discard, emulator) }()
 	_, _ = emulator.WriteString(s.raw())
 	rows := emulator.CursorPosition().Y + 1
 	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15">`+
-		"\n"+`<rect width="100%%" height="100%%" rx="8" fill="#1e2127"/>`+"\n", s.columns*width+2*margin, rows*height+2*margin)
+		"\n"+`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n", s.columns*width+2*margin, rows*height+2*margin, colours.background)
 	for y := range rows {
 		for x := 0; x < s.columns; x++ {
 			style, word, start := emulator.CellAt(x, y).Style, "", x
@@ -72,12 +98,7 @@ func (s *terminal) photograph(name string) {
 			if word == "" {
 				continue
 			}
-			colour, weight := palette[7], ""
-			if basic, isBasic := style.Fg.(ansi.BasicColor); isBasic {
-				colour = palette[basic%8]
-			} else if style.Attrs&uv.AttrFaint != 0 {
-				colour = "#8b929e"
-			}
+			colour, weight := colours.colourOf(style), ""
 			if style.Attrs&uv.AttrBold != 0 {
 				weight = ` font-weight="bold"`
 			}
@@ -85,5 +106,5 @@ func (s *terminal) photograph(name string) {
 			x--
 		}
 	}
-	want.NoError(s.t, os.WriteFile(filepath.Join(need.Root(), "docs", "images", name+".svg"), []byte(svg+"</svg>\n"), 0o644))
+	want.NoError(s.t, os.WriteFile(path, []byte(svg+"</svg>\n"), 0o644))
 }

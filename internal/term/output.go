@@ -14,6 +14,7 @@ import (
 // screen is the state shared by the outputs that are terminals, since they are the same terminal.
 type screen struct {
 	dumb, noColor bool
+	has256        bool // colours
 
 	mu     sync.Mutex
 	cursor cursor
@@ -86,9 +87,7 @@ func (o *Output) Lost() error {
 func (o *Output) Print(spans ...Span) { o.print(false, spans) }
 
 // Line writes spans on a line of their own.
-func (o *Output) Line(spans ...Span) {
-	o.print(true, append(spans[:len(spans):len(spans)], Plain.Text("\n")))
-}
+func (o *Output) Line(spans ...Span) { o.print(true, append(withOwnCommands(spans), Plain.Text("\n"))) }
 
 // EndLine starts a new line unless the cursor is at the start of one.
 func (o *Output) EndLine() { o.print(true, nil) }
@@ -118,7 +117,10 @@ func (o *Output) render(spans []Span) string {
 	styled := o.Styled()
 	for _, span := range spans {
 		if text := span.String(); text != "" && span.style != Plain && styled {
-			span.style.enter(&out)
+			if span.style == toType {
+				text = strings.ReplaceAll(text, "`", "")
+			}
+			span.style.enter(&out, o.screen.has256)
 			out.WriteString(text)
 			out.WriteString(ansi.ResetStyle)
 		} else {

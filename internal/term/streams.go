@@ -6,6 +6,8 @@ package term
 import (
 	"io"
 	"os"
+	"runtime"
+	"strings"
 	"sync"
 
 	xterm "golang.org/x/term"
@@ -31,6 +33,7 @@ func NewStreams(in io.Reader, out, errOut io.Writer, getenv func(string) string)
 	same := func(text string) string { return text }
 	s := &Streams{In: in, getenv: getenv, redact: same, wording: hint.Action.OnCommandLine}
 	s.screen = &screen{dumb: getenv("TERM") == "dumb", noColor: getenv("NO_COLOR") != ""}
+	s.screen.has256 = strings.Contains(getenv("TERM"), "256") || getenv("COLORTERM") != "" || runtime.GOOS == "windows"
 	s.Out, s.Err = s.screen.output(out), s.screen.output(errOut)
 	s.terminal = sync.OnceValue(s.openTerminal)
 	return s
@@ -59,7 +62,9 @@ func (s *Streams) UseWording(wording hint.Wording) (stop func()) {
 func (s *Streams) Word(advice hint.Hint) string { return advice.In(s.wording) }
 
 // Notice tells the user something beside the result. It may be called from any goroutine.
-func (s *Streams) Notice(text string) { s.Err.Paragraph(Dim.Line("nacre: " + s.redact(text))) }
+func (s *Streams) Notice(text string) {
+	s.Err.Paragraph(advice(Dim.Line("nacre: "+s.redact(text)), "")...)
+}
 
 // Report prints err as one line, and then its hint.
 func (s *Streams) Report(err error) {
@@ -67,9 +72,10 @@ func (s *Streams) Report(err error) {
 		return
 	}
 	s.Err.Paragraph(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
-	if advice := s.Word(problem.Hint(err)); advice != "" {
+	if next := s.Word(problem.Hint(err)); next != "" {
 		// The terminal is left to wrap it: a line break of ours would split a command that is pasted from it.
-		s.Err.Line(Dim.Line("hint:"), Plain.Text(" "), Plain.Line(s.redact(advice)))
+		label := []Span{Dim.Line("hint:"), Plain.Text(" ")}
+		s.Err.Line(append(label, advice(Plain.Line(s.redact(next)), "")...)...)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"nacre/internal/base/safetext"
 )
 
-// Style is a way of showing text. The colours are from the terminal's own palette and none is a
-// background, so they are readable on light and dark themes alike.
+// Style is a way of showing text. No colour is a background, and all but two are from the
+// terminal's own palette, so they are readable on light and dark themes alike.
 type Style struct {
 	attributes uint16 // bit n stands for the SGR parameter n
 	colour     uint8  // an SGR parameter, or 0 for the default
@@ -23,6 +23,8 @@ const (
 	italic    = 1 << 3
 	underline = 1 << 4
 	struck    = 1 << 9
+	// backticked is no parameter. It marks text whose backticks its colour stands for.
+	backticked = 1 << 15
 
 	red     = 31
 	green   = 32
@@ -31,6 +33,18 @@ const (
 	cyan    = 36
 	blue    = 94 // the dark blue is lost on black
 )
+
+// midTone returns one of 256 colours to stand for a colour that most palettes make too pale for white.
+// Each has a contrast of over 3 to 1 on both white and black, so the theme need not be asked for.
+func midTone(colour uint8) (parameters string, isPale bool) {
+	switch colour {
+	case yellow:
+		return "38;5;136", true
+	case blue:
+		return "38;5;32", true
+	}
+	return "", false
+}
 
 // The general styles.
 var (
@@ -71,7 +85,7 @@ func (s Style) With(other Style) Style {
 }
 
 // enter writes the sequence that turns s on.
-func (s Style) enter(out *strings.Builder) {
+func (s Style) enter(out *strings.Builder, has256 bool) {
 	separator := "\x1b["
 	for parameter := range 10 {
 		if s.attributes&(1<<parameter) != 0 {
@@ -79,7 +93,9 @@ func (s Style) enter(out *strings.Builder) {
 			separator = ";"
 		}
 	}
-	if s.colour != 0 {
+	if tone, isPale := midTone(s.colour); isPale && has256 {
+		out.WriteString(separator + tone)
+	} else if s.colour != 0 {
 		out.WriteString(separator + strconv.Itoa(int(s.colour)))
 	}
 	out.WriteByte('m')

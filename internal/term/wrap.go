@@ -9,6 +9,9 @@ import (
 	"nacre/internal/base/lazy"
 )
 
+// Measure is the longest row of prose. On a longer one the eye loses the start of the next.
+const Measure = 100
+
 // Paragraph is Line, wrapped between words on a terminal.
 func (o *Output) Paragraph(spans ...Span) { o.Hang(nil, spans...) }
 
@@ -17,14 +20,15 @@ func (o *Output) Hang(head []Span, body ...Span) {
 	const narrowest = 24
 	if o.Capable() {
 		columns, _ := o.Size()
+		body = withOwnCommands(body)
 		indent := Width(head...)
 		if columns-indent < narrowest {
 			body = slices.Concat(head, body)
 			head, indent = nil, 0
 		}
-		body = wrap(body, columns-indent, indent)
+		body = wrap(body, min(columns-indent, Measure), indent)
 	}
-	o.Line(slices.Concat(head, body)...)
+	o.print(true, append(slices.Concat(head, body), Plain.Text("\n")))
 }
 
 // Glossary is Table for rows whose last cell is prose.

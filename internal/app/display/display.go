@@ -111,10 +111,12 @@ func (a *Answer) flow(out *term.Output, options markdown.Options, part message.P
 			out.Line() // a blank line between reasoning, tools and text
 		}
 		switch {
-		case out.Styled() || !a.watched: // otherwise there is no colour to tell the two apart
+		case !a.watched:
+		case part.Kind == message.ReasoningPart && out.Styled():
+			out.Line(term.Dim.Text("thinking"))
 		case part.Kind == message.ReasoningPart:
 			out.Line(term.Plain.Text("[thinking]"))
-		case a.last == message.ReasoningPart:
+		case a.last == message.ReasoningPart && !out.Styled(): // there is no colour to tell the two apart
 			out.Line(term.Plain.Text("[answer]"))
 		}
 		options.CodeBefore = a.codeBlocks

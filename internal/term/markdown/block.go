@@ -153,5 +153,5 @@ func (r *Renderer) drawRule(mark byte) {
 	if mark == '=' {
 		stroke = "═"
 	}
-	r.flow.row(term.Dim.Text(strings.Repeat(stroke, r.flow.room())))
+	r.flow.row(term.Dim.Text(strings.Repeat(stroke, min(r.flow.room(), term.Measure))))
 }

@@ -38,13 +38,10 @@ func (r *Renderer) collect(code string) {
 	}
 }
 
-// frameWidth is the length of the rules above and below code, which is itself at the left edge with
-// nothing beside it, so that it copies cleanly.
-const frameWidth = 40
-
 func (r *Renderer) beginFence(opening fence.Fence, m margin) {
 	r.fence = opening
 	r.inFence = true
+	r.codeWidth = 0
 	r.lexer = highlight.For(opening.Language)
 	r.codeCount++
 	if r.collected != nil {
@@ -67,13 +64,17 @@ func (r *Renderer) endFence() {
 	}
 }
 
+// drawFrame draws a rule above or below code, which is itself at the left edge with nothing beside it, so
+// that it copies cleanly. The first is drawn before the code arrives, so both are as wide as prose; the
+// second grows to reach a longer line.
 func (r *Renderer) drawFrame(label string) {
 	if label != "" {
 		label = "── " + label + " "
 	}
 	r.flow.begin(nil, nil)
-	rule := []term.Span{term.Dim.Text(label), term.Dim.Text(strings.Repeat("─", frameWidth))}
-	r.flow.row(term.Clip(rule, min(max(frameWidth, term.Width(rule[0])), r.flow.width), "")...)
+	width := min(max(r.flow.measure, r.codeWidth), r.flow.width)
+	rule := []term.Span{term.Dim.Text(label), term.Dim.Text(strings.Repeat("─", width))}
+	r.flow.row(term.Clip(rule, width, "")...)
 }
 
 // startCodeLine uses up the margin of a line of code, or ends the block.

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -42,9 +43,10 @@ type piece struct {
 
 // flow fills lines with words. It is the only thing that knows the width.
 type flow struct {
-	out    *page
-	width  int
-	column int // as the terminal has it, which is width when the line is exactly full
+	out     *page
+	width   int
+	measure int // the width that words are filled to, if that is less
+	column  int // as the terminal has it, which is width when the line is exactly full
 	// splitWords ends a line inside a word that is too long for it. Otherwise the terminal wraps
 	// the word, which keeps a long address in one piece for copying.
 	splitWords bool
@@ -163,7 +165,7 @@ func (f *flow) approach(text string) (length, width int, wide bool) {
 	if (wide || f.breaks) && !f.joins && !strings.ContainsRune(neverFirst, first) {
 		f.endWord()
 	}
-	if f.hasWords && !f.spilling && f.column+f.spaces+f.wordWidth+width > f.width {
+	if f.hasWords && !f.spilling && f.column+f.spaces+f.wordWidth+width > cmp.Or(f.measure, f.width) {
 		f.newLine()
 	}
 	return length, width, wide

@@ -49,6 +49,7 @@ type Renderer struct {
 	fence     fence.Fence
 	codeLine  string // the start of the line of fenced code in hand
 	inFence   bool
+	codeWidth int // of its widest line so far
 	lexer     highlight.Lexer
 	codeCount int
 	collected *[]CodeBlock // set only by CodeBlocks
@@ -95,6 +96,7 @@ func (r *Renderer) CodeCount() int { return r.CodeBefore + r.codeCount }
 func (r *Renderer) run(beyond horizon, width int) []term.Span {
 	r.flow.out = &page{}
 	r.flow.width = max(width, 2)
+	r.flow.measure = min(r.flow.width, term.Measure)
 	text, cut := r.pending, 0
 	if beyond != theEnd {
 		cut = incompleteRune(text)
@@ -137,6 +139,9 @@ func (r *Renderer) step(text string, beyond horizon) (used int, progressed bool)
 }
 
 func (r *Renderer) endLine() {
+	if r.inFence {
+		r.codeWidth = max(r.codeWidth, r.flow.column)
+	}
 	r.flow.endLine()
 	r.lexer.EndLine()
 	r.collect("\n")
