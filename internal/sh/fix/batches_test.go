@@ -158,7 +158,7 @@ func TestRecordedFailures(t *testing.T) {
 	need.Program(t, "git")
 	// These are just short of today's scores, which vary a little with the programs on the PATH.
 	floors := map[string]int{
-		"batch1": 156, "batch2": 132, "batch3": 112, "batch4": 86, "batch5": 67, "batch6": 59, "batch7": 144,
+		"batch1": 156, "batch2": 132, "batch3": 112, "batch4": 86, "batch5": 67, "batch6": 59, "batch7": 144, "batch8": 104,
 	}
 	for name, leastRight := range floors {
 		t.Run(name, func(t *testing.T) {
