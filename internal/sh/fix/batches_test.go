@@ -76,6 +76,8 @@ func makeProject(t *testing.T, setup string) (dir string, env []string) {
 	want.NoError(t, os.Mkdir(dir, 0o755))
 	env = append(os.Environ(), "HOME="+home, "LC_ALL=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1", "ARCHIVES="+testdata+"/archives",
 		"GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.test", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.test")
+	// No command may reach the user's own tmux or Docker.
+	env = append(env, "TMUX=", "TMUX_TMPDIR="+home, "DOCKER_HOST=unix://"+home+"/docker.sock")
 	command := exec.Command(need.Program(t, "bash"), "-ec", `. "$0"; `+setup, filepath.Join(testdata, "projects.sh"))
 	command.Dir = dir
 	command.Env = env
@@ -158,7 +160,7 @@ func TestRecordedFailures(t *testing.T) {
 	need.Program(t, "git")
 	// These are just short of today's scores, which vary a little with the programs on the PATH.
 	floors := map[string]int{
-		"batch1": 156, "batch2": 132, "batch3": 112, "batch4": 86, "batch5": 67, "batch6": 59, "batch7": 144, "batch8": 104,
+		"batch1": 156, "batch2": 132, "batch3": 112, "batch4": 86, "batch5": 67, "batch6": 59, "batch7": 144, "batch8": 108,
 	}
 	for name, leastRight := range floors {
 		t.Run(name, func(t *testing.T) {

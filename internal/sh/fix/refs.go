@@ -197,7 +197,8 @@ func nearestRef(typed string, names []string) string {
 		rest, begins := strings.CutPrefix(name, typed)
 		endsWord := strings.IndexAny(rest, "-_") == 0
 		isStart := begins && !strings.Contains(rest, "/") && (digits(typed) == "" || endsWord)
-		isPart := strings.HasSuffix(name, "/"+typed) || name == "v"+typed || isStart || differsInKind(typed, name)
+		isSameVersion := digits(typed) != "" && strings.TrimPrefix(name, "v") == strings.TrimPrefix(typed, "v")
+		isPart := strings.HasSuffix(name, "/"+typed) || isSameVersion || isStart || differsInKind(typed, name)
 		return isPart && len(typed) >= shortestPart
 	}))
 }

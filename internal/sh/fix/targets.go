@@ -110,7 +110,12 @@ func (a *attempt) nearestModule(c call, typed string) string {
 	for _, root := range append(roots, a.Dir) {
 		names = append(names, a.modulesLike(root, strings.Split(typed, "."))...)
 	}
-	return nearestName(typed, names)
+	// The end of a dotted name is no word of its own, as a target named serve would be.
+	lacksLastLetter := func(name string) bool {
+		return strings.Contains(typed, ".") && strings.HasPrefix(name, typed) && len(name) == len(typed)+1 &&
+			digits(name) == digits(typed)
+	}
+	return cmp.Or(nearestName(typed, names), only(names, lacksLastLetter))
 }
 
 // modulesLike returns the modules under folder whose names are like the elements, each in its place.
