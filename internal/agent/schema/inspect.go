@@ -26,19 +26,21 @@ var (
 		"additionalProperties", "unevaluatedProperties", "propertyNames",
 	}
 	// byName have an object whose members are schemas.
-	byName = []string{"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
+	byName = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
+	// referring have a reference to a schema.
+	referring = []string{"$ref", "$dynamicRef"}
 	// numeric have a number, and plain anything else.
 	numeric = []string{
 		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
 		"minItems", "maxItems", "minContains", "maxContains", "minProperties", "maxProperties",
 	}
 	plain = []string{
-		"type", "enum", "const", "required", "$ref", "pattern", "uniqueItems", "dependentRequired", "dependencies",
+		"type", "enum", "const", "required", "pattern", "uniqueItems", "dependentRequired",
 	}
 	types = []string{"object", "array", "string", "number", "integer", "boolean", "null"}
 )
 
-func keywords() []string { return slices.Concat(plain, numeric, inPlace, inner, byName) }
+func keywords() []string { return slices.Concat(plain, numeric, referring, inPlace, inner, byName) }
 
 type object = map[string]any
 
@@ -48,10 +50,16 @@ type inspection struct {
 	hasTuple bool
 	// endless is true for each reference that is being followed, and false once it is known to end.
 	endless map[string]bool
+	// bases are the schemas that a JSON Pointer may start from, and anchors those that have each name.
+	bases   []any
+	anchors map[string][]any
 }
 
 func (i *inspection) checkRoot() error {
 	i.endless = map[string]bool{}
+	i.bases = []any{i.root}
+	i.anchors = map[string][]any{}
+	i.findNamed(i.root)
 	if err := i.check(i.root, "#"); err != nil {
 		return err
 	}
@@ -107,8 +115,8 @@ func checkKeyword(keyword string, value any) error {
 		return fmt.Errorf("%q must be a number", keyword)
 	case slices.Contains(byName, keyword) && !isObject:
 		return fmt.Errorf("%q must be an object", keyword)
-	case keyword == "$ref" && !strings.HasPrefix(fmt.Sprint(value), "#"):
-		return fmt.Errorf(`"$ref" leads out of the schema, to %v; copy that under "$defs"`, value)
+	case slices.Contains(referring, keyword) && !strings.HasPrefix(fmt.Sprint(value), "#"):
+		return fmt.Errorf(`%q leads out of the schema, to %v; copy that under "$defs"`, keyword, value)
 	case !slices.Contains(keywords(), keyword) && keyword != "id": // which is draft 4's "$id"
 		if meant, slipped := suggest.Slip(keyword, keywords()); slipped {
 			return fmt.Errorf("%q is not a keyword; %s", keyword, suggest.DidYouMean(strconv.Quote(meant)))
@@ -125,7 +133,9 @@ func subschemas(keyword string, value any) map[string]any {
 	case slices.Contains(byName, keyword):
 		members, _ := value.(object)
 		for name, member := range members {
-			found[keyword+"/"+name] = member
+			if _, listsNames := member.([]any); !listsNames || keyword != "dependencies" {
+				found[keyword+"/"+name] = member
+			}
 		}
 	case !slices.Contains(inPlace, keyword) && !slices.Contains(inner, keyword):
 	case isList:
@@ -144,33 +154,61 @@ func (i *inspection) loops(value any) bool {
 	if !isObject {
 		return false
 	}
-	for _, keyword := range slices.Concat(inPlace, []string{"dependentSchemas"}) {
+	for _, keyword := range slices.Concat(inPlace, []string{"dependentSchemas", "dependencies"}) {
 		for _, branch := range subschemas(keyword, schema[keyword]) {
 			if i.loops(branch) {
 				return true
 			}
 		}
 	}
-	reference, refers := schema["$ref"].(string)
-	if endless, seen := i.endless[reference]; seen || !refers {
-		return endless
+	return slices.ContainsFunc(referring, func(keyword string) bool {
+		reference, refers := schema[keyword].(string)
+		return refers && i.isEndless(reference)
+	})
+}
+
+func (i *inspection) isEndless(reference string) bool {
+	if _, seen := i.endless[reference]; !seen {
+		i.endless[reference] = true
+		i.endless[reference] = slices.ContainsFunc(i.targets(reference), i.loops)
 	}
-	i.endless[reference] = true
-	i.endless[reference] = i.loops(i.target(reference))
 	return i.endless[reference]
 }
 
-// target returns what a reference points to, or nil. The validator reports one that points to nothing.
-func (i *inspection) target(reference string) any {
-	pointer, _ := url.PathUnescape(strings.TrimPrefix(reference, "#"))
-	var value any = i.root
-	for token := range jsontext.Pointer(pointer).Tokens() {
-		members, _ := value.(object)
-		list, _ := value.([]any)
-		value = members[token]
-		if n, err := strconv.Atoi(token); err == nil && n >= 0 && n < len(list) {
-			value = list[n]
+// findNamed notes each schema in value that has an id or an anchor.
+func (i *inspection) findNamed(value any) {
+	schema, _ := value.(object)
+	for keyword, member := range schema {
+		name, isText := member.(string)
+		switch {
+		case isText && keyword == "$id" && !strings.HasPrefix(name, "#"):
+			i.bases = append(i.bases, schema)
+		case isText && (keyword == "$id" || keyword == "$anchor" || keyword == "$dynamicAnchor"):
+			name = strings.TrimPrefix(name, "#")
+			i.anchors[name] = append(i.anchors[name], schema)
+		}
+		for _, child := range subschemas(keyword, member) {
+			i.findNamed(child)
 		}
 	}
-	return value
+}
+
+// targets returns all that a reference could mean, wherever it stands. The validator reports one that means nothing.
+func (i *inspection) targets(reference string) (targets []any) {
+	fragment, _ := url.PathUnescape(strings.TrimPrefix(reference, "#"))
+	if fragment != "" && !strings.HasPrefix(fragment, "/") {
+		return i.anchors[fragment]
+	}
+	for _, value := range i.bases {
+		for token := range jsontext.Pointer(fragment).Tokens() {
+			members, _ := value.(object)
+			list, _ := value.([]any)
+			value = members[token]
+			if n, err := strconv.Atoi(token); err == nil && n >= 0 && n < len(list) {
+				value = list[n]
+			}
+		}
+		targets = append(targets, value)
+	}
+	return targets
 }

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
-
 	"nacre/internal/agent/role"
 	"nacre/internal/app/sessions"
+	"nacre/internal/base/lazy"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/llm/provider"
@@ -136,28 +135,42 @@ func (c *chat) setSettings(ctx context.Context, typed string) error {
 	return nil
 }
 
-// splitAssignments reads "a=1 b='two words'" as a shell would. One assignment alone needs no quotes, and
-// may have a space for its "=".
-func splitAssignments(typed string) ([]string, error) {
-	if typed == "" {
-		return nil, nil
+var nextAssignment = lazy.Regexp(`\s+[\w-]+=`)
+
+// splitAssignments reads "a=1 b=two words c='d=e'". A value runs up to the next KEY=, and needs quotes only
+// if it holds one. One assignment alone may have a space for its "=".
+func splitAssignments(typed string) (assignments []string, _ error) {
+	if key, value := firstWord(typed); value != "" && !strings.Contains(typed, "=") {
+		typed = key + "=" + value
 	}
-	key, value, assigns := strings.Cut(typed, "=")
-	if !assigns {
-		key, value = firstWord(typed)
-		if value == "" {
-			return []string{key}, nil
+	for typed != "" {
+		key, rest, assigns := strings.Cut(typed, "=")
+		if !assigns {
+			return append(assignments, typed), nil // for the error that says what it lacks
 		}
+		value, rest, err := cutValue(rest)
+		if err != nil {
+			return nil, err
+		}
+		assignments = append(assignments, key+"="+value)
+		typed = strings.TrimSpace(rest)
 	}
-	value = strings.TrimSpace(value)
-	if !strings.Contains(value, "=") && strings.IndexAny(value, `"'`) != 0 {
-		return []string{key + "=" + value}, nil
+	return assignments, nil
+}
+
+func cutValue(text string) (value, rest string, _ error) {
+	if trimmed := strings.TrimSpace(text); strings.IndexAny(trimmed, `"'`) == 0 {
+		value, rest, isClosed := strings.Cut(trimmed[1:], trimmed[:1])
+		if !isClosed {
+			return "", "", problem.Usage("a value's quote is never closed", "close it, or leave the quotes out")
+		}
+		return value, rest, nil
 	}
-	words, err := shell.Fields(strings.TrimSpace(key)+"="+value, func(name string) string { return "$" + name })
-	if err != nil {
-		return nil, problem.Usage("that is not a list of KEY=VALUE", "close each quote, or set one at a time")
+	end := len(text)
+	if next := nextAssignment().FindStringIndex(text); next != nil {
+		end = next[0]
 	}
-	return words, nil
+	return strings.TrimSpace(text[:end]), text[end:], nil
 }
 
 func (c *chat) settable() []string {
