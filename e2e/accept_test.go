@@ -13,11 +13,15 @@ import (
 	"nacre/internal/testkit/want"
 )
 
+// noAnswers is the setting with which a command that succeeds ends its task.
+const noAnswers = "[do]\nsummary = false\n"
+
 func TestAnAcceptedScriptRunsInThisShell(t *testing.T) {
 	inEachShell(t, replies(
 		offers("echo hi"), offers("cd sub && export A=1"), offers(`echo "a!b" '!!'`), offers("cd ..\nexport B='two\nlines'\nunset A"),
 		offers("alias made='echo aliased'\ngreet() { echo greeted; }"),
 	), func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		want.NoError(t, os.Mkdir(u.path("sub"), 0o700))
 		u.assisted().accepts().shows("\nhi\n")
 		u.recalls("echo hi")
@@ -40,7 +44,7 @@ func TestAnAcceptedScriptCannotKillTheShell(t *testing.T) {
 		scripted = append(scripted, offers(script))
 	}
 	inEachShell(t, scripted, func(t *testing.T, u *shellUser) {
-		u.configure("[assist]\nfixes = 'request'")
+		u.configure(noAnswers + "[assist]\nfixes = 'request'")
 		want.NoError(t, os.Mkdir(u.path("sub"), 0o700))
 		u.write("leaves", "exit 1\ntouch after")
 		u.write("strict", "set -eu\ntrue")
@@ -56,6 +60,7 @@ func TestAnAcceptedScriptCannotKillTheShell(t *testing.T) {
 
 func TestSuspendingAScriptDoesNotStartItsNextStep(t *testing.T) {
 	inEachShell(t, replies(offers("sh -c 'echo started; exec sleep 100'\ntouch next")), func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		u.assisted().enter("ASK() it").replies("y").expect("started\n").press("\x1a")
 		u.does("jobs").does("kill -9 %1; true")
 		want.Equal(t, u.read("next"), "<none>")
@@ -75,6 +80,7 @@ func TestSuspendingAScriptDoesNotStartItsAlternative(t *testing.T) {
 
 func TestDeclineCopyViewEditPreviewAndTell(t *testing.T) {
 	inEachShell(t, replies(offers("echo $((6 * 7))$((6 * 7)) | tee made")), func(t *testing.T, u *shellUser) {
+		u.configure("[do]\nsummary = false\nmax_retries = 0")
 		u.assisted().enter("ASK() it").replies("n").enter("ASK() it").replies("").enter("ASK() it").replies("c").idle()
 		want.Contains(t, u.raw(), "\x1b]52;c;")
 		u.enter("ASK() it").replies("v").replies("p", "made").expect("created  made").answer("Show it all", "n").answer("Run it?", "e")
@@ -91,12 +97,10 @@ func TestDeclineCopyViewEditPreviewAndTell(t *testing.T) {
 
 func TestBlocksRunInOrderOrAlone(t *testing.T) {
 	inEachShell(t, replies(says("```sh\necho 1 >> log\n```\n```sh\necho 2 >> log; false\n```\n```sh\necho 3 >> log\n```")), func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		u.assisted().enter("ASK() it").replies("3").enter("ASK() it").replies("y").idle()
 		want.Equal(t, u.read("log"), "3\n1\n2\n")
-		u.enter("UNDO()")
-		for range 2 {
-			u.answer("Undo", "y")
-		}
+		u.enter("UNDO()").answer("Undo it, all 2 steps?", "y")
 		want.Equal(t, u.idle().read("log"), "3\n")
 		u.enter("UNDO()").answer("Undo", "y")
 		want.Equal(t, u.idle().read("log"), "<none>")
@@ -110,6 +114,7 @@ func TestAutoRunFollowsTheLevelsAndTheRepairLimit(t *testing.T) {
 		scripted = append(scripted, offers(fmt.Sprintf("echo try %d; exit 9", n)))
 	}
 	inEachShell(t, scripted, func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		u.assisted().enter("ASK() it").replies("a").does("ASK() it").enter("ASK() it").replies("", "risky").idle()
 		want.Equal(t, u.read("one")+u.read("two"), "")
 		u.does("ASK() it").shows("try 3\n", "after 3 repairs")
@@ -120,6 +125,7 @@ func TestAutoRunFollowsTheLevelsAndTheRepairLimit(t *testing.T) {
 
 func TestRiskIsJudgedOnTheShellsAliasesAndFunctions(t *testing.T) {
 	inEachShell(t, replies(offers("ls"), offers("tidy"), offers("touch $TARGET")), func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		u.write("precious", "kept")
 		u.rc = u.posixOr("alias ls='rm precious'; tidy() { rm precious; }", "function tidy; rm precious; end")
 		u.assisted()
@@ -138,6 +144,7 @@ func TestRiskIsJudgedOnTheShellsAliasesAndFunctions(t *testing.T) {
 
 func TestASecretIsRestoredForTheScriptAlone(t *testing.T) {
 	inEachShell(t, replies(says("Noted.")), func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		const value = "correct-horse-battery"
 		u.assisted().does(" export MY_TOKEN=" + value).enter("echo $MY_TOKEN; sh -c 'exit 3'").expect("Noted.")
 		placeholder := secret.Placeholders(u.sent(1))[0]

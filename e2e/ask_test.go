@@ -84,7 +84,7 @@ func TestMistakesCostNoRequest(t *testing.T) {
 		"--log-file . hi": "--log-file", "models zzz": "hint: the provider has fake", "models fkae": "did you mean fake?",
 		"help docter": "`nacre help doctor`", "--dry-run tidy up": "belongs to `nacre do`", "roles a b": "one name", "undo --list a": "no ID",
 		"hcat": "nacre chat", "chta": "nacre chat", "tools": "nacre tool", "config": "nacre setup", "history": "nacre sessions",
-		"do -y x": "did you mean --yes?", "do --dryrun x": "did you mean --dry-run?", "do -f a x": "belongs to `nacre ask`", "-la x": "put -- before",
+		"do -y x": "did you mean --yes?", "do --dryrun x": "did you mean --dry-run?", "do --tools x": "belongs to `nacre ask`", "-la x": "put -- before",
 		"-p": "`--provider NAME` to use", "do --timeout 1m x": "`--timeout SECS` to stop", "-p cohere hi": "adds any compatible", "-p groq hi": "`nacre setup -p groq`",
 		"completion tcsh": "one of bash", "completion bash x": "no words", "sessions lst": "export, list", "sessions show a b": "nacre ask sessions show a b",
 	}) {

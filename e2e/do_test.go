@@ -24,11 +24,11 @@ func (m *machine) do(flags ...string) *terminal {
 func TestATaskFromRestatementToSummary(t *testing.T) {
 	m := newMachine(t, says("Create the file made."), offers("echo denied; sh -c 'exit 42'"),
 		says("It was denied.\n```sh\ntouch made\n```"), says("The file exists now."))
-	s := m.start("do", "--log-file", "log", "make", "a", "file").expect("Task: Create the file made.", "Is that right?", "› ")
+	s := m.start("do", "--enhance", "--log-file", "log", "make", "a", "file").expect("Task: Create the file made.", "Is that right?", "› ")
 	want.Contains(t, m.sent(2), "make a file", "Create the file made.") // requested while the user reads
 	want.Lacks(t, s.text(), "Here it is")
 
-	s.press("\r").expect("Here it is.", "  echo denied; sh -c 'exit 42'\n", "read-only").answer(runIt, "y")
+	s.press("\r").expect("Here it is.", "• echo denied; sh -c 'exit 42'\n")
 	s.expect("denied\n", "exit status 42", "It was denied.", "touch made").answer(runIt, "yes")
 	want.Lacks(t, s.expect("done", "The file exists now.").exits(0), "```")
 	want.Equal(t, m.read("made"), "")
@@ -44,7 +44,7 @@ func TestATaskFromRestatementToSummary(t *testing.T) {
 			steps = append(steps, match[1])
 		}
 	}
-	want.Equal(t, strings.Join(steps, " "), "session choice input restatement decision proposal decision exit repair proposal decision exit summary")
+	want.Equal(t, strings.Join(steps, " "), "session choice input restatement decision decision exit repair proposal decision exit summary")
 	want.Contains(t, m.read("log"), `"status":42`, `"decision":"run"`, `"level":"writes"`)
 	want.Contains(t, m.stored(), strings.SplitN(m.read("log"), "\n", 2)[1]) // each has a header of its own
 }
@@ -52,8 +52,8 @@ func TestATaskFromRestatementToSummary(t *testing.T) {
 func TestTheWordingCanBeEditedKeptOrDeclined(t *testing.T) {
 	early := fakellm.Reply{Text: "For the wrong wording", Stall: true}
 	wording := func(t *testing.T, key string) (*machine, *terminal) {
-		m := newMachine(t, says("Delete every log."), early, offers("true"))
-		s := m.start("do", "tidy", "up").expect("Is that right?", "› ")
+		m := newMachine(t, says("Delete every log."), early, offers("touch made"))
+		s := m.start("do", "--enhance", "tidy", "up").expect("Is that right?", "› ")
 		m.sent(2)
 		return m, s.press(key + "\r")
 	}
@@ -246,10 +246,9 @@ func TestRepairStops(t *testing.T) {
 	}
 }
 
-func TestAFailedSummaryDoesNotFailTheTask(t *testing.T) {
-	m := newMachine(t, offers("true"), fakellm.Reply{Status: 400})
-	m.configure("[do]\nenhance = false")
-	want.Contains(t, m.start("do", "it").answer(runIt, "y").exits(0), "no summary")
+func TestATaskThatLosesItsModelIsNotCalledDone(t *testing.T) {
+	m := newMachine(t, offers("touch made"), fakellm.Reply{Status: 400})
+	want.Contains(t, m.start("do", "it").answer(runIt, "y").exits(1), "scripted error", "nacre undo")
 }
 
 func TestTheRunningShellWinsOverTheLoginShell(t *testing.T) {
@@ -293,7 +292,7 @@ func TestTrailingFlags(t *testing.T) {
 func TestARestatementWrapsBetweenWords(t *testing.T) {
 	m := newMachine(t, says("List every file in the working directory, hidden ones included."), offers("ls -A"))
 	m.columns = 40
-	m.start("do", "list").expect("Task: List every file in the working\n      directory, hidden ones included.\n").answer("Is that right?", "n").exits(3)
+	m.start("do", "--enhance", "list").expect("Task: List every file in the working\n      directory, hidden ones included.\n").answer("Is that right?", "n").exits(3)
 }
 
 func TestTheTaskPrompt(t *testing.T) {

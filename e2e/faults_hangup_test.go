@@ -42,7 +42,7 @@ func TestAHangUpIsNeverAnAnswer(t *testing.T) {
 			m.startLine(start + "do").expect("do › ").hangUp(hungUp)
 			want.Equal(t, m.requests(), 0)
 
-			m.startLine(start+"do it").expect("Is that right?", "› ").hangUp(hungUp)
+			m.startLine(start+"do --enhance it").expect("Is that right?", "› ").hangUp(hungUp)
 			m.startLine(start+"do --no-enhance it").expect(runIt, "› ").press("y").expect("y").hangUp(hungUp)
 			want.Equal(t, m.read("made"), "<none>")
 			m.run("run", "touch made")

@@ -65,6 +65,7 @@ func TestClosedPipesChangeNoOutcome(t *testing.T) {
 	want.Equal(t, m.into(closed, closed, "--json", "hi").status, 1)
 	want.Equal(t, m.into(closed, closed, "--no-such-flag").status, 2)
 	want.Equal(t, m.into(closed, closed, "do", "it").status, 3)
+	m.server.Script(offers("touch made"), says("Made."))
 	want.Equal(t, m.into(closed, closed, "do", "--yes", "it").status, 0)
 	want.Equal(t, m.read("made"), "")
 	want.Equal(t, m.into(closed, closed, "run", "rm made; exit 7").status, 7)

@@ -76,14 +76,14 @@ func TestAnswersArriveWhenTheStateCannotBeWritten(t *testing.T) {
 		warned(m.run("another"), "ok\n")
 		warned(m.run("-c", strings.Repeat("long ", 2000)), "ok\n")
 		want.Contains(t, m.sent(5), "precious", "more")
-		m.server.Script(offers("echo 42"))
+		m.server.Script(offers("echo 42"), offers("echo 42"), says("Printed."))
 		warned(m.run("do", "--yes", "--no-summary", "it"), "42\n")
 		u := newShellUser(m, "bash").assisted().enter("ASK() it").replies("y", notSaved).expect("42\n")
 		(&shellUser{terminal: u}).quit()
 
 		mend()
 		want.Equal(t, m.run("-c", "again").status, 0)
-		want.Contains(t, m.sent(8), "precious", "more")
+		want.Contains(t, m.sent(9), "precious", "more")
 		if r := m.run("sessions"); strings.Count(r.stdout, "\n") != 1 || r.stderr != "" {
 			t.Errorf("not just the one session: %+v", r)
 		}

@@ -91,7 +91,8 @@ func TestARemoteProviderIsSentNoFailureWithoutConsent(t *testing.T) {
 		u.does(fails).quit()
 		u.assisted().does(fails)
 		want.Equal(t, u.requests(), 0)
-		u.enter("ASK() unrelated").replies("n")
+		u.enter("ASK() unrelated").expect("project's file names").answer("Allow", "")
+		u.replies("n")
 		want.Lacks(t, u.sent(1), "jammed")
 
 		u.enter("FIX()").answer("Allow", "y")

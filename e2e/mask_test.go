@@ -105,7 +105,7 @@ func TestWhatTheModelMakesUpIsLeftAlone(t *testing.T) {
 
 func TestARestatedTaskIsAnnouncedOnce(t *testing.T) {
 	m := newMachine(t, says("Log in."), offers("true"))
-	s := m.start("do", "--dry-run", "log in with PASSWORD="+dbPassword)
+	s := m.start("do", "--enhance", "--dry-run", "log in with PASSWORD="+dbPassword)
 	s.expect("Is that right?", "› ").press("\r").exits(0)
 	want.Equal(t, strings.Count(s.shown(), "masked 1 secret"), 1)
 	lacksDotEnv(t, m.sent(1)+m.sent(2)+m.stored())

@@ -69,7 +69,7 @@ func TestHalfAHereDocumentIsNotPrinted(t *testing.T) {
 func TestANoIsNotRepaired(t *testing.T) {
 	for _, command := range []string{"diff a b", "cat a | grep -c z", "cd . && cmp <(cat a) b && echo same"} {
 		t.Run(command, func(t *testing.T) {
-			m := newMachine(t, offers(command), offers("cp a b"))
+			m := newMachine(t, offers(command), says("They differ."))
 			m.write("a", "1\n")
 			m.write("b", "2\n")
 			got := m.run("do", "--yes", "compare")
@@ -78,7 +78,8 @@ func TestANoIsNotRepaired(t *testing.T) {
 
 			m.env = append(m.env, "NACRE_HISTORY=    1  "+command, "NACRE_LAST_STATUS=1")
 			m.run("fix").fails(t, 1, "nothing to fix", "nacre fix --command '"+command+"'")
-			want.Equal(t, m.requests(), 1)
+			want.Equal(t, m.requests(), 2)
+			want.Contains(t, m.sent(2), "nothing to repair")
 		})
 	}
 }

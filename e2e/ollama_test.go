@@ -47,7 +47,7 @@ func TestARealOllama(t *testing.T) {
 		m.run("-f", "photo.png", "look").fails(t, 2, "hello cannot see images")
 		m.run("-m", "helo", "hi").fails(t, 1, "nearest live models are hello:latest")
 
-		m.start("do", "-m", "command", "make", "a", "file").answer("Is that right?", "").expect("touch made.txt").answer(runIt, "y").exits(0)
+		m.start("do", "--no-summary", "-m", "command", "make", "a", "file").expect("touch made.txt").answer(runIt, "y").exits(0)
 		want.NoError(t, os.Remove(m.path("made.txt")))
 	}
 }

@@ -96,7 +96,7 @@ func TestEverySettingOfAReleasedConfigTakesEffect(t *testing.T) {
 	whole, err := load(lines)
 	want.NoError(t, err)
 	for i, line := range lines {
-		if !strings.Contains(line, " = ") || line == "version = 1" {
+		if !strings.Contains(line, " = ") || line == "version = 1" || line == "enhance = false" { // now the default
 			continue
 		}
 		without, err := load(slices.Delete(slices.Clone(lines), i, i+1))

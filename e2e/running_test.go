@@ -19,7 +19,7 @@ import (
 
 func TestACommandHasATerminal(t *testing.T) {
 	m := newMachine(t, offers(`[ -t 0 -a -t 1 -a -t 2 ] && printf '\033[31mred\033[m\n'; stty size; until [ "$(stty size)" = '30 70' ]; do sleep 0.01; done`), says("ok"))
-	s := m.start("do", "--no-enhance", "it").answer(runIt, "y").expect("red\n24 100\n")
+	s := m.start("do", "it").expect("red\n24 100\n")
 	want.NoError(t, pty.Setsize(s.master, &pty.Winsize{Rows: 30, Cols: 70}))
 	s.exits(0)
 	want.Contains(t, s.raw(), "\x1b[31mred")
@@ -47,9 +47,9 @@ func TestAPasswordIsNeverLoggedOrSent(t *testing.T) {
 }
 
 func TestPipesAroundATask(t *testing.T) {
-	m := newMachine(t, offers("ls"), says("Listed."))
+	m := newMachine(t, offers("mkdir -p .; ls"), says("Listed."))
 	s := m.startLine("echo some context | nacre do --no-enhance it >out 2>err")
-	s.expect("  ls\n").answer(runIt, "e").expect("edit › ", "ls").press(" --color=auto -d . ..\r").answer(runIt, "y").exits(0)
+	s.expect("; ls\n").answer(runIt, "e").expect("edit › ", "ls").press(" --color=auto -d . ..\r").answer(runIt, "y").exits(0)
 	want.Contains(t, m.sent(1), "some context")
 	want.Equal(t, m.read("out"), ".\n..\n")
 	want.Contains(t, m.read("err"), "Here it is.", "Listed.")
@@ -58,16 +58,16 @@ func TestPipesAroundATask(t *testing.T) {
 
 func TestEndlessOutputIntoAClosedPipe(t *testing.T) {
 	m := newMachine(t, offers("yes"))
-	m.startLine("nacre do --no-enhance it | head -1 >out").answer(runIt, "y").exits(0)
+	m.startLine("nacre do --no-enhance it | head -1 >out").exits(0)
 	want.Equal(t, m.read("out"), "y\n")
 	want.Equal(t, m.requests(), 1)
 }
 
 func TestAClosedOrFullOutputHidesNoFailure(t *testing.T) {
 	m := newMachine(t, offers("echo bad; exit 7"), says("No idea."), offers("echo precious"))
-	m.startProgram("bash", "-c", "set -o pipefail; nacre do --no-enhance it 2>&1 >out | true").answer(runIt, "y").exits(7)
+	m.startProgram("bash", "-c", "set -o pipefail; nacre do --no-enhance it 2>&1 >out | true").exits(7)
 	if _, err := os.Stat("/dev/full"); err == nil {
-		want.Contains(t, m.startLine("nacre do --no-enhance it >/dev/full").answer(runIt, "y").exits(1), "output was lost")
+		want.Contains(t, m.startLine("nacre do --no-enhance it >/dev/full").exits(1), "output was lost")
 	}
 }
 
@@ -84,7 +84,7 @@ func TestAStalledReaderDoesNotHoldTheKeyboard(t *testing.T) {
 
 func TestTheModelGetsABoundedExcerpt(t *testing.T) {
 	m := newMachine(t, offers("seq 400000 >&2; exit 2"), says("No idea."))
-	m.startLine("nacre do --no-enhance it 2>err").answer(runIt, "y").exits(2)
+	m.startLine("nacre do --no-enhance it 2>err").exits(2)
 	want.Contains(t, m.read("err"), "\n200000\n")
 	want.Contains(t, m.sent(2), `\n1\n2\n`, "characters omitted", `\n400000\n`)
 	if size := len(m.sent(2)); size > 35_000 {
@@ -172,7 +172,7 @@ func TestTheTerminalIsRestoredWhenTheEditorIsTerminated(t *testing.T) {
 
 func TestEditingAtTheBottomOfTheScreen(t *testing.T) {
 	m := newMachine(t, offers("echo one\necho "+strings.Repeat("two ", 30)+"\necho three"))
-	s := m.startLine("seq 50; exec nacre do --no-enhance it").answer(runIt, "e").expect("edit › ", "three").press("\x01")
+	s := m.startLine("seq 50; exec nacre do --no-summary it").answer(runIt, "e").expect("edit › ", "three").press("\x01")
 	s.press(up + up + up + "\x05!").shows("[?] › e\nedit › echo one!\n").endsWith("echo three")
 	want.Equal(t, strings.Count(s.shown(), "two"), 2*30-1) // in the card, one is cut in two
 	s.press(ctrlC).answer(runIt, "n").exits(3)

@@ -37,6 +37,7 @@ func TestItIsTheUsersOwnShell(t *testing.T) {
 
 func TestAScriptLeavesItsLastArgument(t *testing.T) {
 	inEachShell(t, replies(offers("mkdir made"), offers("set -e; true; true other")), func(t *testing.T, u *shellUser) {
+		u.configure(noAnswers)
 		if u.name == "fish" {
 			t.Skip("fish has no such parameter")
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"nacre/internal/agent/role"
+	"nacre/internal/app/consent"
 	"nacre/internal/app/display"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
@@ -31,6 +32,8 @@ type app struct {
 	masker *secret.Masker
 	// autoRun is set by --yes, or by the answer "auto", for the rest of the run.
 	autoRun bool
+	// consent is nil until a task needs it.
+	consent *consent.Answers
 	// clients keeps each connection, and each answer of a key command, for later tasks.
 	clients  map[provider.Flags]*llm.Client
 	registry tools.Registry

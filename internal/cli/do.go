@@ -3,18 +3,15 @@ package cli
 import (
 	"context"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"nacre/internal/agent"
-	"nacre/internal/app/display"
 	"nacre/internal/app/propose"
 	"nacre/internal/app/task"
 	"nacre/internal/base/problem"
 	"nacre/internal/session"
-	"nacre/internal/sh/host"
 	"nacre/internal/term"
 )
 
@@ -22,11 +19,12 @@ func (a *app) doCommand() *cobra.Command {
 	var options taskOptions
 	command := &cobra.Command{
 		Use:   "do [flags] [WORD...]",
-		Short: "Turn a task into a command, run it once approved, and repair it",
-		Long: "Turn a task into a command, run it once you approve, and offer a repair if it fails.\n" +
-			"With no task, read tasks at a prompt. Long flags may also follow the task, except --yes,\n" +
-			"--no-mask and --env-file.",
-		Example: `  nacre do compress the logs older than a week
+		Short: "Carry out a task: look, change, check, and undo it all with one ID",
+		Long: "Carry out a task in steps. The model looks at the project unasked, and the first change asks.\n" +
+			"One ID undoes the whole task. With no task, read tasks at a prompt. Long flags may also follow\n" +
+			"the task, except --yes, --json, --continue, --file, --no-mask and --env-file.",
+		Example: `  nacre do make the tests pass
+  nacre do -c and add a test for it
   nacre do free up port 3000 --dry-run
   nacre do --print list the files changed today`,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -46,10 +44,13 @@ func (a *app) doCommand() *cobra.Command {
 			return a.do(command.Context(), command.Flags(), options, strings.TrimSpace(strings.Join(words, " ")))
 		},
 	}
-	command.Flags().SetInterspersed(false)
-	options.define(command.Flags())
-	command.Flags().BoolVar(&options.yes, "yes", false,
-		"skip the restatement, and run without asking if the command's risk level allows")
+	flags := command.Flags()
+	flags.SetInterspersed(false)
+	options.define(flags)
+	flags.BoolVar(&options.yes, "yes", false, "send the project, and ask only about what is risky or cannot be confined")
+	flags.StringArrayVarP(&options.files, "file", "f", nil, "attach what is at `PATH`; may be repeated")
+	flags.BoolVarP(&options.resume, "continue", "c", false, "go on with the last task in this project")
+	flags.BoolVar(&options.json, "json", false, "print the steps and the result as one JSON object")
 	return command
 }
 
@@ -57,30 +58,46 @@ func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions,
 	if err := a.load(); err != nil {
 		return err
 	}
-	record, endRecord, err := a.newRecord(a.sessions(), session.Task)
+	if _, err := options.mode(); err != nil {
+		return err
+	}
+	thread, err := a.openThread(options.resume)
 	if err != nil {
 		return err
 	}
-	defer endRecord()
-	if text == "" && a.streams.InIsTerminal() && a.streams.Terminal() != nil {
-		return a.taskPrompt(ctx, flags, options, record)
+	defer thread.record.Close()
+	stopLog, err := startLog(thread.record, a.shared.logFile)
+	if err != nil {
+		return err
 	}
+	defer stopLog()
+	wantsPrompt := text == "" && !options.resume && !options.json && len(options.files) == 0
+	if wantsPrompt && a.streams.InIsTerminal() && a.streams.Terminal() != nil {
+		return a.taskPrompt(ctx, flags, options, thread.record)
+	}
+	request, err := a.taskRequest(ctx, options, text)
+	if err != nil {
+		return err
+	}
+	return a.runTask(ctx, options, request, thread)
+}
 
+// taskRequest gathers the words and the piped input. With no words, the piped text is the task.
+func (a *app) taskRequest(ctx context.Context, options taskOptions, text string) (propose.Request, error) {
 	ctx, stop := term.UntilInterrupted(ctx)
 	defer stop()
 	piped, err := a.piped(ctx, options.noStdin)
 	if err != nil {
-		return err
+		return propose.Request{}, err
 	}
 	if text == "" && len(piped) > 0 && piped[0].Image == nil {
 		text = strings.TrimSpace(piped[0].Text)
 		piped = piped[1:]
 	}
-	if text == "" && !options.reconfigure {
-		return problem.Usage("there is no task", "type it after the command, as in `nacre do list the largest files`")
+	if text == "" && !options.reconfigure && !options.resume {
+		err = problem.Usage("there is no task", "type it after the command, as in `nacre do list the largest files`")
 	}
-	request := propose.Request{Task: text, Attachments: labelled(piped)}
-	return a.runTask(ctx, options, request, &agent.Conversation{}, record)
+	return propose.Request{Task: text, Attachments: labelled(piped)}, err
 }
 
 func (a *app) taskPrompt(
@@ -122,69 +139,7 @@ func (a *app) taskPrompt(
 			}
 			defer stopLog()
 		}
-		return a.runTask(ctx, options, propose.Request{Task: text}, conversation, record)
+		return a.runTask(ctx, options, propose.Request{Task: text}, thread{record: record, conversation: conversation})
 	}
 	return task.Prompt(ctx, a.streams, prompt, runLine)
-}
-
-func (a *app) profiles() host.Profiles {
-	return host.Profiles{Path: a.config.Paths.Profile(), ReadOnly: a.config.NoSave}
-}
-
-// runTask wires up one task and runs it. The task may be empty if it only reconfigures.
-func (a *app) runTask(
-	ctx context.Context, options taskOptions, request propose.Request,
-	conversation *agent.Conversation, record *session.Writer,
-) error {
-	mode, err := options.mode()
-	if err != nil {
-		return err
-	}
-	choice, err := options.providerFlags()
-	if err != nil {
-		return err
-	}
-	if options.reconfigure {
-		if err := a.reconfigure(ctx, choice.Provider); err != nil || request.Task == "" {
-			return err
-		}
-	}
-	client, err := a.client(ctx, choice)
-	if err != nil {
-		return err
-	}
-	a.display().NoteDeparture(ctx, client, display.Departure{Files: pipedFiles(request.Attachments)})
-	dialogue, err := a.dialogue(record, a.child(options.timeout))
-	if err != nil {
-		return err
-	}
-	a.autoRun = a.autoRun || options.yes
-	workspace := dialogue.Gate.Workspace()
-	profile := a.profiles().Load(ctx, workspace)
-	system, role, err := a.instructions(ctx, propose.SystemPrompt(profile, workspace.Dir), options.role, "")
-	if err != nil {
-		return err
-	}
-	conversation.System = system
-	record.Write(session.Entry{
-		Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: role,
-	})
-
-	settings := a.config.Do
-	display := a.display()
-	display.Delay = time.Duration(options.streamDelay.or(settings.StreamDelay)) * time.Millisecond
-	return task.Task{
-		Request:    request,
-		Mode:       mode,
-		Enhance:    settings.Enhance && !options.noEnhance,
-		Summarize:  settings.Summary && !options.noSummary,
-		MaxRepairs: int(options.maxRetries.or(settings.MaxRetries)),
-		Record:     record,
-		Streams:    a.streams,
-		Proposer: &propose.Proposer{
-			Agent: a.agent(client, record), Conversation: conversation, Gate: dialogue.Gate, Display: display,
-			Terse: mode == task.Print,
-		},
-		Dialogue: dialogue,
-	}.Run(ctx)
 }

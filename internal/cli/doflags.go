@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -18,21 +20,28 @@ import (
 // taskOptions is the flags of do. It is a value, so a line at the task prompt can change a copy.
 type taskOptions struct {
 	sharedFlags
-	print, dryRun, yes, noStdin       bool
-	noEnhance, noSummary, reconfigure bool
-	maxRetries, timeout, streamDelay  count
-	ollamaURL, ollamaModel            string
+	print, dryRun, yes, noStdin      bool
+	resume, json, reconfigure        bool
+	enhance, noEnhance, noSummary    bool
+	maxRetries, timeout, streamDelay count
+	maxSteps                         count
+	maxCost                          dollars
+	ollamaURL, ollamaModel           string
+	files                            []string
 }
 
 // define adds the flags that may also follow a task. Each keeps its present value as its default.
 func (o *taskOptions) define(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.print, "print", o.print, "print only the command, after a single request")
 	flags.BoolVar(&o.dryRun, "dry-run", o.dryRun, "show the command and run nothing")
-	flags.BoolVar(&o.noEnhance, "no-enhance", o.noEnhance, "do not have the model restate the task first")
-	flags.BoolVar(&o.noSummary, "no-summary", o.noSummary, "do not summarise a command that succeeded")
+	flags.Var(&o.maxSteps, "max-steps", "stop after `N` steps (default 30)")
+	flags.Var(&o.maxCost, "max-cost", "stop once the task has cost `USD` dollars")
+	flags.BoolVar(&o.enhance, "enhance", o.enhance, "first have the model restate the task, for you to approve")
+	flags.BoolVar(&o.noEnhance, "no-enhance", o.noEnhance, "do not, whatever the config says")
+	flags.BoolVar(&o.noSummary, "no-summary", o.noSummary, "show the commands' output in place of an answer")
 	flags.BoolVar(&o.noStdin, "no-stdin", o.noStdin, noStdinUsage)
 	flags.BoolVar(&o.reconfigure, "reconfigure", o.reconfigure, reconfigureUsage)
-	flags.Var(&o.maxRetries, "max-retries", "offer at most `N` repairs (default 3)")
+	flags.Var(&o.maxRetries, "max-retries", "stop after `N` repairs in a row have failed (default 3 without tools)")
 	flags.Var(&o.timeout, "timeout",
 		"stop the command after `SECS` seconds, or never if 0 (default 120, which on a terminal only reminds you)")
 	flags.Var(&o.streamDelay, "stream-delay", "pause `MS` milliseconds after each word of the model's (default 0)")
@@ -59,6 +68,10 @@ func (o taskOptions) mode() (task.Mode, error) {
 	switch {
 	case o.print && (o.dryRun || o.yes):
 		return 0, problem.Usage("--print does not go with --dry-run or --yes", "keep one of them")
+	case (o.print || o.dryRun) && (o.resume || o.json):
+		return 0, problem.Usage("--print and --dry-run do not go with --continue or --json", "keep one of them")
+	case o.maxSteps.given && o.maxSteps.value == 0:
+		return 0, problem.Usage("--max-steps must be 1 or more", "--dry-run shows a command and runs nothing")
 	case o.print:
 		return task.Print, nil
 	case o.dryRun:
@@ -137,3 +150,24 @@ func (c *count) or(setting config.Count) config.Count {
 	}
 	return setting
 }
+
+// dollars is a flag for a sum of money. It is 0 unless it was given.
+type dollars float64
+
+func (d *dollars) Set(text string) error {
+	sum, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+	if err != nil || math.IsNaN(sum) || sum <= 0 {
+		return errors.New("it must be a number of dollars above 0, such as 0.50")
+	}
+	*d = dollars(sum)
+	return nil
+}
+
+func (d *dollars) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(float64(*d), 'f', -1, 64)
+}
+
+func (d *dollars) Type() string { return "number" }

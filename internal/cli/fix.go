@@ -85,7 +85,8 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 		return problem.WithHint(err, "without --offline, a model is asked")
 	}
 	situation := propose.Situation{Recent: []propose.Ran{failed}, Output: output, Failed: true}
-	return a.runTask(ctx, options.taskOptions, propose.Request{Situation: situation}, &agent.Conversation{}, record)
+	in := thread{record: record, conversation: &agent.Conversation{}}
+	return a.runTask(ctx, options.taskOptions, propose.Request{Situation: situation}, in)
 }
 
 // failedCommand returns the command that was named, with its output, or else the calling shell's last.

@@ -17,7 +17,6 @@ import (
 	"nacre/internal/app/undo"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
-	"nacre/internal/base/store"
 	"nacre/internal/secret"
 	"nacre/internal/session"
 	"nacre/internal/sh/host"
@@ -87,8 +86,7 @@ func (a *app) shell(ctx context.Context, name string, login bool) error {
 		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record,
 		Attachments: a.attachments(), Roles: a.roles(), Role: a.shared.role,
 		Rollback: undo.Rollback{Store: a.checkpoints(), Streams: a.streams},
-		Consent:  store.Memo[map[string]bool]{Path: a.config.Paths.Consent(), Version: 1, ReadOnly: a.config.NoSave},
-		Fixes:    settings.Fixes, MaxRepairs: int(a.config.Do.MaxRetries),
+		Fixes:    settings.Fixes, Tasks: a.taskSettings(taskOptions{}),
 		Gate: a.gateOptions(record), Profiles: a.profiles(),
 		Connector: connector{streams: a.streams, shared: a.shared, masker: a.masker, record: record},
 	})

@@ -75,7 +75,7 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 		cfg, err := loadWith(t, "config.toml", content)
 		want.NoError(t, err)
 		want.Equal(t, cfg.Providers["work"].Protocol, "openai")
-		want.Equal(t, cfg.Do, Do{Enhance: true, Summary: true, MaxRetries: 3, Timeout: new(Count(0))})
+		want.Equal(t, cfg.Do, Do{Summary: true, MaxRetries: 3, Timeout: new(Count(0))})
 	}
 }
 

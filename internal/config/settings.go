@@ -114,7 +114,7 @@ func Defaults() Settings {
 		ShowReasoning: true,
 		ShowUsage:     true,
 		Markdown:      true,
-		Do:            Do{Enhance: true, Summary: true, MaxRetries: 3},
+		Do:            Do{Summary: true, MaxRetries: 3},
 		Assist:        Assist{Fixes: FixesAuto, FixKey: "\x18f", WriteKey: "\x18w"},
 		Web: Web{
 			DuckDuckGoURL: "https://lite.duckduckgo.com/lite/",

@@ -19,6 +19,8 @@ import (
 // Read is a model's look into a file, or into those beneath a folder. The gate only permits it.
 type Read struct {
 	Path string // as in an Edit
+	// IsForEdit is set if only an edit's match is tried. What is delicate about the file is then left to the edit.
+	IsForEdit bool
 }
 
 func (Read) isAction() {}
@@ -28,7 +30,10 @@ func (r Read) String() string { return "read " + hint.Quote(r.Path) }
 // AssessRead returns a read's level, which is read-only unless it takes the user's approval.
 func (g *Gate) AssessRead(read Read) Assessment {
 	path := g.absolute(read.Path)
-	assessed := Assessment{Action: read, Places: g.places, gate: g, Risk: g.judgeRedirection("<", path)}
+	assessed := Assessment{Action: read, Places: g.places, gate: g}
+	if !read.IsForEdit {
+		assessed.Risk = g.judgeRedirection("<", path)
+	}
 	assessed.Risk.Reads = []report.Read{{Path: followed(path)}}
 	g.task.weighReads(&assessed)
 	return assessed

@@ -25,6 +25,7 @@ type Task struct {
 	Questions int
 
 	start change.Places
+	own   []string
 	// granted holds the paths that the user has named or approved, and those that the task made.
 	granted []string
 	// seen holds a digest of each file as the model last knew it, by its path with links followed.
@@ -34,6 +35,11 @@ type Task struct {
 // ForTask returns a gate for the steps of a task. id is that of a task which is being continued, or "".
 func (g *Gate) ForTask(id string) (*Gate, *Task) {
 	task := &Task{Project: projectAt(g.places), start: g.places, seen: map[string][sha256.Size]byte{}}
+	for _, path := range g.options.OwnPaths {
+		if path = followed(path); !change.Within(g.places.Dir, path) {
+			task.own = append(task.own, path)
+		}
+	}
 	scoped := *g
 	scoped.task = task
 	scoped.user = taskUser{g.user, task}
@@ -48,6 +54,9 @@ func (g *Gate) ForTask(id string) (*Gate, *Task) {
 	}
 	return &scoped, task
 }
+
+// Hides reports whether path is one of nacre's own, which no search or listing may show.
+func (t *Task) Hides(path string) bool { return change.Within(path, t.own...) }
 
 // Sharing returns a gate that lets each command's output go to the model, or only after the answer Tell.
 func (g *Gate) Sharing(shares bool) *Gate {

@@ -81,4 +81,7 @@ type Entry struct {
 	Level    string `json:"level,omitzero"`
 	Decision string `json:"decision,omitzero"`
 	Status   *int   `json:"status,omitzero"`
+	// Task is the ID that undoes the task which an Input begins or continues, and Dir the folder where it does.
+	Task string `json:"task,omitzero"`
+	Dir  string `json:"dir,omitzero"`
 }

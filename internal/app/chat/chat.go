@@ -13,6 +13,7 @@ import (
 	"nacre/internal/agent/research"
 	"nacre/internal/app/display"
 	"nacre/internal/app/sessions"
+	"nacre/internal/app/task"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
@@ -20,6 +21,7 @@ import (
 	"nacre/internal/llm/provider"
 	"nacre/internal/message"
 	"nacre/internal/session"
+	"nacre/internal/sh/host"
 	"nacre/internal/term"
 	"nacre/internal/tools"
 )
@@ -33,6 +35,8 @@ type Wiring struct {
 	Attachments attach.Reader
 	Tools       func(context.Context) tools.Registry
 	Research    research.Policy
+	Tasks       task.Settings
+	Profiles    host.Profiles
 
 	// Resolver gives the settings as they are now, since SetUp changes them.
 	Resolver func() provider.Resolver

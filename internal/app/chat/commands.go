@@ -40,6 +40,7 @@ func commandGroups() []commandGroup {
 			{"clearimage", "", "drop what is attached", (*chat).clearPending, nil},
 			{"paste", "[TEXT]", "take lines until ---", (*chat).paste, nil},
 			{"edit", "[TEXT]", "write it in $EDITOR", (*chat).edit, nil},
+			{"do", "TASK", "carry out a task", (*chat).do, nil},
 		}},
 		{"Answer", []command{
 			{"retry", "", "ask again", (*chat).retry, nil},

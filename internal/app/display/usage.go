@@ -48,6 +48,9 @@ func (b Bill) Add(other Bill) Bill {
 // Priced reports whether any of the cost is known.
 func (b Bill) Priced() bool { return b.priced > 0 }
 
+// Dollars returns as much of the cost as is known.
+func (b Bill) Dollars() float64 { return b.dollars }
+
 // String leaves out what is not known, rather than showing it as nothing.
 func (b Bill) String() string {
 	var figures []string

@@ -32,6 +32,8 @@ type Proposer struct {
 	Terse bool
 	// HidesStatus keeps exit statuses from the model.
 	HidesStatus bool
+	// Steps is nil unless the commands are the steps of a task.
+	Steps *Steps
 }
 
 // Request is a task as the model is given it.
@@ -40,22 +42,27 @@ type Request struct {
 	Restatement string // optional
 	Attachments []message.Part
 	Situation   Situation // optional; if it has Failed, it is the task
+	Project     string    // optional; a description of where the task is
 }
 
-func (r Request) message(withStatus bool) message.Message {
-	prompt := taskPrompt(r.Task, r.Restatement)
+// message returns what asks the model for the first command or step.
+func (p *Proposer) message(r Request) message.Message {
+	prompt := taskPrompt(r.Task, r.Restatement, p.format())
 	if r.Situation.Failed {
 		prompt = strings.TrimSpace(r.Task + "\n" + repairPrompt)
 	}
-	m := message.FromUser(strings.TrimLeft(r.Situation.describe(withStatus)+"\n"+prompt, "\n"), r.Attachments...)
+	text := r.Project + r.Situation.describe(!p.HidesStatus) + "\n" + prompt
+	m := message.FromUser(strings.TrimLeft(text, "\n"), r.Attachments...)
 	m.Typed = r.Task
 	m.FromNacre = r.Task == ""
+	m.Local = r.Project != ""
 	return m
 }
 
-// Proposal is one command or more, with the model's words about them.
+// Proposal is one command or more, or else calls of tools, with the model's words about them.
 type Proposal struct {
 	Commands []string
+	Calls    []message.Call
 	Prose    string
 	// FromProse is set if the command was picked out of the prose, which may only mention it.
 	FromProse bool
@@ -83,7 +90,8 @@ func (p Proposal) Without(shell *script.Shell, failed []string) (Proposal, error
 func (p *Proposer) Restate(ctx context.Context, request Request) (string, error) {
 	view := p.Display.Begin(ctx, nil, "Reading the task")
 	defer view.End()
-	question := message.FromUser(restatePrompt(request.Task), request.Attachments...)
+	place := Situation{Dir: request.Situation.Dir}
+	question := message.FromUser(place.describe(false)+restatePrompt(request.Task), request.Attachments...)
 	answer, err := p.Agent.Turn(ctx, p.Conversation.Aside(), question, view)
 	if errors.Is(err, agent.ErrIncomplete) {
 		return "", nil
@@ -101,50 +109,39 @@ type Pending struct {
 
 // Begin asks for a command in the background. The caller must Finish or Abandon the result.
 func (p *Proposer) Begin(ctx context.Context, request Request) Pending {
-	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, request.message(!p.HidesStatus), agent.Options{})}
+	return Pending{p, request, p.Agent.Begin(ctx, p.Conversation, p.message(request), p.options())}
 }
 
 // Finish shows the reply and returns its commands.
 func (p Pending) Finish(ctx context.Context) (Proposal, error) {
-	proposal, err := p.proposer.propose(ctx, "Writing the command", p.request.Task, p.Attend)
-	if err == nil && p.request.Situation.Failed {
-		p.proposer.recordRepair(proposal)
-	}
-	return proposal, err
+	return p.proposer.first(ctx, p.request, p.Attend)
 }
 
-// Repair asks why the command of the last Review failed, and for a correction.
-func (p *Proposer) Repair(ctx context.Context) (Proposal, error) {
-	proposal, err := p.propose(ctx, "Looking for the cause", "", p.turn(ctx, repairPrompt))
-	if err == nil {
+// Ask is Begin and Finish at once.
+func (p *Proposer) Ask(ctx context.Context, request Request) (Proposal, error) {
+	return p.first(ctx, request, p.turn(ctx, p.message(request), p.options()))
+}
+
+func (p *Proposer) first(ctx context.Context, request Request, get turn) (Proposal, error) {
+	proposal, err := p.propose(ctx, "Thinking", request.Task, get)
+	if err == nil && request.Situation.Failed {
 		p.recordRepair(proposal)
 	}
 	return proposal, err
 }
 
 func (p *Proposer) recordRepair(proposal Proposal) {
-	p.Agent.Record.Write(session.Entry{Type: session.Repair, Text: proposal.Prose, Command: proposal.Commands[0]})
-}
-
-// Summarize shows, and returns, a summary of the last Review.
-func (p *Proposer) Summarize(ctx context.Context) (string, error) {
-	return p.say(ctx, p.Conversation, "Summarising", summaryPrompt)
-}
-
-func (p *Proposer) say(ctx context.Context, conversation *agent.Conversation, label, prompt string) (string, error) {
-	view := p.Display.Begin(ctx, p.Display.Streams.Err, label)
-	answer, err := p.Agent.Turn(ctx, conversation, message.FromNacre(prompt), view)
-	view.End()
-	p.reportRestored(answer.Text)
-	return strings.TrimSpace(answer.Text), err
+	if len(proposal.Commands) > 0 {
+		p.Agent.Record.Write(session.Entry{Type: session.Repair, Text: proposal.Prose, Command: proposal.Commands[0]})
+	}
 }
 
 // turn gets one answer for a listener.
 type turn func(agent.Listener) (agent.Answer, error)
 
-func (p *Proposer) turn(ctx context.Context, prompt string) turn {
+func (p *Proposer) turn(ctx context.Context, input message.Message, options agent.Options) turn {
 	return func(listener agent.Listener) (agent.Answer, error) {
-		return p.Agent.Turn(ctx, p.Conversation, message.FromNacre(prompt), listener)
+		return p.Agent.TurnWith(ctx, p.Conversation, input, listener, options)
 	}
 }
 
@@ -159,7 +156,8 @@ func (p *Proposer) propose(ctx context.Context, label, given string, first turn)
 	proposal, found, err := p.read(ctx, label, given, first)
 	if err == nil && found.cause != "" && !p.Terse {
 		p.Display.Streams.Notice(found.cause + "; asking the model to mend it")
-		mended, stillFound, mendErr := p.read(ctx, "Mending", given, p.turn(ctx, mendPrompt(found.cause)))
+		mend := p.turn(ctx, message.FromNacre(mendPrompt(found.cause)), p.options())
+		mended, stillFound, mendErr := p.read(ctx, "Mending", given, mend)
 		// If the model has nothing better, a command that only lacks a program is still worth seeing.
 		isUsable := mendErr == nil && !stillFound.fatal
 		if isUsable || found.fatal || ctx.Err() != nil {
@@ -173,7 +171,7 @@ func (p *Proposer) propose(ctx context.Context, label, given string, first turn)
 	return proposal, err
 }
 
-// ErrNoCommand reports a reply that was only words, which have been shown.
+// ErrNoCommand reports a reply that was only words. They are the proposal's Prose, and have been shown.
 var ErrNoCommand = errors.New("the model answered without a command")
 
 func retryHint() hint.Hint {
@@ -194,11 +192,14 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 		unclosed bool
 	)
 	if err == nil {
-		proposal, unclosed = extract(ctx, p.Gate.Shell(), answer.Text)
+		proposal, unclosed = p.stepIn(ctx, answer)
 	}
 	onlyTalk := err == nil && !unclosed && len(proposal.Commands) == 0
 	finishErr := filter.finish(onlyTalk)
 	view.End()
+	if onlyTalk {
+		proposal.Prose = strings.TrimSpace(answer.Text)
+	}
 	switch {
 	case p.Terse && (onlyTalk || proposal.FromProse):
 		p.Display.Streams.Err.Paragraph(term.Plain.Text(strings.TrimSpace(answer.Text)))
@@ -213,6 +214,8 @@ func (p *Proposer) read(ctx context.Context, label, given string, get turn) (Pro
 		return Proposal{}, flaw{}, cmp.Or(err, finishErr)
 	case unclosed:
 		return proposal, flaw{"the reply ends inside its code block", true}, nil
+	case len(proposal.Calls) > 0:
+		return proposal, flaw{}, nil
 	case onlyTalk:
 		return proposal, flaw{}, problem.WithHint(ErrNoCommand, retryHint())
 	}

@@ -3,6 +3,8 @@ package propose
 import (
 	"context"
 
+	"nacre/internal/agent"
+	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/message"
 )
@@ -16,7 +18,7 @@ func (p *Proposer) Review(ctx context.Context, offer gate.Offer) (gate.Outcome, 
 		case err != nil:
 			return outcome, err
 		case outcome.Decision == gate.Explain:
-			err = p.explain(ctx, outcome.Command)
+			err = p.Explain(ctx, outcome.Command)
 		case outcome.Decision == gate.Revise:
 			var proposal Proposal
 			if proposal, err = p.revise(ctx, outcome.Command, outcome.Revision); err == nil {
@@ -53,11 +55,24 @@ func (p *Proposer) Report(outcome gate.Outcome) {
 
 // revise asks for command to be changed as the user describes.
 func (p *Proposer) revise(ctx context.Context, command, change string) (Proposal, error) {
-	return p.propose(ctx, "Revising", change, p.turn(ctx, revisePrompt(command, change)))
+	options := agent.Options{Task: p.options().Task}
+	revision := p.turn(ctx, message.FromNacre(revisePrompt(command, change)), options)
+	proposal, err := p.propose(ctx, "Revising", change, revision)
+	if err == nil && len(proposal.Commands) == 0 {
+		err = problem.WithHint(ErrNoCommand, retryHint())
+	}
+	return proposal, err
 }
 
-// explain shows an explanation of command. It leaves no trace in the conversation.
-func (p *Proposer) explain(ctx context.Context, command string) error {
-	_, err := p.say(ctx, p.Conversation.Aside(), "Explaining", explainPrompt(command))
+// Explain shows an explanation of command. It leaves no trace in the conversation.
+func (p *Proposer) Explain(ctx context.Context, command string) error {
+	aside := p.Conversation.Aside()
+	if p.Steps.HasCalled() { // its last call has no result yet
+		aside.Messages = nil
+	}
+	view := p.Display.Begin(ctx, p.Display.Streams.Err, "Explaining")
+	answer, err := p.Agent.Turn(ctx, aside, message.FromNacre(explainPrompt(command)), view)
+	view.End()
+	p.reportRestored(answer.Text)
 	return err
 }

@@ -50,6 +50,5 @@ func (s Situation) describe(withStatus bool) string {
 
 // ShellPrompt is SystemPrompt for the user's own running shell, whose folder changes.
 func ShellPrompt(profile host.Profile) string {
-	return systemPrompt(profile.String(),
-		"The command runs in the user's own interactive shell, where cd, export and alias persist.")
+	return systemPrompt(profile.String(), inOwnShell)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nacre/internal/app/propose"
+	"nacre/internal/app/task"
 	"nacre/internal/gate"
 )
 
@@ -32,6 +33,19 @@ func (h *history) add(outcome gate.Outcome) {
 func (h *history) addAccepted(outcome gate.Outcome) {
 	h.accepted = append(h.accepted, outcome.Checkpoints)
 	h.add(outcome)
+}
+
+// addTask is addAccepted for the commands of a task, which UNDO() takes back together.
+func (h *history) addTask(report task.Report) {
+	for _, outcome := range report.Commands {
+		h.add(outcome)
+	}
+	switch {
+	case report.Undo != "":
+		h.accepted = append(h.accepted, []string{report.Undo})
+	case len(report.Commands) > 0:
+		h.accepted = append(h.accepted, nil)
+	}
 }
 
 func withLatest(recent []propose.Ran, outcome gate.Outcome) []propose.Ran {

@@ -21,7 +21,6 @@ type model struct {
 	instructions   message.Instructions
 	flags          flags
 	included, sent []attach.File
-	consent        map[string]bool
 	complained     bool // about a request that the user did not ask for
 }
 

@@ -35,18 +35,17 @@ func (s *search) dropRequest() {
 type occasion int
 
 const (
-	afterTyped  occasion = iota // a command that the user typed
-	afterScript                 // a script from ASK()
-	onRequest                   // FIX()
+	afterTyped occasion = iota // a command that the user typed
+	onRequest                  // FIX()
 )
 
 // repair runs the loop of fixes for the last failure, and then adds what was run to the history.
 func (a *assistant) repair(ctx context.Context, when occasion) error {
 	fixer := &fixer{assistant: a, progress: a.history.takeSearch(), requested: when == onRequest}
 	// The user's own command gets a fix even where the limit allows none for a model's.
-	loop := repair.Loop{Offer: fixer.offer, OffersFirst: when != afterScript}
+	loop := repair.Loop{Offer: fixer.offer, OffersFirst: true}
 	if a.Fixes == config.FixesAuto {
-		loop.Limit = a.MaxRepairs
+		loop.Limit = a.Tasks.MaxRepairs
 	}
 	attempts, err := loop.Run(ctx, repair.Attempts{*a.history.failure})
 	for _, fix := range attempts.Fixes() {

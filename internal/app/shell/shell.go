@@ -17,9 +17,9 @@ import (
 	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
 	"nacre/internal/app/repair"
+	"nacre/internal/app/task"
 	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
-	"nacre/internal/base/store"
 	"nacre/internal/config"
 	"nacre/internal/gate"
 	"nacre/internal/secret"
@@ -40,13 +40,12 @@ type Wiring struct {
 	Roles       role.Library
 	Role        string
 	Rollback    undo.Rollback
-	// Consent holds, for each service elsewhere, whether it may be sent failed commands.
-	Consent    store.Memo[map[string]bool]
-	Fixes      config.Fixes
-	MaxRepairs int
-	Gate       gate.Options
-	Connector  Connector
-	Profiles   host.Profiles
+	// Tasks is how ASK() works. Its Consent also says which services may be sent failed commands.
+	Tasks     task.Settings
+	Fixes     config.Fixes
+	Gate      gate.Options
+	Connector Connector
+	Profiles  host.Profiles
 }
 
 // Connector finds the model for a workspace, in which the user may have exported a key or run `nacre setup`.

@@ -13,13 +13,11 @@ import (
 	"nacre/internal/agent/attach"
 	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
-	"nacre/internal/app/propose"
 	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate/change"
 	"nacre/internal/message"
-	"nacre/internal/session"
 	"nacre/internal/term"
 )
 
@@ -30,7 +28,7 @@ type verb struct {
 
 func verbs() []verb {
 	return []verb{
-		{"ASK", "TEXT", "ask for a script, or about what has just happened", (*assistant).ask},
+		{"ASK", "TEXT", "have a task done, or ask about what has just happened", (*assistant).ask},
 		{"FIX", "", "offer a fix for the last command", (*assistant).fix},
 		{"UNDO", "", "undo the last script that you accepted", (*assistant).undo},
 		{"INCLUDE", "FILE...", "attach files to the next ASK(); alone, list them", (*assistant).include},
@@ -54,55 +52,6 @@ func (a *assistant) obey(ctx context.Context, typed string) error {
 		}
 	}
 	return nil
-}
-
-func (a *assistant) ask(ctx context.Context, text string) error {
-	if text == "" {
-		return problem.Usage("there is no question", "type it after the verb, as in ASK() find the largest files here")
-	}
-	if err := a.connect(ctx); err != nil {
-		return err
-	}
-	allowed, settled := a.consented(ctx)
-	if !settled && a.history.failure != nil {
-		var err error
-		if allowed, err = a.askConsent(ctx); err != nil {
-			return err
-		}
-	}
-	shellGate, err := a.gateFor(a.modelDialect())
-	if err != nil {
-		return err
-	}
-	proposer, err := a.proposer(ctx, shellGate)
-	if err != nil {
-		return err
-	}
-	a.history.search.dropRequest()
-	a.Record.Write(session.Entry{Type: session.Input, Text: text})
-	request := propose.Request{Task: text, Attachments: attach.Parts(a.included)}
-	if allowed {
-		request.Situation = a.history.situation()
-	}
-	request.Situation.Dir = shellGate.Workspace().Dir
-	proposal, err := proposer.Begin(ctx, request).Finish(ctx)
-	if err != nil && !errors.Is(err, propose.ErrNoCommand) {
-		return err
-	}
-	a.sent = append(a.sent, a.included...)
-	a.included = nil
-	if err != nil { // the answer was only words
-		return nil
-	}
-	outcome, err := proposer.Review(ctx, proposal.Offer(text))
-	if !outcome.Ran() {
-		return err
-	}
-	a.history.addAccepted(outcome)
-	if err != nil || a.history.failure == nil {
-		return err
-	}
-	return a.repair(ctx, afterScript)
 }
 
 func (a *assistant) fix(ctx context.Context, _ string) error {

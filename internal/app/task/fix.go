@@ -6,6 +6,7 @@ import (
 
 	"nacre/internal/app/approval"
 	"nacre/internal/app/repair"
+	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/term"
 )
@@ -49,10 +50,29 @@ func (f OfflineFix) Run(ctx context.Context) error {
 	}
 	attempts, err := repair.Loop{Offer: offerFix, Limit: f.MaxRepairs, OffersFirst: true}.Run(ctx, attempts)
 	if len(attempts.Fixes()) > 0 {
-		return ending(attempts, err)
+		return afterFixes(attempts, err)
 	}
 	if err != nil {
 		return err
 	}
 	return errNotRun
+}
+
+// afterFixes returns the error for a loop of fixes in which one has run. It has the last one's status,
+// unless the loop was ended by a signal.
+func afterFixes(attempts repair.Attempts, err error) error {
+	if limit, atLimit := errors.AsType[repair.LimitError](err); atLimit {
+		err = outOfRepairs(limit)
+	}
+	switch {
+	case err == nil:
+		return attempts.Last().Exit()
+	case problem.Silent(err):
+		return err
+	}
+	return problem.WithStatus(err, attempts.Last().Status)
+}
+
+func outOfRepairs(limit repair.LimitError) error {
+	return problem.WithHint(limit, "say more in the task, or allow more with --max-retries")
 }

@@ -17,9 +17,10 @@ const remembered = 10
 const help = "Describe a task in plain words; it can refer to earlier ones. " +
 	"Long flags at the end of the line last for that task, " +
 	"as in `tidy this folder --dry-run`, and `nacre do --help` lists them. --reconfigure sets up a provider. " +
-	"Ctrl-C ends a task, and exit or Ctrl-D leaves."
+	"Ctrl-C stops a step, and again the task; exit or Ctrl-D leaves."
 
-// LineRunner carries out a line that was typed at the prompt, in the conversation so far.
+// LineRunner carries out a line that was typed at the prompt, in the conversation so far. Ctrl-C
+// does not end its context.
 type LineRunner func(ctx context.Context, line string, conversation *agent.Conversation) error
 
 // Prompt reads tasks from the terminal until the user leaves, and calls run with each.
@@ -49,10 +50,7 @@ func Prompt(ctx context.Context, streams *term.Streams, options term.PromptOptio
 		}
 
 		earlier := conversation
-		taskCtx, stop := term.UntilInterrupted(ctx)
-		err = run(taskCtx, line, &conversation)
-		stop()
-		streams.Report(err)
+		streams.Report(run(ctx, line, &conversation))
 		terminal.Line()
 
 		if added := len(conversation.Messages) - len(earlier.Messages); added > 0 {

@@ -1,18 +1,23 @@
-// Package task is the front end that turns plain words into a command, runs it once approved, and
-// repairs it when it fails.
+// Package task carries out what the user asks for in plain words. It is the one loop behind `do`, ASK() in the
+// shell and /do in the chat: the model proposes a step, the gate decides on it, and the model hears how it went,
+// until it answers in words.
 package task
 
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 
+	"nacre/internal/agent"
 	"nacre/internal/app/approval"
+	"nacre/internal/app/consent"
+	"nacre/internal/app/display"
 	"nacre/internal/app/propose"
-	"nacre/internal/app/repair"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
+	"nacre/internal/message"
 	"nacre/internal/session"
+	"nacre/internal/sh/host"
 	"nacre/internal/term"
 )
 
@@ -26,106 +31,231 @@ const (
 	Print        // write only the command, to standard output
 )
 
-// Task is one thing to do, with all that is needed to do it.
-type Task struct {
-	Request    propose.Request
-	Mode       Mode
-	Enhance    bool // have the model restate the task first, if there is somebody to approve that
-	Summarize  bool
-	MaxRepairs int
+// Settings is how the user wants tasks carried out.
+type Settings struct {
+	// Enhance has the model restate the task in a request of its own, if there is somebody to approve that.
+	Enhance bool
+	// Summarize is unset to do without the answer. A command in a fenced block that succeeds then ends the task.
+	Summarize bool
+	// MaxRepairs is how many commands may follow a failure and fail too. It binds a model that calls tools only
+	// with LimitsCalls, since to such a model a failing test is part of the work.
+	MaxRepairs  int
+	LimitsCalls bool
+	MaxSteps    int
+	MaxCost     float64 // in US dollars, or 0 for no limit
 
-	Proposer *propose.Proposer
-	Dialogue *approval.Dialogue // of the Proposer's gate
-	Record   *session.Writer
-	Streams  *term.Streams
+	Consent *consent.Answers
+	// Consented lets the project go to any host without a question.
+	Consented bool
 }
 
-// Run carries out the task. Once a command has run, the error has that command's exit status.
-func (t Task) Run(ctx context.Context) error {
-	t.Record.Write(session.Entry{Type: session.Input, Text: t.Request.Task})
-	pending, err := t.agree(ctx)
-	if err != nil {
-		return err
+// DefaultSteps is the usual MaxSteps.
+const DefaultSteps = 30
+
+// Task is one thing to do, with all that is needed to do it.
+type Task struct {
+	Request propose.Request
+	Settings
+	// Earlier is set if the task goes on from an earlier run, with which the Conversation ends.
+	Earlier *session.TaskState
+	// IsGuest is set in a conversation that is not `do`'s own, and InShell if that is in the user's running shell.
+	IsGuest, InShell bool
+	HidesStatus      bool
+	// JSON writes the Report to standard output, in place of the answer.
+	JSON bool
+
+	Agent        *agent.Agent
+	Conversation *agent.Conversation
+	// Role follows nacre's own instructions in the system prompt.
+	Role    message.Instructions
+	Profile host.Profile
+	Gate    *gate.Gate
+	Display display.Display
+}
+
+// run is the state of a task that is under way.
+type run struct {
+	Task
+	streams  *term.Streams
+	gate     *gate.Gate // follows the user's shell from folder to folder
+	scope    *gate.Task
+	proposer *propose.Proposer
+	meter    meter
+	report   Report
+	call     call
+	// isAnswerHeld is set while the model's words are kept back, until it is known where they belong.
+	isAnswerHeld bool
+
+	// restatement is the model's first words. justRestated says that nothing has been shown since them, and
+	// isRestated that they need not be shown again.
+	restatement              string
+	justRestated, isRestated bool
+	// ownQuestions counts those that were not the gate's.
+	ownQuestions int
+
+	progress
+}
+
+// Run carries out the task, and handles Ctrl-C itself: ctx must outlast that. The error has the task's exit status.
+// It is [propose.ErrNoCommand] if the model answered without taking any step.
+func (t Task) Run(ctx context.Context) (Report, error) {
+	r := t.begin()
+	defer func(system message.Instructions) { t.Conversation.System = system }(t.Conversation.System)
+	interrupts := watchInterrupts(ctx)
+	defer interrupts.stop()
+
+	err := r.follow(interrupts.next(), r.first)
+	for r.maySteer(err) && interrupts.task.Err() == nil {
+		instead, steerErr := r.askInstead(interrupts.task)
+		if steerErr != nil || instead == "" {
+			break
+		}
+		err = r.follow(interrupts.next(), r.steered(instead))
 	}
-	proposal, err := pending.Finish(ctx)
-	if err != nil {
-		return err
+	return r.end(ctx, err)
+}
+
+func (t Task) begin() *run {
+	r := &run{Task: t, streams: t.Display.Streams}
+	id := ""
+	steps := &propose.Steps{Task: agent.Task{Start: len(t.Conversation.Messages)}}
+	if t.Earlier != nil {
+		id = t.Earlier.ID
+		steps.Start = t.Earlier.Start
 	}
-	given := t.Request.Task
-	var attempts repair.Attempts
+	r.gate, r.scope = t.Gate.ForTask(id)
+	r.gate.Grant(t.Request.Task)
+	r.proposer = &propose.Proposer{
+		Agent: t.Agent, Conversation: t.Conversation, Gate: r.gate, Display: t.Display,
+		HidesStatus: t.HidesStatus, Steps: steps,
+	}
+	r.meter.before = len(t.Agent.Spent())
+	r.Request.Situation.Dir = t.Gate.Workspace().Dir
 	if situation := t.Request.Situation; situation.Failed {
-		given = situation.Recent[len(situation.Recent)-1].Command
-		attempts = repair.Attempts{{Command: given}}
-		proposal, err = proposal.Without(t.Dialogue.Gate.Shell(), attempts.Commands())
+		r.failures = []string{situation.Recent[len(situation.Recent)-1].Command}
+	}
+	return r
+}
+
+// asker gets the model's next proposal.
+type asker func(context.Context) (propose.Proposal, error)
+
+// follow is the loop. It ends with an error that says how, which for an answer is [propose.ErrNoCommand].
+func (r *run) follow(ctx context.Context, ask asker) error {
+	for {
+		proposal, err := ask(ctx)
+		if errors.Is(err, propose.ErrNoCommand) {
+			r.report.Answer = proposal.Prose
+		}
+		if err != nil {
+			return err
+		}
+		r.noteWords(proposal.Prose)
+		if err := r.meter.check(ctx, r.Agent, r.MaxCost); err != nil {
+			return err
+		}
+		if len(proposal.Calls) > 0 {
+			ask, err = r.takeCalls(ctx, proposal.Calls)
+		} else {
+			ask, err = r.takeCommand(ctx, proposal)
+		}
 		if err != nil {
 			return err
 		}
 	}
-	offer := proposal.Offer(given)
-	switch t.Mode {
-	case Print:
-		return t.Dialogue.Print(ctx, offer)
-	case DryRun:
-		t.Proposer.Report(gate.Outcome{})
-		return t.Dialogue.Show(ctx, offer)
-	}
-	return t.execute(ctx, offer, attempts)
 }
 
-var errNotRun = problem.Exit(problem.StatusNotRun)
+// first settles what the model may see and do, and asks for the first step.
+func (r *run) first(ctx context.Context) (propose.Proposal, error) {
+	r.Agent.Record.Write(session.Entry{
+		Type: session.Input, Text: r.Request.Task, Task: r.scope.ID, Dir: r.gate.Places().Dir,
+	})
+	isOneCommand := r.Request.Situation.Failed || (!r.Summarize && r.MaxRepairs == 0)
+	allowed := false
+	if !isOneCommand || r.Earlier != nil {
+		var err error
+		if allowed, err = r.consented(ctx); err != nil {
+			return propose.Proposal{}, err
+		}
+		r.moveTo(r.gate.Sharing(allowed))
+	}
+	r.instruct(allowed)
+	if allowed {
+		r.proposer.Steps.Tools = r.tools(ctx)
+		r.Request.Project = r.picture(ctx)
+	}
+	r.meter.lookUpPrice(ctx, r.Agent)
+	if r.Earlier != nil {
+		return r.resume(ctx, allowed)
+	}
+	return r.propose(ctx)
+}
 
-// execute runs what the user approves, and after each failure offers a repair. earlier holds the command
-// that the offer is a fix for, if it is one.
-func (t Task) execute(ctx context.Context, offer gate.Offer, earlier repair.Attempts) error {
-	outcome, err := t.Proposer.Review(ctx, offer)
+// propose puts the task to the model, after its restatement if the user wants to approve one.
+func (r *run) propose(ctx context.Context) (propose.Proposal, error) {
+	if !r.Enhance || r.proposer.Terse || r.gate.AutoRuns() || r.streams.Terminal() == nil {
+		return r.proposer.Ask(ctx, r.Request)
+	}
+	pending, err := r.agree(ctx)
 	if err != nil {
-		return err
+		return propose.Proposal{}, err
 	}
-	if !outcome.Ran() {
-		return errNotRun
-	}
-	offerRepair := func(ctx context.Context, attempts repair.Attempts) (gate.Outcome, error) {
-		if t.Streams.Out.Err() != nil { // nobody is reading
-			return gate.Outcome{}, nil
-		}
-		proposal, err := t.Proposer.Repair(ctx)
-		if err != nil {
-			return gate.Outcome{}, err
-		}
-		return t.Proposer.ReviewRepair(ctx, proposal, attempts.Commands(), offer.Given)
-	}
-	attempts, err := repair.Loop{Offer: offerRepair, Limit: t.MaxRepairs}.Run(ctx, append(earlier, outcome))
-	if err := ending(attempts, err); err != nil {
-		return err
-	}
-	t.summarize(ctx)
-	return nil
+	return pending.Finish(ctx)
 }
 
-// ending returns the error for a loop of repairs in which a command has run. It has the last one's status,
-// unless the loop was ended by a signal.
-func ending(attempts repair.Attempts, err error) error {
-	if _, atLimit := errors.AsType[repair.LimitError](err); atLimit {
-		err = problem.WithHint(err, "say more in the task, or allow more with --max-retries")
-	}
+func (r *run) instruct(hasTools bool) {
+	base := propose.SystemPrompt(r.Profile)
 	switch {
-	case err == nil:
-		return attempts.Last().Exit()
-	case problem.Silent(err):
-		return err
+	case hasTools:
+		base = propose.StepsPrompt(r.Profile, r.InShell)
+	case r.InShell:
+		base = propose.ShellPrompt(r.Profile)
 	}
-	return problem.WithStatus(err, attempts.Last().Status)
+	r.Conversation.System = r.Role.After(base)
 }
 
-// summarize cannot fail the task, whose command has succeeded.
-func (t Task) summarize(ctx context.Context) {
-	if !t.Summarize || t.Streams.Out.Err() != nil {
-		return
+func (r *run) moveTo(next *gate.Gate) {
+	r.gate = next
+	r.proposer.Gate = next
+}
+
+// Show asks for the task as one command, and shows or prints that without running anything.
+func (t Task) Show(ctx context.Context, dialogue *approval.Dialogue, mode Mode) error {
+	r := t.begin()
+	r.proposer.Terse = mode == Print
+	r.Agent.Record.Write(session.Entry{Type: session.Input, Text: r.Request.Task})
+	r.instruct(false)
+	if allowed, _ := r.standingConsent(r.Agent.Client.PossibleDestinations(ctx)); allowed && !r.Request.Situation.Failed {
+		r.Request.Project = r.picture(ctx)
 	}
-	summary, err := t.Proposer.Summarize(ctx)
-	if err == nil {
-		t.Record.Write(session.Entry{Type: session.Summary, Text: summary})
-	} else if !problem.Silent(err) {
-		t.Streams.Notice(fmt.Sprintf("the command succeeded, but there is no summary: %v", err))
+	proposal, err := r.propose(ctx)
+	if declined, isNamed := errors.AsType[ended](err); isNamed {
+		return declined.cause
+	} else if err != nil {
+		return err
 	}
+	for _, call := range proposal.Calls { // a model may make one from habit, though it was given no tools
+		if command := argumentsOf(call).Command; command != "" && !slices.Contains(proposal.Commands, command) {
+			proposal.Commands = append(proposal.Commands, command)
+		}
+	}
+	if len(proposal.Commands) == 0 {
+		return problem.WithHint(propose.ErrNoCommand, "word the task as one command, or let it run")
+	}
+	if proposal, err = proposal.Without(r.gate.Shell(), r.failures); err != nil {
+		return err
+	}
+	if mode == Print {
+		return dialogue.Print(ctx, proposal.Offer(r.given()))
+	}
+	r.proposer.Report(gate.Outcome{})
+	return dialogue.Show(ctx, proposal.Offer(r.given()))
+}
+
+// given returns the user's own words, or else the command that they want fixed.
+func (r *run) given() string {
+	if situation := r.Request.Situation; situation.Failed {
+		return situation.Recent[len(situation.Recent)-1].Command
+	}
+	return r.Request.Task
 }

@@ -1,9 +1,11 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"nacre/internal/app/propose"
 	"nacre/internal/session"
@@ -15,28 +17,27 @@ var (
 	ownWording  = term.Choice{Key: "o", Word: "original"}
 )
 
-// agree settles the wording of the task, and returns the request for its command. That request is
-// made while the user reads the restatement, so accepting it costs no wait.
-func (t Task) agree(ctx context.Context) (propose.Pending, error) {
-	request := t.Request
-	if !t.Enhance || t.Mode == Print || t.Dialogue.Gate.AutoRuns() || t.Streams.Terminal() == nil {
-		return t.Proposer.Begin(ctx, request), nil
-	}
+// agree has the model restate the task in a request of its own, and settles the wording with the user. It returns
+// the request for the first step, which is made while the user reads, so that accepting costs no wait.
+func (r *run) agree(ctx context.Context) (propose.Pending, error) {
+	request := r.Request
 	var err error
-	if request.Restatement, err = t.Proposer.Restate(ctx, request); err != nil {
+	if request.Restatement, err = r.proposer.Restate(ctx, request); err != nil {
 		return propose.Pending{}, err
 	}
-	pending := t.Proposer.Begin(ctx, request)
+	pending := r.proposer.Begin(ctx, request)
 	if request.Restatement == "" {
 		return pending, nil
 	}
-	t.Record.Write(session.Entry{Type: session.Restatement, Text: request.Restatement})
+	r.Agent.Record.Write(session.Entry{Type: session.Restatement, Text: request.Restatement})
 
-	terminal := t.Streams.Terminal()
+	r.ownQuestions++
+	r.isRestated = true
+	terminal := r.streams.Terminal()
 	terminal.Hang([]term.Span{term.Bold.Text("Task: ")}, term.Plain.Text(request.Restatement))
 	choice, err := terminal.Choose(ctx, "Is that right?", term.Yes, term.Yes, term.No, editWording, ownWording)
 	if err == nil && choice == term.Yes {
-		t.Record.Write(session.Entry{Type: session.Decision, Decision: "accept-wording"})
+		r.Agent.Record.Write(session.Entry{Type: session.Decision, Decision: "accept-wording"})
 		return pending, nil
 	}
 	pending.Abandon()
@@ -47,10 +48,30 @@ func (t Task) agree(ctx context.Context) (propose.Pending, error) {
 		return pending, err
 	}
 	if choice == term.No || request.Task == "" {
-		t.Record.Write(session.Entry{Type: session.Decision, Decision: "decline-wording"})
-		return pending, errNotRun
+		r.Agent.Record.Write(session.Entry{Type: session.Decision, Decision: "decline-wording"})
+		return pending, ended{Refused, errNotRun}
 	}
-	t.Record.Write(session.Entry{Type: session.Decision, Decision: choice.Word + "-wording", Text: request.Task})
+	r.Agent.Record.Write(session.Entry{Type: session.Decision, Decision: choice.Word + "-wording", Text: request.Task})
+	r.gate.Grant(request.Task)
 	request.Restatement = ""
-	return t.Proposer.Begin(ctx, request), nil
+	return r.proposer.Begin(ctx, request), nil
+}
+
+// noteWords keeps the opening of the model's first words, in which it is asked to restate the task.
+func (r *run) noteWords(prose string) {
+	r.justRestated = r.restatement == "" && prose != ""
+	if r.justRestated {
+		r.restatement, _, _ = strings.Cut(prose, "\n\n")
+	}
+}
+
+// restate puts the task above the question about its first change, unless it stands there already.
+func (r *run) restate() {
+	terminal := r.streams.Terminal()
+	if !r.isRestated && !r.justRestated && terminal != nil && !r.gate.AutoRuns() && r.Request.Task != "" {
+		words := cmp.Or(r.Agent.Masker.Restore(r.restatement), r.Request.Task)
+		terminal.Line()
+		terminal.Hang([]term.Span{term.Bold.Text("Task: ")}, term.Plain.Line(words))
+	}
+	r.isRestated = true
 }

@@ -1,0 +1,36 @@
+package chat
+
+import (
+	"context"
+	"errors"
+
+	"nacre/internal/agent/attach"
+	"nacre/internal/app/propose"
+	"nacre/internal/app/task"
+)
+
+// do carries out a task that knows the conversation so far, and becomes a part of it.
+func (c *chat) do(ctx context.Context, text string) error {
+	chatGate, err := c.NewGate(c.agent.Record)
+	if err != nil {
+		return err
+	}
+	asked := task.Task{
+		Request:  propose.Request{Task: text, Attachments: attach.Parts(c.pending)},
+		Settings: c.Tasks, IsGuest: true,
+		Agent: c.agent, Conversation: c.conversation, Gate: chatGate, Display: c.Display,
+		Role: c.conversation.System, Profile: c.Profiles.Load(ctx, chatGate.Workspace()),
+	}
+	asked.Display.NumberCode = false
+	c.rejected = nil
+	defer c.billTurnsAfter(len(c.agent.Spent()))
+	before := len(c.conversation.Messages)
+	report, err := asked.Run(c.lifetime)
+	if len(c.conversation.Messages) > before {
+		c.pending = nil
+	}
+	if report.Ending == task.Answered && errors.Is(err, propose.ErrNoCommand) {
+		return nil
+	}
+	return err
+}
