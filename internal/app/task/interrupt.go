@@ -49,12 +49,13 @@ func (i *interrupts) next() context.Context {
 }
 
 // maySteer reports whether the loop ended with a Ctrl-C after which the user can say what to do instead. That
-// takes a task that has begun, and that could go on.
+// takes a task that has begun and could go on, outside a pipeline, whose other programs the same key has ended.
 func (r *run) maySteer(err error) bool {
 	_, isFinal := errors.AsType[ended](err)
 	goesOn := len(r.proposer.Steps.Tools.Tools) > 0 && (r.Summarize || r.proposer.Steps.Called)
 	interrupted := problem.Status(err) == problem.StatusInterrupted && !isFinal
-	return interrupted && goesOn && len(r.report.Steps) > 0 && r.streams.Terminal() != nil
+	isAttended := r.streams.Terminal() != nil && r.streams.Out.IsTerminal()
+	return interrupted && goesOn && len(r.report.Steps) > 0 && isAttended
 }
 
 // askInstead returns "" or an error if the user wants the task to end.
