@@ -236,6 +236,7 @@ func TestPipedInput(t *testing.T) {
 	want.Contains(t, m.sent(4), "data:image/png;base64,")
 
 	m.pipe(strings.NewReader("\x7fELF\x00"), "what").fails(t, 2, "binary")
+	m.configure("[limits]\npiped_bytes = 16777216\nfile_bytes = 200000")
 	finish(m.command("sh", "-c", "yes | nacre what")).fails(t, 2, "16 MB", "limits.piped_bytes")
 	m.write("big", strings.Repeat("x", 200_001))
 	m.run("-f", "big", "what").fails(t, 2, "200000 bytes")

@@ -8,7 +8,6 @@ import (
 	"image/png"
 	"os"
 	"strings"
-	"syscall"
 	"testing"
 
 	"nacre/internal/testkit/fakellm"
@@ -61,8 +60,8 @@ func TestFilesThatAreRefused(t *testing.T) {
 	m := newMachine(t, says("ok"))
 	m.write("large", strings.Repeat("a", 200_001))
 	m.write("program", "\x7fELF\x00\x01")
-	want.NoError(t, syscall.Mkfifo(m.path("fifo"), 0o600))
-	for path, cause := range want.Cases(t, map[string]string{"large": "MAX_INCLUDE_BYTES", "program": "is binary", "fifo": "not a regular file", "/dev/zero": "a device", "*.none": "no file matches"}) {
+	m.env = append(m.env, "MAX_INCLUDE_BYTES=200000")
+	for path, cause := range want.Cases(t, map[string]string{"large": "MAX_INCLUDE_BYTES", "program": "is binary", "/dev/zero": "a device", "*.none": "no file matches"}) {
 		m.run("-f", path, "hi").fails(t, 2, cause)
 	}
 	m.env = append(m.env, "MAX_INCLUDE_BYTES=200001")

@@ -60,7 +60,6 @@ func TestNamesThatMayBeFilesOrTheQuestionAreAnError(t *testing.T) {
 		t.Log(line)
 		finish(m.command("sh", "-c", m.nacre+" "+line)).fails(t, 2, "cannot tell whether to attach", "put --")
 	}
-	finish(m.command("sh", "-c", m.nacre+" -f * explain")).fails(t, 2, "is a folder")
 	want.Equal(t, m.requests(), 0)
 	m.chat("-f", "one.md", "two.md").endsWith("you +2 files ›").leave()
 }

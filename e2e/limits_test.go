@@ -51,10 +51,13 @@ func (r *repeater) Read(p []byte) (int, error) {
 
 func TestEndlessInputIsRefused(t *testing.T) {
 	m := capped(t, says("ok"))
-	for _, args := range want.Each(t, [][]string{{"ask", "hi"}, {"do", "list"}, {"do"}, {"fix", "--command", "ls"}}) {
-		m.pipe(endless("y\n"), args...).fails(t, 2, "limit of 16 MB", "limits.piped_bytes")
+	for _, args := range want.Each(t, [][]string{{"do"}, {"fix", "--command", "ls"}, {"check", "-"}}) {
+		m.pipe(endless("y"), args...).fails(t, 2, "limit of 16 MB")
 	}
-	m.pipe(endless("y"), "check", "-").fails(t, 2, "limits.piped_bytes")
+	m.configure("[limits]\npiped_bytes = 33554432")
+	for _, args := range want.Each(t, [][]string{{"ask", "hi"}, {"do", "list"}}) {
+		m.pipe(endless("y\n"), args...).fails(t, 2, "limit of 32 MB", "limits.piped_bytes")
+	}
 	want.Equal(t, m.requests(), 0)
 }
 

@@ -45,6 +45,7 @@ type Conversation struct {
 
 	leftOut int // how many messages the last request went without
 	aside   bool
+	lost    []string // what the user has been told of attachments that can no longer be read
 }
 
 // Aside returns a branch whose messages are recorded, but are no part of the session when it is resumed.

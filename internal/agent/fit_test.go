@@ -50,17 +50,18 @@ func TestFittingKeepsWholeTurnsAndSeldomMovesTheStart(t *testing.T) {
 }
 
 func TestTheWindowComesFromTheListOrElseFromARefusal(t *testing.T) {
-	server := fakellm.New(t, fakellm.Reply{Status: 400, Text: "prompt is too long"}, fakellm.Reply{Text: "ok"})
+	server := fakellm.New(t, fakellm.Reply{Status: 400, Text: "prompt is too long"}, fakellm.Reply{Text: "the gist"})
 	a, conversation := newAgent(t, llm.OpenAI, server.URL), &Conversation{Messages: toolTurns(10)}
 	_, err := a.Turn(t.Context(), conversation, message.FromUser("last"), &heard{})
 	want.NoError(t, err)
 	want.Contains(t, server.Chats()[0].Body, "question0")
-	want.Contains(t, server.Chats()[1].Body, "question9", "last")
-	want.Lacks(t, server.Chats()[1].Body, "question0")
+	last := server.Chats()[len(server.Chats())-1].Body
+	want.Contains(t, last, "the gist", "question9", "last")
+	want.Lacks(t, last, "question0")
 	want.Equal(t, len(conversation.Messages), 42)
 
 	server.Route("/models", fakellm.Reply{Raw: `{"data":[{"id":"small","context_length":1000}]}`})
 	a = newAgent(t, llm.OpenAI, server.URL)
 	a.Client.Model = "small"
-	want.Equal(t, len(fitted(t, a, conversation, &heard{})) <= 10, true)
+	want.Equal(t, len(fitted(t, a, &Conversation{Messages: toolTurns(10)}, &heard{})) <= 10, true)
 }

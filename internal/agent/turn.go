@@ -23,13 +23,17 @@ type Options struct {
 // turn is the state of one call of TurnWith.
 type turn struct {
 	Options
-	agent        *Agent
-	conversation *Conversation
-	listener     Listener
-	start        int // the index of the input
-	round        int // counts the requests, from 1
-	answer       Answer
-	shortened    int // how many results the user knows to be shortened
+	agent         *Agent
+	conversation  *Conversation
+	listener      Listener
+	input         message.Message // as it was given
+	given         tools.Registry  // the caller's tools, to which Tools may add those for reading
+	reading       reading
+	start         int // the index of the input
+	round         int // counts the requests, from 1
+	answer        Answer
+	shortened     int // how many results the user knows to be shortened
+	cannotCompact bool
 
 	drafts   []int  // the indices of replies that were sent back, and of the messages that did it
 	fallback *draft // the last of those replies, until the text of another stands
@@ -49,13 +53,19 @@ func (a *Agent) TurnWith(
 ) (Answer, error) {
 	began := time.Now()
 	t := &turn{Options: options, agent: a, conversation: conversation, listener: listener}
+	t.input = input
+	t.given = options.Tools
 	t.start = len(conversation.Messages)
 	t.answer.Ledger = &cite.Ledger{}
 	if t.Task != nil {
 		t.start = t.Task.Start
 	}
 	if len(input.Parts) > 0 {
-		a.Tell(conversation, input, listener.Notice)
+		admitted, _, err := t.admit(ctx)
+		if err != nil {
+			return t.answer, err
+		}
+		a.Tell(conversation, admitted, listener.Notice)
 	}
 	if len(t.Tools.Tools) > 0 && t.Task == nil {
 		t.answer.Ledger.Note(a.asToolsSee(conversation.Messages)...)

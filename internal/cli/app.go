@@ -96,6 +96,7 @@ func (a *app) display() display.Display {
 		Markdown:      a.config.Markdown,
 		ShowReasoning: a.config.ShowReasoning,
 		ShowUsage:     a.config.ShowUsage,
+		ConfirmTokens: int(a.config.Limits.ConfirmTokens),
 	}
 }
 

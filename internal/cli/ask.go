@@ -35,7 +35,7 @@ func (o *conversationOptions) define(flags *pflag.FlagSet) {
 	flags.BoolVarP(&o.resume, "continue", "c", false, "continue the last conversation")
 	flags.VarP((*nonEmptyText)(&o.session), "session", "s", "start or continue the conversation called `NAME`")
 	flags.StringArrayVarP(&o.files, "file", "f", nil,
-		"attach the text, image, PDF or DOCX at `PATH`, which may be a glob; may be repeated")
+		"attach the file, folder, glob or URL at `PATH`; may be repeated")
 	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
 	flags.Var(&o.system, "system", "use `TEXT` as the system prompt, in place of the config's")
 	flags.StringArrayVar(&o.set, "set", nil, "set `KEY=VALUE`: temperature, reasoning and others, or a role's variable")
@@ -175,6 +175,9 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	departure := display.Departure{Files: files}
 	if opened.Moved {
 		departure.History = opened.Conversation.Messages
+	}
+	if err := asker.Display.ApproveLoad(ctx, opened.Agent, opened.Conversation, question.Parts); err != nil {
+		return err
 	}
 	asker.Display.NoteDeparture(ctx, opened.Agent.Client, departure)
 	if taken.Tools != nil && !options.toolsGiven {

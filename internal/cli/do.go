@@ -86,7 +86,11 @@ func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions,
 func (a *app) taskRequest(ctx context.Context, options taskOptions, text string) (propose.Request, error) {
 	ctx, stop := term.UntilInterrupted(ctx)
 	defer stop()
-	piped, err := a.piped(ctx, options.noStdin)
+	read := a.piped
+	if text == "" { // the input is the task
+		read = a.pipedWhole
+	}
+	piped, err := read(ctx, options.noStdin)
 	if err != nil {
 		return propose.Request{}, err
 	}

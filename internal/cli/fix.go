@@ -93,7 +93,7 @@ func (a *app) fix(ctx context.Context, options fixOptions) error {
 func (a *app) failedCommand(ctx context.Context, options fixOptions) (failed propose.Ran, output string, err error) {
 	failed = propose.Ran{Command: options.command, Status: -1}
 	if strings.TrimSpace(failed.Command) != "" {
-		piped, err := a.piped(ctx, options.noStdin)
+		piped, err := a.pipedWhole(ctx, options.noStdin)
 		for _, part := range piped {
 			output += part.Text
 		}

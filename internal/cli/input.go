@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"io"
 	"strings"
 
 	"nacre/internal/agent/attach"
 	"nacre/internal/base/problem"
 	"nacre/internal/message"
+	"nacre/internal/tools"
 )
 
 func (a *app) attachments() attach.Reader {
@@ -14,27 +16,40 @@ func (a *app) attachments() attach.Reader {
 	return attach.Reader{
 		Limits: a.config.Limits, Notify: a.streams.Notice, Home: a.config.Env.Home(),
 		OwnFiles: []string{paths.ConfigFile, paths.EnvFile, paths.MaskKey()}, Terminal: a.streams.Terminal,
+		ScratchFolder: paths.Cache,
+		Download: func(ctx context.Context, address string) (io.ReadCloser, error) {
+			return tools.Download(ctx, a.config, version(), address)
+		},
 	}
 }
 
-// piped returns what was piped in, if anything was, as it came.
+// piped returns what was piped in, if anything was, as it came. Large text is not in the parts, but in their Input.
 func (a *app) piped(ctx context.Context, skip bool) ([]message.Part, error) {
+	return a.readPiped(ctx, a.attachments(), skip)
+}
+
+// pipedWhole is piped for a caller that reads the text itself, and so refuses what is large.
+func (a *app) pipedWhole(ctx context.Context, skip bool) ([]message.Part, error) {
+	reader := a.attachments()
+	reader.NeedsWhole = true
+	return a.readPiped(ctx, reader, skip)
+}
+
+func (a *app) readPiped(ctx context.Context, reader attach.Reader, skip bool) ([]message.Part, error) {
 	if skip || a.streams.InIsTerminal() {
 		return nil, nil
 	}
-	return a.attachments().Piped(ctx, a.streams.In)
+	return reader.Piped(ctx, a.streams.In)
 }
 
-const pipedName = "piped input"
-
-func labelled(piped []message.Part) []message.Part { return attach.Labelled(pipedName, piped) }
+func labelled(piped []message.Part) []message.Part { return attach.Labelled(attach.PipedName, piped) }
 
 // pipedFiles returns labelled input as a file, or none if there was no input.
 func pipedFiles(parts []message.Part) []attach.File {
 	if len(parts) == 0 {
 		return nil
 	}
-	return []attach.File{{Path: pipedName, Parts: parts}}
+	return []attach.File{{Path: attach.PipedName, Parts: parts}}
 }
 
 // question gathers the words, files and piped input. With no words, the piped input is the question.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"nacre/internal/agent/attach"
 	"nacre/internal/app/approval"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
@@ -100,7 +101,7 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) checkInput(ctx context.Context, dialogue *approval.Dialogue, asJSON bool) error {
 	lines := bufio.NewScanner(transform.NewReader(a.streams.In, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, int(a.config.Limits.PipedBytes))
+	lines.Buffer(nil, attach.MostHeld)
 	finished := make(chan error, 1)
 	go func() { // a read cannot be interrupted
 		err := dialogue.CheckEach(ctx, func(yield func(string) bool) {
@@ -111,9 +112,8 @@ func (a *app) checkInput(ctx context.Context, dialogue *approval.Dialogue, asJSO
 			}
 		}, asJSON)
 		if errors.Is(lines.Err(), bufio.ErrTooLong) {
-			limit := amount.Bytes(int64(a.config.Limits.PipedBytes))
-			err = problem.Usage("a line of the input is over the limit for piped input, "+limit,
-				"raise limits.piped_bytes in the config")
+			err = problem.Usage("a line of the input is over the limit of "+amount.Bytes(attach.MostHeld),
+				"give one command on each line")
 		}
 		finished <- cmp.Or(err, lines.Err())
 	}()

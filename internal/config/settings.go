@@ -88,8 +88,10 @@ type Preview struct {
 
 // Limits is the [limits] table.
 type Limits struct {
-	PipedBytes     Count `toml:"piped_bytes"`
-	FileBytes      Count `toml:"file_bytes"`
+	PipedBytes Count `toml:"piped_bytes"`
+	FileBytes  Count `toml:"file_bytes"`
+	// ConfirmTokens is how many may be attached from files without a question, or 0 for any number.
+	ConfirmTokens  Count `toml:"confirm_tokens"`
 	ImageBytes     Count `toml:"image_bytes"`
 	DocumentBytes  Count `toml:"document_bytes"`
 	PageBytes      Count `toml:"page_bytes"`
@@ -132,8 +134,9 @@ func Defaults() Settings {
 		Undo:    Undo{CheckpointFiles: 250_000, CheckpointMB: 2048, Days: 7},
 		Preview: Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
 		Limits: Limits{
-			PipedBytes:     16 << 20,
-			FileBytes:      200_000,
+			PipedBytes:     2 << 30,
+			FileBytes:      2 << 30,
+			ConfirmTokens:  50_000,
 			ImageBytes:     20 << 20,
 			DocumentBytes:  50 << 20,
 			PageBytes:      5 << 20,

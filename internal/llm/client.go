@@ -115,6 +115,16 @@ func (c *Client) Prepare(ctx context.Context) {
 // TakesTools is false once the model has refused them.
 func (c *Client) TakesTools() bool { return !c.refusals.Features(wire.Request{}).Refused(wire.Tools) }
 
+// MayTakeTools is TakesTools, and also false for a model that Ollama says has none. Other lists leave that open.
+func (c *Client) MayTakeTools(ctx context.Context) bool {
+	if c.Protocol != Ollama || !c.TakesTools() {
+		return c.TakesTools()
+	}
+	listed := c.Listed(ctx)
+	isDescribed := listed.TextOnly || listed.Vision
+	return listed.Tools || !isDescribed
+}
+
 // ThinksUnannounced reports whether text from this model may turn out, once the reply is complete,
 // to have been reasoning.
 func (c *Client) ThinksUnannounced() bool { return wire.ThinksUnannounced(c.Model) }

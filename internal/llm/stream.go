@@ -20,11 +20,16 @@ type Prompt struct {
 	System   string
 	Messages []message.Message
 	Tools    []message.ToolSpec
+	// NeedsTools is set if the request is no use without them. A refusal of them is then ErrNoTools.
+	NeedsTools bool
 	// Schema is a JSON Schema for the answer, or nil. Few services enforce all of it, so the caller must check.
 	Schema jsontext.Value
 	// Sampling goes over the client's own.
 	Sampling Sampling
 }
+
+// ErrNoTools ends a request that needs tools, for a model that has refused them.
+var ErrNoTools = errors.New("the model takes no tools")
 
 // instructions returns the system prompt. It spells out any schema, for the services that ignore or refuse one.
 func (p Prompt) instructions() string {
@@ -58,6 +63,9 @@ func (c *Client) Stream(
 	history := request.Messages
 	retries := 0
 	for {
+		if prompt.NeedsTools && !c.TakesTools() {
+			return rejected, ErrNoTools
+		}
 		collector := wire.NewCollector(c.refusals.Features(request), watch, notify)
 		var err error
 		if request.Messages, err = c.fitImages(ctx, history, collector.Features, notify); err != nil {

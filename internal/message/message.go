@@ -30,6 +30,8 @@ type Message struct {
 	FromNacre bool `json:"from_nacre,omitzero"`
 	// Typed is the user's own words, if the last part wraps them in a prompt. It is not sent.
 	Typed string `json:"typed,omitzero"`
+	// Summary, if it is set, is sent in place of this message and all before it.
+	Summary string `json:"summary,omitzero"`
 }
 
 // Origin names the model that wrote a message. Signatures are valid only there.
@@ -62,6 +64,10 @@ type Part struct {
 	// Attached names the file or input that a text part holds. It is "" for somebody's own words.
 	// A session stores it beside the message.
 	Attached string `json:"-"`
+	// Input is where the text came from, for a part that has just been attached. A folder's parts share one.
+	Input *Input `json:"-"`
+	// Outlines holds the inputs that the text is an outline of. The model reads them with tools.
+	Outlines []Input `json:"outlines,omitzero"`
 
 	// Signature is the provider's seal on this part. It goes back unchanged or not at all.
 	Signature string `json:"signature,omitzero"`
@@ -164,11 +170,15 @@ func (m Message) MapText(change func(string) string) Message {
 			part.Text = change(part.Text)
 			if part.Attached != "" {
 				part.Attached = change(part.Attached)
+				part.Outlines = mapInputs(part.Outlines, change)
 			}
 		}
 	}
 	if m.Typed != "" {
 		m.Typed = change(m.Typed)
+	}
+	if m.Summary != "" {
+		m.Summary = change(m.Summary)
 	}
 	return m
 }

@@ -36,6 +36,8 @@ const (
 	Message Type = "message"
 	Rewind  Type = "rewind" // takes back the last turn
 	Delta   Type = "delta"  // a piece of a reply in progress; the Message that follows supersedes it
+	// Compaction has the text of a summary, which requests carry in place of the earlier messages.
+	Compaction Type = "compaction"
 	// Fingerprints lets a later process mask the secrets that this one has found. It has a version of its own.
 	Fingerprints Type = "fingerprints"
 )
@@ -73,6 +75,8 @@ type Entry struct {
 	Finish      message.Finish `json:"finish,omitzero"`
 	Part        message.Kind   `json:"part,omitzero"`
 	Aside       bool           `json:"aside,omitzero"`
+	// Later is how many of the user's last messages, with their replies, a Compaction does not stand for.
+	Later int `json:"later,omitzero"`
 
 	Fingerprints []secret.Fingerprint `json:"fingerprints,omitzero"`
 

@@ -75,6 +75,15 @@ func parse(data []byte) (conversation Conversation, damaged int, err error) {
 			conversation.Variables = entry.Variables
 		case entry.Type == Fingerprints && entry.Version == secret.FingerprintVersion:
 			conversation.fingerprints = append(conversation.fingerprints, entry.Fingerprints...)
+		case entry.Type == Compaction:
+			keepPartial()
+			summarised := conversation.Messages
+			for range min(entry.Later, len(summarised)) {
+				summarised = message.Rewind(summarised)
+			}
+			if len(summarised) > 0 {
+				summarised[len(summarised)-1].Summary = entry.Text
+			}
 		case entry.Type == Rewind:
 			keepPartial()
 			conversation.Messages = message.Rewind(conversation.Messages)

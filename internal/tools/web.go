@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -41,17 +42,10 @@ type online struct {
 func Web(cfg *config.Config, masker *secret.Masker, version string) []Tool {
 	settings := cfg.Web
 	client := web.Trusted(cfg.Env.Get)
-	contact := cmp.Or(settings.Contact, "a terminal assistant, run by its user")
-	name := "nacre/" + strings.Trim(version, "v()") + " (" + contact + ")"
 	o := online{
-		Config: cfg,
-		masker: masker,
-		fetcher: web.Fetcher{
-			AllowHosts: settings.AllowHosts,
-			MaxBytes:   int64(cfg.Limits.PageBytes),
-			UserAgent:  "Mozilla/5.0 (compatible) " + name,
-			Getenv:     cfg.Env.Get,
-		},
+		Config:  cfg,
+		masker:  masker,
+		fetcher: newFetcher(cfg, version),
 		searcher: &search.Searcher{
 			Client:        client,
 			DuckDuckGoURL: string(settings.DuckDuckGoURL),
@@ -64,13 +58,33 @@ func Web(cfg *config.Config, masker *secret.Masker, version string) []Tool {
 		},
 		services: lookup.Services{
 			Client:        client,
-			UserAgent:     name,
+			UserAgent:     userAgent(cfg, version),
 			WeatherURL:    string(settings.WeatherURL),
 			DictionaryURL: string(settings.DictionaryURL),
 			WikipediaURL:  string(settings.WikipediaURL),
 		},
 	}
 	return []Tool{o.weather(), o.dictionary(), o.wikipedia(), o.webSearch(), o.fetchURL(), o.webResearch()}
+}
+
+func userAgent(cfg *config.Config, version string) string {
+	contact := cmp.Or(cfg.Web.Contact, "a terminal assistant, run by its user")
+	return "nacre/" + strings.Trim(version, "v()") + " (" + contact + ")"
+}
+
+func newFetcher(cfg *config.Config, version string) web.Fetcher {
+	return web.Fetcher{
+		AllowHosts: cfg.Web.AllowHosts,
+		MaxBytes:   int64(cfg.Limits.PageBytes),
+		UserAgent:  "Mozilla/5.0 (compatible) " + userAgent(cfg, version),
+		Getenv:     cfg.Env.Get,
+	}
+}
+
+// Download returns the content at an address that the user typed, or the readable text if it is a page. It is
+// not for an address that a model chose.
+func Download(ctx context.Context, cfg *config.Config, version, address string) (io.ReadCloser, error) {
+	return newFetcher(cfg, version).Download(ctx, address)
 }
 
 // What a model is to do with text from the web.

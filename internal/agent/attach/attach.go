@@ -1,11 +1,13 @@
-// Package attach turns piped input and files into parts of a message.
+// Package attach turns piped input, files, folders and addresses into parts of a message.
 package attach
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 
+	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/message"
@@ -25,9 +27,15 @@ type Reader struct {
 	OwnFiles []string
 	// Terminal returns where to ask about a sensitive file, or nil.
 	Terminal func() *term.Terminal
+	// Download returns the content at an address that the user typed.
+	Download func(ctx context.Context, address string) (io.ReadCloser, error)
+	// ScratchFolder is where a large stream is kept while it is needed.
+	ScratchFolder string
+	// NeedsWhole refuses text that is too large for memory, for a caller that reads the text itself.
+	NeedsWhole bool
 }
 
-// limit is a size, with the setting that it comes from.
+// limit is a size, with the setting that it comes from, if any does.
 type limit struct {
 	bytes   config.Count
 	setting string
@@ -36,17 +44,22 @@ type limit struct {
 // totalLimit holds for piped input, and for the text of several files together.
 func (r Reader) totalLimit() limit { return limit{r.Limits.PipedBytes, "limits.piped_bytes"} }
 
-func (l limit) check(name string, size int) error {
-	if size <= int(l.bytes) {
+func (l limit) check(name string, size int64) error {
+	if size <= int64(l.bytes) {
 		return nil
 	}
-	amount := fmt.Sprintf("%d bytes", l.bytes)
+	most := fmt.Sprintf("%d bytes", l.bytes)
 	if l.bytes > 0 && l.bytes%(1<<20) == 0 {
-		amount = fmt.Sprintf("%d MB", l.bytes>>20)
+		most = amount.Bytes(int64(l.bytes))
 	}
-	cause := fmt.Sprintf("%s is over the limit of %s", name, amount)
-	return problem.Usage(cause, "send less of it, or raise "+l.setting+" in the config")
+	advice := "send less of it"
+	if l.setting != "" {
+		advice += ", or raise " + l.setting + " in the config"
+	}
+	return problem.Usage(fmt.Sprintf("%s is over the limit of %s", name, most), advice)
 }
+
+func isDocument(start []byte) bool { return picture.Sniff(start) != "" || isPDF(start) || isZip(start) }
 
 // limitFor returns the limit for a file that begins with start, given the one for text.
 func (r Reader) limitFor(start []byte, text limit) limit {
@@ -69,9 +82,12 @@ type content struct {
 
 // decode goes by the content of data, whatever its name. Any text is the first of the parts.
 func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit limit) ([]message.Part, error) {
-	err := r.limitFor(data, textLimit).check(name, len(data))
+	err := r.limitFor(data, textLimit).check(name, int64(len(data)))
 	mediaType := picture.Sniff(data)
-	isText := mediaType == "" && !isPDF(data) && !isZip(data)
+	isText := !isDocument(data)
+	if !isText && textLimit.bytes > MostHeld {
+		textLimit = limit{bytes: MostHeld}
+	}
 	var read content
 	switch {
 	case isText: // first, since a higher limit would not help a binary
@@ -87,19 +103,23 @@ func (r Reader) decode(ctx context.Context, name string, data []byte, textLimit 
 		read, err = readDOCX(name, data, int(textLimit.bytes))
 	}
 	if err == nil {
-		err = textLimit.check("the text of "+name, len(read.text))
+		err = textLimit.check("the text of "+name, int64(len(read.text)))
 	}
 	if err != nil {
 		return nil, err
 	}
-	if read.notice != "" {
-		r.Notify(name + " " + read.notice)
-	}
+	r.notifyOf(name, read)
 	parts := []message.Part{message.Text(read.text)}
 	for _, image := range read.images {
 		parts = append(parts, imagePart(image))
 	}
 	return parts, nil
+}
+
+func (r Reader) notifyOf(name string, read content) {
+	if read.notice != "" {
+		r.Notify(name + " " + read.notice)
+	}
 }
 
 func imagePart(image *message.Image) message.Part {

@@ -46,7 +46,7 @@ func TestPathsAsPeopleTypeAndDragThem(t *testing.T) {
 			t.Errorf("%s gave %q, want %q", typed, got, contents)
 		}
 	}
-	for typed, cause := range want.Cases(t, map[string]string{"a.go absent": "attach absent", "my absent.txt": "attach my absent.txt", "a.go $(touch ran)": "no such file", "my docs": "is a folder", "<(ls)": "no such file"}) {
+	for typed, cause := range want.Cases(t, map[string]string{"a.go absent": "attach absent", "my absent.txt": "attach my absent.txt", "a.go $(touch ran)": "no such file", "<(ls)": "no such file"}) {
 		_, err := r.Files(t.Context(), typed)
 		want.Error(t, err, cause)
 	}

@@ -23,13 +23,17 @@ func attached(t *testing.T, content string) (parts []message.Part, notice string
 	r.Notify = func(text string) { notice += text }
 	files, err := r.Files(t.Context(), "-in")
 	want.NoError(t, err)
-	want.Equal(t, Parts(files), Labelled("-in", piped))
+	fromFile := Parts(files)
+	fromFile[0].Input, piped[0].Input = nil, nil // they differ in where they came from
+	want.Equal(t, fromFile, Labelled("-in", piped))
 	return piped, notice
 }
 
 func refused(t *testing.T, content, cause string) {
 	t.Helper()
-	_, err := readerIn(t, map[string]string{"in": content}).Files(t.Context(), "in")
+	r := readerIn(t, map[string]string{"in": content})
+	r.Limits.FileBytes = 200_000
+	_, err := r.Files(t.Context(), "in")
 	want.Error(t, err, cause)
 }
 

@@ -3,7 +3,6 @@ package attach
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,18 +15,28 @@ import (
 	"nacre/internal/base/problem"
 	"nacre/internal/sh/parselimit"
 	"nacre/internal/term"
+	"nacre/internal/tools/files"
 )
 
-// mostFiles keeps a careless glob from taking a whole disk.
-const mostFiles = 500
+// mostMatches keeps a careless glob from taking a whole disk.
+const mostMatches = 10_000
 
-// expand returns the paths that typed stands for. A file that is called just that comes first, so
-// no name needs quoting.
-func (r Reader) expand(typed string) ([]string, error) {
+// expansion is the paths that some typed text stands for.
+type expansion struct {
+	paths []string
+	// isGlob is set if the user has not named each of them.
+	isGlob bool
+}
+
+// expand returns what typed stands for. A file that is called just that comes first, so no name needs quoting.
+func (r Reader) expand(typed string) (expansion, error) {
 	trimmed := strings.TrimSpace(typed)
+	if isAddress(trimmed) {
+		return expansion{paths: strings.Fields(trimmed)}, nil
+	}
 	for _, text := range []string{typed, trimmed, strings.Trim(trimmed, `"'“”‘’`)} {
 		if path := r.locate(text); r.exists(path) {
-			return []string{path}, nil
+			return expansion{paths: []string{path}}, nil
 		}
 	}
 	paths := r.glob(r.locate(trimmed))
@@ -40,15 +49,44 @@ func (r Reader) expand(typed string) ([]string, error) {
 	}
 	switch {
 	case globbed && !slices.ContainsFunc(paths, r.exists):
-		return nil, problem.Usage("no file matches "+trimmed,
+		return expansion{}, problem.Usage("no file matches "+trimmed,
 			"paths start from the folder that nacre runs in, and ** goes into subfolders")
 	case !slices.ContainsFunc(paths, r.exists): // so that the error names all that was typed
-		return []string{trimmed}, nil
-	case len(paths) > mostFiles:
-		cause := fmt.Sprintf("%s matches %d files, over the limit of %d", trimmed, len(paths), mostFiles)
-		return nil, problem.Usage(cause, "narrow it down")
+		return expansion{paths: []string{trimmed}}, nil
 	}
-	return paths, nil
+	return expansion{paths, globbed}, nil
+}
+
+func isAddress(typed string) bool {
+	scheme, _, _ := strings.Cut(strings.ToLower(typed), "://")
+	return len(scheme) < len(typed) && (scheme == "http" || scheme == "https")
+}
+
+// withoutIgnored leaves out what git would ignore, unless that is every match, as it may be for logs/*.log.
+func (r Reader) withoutIgnored(matches []string, skipped skips) []string {
+	var (
+		ignorer       files.Ignorer
+		kept, ignored []string
+	)
+	for _, path := range matches {
+		if absolute, _ := filepath.Abs(r.inDir(path)); ignorer.Ignores(absolute) {
+			ignored = append(ignored, path)
+		} else {
+			kept = append(kept, path)
+		}
+	}
+	if len(kept) == 0 || len(ignored) == 0 {
+		return matches
+	}
+	skipped[files.Ignored] = ignored
+	return kept
+}
+
+// resolved returns the absolute form of path, with its links followed if it exists.
+func (r Reader) resolved(path string) string {
+	absolute, _ := filepath.Abs(r.inDir(path))
+	target, _ := filepath.EvalSymlinks(absolute)
+	return cmp.Or(target, absolute)
 }
 
 // glob leaves out hidden files and folders unless the pattern has their dot, as a shell does.

@@ -1,7 +1,6 @@
 package attach
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -13,71 +12,71 @@ import (
 	"nacre/internal/message"
 )
 
+// PipedName is what standard input is called as an attachment.
+const PipedName = "piped input"
+
 // Piped reads in to its end, however slowly that comes. It returns no part if in was empty. A text
-// part holds the input as it is; Labelled marks it as an attachment.
+// part holds the input as it is, unless that is large; Labelled marks it as an attachment.
 func (r Reader) Piped(ctx context.Context, in io.Reader) ([]message.Part, error) {
+	const orNone = "pass --no-stdin if there is none"
+	piped := source{name: "the " + PipedName, stream: in, limit: r.totalLimit(), held: MostHeld, rest: restOf(in)}
+	read, err := r.await(ctx, piped, "waiting for piped input; "+orNone)
+	if err != nil && ctx.Err() == nil && problem.Hint(err).IsZero() {
+		err = problem.WithHint(fmt.Errorf("reading piped input: %w", err), orNone)
+	}
+	if err != nil {
+		return nil, err
+	}
+	parts, err := r.parts(ctx, piped, read)
+	if err != nil || parts[0].Image != nil {
+		return parts, err
+	}
+	parts[0].Input.Name = PipedName
+	if read.large == nil && strings.TrimSpace(parts[0].Text) == "" {
+		return nil, nil
+	}
+	return parts, nil
+}
+
+// await takes a source whose reading cannot be interrupted. If nothing comes at first, it gives the notice.
+func (r Reader) await(ctx context.Context, s source, waiting string) (taken, error) {
 	var (
-		data     []byte
-		watched  = &watchedReader{source: in}
+		read     taken
+		watched  = &watchedReader{source: s.stream}
 		finished = make(chan error, 1)
 	)
+	defer watched.abandoned.Store(true)
+	s.stream = watched
 	go func() {
 		var err error
-		data, err = readUpTo(watched, int64(r.Limits.PipedBytes)+1)
+		read, err = r.take(s)
 		finished <- err
 	}()
 	for idle := time.After(time.Second); ; {
 		select {
 		case <-idle:
 			if watched.spoke.Load() {
-				r.Notify("still reading piped input")
+				r.Notify("still reading " + strings.TrimPrefix(s.name, "the "))
 			} else {
-				r.Notify("waiting for piped input; pass --no-stdin if there is none")
+				r.Notify(waiting)
 			}
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return taken{}, context.Cause(ctx)
 		case err := <-finished:
-			if err != nil {
-				err = fmt.Errorf("reading piped input: %w", err)
-				return nil, problem.WithHint(err, "pass --no-stdin if there is none")
-			}
-			return r.pipedParts(ctx, data)
+			return read, err
 		}
 	}
 }
 
-// readUpTo gives a large input its room at once. Only the part that is filled takes up memory, whereas
-// a buffer that grows leaves copies behind.
-func readUpTo(in io.Reader, most int64) ([]byte, error) {
-	const small, ample = 256 << 10, 32 << 20
-	start, err := io.ReadAll(io.LimitReader(in, min(most, small)))
-	if err != nil || len(start) < small {
-		return start, err
-	}
-	whole := bytes.NewBuffer(append(make([]byte, 0, min(most, ample)+bytes.MinRead), start...))
-	_, err = whole.ReadFrom(io.LimitReader(in, most-small))
-	return whole.Bytes(), err
-}
-
-func (r Reader) pipedParts(ctx context.Context, data []byte) ([]message.Part, error) {
-	const name = "the piped input"
-	piped := r.totalLimit()
-	if err := piped.check(name, len(data)); err != nil {
-		return nil, err
-	}
-	parts, err := r.decode(ctx, name, data, piped)
-	if err != nil || (parts[0].Image == nil && strings.TrimSpace(parts[0].Text) == "") {
-		return nil, err
-	}
-	return parts, nil
-}
-
 type watchedReader struct {
-	source io.Reader
-	spoke  atomic.Bool
+	source           io.Reader
+	spoke, abandoned atomic.Bool
 }
 
 func (w *watchedReader) Read(p []byte) (int, error) {
+	if w.abandoned.Load() {
+		return 0, io.ErrClosedPipe
+	}
 	n, err := w.source.Read(p)
 	w.spoke.Store(true)
 	return n, err

@@ -16,6 +16,10 @@ import (
 
 var privateKey = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\[nr])+[A-Za-z0-9]`)
 
+func holdsPrivateKey(text string) bool {
+	return strings.Contains(text, "PRIVATE KEY") && privateKey().MatchString(text)
+}
+
 // allow asks before a file that may hold secrets is sent.
 func (r Reader) allow(ctx context.Context, file, text string) error {
 	reason := r.suspicion(file, text)
@@ -44,7 +48,7 @@ func (r Reader) suspicion(file, text string) string {
 		return "may hold keys or passwords"
 	case secret.SensitivePath(target):
 		return "leads to " + target + ", which may hold keys or passwords"
-	case strings.Contains(text, "PRIVATE KEY") && privateKey().MatchString(text):
+	case holdsPrivateKey(text):
 		return "holds a private key"
 	}
 	return ""

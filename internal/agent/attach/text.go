@@ -21,11 +21,15 @@ func readText(name string, data []byte) (content, error) {
 	read := content{text: plaintext.WithNULsNamed(text.Content)}
 	switch {
 	case text.Guessed != "":
-		read.notice = "is not UTF-8, and was read as " + text.Guessed + "; if that is wrong, convert it with iconv"
+		read.notice = guessNotice(text.Guessed)
 	case text.Damaged:
 		read.notice = "has bytes that are not valid UTF-8, which were replaced with \ufffd"
 	}
 	return read, nil
+}
+
+func guessNotice(encoding string) string {
+	return "is not UTF-8, and was read as " + encoding + "; if that is wrong, convert it with iconv"
 }
 
 // withHoleNamed passes over a long run of NULs at the start of a file without holding it. A log that is
@@ -51,8 +55,15 @@ func withHoleNamed(ctx context.Context, file io.Reader) io.Reader {
 	}
 }
 
+// binaryError is the failure to attach what no model can read.
+type binaryError struct{ name string }
+
+func (e binaryError) Error() string {
+	return e.name + " is binary, not text, an image, a PDF or a DOCX"
+}
+
 func binary(name string) error {
-	return problem.Usage(name+" is binary, not text, an image, a PDF or a DOCX",
+	return problem.With(binaryError{name},
 		"convert it to text first, with strings or xxd for example, "+
-			"or with `iconv -f utf-16le` if it is UTF-16 with no byte order mark")
+			"or with `iconv -f utf-16le` if it is UTF-16 with no byte order mark", problem.StatusUsage)
 }

@@ -35,7 +35,7 @@ func commandGroups() []commandGroup {
 	leave := func(*chat, context.Context, string) error { return errLeave }
 	return []commandGroup{
 		{"Message", []command{
-			{"upload", "PATH", "attach files", (*chat).upload, (*chat).completePath},
+			{"upload", "PATH", "attach; or type @PATH", (*chat).upload, (*chat).completePath},
 			{"image", "[PATH]", "list what is attached", (*chat).image, (*chat).completePath},
 			{"clearimage", "", "drop what is attached", (*chat).clearPending, nil},
 			{"paste", "[TEXT]", "take lines until ---", (*chat).paste, nil},
@@ -59,6 +59,7 @@ func commandGroups() []commandGroup {
 		{"Conversation", []command{
 			{"history", "", "show it", (*chat).history, nil},
 			{"usage", "", "its tokens and cost", (*chat).usage, nil},
+			{"compact", "", "summarise it now", (*chat).compact, nil},
 			{"save", "NAME", "name it", (*chat).save, (*chat).completeSession},
 			{"load", "[NAME]", "continue another", (*chat).load, (*chat).completeSession},
 			{"new", "", "start another", (*chat).startAnew, nil},
@@ -134,7 +135,7 @@ func (c *chat) handle(line string) error {
 	command, known := findCommand(name)
 	switch {
 	case !slashed, !known && !meantAsCommand(name, argument):
-		return c.interruptibly(func(ctx context.Context) error { return c.submit(ctx, line) })
+		return c.interruptibly(func(ctx context.Context) error { return c.submitTyped(ctx, line) })
 	case !known:
 		all := suggest.Vocabulary{Names: commandNames(), Format: "/%s", List: hint.Text("/help lists them all")}
 		return problem.Usage("there is no command "+word, all.Hint(name))

@@ -27,6 +27,9 @@ func (c *chat) complete(line string) term.Completions {
 	case slashed && command.complete != nil:
 		return command.complete(c, strings.TrimLeft(argument, " "))
 	}
+	if found, isMention := c.Attachments.CompleteMention(line); isMention {
+		return found
+	}
 	// In a message, only a word with a slash in it is taken for a path.
 	if last := line[strings.LastIndexAny(line, " \n")+1:]; strings.Contains(last, "/") {
 		return c.completePath(last)

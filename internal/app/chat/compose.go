@@ -44,5 +44,5 @@ func (c *chat) edit(_ context.Context, text string) error {
 	c.prompt.History.Add(text)
 	display.Said(c.terminal.Output, message.FromUser(text))
 	// The command's own context has ended if Ctrl-C was pressed in the editor.
-	return c.interruptibly(func(ctx context.Context) error { return c.submit(ctx, text) })
+	return c.interruptibly(func(ctx context.Context) error { return c.submitTyped(ctx, text) })
 }

@@ -17,8 +17,17 @@ import (
 	"nacre/internal/term"
 )
 
+// submitTyped is submit for the user's own words, in which @path attaches a file.
+func (c *chat) submitTyped(ctx context.Context, text string) error {
+	mentioned, err := c.Attachments.Mentioned(ctx, text)
+	if err != nil {
+		return err
+	}
+	return c.submit(ctx, text, mentioned...)
+}
+
 // submit sends text with whatever is attached. The indentation of its first line is kept.
-func (c *chat) submit(ctx context.Context, text string) error {
+func (c *chat) submit(ctx context.Context, text string, mentioned ...attach.File) error {
 	text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")
 	if text == "" {
 		return nil
@@ -30,7 +39,14 @@ func (c *chat) submit(ctx context.Context, text string) error {
 			return err
 		}
 	}
-	question := message.FromUser(text, attach.Parts(c.pending)...)
+	question := message.FromUser(text, attach.Parts(attach.Merge(c.pending, mentioned))...)
+	if err := c.Display.ApproveLoad(ctx, c.agent, c.conversation, question.Parts); err != nil {
+		return err
+	}
+	if len(mentioned) > 0 {
+		c.say("Attached " + attach.Describe(mentioned) + ".")
+		c.Display.NoteDeparture(ctx, c.agent.Client, display.Departure{Files: mentioned})
+	}
 	c.pending = nil
 	err := c.ask(ctx, question)
 	if c.rejected == nil {

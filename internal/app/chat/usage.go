@@ -21,8 +21,11 @@ func (c *chat) usage(ctx context.Context, _ string) error {
 		used += " · cost unknown"
 	}
 	history := c.conversation.Messages
-	tokens := message.EstimateTokens(c.conversation.System.Text, nil, history)
-	size := fmt.Sprintf("%s, at most about %d tokens", amount.Of(len(history), "message"), tokens)
+	size := amount.Of(len(history), "message")
+	if summarised, _ := message.Summarised(history); summarised > 0 {
+		size += fmt.Sprintf(" (%d summarised)", summarised)
+	}
+	size += fmt.Sprintf(", at most about %d tokens", c.conversation.Tokens())
 	if window := c.agent.Client.Window(ctx); window > 0 {
 		size += fmt.Sprintf(" of a window of %d", window)
 	}

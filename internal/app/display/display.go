@@ -22,6 +22,8 @@ type Display struct {
 	NumberCode    bool
 	ShowReasoning bool
 	ShowUsage     bool
+	// ConfirmTokens is how many may be attached from files without a question, or 0 for any number.
+	ConfirmTokens int
 	// Delay is a pause after each word on a terminal, for those who like to read along.
 	Delay time.Duration
 }

@@ -50,6 +50,11 @@ func (e *Error) TooLong() bool {
 			"exceeds the context length", "exceeds the context window", "exceeds the maximum number of tokens")
 }
 
+// TooLarge reports whether the request is over a limit on its bytes, or over all the tokens allowed in a minute.
+func (e *Error) TooLarge() bool {
+	return e.Status == http.StatusRequestEntityTooLarge || e.says("request too large", "string too long")
+}
+
 // NoSuchModel reports whether the model is unknown or retired. A bare 404 counts, although a wrong
 // base URL gives one too.
 func (e *Error) NoSuchModel() bool {
@@ -86,7 +91,9 @@ func (e *Error) Transient() bool {
 	switch {
 	case e.retry != "":
 		return e.retry == "true"
-	case e.OutOfCredit(), e.TooLong(), e.says("--jinja", "not supported", "unknown format", "more system memory"):
+	case e.OutOfCredit(), e.TooLong(), e.TooLarge():
+		return false
+	case e.says("--jinja", "not supported", "unknown format", "more system memory"):
 		return false // llama.cpp and Ollama report permanent faults as 500
 	case e.coded("overloaded_error", "api_error", "server_error", "rate_limit_error") && e.Status == 0:
 		return true

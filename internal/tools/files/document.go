@@ -56,6 +56,8 @@ func (f File) open() (*document, error) {
 	}
 	d := &document{File: f, close: func() {}}
 	switch {
+	case f.fault != nil:
+		return nil, cannotRead(f.Name, f.fault)
 	case f.spool != nil:
 		d.content, d.size = f.spool, f.spool.Size()
 	case f.path == "":

@@ -41,6 +41,8 @@ type File struct {
 	spool *io.SectionReader
 	text  string
 
+	// fault is why it cannot be opened, if that is known beforehand.
+	fault error
 	// isText is set if the file is to be read whatever it begins with.
 	isText bool
 	// onRead hears when the model has been shown a part of the file. It may be nil.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"nacre/internal/base/amount"
 	"nacre/internal/tools"
@@ -96,9 +97,9 @@ type excerpt struct {
 func (r Reader) lines(ctx context.Context, d *document, wanted stretch, room int) (excerpt, error) {
 	var text strings.Builder
 	shown := excerpt{end: wanted.start}
-	longest := room // a byte is at most a token
+	longest := int64(room) // a byte is at most a token
 	for number := 0; shown.end < wanted.end; {
-		line, err := d.pieceAt(ctx, r.Masker, shown.end, longest)
+		line, err := d.pieceAt(ctx, r.Masker, shown.end, int(min(longest, wanted.end-shown.end+utf8.UTFMax)))
 		if err != nil {
 			return excerpt{}, err
 		}

@@ -166,7 +166,7 @@ func (s *search) scan(ctx context.Context, file File) matches {
 				if len(part.first) < mostHits {
 					part.first = append(part.first, found)
 				}
-				part.kinds.add(shapeOf(shown), kind{found, found, 1}, mostKinds)
+				part.kinds.add(shapeOf(shown), single(found), mostKinds)
 			})
 		})
 	})
@@ -187,7 +187,7 @@ func (m matches) toShow(hits, tokens int) []kind {
 	var list []kind
 	if m.count <= hits || (len(m.kinds.inOrder)+m.kinds.others)*2 > m.count {
 		for _, found := range m.first {
-			list = append(list, kind{found, found, 1})
+			list = append(list, single(found))
 		}
 		return list
 	}
@@ -250,7 +250,12 @@ func (d *document) describe(ctx context.Context, line piece, like kind) (string,
 	if err != nil || like.count <= 1 {
 		return text, err
 	}
+	note, err := d.repeats(ctx, like)
+	return text + note, err
+}
+
+func (d *document) repeats(ctx context.Context, like kind) (string, error) {
 	last, err := d.placeOf(ctx, min(like.last.start, d.size))
 	const note = "[%d lines are like that but for numbers and ids; the last is line %d]\n"
-	return text + fmt.Sprintf(note, like.count, last.line), err
+	return fmt.Sprintf(note, like.count, last.line), err
 }

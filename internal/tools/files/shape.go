@@ -75,7 +75,11 @@ type hit struct {
 type kind struct {
 	first, last hit
 	count       int
+	// terms has a bit for each term of a query that the lines hold.
+	terms uint32
 }
+
+func single(line hit) kind { return kind{first: line, last: line, count: 1} }
 
 // kinds folds lines by their shapes.
 type kinds struct {

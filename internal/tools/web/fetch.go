@@ -51,11 +51,10 @@ type Page struct {
 
 // Fetch returns the page at rawURL. Only ctx limits the time it takes.
 func (f Fetcher) Fetch(ctx context.Context, rawURL string) (Page, error) {
-	jar, err := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
+	client, err := f.newClient()
 	if err != nil {
 		return Page{}, err
 	}
-	client := &http.Client{Transport: guarded{f}, Jar: jar, CheckRedirect: checkRedirect}
 	for range mostRefreshes + 1 {
 		page, err := f.get(ctx, client, rawURL)
 		if err != nil && ctx.Err() != nil {
@@ -69,6 +68,11 @@ func (f Fetcher) Fetch(ctx context.Context, rawURL string) (Page, error) {
 	return Page{}, errTooManyRedirects
 }
 
+func (f Fetcher) newClient() (*http.Client, error) {
+	jar, err := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
+	return &http.Client{Transport: guarded{f}, Jar: jar, CheckRedirect: checkRedirect}, err
+}
+
 var errTooManyRedirects = errors.New("too many redirects")
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
@@ -80,27 +84,39 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 }
 
 func (f Fetcher) get(ctx context.Context, client *http.Client, rawURL string) (Page, error) {
-	address, err := ParseURL(rawURL)
+	response, err := f.request(ctx, client, rawURL)
 	if err != nil {
 		return Page{}, err
 	}
+	defer func() { _ = response.Body.Close() }()
+	return f.page(response)
+}
+
+// request returns a successful response, whose body the caller must close.
+func (f Fetcher) request(ctx context.Context, client *http.Client, rawURL string) (*http.Response, error) {
+	address, err := ParseURL(rawURL)
+	if err != nil {
+		return nil, err
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
-		return Page{}, network.WithoutURL(err)
+		return nil, network.WithoutURL(err)
 	}
 	request.Header.Set("User-Agent", cmp.Or(f.UserAgent, "nacre"))
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,text/*;q=0.9,*/*;q=0.8")
 	response, err := client.Do(request)
 	if err != nil {
-		return Page{}, network.WithoutURL(err)
+		return nil, network.WithoutURL(err)
 	}
-	defer func() { _ = response.Body.Close() }()
-
-	address = response.Request.URL
 	if code := response.StatusCode; code/100 != 2 {
+		_ = response.Body.Close()
 		status := strings.TrimSpace(fmt.Sprintf("%d %s", code, http.StatusText(code)))
-		return Page{}, fmt.Errorf("%s answered HTTP %s", address.Host, status)
+		return nil, fmt.Errorf("%s answered HTTP %s", response.Request.URL.Host, status)
 	}
+	return response, nil
+}
+
+func (f Fetcher) page(response *http.Response) (Page, error) {
 	contentType := response.Header.Get("Content-Type")
 	if _, err := formatOf(contentType); err != nil {
 		return Page{}, err // before downloading it
@@ -109,5 +125,5 @@ func (f Fetcher) get(ctx context.Context, client *http.Client, rawURL string) (P
 	if err != nil {
 		return Page{}, err
 	}
-	return read(address, contentType, data)
+	return read(response.Request.URL, contentType, data)
 }

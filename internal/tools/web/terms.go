@@ -2,6 +2,7 @@ package web
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -66,7 +67,7 @@ func countTerms(text string, wanted map[string]int) (counts []int, length int) {
 // without spaces give each pair of characters, and each character if it stands alone or singles is set.
 func words(text string, singles bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for run, unspaced := range runs(fold(text)) {
+		for run, unspaced := range runs(Fold(text)) {
 			if !unspaced {
 				if !yield(run) {
 					return
@@ -86,7 +87,8 @@ func words(text string, singles bool) iter.Seq[string] {
 	}
 }
 
-func fold(text string) string {
+// Fold returns text in lower case, without Latin accents.
+func Fold(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if r >= '\u0300' && r <= '\u036f' { // the combining accents
 			return -1
@@ -147,3 +149,6 @@ func stem(word string) string {
 	}
 	return word
 }
+
+// Stems returns the stems of a query's meaningful terms, to be sought in text that has been through Fold.
+func Stems(query string) []string { return slices.Sorted(maps.Keys(queryTerms(query))) }
