@@ -43,6 +43,10 @@ func TestARealOllama(t *testing.T) {
 		m.write(m.configPath(), fmt.Sprintf("[providers.real]\nprotocol = %q\nbase_url = 'http://%s%s'\nmodel = 'hello'", protocol, address, path))
 		want.Equal(t, m.run("say", "hello").stdout, "Hello from a **real** server.\n")
 		want.Contains(t, m.run("-c", "-m", "thinker", "--json", "and?").stdout, `"text":"It is 42.","reasoning":"Six times seven."`, `"finish":"stop"`)
+		if protocol != "anthropic" { // whose field for a schema Ollama ignores
+			const schema = `{"type": "object", "properties": {"a": {"enum": ["x"]}}, "required": ["a"], "additionalProperties": false}`
+			want.Equal(t, m.run("--schema", schema, "--set", "temperature=0", "--set", "max_tokens=60", "hi").stdout, `{"a":"x"}`+"\n")
+		}
 		want.Contains(t, m.run("--tools", "hello").stderr, "trying again without tools")
 		m.run("-f", "photo.png", "look").fails(t, 2, "hello cannot see images")
 		m.run("-m", "helo", "hi").fails(t, 1, "nearest live models are hello:latest")
