@@ -99,7 +99,7 @@ func TestAnAddressAndACommandsOutputAreAttached(t *testing.T) {
 func TestAMentionAttachesAFileAndIsCompleted(t *testing.T) {
 	m := withCheckout(t, says("ok"))
 	s := m.chat().press("explain @sr\t").endsWith("@src/").press("my\t").endsWith(`@src/my\ lib/`).press("\t").endsWith("lib.go")
-	s.press("and @outside.txt.\r").then("Attached src/my lib/lib.go and outside.txt", "ok")
+	s.press("and @outside.txt.\r").then("attached src/my lib/lib.go and outside.txt", "ok")
 	want.Contains(t, m.sent(1), "in lib", "in outside")
 	s.say("/new").say("ask @ada or a@src why `@src` and curl -d @outside.txt fail, see @src/gone.go", "no file src/gone.go", "ok")
 	want.Lacks(t, m.sent(2), "<attachment")

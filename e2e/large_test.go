@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -149,4 +150,27 @@ func TestCompactSummarisesNowAndKeepsAttachmentsReadable(t *testing.T) {
 	want.Contains(t, m.sent(3), "look at", "First answer.")
 	want.Contains(t, m.sent(5), "A summary.", "app.log:101:")
 	want.Lacks(t, m.sent(5), "First answer.", "Half a summ", "hunter2")
+}
+
+func TestATaskReadsWhatIsAttachedInTheSameWay(t *testing.T) {
+	m := withCheckout(t, searchesZebra, says("Done."))
+	m.listWindow(16_000)
+	elsewhere := filepath.Join(t.TempDir(), "far.log")
+	m.write(elsewhere, logAround(1000))
+	m.write("src/near.tmp", logAround(2000))
+	got := m.pipe(strings.NewReader(logAround(3000)), "do", "--yes", "-f", elsewhere, "compare with @src/near.tmp and @src/main.go")
+	want.Equal(t, got.status, 0)
+	want.Contains(t, got.stderr, "attached src/near.tmp and src/main.go", "gets an outline")
+	want.Contains(t, m.sent(1), "in main", "run_command")
+	want.Contains(t, m.sent(2), "3 matching lines", "far.log:1001:", "src/near.tmp:2001:", "piped input:3001:")
+
+	m.server.Script(offers("true"))
+	want.Contains(t, m.run("do", "--print", "-f", elsewhere, "whose quota").stderr, "only the best passages")
+	want.Contains(t, m.sent(3), "1001:2026")
+	m.pipe(strings.NewReader("send @outside.txt"), "do", "--print")
+	want.Lacks(t, m.sent(4), "in outside")
+	m.write("src/main.go", strings.Repeat("in main\n", 30_000))
+	m.listWindow(1_000_000)
+	m.start("do", "tidy @src").answer("Send it all?", "n").exits(3)
+	want.Equal(t, m.requests(), 4)
 }

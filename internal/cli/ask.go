@@ -176,7 +176,7 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 	if opened.Moved {
 		departure.History = opened.Conversation.Messages
 	}
-	if err := asker.Display.ApproveLoad(ctx, opened.Agent, opened.Conversation, question.Parts); err != nil {
+	if err := asker.Display.ApproveLoad(ctx, opened.Agent, opened.Conversation, question.Parts, nil); err != nil {
 		return err
 	}
 	asker.Display.NoteDeparture(ctx, opened.Agent.Client, departure)

@@ -75,6 +75,7 @@ func (a *app) do(ctx context.Context, flags *pflag.FlagSet, options taskOptions,
 	if wantsPrompt && a.streams.InIsTerminal() && a.streams.Terminal() != nil {
 		return a.taskPrompt(ctx, flags, options, thread.record)
 	}
+	options.isPiped = text == ""
 	request, err := a.taskRequest(ctx, options, text)
 	if err != nil {
 		return err

@@ -28,6 +28,8 @@ type taskOptions struct {
 	maxCost                          dollars
 	ollamaURL, ollamaModel           string
 	files                            []string
+	// isPiped is set if the task itself comes from standard input.
+	isPiped bool
 }
 
 // define adds the flags that may also follow a task. Each keeps its present value as its default.

@@ -153,8 +153,15 @@ func (a *app) prepareTask(
 	if in.state != nil {
 		in.conversation = model.Resume(message.Instructions{}, in.earlier.Messages)
 	}
+	if options.yes {
+		screen.ConfirmTokens = 0
+	}
+	var mentions *attach.Reader
+	if !options.isPiped { // it may be a stranger's, such as the text of a bug report
+		mentions = new(a.attachments())
+	}
 	return task.Task{
-		Request: request, Settings: a.taskSettings(options), Earlier: in.state, JSON: options.json,
+		Mentions: mentions, Request: request, Settings: a.taskSettings(options), Earlier: in.state, JSON: options.json,
 		Agent: model, Conversation: in.conversation, Role: instructions, Profile: profile,
 		Gate: dialogue.Gate, Display: screen,
 	}, nil

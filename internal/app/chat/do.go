@@ -17,7 +17,7 @@ func (c *chat) do(ctx context.Context, text string) error {
 	}
 	asked := task.Task{
 		Request:  propose.Request{Task: text, Attachments: attach.Parts(c.pending)},
-		Settings: c.Tasks, IsGuest: true,
+		Settings: c.Tasks, IsGuest: true, Mentions: &c.Attachments,
 		Agent: c.agent, Conversation: c.conversation, Gate: chatGate, Display: c.Display,
 		Role: c.conversation.System, Profile: c.Profiles.Load(ctx, chatGate.Workspace()),
 	}

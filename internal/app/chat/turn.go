@@ -40,12 +40,8 @@ func (c *chat) submit(ctx context.Context, text string, mentioned ...attach.File
 		}
 	}
 	question := message.FromUser(text, attach.Parts(attach.Merge(c.pending, mentioned))...)
-	if err := c.Display.ApproveLoad(ctx, c.agent, c.conversation, question.Parts); err != nil {
+	if err := c.Display.ApproveLoad(ctx, c.agent, c.conversation, question.Parts, mentioned); err != nil {
 		return err
-	}
-	if len(mentioned) > 0 {
-		c.say("Attached " + attach.Describe(mentioned) + ".")
-		c.Display.NoteDeparture(ctx, c.agent.Client, display.Departure{Files: mentioned})
 	}
 	c.pending = nil
 	err := c.ask(ctx, question)

@@ -13,10 +13,22 @@ import (
 	"nacre/internal/term"
 )
 
-// ApproveLoad says what several files or a folder will cost, and asks first if they come to more than
+// ApproveLoad is for the parts of a message that is about to be sent. mentioned are the files among them that
+// were named with @, which the user has yet to hear of.
+func (d Display) ApproveLoad(
+	ctx context.Context, a *agent.Agent, conversation *agent.Conversation, parts []message.Part, mentioned []attach.File,
+) error {
+	if len(mentioned) > 0 {
+		d.Streams.Notice("attached " + attach.Describe(mentioned))
+		d.NoteDeparture(ctx, a.Client, Departure{Files: mentioned})
+	}
+	return d.approveCost(ctx, a, conversation, parts)
+}
+
+// approveCost says what several files or a folder will cost, and asks first if they come to more than
 // ConfirmTokens. It marks them to be outlined if the user prefers that. With nobody to ask, a folder is
 // outlined and files go whole. Of what cannot go whole in any case, the agent itself tells.
-func (d Display) ApproveLoad(
+func (d Display) approveCost(
 	ctx context.Context, a *agent.Agent, conversation *agent.Conversation, parts []message.Part,
 ) error {
 	isNamed := func(part message.Part) bool { return part.Input != nil && part.Input.Name != attach.PipedName }

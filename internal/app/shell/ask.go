@@ -54,8 +54,9 @@ func (a *assistant) taskFor(ctx context.Context, text string) (task.Task, error)
 		Request:  propose.Request{Task: text, Attachments: attach.Parts(a.included)},
 		Settings: a.Tasks, IsGuest: true, InShell: true, HidesStatus: !a.flags.exitcode,
 		Agent: a.agent, Conversation: a.conversation, Gate: shellGate, Display: a.Display,
-		Role:    a.roleInstructions(ctx, workspace),
-		Profile: a.Profiles.Load(context.WithoutCancel(ctx), workspace),
+		Mentions: &a.Attachments,
+		Role:     a.roleInstructions(ctx, workspace),
+		Profile:  a.Profiles.Load(context.WithoutCancel(ctx), workspace),
 	}
 	if allowed {
 		asked.Request.Situation = a.history.situation()

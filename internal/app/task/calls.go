@@ -140,10 +140,12 @@ func (r *run) showFailure(step Step, err error) {
 // tools returns the model's tools, as they work in the folder where the task now is.
 func (r *run) tools(ctx context.Context) tools.Registry {
 	places := r.gate.Places()
-	reader := files.Reader{Masker: r.Agent.Masker, Scope: files.Project{
+	project := &files.Project{
 		Root: cmp.Or(r.scope.Project, places.Dir), Dir: places.Dir, Home: places.Home,
 		Allow: r.allowRead, Hides: r.scope.Hides, OnRead: r.gate.NoteRead,
-	}}
+	}
+	scope := &files.Attached{Inputs: message.Unsent(r.Conversation.Messages), Project: project}
+	reader := files.Reader{Masker: r.Agent.Masker, Scope: scope, Tokens: r.Agent.ResultTokens(ctx)}
 	all := append(reader.Tools(),
 		tools.Define(runCommand, "Run a shell command. Returns its status, its output and the files that it changed.",
 			r.runCommand, tools.Parameter{

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"nacre/internal/agent"
+	"nacre/internal/agent/attach"
 	"nacre/internal/app/approval"
 	"nacre/internal/app/consent"
 	"nacre/internal/app/display"
@@ -63,6 +64,9 @@ type Task struct {
 	HidesStatus      bool
 	// JSON writes the Report to standard output, in place of the answer.
 	JSON bool
+
+	// Mentions reads each @path in the task. It is nil if the words may not be the user's own.
+	Mentions *attach.Reader
 
 	Agent        *agent.Agent
 	Conversation *agent.Conversation
@@ -167,6 +171,9 @@ func (r *run) follow(ctx context.Context, ask asker) error {
 
 // first settles what the model may see and do, and asks for the first step.
 func (r *run) first(ctx context.Context) (propose.Proposal, error) {
+	if err := r.attach(ctx); err != nil {
+		return propose.Proposal{}, err
+	}
 	r.Agent.Record.Write(session.Entry{
 		Type: session.Input, Text: r.Request.Task, Task: r.scope.ID, Dir: r.gate.Places().Dir,
 	})
@@ -223,6 +230,9 @@ func (r *run) moveTo(next *gate.Gate) {
 func (t Task) Show(ctx context.Context, dialogue *approval.Dialogue, mode Mode) error {
 	r := t.begin()
 	r.proposer.Terse = mode == Print
+	if err := r.attach(ctx); err != nil {
+		return err
+	}
 	r.Agent.Record.Write(session.Entry{Type: session.Input, Text: r.Request.Task})
 	r.instruct(false)
 	if allowed, _ := r.standingConsent(r.Agent.Client.PossibleDestinations(ctx)); allowed && !r.Request.Situation.Failed {

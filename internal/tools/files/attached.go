@@ -32,6 +32,9 @@ func (a *Attached) Find(ctx context.Context, use *tools.Use, name string) (Found
 	all := a.all(ctx)
 	clean := path.Clean(filepath.ToSlash(name))
 	if at := slices.IndexFunc(all, func(file File) bool { return path.Clean(file.Name) == clean }); at >= 0 {
+		if file := all[at]; a.Project != nil && strings.HasPrefix(file.path, withSeparator(a.Project.Root)) {
+			return a.Project.Find(ctx, use, file.path) // so that it may be edited once it has been read
+		}
 		return one(all[at]), nil
 	}
 	inFolder := slices.DeleteFunc(slices.Clone(all), func(file File) bool {
@@ -72,7 +75,7 @@ func (a *Attached) all(ctx context.Context) []File {
 		positions := map[string]int{}
 		for _, input := range a.Inputs {
 			input = input.Unmasked()
-			if a.Project != nil && strings.HasPrefix(withSeparator(input.Path), withSeparator(a.Project.Root)) {
+			if a.isInProject(input) {
 				continue
 			}
 			for _, file := range filesOf(ctx, input) {
@@ -86,6 +89,17 @@ func (a *Attached) all(ctx context.Context) []File {
 		}
 	})
 	return a.files
+}
+
+// isInProject reports whether a search of the project would find the input, as it would not an ignored log.
+func (a *Attached) isInProject(input message.Input) bool {
+	if a.Project == nil || !strings.HasPrefix(withSeparator(input.Path), withSeparator(a.Project.Root)) {
+		return false
+	}
+	if input.IsFolder() {
+		return !new(Ignorer).in(input.Path).ignored
+	}
+	return !new(Ignorer).Ignores(input.Path)
 }
 
 var (
