@@ -180,6 +180,21 @@ func TestARolesVariables(t *testing.T) {
 	want.Contains(t, m.sent(4), "in dry Swiss German,")
 }
 
+func TestATaskKeepsToItsRolesProviderAndSettings(t *testing.T) {
+	m := newMachine(t)
+	private := fakellm.New(t, offers("true"))
+	m.configure(fmt.Sprintf("[providers.private]\nbase_url = '%s/v1'", private.URL))
+	m.writeRole("hr.md", "---\nmodel: private:small\ntemperature: 0\n---\nYou work for {{team}}.")
+	m.run("do", "-r", "hr", "--print", "list").fails(t, 2, "needs a value for {{team}}")
+	m.run("do", "-r", "hr", "--set", "team=payroll", "--set", "seed=7", "--yes", "list")
+	m.run("do", "-c", "--yes", "again")
+	want.Equal(t, len(private.Chats()) > 1, true)
+	for _, request := range private.Chats() {
+		want.Contains(t, request.Body, `"model":"small"`, `"temperature":0`, `"seed":7`, "You work for payroll.")
+	}
+	want.Equal(t, m.requests(), 0)
+}
+
 func TestARoleRunsWithNoWords(t *testing.T) {
 	m := newMachine(t, says("Fix it"))
 	want.Equal(t, m.pipe(strings.NewReader("-a\n+b\n"), "-r", "commit"), result{stdout: "Fix it\n"})

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"context"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -14,7 +11,6 @@ import (
 	"nacre/internal/config"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
-	"nacre/internal/message"
 	"nacre/internal/secret"
 	"nacre/internal/term"
 	"nacre/internal/tools"
@@ -101,32 +97,6 @@ func (a *app) display() display.Display {
 }
 
 func (a *app) roles() role.Library { return role.Library{Folder: a.config.Paths.Roles()} }
-
-// instructions returns base followed by the prompt and live context of a role, and that role's name.
-// It is the one that the user has asked for, or else that of a conversation being resumed, which
-// goes on without it if it has since been removed.
-func (a *app) instructions(ctx context.Context, base, asked, resumed string) (message.Instructions, string, error) {
-	found, err := a.roles().Find(cmp.Or(asked, resumed))
-	if err != nil && asked == "" {
-		a.streams.Notice("going on without the conversation's role: " + err.Error())
-		err = nil
-	}
-	if err != nil {
-		return message.Instructions{}, "", err
-	}
-	system, err := a.withRole(ctx, base, found)
-	return system, found.Name, err
-}
-
-// withRole returns base followed by the prompt and live context of a role.
-func (a *app) withRole(ctx context.Context, base string, taken role.Role) (message.Instructions, error) {
-	if taken.Name == "" {
-		return message.Instructions{Text: base}, nil
-	}
-	defer a.streams.Err.Spin("Gathering the role's context")()
-	gathered := taken.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice)
-	return gathered.After(base), context.Cause(ctx)
-}
 
 func (a *app) promptOptions(name string) term.PromptOptions {
 	history := &term.History{Path: a.config.Paths.History(name), ReadOnly: a.config.NoSave, Mask: a.masker.Mask}

@@ -38,7 +38,7 @@ func (o *conversationOptions) define(flags *pflag.FlagSet) {
 		"attach the file, folder, glob or URL at `PATH`; may be repeated")
 	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
 	flags.Var(&o.system, "system", "use `TEXT` as the system prompt, in place of the config's")
-	flags.StringArrayVar(&o.set, "set", nil, "set `KEY=VALUE`: temperature, reasoning and others, or a role's variable")
+	flags.StringArrayVar(&o.set, "set", nil, setUsage)
 	flags.BoolVar(&o.noStdin, "no-stdin", false, noStdinUsage)
 }
 
@@ -119,6 +119,7 @@ func (a *app) askCommand() *cobra.Command {
 }
 
 const (
+	setUsage         = "set `KEY=VALUE`: temperature, reasoning and others, or a role's variable"
 	noStdinUsage     = "do not read standard input"
 	reconfigureUsage = "set up a provider first"
 )

@@ -27,7 +27,7 @@ type taskOptions struct {
 	maxSteps                         count
 	maxCost                          dollars
 	ollamaURL, ollamaModel           string
-	files                            []string
+	files, set                       []string
 	// isPiped is set if the task itself comes from standard input.
 	isPiped bool
 }

@@ -23,10 +23,7 @@ func (a *app) opener() sessions.Opener {
 		NewAgent: a.agent,
 		Roles:    a.roles(),
 		Instructions: func(ctx context.Context, steering sessions.Steering) (message.Instructions, error) {
-			for name, value := range steering.Variables {
-				a.masker.HoldVariable(name, value)
-			}
-			return a.withRole(ctx, *cmp.Or(steering.System, &a.config.SystemPrompt), steering.Role)
+			return a.instructions(ctx, *cmp.Or(steering.System, &a.config.SystemPrompt), steering)
 		},
 		StartLog: func(record *session.Writer) (func(), error) { return startLog(record, a.shared.logFile) },
 	}

@@ -22,6 +22,19 @@ func (a *app) askedRole(change sessions.Change) (role.Role, error) {
 	return steering.Role, err
 }
 
+// instructions returns base followed by the prompt and live context of the role, if there is one.
+func (a *app) instructions(ctx context.Context, base string, steering sessions.Steering) (message.Instructions, error) {
+	if steering.Role.Name == "" {
+		return message.Instructions{Text: base}, nil
+	}
+	for name, value := range steering.Variables {
+		a.masker.HoldVariable(name, value)
+	}
+	defer a.streams.Err.Spin("Gathering the role's context")()
+	gathered := steering.Role.Instructions(ctx, a.inherited(), a.masker.Outgoing, a.streams.Notice)
+	return gathered.After(base), context.Cause(ctx)
+}
+
 // questionFor is question under a role, which needs no words. An empty pipe still stops it: the
 // program before it had nothing to say, and the model would make something up.
 func (a *app) questionFor(

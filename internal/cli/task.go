@@ -11,6 +11,7 @@ import (
 	"nacre/internal/app/consent"
 	"nacre/internal/app/display"
 	"nacre/internal/app/propose"
+	"nacre/internal/app/sessions"
 	"nacre/internal/app/task"
 	"nacre/internal/base/store"
 	"nacre/internal/gate"
@@ -130,6 +131,10 @@ func (a *app) prepareTask(
 	if err != nil {
 		return task.Task{}, err
 	}
+	steering, choice, err := a.opener().Steer(in.earlier, sessions.Change{Role: options.role, Set: options.set}, choice)
+	if err != nil {
+		return task.Task{}, err
+	}
 	choice = choice.Continuing(in.earlier.Provider, in.earlier.Model)
 	client, err := a.client(ctx, choice)
 	if err != nil {
@@ -142,17 +147,16 @@ func (a *app) prepareTask(
 
 	a.autoRun = a.autoRun || options.yes
 	profile := a.profiles().Load(ctx, dialogue.Gate.Workspace())
-	instructions, role, err := a.instructions(ctx, "", options.role, in.earlier.Role)
+	instructions, err := a.instructions(ctx, "", steering)
 	if err != nil {
 		return task.Task{}, err
 	}
-	in.record.Write(session.Entry{
-		Type: session.Choice, Provider: client.Endpoint.Provider, Model: choice.Model, Role: role,
-	})
+	in.record.Write(steering.Choice(client.Endpoint.Provider, choice.Model))
 	model := a.agent(client, in.record)
 	if in.state != nil {
 		in.conversation = model.Resume(message.Instructions{}, in.earlier.Messages)
 	}
+	in.conversation.Sampling = steering.Sampling()
 	if options.yes {
 		screen.ConfirmTokens = 0
 	}

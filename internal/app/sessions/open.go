@@ -63,24 +63,9 @@ func (o Opener) Open(ctx context.Context, request Request) (_ Opened, err error)
 			record.Close()
 		}
 	}()
-	kept, lost := resumed(earlier, o.Roles)
-	if lost != nil && request.Change.Role == "" {
-		o.Store.Warn("going on without the conversation's role: " + lost.Error())
-	}
-	steering, err := kept.With(request.Change, o.Roles)
+	steering, asked, err := o.Steer(earlier, request.Change, request.Flags)
 	if err != nil {
 		return Opened{}, err
-	}
-	asked, err := request.Flags.Expand(o.Config)
-	if err != nil {
-		return Opened{}, err
-	}
-	if steering.Role.Name != earlier.Role { // the role that it had has chosen its model already
-		ofRole, err := provider.Flags{Provider: steering.Role.Provider, Model: steering.Role.Model}.Expand(o.Config)
-		if err != nil {
-			return Opened{}, err
-		}
-		asked = asked.Continuing(ofRole.Provider, ofRole.Model)
 	}
 	flags := asked.Continuing(earlier.Provider, earlier.Model)
 	client, err := request.Connect(ctx, flags, earlier)
@@ -112,6 +97,27 @@ func (o Opener) Open(ctx context.Context, request Request) (_ Opened, err error)
 	opened.Conversation.Sampling = steering.Sampling()
 	opened.Moved = choice.Provider != earlier.Provider || choice.Model != earlier.Model
 	return opened, nil
+}
+
+// Steer returns the earlier conversation's steering after change, and the model that is asked for: by flags, or
+// else by a role that is newly taken on. The role that the conversation had has chosen its model already.
+func (o Opener) Steer(
+	earlier session.Conversation, change Change, flags provider.Flags,
+) (Steering, provider.Flags, error) {
+	kept, lost := resumed(earlier, o.Roles)
+	if lost != nil && change.Role == "" {
+		o.Store.Warn("going on without the conversation's role: " + lost.Error())
+	}
+	steering, err := kept.With(change, o.Roles)
+	if err != nil {
+		return steering, flags, err
+	}
+	taken := steering.Role
+	if taken.Name == earlier.Role {
+		taken = role.Role{}
+	}
+	flags, err = flags.OrElse(taken.Provider, taken.Model, o.Config)
+	return steering, flags, err
 }
 
 // NewChat starts a conversation with a model and a steering that are in use already.

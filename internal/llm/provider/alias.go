@@ -30,6 +30,13 @@ func (f Flags) Expand(cfg *config.Config) (Flags, error) {
 	return f, nil
 }
 
+// OrElse is Expand, with a role's provider and model, either of which may be empty, for what f leaves open.
+func (f Flags) OrElse(provider, model string, cfg *config.Config) (Flags, error) {
+	asked, err := f.Expand(cfg)
+	otherwise, otherErr := Flags{Provider: provider, Model: model}.Expand(cfg)
+	return asked.Continuing(otherwise.Provider, otherwise.Model), cmp.Or(err, otherErr)
+}
+
 func findAlias(cfg *config.Config, name string) (target string, found bool) {
 	for alias, target := range cfg.Aliases {
 		if strings.EqualFold(alias, name) && name != "" {
