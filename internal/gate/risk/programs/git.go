@@ -157,6 +157,13 @@ func (a *Analyzer) restore(c *Call) {
 	}
 }
 
+// untrack is for git rm. With --cached it keeps the files, and unless forced refuses to lose what is staged.
+func (a *Analyzer) untrack(c *Call) {
+	if !c.Has("--cached") {
+		a.Pass("discards", c.Name)
+	}
+}
+
 func (a *Analyzer) clone(c *Call) {
 	a.Fetched = true
 	a.contact(c)

@@ -69,6 +69,7 @@ func handlers() map[string]handler {
 		"ps":            quiet((*Analyzer).ps),
 		"rename":        quiet((*Analyzer).rename),
 		"restore":       quiet((*Analyzer).restore),
+		"untrack":       quiet((*Analyzer).untrack),
 		"revisions":     quiet((*Analyzer).revisions),
 		"revParse":      (*Analyzer).revParse,
 		"rm":            quiet((*Analyzer).rm),
