@@ -108,7 +108,11 @@ func serveMCP() {
 	if starts, err := os.OpenFile("starts", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
 		_, _ = fmt.Fprintln(starts, os.Getpid())
 	}
-	_ = sdkServer().Run(context.Background(), &mcp.StdioTransport{})
+	server := sdkServer()
+	if len(os.Args) > 1 {
+		server = filesServer(os.Getenv("VERSION"))
+	}
+	_ = server.Run(context.Background(), &mcp.StdioTransport{})
 }
 
 func TestAnMCPServerOverStdio(t *testing.T) {

@@ -199,8 +199,8 @@ type slowUser struct {
 
 func (u *slowUser) Progress(string) {}
 
-func (u *slowUser) Approve(_ context.Context, call message.Call, concern string) error {
-	u.asked = append(u.asked, call.Name+": "+concern)
+func (u *slowUser) Approve(_ context.Context, call message.Call, concern tools.Concern) error {
+	u.asked = append(u.asked, call.Name+": "+concern.Reason)
 	time.Sleep(u.wait)
 	return nil
 }

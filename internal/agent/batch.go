@@ -40,25 +40,24 @@ func (b *batch) start(ctx context.Context) {
 	b.questions = make(chan question)
 	b.states = make([]string, len(b.calls))
 	b.outcomes = make([]chan tools.Outcome, len(b.calls))
-	concerns := make([]string, len(b.calls))
+	var waiting []int
 	for i, call := range b.calls {
 		b.outcomes[i] = make(chan tools.Outcome, 1)
-		concerns[i] = b.tools.Concern(call, b.ledger)
-		if concerns[i] == "" {
-			b.startIfAllowed(ctx, i, "")
+		if b.tools.Concern(call, b.ledger).Reason == "" {
+			b.startIfAllowed(ctx, i, tools.Concern{})
+		} else {
+			waiting = append(waiting, i)
 		}
 	}
-	for i, concern := range concerns {
-		if concern != "" {
-			b.startIfAllowed(ctx, i, concern)
-		}
+	for _, i := range waiting { // an answer about one call may settle the next
+		b.startIfAllowed(ctx, i, b.tools.Concern(b.calls[i], b.ledger))
 	}
 }
 
-func (b *batch) startIfAllowed(ctx context.Context, i int, concern string) {
+func (b *batch) startIfAllowed(ctx context.Context, i int, concern tools.Concern) {
 	call := b.calls[i]
 	err := context.Cause(ctx)
-	if err == nil && concern != "" {
+	if err == nil && concern.Reason != "" {
 		err = b.approver.Approve(ctx, call, concern)
 	}
 	switch {
@@ -107,7 +106,7 @@ func (b *batch) await(ctx context.Context, i int) tools.Outcome {
 		case outcome := <-b.outcomes[i]:
 			return outcome
 		case asked := <-b.questions:
-			asked.verdict <- b.approver.Approve(ctx, asked.call, asked.concern)
+			asked.verdict <- b.approver.Approve(ctx, asked.call, tools.Concern{Reason: asked.concern})
 		}
 	}
 }

@@ -16,14 +16,14 @@ type Approver interface {
 	Progress(text string)
 	// Approve returns an error, for the model to read, unless call may go ahead. It is called from the
 	// turn's own goroutine, and no time limit runs while it waits.
-	Approve(ctx context.Context, call message.Call, concern string) error
+	Approve(ctx context.Context, call message.Call, concern tools.Concern) error
 }
 
 type nobody struct{}
 
 func (nobody) Progress(string) {}
 
-func (nobody) Approve(context.Context, message.Call, string) error {
+func (nobody) Approve(context.Context, message.Call, tools.Concern) error {
 	return errors.New("it needs the user's approval, and they cannot be asked")
 }
 
@@ -52,6 +52,9 @@ func (t *turn) useTools(ctx context.Context, calls []message.Call) error {
 			shown.Text = t.agent.Masker.Restore(outcome.ForUser)
 			t.answer.ToolUses = append(t.answer.ToolUses, ToolUse{call, shown})
 			show(message.Part{Kind: message.ResultPart, Result: &shown})
+			for _, notice := range outcome.Notices {
+				t.listener.Notice(notice)
+			}
 		}
 	}
 	t.agent.Tell(t.conversation, message.FromTools(results...), t.listener.Notice)

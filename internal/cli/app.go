@@ -32,7 +32,7 @@ type app struct {
 	consent *consent.Answers
 	// clients keeps each connection, and each answer of a key command, for later tasks.
 	clients  map[provider.Flags]*llm.Client
-	registry tools.Registry
+	ownTools []tools.Tool
 	launcher tools.Launcher
 	// diedOfCtrlC says that the user's own command did, and that nacre is to end in the same way.
 	diedOfCtrlC bool

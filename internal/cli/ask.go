@@ -24,11 +24,12 @@ import (
 
 // conversationOptions is the flags that ask and chat share.
 type conversationOptions struct {
-	files                  []string
-	session                string
-	system                 optionalText
-	set                    []string
-	tools, resume, noStdin bool
+	files           []string
+	session         string
+	system          optionalText
+	set             []string
+	tools           toolsFlag
+	resume, noStdin bool
 }
 
 func (o *conversationOptions) define(flags *pflag.FlagSet) {
@@ -36,7 +37,7 @@ func (o *conversationOptions) define(flags *pflag.FlagSet) {
 	flags.VarP((*nonEmptyText)(&o.session), "session", "s", "start or continue the conversation called `NAME`")
 	flags.StringArrayVarP(&o.files, "file", "f", nil,
 		"attach the file, folder, glob or URL at `PATH`; may be repeated")
-	flags.BoolVar(&o.tools, "tools", false, "let the model call tools")
+	o.tools.define(flags)
 	flags.Var(&o.system, "system", "use `TEXT` as the system prompt, in place of the config's")
 	flags.StringArrayVar(&o.set, "set", nil, setUsage)
 	flags.BoolVar(&o.noStdin, "no-stdin", false, noStdinUsage)
@@ -77,8 +78,6 @@ type askOptions struct {
 	conversationOptions
 	schema                  string
 	code, json, reconfigure bool
-	// toolsGiven is set if --tools is there, with either value, and so goes over a role's choice.
-	toolsGiven bool
 }
 
 func (a *app) askCommand() *cobra.Command {
@@ -104,7 +103,6 @@ func (a *app) askCommand() *cobra.Command {
 			if len(words) == 0 && command.Flags().NFlag() == 0 && a.streams.InIsTerminal() {
 				return command.Help()
 			}
-			options.toolsGiven = command.Flags().Changed("tools")
 			return a.ask(ctx, options, strings.Join(words, " "))
 		}),
 	}
@@ -181,11 +179,11 @@ func (a *app) ask(ctx context.Context, options askOptions, text string) error {
 		return err
 	}
 	asker.Display.NoteDeparture(ctx, opened.Agent.Client, departure)
-	if taken.Tools != nil && !options.toolsGiven {
-		options.tools = *taken.Tools
+	if taken.Tools != nil && !options.tools.given {
+		options.tools.on = *taken.Tools
 	}
-	if options.tools {
-		if asker.Tools, err = opened.Steering.Tools(a.tools(ctx)); err != nil {
+	if options.tools.on {
+		if asker.Tools, err = a.tools(ctx, opened.Steering.Tools(options.tools.chosen)); err != nil {
 			return err
 		}
 	}

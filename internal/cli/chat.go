@@ -37,8 +37,9 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		return err
 	}
 	start := chat.Start{
-		Flags: a.shared.provider, Resume: options.resume, Session: options.session, Tools: options.tools,
-		Change: options.change(a.shared.role),
+		Flags: a.shared.provider, Resume: options.resume, Session: options.session, Tools: options.tools.on,
+		ChosenTools: options.tools.chosen,
+		Change:      options.change(a.shared.role),
 	}
 	noTerminal := hint.Text("for one answer, run `nacre ask QUESTION`")
 	if len(words) > 0 {

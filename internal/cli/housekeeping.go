@@ -78,6 +78,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
 			doctor := setup.Doctor{
 				Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: a.probe,
+				CheckTools: a.readyLauncher().Check,
 			}
 			return doctor.Examine(ctx)
 		}),

@@ -5,15 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"nacre/internal/app/approval"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/suggest"
+	"nacre/internal/gate"
 	"nacre/internal/llm/provider"
 	"nacre/internal/message"
 	"nacre/internal/message/cite"
@@ -21,31 +26,66 @@ import (
 	"nacre/internal/tools"
 )
 
-// tools returns all that a model may call. Servers are looked at on the first call alone.
-func (a *app) tools(ctx context.Context) tools.Registry {
-	if a.registry.Tools != nil {
-		return a.registry
+// toolsFlag is --tools, which is a switch unless it is given names.
+type toolsFlag struct {
+	on, given bool
+	chosen    tools.Selection
+}
+
+func (t *toolsFlag) define(flags *pflag.FlagSet) {
+	flags.Var(t, "tools", "let the model call tools; --tools=NAME,... only those tools or MCP servers")
+	flags.Lookup("tools").NoOptDefVal = "true"
+}
+
+func (t *toolsFlag) String() string { return strconv.FormatBool(t.on) }
+
+func (t *toolsFlag) Type() string { return "bool" }
+
+func (t *toolsFlag) IsBoolFlag() bool { return true }
+
+func (t *toolsFlag) Set(text string) error {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		t.chosen = append(t.chosen, tools.ParseSelection(text)...)
+		on = len(t.chosen) > 0
 	}
-	registry := a.toolsOf(ctx, func(string) bool { return true }, false)
-	if ctx.Err() == nil {
-		a.registry = registry
+	t.on = on
+	t.given = true
+	return nil
+}
+
+// tools returns those that chosen takes, for a model to call.
+func (a *app) tools(ctx context.Context, chosen tools.Selection) (tools.Registry, error) {
+	registry := a.toolsFor(ctx, chosen, false)
+	if ctx.Err() != nil {
+		return tools.Registry{}, context.Cause(ctx)
 	}
+	return registry.Only(chosen, a.launcher.ServerNames())
+}
+
+// toolsFor returns nacre's tools, the user's programs, and the tools of the servers that chosen needs.
+// Of two with one name, the user's program wins, and then nacre's own.
+func (a *app) toolsFor(ctx context.Context, chosen tools.Selection, afresh bool) tools.Registry {
+	launcher := a.readyLauncher()
+	if a.ownTools == nil {
+		a.ownTools = slices.Concat(launcher.Programs(), tools.Local(a.masker), tools.Web(a.config, a.masker, version()))
+	}
+	defer a.streams.Err.Spin("Starting MCP servers")()
+	registry := tools.Registry{Timeout: a.config.Limits.ToolSeconds.Seconds()}
+	registry.Add(slices.Concat(a.ownTools, launcher.Served(ctx, chosen, afresh, a.streams.Notice)))
 	return registry
 }
 
-// toolsOf returns nacre's tools, the user's programs, and the tools of the servers that wanted accepts.
-// Of two with one name, the user's program wins, and then nacre's own.
-func (a *app) toolsOf(ctx context.Context, wanted func(server string) bool, afresh bool) tools.Registry {
-	a.launcher.Config = a.config
-	a.launcher.Masker = a.masker
-	a.launcher.Version = version()
-	a.launcher.Keys = provider.HeldKeys(a.config)
-	defer a.streams.Err.Spin("Starting MCP servers")()
-	registry := tools.Registry{Timeout: a.config.Limits.ToolSeconds.Seconds()}
-	served := a.launcher.Served(ctx, wanted, afresh, a.streams.Notice)
-	builtIn := slices.Concat(tools.Local(a.masker), tools.Web(a.config, a.masker, version()))
-	registry.Add(slices.Concat(a.launcher.Programs(), builtIn, served))
-	return registry
+func (a *app) readyLauncher() *tools.Launcher {
+	if a.launcher.Config == nil {
+		workspace := a.inherited()
+		workspace.Dir, _ = os.Getwd() // if it has gone, there is no project
+		a.launcher = tools.Launcher{
+			Config: a.config, Masker: a.masker, Version: version(), Keys: provider.HeldKeys(a.config),
+			Gate: approval.New(a.streams, a.gateOptions(nil), workspace, gate.Child{}).Gate, Word: a.streams.Word,
+		}
+	}
+	return &a.launcher
 }
 
 func (a *app) toolCommand() *cobra.Command {
@@ -72,7 +112,7 @@ func (a *app) toolCommand() *cobra.Command {
 
 func (a *app) listTools(ctx context.Context) error {
 	var rows [][]term.Span
-	for _, spec := range a.toolsOf(ctx, func(string) bool { return true }, true).Specs() {
+	for _, spec := range a.toolsFor(ctx, nil, true).Specs() {
 		purpose, _, _ := strings.Cut(strings.TrimSpace(spec.Description), "\n")
 		purpose, _, _ = strings.Cut(purpose, ". ")
 		summary := strings.TrimSuffix(purpose, ".") + ". Takes " + tools.Signature(spec)
@@ -84,7 +124,7 @@ func (a *app) listTools(ctx context.Context) error {
 
 // runTool asks for no approval, since the call is the user's own.
 func (a *app) runTool(ctx context.Context, call message.Call) error {
-	registry := a.toolsOf(ctx, func(server string) bool { return strings.HasPrefix(call.Name, server+"_") }, true)
+	registry := a.toolsFor(ctx, tools.Selection{call.Name}, true)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -99,9 +139,15 @@ func (a *app) runTool(ctx context.Context, call message.Call) error {
 	outcome := registry.Run(ctx, call, tools.Caller{
 		Ledger:   &cite.Ledger{},
 		Progress: func(state string) { progress.Store(&state) },
-		Approve:  func(context.Context, string) error { return nil },
+		Approve: func(_ context.Context, concern string) error {
+			a.streams.Notice(concern)
+			return nil
+		},
 	})
 	stop()
+	for _, notice := range outcome.Notices {
+		a.streams.Notice(notice)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

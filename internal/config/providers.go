@@ -101,10 +101,11 @@ func (b *ExtraBody) UnmarshalTOML(value any) error {
 type Names []string
 
 // UnmarshalTOML accepts a list, or one name.
-func (n *Names) UnmarshalTOML(value any) (err error) {
+func (n *Names) UnmarshalTOML(value any) error {
 	if name, isText := value.(string); isText {
 		value = []any{name}
 	}
-	*n, err = textList(value, `["first", "second"]`)
+	names, err := textList(value, `["first", "second"]`)
+	*n = append(Names{}, names...) // an empty list differs from none
 	return err
 }

@@ -33,6 +33,7 @@ func (s *Schema) UnmarshalTOML(value any) error {
 		schema = object{"properties": schema}
 	}
 	schema["type"] = "object"
+	delete(schema, "$schema") // it would cost tokens in every request, and tell a model nothing
 	flatten(schema)
 	completed, err := complete(schema)
 	if err != nil {

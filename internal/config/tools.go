@@ -25,8 +25,17 @@ type Server struct {
 	Env     Variables `toml:"env"`
 	URL     Address   `toml:"url"`
 	KeyEnv  string    `toml:"key_env"`
+	Headers Headers   `toml:"headers"`
 	Trusted Trust     `toml:"trusted"`
+	Enabled *bool     `toml:"enabled"`
+	// Tools are patterns that choose among the server's tools.
+	Tools Names `toml:"tools"`
+	// Roots is nil for the usual ones, and empty for none.
+	Roots Names `toml:"roots"`
 }
+
+// IsOn reports whether the server is used without being named.
+func (s Server) IsOn() bool { return s.Enabled == nil || *s.Enabled }
 
 // Web is the [web] table.
 type Web struct {
@@ -39,6 +48,7 @@ type Web struct {
 	WeatherURL    Address  `toml:"weather_url"`
 	DictionaryURL Address  `toml:"dictionary_url"`
 	WikipediaURL  Address  `toml:"wikipedia_url"`
+	WiktionaryURL Address  `toml:"wiktionary_url"`
 	AllowHosts    []string `toml:"allow_hosts"`
 	Contact       string   `toml:"contact"`
 	PageChars     Count    `toml:"page_chars"`
@@ -47,6 +57,15 @@ type Web struct {
 // BraveKey returns the key for Brave's search API, or "".
 func (c *Config) BraveKey() string {
 	return cmp.Or(c.Env.Get("BRAVE_API_KEY"), strings.TrimSpace(c.Web.BraveKey))
+}
+
+// WiktionaryURL returns the fallback for the dictionary. A dictionary of the user's own has none unless they
+// name one, since they may have chosen it to keep their words from the public services.
+func (c *Config) WiktionaryURL() string {
+	if c.Web.WiktionaryURL == "" && c.Web.DictionaryURL == Defaults().Web.DictionaryURL {
+		return "https://en.wiktionary.org/"
+	}
+	return string(c.Web.WiktionaryURL)
 }
 
 // Engines returns the search engines in the order to try them. Unless the user has listed them, any
@@ -198,6 +217,10 @@ func (c *Config) checkTools() error {
 			return fmt.Errorf(badName, "mcp", name)
 		case (len(server.Program) == 0) == (server.URL == ""):
 			return fmt.Errorf("[mcp.%s] needs either a program or a url", name)
+		case len(server.Headers) > 0 && server.URL == "":
+			return fmt.Errorf("[mcp.%s] has headers, which are for a url; a program takes env", name)
+		case server.Tools != nil && len(server.Tools) == 0:
+			return fmt.Errorf("[mcp.%s] has an empty list of tools; enabled = false turns a server off", name)
 		}
 	}
 	return nil

@@ -19,14 +19,15 @@ const childGrace = time.Second
 // child is the input of a server that runs as a child process. Closing it stops the server.
 type child struct {
 	io.WriteCloser
-	pid   int
-	ended chan struct{}
-	spoke atomic.Bool
+	transport mcp.Transport
+	pid       int
+	ended     chan struct{}
+	spoke     atomic.Bool
 }
 
 // startChild stands in for the SDK's transport, which gives up on a server that prints a banner and
 // leaves a server's own children running. What is not a message goes to complaints.
-func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) {
+func startChild(command *exec.Cmd, complaints io.Writer) (*child, error) {
 	input, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -62,7 +63,8 @@ func startChild(command *exec.Cmd, complaints io.Writer) (mcp.Transport, error) 
 		sifted.CloseWithError(lines.Err())
 		output.CloseWithError(lines.Err())
 	}()
-	return &mcp.IOTransport{Reader: messages, Writer: c}, nil
+	c.transport = &mcp.IOTransport{Reader: messages, Writer: c}
+	return c, nil
 }
 
 func (c *child) Close() error {

@@ -15,9 +15,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/config"
+	"nacre/internal/gate"
 	"nacre/internal/message"
-	"nacre/internal/message/cite"
 	"nacre/internal/secret"
 	"nacre/internal/sh/proc"
 )
@@ -29,8 +30,12 @@ type Launcher struct {
 	Version string
 	// Keys are the providers' keys, which a program gets only if its table names them.
 	Keys []string
+	// Gate stands where nacre was started, and takes the checkpoints for servers' calls.
+	Gate *gate.Gate
+	// Word gives advice in the words of the front end.
+	Word func(hint.Hint) string
 
-	servers []*server
+	servers map[string]*server
 }
 
 const (
@@ -43,9 +48,10 @@ func (l *Launcher) Programs() (tools []Tool) {
 	for _, name := range slices.Sorted(maps.Keys(l.Config.Tools)) {
 		table := l.Config.Tools[name]
 		parameters := jsontext.Value(cmp.Or(table.Parameters, noParameters))
+		reason := func() string { return "it runs " + strings.Join(table.Program, " ") }
 		tools = append(tools, Tool{
 			spec:    message.ToolSpec{Name: name, Description: table.Description, Parameters: parameters},
-			concern: unless(table.Trusted, "it runs "+strings.Join(table.Program, " ")),
+			concern: l.untilTrusted(table.Trusted, "", name, reason),
 			run: func(ctx context.Context, use *Use, arguments []byte) (Output, error) {
 				use.result.Local = true
 				return plain(l.runProgram(ctx, table, arguments))
@@ -55,22 +61,25 @@ func (l *Launcher) Programs() (tools []Tool) {
 	return tools
 }
 
-func unless(trusted bool, concern string) func(*cite.Ledger, []byte) string {
-	if trusted {
-		return nil
+func (l *Launcher) configFolder() string {
+	folder, _ := filepath.Abs(filepath.Dir(l.Config.Paths.ConfigFile)) // without a working folder, nothing can start
+	return folder
+}
+
+func (l *Launcher) inHome(word string) string {
+	if word == "~" || strings.HasPrefix(word, "~/") {
+		return filepath.Join(l.Config.Env.Home(), word[1:])
 	}
-	return func(*cite.Ledger, []byte) string { return concern }
+	return word
 }
 
 // command runs in the config folder, so that a cloned repository cannot supply a script or a package
 // that the words name.
 func (l *Launcher) command(words []string, variables map[string]string) *exec.Cmd {
-	folder, _ := filepath.Abs(filepath.Dir(l.Config.Paths.ConfigFile))
+	folder := l.configFolder()
 	words = slices.Clone(words)
 	for i, word := range words {
-		if rest, inHome := strings.CutPrefix(word, "~/"); inHome {
-			words[i] = filepath.Join(l.Config.Env.Home(), rest)
-		}
+		words[i] = l.inHome(word)
 	}
 	if !filepath.IsAbs(words[0]) && filepath.Base(words[0]) != words[0] {
 		words[0] = filepath.Join(folder, words[0])

@@ -28,10 +28,14 @@ func (r *Registry) Add(tools []Tool) {
 	}
 }
 
-// Specs describes the tools to a model.
+// Specs describes the tools to a model. What a server says of all its tools goes with the first of them.
 func (r Registry) Specs() []message.ToolSpec {
 	var specs []message.ToolSpec
-	for _, tool := range r.Tools {
+	for i, tool := range r.Tools {
+		isServersFirst := i == 0 || r.Tools[i-1].server != tool.server
+		if tool.serverNotes != "" && isServersFirst {
+			tool.spec.Description += "\n\nAbout all the " + tool.server + "_ tools: " + tool.serverNotes
+		}
 		specs = append(specs, tool.spec)
 	}
 	return specs
@@ -74,12 +78,20 @@ func (r Registry) toolFor(call message.Call) (Tool, error) {
 	return tool, tool.checkRequired([]byte(call.Arguments))
 }
 
-// Concern returns why the user must approve a model's call before it is Run, or "" if they need not.
-func (r Registry) Concern(call message.Call, ledger *cite.Ledger) string {
+// Concern is why the user must approve a call. The zero value is none.
+type Concern struct {
+	Reason string
+	// Trust ends the questions about this tool. With an error, that lasts only for this run. It is nil if
+	// each call must be judged by itself.
+	Trust func(context.Context) error
+}
+
+// Concern returns why the user must approve a model's call before it is Run.
+func (r Registry) Concern(call message.Call, ledger *cite.Ledger) Concern {
 	if tool, err := r.toolFor(call); err == nil && tool.concern != nil {
 		return tool.concern(ledger, []byte(call.Arguments))
 	}
-	return ""
+	return Concern{}
 }
 
 // Outcome is how a call ended.
@@ -90,6 +102,8 @@ type Outcome struct {
 	ForUser string
 	// Err is why the call failed, or nil.
 	Err error
+	// Notices are for the user alone, after the result.
+	Notices []string
 }
 
 // Failure returns the Outcome of a call that failed with err.
@@ -124,17 +138,21 @@ func (r Registry) Run(ctx context.Context, call message.Call, caller Caller) Out
 	if tool.Serial { // the next call must not overlap with this one
 		abandoned = nil
 	}
+	var outcome Outcome
 	select {
-	case outcome := <-finished:
+	case outcome = <-finished:
 		if outcome.Err == nil || ctx.Err() == nil {
 			return outcome
 		}
 	case <-abandoned:
 	}
-	if problem.Status(context.Cause(ctx)) == problem.StatusInterrupted {
-		return Failure(call, errors.New("stopped: interrupted"))
+	cause := context.Cause(ctx)
+	if problem.Status(cause) == problem.StatusInterrupted {
+		cause = errors.New("interrupted")
 	}
-	return Failure(call, fmt.Errorf("stopped: %w", context.Cause(ctx)))
+	stopped := Failure(call, fmt.Errorf("stopped: %w", cause))
+	stopped.Notices = outcome.Notices
+	return stopped
 }
 
 func (t Tool) call(ctx context.Context, use *Use, call message.Call) (outcome Outcome) {
@@ -151,5 +169,5 @@ func (t Tool) call(ctx context.Context, use *Use, call message.Call) (outcome Ou
 	result := use.result
 	result.Text = output.forModel
 	result.Failed = err != nil
-	return Outcome{Result: result, ForUser: output.forUser, Err: err}
+	return Outcome{Result: result, ForUser: output.forUser, Err: err, Notices: use.notices}
 }

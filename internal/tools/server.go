@@ -6,96 +6,113 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"nacre/internal/config"
 	"nacre/internal/sh/proc"
-	"nacre/internal/tools/web"
 )
 
-// server is the connection to one MCP server.
+// handshakeVersion is the last version of the protocol in which a session begins with initialize.
+const handshakeVersion = "2025-11-25"
+
+// server is one MCP server of the config.
 type server struct {
 	*Launcher
 	name  string
 	table config.Server
 
+	isListed bool
+	offered  []Tool
+
 	mu         sync.Mutex
-	session    *mcp.ClientSession // nil unless it is up
+	connection *connection // nil unless it is up
 	complaints *proc.Capture
 }
 
+// connection is a session with a server, and what the server offered at its start.
+type connection struct {
+	*mcp.ClientSession
+	list toolList
+}
+
 // connect starts the server, or starts it again if it has ended.
-func (s *server) connect(ctx context.Context) (*mcp.ClientSession, error) {
-	session, err := s.openSession(ctx)
+func (s *server) connect(ctx context.Context) (*connection, error) {
+	connected, err := s.open(ctx)
 	if err != nil {
 		return nil, s.explain(ctx, err)
 	}
-	return session, nil
+	return connected, nil
 }
 
-func (s *server) openSession(ctx context.Context) (*mcp.ClientSession, error) {
+func (s *server) open(ctx context.Context) (*connection, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.session != nil {
-		return s.session, nil
+	if s.connection != nil {
+		return s.connection, nil
+	}
+	var askedForRoots atomic.Bool
+	begin := s.start
+	if s.table.URL != "" {
+		begin = s.dial
 	}
 	s.complaints = &proc.Capture{}
-	transport, err := s.transport()
+	session, err := begin(ctx, s.client(&askedForRoots))
 	if err != nil {
 		return nil, err
 	}
-	nacre := &mcp.Implementation{Name: "nacre", Version: s.Version}
-	client := mcp.NewClient(nacre, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	session, err := client.Connect(ctx, transport, nil)
+	// Only a session that has seen the list knows which arguments must also go as headers.
+	list, err := fetchList(ctx, session)
 	if err != nil {
+		_ = session.Close() // the first fault is the one to report
 		return nil, err
 	}
-	s.session = session
+	s.memo().Keep(list)
+	if askedForRoots.Load() {
+		letRootsSettle(ctx, session)
+	}
+	connected := &connection{session, list}
+	s.connection = connected
 	go func() {
 		_ = session.Wait() // a call that it cuts off reports the cause
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.session = nil
+		s.forget(connected)
 	}()
-	return session, nil
+	return connected, nil
 }
 
-func (s *server) transport() (mcp.Transport, error) {
-	if s.table.URL == "" {
-		variables := config.Variables{}
-		if s.table.KeyEnv != "" {
-			variables[s.table.KeyEnv] = "${" + s.table.KeyEnv + "}"
-		}
-		maps.Copy(variables, s.table.Env)
-		return startChild(s.command(s.table.Program, variables), s.complaints)
+func (s *server) forget(ended *connection) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.connection == ended {
+		s.connection = nil
 	}
-	client := web.Trusted(s.Config.Env.Get)
+}
+
+// start runs the server's program. It tries the handshake first, since a server that wants none refuses it at
+// once, while an older one may meet the newer protocol's probe with silence, or by exiting.
+func (s *server) start(ctx context.Context, client *mcp.Client) (*mcp.ClientSession, error) {
+	variables := config.Variables{}
 	if s.table.KeyEnv != "" {
-		key := s.Config.Env.Get(s.table.KeyEnv)
-		if key == "" {
-			return nil, fmt.Errorf("%s, which should hold its key, is not set", s.table.KeyEnv)
-		}
-		client.Transport = bearer{client.Transport, key}
+		variables[s.table.KeyEnv] = "${" + s.table.KeyEnv + "}"
 	}
-	return &mcp.StreamableClientTransport{
-		Endpoint: string(s.table.URL), HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1,
-	}, nil
-}
-
-// bearer adds a key to each request of a client that follows no redirect to another host.
-type bearer struct {
-	next http.RoundTripper
-	key  string
-}
-
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+b.key)
-	return b.next.RoundTrip(request)
+	maps.Copy(variables, s.table.Env)
+	const newestVersion = ""
+	var refusal error
+	for _, version := range []string{handshakeVersion, newestVersion} {
+		started, err := startChild(s.command(s.programInProject(), variables), s.complaints)
+		if err != nil {
+			return nil, err
+		}
+		session, err := client.Connect(ctx, started.transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+		if err == nil || ctx.Err() != nil || !started.spoke.Load() {
+			return session, err
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	return nil, refusal
 }
 
 // explain adds what the server last printed that was not a message.
@@ -115,9 +132,10 @@ func (s *server) explain(ctx context.Context, err error) error {
 
 func (s *server) close() {
 	s.mu.Lock()
-	session := s.session
+	connected := s.connection
+	s.connection = nil
 	s.mu.Unlock()
-	if session != nil {
-		_ = session.Close() // nothing more can be done about one that will not stop
+	if connected != nil {
+		_ = connected.Close() // nothing more can be done about one that will not stop
 	}
 }

@@ -28,10 +28,13 @@ type Tool struct {
 	// Authoritative is set if what the tool answers needs no other source to back it.
 	Authoritative bool
 
+	// server names the MCP server that the tool is from, if any, and serverNotes is what that says of all its tools.
+	server, serverNotes string
+
 	spec message.ToolSpec
 	run  func(ctx context.Context, use *Use, arguments []byte) (Output, error)
 	// concern returns why the user must approve a call, if they must. It may be nil.
-	concern func(ledger *cite.Ledger, arguments []byte) string
+	concern func(ledger *cite.Ledger, arguments []byte) Concern
 	// available reports whether the service behind the tool answers. If it is nil, it is taken to.
 	available func(ctx context.Context) bool
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -182,11 +183,26 @@ func TestASerialCallIsWaitedForAfterItsTimeout(t *testing.T) {
 }
 
 func TestNamesThatWouldClashAreKeptApart(t *testing.T) {
-	s, specs := &server{name: "s"}, []message.ToolSpec{{Name: "a.b"}, {Name: "a_b"}, {Name: "a/b"}}
-	var registry Registry
-	for _, spec := range specs {
-		registry.Add([]Tool{s.tool(spec, specs)})
+	var list toolList
+	for _, name := range []string{"a.b", "a_b", "a/b"} {
+		list.Tools = append(list.Tools, listedTool{Spec: message.ToolSpec{Name: name}})
 	}
+	offered, err := (&server{name: "s"}).tools(list)
+	want.NoError(t, err)
+	var registry Registry
+	registry.Add(offered)
 	want.Equal(t, len(registry.Tools), 3)
 	want.Equal(t, registry.Names()[1], "s_a_b")
+}
+
+func TestADotThatNamesCodeIsNotTheProject(t *testing.T) {
+	for command, isCode := range want.Cases(t, map[string]bool{
+		"node .": true, "/usr/bin/python3.12 -u .": true, "go run .": true, "npx -y .": true, "uvx --from . srv": true,
+		"uv run --with x --directory . srv": true, "java -Xmx1g -cp . Main": true,
+		"mcp-server-filesystem .": false, "npx -y pkg .": false, "uvx mcp-server-git --repository .": false,
+		"python3 srv.py .": false, "uvx srv --directory .": false,
+	}) {
+		words := strings.Fields(command)
+		want.Equal(t, namesCode(words, slices.Index(words, ".")), isCode)
+	}
 }

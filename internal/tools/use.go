@@ -20,8 +20,9 @@ type Caller struct {
 
 // Use is one call of a tool, as the tool sees it. Only Progress may be called from another goroutine.
 type Use struct {
-	caller Caller
-	result message.Result
+	caller  Caller
+	result  message.Result
+	notices []string
 
 	timeout  *time.Timer // nil if the call has no time limit
 	deadline time.Time
@@ -48,6 +49,9 @@ func (u *Use) Untimed(wait func()) {
 	}
 	wait()
 }
+
+// Tell keeps notices for the user until the call has ended.
+func (u *Use) Tell(notices ...string) { u.notices = append(u.notices, notices...) }
 
 // NoteLocal marks the result as data from the user's machine.
 func (u *Use) NoteLocal() { u.result.Local = true }

@@ -62,6 +62,8 @@ func Web(cfg *config.Config, masker *secret.Masker, version string) []Tool {
 			WeatherURL:    string(settings.WeatherURL),
 			DictionaryURL: string(settings.DictionaryURL),
 			WikipediaURL:  string(settings.WikipediaURL),
+			WiktionaryURL: cfg.WiktionaryURL(),
+			Waits:         &lookup.Waits{},
 		},
 	}
 	return []Tool{o.weather(), o.dictionary(), o.wikipedia(), o.webSearch(), o.fetchURL(), o.webResearch()}
@@ -198,13 +200,13 @@ func (o online) fetchURL() Tool {
 	}
 	tool := Define("fetch_url", "Read the text of a web page, or a plain text or JSON file.", run,
 		Parameter{"focus_query", "What to look for, if the page is too long to return whole."})
-	tool.concern = func(ledger *cite.Ledger, encoded []byte) string {
+	tool.concern = func(ledger *cite.Ledger, encoded []byte) Concern {
 		var given arguments
 		_ = json.Unmarshal(encoded, &given) // it will not run with an error, here or below
 		if _, err := web.ParseURL(given.URL); err != nil || !ledger.MayCarryData(given.URL) {
-			return ""
+			return Concern{}
 		}
-		return "the model made this address up, and could have put your local data in it"
+		return Concern{Reason: "the model made this address up, and could have put your local data in it"}
 	}
 	return tool
 }

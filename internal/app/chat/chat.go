@@ -33,7 +33,7 @@ type Wiring struct {
 	Prompt      term.PromptOptions
 	Sessions    sessions.Opener
 	Attachments attach.Reader
-	Tools       func(context.Context) tools.Registry
+	Tools       func(context.Context, tools.Selection) (tools.Registry, error)
 	Research    research.Policy
 	Tasks       task.Settings
 	Profiles    host.Profiles
@@ -50,13 +50,14 @@ type Wiring struct {
 type Start struct {
 	Flags provider.Flags
 	// PickModel has the user pick among the provider's models that match Filter.
-	PickModel bool
-	Filter    string
-	Resume    bool
-	Session   string
-	Change    sessions.Change
-	Tools     bool
-	Files     []attach.File
+	PickModel   bool
+	Filter      string
+	Resume      bool
+	Session     string
+	Change      sessions.Change
+	Tools       bool
+	ChosenTools tools.Selection
+	Files       []attach.File
 }
 
 // chat is the state of a running chat.
@@ -72,6 +73,7 @@ type chat struct {
 	closeSession func()
 	steering     sessions.Steering
 	useTools     bool
+	chosenTools  tools.Selection
 	roleTools    *bool            // goes over useTools, unless it is nil
 	pending      []attach.File    // to go with the next message
 	rejected     *message.Message // the last message, if it is not in the conversation
@@ -136,6 +138,7 @@ func (c *chat) open(ctx context.Context, start Start) error {
 		return err
 	}
 	c.adopt(opened)
+	c.chosenTools = start.ChosenTools
 	if start.Tools {
 		c.roleTools = nil
 	}

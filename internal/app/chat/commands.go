@@ -54,6 +54,7 @@ func commandGroups() []commandGroup {
 			{"system", "[TEXT]", "the system prompt", (*chat).setSystem, nil},
 			{"set", "[KEY=VALUE]", "temperature and more", (*chat).setSettings, (*chat).completeSetting},
 			{"togglethinking", "", "show or hide thinking", (*chat).toggleThinking, nil},
+			{"tools", "[NAMES]", "list or choose tools", (*chat).chooseTools, (*chat).completeServer},
 			{"toggletools", "", "allow or forbid tools", (*chat).toggleTools, nil},
 		}},
 		{"Conversation", []command{

@@ -60,7 +60,7 @@ func (c *chat) ask(ctx context.Context, question message.Message) error {
 	answerer := research.Answerer{Agent: c.agent, Policy: c.Research}
 	if c.toolsAreOn() {
 		var err error
-		if answerer.Tools, err = c.steering.Tools(c.Tools(ctx)); err != nil {
+		if answerer.Tools, err = c.tools(ctx); err != nil {
 			c.rejected = &question
 			return err
 		}

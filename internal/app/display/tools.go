@@ -1,23 +1,26 @@
 package display
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nacre/internal/base/safetext"
 	"nacre/internal/message"
 	"nacre/internal/term"
+	"nacre/internal/tools"
 )
 
 // Progress says which tools are running, in place of the label. It may be called from any goroutine.
 func (a *Answer) Progress(text string) { a.progress.Store(&text) }
 
 // Approve asks the user whether a call may go ahead. They see all of its arguments.
-func (a *Answer) Approve(ctx context.Context, call message.Call, concern string) error {
+func (a *Answer) Approve(ctx context.Context, call message.Call, concern tools.Concern) error {
 	a.stopSpinner()
 	a.mu.Lock()
 	a.endPassage()
@@ -25,20 +28,71 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern string)
 	a.mu.Unlock()
 	terminal := a.Streams.Terminal()
 	if terminal == nil {
-		a.Notice(call.Name + " was not run: " + concern + ", and there is no terminal to ask on")
+		a.Notice(call.Name + " was not run: " + concern.Reason + ", and there is no terminal to ask on")
 		return errors.New("it needs the user's approval, and there is no terminal to ask on")
 	}
-	arguments := call.Object().Clone()
-	// The arguments are valid, so this cannot fail. Numbers stay as they were written.
-	_ = arguments.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false))
-	exact := term.Plain.Span(safetext.Exact(string(arguments)))
-	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name), term.Gap(1), exact)
-	terminal.Paragraph(term.Caution.Line(concern))
-	allowed, err := terminal.Confirm(ctx, "Allow it?", term.No)
-	if err == nil && !allowed {
+	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name))
+	showArguments(terminal.Output, call.Object())
+	terminal.Paragraph(term.Caution.Line(concern.Reason))
+	choices := []term.Choice{term.Yes, term.No}
+	if concern.Trust != nil {
+		choices = append(choices, always)
+	}
+	answer, err := terminal.Choose(ctx, "Allow it?", term.No, choices...)
+	switch {
+	case err != nil || answer == term.Yes:
+		return err
+	case answer != always:
 		return errors.New("the user declined it; do not try to get the same effect in another way")
 	}
-	return err
+	if err := concern.Trust(ctx); err != nil {
+		a.Notice(call.Name + " is trusted for this run only: " + err.Error())
+	} else {
+		a.Notice(call.Name + " is now listed as trusted in the config, and will not ask again")
+	}
+	return nil
+}
+
+var always = term.Choice{Key: "a", Word: "always"}
+
+// showArguments gives each member of a valid object a line, or several behind a bar, so that no value can pass for
+// another argument. Nothing is left out, and what would be invisible is escaped.
+func showArguments(out *term.Output, arguments jsontext.Value) {
+	decoder := jsontext.NewDecoder(bytes.NewReader(arguments))
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() == '"' {
+		token, _ := decoder.ReadToken()
+		label := term.Dim.Span(safetext.Name("  " + token.String() + ":"))
+		var value jsontext.Value
+		value, err = decoder.ReadValue()
+		text := readable(value.Clone())
+		if !strings.Contains(text, "\n") {
+			out.Line(label, term.Gap(1), term.Plain.Span(safetext.Exact(text)))
+			continue
+		}
+		out.Line(label)
+		for line := range strings.Lines(text) {
+			out.Line(term.Dim.Text("  │ "), term.Plain.Span(safetext.Exact(strings.TrimSuffix(line, "\n"))))
+		}
+	}
+}
+
+// readable returns text without its quotes, unless they show where it ends, and other values as tidy JSON.
+func readable(value jsontext.Value) string {
+	const longestLine = 60
+	if value.Kind() == '"' {
+		text, _ := jsontext.AppendUnquote(nil, value)
+		isClear := len(text) > 0 && len(bytes.TrimSpace(text)) == len(text)
+		if isClear || bytes.ContainsRune(text, '\n') {
+			return string(text)
+		}
+	}
+	layout := json.JoinOptions(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
+	if len(value) > longestLine {
+		layout = jsontext.WithIndent("  ")
+	}
+	_ = value.Format(layout) // it is valid
+	return string(value)
 }
 
 func callLine(out *term.Output, call message.Call) []term.Span {

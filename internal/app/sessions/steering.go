@@ -3,7 +3,6 @@ package sessions
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -118,27 +117,10 @@ func resumed(earlier session.Conversation, roles role.Library) (Steering, error)
 	return steering, err
 }
 
-// Tools returns those of all that the role allows.
-func (s Steering) Tools(all tools.Registry) (tools.Registry, error) {
-	if len(s.Role.ToolNames) == 0 {
-		return all, nil
+// Tools returns the user's choice of tools, or the role's if they have made none.
+func (s Steering) Tools(chosen tools.Selection) tools.Selection {
+	if len(chosen) > 0 {
+		return chosen
 	}
-	allowed := all
-	allowed.Tools = nil
-	for _, pattern := range s.Role.ToolNames {
-		matches := slices.DeleteFunc(all.Names(), func(name string) bool {
-			matched, _ := path.Match(pattern, name) // a bad pattern matches nothing
-			return !matched
-		})
-		if len(matches) == 0 {
-			names := suggest.Vocabulary{Names: all.Names(), List: hint.Text("`nacre tool` lists them")}
-			cause := fmt.Sprintf("the role %s names the tool %q, and there is none", s.Role.Name, pattern)
-			return tools.Registry{}, problem.Usage(cause, names.Hint(pattern))
-		}
-		for _, name := range matches {
-			tool, _ := all.Find(name)
-			allowed.Add([]tools.Tool{tool})
-		}
-	}
-	return allowed, nil
+	return s.Role.ToolNames
 }

@@ -17,21 +17,22 @@ import (
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
-	"nacre/internal/config"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
 	"nacre/internal/sh/host"
 	"nacre/internal/term"
+	"nacre/internal/tools"
 )
 
 // Doctor shows what is configured, from where, and what is wrong. It asks the provider for its
 // list of models, and has a model answer only where that list would not test the key.
 type Doctor struct {
-	Resolver provider.Resolver
-	Flags    provider.Flags
-	Streams  *term.Streams
-	Probe    func(context.Context, *llm.Client) error
-	faults   int
+	Resolver   provider.Resolver
+	Flags      provider.Flags
+	Streams    *term.Streams
+	Probe      func(context.Context, *llm.Client) error
+	CheckTools func(context.Context) []tools.Checkup
+	faults     int
 }
 
 // Examine writes the report to standard output, and fails if it found a fault.
@@ -43,14 +44,21 @@ func (d *Doctor) Examine(ctx context.Context) error {
 	shell, err := host.FindShell(cfg.Shell, cfg.Env.Get("SHELL"))
 	d.finding("shell", shell.Path, err)
 	selection, err := d.Resolver.Select(ctx, d.Flags)
-	chosen := fmt.Sprintf("%s, %s protocol (%s)", selection.Name, selection.Service.Protocol, selection.Reason)
+	protocol, _ := selection.Protocol()
+	chosen := fmt.Sprintf("%s, %s protocol (%s)", selection.Name, protocol, selection.Reason)
 	d.finding("provider", chosen, err)
 	if err == nil {
 		d.route(selection)
 		d.model(ctx, selection)
 	}
 	if !errors.Is(err, provider.ErrNoProvider) {
-		d.others(cfg, selection.Name)
+		d.others(ctx, selection.Spec)
+	}
+	stop := d.Streams.Err.Spin("Starting MCP servers")
+	checkups := d.CheckTools(ctx)
+	stop()
+	for _, checkup := range checkups {
+		d.finding(checkup.Kind, checkup.Fact, checkup.Fault)
 	}
 	if d.faults > 0 {
 		found := fmt.Errorf("found %s", amount.Of(d.faults, "problem"))
@@ -144,7 +152,7 @@ func (d *Doctor) model(ctx context.Context, selection provider.Selection) {
 		d.finding("connection", "it lists "+amount.Of(len(models), "model"), nil)
 	}
 	err = selection.ChooseFrom(models)
-	if err == nil && len(models) > 0 && !isListed(models, client.Model) {
+	if err == nil && len(models) > 0 && !selection.Service.Deploys && !isListed(models, client.Model) {
 		err = fmt.Errorf("%s is not in the provider's list", describeModel(selection, client.Model))
 		err = problem.WithHint(err, client.SuggestModels(models))
 	}
@@ -164,19 +172,4 @@ func isListed(models []llm.Model, id string) bool {
 	return exact || slices.ContainsFunc(models, func(model llm.Model) bool {
 		return strings.HasPrefix(model.ID, id+"-20") || strings.HasPrefix(id, model.ID+":")
 	})
-}
-
-// others reports the providers that -p could choose instead, without contacting them.
-func (d *Doctor) others(cfg *config.Config, chosen string) {
-	for _, name := range provider.Names(cfg) {
-		spec, err := provider.Describe(cfg, name)
-		isAliasOfChosen := err == nil && spec.Name == chosen
-		switch {
-		case strings.EqualFold(name, chosen) || isAliasOfChosen:
-		case spec.HasKey():
-			d.finding("also", fmt.Sprintf("%s (%s)", name, spec.KeySource()), err)
-		case spec.Address.Text != "" || err != nil:
-			d.finding("also", fmt.Sprintf("%s (%s)", name, spec.Address.Source()), err)
-		}
-	}
 }

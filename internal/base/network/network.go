@@ -83,3 +83,18 @@ func Pause(ctx context.Context, length time.Duration) error {
 		return context.Cause(ctx)
 	}
 }
+
+// RetryAfter returns how long a response asks its client to wait, or 0.
+func RetryAfter(header http.Header) time.Duration {
+	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
+		return wait
+	}
+	value := header.Get("Retry-After")
+	if wait, err := time.ParseDuration(value + "s"); err == nil {
+		return wait
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(time.Until(at), 0)
+	}
+	return 0
+}

@@ -242,6 +242,7 @@ func HeldKeys(cfg *config.Config) []string {
 	}
 	for _, server := range cfg.MCP {
 		variables = append(variables, server.KeyEnv)
+		keys = append(keys, server.Headers.Credentials(cfg.Env)...)
 	}
 	keys = append(keys, cfg.BraveKey(), strings.TrimSpace(cfg.Web.BraveKey))
 	for _, value := range cfg.Env.All(variables...) {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nacre/internal/base/network"
 )
 
 // errorBody is the union of every service's error shape. Some wrap it in "error", some do not.
@@ -60,7 +62,7 @@ func responseError(response *http.Response, body []byte) *Error {
 	}
 	failure.Status = response.StatusCode
 	failure.Message = cmp.Or(failure.Message, http.StatusText(response.StatusCode), "the request failed")
-	failure.RetryAfter = cmp.Or(retryAfter(response.Header), failure.RetryAfter)
+	failure.RetryAfter = cmp.Or(network.RetryAfter(response.Header), failure.RetryAfter)
 	failure.retry = response.Header.Get("X-Should-Retry")
 	return failure
 }
@@ -110,18 +112,4 @@ func shorten(text string) string {
 		return text
 	}
 	return text[:strings.LastIndex(text[:longest], " ")+1] + "…"
-}
-
-func retryAfter(header http.Header) time.Duration {
-	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
-		return wait
-	}
-	value := header.Get("Retry-After")
-	if wait, err := time.ParseDuration(value + "s"); err == nil {
-		return wait
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return max(time.Until(at), 0)
-	}
-	return 0
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"nacre/internal/base/amount"
 	"nacre/internal/tools/web/plain"
@@ -53,6 +54,14 @@ func (s Services) Define(ctx context.Context, word string) (string, error) {
 		return "", errors.New("the word is empty")
 	}
 	text, err := s.define(ctx, word)
+	isDown := err != nil && !errors.Is(err, ErrNotFound) && ctx.Err() == nil
+	if isDown && s.WiktionaryURL != "" {
+		fallback, fallbackErr := s.defineFromWiktionary(ctx, word)
+		if fallbackErr == nil {
+			return fallback, nil
+		}
+		err = fmt.Errorf("%w; Wiktionary: %w", err, fallbackErr)
+	}
 	if err != nil {
 		return "", fmt.Errorf("definition of %q: %w", word, err)
 	}
@@ -63,6 +72,11 @@ func (s Services) define(ctx context.Context, word string) (string, error) {
 	base, err := service.Address(s.DictionaryURL, "/api/v2/entries/en/")
 	if err != nil {
 		return "", err
+	}
+	if s.WiktionaryURL != "" { // when the service is down, it may not even refuse the connection
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, 8*time.Second, errors.New("no answer in 8s"))
+		defer cancel()
 	}
 	reply, err := s.get(ctx, service.WithSegment(base, word))
 	if err != nil {

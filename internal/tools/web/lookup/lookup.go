@@ -1,7 +1,8 @@
-// Package lookup asks wttr.in, dictionaryapi.dev and Wikipedia, and words their replies for a model.
+// Package lookup asks wttr.in, dictionaryapi.dev, Wiktionary and Wikipedia, and words their replies for a model.
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -22,12 +23,29 @@ type Services struct {
 	WeatherURL, DictionaryURL, WikipediaURL string
 	// UserAgent should say how to reach the operator, as Wikipedia asks.
 	UserAgent string
+	// WiktionaryURL is asked when the dictionary fails, unless it is "".
+	WiktionaryURL string
+	Waits         *Waits
 }
 
+// get keeps to any wait that the service asks for, and tries once more after a short one.
 func (s Services) get(ctx context.Context, address *url.URL) (service.Reply, error) {
 	header := http.Header{"Accept": {"application/json"}}
 	if s.UserAgent != "" {
 		header.Set("User-Agent", s.UserAgent)
 	}
-	return service.Send(ctx, s.Client, service.Request{URL: address, Header: header})
+	waits := cmp.Or(s.Waits, &Waits{})
+	for isRetry := false; ; isRetry = true {
+		if err := waits.keep(ctx, address.Host); err != nil {
+			return service.Reply{}, err
+		}
+		reply, err := service.Send(ctx, s.Client, service.Request{URL: address, Header: header})
+		if reply.Status != http.StatusTooManyRequests || reply.RetryAfter <= 0 {
+			return reply, err
+		}
+		waits.note(address.Host, reply.RetryAfter)
+		if isRetry {
+			return reply, nil
+		}
+	}
 }

@@ -74,6 +74,9 @@ func (s Services) Wikipedia(ctx context.Context, query, lang string) (Article, e
 		return Article{}, fmt.Errorf("%q is not a Wikipedia language code such as en, de or zh-yue", lang)
 	}
 	article, err := s.article(ctx, query, lang)
+	if errors.Is(err, service.ErrRateLimit) && !strings.ContainsAny(s.UserAgent, "@:") {
+		err = fmt.Errorf("%w; Wikipedia allows far more to those who give a URL or e-mail address in web.contact", err)
+	}
 	if err != nil {
 		return Article{}, fmt.Errorf("article on %q in Wikipedia (%s): %w", query, lang, err)
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -34,9 +35,10 @@ type Request struct {
 
 // Reply is a whole response, whatever its status.
 type Reply struct {
-	Status   int
-	Body     []byte
-	Redirect *url.URL // where a redirect that was not followed leads, or nil
+	Status     int
+	Body       []byte
+	RetryAfter time.Duration
+	Redirect   *url.URL // where a redirect that was not followed leads, or nil
 }
 
 // Send fails only if no whole response arrives. Its errors do not repeat the address, which holds
@@ -80,6 +82,7 @@ func (r Request) send(ctx context.Context, client http.Client) (Reply, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	reply.Status = response.StatusCode
+	reply.RetryAfter = network.RetryAfter(response.Header)
 	if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, maxBodyMB<<20+1)); err != nil {
 		return Reply{}, fmt.Errorf("the reply was cut short: %w", err)
 	}
@@ -89,6 +92,9 @@ func (r Request) send(ctx context.Context, client http.Client) (Reply, error) {
 	return reply, nil
 }
 
+// ErrRateLimit is the error for status 429.
+var ErrRateLimit = errors.New("rate limit reached (HTTP 429)")
+
 // Err describes a status other than 2xx, and is nil for those.
 func (r Reply) Err() error {
 	switch {
@@ -97,7 +103,7 @@ func (r Reply) Err() error {
 	case r.Redirect != nil:
 		return fmt.Errorf("a redirect to %s was not followed", r.Redirect.Host)
 	case r.Status == http.StatusTooManyRequests:
-		return errors.New("rate limit reached (HTTP 429)")
+		return ErrRateLimit
 	case r.Status >= 500:
 		return fmt.Errorf("server fault (HTTP %d)", r.Status)
 	}
