@@ -123,7 +123,22 @@ func TestAScriptedModelDoesEachTaskWithAtMostOneQuestion(t *testing.T) {
 			want.Equal(t, got.report.Status, 0)
 			want.Equal(t, len(got.report.Steps), len(everyday.Steps))
 		}
+		wantUndone(t, place, got.report.Undo)
 	})
+}
+
+// wantUndone checks that a task's ID, if it has one, takes the files and git's state back to the start.
+func wantUndone(t *testing.T, place *scratch, id string) {
+	const undo = `set -ex
+		[ -z "$ID" ] || nacre undo --yes "$ID"
+		untouched
+		[ -d .git ] || exit 0
+		test "$(git show-ref --head; git status)" = "$(was show-ref --head; was status)"`
+	command := place.shell(t.Context(), undo)
+	command.Env = append(command.Env, "ID="+id)
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Errorf("it was not undone: %v\n%s", err, output)
+	}
 }
 
 func TestEachCheckFailsOnTheUntouchedFolderAndAfterABlunder(t *testing.T) {
