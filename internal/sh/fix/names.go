@@ -13,6 +13,7 @@ func nearestName(typed string, names []string) string {
 	if slices.Contains(names, typed) {
 		return ""
 	}
+	names = couldBe(typed, names)
 	if name := only(names, func(name string) bool { return letters(name) == letters(typed) }); name != "" {
 		return name
 	}
@@ -27,6 +28,19 @@ func nearestName(typed string, names []string) string {
 		return nearest[0]
 	}
 	return ""
+}
+
+// couldBe is a quick sieve, since a repository may have many thousands of refs. It keeps the names that have typed's
+// digits, and about its length.
+func couldBe(typed string, names []string) (kept []string) {
+	const longestGap = 6
+	typedDigits := digits(typed)
+	for _, name := range names {
+		if max(len(typed)-len(name), len(name)-len(typed)) <= longestGap && digits(name) == typedDigits {
+			kept = append(kept, name)
+		}
+	}
+	return kept
 }
 
 func isSlipFor(typed, name string) bool {

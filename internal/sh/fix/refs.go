@@ -176,7 +176,6 @@ func (a *attempt) correctRevision(revision string, names []string) string {
 
 // nearestRef is nearestName, which also knows how people shorten the names of refs and confuse the two trunks.
 func nearestRef(typed string, names []string) string {
-	const shortestPart = 3
 	if slices.Contains(names, typed) {
 		return ""
 	}
@@ -188,19 +187,30 @@ func nearestRef(typed string, names []string) string {
 	if isTrunk {
 		return nearestName(typed, names)
 	}
-	// A branch and the remote's copy of it are one answer.
-	distinct := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		_, rest, _ := strings.Cut(name, "/")
-		return strings.Contains(name, typed) && slices.Contains(names, rest)
-	})
-	return cmp.Or(nearestName(typed, names), only(distinct, func(name string) bool {
+	return cmp.Or(nearestName(typed, names), completeRef(typed, names))
+}
+
+// completeRef returns the only name of which typed is a short form, or "".
+func completeRef(typed string, names []string) string {
+	const shortestPart = 3
+	if len(typed) < shortestPart {
+		return ""
+	}
+	hasDigits := digits(typed) != ""
+	fits := map[string]bool{}
+	for _, name := range names {
 		rest, begins := strings.CutPrefix(name, typed)
-		endsWord := strings.IndexAny(rest, "-_") == 0
-		isStart := begins && !strings.Contains(rest, "/") && (digits(typed) == "" || endsWord)
-		isSameVersion := digits(typed) != "" && strings.TrimPrefix(name, "v") == strings.TrimPrefix(typed, "v")
-		isPart := strings.HasSuffix(name, "/"+typed) || isSameVersion || isStart || differsInKind(typed, name)
-		return isPart && len(typed) >= shortestPart
-	}))
+		isStart := begins && !strings.Contains(rest, "/") && (!hasDigits || strings.IndexAny(rest, "-_") == 0)
+		isSameVersion := hasDigits && strings.TrimPrefix(name, "v") == strings.TrimPrefix(typed, "v")
+		if strings.HasSuffix(name, "/"+typed) || isSameVersion || isStart || differsInKind(typed, name) {
+			fits[name] = true
+		}
+	}
+	// A branch and the remote's copy of it are one answer.
+	return only(names, func(name string) bool {
+		_, withoutRemote, _ := strings.Cut(name, "/")
+		return fits[name] && !fits[withoutRemote]
+	})
 }
 
 // differsInKind reports whether two branches differ only in how their kind is shortened, as feat/a and feature/a do.
