@@ -57,7 +57,25 @@ func (a Assessment) try(ctx context.Context) (sandbox.Report, error) {
 			trial.Writable = append(trial.Writable, parent)
 		}
 	}
+	if slices.ContainsFunc(a.Risk.Targets, func(target change.Target) bool { return target.Fate == change.MovedAway }) {
+		trial.Writable = append(trial.Writable, folderAbove(a.Risk.Targets))
+	}
 	return trial.Run(ctx)
+}
+
+// folderAbove returns the nearest folder that holds all of targets, or "" if that is the root. A rename is
+// only possible within one overlay.
+func folderAbove(targets []change.Target) string {
+	folder := filepath.Dir(targets[0].Path)
+	for _, target := range targets {
+		for !change.Within(filepath.Dir(target.Path), folder) && folder != filepath.Dir(folder) {
+			folder = filepath.Dir(folder)
+		}
+	}
+	if folder == filepath.Dir(folder) {
+		return ""
+	}
+	return folder
 }
 
 // withDefinitions returns source for a new shell, with the running shell's aliases and functions that it uses.

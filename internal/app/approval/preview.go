@@ -3,13 +3,10 @@ package approval
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"math"
 	"slices"
-	"strings"
 
-	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
-	"nacre/internal/base/safetext"
 	"nacre/internal/gate"
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/sandbox"
@@ -35,9 +32,14 @@ func (d *Dialogue) Preview(ctx context.Context, source string, options PreviewOp
 		}
 		_ = term.WriteJSON(out, forecastOf(assessed.Places, report, options.Diffs)) // out keeps the error
 	case err == nil:
-		showTrial(out, assessed.Places, report, len(report.Changes))
+		view := trialView{out, assessed.Places, report}
+		if options.Diffs || !out.IsTerminal() {
+			view.showAll()
+		} else {
+			view.showBriefly(math.MaxInt)
+		}
 		if options.Diffs {
-			showDiffs(out, report)
+			view.showDiffs()
 		}
 	}
 	if err == nil && !report.Conclusive {
@@ -54,70 +56,20 @@ func (d *Dialogue) previewAtPrompt(ctx context.Context, terminal *term.Terminal,
 		return context.Cause(ctx)
 	}
 	const mostListed = 30
-	showTrial(terminal.Output, assessed.Places, report, mostListed)
+	view := trialView{terminal.Output, assessed.Places, report}
+	isWhole := view.showBriefly(mostListed)
 	hasDiffs := slices.ContainsFunc(report.Changes, func(changed sandbox.Change) bool { return changed.Diff != "" })
-	if !hasDiffs && len(report.Changes) <= mostListed {
+	if !hasDiffs && isWhole {
 		return nil
 	}
 	wanted, err := terminal.Confirm(ctx, "Show it all, with diffs?", term.No)
-	if wanted && len(report.Changes) > mostListed {
-		showTrial(terminal.Output, assessed.Places, report, len(report.Changes))
+	if wanted && !isWhole {
+		view.showAll()
 	}
 	if wanted {
-		showDiffs(terminal.Output, report)
+		view.showDiffs()
 	}
 	return err
-}
-
-func showTrial(out *term.Output, places change.Places, report sandbox.Report, mostListed int) {
-	styles := map[change.Kind]term.Style{
-		change.Created: term.Good, change.Modified: term.Caution, change.Deleted: term.Removed,
-	}
-	var (
-		rows   [][]term.Span
-		counts change.Counts
-	)
-	for _, changed := range report.Changes {
-		counts.Add(changed.Kind)
-		if len(rows) == mostListed {
-			continue
-		}
-		name := places.Name(changed.Path)
-		detail := changed.Detail
-		if changed.Folder {
-			name += "/"
-		} else if detail == "" {
-			detail = amount.Bytes(changed.Size)
-		}
-		kind := styles[changed.Kind].Text("  " + string(changed.Kind))
-		rows = append(rows, []term.Span{kind, term.Plain.Span(safetext.Name(name)), term.Dim.Line(detail)})
-	}
-	out.Table(rows)
-	if unlisted := len(report.Changes) - len(rows); unlisted > 0 {
-		out.Line(term.Dim.Text(fmt.Sprintf("  and %d more", unlisted)))
-	}
-	switch {
-	case report.Conclusive && len(report.Changes) == 0:
-		out.Paragraph(term.Good.Text("preview"), term.Plain.Text(": no changes to files"))
-	case report.Conclusive:
-		out.Paragraph(term.Good.Text("preview"), term.Plain.Text(": "+counts.Summary()+"; none of it was kept"))
-	default:
-		const lastLines = 5
-		lines := strings.Split(strings.TrimSpace(report.Output), "\n")
-		for _, line := range lines[max(0, len(lines)-lastLines):] {
-			if line != "" {
-				out.Line(term.Clip([]term.Span{term.Dim.Text("  │ "), term.Dim.Line(line)}, 200, "…")...)
-			}
-		}
-		out.Paragraph(term.Caution.Text("inconclusive"),
-			term.Plain.Line(": "+report.Reason+". A real run may do more, or otherwise."))
-	}
-}
-
-func showDiffs(out *term.Output, report sandbox.Report) {
-	for _, changed := range report.Changes {
-		out.Diff(changed.Diff)
-	}
 }
 
 type forecast struct {
@@ -131,6 +83,7 @@ type forecast struct {
 type forecastChange struct {
 	Path   string      `json:"path"`
 	Change change.Kind `json:"change"`
+	From   string      `json:"from,omitzero"`
 	Folder bool        `json:"folder,omitzero"`
 	Detail string      `json:"detail,omitzero"`
 	Diff   string      `json:"diff,omitzero"`
@@ -145,7 +98,7 @@ func forecastOf(places change.Places, report sandbox.Report, withDiffs bool) for
 			changed.Diff = ""
 		}
 		result.Changes = append(result.Changes, forecastChange{
-			Path: places.Relative(changed.Path), Change: changed.Kind,
+			Path: places.Relative(changed.Path), Change: changed.Kind, From: places.Relative(changed.From),
 			Folder: changed.Folder, Detail: changed.Detail, Diff: changed.Diff,
 		})
 	}

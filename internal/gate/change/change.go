@@ -15,6 +15,7 @@ const (
 	Created  Kind = "created"
 	Modified Kind = "modified"
 	Deleted  Kind = "deleted"
+	Renamed  Kind = "renamed"
 )
 
 // File is one path that differs after a command.
@@ -64,6 +65,8 @@ func (c *Counts) Add(kind Kind) {
 		c.Modified++
 	case Deleted:
 		c.Deleted++
+	case Renamed:
+		c.Renamed++
 	}
 }
 
@@ -72,7 +75,7 @@ func (c Counts) Summary() string {
 	var parts []string
 	for i, count := range []int{c.Created, c.Modified, c.Deleted, c.Renamed} {
 		if count > 0 {
-			parts = append(parts, amount.Number(count)+" "+string([]Kind{Created, Modified, Deleted, "renamed"}[i]))
+			parts = append(parts, amount.Number(count)+" "+string([]Kind{Created, Modified, Deleted, Renamed}[i]))
 		}
 	}
 	return strings.Join(parts, ", ")

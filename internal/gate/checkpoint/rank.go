@@ -33,16 +33,6 @@ func (r rank) isUnlimited() bool { return r == rankWork || !r.isCounted() }
 // isCounted reports whether such a file counts towards the limit on their number.
 func (r rank) isCounted() bool { return r != rankDoomed && r != rankObjects && r != rankCommitted }
 
-// isDerived reports whether folders of this name tend to be large and to be made by a tool.
-func isDerived(name string) bool {
-	switch name {
-	case "node_modules", ".venv", "venv", "target", "build", "dist", "vendor", "__pycache__", ".tox", ".gradle",
-		".next", ".terraform", "Pods":
-		return true
-	}
-	return strings.HasPrefix(name, ".") && strings.HasSuffix(name, "cache")
-}
-
 // tracker is a repository whose work tree is being scanned.
 type tracker struct {
 	repo.Repository
@@ -146,7 +136,7 @@ func (sc *scanner) rankEntries(parent *node, entries []*node) {
 		case name == ".git":
 			entry.rank = rankWork
 		case len(tracked.Entries) > 0 && t.rank(entry, tracked):
-		case parent.rank == rankDerived || (entry.kind == folder && isDerived(name)):
+		case parent.rank == rankDerived || (entry.kind == folder && change.IsDerived(name)):
 			entry.rank = rankDerived
 		default:
 			entry.rank = rankOther

@@ -22,7 +22,9 @@ const maxChanges = 200_000
 // version is what a path was before the command, or is after it. Nil means that there is nothing.
 type version struct {
 	unix.Stat_t
-	location string // where it can be read
+	path     string
+	location string  // where it can be read
+	origin   *origin // of what the command has renamed
 }
 
 func (v *version) is(kind uint32) bool { return v != nil && v.Mode&unix.S_IFMT == kind }
@@ -40,19 +42,49 @@ func (v *version) isOpaque() bool {
 // comparison gathers the changes. It carries on past what it cannot read.
 type comparison struct {
 	ctx     context.Context
+	dir     string // the working folder
+	origins map[uint64]*origin
+	homes   map[string]string // the path that each origin has in the end, unless it is gone
 	changes []Change
-	diffed  int   // bytes of diffs so far
-	err     error // the first
+	// The litter is compared last, so that it is what the limits on changes and diffs leave out.
+	postponed []func()
+	litter    string // what is being compared, if that is litter
+	diffed    int    // bytes of diffs so far
+	err       error  // the first
 }
 
 // listChanges compares each layer with the folder beneath it. With an error, the list is incomplete.
-func listChanges(ctx context.Context, layers []*layer) ([]Change, error) {
-	c := &comparison{ctx: ctx}
+func listChanges(ctx context.Context, dir string, layers []*layer, origins map[uint64]*origin) ([]Change, error) {
+	c := &comparison{ctx: ctx, dir: dir, origins: origins, homes: map[string]string{}}
 	for _, l := range layers {
-		c.compare(l, l.path, c.look(l.path, l.lower+l.relative(l.path)), c.look(l.path, l.upper), false)
+		root := c.look(l.path, l.upper)
+		if len(origins) > 0 {
+			c.findHomes(root)
+		}
+		c.compare(l, l.path, c.look(l.path, l.lower+l.relative(l.path)), root, false)
 	}
-	slices.SortFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	sources := len(c.changes)
+	for _, compare := range c.postponed {
+		compare()
+	}
+	byPath := func(a, b Change) int { return strings.Compare(a.Path, b.Path) }
+	slices.SortStableFunc(c.changes[:sources], byPath)
+	slices.SortStableFunc(c.changes[sources:], byPath)
 	return c.changes, c.err
+}
+
+// findHomes notes where the origins are among after and all beneath it. Of several hard links, the one that
+// has the old name comes first.
+func (c *comparison) findHomes(after *version) {
+	if after == nil || c.ctx.Err() != nil {
+		return
+	}
+	if from := c.origins[after.Ino]; from != nil && (c.homes[from.path] == "" || after.path == from.path) {
+		c.homes[from.path] = after.path
+	}
+	for _, name := range c.list(after) {
+		c.findHomes(c.lookIn(after, name))
+	}
 }
 
 // compare records how path and all beneath it differ. If replaced is set, a folder above was made
@@ -67,32 +99,69 @@ func (c *comparison) compare(l *layer, path string, before, after *version, repl
 		return
 	case after.isWhiteout():
 		after = nil
+	case after != nil:
+		after.origin = c.origins[after.Ino]
 	}
 	if made := l.mirrored[path]; made != nil && before != nil {
 		before.Stat_t = *made
 	}
-	replaced = replaced || !after.is(unix.S_IFDIR) || after.isOpaque()
-	c.record(path, before, after, replaced)
+	isOrigin := after != nil && after.origin != nil && c.homes[after.origin.path] == path
+	isRenamed := isOrigin && (before == nil || before.path != after.origin.path)
+	hasLeft := before != nil && c.homes[before.path] != "" && c.homes[before.path] != path
+	switch {
+	case isRenamed:
+		c.compare(l, path, before, nil, true) // what it has replaced
+		before = c.look(after.origin.path, after.origin.location)
+	case hasLeft && after == nil:
+		return
+	}
+	replaced = replaced || !after.is(unix.S_IFDIR) || after.isOpaque() || isOrigin
+	c.record(before, after, replaced && !isOrigin, isRenamed && before != nil)
+	if hasLeft && !isRenamed {
+		before = nil // what was in it is compared where it has gone
+	}
 
-	names := c.list(path, after)
+	names := c.list(after)
 	if replaced {
-		names = append(names, c.list(path, before)...)
+		names = append(names, c.list(before)...)
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		inner := filepath.Join(path, name)
-		c.compare(l, inner, c.lookIn(inner, before), c.lookIn(inner, after), replaced)
+		was, is := c.lookIn(before, name), c.lookIn(after, name)
+		if c.litter != "" || !c.isLitter(inner, was.is(unix.S_IFDIR) || is.is(unix.S_IFDIR)) {
+			c.compare(l, inner, was, is, replaced)
+			continue
+		}
+		c.postponed = append(c.postponed, func() {
+			c.litter = inner
+			c.compare(l, inner, was, is, replaced)
+		})
 	}
 }
 
-func (c *comparison) record(path string, before, after *version, replaced bool) {
+func (c *comparison) isLitter(path string, isFolder bool) bool {
+	if isFolder {
+		isDerived := change.IsDerived(filepath.Base(path)) || strings.HasSuffix(path, "/.git/objects")
+		return isDerived && !change.Within(c.dir, path)
+	}
+	return slices.Contains([]string{".o", ".d", ".a", ".so", ".class", ".pyc", ".tsbuildinfo"}, filepath.Ext(path))
+}
+
+func (c *comparison) record(before, after *version, replaced, isRenamed bool) {
 	latest := cmp.Or(after, before)
 	if latest == nil {
 		return
 	}
-	found := Change{File: change.File{Path: path, Kind: change.Modified, Folder: latest.is(unix.S_IFDIR)}}
+	path := latest.path
+	found := Change{
+		File: change.File{Path: path, Kind: change.Modified, Folder: latest.is(unix.S_IFDIR)}, Litter: c.litter,
+	}
 	if latest.is(unix.S_IFREG) {
 		found.Size = latest.Size
+	}
+	if isRenamed {
+		found.Kind, found.From = change.Renamed, before.path
 	}
 	var details []string
 	newContent := true
@@ -108,8 +177,11 @@ func (c *comparison) record(path string, before, after *version, replaced bool) 
 		newContent, err = contentDiffers(c.ctx, before, after)
 		c.note(path, err)
 		details = differences(before, after, newContent, replaced)
-		if details == nil && !newContent {
+		if details == nil && !newContent && !isRenamed {
 			return
+		}
+		if newContent && isRenamed {
+			details = append(details, "and modified")
 		}
 	}
 	if newContent {
@@ -124,15 +196,15 @@ func (c *comparison) record(path string, before, after *version, replaced bool) 
 	c.changes = append(c.changes, found)
 }
 
-func (c *comparison) lookIn(path string, parent *version) *version {
+func (c *comparison) lookIn(parent *version, name string) *version {
 	if !parent.is(unix.S_IFDIR) {
 		return nil
 	}
-	return c.look(path, parent.location+"/"+filepath.Base(path))
+	return c.look(filepath.Join(parent.path, name), parent.location+"/"+name)
 }
 
 func (c *comparison) look(path, location string) *version {
-	found := &version{location: location}
+	found := &version{path: path, location: location}
 	err := unix.Lstat(location, &found.Stat_t)
 	if err == nil {
 		return found
@@ -143,12 +215,12 @@ func (c *comparison) look(path, location string) *version {
 	return nil
 }
 
-func (c *comparison) list(path string, folder *version) (names []string) {
+func (c *comparison) list(folder *version) (names []string) {
 	if !folder.is(unix.S_IFDIR) {
 		return nil
 	}
 	entries, err := os.ReadDir(folder.location)
-	c.note(path, err)
+	c.note(folder.path, err)
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}

@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"os"
 	"testing"
 
@@ -15,7 +16,6 @@ import (
 func TestChanges(t *testing.T) {
 	const tree = "mkdir -p d/e; echo a >f; echo b >d/g; echo c >d/e/h; ln -s f l; touch -d 2020-01-01 f d d/e d/g d/e/h"
 	const allOfD = "deleted d/; deleted d/e/; deleted d/e/h; deleted d/g"
-	const allOfN = "created n/; created n/e/; created n/e/h; created n/g"
 	for _, c := range []struct{ name, setUp, source, changes string }{
 		{"reading", "", "ls -lR; cat f; id", ""},
 		{"each kind", "", "echo x >>f; rm d/g; mkdir -p n/m; touch n/m/o", "deleted d/g; modified f; created n/; created n/m/; created n/m/o"},
@@ -38,10 +38,6 @@ func TestChanges(t *testing.T) {
 		{"sparse", "", "truncate -s 1T big", "created big (too large for a diff)"},
 		{"old sparse", "truncate -s 100G big; touch -d 2020-01-01 big", "touch big", "modified big (time only)"},
 		{"odd names", "", `touch "$(printf 'a\377\n,:')"`, "created a\xff\n,:"},
-		{"moved folder", "", "mv d n", allOfD + "; " + allOfN},
-		{"renamed folder", "", `"$SELF" probe rename "$WORK/d/,n"`, allOfD + "; " + allOfN},
-		{"renamed and back", "", `"$SELF" probe rename d,n; "$SELF" probe rename n,d`, ""},
-		{"exchanged folders", "mkdir n; touch n/o; touch -r d/e n", `"$SELF" probe exchange n,d/e`, "deleted d/e/h; created d/e/o; created n/h; deleted n/o"},
 		{"child that finishes", "", "touch late &", "created late"},
 	} {
 		t.Run(c.name, func(t *testing.T) { newScene(t, tree+"\n"+c.setUp).forecasts(c.source, c.changes) })
@@ -51,7 +47,66 @@ func TestChanges(t *testing.T) {
 func TestGitMovesAFolder(t *testing.T) {
 	need.Program(t, "git")
 	s := newScene(t, "git init -q; mkdir d; echo a >d/f; git add d")
-	s.forecasts("git mv d n", "modified .git/index (binary); deleted d/; deleted d/f; created n/; created n/f")
+	s.forecasts("git mv d n", "modified .git/index (binary); renamed d → n/")
+}
+
+func TestRenames(t *testing.T) {
+	const tree = "mkdir -p d/e; echo a >f; echo b >d/g; echo c >d/e/h; ln -s f l; touch -d 2020-01-01 f d d/e d/g d/e/h"
+	for _, c := range []struct{ name, setUp, source, changes string }{
+		{"file", "", "mv f n", "renamed f → n"},
+		{"link", "", "mv l n", "renamed l → n"},
+		{"folder", "", "mv d n", "renamed d → n/"},
+		{"by absolute path", "", `"$SELF" probe rename "$WORK/d/,n"`, "renamed d → n/"},
+		{"twice", "", "mv d m; mkdir k; mv m k/n", "created k/; renamed d → k/n/"},
+		{"and back", "", "mv d n; mv f m; mv n d; mv m f", ""},
+		{"refused", "touch n", "mv -n f n 2>/dev/null; true", ""},
+		{"over a file", "", "mv f d/g", "deleted d/g; renamed f → d/g"},
+		{"over a tree", "mkdir n", "rm -r d; mv n d", "deleted d/; renamed n → d/; deleted d/e/; deleted d/e/h; deleted d/g"},
+		{"swapped", "echo x >n", "mv f t; mv n f; mv t n", "renamed n → f; renamed f → n"},
+		{"exchanged", "mkdir n; touch n/o", `"$SELF" probe exchange n,d/e`, "renamed n → d/e/; renamed d/e → n/"},
+		{"then deleted", "", "mv d n; rm -r n", "deleted d/; deleted d/e/; deleted d/e/h; deleted d/g"},
+		{"then edited", "", "mv f n; echo x >>n", "renamed f → n (and modified)"},
+		{"then overwritten", "", "mv f n; echo a >n; touch -d 2020-01-01 n", "renamed f → n"},
+		{"edited first", "", "echo x >>d/g; mv d n", "renamed d → n/; modified n/g"},
+		{"then changed inside", "", "mv d n; rm n/g; chmod 600 n/e/h; touch n/o", "deleted d/g; renamed d → n/; modified n/e/h (mode 644 → 600); created n/o"},
+		{"out of a renamed folder", "", "mv d n; mv n/g g; rm -r n", "deleted d/; deleted d/e/; deleted d/e/h; renamed d/g → g"},
+		{"into a folder that is renamed", "mkdir m", "mv d m/; mv m n", "renamed m → n/; renamed d → n/d/"},
+		{"then read", "", "mv d n; mv f m; ln -s n/e k; test $(cat m n/g k/h | tr -d '\n') = abc; rm k", "renamed f → m; renamed d → n/"},
+		{"then run", `printf '#!/bin/sh\ntouch ran' >x; chmod +x x`, "mv x y; ./y", "created ran; renamed x → y"},
+		{"then linked", "", "mv f m; ln m n", "renamed f → m; created n (hard link)"},
+		{"with attributes", `"$SELF" probe attribute f`, "mv f n; cat n", "renamed f → n"},
+		{"a backup", "", "sed -i.bak s/a/x/ f", "modified f; renamed f → f.bak"},
+		{"a folder made again", "", "mv d n; mkdir d; touch d/g", "modified d/ (made anew); created d/g; renamed d → n/"},
+		{"a new file", "", "echo x >t; mv t n", "created n"},
+	} {
+		for _, hollows := range []bool{false, true} {
+			t.Run(fmt.Sprint(c.name, " hollows=", hollows), func(t *testing.T) {
+				s := newScene(t, tree+"\n"+c.setUp)
+				s.hollows = hollows
+				s.forecasts(c.source, c.changes)
+			})
+		}
+	}
+}
+
+func TestARenameNeedsNoRoom(t *testing.T) {
+	s := newScene(t, "mkdir d; yes | head -c 9000000 | tee big >d/big; echo a >d/small; cd d; seq 500 | split -l 1 -a 3")
+	s.Limits.Disk = 1 << 20
+	want.Equal(t, s.forecasts("mv big n", "renamed big → n").Changes[0].Size, int64(9000000))
+	want.Equal(t, s.forecasts("echo once; mv d n; cat n/small; stat -c %s n/big", "renamed d → n/").Output, "once\na\n9000000\n")
+	s.forecasts("mv big n; : >n", "renamed big → n (and modified, too large for a diff)")
+}
+
+func TestSourcesComeBeforeLitter(t *testing.T) {
+	s := newScene(t, "mkdir src; echo old >src/z.c")
+	report := s.try("mkdir build; for i in $(seq 10 50); do printf '%060000d\n' 0 >build/$i; done; touch a.o; echo new >src/z.c")
+	want.Contains(t, s.summary(report), "modified src/z.c; created a.o; created build/; created build/10;")
+	want.Contains(t, report.Changes[0].Diff, "+new")
+	want.Equal(t, []string{report.Changes[0].Litter, report.Changes[3].Litter}, []string{"", s.path("build")})
+
+	s.really("mkdir -p target/p")
+	s.Dir, s.Writable = s.path("target/p"), []string{s.dir}
+	want.Equal(t, s.forecasts("touch a", "created target/p/a").Changes[0].Litter, "")
 }
 
 func TestDiffsAreBounded(t *testing.T) {
@@ -77,7 +132,7 @@ func TestWritableFolders(t *testing.T) {
 	s.forecasts("touch d/f link/a/g", "created ../out/a/g; created d/f")
 
 	s.Writable = []string{s.path("..")}
-	s.forecasts(`"$SELF" probe rename d,../out/d`, "created ../out/d/; deleted d/")
+	s.forecasts(`"$SELF" probe rename d,../out/d`, "renamed d → ../out/d/")
 }
 
 func TestAFolderWithAnAwkwardName(t *testing.T) {

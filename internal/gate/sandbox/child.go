@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/gate/restrict"
 )
 
 // serve is the life of the sandbox's first process. It reads a Trial from descriptor 3. To descriptor
@@ -73,14 +74,14 @@ func try(trial Trial, files *view) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	command, err := startConfined(trial, files.layers, theirOutput)
+	running, stop := context.WithCancel(context.Background())
+	defer stop()
+	calls := &supervisor{moves: newMoves(trial, files)}
+	pid, err := startConfined(trial, files.layers, theirOutput, func(l restrict.Listener) { calls.serve(running, l) })
 	closeAll(theirOutput)
 	if err != nil {
 		return Report{}, err
 	}
-	running, stop := context.WithCancel(context.Background())
-	calls := &supervisor{listener: command.listener}
-	go calls.serve(running)
 	var output transcript
 	drained := make(chan struct{})
 	go func() {
@@ -88,14 +89,17 @@ func try(trial Trial, files *view) (Report, error) {
 		_, _ = outputs.WriteTo(&output)
 	}()
 
-	end := watch(command.pid, trial.Limits, files.scratch)
+	end := watch(pid, trial.Limits, files.scratch)
 	stop()
-	refused := calls.doubt()
+	refused, needsHollows := calls.findings()
 	<-drained
+	if needsHollows {
+		return Report{needsHollows: true}, nil
+	}
 
 	listing, cancel := context.WithTimeout(context.Background(), listingTime)
 	defer cancel()
-	changes, err := listChanges(listing, files.layers)
+	changes, err := listChanges(listing, trial.Dir, files.layers, calls.moves.origins)
 	var unlisted, failed string
 	if err != nil {
 		unlisted = "not all of the changes could be listed: " + err.Error()

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -39,25 +40,26 @@ func shieldSelf() error {
 	)
 }
 
-// confined is a command that has started.
-type confined struct {
-	pid      int
-	listener restrict.Listener
-}
-
-// startConfined starts the command from a thread that has given up its privileges.
-func startConfined(trial Trial, layers []*layer, output *os.File) (command confined, err error) {
+// startConfined starts the command from a thread that has given up its privileges. supervise runs on another
+// from before the start, which may itself wait for it.
+func startConfined(
+	trial Trial, layers []*layer, output *os.File, supervise func(restrict.Listener),
+) (pid int, err error) {
+	// A collection would stop the supervisor to wait for the thread that forks, which waits for the supervisor.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	restrict.OnOwnThread(func() {
-		if command.listener, err = confineThread(layers); err == nil {
-			command.pid, err = start(trial, output)
+		var listener restrict.Listener
+		if listener, err = confineThread(layers, filter(trial.hollows)); err == nil {
+			go supervise(listener)
+			pid, err = start(trial, output)
 		}
 	})
-	return command, err
+	return pid, err
 }
 
 // confineThread leaves an ordinary user no capabilities. Root keeps those that override the permissions of
 // files, or the forecast would not be root's; they do not override a read-only mount.
-func confineThread(layers []*layer) (listener restrict.Listener, err error) {
+func confineThread(layers []*layer, policy restrict.Program) (listener restrict.Listener, err error) {
 	var kept restrict.Capabilities
 	if os.Geteuid() == 0 {
 		kept = 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_FOWNER | 1<<unix.CAP_FSETID
@@ -68,7 +70,7 @@ func confineThread(layers []*layer) (listener restrict.Listener, err error) {
 	if err := applyLandlock(layers); err != nil {
 		return 0, fmt.Errorf("applying Landlock: %w", err)
 	}
-	if listener, err = restrict.Listen(filter()); err != nil {
+	if listener, err = restrict.Listen(policy); err != nil {
 		return 0, fmt.Errorf("filtering system calls: %w", err)
 	}
 	return listener, nil

@@ -40,12 +40,15 @@ func contentDiffers(ctx context.Context, before, after *version) (bool, error) {
 	if before.Size != after.Size {
 		return true, nil
 	}
-	old, err := openToRead(before.location)
+	if before.contentAt() == after.contentAt() {
+		return false, nil
+	}
+	old, err := openToRead(before.contentAt())
 	if err != nil {
 		return true, err
 	}
 	defer closeAll(old)
-	current, err := openToRead(after.location)
+	current, err := openToRead(after.contentAt())
 	if err != nil {
 		return true, err
 	}
@@ -85,9 +88,16 @@ func diff(path string, before, after *version, hasRoom bool) (unified, instead s
 	return change.Diff(path, before.content(), after.content())
 }
 
+func (v *version) contentAt() string {
+	if v.origin != nil && v.origin.isHollow {
+		return v.origin.location
+	}
+	return v.location
+}
+
 func (v *version) content() change.Version {
 	if !v.is(unix.S_IFREG) {
 		return change.Version{}
 	}
-	return change.Version{Size: v.Size, Open: func() (io.ReadCloser, error) { return openToRead(v.location) }}
+	return change.Version{Size: v.Size, Open: func() (io.ReadCloser, error) { return openToRead(v.contentAt()) }}
 }

@@ -23,7 +23,7 @@ func TestAFailedTrialIsInconclusiveAndStillListsChanges(t *testing.T) {
 		{"time", Limits{Time: time.Second}, "sleep 60", "time limit of 1s"},
 		{"disk", Limits{Disk: 1 << 20}, "head -c 4M /dev/zero >big 2>/dev/null; true", "disk limit of 1 MB"},
 		{"copying", Limits{Disk: 1 << 20}, "chmod 600 large | cat", "disk limit"},
-		{"renaming", Limits{Disk: 1 << 20}, `"$SELF" probe rename d,e >/dev/null; true`, "renames a folder|disk limit"},
+		{"reading what is renamed", Limits{Disk: 1 << 20}, "mv d e; cksum e/large; true", "disk limit|could not copy"},
 		{"memory", Limits{Memory: 48 << 20}, `"$SELF" probe allocate -`, "memory limit of 48 MB"},
 		{"processes", Limits{Processes: 50}, "for i in $(seq 200); do sleep 60 & done; wait", "limit of 50 processes"},
 		{"background", Limits{}, "sleep 60 &", "running in the background"},

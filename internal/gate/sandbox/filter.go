@@ -11,7 +11,7 @@ import (
 )
 
 // filter is the command's policy. It is for what the namespaces and mounts leave open.
-func filter() restrict.Program {
+func filter(watchesOpens bool) restrict.Program {
 	var (
 		allow     = restrict.Allow()
 		supervise = restrict.Notify()
@@ -29,10 +29,14 @@ func filter() restrict.Program {
 		ifEqual(onlyStreams, unix.AF_UNIX, unix.AF_INET, unix.AF_INET6),
 		supervise)
 	noUserNamespace := slices.Concat(argument(0), restrict.IfAnyBit(forbid, unix.CLONE_NEWUSER), allow)
+	supervised := []uint32{unix.SYS_CONNECT, restrict.SysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2}
+	if watchesOpens {
+		supervised = append(supervised, openingCalls()...)
+	}
 	return slices.Concat(
 		restrict.LoadNumber(restrict.Kill()),
 		ifEqual(sockets, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR),
-		ifEqual(supervise, unix.SYS_CONNECT, restrict.SysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2),
+		ifEqual(supervise, supervised...),
 		// A user namespace would give back every capability.
 		ifEqual(noUserNamespace, unix.SYS_CLONE, unix.SYS_UNSHARE),
 		// Lowering the first process's limits would be a way to kill it.

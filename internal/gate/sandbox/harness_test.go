@@ -167,6 +167,10 @@ func (s *scene) summary(report Report) string {
 	var all []string
 	for _, c := range report.Changes {
 		line, _ := filepath.Rel(s.dir, c.Path)
+		if c.From != "" {
+			from, _ := filepath.Rel(s.dir, c.From)
+			line = from + " → " + line
+		}
 		if c.Folder {
 			line += "/"
 		}

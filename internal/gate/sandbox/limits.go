@@ -92,11 +92,14 @@ func watch(pid int, limits Limits, scratch handle) (end ending) {
 			}
 		}
 	}
-	_ = unix.Kill(-1, unix.SIGKILL) // from the first process, this means all the others in its namespace
+	killTheCommand()
 	<-alone
 	end.status = status
 	return end
 }
+
+// killTheCommand is for the first process, to which -1 means all the others in its namespace.
+func killTheCommand() { _ = unix.Kill(-1, unix.SIGKILL) }
 
 // reap waits for every process, and closes exited once it has set the status of the one with pid.
 func reap(pid int, status *int, exited chan<- struct{}) {

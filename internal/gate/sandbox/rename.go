@@ -9,46 +9,79 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
-	"nacre/internal/gate/restrict"
-
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/restrict"
 )
 
-// place is a name in a folder.
+// place is a name in a folder of a layer.
 type place struct {
 	folder handle
-	mount  uint64
 	name   string
+	path   string // absolute, with no link before the name
+	layer  *layer
 }
 
-// prepareRename makes a rename of a folder possible. An unprivileged overlay can only rename a folder
-// that was made in it, so one that was not is first replaced by its likeness. A rename that is bound
-// to fail for another reason is left to do so.
-func prepareRename(ctx context.Context, c *restrict.Call) error {
-	here := int64(unix.AT_FDCWD)
+func (p place) beside(name string) place {
+	return place{p.folder, name, filepath.Join(filepath.Dir(p.path), name), p.layer}
+}
+
+func (p place) stat() (stat unix.Stat_t, err error) {
+	return stat, unix.Fstatat(int(p.folder), p.name, &stat, unix.AT_SYMLINK_NOFOLLOW)
+}
+
+func (p place) renameTo(other place) error {
+	return unix.Renameat(int(p.folder), p.name, int(other.folder), other.name)
+}
+
+func (p place) open(flags int, mode uint32) (*os.File, error) {
+	fd, err := unix.Openat(int(p.folder), p.name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC, mode)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), p.name), nil
+}
+
+// inside returns the place of a name in the folder at p, which is open.
+func (p place) inside(opened *os.File, name string) place {
+	return place{handle(opened.Fd()), name, filepath.Join(p.path, name), p.layer}
+}
+
+func (p place) remove() error { return os.RemoveAll(p.folder.path() + "/" + p.name) }
+
+// setTimes also has the overlay copy up what is still only in the real folder.
+func (p place) setTimes(like *unix.Stat_t) error {
+	return unix.UtimesNanoAt(int(p.folder), p.name, []unix.Timespec{like.Atim, like.Mtim}, unix.AT_SYMLINK_NOFOLLOW)
+}
+
+// atWorkingFolder is AT_FDCWD as a call's argument.
+const atWorkingFolder = 1<<64 + unix.AT_FDCWD
+
+// prepareRename notes where the things that a call will rename came from, and makes them movable. A rename
+// that is bound to fail for another reason is left to do so.
+func (m *moves) prepareRename(ctx context.Context, c *restrict.Call) error {
 	arguments := c.Arguments
 	if c.Number == restrict.SysRename {
-		arguments = [6]uint64{uint64(here), arguments[0], uint64(here), arguments[1]}
+		arguments = [6]uint64{atWorkingFolder, arguments[0], atWorkingFolder, arguments[1]}
 	}
-	from, err := locate(c, arguments[0], arguments[1])
+	from, err := m.locate(c, arguments[0], arguments[1])
 	if err != nil {
 		return nil
 	}
 	defer closeAll(from.folder)
-	to, err := locate(c, arguments[2], arguments[3])
+	to, err := m.locate(c, arguments[2], arguments[3])
 	if err != nil {
 		return nil
 	}
 	defer closeAll(to.folder)
-	if from.mount != to.mount {
+	if from.layer == nil || from.layer != to.layer {
 		return nil
 	}
-	err = from.makeMovable(ctx, c)
+	err = m.makeMovable(ctx, from, c)
 	if err == nil && c.Number == unix.SYS_RENAMEAT2 && arguments[4]&unix.RENAME_EXCHANGE != 0 {
-		err = to.makeMovable(ctx, c)
+		err = m.makeMovable(ctx, to, c)
 	}
 	if cause, ok := errors.AsType[unix.Errno](err); ok {
 		return cause // without the temporary name
@@ -57,48 +90,61 @@ func prepareRename(ctx context.Context, c *restrict.Call) error {
 }
 
 // locate finds what the caller means by a descriptor and the address of a path.
-func locate(c *restrict.Call, descriptor, address uint64) (place, error) {
+func (m *moves) locate(c *restrict.Call, descriptor, address uint64) (place, error) {
+	path, err := c.ReadPath(address)
+	if err != nil {
+		return place{}, err
+	}
+	parent, name := filepath.Split(strings.TrimRight(path, "/"))
+	if name == "" || name == "." || name == ".." {
+		return place{}, unix.EBUSY
+	}
+	folder, real, err := resolve(c, descriptor, parent+".")
+	return place{folder, name, filepath.Join(real, name), m.view.layerOf(real)}, err
+}
+
+// resolve follows a path as the caller would from a descriptor, and returns its absolute form too.
+func resolve(c *restrict.Call, descriptor uint64, path string) (found handle, real string, err error) {
 	start := c.ProcPath("fd/" + strconv.Itoa(int(int32(descriptor))))
-	path := strings.TrimRight(unix.ByteSliceToString(c.Read(address, unix.PathMax)), "/")
 	if int32(descriptor) == unix.AT_FDCWD || filepath.IsAbs(path) {
 		start = c.ProcPath("cwd")
 	}
 	base, err := hold(start)
 	if err != nil {
-		return place{}, err
+		return -1, "", err
 	}
 	defer closeAll(base)
-	parent, name := filepath.Split(path)
 	// Here /proc/self/fd would lead to this process's descriptors, and so behind the overlays.
-	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_DIRECTORY | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_MAGICLINKS}
-	folder, err := unix.Openat2(int(base), parent+".", &how)
+	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_MAGICLINKS}
+	fd, err := unix.Openat2(int(base), path, &how)
 	if err != nil {
-		return place{}, err
+		return -1, "", err
 	}
-	var stat unix.Statx_t
-	_ = unix.Statx(folder, "", unix.AT_EMPTY_PATH, unix.STATX_MNT_ID, &stat) // it only saves needless work
-	return place{handle(folder), stat.Mnt_id, name}, nil
+	if real, err = os.Readlink(handle(fd).path()); err != nil {
+		closeAll(handle(fd))
+	}
+	return handle(fd), real, err
 }
 
-func (p place) makeMovable(ctx context.Context, c *restrict.Call) error {
-	if info, err := os.Lstat(p.folder.path() + "/" + p.name); err != nil || !info.IsDir() || ctx.Err() != nil {
+// makeMovable puts what is at p wholly in the overlay, since an unprivileged overlay can rename no other folder.
+func (m *moves) makeMovable(ctx context.Context, p place, c *restrict.Call) error {
+	stat, err := p.stat()
+	if err != nil || ctx.Err() != nil {
 		return nil
 	}
-	root, err := os.OpenRoot(p.folder.path())
-	if err != nil {
-		return err
+	spare := p.beside(".nacre-" + strconv.FormatUint(c.ID, 36))
+	if stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+		return m.prepareFile(p, spare, &stat)
 	}
-	defer closeAll(root)
-	spare := ".nacre-" + strconv.FormatUint(c.ID, 36)
-	if err := root.Rename(p.name, spare); err == nil {
-		return root.Rename(spare, p.name)
+	if err := p.renameTo(spare); err == nil {
+		return spare.renameTo(p)
 	} else if !errors.Is(err, unix.EXDEV) {
 		return nil
 	}
-	if err := linkTree(ctx, root, p.name, spare); err != nil {
-		return errors.Join(err, root.RemoveAll(spare))
+	if err := m.makeLikeness(ctx, p, spare); err != nil {
+		return errors.Join(err, spare.remove())
 	}
-	if err := errors.Join(root.RemoveAll(p.name), root.Rename(spare, p.name)); err != nil {
+	if err := errors.Join(p.remove(), spare.renameTo(p)); err != nil {
 		return err
 	}
 	if cwd, _ := os.Readlink(c.ProcPath("cwd")); strings.HasSuffix(cwd, " (deleted)") {
@@ -107,29 +153,72 @@ func (p place) makeMovable(ctx context.Context, c *restrict.Call) error {
 	return nil
 }
 
-// linkTree makes a new tree of folders that holds the same files as an old one.
-func linkTree(ctx context.Context, root *os.Root, old, made string) error {
-	info, err := root.Lstat(old)
+// prepareFile leaves the rename itself to meet any failure, and so to give the command the right error.
+func (m *moves) prepareFile(p, spare place, stat *unix.Stat_t) error {
+	from := m.originOf(p, stat)
+	if from == nil {
+		return nil
+	}
+	hollow, err := m.shouldHollow(p, stat)
+	switch {
+	case err != nil:
+		return err
+	case !hollow:
+		_ = p.setTimes(stat)
+	case makeHollow(spare, from, stat) == nil && spare.renameTo(p) == nil:
+		from.isHollow = true
+	default:
+		_ = spare.remove()
+	}
+	m.note(p, from)
+	return nil
+}
+
+// makeLikeness makes a new tree of folders that holds the same files as an old one.
+func (m *moves) makeLikeness(ctx context.Context, old, made place) error {
+	stat, err := old.stat()
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return err
 	}
-	if !info.IsDir() {
-		return root.Link(old, made)
+	from := m.originOf(old, &stat)
+	hollow, err := m.shouldHollow(old, &stat)
+	switch {
+	case err != nil:
+	case stat.Mode&unix.S_IFMT == unix.S_IFDIR:
+		err = m.makeFolderLikeness(ctx, old, made, &stat)
+	case hollow && from != nil:
+		err = makeHollow(made, from, &stat)
+		from.isHollow = true
+	default:
+		err = unix.Linkat(int(old.folder), old.name, int(made.folder), made.name, 0)
 	}
-	folder, err := root.OpenFile(old, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	m.note(made, from)
+	return err
+}
+
+func (m *moves) makeFolderLikeness(ctx context.Context, old, made place, stat *unix.Stat_t) error {
+	oldFolder, err := old.open(unix.O_DIRECTORY, 0)
 	if err != nil {
 		return err
 	}
-	names, err := folder.Readdirnames(0)
-	if err := errors.Join(err, folder.Close(), root.Mkdir(made, 0o700)); err != nil {
+	defer closeAll(oldFolder)
+	names, err := oldFolder.Readdirnames(0)
+	if err := errors.Join(err, unix.Mkdirat(int(made.folder), made.name, 0o700)); err != nil {
 		return err
 	}
+	madeFolder, err := made.open(unix.O_DIRECTORY, 0)
+	if err != nil {
+		return err
+	}
+	defer closeAll(madeFolder)
 	for _, name := range names {
-		if err := linkTree(ctx, root, old+"/"+name, made+"/"+name); err != nil {
+		if err := m.makeLikeness(ctx, old.inside(oldFolder, name), made.inside(madeFolder, name)); err != nil {
 			return err
 		}
 	}
-	stat := info.Sys().(*syscall.Stat_t)
-	_ = root.Lchown(made, int(stat.Uid), int(stat.Gid)) // only root can, and only root's could differ
-	return errors.Join(root.Chmod(made, info.Mode()), root.Chtimes(made, time.Unix(stat.Atim.Unix()), info.ModTime()))
+	_ = madeFolder.Chown(int(stat.Uid), int(stat.Gid)) // only root can, and only root's could differ
+	return errors.Join(unix.Fchmod(int(madeFolder.Fd()), stat.Mode), made.setTimes(stat))
 }
+
+// renamingTime is added to the time limit of a trial with hollow files, for making them.
+const renamingTime = time.Minute

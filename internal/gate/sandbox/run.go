@@ -26,6 +26,16 @@ func (t Trial) Run(ctx context.Context) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	report, err := t.runOnce(ctx)
+	if report.needsHollows {
+		t.hollows = true
+		t.Limits.Time += renamingTime
+		return t.runOnce(ctx)
+	}
+	return report, err
+}
+
+func (t Trial) runOnce(ctx context.Context) (Report, error) {
 	// The first process keeps the time limit. This is for when it is stuck, as on a dead file server.
 	patience, cancel := context.WithTimeout(ctx, t.Limits.Time+listingTime+5*time.Second)
 	defer cancel()

@@ -31,6 +31,8 @@ type Trial struct {
 	// for the nearest folder above it. All else is read-only, as is a folder that cannot be overlaid.
 	Writable []string
 	Limits   Limits
+
+	hollows bool // rename files without copying them; see moves
 }
 
 // Report is how a trial went. Its text comes from the command, so it is not safe for a terminal.
@@ -39,14 +41,19 @@ type Report struct {
 	Reason     string // why it is not conclusive
 	Status     int    // as a shell reports it, or -1 if it is not known
 	Output     string // stdout and stderr together, with a marker in place of the middle if long
-	// Changes is sorted by path, with links in folder names resolved. If the trial is not conclusive,
-	// it holds what had happened by the end.
+	// Changes is sorted by path, with the litter last and links in folder names resolved. If the trial is not
+	// conclusive, it holds what had happened by the end.
 	Changes []Change
+
+	needsHollows bool // the trial was stopped, and must be run again with hollows set
 }
 
 // Change is one path that the command would leave different.
 type Change struct {
 	change.File
+	From string // the old path, if it is renamed; what is in a renamed folder is listed only if it differs
+	// Litter is the path itself or a folder above it, if that is of a kind that tools make, such as node_modules.
+	Litter string
 	Detail string // what a diff does not show, such as "mode 644 → 755", "link to x" or "binary"
 	Diff   string // unified; its last line says so if it was cut
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -19,47 +20,60 @@ import (
 // a socket, and notes the attempt, so that a command cannot hide it by discarding the error. What it
 // reads from the caller's memory, which may change meanwhile, never decides whether to allow one.
 type supervisor struct {
-	listener restrict.Listener
-	busy     sync.Mutex
-	noted    string
+	busy         sync.Mutex
+	moves        *moves
+	noted        string
+	needsHollows bool
 }
 
 // serve returns when no process is left under the filter.
-func (s *supervisor) serve(ctx context.Context) {
+func (s *supervisor) serve(ctx context.Context, listener restrict.Listener) {
+	listener.Hasten()
 	var c restrict.Call
-	for s.listener.Receive(&c, -1) {
+	for listener.Receive(&c, -1) {
 		if errno := s.judge(ctx, &c); errno != 0 {
-			s.listener.Fail(&c, errno)
+			listener.Fail(&c, errno)
 		} else {
-			s.listener.Proceed(&c)
+			listener.Proceed(&c)
 		}
 	}
 }
 
-// doubt returns the first reason found to distrust the trial, or "". Once serve's context has ended
-// and doubt has returned, the supervisor changes no more files.
-func (s *supervisor) doubt() string {
+// findings returns the first reason found to distrust the trial, or "", and whether the trial was stopped for want
+// of hollow files. Once serve's context has ended and findings has returned, the supervisor changes nothing more.
+func (s *supervisor) findings() (doubt string, needsHollows bool) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	return s.noted
+	return s.noted, s.needsHollows
 }
 
 // judge returns the error that the call fails with, or 0 to let it go ahead.
 func (s *supervisor) judge(ctx context.Context, c *restrict.Call) (errno unix.Errno) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
+	if ctx.Err() != nil {
+		return unix.EINTR
+	}
 	var doubt string
 	switch c.Number {
 	case restrict.SysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2:
-		if err := prepareRename(ctx, c); err != nil {
+		err := s.moves.prepareRename(ctx, c)
+		if errors.Is(err, errNeedsHollows) {
+			s.needsHollows = true
+			killTheCommand()
+		} else if err != nil {
 			doubt = "the command renames a folder, which the preview could not follow: " + err.Error()
 		}
 	case unix.SYS_CONNECT:
 		errno, doubt = refuseConnection(c.Read(c.Arguments[1], min(c.Arguments[2], unix.SizeofSockaddrUnix)))
-	default:
+	case unix.SYS_SOCKET, unix.SYS_SOCKETPAIR:
 		errno, doubt = unix.EACCES, usesNetwork
 		if c.Arguments[0] == unix.AF_UNIX {
 			doubt = "the command opens a socket to talk to another program, which a preview does not allow"
+		}
+	default:
+		if s.moves.prepareOpen(c) != nil {
+			errno, doubt = unix.EIO, "the command opens a file that it has renamed, which the preview could not copy"
 		}
 	}
 	s.noted = cmp.Or(s.noted, doubt)

@@ -23,6 +23,7 @@ func (t *Trial) fields(w *wire) {
 	number(w, &t.Limits.Disk)
 	number(w, &t.Limits.Memory)
 	number(w, &t.Limits.Processes)
+	w.flag(&t.hollows)
 }
 
 func (o *outcome) fields(w *wire) {
@@ -31,11 +32,14 @@ func (o *outcome) fields(w *wire) {
 	w.text(&o.report.Reason)
 	number(w, &o.report.Status)
 	w.text(&o.report.Output)
+	w.flag(&o.report.needsHollows)
 	list(w, &o.report.Changes, func(c *Change) {
 		w.text(&c.Path)
 		w.text((*string)(&c.Kind))
 		w.flag(&c.Folder)
 		number(w, &c.Size)
+		w.text(&c.From)
+		w.text(&c.Litter)
 		w.text(&c.Detail)
 		w.text(&c.Diff)
 	})
