@@ -35,10 +35,14 @@ type Assessment struct {
 	// LosesShellChanges is set if it has a cd or an export that will not reach the user's shell.
 	LosesShellChanges bool
 	FromProse         bool // as in Offer
+	// IsUnaskedStep is set for one of a task's many steps that is carried out with no question.
+	IsUnaskedStep bool
 
 	gate   *Gate
 	source string     // a command with its secrets put back
 	write  *fileWrite // what an edit comes to
+	// isOvertaken is set for an edit that is Blocked because its file has changed.
+	isOvertaken bool
 }
 
 // Assess says what an action would do, as the files are now.
@@ -136,7 +140,9 @@ func (g *Gate) assessCommand(command Command, judge func(string) risk.Assessment
 	} else {
 		assessed.Risk = judge(assessed.source)
 	}
-	g.task.weighReads(&assessed)
+	if g.task.isBounded() {
+		g.task.weighReads(&assessed)
+	}
 	if command.Unconfined {
 		assessed.Risk.Raise(risk.Unknown, "it asks to run unconfined")
 	}

@@ -16,9 +16,11 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 func (g *Gate) decide(ctx context.Context, offer Offer, stale bool) (Outcome, *Gate, error) {
 	for {
 		shown := g.Examine(ctx, offer)
+		isUnasked := g.AutoRuns() && len(shown) == 1 && shown[0].Safe()
+		shown[0].IsUnaskedStep = isUnasked && g.task.isBounded()
 		g.user.Present(slices.Clone(shown), stale)
 		stale = false
-		if g.AutoRuns() && len(shown) == 1 && shown[0].Safe() {
+		if isUnasked {
 			g.record(autoRun, shown[0].Action.String())
 			return g.runApproved(ctx, shown[0])
 		}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -27,6 +28,7 @@ func (g *Gate) assessEdit(edit Edit) Assessment {
 	}
 	if err != nil {
 		assessed.Blocked = err.Error()
+		assessed.isOvertaken = errors.Is(err, ErrFileChanged)
 		return assessed
 	}
 	assessed.write = write

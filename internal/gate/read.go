@@ -113,12 +113,8 @@ func (t *Task) grantReads(approved Assessment) {
 	}
 }
 
-// weighReads raises the level of an action that would show the model what the task has no leave to see. The
-// task may be nil.
+// weighReads raises the level of an action that would show the model what the task has no leave to see.
 func (t *Task) weighReads(assessed *Assessment) {
-	if t == nil {
-		return
-	}
 	for _, read := range assessed.Risk.Reads {
 		switch {
 		case read.Path == "":

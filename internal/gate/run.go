@@ -45,6 +45,9 @@ func errBlocked(why string) error {
 // runApproved takes a checkpoint and carries out an action. If the user backs out on hearing that the
 // checkpoint falls short, the decision is Decline. It also returns the gate for whatever follows.
 func (g *Gate) runApproved(ctx context.Context, approved Assessment) (Outcome, *Gate, error) {
+	if approved.isOvertaken {
+		return Outcome{}, g, problem.WithStatus(ErrFileChanged, problem.StatusNotRun)
+	}
 	if approved.Blocked != "" {
 		return Outcome{}, g, errBlocked(approved.Blocked)
 	}

@@ -12,8 +12,7 @@ import (
 	"nacre/internal/sh/script"
 )
 
-// Task is what the gates of one task share. Each of its checkpoints is a step that its ID undoes, and reading
-// the user's files outside its project takes their approval.
+// Task is what the gates of one task share. Each of its checkpoints is a step that its ID undoes.
 type Task struct {
 	// ID is "" if nothing is stored.
 	ID string
@@ -23,6 +22,9 @@ type Task struct {
 	Undo *checkpoint.Store
 	// Questions counts those that were put to the user, or would have been if they could be asked.
 	Questions int
+	// Bounded is set once the model may look for itself. A command that reads the user's files outside the
+	// project then takes their approval.
+	Bounded bool
 
 	start change.Places
 	own   []string
@@ -54,6 +56,9 @@ func (g *Gate) ForTask(id string) (*Gate, *Task) {
 	}
 	return &scoped, task
 }
+
+// isBounded is false for nil.
+func (t *Task) isBounded() bool { return t != nil && t.Bounded }
 
 // Hides reports whether path is one of nacre's own, which no search or listing may show.
 func (t *Task) Hides(path string) bool { return change.Within(path, t.own...) }
@@ -101,7 +106,12 @@ func (g *Gate) Vet(ctx context.Context, command Command, given string) (blocked 
 	}
 	g.inspect(ctx, &assessed, given)
 	changesShell := g.shell.Inspect(ctx, command.String()).ChangesShell && g.runner.reachesShell()
-	return assessed.Blocked, assessed.onlyLooks() && !changesShell
+	looks = assessed.onlyLooks() && !changesShell
+	if looks && g.runner.reachesShell() { // a quiet look goes without the user's aliases
+		quiet := g.quiet()
+		looks = quiet.assessCommand(command, quiet.judge.Foresee).onlyLooks()
+	}
+	return assessed.Blocked, looks
 }
 
 func (a Assessment) onlyLooks() bool { return a.Risk.Level == risk.ReadOnly && a.Safe() }
@@ -111,8 +121,7 @@ func (a Assessment) onlyLooks() bool { return a.Risk.Level == risk.ReadOnly && a
 func (g *Gate) Look(ctx context.Context, command Command, given string, quiet bool) (Outcome, error) {
 	looker := *g
 	if quiet {
-		looker.runner = quietRunner(g.runner)
-		looker = *looker.at(g.workspace, script.Customisations{})
+		looker = *g.quiet()
 	}
 	looker.user = onlooker{g.user, quiet}
 	assessed := looker.assessCommand(command, looker.judge.Foresee)
@@ -124,18 +133,20 @@ func (g *Gate) Look(ctx context.Context, command Command, given string, quiet bo
 	return outcome, err
 }
 
-// quietRunner returns a runner for looks that takes its limits from usual.
-func quietRunner(usual runner) runner {
+// quiet returns the gate for looks that show nothing, which keeps the timeout of g.
+func (g *Gate) quiet() *Gate {
 	const patience = 2 * time.Minute
-	quiet := Child{Stdout: io.Discard, Stderr: io.Discard, Timeout: patience}
-	if child, isChild := usual.(childRunner); isChild {
-		quiet.Timeout = child.Timeout
-		if child.Looks != nil {
-			quiet.Stdout = child.Looks
-			quiet.Lost = child.Lost
+	child := Child{Stdout: io.Discard, Stderr: io.Discard, Timeout: patience}
+	if usual, isChild := g.runner.(childRunner); isChild {
+		child.Timeout = usual.Timeout
+		if usual.Looks != nil {
+			child.Stdout = usual.Looks
+			child.Lost = usual.Lost
 		}
 	}
-	return childRunner{quiet}
+	quiet := g.at(g.workspace, script.Customisations{})
+	quiet.runner = childRunner{child}
+	return quiet
 }
 
 // onlooker hears of the end of a look only if its output was shown and it did not succeed.

@@ -170,11 +170,24 @@ func (u user) nobodyToAsk(first gate.Assessment) error {
 			"run it on a terminal, or word the task more exactly", problem.StatusNotRun)
 	}
 	cause := "it needs your approval"
+	if _, isCommand := first.Action.(gate.Command); !isCommand {
+		return u.nobodyToAskAboutFile(first)
+	}
 	if u.Gate.AutoRuns() {
 		cause = fmt.Sprintf("--yes does not cover a command that is %s", first.Risk.Level)
 	}
 	return problem.With(errNoTerminal(cause),
 		"run it on a terminal, or take the command with --print", problem.StatusNotRun)
+}
+
+func (u user) nobodyToAskAboutFile(assessed gate.Assessment) error {
+	advice := "run it on a terminal"
+	if _, isRead := assessed.Action.(gate.Read); assessed.Safe() {
+		advice += ", or pass --yes"
+	} else if isRead {
+		advice += ", or attach the file with -f"
+	}
+	return problem.With(errNoTerminal("it needs your approval"), advice, problem.StatusNotRun)
 }
 
 // ApproveUnprotected implements [gate.Approver].

@@ -3,7 +3,6 @@ package approval
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"nacre/internal/base/hint"
 	"nacre/internal/gate"
@@ -59,16 +58,24 @@ func (u user) Finished(result gate.Result) {
 	}
 	undo := u.streams.Word(hint.Format("%s", hint.Undo{ID: changes.Record.ID}))
 	promise := u.options.Undo.Promise(changes.Record, undo)
-	if record := changes.Record; record.Task != "" { // the task's own promise comes at its end
-		promise = []string{strings.TrimPrefix(record.Summary()+" · step "+record.ID, " · ")}
-	}
 	if result.Own {
 		u.reportOwn(result, promise)
 		return
 	}
 	out := u.streams.Err
+	var ending []term.Span
 	if result.Outcome.Ran() && u.streams.Out.Lost() == nil {
-		u.reportEnding(result.Outcome)
+		ending = u.ending(result.Outcome)
+	}
+	if changes.Record.Task != "" { // the task's own promise comes at its end
+		promise = nil
+		if ending != nil {
+			ending = append(ending, term.Dim.Text(" · "))
+		}
+		ending = append(ending, term.Dim.Line(stepSummary(result)))
+	}
+	if ending != nil {
+		out.Line(ending...)
 	}
 	if changes.Unforeseen != "" {
 		out.Paragraph(term.Caution.Line("! " + unforeseen + changes.Unforeseen))
@@ -92,19 +99,21 @@ func (u user) reportOwn(result gate.Result, promise []string) {
 	}
 }
 
-func (u user) reportEnding(outcome gate.Outcome) {
+// ending returns the line that says how an action ended, or nil if there is no need of one.
+func (u user) ending(outcome gate.Outcome) []term.Span {
 	status := "exit status " + strconv.Itoa(outcome.Status)
-	switch out := u.streams.Err; {
+	switch {
 	case outcome.TimedOut:
-		out.Line(term.Bad.Text("✗ timed out"),
-			term.Dim.Text(" and was stopped; --timeout SECS allows longer, and 0 for ever"))
+		const advice = " and was stopped; --timeout SECS allows longer, and 0 for ever"
+		return []term.Span{term.Bad.Text("✗ timed out"), term.Dim.Text(advice)}
 	case outcome.Interrupted:
-		out.Line(term.Bad.Text("✗ interrupted"))
+		return []term.Span{term.Bad.Text("✗ interrupted")}
 	case outcome.AnsweredNo():
-		out.Line(term.Plain.Text(status + ", which is how it says no"))
+		return []term.Span{term.Plain.Text(status + ", which is how it says no")}
 	case outcome.Status != 0:
-		out.Line(term.Bad.Text("✗ " + status))
+		return []term.Span{term.Bad.Text("✗ " + status)}
 	case u.policy.marksSuccess:
-		out.Line(term.Good.Text("✓ done"))
+		return []term.Span{term.Good.Text("✓ done")}
 	}
+	return nil
 }

@@ -16,6 +16,10 @@ import (
 // show indents every line of an action and none of its own, so that an action cannot pass off one of its
 // lines as nacre's verdict. The lines of a diff each have their mark.
 func show(out *term.Output, assessments []gate.Assessment) {
+	if assessments[0].IsUnaskedStep {
+		showStep(out, assessments[0])
+		return
+	}
 	for i, assessed := range assessments {
 		if out.IsTerminal() {
 			out.Line()
@@ -82,6 +86,11 @@ func showVerdict(out *term.Output, assessed gate.Assessment) {
 		out.Paragraph(term.Plain.Line(outlook))
 	}
 	showGaps(out, assessed)
+	showCaveats(out, assessed)
+}
+
+// showCaveats says why an action may not work as it reads.
+func showCaveats(out *term.Output, assessed gate.Assessment) {
 	switch {
 	case len(assessed.Blanks) > 0:
 		blanks := strings.Join(assessed.Blanks, ", ")

@@ -24,6 +24,8 @@ type Display struct {
 	ShowUsage     bool
 	// ConfirmTokens is how many may be attached from files without a question, or 0 for any number.
 	ConfirmTokens int
+	// SetApart puts a blank line before an answer that somebody is watching.
+	SetApart bool
 	// Delay is a pause after each word on a terminal, for those who like to read along.
 	Delay time.Duration
 }
@@ -109,7 +111,7 @@ func (a *Answer) flow(out *term.Output, options markdown.Options, part message.P
 		}
 		a.stopSpinner()
 		a.endPassage()
-		if a.last != "" && a.watched {
+		if (a.last != "" || a.SetApart) && a.watched {
 			out.Line() // a blank line between reasoning, tools and text
 		}
 		switch {

@@ -37,6 +37,7 @@ func StepsPrompt(profile host.Profile, ownShell bool) string {
 Do a simple task in one step. When it is done, answer briefly in words. If it cannot or should not be done, call give_up.
 A step that only looks runs unasked, and the user does not see its output, so put what they wanted in your answer.
 A change may need their approval, and may run confined: with no network, and only the project to write in.
+The task's exit status is that of your last command, so check a fix by running what failed again.
 If you cannot call tools, give each step as one command in a fenced code block, and your answer with no code block.
 
 ` + profile.String() + "\n\n" + commandRules(howItRuns)

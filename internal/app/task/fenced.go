@@ -8,7 +8,6 @@ import (
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
 	"nacre/internal/message"
-	"nacre/internal/term"
 )
 
 var errNotRun = problem.Exit(problem.StatusNotRun)
@@ -52,12 +51,11 @@ func (r *run) takeCommand(ctx context.Context, proposal propose.Proposal) (asker
 // offerCommand runs a command that only looks, and puts any other to the user. So it does with one that is all
 // there is to the task, or would run in the user's own shell.
 func (r *run) offerCommand(ctx context.Context, proposal propose.Proposal) (gate.Outcome, error) {
-	isAStep := r.Summarize && len(r.proposer.Steps.Tools.Tools) > 0 && !r.InShell
+	isAStep := r.Summarize && r.hasTools() && !r.InShell
 	if isAStep && r.mayRunUnasked() && len(proposal.Commands) == 1 && !proposal.FromProse {
 		command := gate.Command{Source: proposal.Commands[0]}
 		if _, looks := r.gate.Vet(ctx, command, r.given()); looks {
-			r.showLook(command.Source)
-			outcome, err := r.gate.Look(ctx, command, r.given(), false)
+			outcome, err := r.look(ctx, command, false)
 			if err == nil {
 				r.proposer.Report(outcome)
 			}
@@ -66,21 +64,6 @@ func (r *run) offerCommand(ctx context.Context, proposal propose.Proposal) (gate
 	}
 	r.restate()
 	return r.proposer.Review(ctx, proposal.Offer(r.given()))
-}
-
-// mayRunUnasked is false with no terminal and no --yes, when nothing runs.
-func (r *run) mayRunUnasked() bool { return r.gate.AutoRuns() || r.streams.Terminal() != nil }
-
-// showLook gives a step that only looks its one line.
-func (r *run) showLook(step string) {
-	r.justRestated = false
-	out := r.streams.Err
-	line := []term.Span{term.Dim.Text("• "), term.Dim.Line(step)}
-	if out.IsTerminal() {
-		columns, _ := out.Size()
-		line = term.Clip(line, columns, "…")
-	}
-	out.Line(line...)
 }
 
 // stoppedBy returns the error with which a visit to the gate ends the loop, or nil.

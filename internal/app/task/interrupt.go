@@ -52,7 +52,7 @@ func (i *interrupts) next() context.Context {
 // takes a task that has begun and could go on, outside a pipeline, whose other programs the same key has ended.
 func (r *run) maySteer(err error) bool {
 	_, isFinal := errors.AsType[ended](err)
-	goesOn := len(r.proposer.Steps.Tools.Tools) > 0 && (r.Summarize || r.proposer.Steps.Called)
+	goesOn := r.hasTools() && (r.Summarize || r.proposer.Steps.Called)
 	interrupted := problem.Status(err) == problem.StatusInterrupted && !isFinal
 	isAttended := r.streams.Terminal() != nil && r.streams.Out.IsTerminal()
 	return interrupted && goesOn && len(r.report.Steps) > 0 && isAttended

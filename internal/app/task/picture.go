@@ -54,13 +54,14 @@ func (r *run) picture(ctx context.Context) string {
 
 func (r *run) describeFiles(dir string) string {
 	names, isWhole := r.topFiles(dir)
+	listing := message.Fenced(strings.TrimSpace(files.Listing(names, listingTokens))) + "\n"
 	switch {
 	case len(names) == 0:
 		return "The working directory has no files, apart from any that are ignored or hold keys.\n"
 	case isWhole:
-		return "Files in the working directory:\n" + message.Fenced(files.Listing(names, listingTokens)) + "\n"
+		return "Files in the working directory:\n" + listing
 	}
-	return "Some of the many files in the working directory:\n" + message.Fenced(files.Listing(names, listingTokens)) + "\n"
+	return "Some of the many files in the working directory:\n" + listing
 }
 
 // topFiles returns the files nearest the top of dir, and whether they are all. Unlike [files.Walk], it never reads

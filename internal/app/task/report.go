@@ -154,7 +154,7 @@ func (r *run) end(ctx context.Context, loopErr error) (Report, error) {
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 	bill := r.meter.bill(waiting, r.Agent)
-	if r.Display.ShowUsage && len(report.Steps) > 0 && len(r.proposer.Steps.Tools.Tools) > 0 {
+	if r.Display.ShowUsage && len(report.Steps) > 0 && r.hasTools() {
 		r.streams.Err.Paragraph(term.Dim.Text(amount.Of(len(report.Steps), "step") + " · " + bill.String()))
 	}
 

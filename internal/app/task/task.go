@@ -163,6 +163,7 @@ func (r *run) follow(ctx context.Context, ask asker) error {
 		} else {
 			ask, err = r.takeCommand(ctx, proposal)
 		}
+		r.proposer.Display.SetApart = true
 		if err != nil {
 			return err
 		}
@@ -188,6 +189,7 @@ func (r *run) first(ctx context.Context) (propose.Proposal, error) {
 	}
 	r.instruct(allowed)
 	if allowed {
+		r.scope.Bounded = true
 		r.proposer.Steps.Tools = r.tools(ctx)
 		r.Request.Project = r.picture(ctx)
 	}
@@ -220,6 +222,9 @@ func (r *run) instruct(hasTools bool) {
 	}
 	r.Conversation.System = r.Role.After(base)
 }
+
+// hasTools is false for a task that is one command and its repairs.
+func (r *run) hasTools() bool { return r.scope.Bounded }
 
 func (r *run) moveTo(next *gate.Gate) {
 	r.gate = next

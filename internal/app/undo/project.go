@@ -82,7 +82,7 @@ func (r Rollback) UndoTo(ctx context.Context, id string, options Options) error 
 func (r Rollback) undoEach(ctx context.Context, records []checkpoint.Record, options Options) error {
 	options.approved = len(records) > 1
 	for i, record := range records {
-		if i > 0 {
+		if i > 0 && !options.listed {
 			r.planOutput(options).Line()
 		}
 		if err := r.undoCommand(ctx, record.ID, options); err != nil {

@@ -37,7 +37,7 @@ func (r Rollback) undoTask(ctx context.Context, steps []checkpoint.Record, optio
 	if err := r.settleConflicts(ctx, &checkpoint.Plan{Steps: conflicts}, &options); err != nil {
 		return err
 	}
-	out.Line()
+	options.listed = true
 	return r.undoEach(ctx, steps, options)
 }
 

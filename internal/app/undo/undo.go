@@ -43,6 +43,8 @@ type Options struct {
 
 	// approved says that the user has agreed to several undos at once, and is asked only about conflicts.
 	approved bool
+	// listed says that the commands have just been listed, as the steps of a task, and need no headings.
+	listed bool
 }
 
 func (o Options) wants(step checkpoint.Step) bool {
@@ -81,7 +83,9 @@ func (r Rollback) undoCommand(ctx context.Context, id string, options Options) e
 		}
 	}
 	out := r.planOutput(options)
-	r.showRecord(out, plan.Record)
+	if !options.listed {
+		r.showRecord(out, plan.Record)
+	}
 	if task := plan.Record.Task; task != "" && id == "" {
 		out.Paragraph(term.Dim.Text("It is a step of a task. `nacre undo " + task + "` takes back all of that."))
 	}
