@@ -53,5 +53,10 @@ func TestARealOllama(t *testing.T) {
 
 		m.start("do", "--no-summary", "-m", "command", "make", "a", "file").expect("touch made.txt").answer(runIt, "y").exits(0)
 		want.NoError(t, os.Remove(m.path("made.txt")))
+
+		report := m.report("-m", "worker", "make a file")
+		want.Equal(t, [3]any{report.Status, report.Answer, m.read("made.txt")}, [3]any{0, "The file is written.", "made"})
+		want.Equal(t, m.run("undo", "--yes", report.Undo).status, 0)
+		want.Equal(t, m.read("made.txt"), "<none>")
 	}
 }

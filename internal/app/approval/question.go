@@ -182,7 +182,8 @@ func (u user) nobodyToAsk(first gate.Assessment) error {
 
 func (u user) nobodyToAskAboutFile(assessed gate.Assessment) error {
 	advice := "run it on a terminal"
-	if _, isRead := assessed.Action.(gate.Read); assessed.Safe() {
+	_, isRead := assessed.Action.(gate.Read)
+	if assessed.Safe() {
 		advice += ", or pass --yes"
 	} else if isRead {
 		advice += ", or attach the file with -f"

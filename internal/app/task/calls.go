@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -15,7 +16,6 @@ import (
 	"nacre/internal/message/cite"
 	"nacre/internal/term"
 	"nacre/internal/tools"
-	"nacre/internal/tools/files"
 )
 
 // call is the state of the call in hand.
@@ -99,7 +99,7 @@ func (r *run) takeCall(ctx context.Context, made message.Call) (message.Result, 
 	if ran.Err != nil && !wasRevised && ctx.Err() == nil {
 		r.showFailure(step, ran.Err)
 	}
-	if made.Name != files.Reading && made.Name != files.Searching && !r.call.looked {
+	if slices.Contains([]string{runCommand, editFile, writeFile}, made.Name) && !r.call.looked {
 		r.isRefused = ran.Err != nil
 	}
 	if (!r.hasTools() && outcome.Ran()) || r.streams.Out.Err() != nil {
