@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -34,6 +35,33 @@ func TestTheManualHasEverySettingAndService(t *testing.T) {
 	}
 	for _, service := range want.Each(t, llm.Services()) {
 		want.Contains(t, page(t, "providers"), append(service.KeyVars, "| `"+service.Name+"`", service.Model)...)
+	}
+}
+
+// A row of the settings has its keys and their defaults in the same order, each after ", ".
+func TestTheManualHasEveryDefault(t *testing.T) {
+	_, settings, _ := strings.Cut(page(t, "configuration"), "## Settings")
+	documented := map[string]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| (`.*?) \\|(.*?)\\|").FindAllStringSubmatch(settings, -1) {
+		defaults := strings.Split(strings.TrimSpace(row[2]), ", ")
+		for i, key := range strings.Split(row[1], ", ") {
+			documented[strings.Trim(key, "`")] = strings.Trim(defaults[min(i, len(defaults)-1)], "`")
+		}
+	}
+	file, err := config.Locate([]string{"NACRE_HOME=" + t.TempDir()}, "")
+	want.NoError(t, err)
+	defaults, err := file.Settings(nil)
+	want.NoError(t, err)
+	for _, setting := range defaults {
+		key := setting.Key.String()
+		written := strings.ReplaceAll(documented[key], ",", "")
+		if amount, unit, isSize := strings.Cut(written, " "); isSize && strings.HasSuffix(key, "_bytes") {
+			count, _ := strconv.Atoi(amount)
+			written = strconv.Itoa(count * map[string]int{"MB": 1 << 20, "GB": 1 << 30}[unit])
+		}
+		if written != strings.TrimSuffix(setting.Text(), ".0") && !strings.HasSuffix(key, "_url") {
+			t.Errorf("%s is %s by default, but the manual says %q", key, setting.Text(), documented[key])
+		}
 	}
 }
 

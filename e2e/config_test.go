@@ -85,6 +85,7 @@ func TestConfigMendsAFileThatDoesNotLoad(t *testing.T) {
 	m.env = append(m.env, "EDITOR=sh editor")
 	m.start("config", "edit").expect("config.toml line").answer("Edit it again?", "").exits(0)
 	want.Contains(t, m.read("seen"), "#monthly_usd = 0")
+	want.Equal(t, m.run("config", "example").stdout, m.read("seen"))
 	want.Equal(t, m.run("config", "get", "vi_mode").stdout, "true\n")
 }
 

@@ -37,6 +37,10 @@ func (a *app) configCommand() *cobra.Command {
 		a.streams.Out.Line(term.Plain.Text(console.File.Paths.ConfigFile))
 		return a.streams.Out.Err()
 	}
+	example := func(context.Context, settings.Console, []string) error {
+		a.streams.Out.Print(term.Plain.Text(config.Example))
+		return a.streams.Out.Err()
+	}
 	edit := func(ctx context.Context, console settings.Console, _ []string) error { return console.Edit(ctx) }
 	get := func(_ context.Context, console settings.Console, args []string) error { return console.Get(args[0]) }
 	set := func(ctx context.Context, console settings.Console, args []string) error {
@@ -70,6 +74,7 @@ func (a *app) configCommand() *cobra.Command {
 		showCommand,
 		action("path", "Print where the file is", "  nacre config path", noWords, path),
 		action("edit", "Open it in $EDITOR, and check it afterwards", "  nacre config edit", noWords, edit),
+		action("example", "Print an annotated config", "  nacre config example", noWords, example),
 		action("get KEY", "Print a setting, or a table of them", "  nacre config get undo.days", oneKey, get),
 		setCommand,
 		action("unset KEY", "Remove a setting or a table", "  nacre config unset temperature", oneKey, unset))

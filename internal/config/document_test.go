@@ -54,14 +54,16 @@ func FuzzDocument(f *testing.F) {
 }
 
 func TestTheAnnotatedConfigIsTrue(t *testing.T) {
-	enabled := regexp.MustCompile(`(?m)^#([\w\[])`).ReplaceAllString(example, "$1")
+	enabled := regexp.MustCompile(`(?m)^#([\w\[])`).ReplaceAllString(Example, "$1")
 	withoutExamples := regexp.MustCompile(`(?m)^.*# example$`).ReplaceAllString(enabled, "")
-	for _, text := range want.Each(t, []string{example, withoutExamples}) {
+	for _, text := range want.Each(t, []string{Example, withoutExamples}) {
 		settings, err := parseSettings("example.toml", text)
 		want.NoError(t, err)
 		settings.Providers = nil
 		settings.Prices = nil
 		settings.MCP = nil
+		settings.Aliases = nil
+		settings.Tools = nil
 		want.Equal(t, settings, Defaults())
 	}
 	cfg, err := Load([]string{"NACRE_HOME=" + homeWith(t, "config.toml", enabled)}, "")

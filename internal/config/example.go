@@ -9,10 +9,10 @@ import (
 	"nacre/internal/base/store"
 )
 
-// example is the annotated config, in which every setting is commented out.
+// Example is the annotated config, in which every setting is commented out.
 //
 //go:embed example.toml
-var example string
+var Example string
 
 // Create writes the annotated config, unless the file exists.
 func (f File) Create() error {
@@ -20,7 +20,7 @@ func (f File) Create() error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err := store.Save(path, []byte(example)); err != nil {
+	if err := store.Save(path, []byte(Example)); err != nil {
 		return cannotSave(path, err)
 	}
 	return nil

@@ -1,11 +1,20 @@
 package chat
 
 import (
+	"os"
 	"testing"
 
 	"nacre/internal/base/hint"
 	"nacre/internal/testkit/want"
 )
+
+func TestTheManualHasEveryCommand(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/chat.md")
+	want.NoError(t, err)
+	for _, command := range want.Each(t, commands()) {
+		want.Contains(t, string(page), "`/"+command.name)
+	}
+}
 
 func TestHintsNameTheChatsCommands(t *testing.T) {
 	advice := hint.Format("name one with %s, or pass %s", hint.ChooseModel{}, hint.ChooseProvider{}).
