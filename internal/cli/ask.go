@@ -109,7 +109,7 @@ func (a *app) askCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	options.define(flags)
-	flags.Var((*nonEmptyText)(&options.schema), "schema", "print only JSON that matches the JSON Schema in `FILE`, or fail")
+	flags.Var((*nonEmptyText)(&options.schema), "schema", "print only JSON that matches the schema in `FILE`, or fail")
 	flags.BoolVar(&options.code, "code", false, "print only the answer's first block of code, or fail")
 	flags.BoolVar(&options.json, "json", false, "print the answer, reasoning, tool calls and usage as one JSON object")
 	flags.BoolVar(&options.reconfigure, "reconfigure", false, reconfigureUsage)

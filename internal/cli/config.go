@@ -63,8 +63,9 @@ func (a *app) configCommand() *cobra.Command {
   nacre config set system_prompt 'Be brief.'
   nacre config set allow '["go test", "make lint"]'`
 	oneKey := wordCount(1, 1, "one KEY")
-	command := action("config", "Show, edit and change the settings", "  nacre config\n"+setExamples, subcommandOrNone, show)
-	command.Long = "Show the config file's settings and the defaults, with every key hidden. Changes keep your comments."
+	examples := "  nacre config\n" + setExamples
+	command := action("config", "Show, edit and change the settings", examples, subcommandOrNone, show)
+	command.Long = "Show your settings and the defaults, with every key hidden. Changes keep your comments."
 	command.SuggestFor = []string{"settings"}
 	setCommand := action("set KEY VALUE", "Change a setting", setExamples, keyAndValue, set)
 	setCommand.Flags().SetInterspersed(false) // a value may begin with a dash

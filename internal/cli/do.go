@@ -46,7 +46,8 @@ func (a *app) doCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SetInterspersed(false)
-	flags.BoolVar(&options.yes, "yes", false, "send the project, and ask only about what is risky or cannot be confined")
+	flags.BoolVar(&options.yes, "yes", false,
+		"send the project, and ask only about what is risky or cannot be confined")
 	flags.StringArrayVarP(&options.files, "file", "f", nil, "attach what is at `PATH`; may be repeated")
 	flags.BoolVarP(&options.resume, "continue", "c", false, "go on with the last task in this project")
 	flags.BoolVar(&options.json, "json", false, "print the steps and the result as one JSON object")

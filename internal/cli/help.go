@@ -110,7 +110,7 @@ func (p helpPage) overview(root *cobra.Command) {
 	}
 	p.flags("Flags for a question", flags)
 	p.out.Line()
-	p.out.Paragraph(term.Plain.Text("nacre help COMMAND shows all of a command's flags, and nacre --version the release."))
+	p.out.Paragraph(term.Plain.Text("nacre help COMMAND shows all of its flags, and nacre --version the release."))
 }
 
 func (p helpPage) section(title, text string) {

@@ -20,7 +20,8 @@ func (a *app) sessionsCommand() *cobra.Command {
 	)
 	type work func(context.Context, sessions.Archive, []string) error
 	sampleWords := func(use string) string {
-		return strings.NewReplacer("ID...", "notes", "ID", "last", "NAME", "notes", "WORD...", "nginx timeout").Replace(use)
+		samples := strings.NewReplacer("ID...", "notes", "ID", "last", "NAME", "notes", "WORD...", "nginx timeout")
+		return samples.Replace(use)
 	}
 	action := func(use, short string, words cobra.PositionalArgs, run work) *cobra.Command {
 		return &cobra.Command{
@@ -85,7 +86,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	command.AddCommand(action("list", "List them, the latest first", noWords, list),
 		action("search WORD...", "List those that hold all the words", someWords, search),
 		action("show ID", "Show a conversation", oneID, show),
-		action("rename ID NAME", "Name a conversation, or change its name", wordCount(2, 2, "an ID and a NAME"), rename),
+		action("rename ID NAME", "Give a conversation a new name", wordCount(2, 2, "an ID and a NAME"), rename),
 		exportCommand, deleteCommand)
 	return command
 }

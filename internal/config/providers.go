@@ -20,7 +20,7 @@ type Headers map[string]string
 // UnmarshalTOML accepts a table of text whose keys are header names.
 func (h *Headers) UnmarshalTOML(value any) error {
 	if (*Variables)(h).UnmarshalTOML(value) != nil {
-		return errors.New(`that must be a table of text in quotes, such as { X-Team = "search", Api-Key = "${MY_KEY}" }`)
+		return errors.New(`that must be a table of text in quotes, such as { X-Team = "ops", Api-Key = "${MY_KEY}" }`)
 	}
 	for name := range *h {
 		if !httpguts.ValidHeaderFieldName(name) {

@@ -76,7 +76,7 @@ func checkTables(path, text string, meta toml.MetaData) error {
 		}
 		advice := fmt.Sprintf("write [%s] or [%[1]s.NAME] on a line of its own, with its settings under it", name)
 		if name == "tools" {
-			advice = "--tools lets a model use tools, as /toggletools does in the chat; [tools.NAME] adds one of your own"
+			advice = "--tools lets a model use tools, as /toggletools does in the chat; [tools.NAME] adds your own"
 		}
 		return problem.Usage(fmt.Sprintf("%s line %d: %s must be a table", path, lineOf(text, key), name), advice)
 	}

@@ -134,7 +134,8 @@ func (c *chat) clientOf(ctx context.Context, flags provider.Flags, _ session.Con
 func (c *chat) clear(ctx context.Context, _ string) error {
 	afresh := term.Choice{Key: "s", Word: "start afresh"}
 	deletion := term.Choice{Key: "d", Word: "delete the saved sessions"}
-	choice, err := c.terminal.Choose(ctx, "Clear how?", afresh, afresh, deletion, term.Choice{Key: "n", Word: "neither"})
+	neither := term.Choice{Key: "n", Word: "neither"}
+	choice, err := c.terminal.Choose(ctx, "Clear how?", afresh, afresh, deletion, neither)
 	switch {
 	case err != nil:
 		return err

@@ -130,7 +130,8 @@ func (c *chat) setSettings(ctx context.Context, typed string) error {
 	}
 	c.terminal.Paragraph(term.Plain.Line(strings.Join(inEffect, " · ")))
 	if len(set) == 0 {
-		c.say("/set KEY=VALUE changes one, and /set KEY= puts it back. The keys: " + strings.Join(c.settable(), ", ") + ".")
+		keys := strings.Join(c.settable(), ", ")
+		c.say("/set KEY=VALUE changes one, and /set KEY= puts it back. The keys: " + keys + ".")
 	}
 	return nil
 }
