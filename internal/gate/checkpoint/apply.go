@@ -179,7 +179,7 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 	}
 	p.held.close() // the restorer opens them in a way that survives a kill
 	if err := r.run(ctx); err != nil {
-		return Result{}, problem.WithHint(fmt.Errorf("the undo is half done: %w", err), "nacre undo carries on with it")
+		return Result{}, problem.WithHint(fmt.Errorf("the undo is half done: %w", err), "`nacre undo` carries on with it")
 	}
 	result, h := p.result(), p.log.header
 	var failure error
@@ -189,7 +189,7 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 		h.Status = problem.StatusFailed
 		failed := fmt.Sprintf("%d of %d steps failed", len(result.Failed), len(p.tasks))
 		failure = problem.WithHint(fmt.Errorf("%s, the first at %s: %w", failed, first.Path, first.Err),
-			"put that right, then run nacre undo "+p.record.ID)
+			"put that right, then run `nacre undo "+p.record.ID+"`")
 	}
 	changed, err := p.log.finish(ctx, p.untouched)
 	if changed && h.offered() {

@@ -182,5 +182,5 @@ func (past history) halfDoneUndo(id string) *header {
 }
 
 func withListHint(err error) error {
-	return problem.WithHint(err, "nacre undo --list shows what can be undone")
+	return problem.WithHint(err, "`nacre undo --list` shows what can be undone")
 }

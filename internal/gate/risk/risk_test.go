@@ -133,21 +133,23 @@ func TestVouching(t *testing.T) {
 func TestReasonsAndEffects(t *testing.T) {
 	s := newScene(t)
 	for command, said := range want.Cases(t, map[string][2]string{
-		"ls":                           {"changes nothing and sends nothing", ""},
-		"rm -r sub sub/deep":           {"deletes sub and sub/deep", "deletes 3 files, 11 bytes"},
-		"rm missing":                   {"deletes missing", "deletes nothing that is there now"},
-		"rm a.txt $UNSET":              {"deletes a.txt; deletes files, not known until it runs", "deletes at least 1 file, 8 bytes"},
-		"test -s b.txt && rm b.txt":    {"deletes b.txt", "deletes up to 1 file, 6 bytes"},
-		"cd sub && rm c.txt":           {"deletes sub/c.txt", "deletes 1 file, 4 bytes"},
-		"rmdir other":                  {"deletes other", "deletes 1 folder"},
-		"find . -name '*.log' -delete": {"deletes sub/e f.log", "deletes 1 file, 2 bytes"},
-		"find sub -user x -delete":     {"deletes sub, sub/c.txt and 3 more", "deletes up to 3 files, 11 bytes"},
-		"find sub -name x -delete":     {"deletes what it finds in sub", "deletes nothing that is there now"},
-		"cat a.txt > b.txt; touch c":   {"writes b.txt and c", "changes 1 file, 6 bytes; creates 1 file"},
-		"mv sub new":                   {"moves sub; writes new", "moves 3 files, 11 bytes"},
-		"echo >> ~/.bashrc":            {"writes ~/.bashrc, a start-up or settings file", "creates 1 file"},
-		"echo > outside-link":          {"writes ~/away/file, outside the working folder", "changes 1 file, 2 bytes"},
-		"sudo frobnicate":              {"sudo raises or changes privileges; nacre does not know what frobnicate does", ""},
+		"ls":                            {"changes nothing and sends nothing", ""},
+		"rm -r sub sub/deep":            {"deletes sub and sub/deep", "deletes 3 files, 11 bytes"},
+		"rm missing":                    {"deletes missing", "deletes nothing that is there now"},
+		"rm a.txt $UNSET":               {"deletes a.txt; deletes files, not known until it runs", "deletes at least 1 file, 8 bytes"},
+		`rm "$UNSET"/*`:                 {"deletes files in some folder, not known until it runs", ""},
+		"cp a.txt a-$(date +%F_%T).txt": {"writes a-<name>.txt", ""},
+		"test -s b.txt && rm b.txt":     {"deletes b.txt", "deletes up to 1 file, 6 bytes"},
+		"cd sub && rm c.txt":            {"deletes sub/c.txt", "deletes 1 file, 4 bytes"},
+		"rmdir other":                   {"deletes other", "deletes 1 folder"},
+		"find . -name '*.log' -delete":  {"deletes sub/e f.log", "deletes 1 file, 2 bytes"},
+		"find sub -user x -delete":      {"deletes sub, sub/c.txt and 3 more", "deletes up to 3 files, 11 bytes"},
+		"find sub -name x -delete":      {"deletes what it finds in sub", "deletes nothing that is there now"},
+		"cat a.txt > b.txt; touch c":    {"writes b.txt and c", "changes 1 file, 6 bytes; creates 1 file"},
+		"mv sub new":                    {"moves sub; writes new", "moves 3 files, 11 bytes"},
+		"echo >> ~/.bashrc":             {"writes ~/.bashrc, a start-up or settings file", "creates 1 file"},
+		"echo > outside-link":           {"writes ~/away/file, outside the working folder", "changes 1 file, 2 bytes"},
+		"sudo frobnicate":               {"sudo raises or changes privileges; nacre does not know what frobnicate does", ""},
 	}) {
 		got := s.Assess(command)
 		want.Equal(t, [2]string{strings.Join(got.Reasons(), "; "), got.Effect}, said)

@@ -194,10 +194,13 @@ func (x *World) Name(file string) string {
 		return "what it finds in " + x.Name(cmp.Or(folder, "/"))
 	}
 	if folder, name := path.Split(file); hole.Wild(name) && strings.Trim(name, hole.All) == "" {
-		if folder == "" {
+		switch folder = path.Clean(folder); {
+		case folder == ".":
 			return "files"
+		case hole.Wild(folder) && strings.Trim(folder, hole.All+"/") == "":
+			return "files in some folder"
 		}
-		return "files in " + x.Name(path.Clean(folder))
+		return "files in " + x.Name(folder)
 	}
 	return hole.Shown(change.Places{Dir: x.Dir, Home: x.Home}.Name(file))
 }
