@@ -19,7 +19,10 @@ func (s *scanner) bare(a *assignment) bool {
 	firstEnd := a.bareEnd(s.text, start)
 	end := a.phraseEnd(s.text, start, firstEnd)
 	value := s.text[start:end]
-	isLiteral := func() bool { return a.isLiteral(value, upTo(s.text[end:], longestName)) || looksGenerated(value) }
+	isLiteral := func() bool {
+		after := upTo(s.text[end:], longestName)
+		return a.isLiteral(value, after) || looksGenerated(value) || s.isSettingOfSection(a, value, after)
+	}
 	if end > firstEnd || (a.fits(value) && isLiteral()) || a.isDollarWord(value) {
 		s.add(start, end)
 	} else if len(value) < longestName {
@@ -27,6 +30,27 @@ func (s *scanner) bare(a *assignment) bool {
 	}
 	s.namesRead = max(s.namesRead, end)
 	return true
+}
+
+// isSettingOfSection reports whether a line that could be code, such as password = my_word, has only settings and
+// comments between it and the heading of a section, as in an INI file.
+func (s *scanner) isSettingOfSection(a *assignment, value, after string) bool {
+	const reach = 2 << 10
+	if a.strength < sure || a.joint != spaced || !isVariable(value) || !endsLine(after) || !a.startsLine() {
+		return false
+	}
+	for above := range linesBefore(s.text, s.lineAt(a.at.start), reach) {
+		content := strings.TrimSpace(s.text[above.content:above.end])
+		opensName := strings.HasPrefix(content, "[") && letter.at(content, 1)
+		if opensName && strings.HasSuffix(content, "]") {
+			return !strings.ContainsAny(content, ",(")
+		}
+		isSetting := strings.Contains(content, "=") || nameChars.all(content)
+		if content != "" && !isSetting && !oneOf(content[0], "#;") {
+			return false
+		}
+	}
+	return false
 }
 
 // endsBare reports whether a value without quotes surely ends at that position.

@@ -116,6 +116,17 @@ func TestSurePlaces(t *testing.T) {
 	}
 }
 
+func TestASectionTellsASettingFromCode(t *testing.T) {
+	for _, value := range []string{"my_word", "blue.horse", "myWord"} {
+		checkMasks(t, "[client]\nuser = app\npassword = §\n", value)
+		checkMasks(t, "[mysqld]\r\n; ours\r\nskip-networking\r\n\r\n  db_password = § # old\r\n", value)
+		for _, above := range want.Each(t, []string{"", "[a, b]\n", "[Fact]\nvoid Test() {\n", "x = [\n"}) {
+			code := above + "password = " + value + "\n"
+			want.Equal(t, fresh(t).Mask(code), code)
+		}
+	}
+}
+
 // doubtfulPlaces may as well hold a word of code or prose, so the value's looks decide.
 var doubtfulPlaces = []string{
 	"username admin privilege 15 password 0 §", "nmcli dev wifi connect Home password § ifname wlan0",
