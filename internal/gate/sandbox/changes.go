@@ -51,10 +51,13 @@ type comparison struct {
 	litter    string // what is being compared, if that is litter
 	diffed    int    // bytes of diffs so far
 	err       error  // the first
+	doubt     string
 }
 
-// listChanges compares each layer with the folder beneath it. With an error, the list is incomplete.
-func listChanges(ctx context.Context, dir string, layers []*layer, origins map[uint64]*origin) ([]Change, error) {
+// listChanges compares each layer with the folder beneath it. doubt is a reason to distrust the list, or "".
+func listChanges(
+	ctx context.Context, dir string, layers []*layer, origins map[uint64]*origin,
+) (changes []Change, doubt string) {
 	c := &comparison{ctx: ctx, dir: dir, origins: origins, homes: map[string]string{}}
 	for _, l := range layers {
 		root := c.look(l.path, l.upper)
@@ -70,7 +73,10 @@ func listChanges(ctx context.Context, dir string, layers []*layer, origins map[u
 	byPath := func(a, b Change) int { return strings.Compare(a.Path, b.Path) }
 	slices.SortStableFunc(c.changes[:sources], byPath)
 	slices.SortStableFunc(c.changes[sources:], byPath)
-	return c.changes, c.err
+	if c.err != nil {
+		return c.changes, "not all of the changes could be listed: " + c.err.Error()
+	}
+	return c.changes, c.doubt
 }
 
 // findHomes notes where the origins are among after and all beneath it. Of several hard links, the one that
@@ -129,6 +135,9 @@ func (c *comparison) compare(l *layer, path string, before, after *version, repl
 	for _, name := range slices.Compact(names) {
 		inner := filepath.Join(path, name)
 		was, is := c.lookIn(before, name), c.lookIn(after, name)
+		if !is.is(unix.S_IFDIR) && c.isProtected(was, before) {
+			c.doubt = "the command removes or replaces another user's " + inner + ", which only the preview allows"
+		}
 		if c.litter != "" || !c.isLitter(inner, was.is(unix.S_IFDIR) || is.is(unix.S_IFDIR)) {
 			c.compare(l, inner, was, is, replaced)
 			continue
@@ -138,6 +147,17 @@ func (c *comparison) compare(l *layer, path string, before, after *version, repl
 			c.compare(l, inner, was, is, replaced)
 		})
 	}
+}
+
+// isProtected reports whether the sticky bit keeps the user from removing a file, as it does in /tmp. In the
+// overlay the folder is the user's own.
+func (c *comparison) isProtected(file, folder *version) bool {
+	if file == nil || folder.Mode&unix.S_ISVTX == 0 {
+		return false
+	}
+	user := uint32(os.Geteuid())
+	real := c.look(folder.path, folder.location)
+	return user != 0 && file.Uid != user && real != nil && real.Uid != user
 }
 
 func (c *comparison) isLitter(path string, isFolder bool) bool {
@@ -186,7 +206,7 @@ func (c *comparison) record(before, after *version, replaced, isRenamed bool) {
 	}
 	if newContent {
 		var instead string
-		found.Diff, instead = diff(path, before, after, c.diffed+change.MaxDiff <= maxDiffs)
+		found.Diff, instead = diff(change.Places{Dir: c.dir}.Relative(path), before, after, c.diffed+change.MaxDiff <= maxDiffs)
 		if instead != "" {
 			details = append(details, instead)
 		}

@@ -5,6 +5,8 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"strings"
+	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -112,7 +114,7 @@ func TestSourcesComeBeforeLitter(t *testing.T) {
 func TestDiffsAreBounded(t *testing.T) {
 	s := newScene(t, "echo old >f; echo gone >g")
 	report := s.forecasts("echo newer >f; rm g; seq 50000 >h", "modified f; deleted g; created h")
-	want.Equal(t, report.Changes[0].Diff, "--- "+s.path("f")+"\n+++ "+s.path("f")+"\n@@ -1 +1 @@\n-old\n+newer\n")
+	want.Equal(t, report.Changes[0].Diff, "--- f\n+++ f\n@@ -1 +1 @@\n-old\n+newer\n")
 	want.Equal(t, []int64{report.Changes[0].Size, report.Changes[1].Size}, []int64{6, 5})
 	want.Contains(t, report.Changes[1].Diff, "+++ /dev/null", "-gone")
 	want.Contains(t, report.Changes[2].Diff, "+1\n", "\n[the rest of this diff is left out]\n")
@@ -178,6 +180,18 @@ func TestRootActsOnWhatOthersOwn(t *testing.T) {
 	needRoot(t)
 	s := newScene(t, "mkdir -m 700 d; echo a >d/f; touch g; chown -R 1234:1234 d")
 	s.forecasts("echo b >>d/f; chown 5:6 g", "modified d/f; modified g (owner 0:0 → 5:6)")
+}
+
+func TestAnotherUsersFileInAStickyFolderIsNotSaidToGo(t *testing.T) {
+	needRoot(t)
+	s := newScene(t, `chmod 755 .. ../..; cp "$SELF" ../test; chmod 755 ../test; chmod 1777 .; touch theirs mine; chown 1234:1234 mine`)
+	for source, isDoubted := range want.Cases(t, map[string]bool{"rm -f theirs": true, "touch n; mv -f n theirs": true, "rm mine": false}) {
+		command := s.command(`exec "$OUT/../test" probe preview '` + source + `'`)
+		command.SysProcAttr = &unix.SysProcAttr{Credential: &syscall.Credential{Uid: 1234, Gid: 1234}}
+		output, err := command.Output()
+		want.NoError(t, err)
+		want.Equal(t, strings.Contains(string(output), "another user's"), isDoubted)
+	}
 }
 
 func TestAnOrdinaryUserAmongWhatOthersOwn(t *testing.T) {

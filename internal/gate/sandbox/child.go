@@ -99,15 +99,12 @@ func try(trial Trial, files *view) (Report, error) {
 
 	listing, cancel := context.WithTimeout(context.Background(), listingTime)
 	defer cancel()
-	changes, err := listChanges(listing, trial.Dir, files.layers, calls.moves.origins)
-	var unlisted, failed string
-	if err != nil {
-		unlisted = "not all of the changes could be listed: " + err.Error()
-	}
+	changes, doubt := listChanges(listing, trial.Dir, files.layers, calls.moves.origins)
+	var failed string
 	if end.status != 0 {
 		failed = fmt.Sprintf("the command failed with status %d", end.status)
 	}
-	reason := cmp.Or(end.passedLimit, refused, output.doubt, failed, end.leftBehind, unlisted)
+	reason := cmp.Or(end.passedLimit, refused, output.doubt, failed, end.leftBehind, doubt)
 	return Report{Reason: reason, Status: end.status, Output: output.String(), Changes: changes}, nil
 }
 

@@ -65,7 +65,7 @@ func probe(action, target string) error {
 		return reachFirstProcess()
 	case "preview":
 		report, err := Trial{Argv: []string{"sh", "-c", target}, Env: os.Environ(), Limits: roomy}.Run(context.Background())
-		fmt.Print(report.Output)
+		fmt.Print(report.Output, report.Reason)
 		return err
 	}
 	return errors.New("no such probe")
