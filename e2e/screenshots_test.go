@@ -83,7 +83,7 @@ func (s *terminal) photograph(name string) {
 // draw writes the screen, with what has scrolled off it, as SVG.
 func (s *terminal) draw(path string, colours theme) {
 	const width, height, margin = 9, 19, 14
-	emulator := vt.NewEmulator(s.columns, 100)
+	emulator := vt.NewEmulator(s.columns, 200)
 	go func() { _, _ = io.Copy(io.Discard, emulator) }()
 	_, _ = emulator.WriteString(s.raw())
 	rows := emulator.CursorPosition().Y + 1

@@ -51,3 +51,14 @@ func withOwnCommands(spans []Span) (marked []Span) {
 	}
 	return marked
 }
+
+// hint writes what advice returned. One that marks no command may be a command as a whole, which a line break
+// of ours would split when it is pasted, so the terminal is left to wrap that.
+func (o *Output) hint(spans []Span) {
+	label := []Span{Dim.Text("hint:"), Plain.Text(" ")}
+	if len(spans) == 1 {
+		o.Line(append(label, spans...)...)
+	} else {
+		o.Paragraph(append(label, spans...)...)
+	}
+}

@@ -73,9 +73,7 @@ func (s *Streams) Report(err error) {
 	}
 	s.Err.Paragraph(Bad.Line("nacre:"), Plain.Text(" "), Plain.Line(s.redact(err.Error())))
 	if next := s.Word(problem.Hint(err)); next != "" {
-		// The terminal is left to wrap it: a line break of ours would split a command that is pasted from it.
-		label := []Span{Dim.Line("hint:"), Plain.Text(" ")}
-		s.Err.Line(append(label, advice(Plain.Line(s.redact(next)), "")...)...)
+		s.Err.hint(advice(Plain.Line(s.redact(next)), ""))
 	}
 }
 

@@ -63,7 +63,7 @@ func (o *Output) withAnswers(question Span, answers []Span) []Span {
 
 // word keeps a command in backticks whole, so that it can be copied, and the mark that ends a question
 // with the word before it.
-var word = lazy.Regexp("\n| *(?:`[^`\n]{0,60}`|[^ \n])+(?: › $)?| +")
+var word = lazy.Regexp("\n| *(?:`[^`\n]*`|[^ \n])+(?: › $)?| +")
 
 // wrap breaks only at spaces, wherever the styles change. A word that is longer than a row is left to
 // the terminal.

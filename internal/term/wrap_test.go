@@ -13,7 +13,10 @@ func TestWrapping(t *testing.T) {
 		},
 		"Run it, or else?\n  e[x]plain": {Bold.Text("Run it, or else?"), Plain.Text(" e"), Accent.Text("[x]"), Gap(0), Plain.Text("plain")},
 		"Run it now?\n  [c]opy › ":      {Bold.Text("Run it now? [c]opy"), Accent.Text(" › ")},
-		"two\n  rows":                   {Plain.Text("two\nrows")},
+		"run\n  `nacre ask 'a question so long that it could fill the row more than three times'`\n  now": {
+			Plain.Text("run `nacre ask 'a question so long that it could fill the row more than three times'` now"),
+		},
+		"two\n  rows": {Plain.Text("two\nrows")},
 	}) {
 		text := ""
 		for _, span := range wrap(spans, 20, 2) {

@@ -81,7 +81,11 @@ func levelSpan(level risk.Level) term.Span {
 const onlyMentioned = "the command was picked out of the model's prose, which may only mention it"
 
 func showVerdict(out *term.Output, assessed gate.Assessment) {
-	out.Paragraph(levelSpan(assessed.Risk.Level), term.Dim.Line(": "+strings.Join(assessed.Reasons(), "; ")))
+	reasons := term.Dim
+	if assessed.Risk.Level >= risk.Unknown {
+		reasons = term.Plain
+	}
+	out.Paragraph(levelSpan(assessed.Risk.Level), reasons.Line(": "+strings.Join(assessed.Reasons(), "; ")))
 	if outlook := outlook(assessed); outlook != "" {
 		out.Paragraph(term.Plain.Line(outlook))
 	}

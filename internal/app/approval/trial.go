@@ -140,6 +140,6 @@ func (v trialView) conclude() {
 
 func (v trialView) showDiffs() {
 	for _, changed := range v.report.Changes {
-		v.out.Diff(changed.Diff)
+		v.out.DiffAmongOthers(changed.Diff)
 	}
 }

@@ -43,7 +43,7 @@ func (r Rollback) showDiffs(ctx context.Context, out *term.Output, plan *checkpo
 		if instead != "" {
 			out.Line(r.name(step.Path), term.Dim.Text(": "+instead))
 		}
-		out.Diff(unified)
+		out.DiffAmongOthers(unified)
 		return out.Err() == nil
 	})
 }

@@ -40,7 +40,7 @@ func (r Rollback) List(asJSON bool) error {
 	if len(records) == 0 {
 		r.Streams.Notice("there is nothing to undo")
 	}
-	out.Table(r.rows(out, records))
+	out.Glossary(r.rows(out, records))
 	return out.Err()
 }
 
