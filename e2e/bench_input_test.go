@@ -19,7 +19,7 @@ import (
 // Linux for nacre's peak memory once the model has searched the log. It runs three times, whatever the count.
 func BenchmarkAGigabyteOfLog(b *testing.B) {
 	m := machineFor(b, built(b))
-	grep := need.Program(b, "grep")
+	need.Program(b, "grep")
 	m.env = append(m.env, "OLLAMA_HOST="+m.server.URL)
 	m.server.Route("/api/show", fakellm.Reply{Raw: `{"capabilities":["completion"]}`})
 	answer := fakellm.Reply{Text: "begin\n\n", Stall: true}
@@ -28,8 +28,8 @@ func BenchmarkAGigabyteOfLog(b *testing.B) {
 		for _, way := range [][2]string{{"file", ""}, {"pipe", ""}, {"file", "no-tools"}, {"pipe", "no-tools"}} {
 			b.Run(strings.TrimSuffix(log[0]+"/"+way[0]+"/"+way[1], "/"), func(b *testing.B) {
 				var (
-					ours, theirs []time.Duration
-					peak         float64
+					ours, quickest, usual []time.Duration
+					peak                  float64
 				)
 				for range 3 {
 					args, replies := []string{"what failed for the tenant"}, []fakellm.Reply{searchesZebra, answer}
@@ -41,19 +41,28 @@ func BenchmarkAGigabyteOfLog(b *testing.B) {
 					ours = append(ours, took)
 					peak = max(peak, megabytes)
 
-					line := map[string]string{"file": `"$0" -c ERROR app.log`, "pipe": `cat app.log | "$0" -c ERROR`}[way[0]]
-					started := time.Now()
-					want.Equal(b, finish(m.command("sh", "-c", line, grep)).stdout, "0\n")
-					theirs = append(theirs, time.Since(started))
+					quickest = append(quickest, m.timeGrep(way[0] == "pipe", "ERROR"))
+					usual = append(usual, m.timeGrep(way[0] == "pipe", "timeouts"))
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(median(ours), "nacre-ms")
-				b.ReportMetric(median(theirs), "grep-ms")
-				b.ReportMetric(median(ours)/median(theirs), "times-grep")
+				b.ReportMetric(median(ours)/median(usual), "times-grep")
+				b.ReportMetric(median(ours)/median(quickest), "times-grep-at-best")
 				b.ReportMetric(peak, "nacre-MB")
 			})
 		}
 	}
+}
+
+// timeGrep looks for a word that is not there. grep is at its best if the log lacks the word's letters too.
+func (m *machine) timeGrep(isPiped bool, word string) time.Duration {
+	line := "grep -c " + word + " app.log"
+	if isPiped {
+		line = "cat app.log | grep -c " + word
+	}
+	started := time.Now()
+	want.Equal(m.t, finish(m.command("sh", "-c", line)).stdout, "0\n")
+	return time.Since(started)
 }
 
 func writeRepeated(b *testing.B, path, text string, size int) {

@@ -1,8 +1,10 @@
 package files
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,7 +15,12 @@ import (
 type query struct {
 	// figures are the words with a digit, such as an id or a time, which a line's shape does not show.
 	figures []string
-	stems   []string
+	// words holds the stems, and then the alarms.
+	words []string
+	stems int
+	// openings has, for each hash of three bytes, a bit for each word that begins with them. One pass over
+	// a line then rules out most words, which is far quicker than a search for each.
+	openings *[1 << openingBits]uint64
 }
 
 // The bits above those of the terms.
@@ -22,6 +29,14 @@ const (
 	alarming  = 1 << mostTerms
 	heading   = alarming << 1
 )
+
+const openingBits = 12
+
+// openingHash takes three bytes, the first in the highest place, and ignores any above them.
+func openingHash(bytes uint32) uint32 {
+	const scatter = 2654435761
+	return (bytes << 8) * scatter >> (32 - openingBits)
+}
 
 func newQuery(question string) (q query) {
 	const leastBytes, mostFigures = 3, 6
@@ -34,9 +49,15 @@ func newQuery(question string) (q query) {
 		}
 	}
 	for _, stem := range web.Stems(question) {
-		if len(stem) >= leastBytes && !hasDigit(stem) && len(q.figures)+len(q.stems) < mostTerms {
-			q.stems = append(q.stems, stem)
+		if len(stem) >= leastBytes && !hasDigit(stem) && len(q.figures)+len(q.words) < mostTerms {
+			q.words = append(q.words, stem)
 		}
+	}
+	q.stems = len(q.words)
+	q.words = append(q.words, alarms[:]...)
+	q.openings = new([1 << openingBits]uint64)
+	for i, word := range q.words {
+		q.openings[openingHash(uint32(word[0])<<16|uint32(word[1])<<8|uint32(word[2]))] |= 1 << i
 	}
 	return q
 }
@@ -63,21 +84,54 @@ var (
 
 // termsIn returns the bits of the stems in a line, with alarming and heading. buffer must be as long as the line.
 func (q query) termsIn(buffer []byte, line string) (terms uint32) {
-	if utf8.RuneCountInString(line) == len(line) {
-		line = lowerASCII(buffer, line)
-	} else {
-		line = web.Fold(line)
+	line = fold(buffer, line)
+	var (
+		possible uint64
+		recent   uint32
+	)
+	for i := range len(line) {
+		recent = recent<<8 | uint32(line[i])
+		possible |= q.openings[openingHash(recent)]
 	}
-	for i, stem := range q.stems {
-		if strings.Contains(line, stem) {
+	for ; possible != 0; possible &= possible - 1 {
+		switch i := bits.TrailingZeros64(possible); {
+		case !strings.Contains(line, q.words[i]):
+		case i < q.stems:
 			terms |= 1 << (len(q.figures) + i)
+		default:
+			terms |= alarming
 		}
-	}
-	if slices.ContainsFunc(alarms[:], func(word string) bool { return strings.Contains(line, word) }) {
-		terms |= alarming
 	}
 	if slices.ContainsFunc(definitions[:], func(word string) bool { return strings.HasPrefix(line, word) }) {
 		terms |= heading
 	}
 	return terms
+}
+
+// foldedLetters holds web.Fold of each character in the alphabets that have capitals or accents.
+var foldedLetters = sync.OnceValue(func() []string {
+	table := make([]string, 0x2000)
+	for r := range table {
+		table[r] = web.Fold(string(rune(r)))
+	}
+	return table
+})
+
+// fold is web.Fold a character at a time, which is many times faster. It writes over buffer.
+func fold(buffer []byte, line string) string {
+	if utf8.RuneCountInString(line) == len(line) {
+		return lowerASCII(buffer, line)
+	}
+	table := foldedLetters()
+	folded := buffer[:0]
+	for _, r := range line {
+		if r < utf8.RuneSelf {
+			folded = append(folded, table[r][0])
+		} else if int(r) < len(table) {
+			folded = append(folded, table[r]...)
+		} else {
+			folded = utf8.AppendRune(folded, r)
+		}
+	}
+	return asString(folded)
 }
