@@ -25,6 +25,7 @@ import (
 // newRace sets nacre and aichat up for one scripted server.
 func newRace(b *testing.B, binary string, replies ...fakellm.Reply) (m *machine, aichat string) {
 	m = machineFor(b, binary, replies...)
+	m.write(m.configPath(), m.read(m.configPath())+"context_window = 100000000\n") // so that both send all of the input
 	m.write(filepath.Join(m.home, "config.yaml"), fmt.Sprintf(
 		"model: work:fake\nclients:\n- type: openai-compatible\n  name: work\n  api_base: %s/v1\n  api_key: %s\n", m.server.URL, heldKey))
 	m.env = append(m.env, "AICHAT_CONFIG_DIR="+m.home)

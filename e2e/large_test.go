@@ -174,3 +174,13 @@ func TestATaskReadsWhatIsAttachedInTheSameWay(t *testing.T) {
 	m.start("do", "tidy @src").answer("Send it all?", "n").exits(3)
 	want.Equal(t, m.requests(), 4)
 }
+
+func TestAScriptGetsOnlyItsJSONFromLargeInput(t *testing.T) {
+	looks := searchesZebra
+	looks.Text = "Let me look."
+	m := newMachine(t, looks, says(`{"tenant":"zebra"}`))
+	m.listWindow(8000)
+	m.writeTree(map[string]string{"app.log": logAround(1000), "schema.json": `{"type":"object","required":["tenant"]}`})
+	want.Equal(t, m.run("--schema", "schema.json", "-f", "app.log", "who").stdout, "{\"tenant\":\"zebra\"}\n")
+	want.Equal(t, m.requests(), 2)
+}

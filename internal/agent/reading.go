@@ -24,8 +24,11 @@ type reading struct {
 
 // canRead reports whether the model can be given read_file and search_files. A task brings its own, or has none.
 func (t *turn) canRead(ctx context.Context) bool {
-	_, isGiven := t.given.Find(files.Reading)
-	return (t.Task == nil || isGiven) && !t.reading.isRefused && t.agent.Client.MayTakeTools(ctx)
+	mayCall := t.agent.ToolRounds > 0
+	if t.Task != nil {
+		_, mayCall = t.given.Find(files.Reading)
+	}
+	return mayCall && !t.reading.isRefused && t.agent.Client.MayTakeTools(ctx)
 }
 
 // ResultTokens returns how much of a file one call of a tool should show to the agent's model.
@@ -72,7 +75,8 @@ func (t *turn) findPassages(ctx context.Context, reader files.Reader) error {
 	const usual, most = 12_000, 24_000
 	reader.Tokens = usual
 	if budget := t.agent.budget(ctx, most); budget > 0 {
-		present := message.EstimateTokens(t.conversation.System.Text, nil, withoutOutlines(t.conversation.Messages[t.start:t.start+1]))
+		question := withoutOutlines(t.conversation.Messages[t.start : t.start+1])
+		present := message.EstimateTokens(t.conversation.System.Text, t.given.Specs(), question)
 		reader.Tokens = max(min((budget-present)*2/3, most), 1)
 	}
 	if reader.Tokens == t.reading.passageRoom {
@@ -92,6 +96,9 @@ func (t *turn) findPassages(ctx context.Context, reader files.Reader) error {
 
 // withPassages returns the conversation's messages as a model without tools gets them, if this is one.
 func (t *turn) withPassages() []message.Message {
+	if t.conversation.aside {
+		return withoutOutlines(t.conversation.Messages)
+	}
 	if t.reading.passages == "" {
 		return t.conversation.Messages
 	}

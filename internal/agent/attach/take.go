@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -111,10 +112,11 @@ func (r Reader) spool(s source, text io.Reader) (*io.SectionReader, error) {
 	if err != nil {
 		return nil, noRoom(err)
 	}
-	const bufferSize = 256 << 10
-	// A plain writer keeps the file from reading for itself, in smaller pieces.
-	plain := struct{ io.Writer }{file}
-	size, err := io.CopyBuffer(plain, io.LimitReader(text, int64(s.limit.bytes)+1), make([]byte, bufferSize))
+	// Large writes take half the time of a pipe's. A plain writer keeps the file from reading for itself.
+	const bufferSize = 2 << 20
+	buffered := bufio.NewWriterSize(struct{ io.Writer }{file}, bufferSize)
+	size, err := buffered.ReadFrom(io.LimitReader(text, int64(s.limit.bytes)+1))
+	err = cmp.Or(err, buffered.Flush())
 	if failure, isFiles := errors.AsType[*os.PathError](err); isFiles && failure.Op == "write" {
 		err = noRoom(failure.Err)
 	}
