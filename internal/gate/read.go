@@ -116,11 +116,8 @@ func (t *Task) grantReads(approved Assessment) {
 // weighReads raises the level of an action that would show the model what the task has no leave to see.
 func (t *Task) weighReads(assessed *Assessment) {
 	for _, read := range assessed.Risk.Reads {
-		switch {
-		case read.Path == "":
+		if read.Path == "" {
 			assessed.Risk.Raise(risk.Unknown, "reads files that are not known until it runs")
-		case read.Kind == report.Repository && repo.MayRunPrograms(read.Path):
-			assessed.Risk.Raise(risk.Unknown, "the repository's own settings may have git run other programs")
 		}
 		if path := t.firstElsewhere(read); path != "" {
 			name := assessed.Places.Name(path)

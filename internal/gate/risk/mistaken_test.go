@@ -131,6 +131,24 @@ func TestToolchainsThatTheProjectChooses(t *testing.T) {
 	s.expect(t, ReadOnly, "go version")
 }
 
+func TestARepositoryThatNamesAProgram(t *testing.T) {
+	for name, text := range want.Cases(t, map[string]string{
+		"config":                  "[core]\n\tfsmonitor = ./x\n",
+		"config.worktree":         "[diff \"a\"]\n\ttextconv = ./x\n",
+		"hooks/post-index-change": "",
+	}) {
+		s := newScene(t)
+		for _, file := range []string{"HEAD", "objects/a", "refs/a", "config"} {
+			s.write(t, "sub/.git/"+file, "")
+		}
+		s.expect(t, ReadOnly, "git -C sub status")
+		s.write(t, "sub/.git/"+name, text)
+		s.expectWords(t, Unknown, "settings may", "git -C sub status", "cd sub/deep && git diff", `git -C "$ELSEWHERE" log`)
+		s.Allow = [][]string{{"git", "status"}}
+		s.expect(t, Writes, "cd sub; git status")
+	}
+}
+
 func TestReadersThatDoMore(t *testing.T) {
 	s := newScene(t)
 	s.environ = append(s.environ, "DATABASE_URL=postgres://app:s3cr3t-pass9@db/app")

@@ -32,6 +32,13 @@ func (a *Analyzer) git(c *Call) hole.Data {
 	if a.HasChanged(mayConfigure) {
 		a.Doubt("git may run programs that are named in what the command has written")
 	}
+	for _, dir := range a.At().Dirs {
+		if !hole.Known(dir) {
+			a.DoubtHole("git runs in a folder that is not known until it runs, whose settings may name other programs")
+		} else if a.World.GitMayRunPrograms(a.World.Real(dir)) {
+			a.Doubt("the repository's own settings may have git run other programs")
+		}
+	}
 	output := a.subcommand(c, c.Operands)
 	if !a.Watching() {
 		return output

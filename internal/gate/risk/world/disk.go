@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 
 	"nacre/internal/gate/change"
+	"nacre/internal/gate/repo"
 	"nacre/internal/gate/risk/hole"
 )
 
@@ -21,6 +22,7 @@ type disk struct {
 	listings map[string][]Entry
 	reals    map[string]string // of folders
 	globs    map[globKey]*regexp.Regexp
+	gitRuns  map[string]bool // by folder
 	// Blank is set for the disk of another machine, on which nothing can be seen.
 	Blank bool
 }
@@ -35,7 +37,7 @@ type Node struct {
 func newDisk() disk {
 	return disk{
 		nodes: map[string]Node{}, listings: map[string][]Entry{}, reals: map[string]string{},
-		globs: map[globKey]*regexp.Regexp{},
+		globs: map[globKey]*regexp.Regexp{}, gitRuns: map[string]bool{},
 	}
 }
 
@@ -54,6 +56,16 @@ func (d *disk) Stat(file string) Node {
 		d.nodes[file] = found
 	}
 	return found
+}
+
+// GitMayRunPrograms reports whether the repository at folder names programs that even `git status` would run.
+func (d *disk) GitMayRunPrograms(folder string) bool {
+	may, seen := d.gitRuns[folder]
+	if !seen && !d.Blank {
+		may = repo.MayRunPrograms(folder)
+		d.gitRuns[folder] = may
+	}
+	return may
 }
 
 // List returns the entries of a folder, or none if it cannot be read.
