@@ -130,8 +130,8 @@ func (a *app) previewCommand() *cobra.Command {
 	command := a.sourceCommand(&cobra.Command{
 		Use:   "preview [flags] CMD",
 		Short: "Try a command in a sandbox, and list what it would change",
-		Long: "Try a command in a sandbox with no network, and list the files that it would create, modify and\n" +
-			"delete. Nothing is kept. It needs Linux. The exit status is 1 if the trial was inconclusive.",
+		Long: "Try a command in a sandbox with no network, and list the files that it would create, modify, rename\n" +
+			"and delete. Nothing is kept. It needs Linux. The exit status is 1 if the trial was inconclusive.",
 		Example: `  nacre preview 'make clean'
   nacre preview --diff 'sed -i s/colour/color/ *.md'`,
 	}, func(ctx context.Context, dialogue *approval.Dialogue, source string) error {
