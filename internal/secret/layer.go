@@ -111,11 +111,25 @@ func (l *layer) trace(below *layer, spans []span, d *decoder) []span {
 	d.decodeLayer()
 	var traced []span
 	for _, s := range spans {
-		if strings.Contains(below.text[s.start:s.end], barrier) {
+		first, last := s.start, s.end-1
+		for first <= last && isInBarrier(below.text, first) {
+			first++
+		}
+		for first <= last && isInBarrier(below.text, last) {
+			last--
+		}
+		if first > last || strings.Contains(below.text[s.start:s.end], barrier) {
 			continue
 		}
-		start, end := d.source(s.start).start, d.source(s.end-1).end
+		start, end := d.source(first).start, d.source(last).end
 		traced = append(traced, span{start: start, end: end, lead: start})
 	}
 	return traced
+}
+
+// isInBarrier reports whether a layer's byte was decoded from nothing. A value that begins or ends with a line
+// break can match one of those.
+func isInBarrier(text string, at int) bool {
+	reach := len(barrier) - 1
+	return strings.Contains(text[max(at-reach, 0):min(at+reach+1, len(text))], barrier)
 }

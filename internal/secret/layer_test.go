@@ -168,3 +168,16 @@ func TestEncodedTextWithoutASecretIsLeftAlone(t *testing.T) {
 		want.Equal(t, masker.Mask(text), text)
 	}
 }
+
+func TestAValueThatRunsIntoTheEndOfADecodedRegionIsMasked(t *testing.T) {
+	const value = "plum-Tractor-4471"
+	escaped := `a\tb ` + value
+	for _, text := range want.Each(t, []string{escaped, escaped + "\n\n" + strings.Repeat("x ", 200) + "\n" + `c\td`}) {
+		l := layer{text: text}
+		l.read(false)
+		below := &l.below[0]
+		start := strings.Index(below.text, value)
+		traced := l.trace(below, []span{{start: start, end: strings.Index(below.text, barrier) + 1}}, new(decoder))
+		want.Equal(t, strings.TrimSpace(text[traced[0].start:traced[0].end]), value)
+	}
+}
