@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,18 +90,17 @@ func (g *Gate) putSecretsInFile(assessed *Assessment, before, content string) st
 }
 
 func (g *Gate) addDiff(assessed *Assessment, before, after string) {
-	masked := func(content string) change.Version {
-		content = g.options.Masker.Mask(content)
-		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }
-		return change.Version{Size: int64(len(content)), Open: open}
+	masker := g.options.Masker
+	name := g.places.Relative(assessed.write.path)
+	var old *string
+	if assessed.write.old != nil {
+		old = new(masker.Mask(before))
 	}
-	write := assessed.write
-	var old change.Version
-	if write.old != nil {
-		old = masked(before)
-	}
-	diff, instead := change.Diff(g.places.Relative(write.path), old, masked(after))
+	diff, instead := change.DiffTexts(name, old, masker.Mask(after))
 	assessed.Diff = diff
+	if instead == "" && strings.ContainsRune(before, 0) {
+		instead = "binary"
+	}
 	if instead != "" || len(diff) >= change.MaxDiff/2 {
 		assessed.Risk.Raise(risk.Unknown, "the change cannot be read here: it is "+cmp.Or(instead, "very long"))
 	}

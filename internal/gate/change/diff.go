@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"nacre/internal/base/lazy"
 )
 
 // MaxDiff bounds a diff, in bytes.
@@ -46,6 +49,52 @@ func Diff(path string, before, after Version) (unified, instead string) {
 		unified = unified[:strings.LastIndexByte(unified[:MaxDiff], '\n')+1] + "[the rest of this diff is left out]\n"
 	}
 	return unified, ""
+}
+
+// DiffTexts is Diff for texts that are in memory, where before is nil if there was no file. Only the stretch from
+// their first difference to their last counts towards the limit on size.
+func DiffTexts(path string, before *string, after string) (unified, instead string) {
+	if before == nil {
+		return Diff(path, Version{}, versionOf(after))
+	}
+	start, kept := sharedEnds(*before, after)
+	unified, instead = Diff(path, versionOf((*before)[start:len(*before)-kept]), versionOf(after[start:len(after)-kept]))
+	skipped := strings.Count(after[:start], "\n")
+	return hunkHeader().ReplaceAllStringFunc(unified, func(header string) string {
+		return hunkStart().ReplaceAllStringFunc(header, func(position string) string {
+			line, _ := strconv.Atoi(position[1:]) // it is digits
+			return position[:1] + strconv.Itoa(line+skipped)
+		})
+	}), instead
+}
+
+var (
+	hunkHeader = lazy.Regexp(`(?m)^@@ .*`)
+	hunkStart  = lazy.Regexp(`[-+]\d+`)
+)
+
+// sharedEnds returns the lengths of the whole lines with which two texts both begin and both end, less those
+// that a diff shows for context.
+func sharedEnds(a, b string) (start, end int) {
+	shorter := min(len(a), len(b))
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for end < shorter-start && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	rest := a[len(a)-end:]
+	start++
+	for range udiff.DefaultContextLines + 2 {
+		start = strings.LastIndexByte(a[:max(start-1, 0)], '\n') + 1
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	return start, len(rest)
+}
+
+func versionOf(text string) Version {
+	open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
+	return Version{Size: int64(len(text)), Open: open}
 }
 
 func (v Version) read() ([]byte, error) {
