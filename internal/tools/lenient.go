@@ -20,6 +20,8 @@ type (
 		given bool
 	}
 	choice struct{ refused bool }
+	// Switch is an argument that is true or false, and false if it is left out.
+	Switch bool
 )
 
 // UnmarshalJSON takes a string or a number.
@@ -62,5 +64,13 @@ func (c *choice) UnmarshalJSON(text []byte) error {
 	}
 	wanted, err := strconv.ParseBool(strings.Trim(string(text), `"`))
 	c.refused = !wanted
+	return err
+}
+
+// UnmarshalJSON takes a boolean, with or without quotes.
+func (s *Switch) UnmarshalJSON(text []byte) error {
+	given := choice{refused: true}
+	err := given.UnmarshalJSON(text)
+	*s = Switch(!given.refused)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -14,8 +15,8 @@ import (
 	"nacre/internal/gate"
 	"nacre/internal/message"
 	"nacre/internal/message/cite"
-	"nacre/internal/term"
 	"nacre/internal/tools"
+	"nacre/internal/tools/files"
 )
 
 // call is the state of the call in hand.
@@ -27,9 +28,12 @@ type call struct {
 	visited bool
 	// looked is set for a command that was no attempt at a change.
 	looked bool
-	// isShown is set once it has had its place on the screen.
-	isShown bool
+	// place names what it was allowed to read, and stopSpinner ends the sign that it is doing so.
+	place       string
+	stopSpinner func()
 }
+
+func newCall(given arguments) call { return call{arguments: given, stopSpinner: func() {}} }
 
 // arguments is what any tool's call says of itself.
 type arguments struct {
@@ -75,7 +79,7 @@ func (r *run) after(input message.Message) asker {
 
 // takeCall returns a call's result, and an error if the loop is to end with it.
 func (r *run) takeCall(ctx context.Context, made message.Call) (message.Result, error) {
-	r.call = call{arguments: argumentsOf(made)}
+	r.call = newCall(argumentsOf(made))
 	if made.Name == giveUp {
 		r.report.Answer = r.call.Reason
 		cause := errors.New("the model gave up: " + cmp.Or(r.call.Reason, "it gave no reason"))
@@ -86,6 +90,7 @@ func (r *run) takeCall(ctx context.Context, made message.Call) (message.Result, 
 	}
 	caller := tools.Caller{Ledger: &cite.Ledger{}, Progress: func(string) {}}
 	ran := r.tools(ctx).Run(ctx, made, caller)
+	r.call.stopSpinner()
 	outcome := r.call.outcome
 	step := Step{Tool: made.Name, Command: r.call.Command, Path: string(r.call.Path), Pattern: string(r.call.Pattern)}
 	r.report.Steps = append(r.report.Steps, stepOf(step, outcome, cmp.Or(r.call.gateErr, ran.Err)))
@@ -96,8 +101,8 @@ func (r *run) takeCall(ctx context.Context, made message.Call) (message.Result, 
 			return ran.Result, err
 		}
 	}
-	if ran.Err != nil && !wasRevised && ctx.Err() == nil {
-		r.showFailure(step, ran.Err)
+	if !wasRevised && ctx.Err() == nil {
+		r.showCall(step, ran.Err)
 	}
 	if slices.Contains([]string{runCommand, editFile, writeFile}, made.Name) && !r.call.looked {
 		r.isRefused = ran.Err != nil
@@ -114,15 +119,22 @@ func (r *run) takeCall(ctx context.Context, made message.Call) (message.Result, 
 	return ran.Result, cmp.Or(context.Cause(ctx), repeated)
 }
 
-// showFailure says why a call came to nothing.
-func (r *run) showFailure(step Step, err error) {
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	cause, _, _ = strings.Cut(cause, "; ") // what follows is advice for the model
-	if !r.call.isShown {
-		r.showLook(cmp.Or(step.Command, step.Path, step.Tool), cause)
-		return
+// showCall gives a line to a read, and to any other call that came to nothing. The gate has shown the rest.
+func (r *run) showCall(step Step, err error) {
+	var cause string
+	if err != nil {
+		cause, _, _ = strings.Cut(err.Error(), "\n")
+		cause, _, _ = strings.Cut(cause, "; ") // what follows is advice for the model
 	}
-	r.streams.Err.Paragraph(term.Dim.Line("  " + cause))
+	place := cmp.Or(r.call.place, step.Path, "the project")
+	switch {
+	case step.Tool == files.Reading:
+		r.showLook("read "+place, cause)
+	case step.Tool == files.Searching:
+		r.showLook("search "+place+" for "+strconv.Quote(step.Pattern), cause)
+	case err != nil:
+		r.showLook(cmp.Or(step.Command, step.Path, step.Tool), cause)
+	}
 }
 
 // offer takes a change to the gate until the user has decided on it.
@@ -147,7 +159,6 @@ func (r *run) visited(outcome gate.Outcome, err error) {
 	r.call.outcome = outcome
 	r.call.gateErr = err
 	r.call.visited = true
-	r.call.isShown = true
 }
 
 // whyNot tells the model why the call in hand was not carried out.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"nacre/internal/app/propose"
@@ -60,12 +59,12 @@ func (r *run) tools(ctx context.Context) tools.Registry {
 }
 
 type commandArguments struct {
-	Command    string `json:"command"`
-	Unconfined bool   `json:"unconfined,omitempty"`
+	Command    string       `json:"command"`
+	Unconfined tools.Switch `json:"unconfined,omitempty"`
 }
 
 func (r *run) runCommand(ctx context.Context, _ *tools.Use, given commandArguments) (tools.Output, error) {
-	command := gate.Command{Source: given.Command, Unconfined: given.Unconfined}
+	command := gate.Command{Source: given.Command, Unconfined: bool(given.Unconfined)}
 	blocked, looks := r.gate.Vet(ctx, command, r.given())
 	repeatsFailure := r.isLatest && len(r.failures) > 0 && r.gate.Shell().Same(command.Source, r.last.Command)
 	switch {
@@ -137,7 +136,7 @@ func (r *run) write(ctx context.Context, edit gate.Edit, err error) (tools.Outpu
 		r.offer(ctx, edit)
 	}
 	if errors.Is(r.call.gateErr, gate.ErrFileChanged) { // while the user read its diff
-		r.call = call{arguments: r.call.arguments}
+		r.call = newCall(r.call.arguments)
 		err = fmt.Errorf("%w; read it again with read_file", gate.ErrFileChanged)
 	}
 	switch {
@@ -161,12 +160,8 @@ func (r *run) allowRead(ctx context.Context, _ *tools.Use, access files.Access) 
 	if err := r.permit(ctx, read); err != nil {
 		return err
 	}
-	step := "read " + r.gate.Places().Name(access.Path)
-	if r.call.Pattern != "" {
-		step = "search " + r.gate.Places().Name(access.Path) + " for " + strconv.Quote(string(r.call.Pattern))
-	}
-	r.showLook(step, "")
-	r.call.isShown = true
+	r.call.place = r.gate.Places().Name(access.Path)
+	r.call.stopSpinner = r.streams.Err.Spin("Reading " + r.call.place)
 	return nil
 }
 
