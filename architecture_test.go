@@ -67,7 +67,7 @@ var onlyIn = map[string][]string{
 	"golang.org/x/sys/execabs": {},
 	"mvdan.cc/sh/v3/interp":    {},
 	"syscall.Exec":             {},
-	"unix.Exec":                {},
+	"unix.Exec":                {"sh/live"},
 	"syscall.ForkExec":         {"gate/sandbox"},
 
 	// Whoever makes a gate chooses who approves. Only --yes and the user's answer waive the question, and
@@ -78,8 +78,9 @@ var onlyIn = map[string][]string{
 	"gate.Options": {"cli", "app/approval", "app/shell"},
 	".RunOwn":      {"cli"},
 
-	// A workspace is a value, so nacre's own process stays as it started. The sandbox's process is another.
-	"os.Chdir":       {"gate/sandbox"},
+	// A workspace is a value, so nacre's own process stays as it started. The sandbox's process is another,
+	// and one that stands in for a shell goes where that does.
+	"os.Chdir":       {"gate/sandbox", "sh/live"},
 	"os.Setenv":      {"gate/sandbox"},
 	"os.Unsetenv":    {},
 	"os.Clearenv":    {},

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -55,12 +56,12 @@ func TestAFixGivesWayAndStaysAvailable(t *testing.T) {
 		want.Equal(t, [2]any{u.read("made"), u.requests()}, [2]any{"", 1})
 
 		u.server.Script(offers("touch unwanted"))
-		for _, next := range []string{"yes | head -1 > next", "echo y > next", "nice echo y > next"} {
-			u.enter(fails).expect("Run it?", "› ").press("\x1b[O\x1b[?62c").press(next + "\r")
+		for i, next := range []string{"yes | head -1 > next", "echo y > next", "nice echo y > next"} {
+			u.enter(fmt.Sprint(fails, " ", i)).expect("Run it?", "› ").press("\x1b[O\x1b[?62c").press(next + "\r")
 			eventually(t, func() bool { return u.read("next") == "y\n" }, u.shown)
 			u.write("next", "")
 		}
-		u.enter(fails).expect("Run it?", "› ").press("FIX()\r")
+		u.enter(fails+" last").expect("Run it?", "› ").press("FIX()\r")
 		u.replies("").does("true").does("FIX()", "nothing to fix")
 		want.Equal(t, [2]any{u.read("unwanted"), u.requests()}, [2]any{"<none>", 5})
 

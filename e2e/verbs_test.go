@@ -93,7 +93,7 @@ func TestRolesAndFlags(t *testing.T) {
 func TestAVerbThatFailsLeavesTheShellAlone(t *testing.T) {
 	inEachShell(t, replies(fakellm.Reply{Status: 400}, fakellm.Reply{Text: "Let me think", Stall: true}), func(_ *testing.T, u *shellUser) {
 		u.assisted().does("ASK() one", "scripted error").enter("ASK() two").expect("Let me").press(ctrlC)
-		u.does("UNDO()", "no script has been accepted").does("FIX()", "nothing to fix")
+		u.does("UNDO()", "nothing to undo").does("FIX()", "nothing to fix")
 		u.does("mkdir gone; cd gone; rmdir ../gone").does("ASK() three", "cd to a folder that exists").does("HELP()", "ASK()").does("cd /").quit()
 	})
 }

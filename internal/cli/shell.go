@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,7 +39,10 @@ func oneShell(optional bool) cobra.PositionalArgs {
 }
 
 func (a *app) shellCommand() *cobra.Command {
-	var login bool
+	var (
+		login bool
+		pipes string
+	)
 	command := &cobra.Command{
 		Use:   "shell [flags] [bash|zsh|fish]",
 		Short: "Run your own shell, with a fix on offer when a command fails",
@@ -48,28 +52,78 @@ func (a *app) shellCommand() *cobra.Command {
 		Args:      oneShell(true),
 		ValidArgs: live.Shells,
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.shell(command.Context(), strings.Join(args, ""), login)
+			if pipes != "" {
+				return a.keepTypedLine(command.Context(), pipes, strings.Join(args, ""))
+			}
+			return a.shellOrPlain(command.Context(), strings.Join(args, ""), login)
 		},
 	}
 	command.Flags().BoolVar(&login, "login", runtime.GOOS == "darwin", "read the files of a login shell")
+	command.Flags().StringVar(&pipes, "checkpoint", "", "for the hooks: protect a typed line, and report to `PIPES`")
+	command.Flags().Lookup("checkpoint").Hidden = true
 	return command
 }
 
-func (a *app) shell(ctx context.Context, name string, login bool) error {
-	if err := a.load(); err != nil {
+// shellOrPlain runs the assisted shell. Where nacre has taken the place of a shell that was starting, an
+// error would close the terminal, so that shell is started again unassisted.
+func (a *app) shellOrPlain(ctx context.Context, name string, login bool) error {
+	start := live.Options{Workspace: host.Workspace{Environ: a.environ}, Login: login}
+	start.Restart = live.RestartIn(start.Workspace)
+	plain := start.Restart
+	err := a.load()
+	if start.Restart != nil {
+		start.Workspace.Shell = host.Shell{Name: name, Path: start.Restart.Path}
+	} else {
+		plain, err = a.chooseShell(&start.Workspace, name, err)
+	}
+	if err == nil {
+		err = a.shell(ctx, start)
+	}
+	if _, hasRun := errors.AsType[problem.Exit](err); err == nil || hasRun || plain == nil {
 		return err
 	}
-	installed, err := host.FindShell(cmp.Or(name, a.config.Shell), a.config.Env.Get("SHELL"))
+	a.report(fmt.Errorf("this shell is not assisted: %w", err))
+	return plain.Plainly()
+}
+
+// chooseShell sets the workspace's shell. If a start-up file's `exec` line seems to have started nacre, it
+// also returns the shell to fall back on. loadErr is passed on, unless there is worse.
+func (a *app) chooseShell(workspace *host.Workspace, name string, loadErr error) (plain *live.Restart, err error) {
+	if loadErr == nil {
+		name = cmp.Or(name, a.config.Shell)
+	}
+	workspace.Shell, err = host.FindShell(name, workspace.Getenv("SHELL"))
+	line, found := live.FindExecLine(*workspace, workspace.Shell.Name)
+	if !found || (name != "" && err == nil && workspace.Shell.Name != line.Shell) {
+		return nil, cmp.Or(loadErr, err)
+	}
+	upgrade := "in " + line.File + `, put eval "$(nacre init ` + line.Shell + ` --wrap)" in place of the exec line`
+	own, ownErr := workspace.WithShell(line.Shell)
 	switch {
-	case err != nil:
-		return err
-	case !slices.Contains(live.Shells, installed.Name):
-		return problem.Usage(fmt.Sprintf("the assisted shell cannot run %s", installed.Name),
+	case ownErr != nil:
+		return nil, cmp.Or(loadErr, err, ownErr)
+	case a.streams.Terminal() == nil: // a plain shell would take the input of `ssh host CMD` for commands
+		return nil, problem.Usage("the assisted shell needs a terminal", upgrade)
+	case !a.streams.InIsTerminal() || !a.streams.Out.IsTerminal(): // as under Powerlevel10k's instant prompt
+		return nil, live.OnTerminal(a.environ)
+	}
+	*workspace = own
+	a.streams.Notice("so that editors, tmux and `" + line.Shell + " -ic` work too: " + upgrade)
+	return new(live.PastExecLine(own)), cmp.Or(loadErr, err)
+}
+
+func (a *app) shell(ctx context.Context, start live.Options) error {
+	switch name := start.Workspace.Shell.Name; {
+	case !slices.Contains(live.Shells, name):
+		return problem.Usage(fmt.Sprintf("the assisted shell cannot run %s", name),
 			"name one that it can, as in `nacre shell bash`")
 	case !a.streams.InIsTerminal() || !a.streams.Out.IsTerminal() || a.streams.Terminal() == nil:
 		return problem.Usage("the assisted shell needs a terminal", "in a script, use `nacre do` or `nacre fix`")
-	case a.insideShell():
+	case start.Restart == nil && a.insideShell():
 		return problem.Usage("this is the assisted shell already", "HELP() lists its verbs")
+	}
+	if a.shared.envFile != "" { // nacre follows the shell from folder to folder
+		a.shared.envFile, _ = filepath.Abs(a.shared.envFile)
 	}
 	record, endRecord, err := a.newRecord(a.sessions(), session.Shell)
 	if err != nil {
@@ -78,11 +132,12 @@ func (a *app) shell(ctx context.Context, name string, login bool) error {
 	defer endRecord()
 
 	settings := a.config.Assist
+	start.Terminal = a.streams.Terminal()
+	start.FixKey = settings.FixKey
+	start.Runtime = a.runtimeFolder()
+	start.Typed = a.config.Undo.Typed
 	return shell.Run(ctx, shell.Wiring{
-		Start: live.Options{
-			Workspace: host.Workspace{Environ: a.environ, Shell: installed}, Login: login,
-			Terminal: a.streams.Terminal(), FixKey: settings.FixKey, Runtime: a.runtimeFolder(),
-		},
+		Start: start,
 		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record,
 		Attachments: a.attachments(), Roles: a.roles(), Role: a.shared.role,
 		Rollback: undo.Rollback{Store: a.checkpoints(), Streams: a.streams},
@@ -138,21 +193,4 @@ func (a *app) insideShell() bool {
 	}
 	actual, err := input.Stat()
 	return err == nil && os.SameFile(named, actual)
-}
-
-func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "init [flags] bash|zsh|fish",
-		Short: "Print the lines that join nacre to your usual shell",
-		Long: "Print code for your shell's start-up file. It adds a key that turns the typed line into a command,\n" +
-			"lets `nacre fix` see the last command, " +
-			"and lets `nacre do` change your shell's folder, exports and history.",
-		Example:   "  nacre init fish | source\n  eval \"$(nacre init bash)\"",
-		Args:      oneShell(false),
-		ValidArgs: live.Shells,
-		RunE: a.configured(func(_ context.Context, args []string) error {
-			a.streams.Out.Print(term.Plain.Text(live.Integration(args[0], a.config.Assist.WriteKey)))
-			return a.streams.Out.Err()
-		}),
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate/change"
+	"nacre/internal/sh/live"
 )
 
 // undoFlags are those of `nacre undo`.
@@ -71,6 +72,7 @@ func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
 	}
 	places := change.PlacesAt(directory, a.config.Env.Home())
 	undoer := undo.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: places}
+	undoer.Own = strings.Fields(a.config.Env.Get(live.CheckpointsVariable))
 	options := given.options()
 	switch {
 	case given.list:

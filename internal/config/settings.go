@@ -76,6 +76,7 @@ type Undo struct {
 	CheckpointSeconds Count `toml:"checkpoint_seconds"`
 	StoreMB           Count `toml:"store_mb"`
 	Days              Count `toml:"days"`
+	Typed             Typed `toml:"typed"`
 }
 
 // Preview is the [preview] table.
@@ -131,7 +132,7 @@ func Defaults() Settings {
 			Variants: 4, Candidates: 30, Parallel: 6, PageSeconds: 8,
 			Sources: 5, MaxSources: 8, SourceChars: 3000, MinSources: 4, Retries: 2,
 		},
-		Undo:    Undo{CheckpointFiles: 250_000, CheckpointMB: 2048, Days: 7},
+		Undo:    Undo{CheckpointFiles: 250_000, CheckpointMB: 2048, Days: 7, Typed: TypedKnown},
 		Preview: Preview{Seconds: 10, DiskMB: 256, MemoryMB: 2048, Processes: 256},
 		Limits: Limits{
 			PipedBytes:     2 << 30,

@@ -72,6 +72,21 @@ func (f *Fixes) UnmarshalText(text []byte) error {
 	return oneOf(f, text, []string{string(FixesAuto), string(FixesOnRequest), string(FixesOff)})
 }
 
+// Typed is which of the lines that are typed in a shell get a checkpoint.
+type Typed string
+
+// The values of Typed.
+const (
+	TypedKnown   Typed = "known"   // those that are known to delete, overwrite or discard
+	TypedUnknown Typed = "unknown" // also those that nacre cannot vouch for
+	TypedOff     Typed = "off"
+)
+
+// UnmarshalText accepts one of the values.
+func (t *Typed) UnmarshalText(text []byte) error {
+	return oneOf(t, text, []string{string(TypedKnown), string(TypedUnknown), string(TypedOff)})
+}
+
 // Shortcut is what a terminal sends for a key or a short sequence of them. "" is none.
 type Shortcut string
 

@@ -43,6 +43,8 @@ type Assessment struct {
 	write  *fileWrite // what an edit comes to
 	// isOvertaken is set for an edit that is Blocked because its file has changed.
 	isOvertaken bool
+	// isTyped is set for a line that the user waits for at their own prompt.
+	isTyped bool
 }
 
 // Assess says what an action would do, as the files are now.
@@ -205,7 +207,7 @@ func (a Assessment) scope() checkpoint.Scope {
 	return checkpoint.Scope{
 		Targets: a.Risk.Targets, Watch: a.Risk.Watch, Shallow: a.Risk.Shallow,
 		Spared: a.Risk.Spared, OnlyRenames: a.Risk.OnlyRenames, Unbounded: a.Risk.Unbounded,
-		SparesUntracked: a.Risk.SparesUntracked, Escapes: a.Risk.Escapes,
+		SparesUntracked: a.Risk.SparesUntracked, Escapes: a.Risk.Escapes, SkipsBulk: a.isTyped,
 	}
 }
 

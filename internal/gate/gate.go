@@ -7,7 +7,7 @@
 //   - [Gate.Assess] says what an action would do, and [Assessment.Preview] tries it in a sandbox.
 //   - [Gate.Decide] puts an offer to the user, and carries out what they approve.
 //   - [Gate.RunOwn] runs a command that the user wrote.
-//   - [Gate.Protect] takes a checkpoint for a command that somebody else will start.
+//   - [Gate.Protect] takes a checkpoint for a line that the user has typed in their own shell.
 package gate
 
 import (

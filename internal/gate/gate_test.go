@@ -156,7 +156,7 @@ func TestTheUsersOwnWordsRunUnaskedAndNoShellReadsThem(t *testing.T) {
 func TestACommandThatSomebodyElseRunsCanBeProtected(t *testing.T) {
 	f := newFixture(t)
 	f.write("notes/today", "text")
-	protection, err := f.gate().Protect(t.Context(), "rm -r notes")
+	protection, err := f.gate().Protect(t.Context(), Typed{Text: "rm -r notes", Source: "rm -r notes"})
 	want.NoError(t, err)
 	want.Equal(t, protection.Shortfall, NoShortfall)
 	want.Equal(t, f.read("notes/today"), "text")
@@ -182,7 +182,7 @@ func TestProtectLeavesAShortfallToItsCaller(t *testing.T) {
 		f := newFixture(t)
 		f.write("a", "some text")
 		c.prepare(f)
-		protection, err := f.gate().Protect(t.Context(), c.source)
+		protection, err := f.gate().Protect(t.Context(), Typed{Text: c.source, Source: c.source})
 		want.NoError(t, err)
 		want.Equal(t, protection.Shortfall, c.shortfall)
 		want.Equal(t, len(f.shortfalls)+len(f.questions), 0)

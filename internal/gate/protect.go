@@ -34,15 +34,6 @@ type Changes struct {
 	Unforeseen string
 }
 
-// Protect takes a checkpoint for a command that nacre does not start, such as one that the user has typed
-// in their shell. It asks nothing and runs nothing: the caller decides what to do about a Shortfall.
-// The error is only for a ctx that has ended.
-func (g *Gate) Protect(ctx context.Context, source string) (*Protection, error) {
-	return g.protectOwn(ctx, Assessment{
-		Action: Command{Source: source}, Risk: g.judge.Foresee(source), Places: g.places, gate: g, source: source,
-	})
-}
-
 // protectOwn falls short if undo would miss something that the command is known to change, or any part
 // of a risky one.
 func (g *Gate) protectOwn(ctx context.Context, assessed Assessment) (*Protection, error) {
@@ -114,8 +105,15 @@ func (p *Protection) Limited() bool {
 func (p *Protection) Abandon() {
 	if p.checkpoint != nil {
 		p.checkpoint.Abandon()
+		p.checkpoint = nil
 	}
 }
+
+// IsOpen reports whether there is a checkpoint to Finish.
+func (p *Protection) IsOpen() bool { return p.checkpoint != nil }
+
+// Tidy does the upkeep that a store with DefersSweep leaves out of Finish.
+func (p *Protection) Tidy() { p.gate.options.Undo.Sweep() }
 
 // Finish records what the action changed, given its exit status. It does so even if ctx has ended, since
 // a command that was interrupted is the likeliest to need undoing.

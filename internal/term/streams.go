@@ -42,6 +42,16 @@ func NewStreams(in io.Reader, out, errOut io.Writer, getenv func(string) string)
 // Terminal returns the controlling terminal, or nil if there is none and so nobody to ask.
 func (s *Streams) Terminal() *Terminal { return s.terminal() }
 
+// ReportToTerminal sends all that is not a result to the controlling terminal, if there is one.
+func (s *Streams) ReportToTerminal() {
+	if terminal := s.Terminal(); terminal != nil {
+		s.Err = terminal.Output
+	}
+}
+
+// Silence drops all that is not a result from now on, since the terminal has become another program's.
+func (s *Streams) Silence() { s.Err = s.screen.output(io.Discard) }
+
 // InIsTerminal reports whether standard input is typed rather than piped.
 func (s *Streams) InIsTerminal() bool {
 	file, ok := s.In.(*os.File)

@@ -102,6 +102,34 @@ func (t *Terminal) Hush() (restore func()) {
 	return t.unhush
 }
 
+// Cooked has the terminal read whole lines, whatever a line editor has made of it, until restore is called.
+func (t *Terminal) Cooked() (restore func()) {
+	fd := int(t.in.Fd())
+	state, err := xterm.GetState(fd)
+	if err != nil {
+		return func() {}
+	}
+	Cook(t.in)
+	return func() { _ = xterm.Restore(fd, state) }
+}
+
+// NoteLineStart says that another program has put the cursor at the start of an empty line.
+func (t *Terminal) NoteLineStart() { t.noteLineEnded() }
+
+// NoteMidLine says that another program has left the cursor in a line.
+func (t *Terminal) NoteMidLine() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.cursor.midLine = true
+}
+
+// IsMidLine reports whether the cursor is in a line, as far as nacre knows.
+func (t *Terminal) IsMidLine() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.cursor.midLine
+}
+
 func (t *Terminal) setRaw(raw bool) {
 	t.screen.mu.Lock()
 	defer t.screen.mu.Unlock()

@@ -53,6 +53,15 @@ func (c modeChanges) apply(fd int) {
 	_ = termios.SetTermios(fd, inSpeed, outSpeed, c.keys, c.input, c.output, nil, c.local)
 }
 
+// Cook has a terminal read whole lines with an echo, and raise signals, as a new one does.
+func Cook(terminal *os.File) {
+	modeChanges{
+		input:  map[termios.I]bool{termios.ICRNL: true},
+		output: map[termios.O]bool{termios.OPOST: true, termios.ONLCR: true},
+		local:  map[termios.L]bool{termios.ICANON: true, termios.ECHO: true, termios.ISIG: true},
+	}.apply(int(terminal.Fd()))
+}
+
 // keepNewlines has a raw terminal end lines as usual.
 func keepNewlines(fd int) { modeChanges{output: map[termios.O]bool{termios.OPOST: true}}.apply(fd) }
 

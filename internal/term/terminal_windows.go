@@ -77,3 +77,6 @@ func stopEcho(int) {}
 
 // suspend has nothing to do, since Windows has no job control.
 func suspend() {}
+
+// Cook does nothing, since no shell on Windows has hooks.
+func Cook(*os.File) {}

@@ -51,11 +51,7 @@ const unforeseen = "it deleted what was not forecast: "
 // Finished implements [gate.Observer].
 func (u user) Finished(result gate.Result) {
 	changes := result.Changes
-	if changes.Failure != nil {
-		u.streams.Notice(fmt.Sprintf(
-			"what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it",
-			changes.Failure))
-	}
+	u.reportFailure(changes)
 	undo := u.streams.Word(hint.Format("%s", hint.Undo{ID: changes.Record.ID}))
 	promise := u.options.Undo.Promise(changes.Record, undo)
 	if result.Own {
@@ -82,6 +78,14 @@ func (u user) Finished(result gate.Result) {
 	}
 	for _, line := range promise {
 		out.Paragraph(term.Dim.Line(line))
+	}
+}
+
+func (u user) reportFailure(changes gate.Changes) {
+	if changes.Failure != nil {
+		u.streams.Notice(fmt.Sprintf(
+			"what it changed could not be recorded (%v); `nacre undo` will compare the files when you run it",
+			changes.Failure))
 	}
 }
 

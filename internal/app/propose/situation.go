@@ -13,7 +13,7 @@ type Situation struct {
 	Dir string
 	// Recent is the latest commands, the oldest first.
 	Recent []Ran
-	// Output is that of the last of them, if it failed.
+	// Output is that of the last of them.
 	Output string
 	// Failed asks for the last of them to be repaired.
 	Failed bool

@@ -1,10 +1,13 @@
 package shell
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"nacre/internal/app/propose"
 	"nacre/internal/app/task"
+	"nacre/internal/base/lazy"
 	"nacre/internal/gate"
 )
 
@@ -14,6 +17,10 @@ type history struct {
 	failure  *gate.Outcome // the last command, if it failed
 	search   search        // for that failure's fix
 	accepted [][]string    // the checkpoints of each script that was run
+	// output, if it is set, returns what the last command printed, if that succeeded.
+	output func() string
+	// asked holds the failures that a model has been asked about.
+	asked map[failureKey]bool
 }
 
 // add notes a command that has finished. A private one, whose text is empty, leaves no trace.
@@ -58,6 +65,24 @@ func (h *history) forgetFailure() {
 	h.search.dropRequest()
 	h.search = search{}
 	h.failure = nil
+	h.output = nil
+}
+
+// failureKey is the same for the same failure, whatever times and process IDs its output has.
+type failureKey [sha256.Size]byte
+
+var numbers = lazy.Regexp(`[0-9]+`)
+
+// noteAsked records that a model is asked about a failure in dir, and reports whether one has been before.
+func (h *history) noteAsked(failure gate.Outcome, dir string) (isRepeat bool) {
+	output := numbers().ReplaceAllString(failure.Output, "0")
+	key := failureKey(sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q", dir, failure.Command, failure.Status, output)))
+	if h.asked == nil {
+		h.asked = map[failureKey]bool{}
+	}
+	isRepeat = h.asked[key]
+	h.asked[key] = true
+	return isRepeat
 }
 
 // takeSearch hands the search over, so that it is not dropped along with the failure.
@@ -72,6 +97,8 @@ func (h *history) situation(later ...gate.Outcome) propose.Situation {
 	situation := propose.Situation{Recent: h.recent}
 	if h.failure != nil {
 		situation.Output = h.failure.Output
+	} else if h.output != nil {
+		situation.Output = h.output()
 	}
 	for _, outcome := range later {
 		situation.Recent = withLatest(situation.Recent, outcome)

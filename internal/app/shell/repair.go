@@ -131,6 +131,9 @@ func (f *fixer) offerFromModel(ctx context.Context, attempts repair.Attempts) (g
 	if err != nil {
 		return gate.Outcome{}, err
 	}
+	if isRepeat := f.history.noteAsked(attempts.Last(), shellGate.Workspace().Dir); isRepeat && !f.requested {
+		return gate.Outcome{}, nil
+	}
 	var proposer *propose.Proposer
 	err = f.await(ctx, func(ctx context.Context) (err error) {
 		proposer, err = f.proposer(ctx, shellGate)

@@ -63,6 +63,9 @@ type assistant struct {
 	// endDialogue is nil while the shell has the terminal.
 	endDialogue atomic.Pointer[context.CancelCauseFunc]
 
+	// lastWorkspace stands in for the shell's while that runs a program, and so cannot be asked.
+	lastWorkspace host.Workspace
+
 	history history
 	lost    bool // the user has been told so
 	model
@@ -78,7 +81,10 @@ func Run(ctx context.Context, wiring Wiring) error {
 	for _, v := range verbs() {
 		a.Start.Verbs = append(a.Start.Verbs, v.name)
 	}
-	a.say("nacre is assisting your " + a.Start.Workspace.Shell.Name + ". HELP() lists the verbs, and exit leaves.")
+	if a.Start.Restart == nil { // every terminal need not open with it
+		a.say("nacre is assisting your " + a.Start.Workspace.Shell.Name + ". HELP() lists the verbs, and exit leaves.")
+	}
+	a.lastWorkspace = a.Start.Workspace
 	if a.session, err = live.Start(a.Start); err != nil {
 		return err
 	}
@@ -110,6 +116,12 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 			a.Streams.Report(fmt.Errorf("a fault in nacre, which has not harmed your shell: %v", fault))
 		}
 	}()
+	if turn.Inside != nil {
+		ctx, end := a.beginDialogue(ctx)
+		defer end()
+		a.Streams.Report(a.helpInside(ctx, turn.Inside))
+		return
+	}
 	if turn.Lost && (turn.Verb || !a.lost) {
 		a.lost = true
 		a.Streams.Report(problem.WithHint(errors.New("the folder of this shell's hooks has been deleted"),
@@ -120,6 +132,7 @@ func (a *assistant) handle(ctx context.Context, turn live.Turn) {
 			return
 		}
 		a.history.add(a.outcomeOf(turn))
+		a.keepOutput(turn)
 	}
 	if a.session.Waits() && (turn.Verb || a.offersFixFor(turn)) {
 		a.converse(ctx, turn)
@@ -134,6 +147,23 @@ func (a *assistant) outcomeOf(turn live.Turn) gate.Outcome {
 	return outcome
 }
 
+// keepOutput holds what a command that succeeded has printed. It is masked only if a question needs it.
+func (a *assistant) keepOutput(turn live.Turn) {
+	if turn.Status == 0 && turn.Output != nil && !turn.Output.UsedFullScreen() {
+		a.history.output = func() string { return turn.Output.Excerpt(a.Gate.OutputLimit, a.Masker.Outgoing) }
+	}
+}
+
+// beginDialogue returns a context that Ctrl-C ends, until end is called.
+func (a *assistant) beginDialogue(parent context.Context) (_ context.Context, end func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	a.endDialogue.Store(&cancel)
+	return ctx, func() {
+		a.endDialogue.Store(nil)
+		cancel(nil)
+	}
+}
+
 // offersFixFor reports whether the command that has just ended gets a fix unasked.
 func (a *assistant) offersFixFor(turn live.Turn) bool {
 	failure := a.history.failure
@@ -142,10 +172,9 @@ func (a *assistant) offersFixFor(turn live.Turn) bool {
 
 // converse borrows the terminal to obey a verb, or to offer a fix.
 func (a *assistant) converse(ctx context.Context, turn live.Turn) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	a.endDialogue.Store(&cancel)
-	defer a.endDialogue.Store(nil)
+	ctx, end := a.beginDialogue(ctx)
+	defer end()
+	defer a.shareCheckpoints(len(a.history.accepted))
 	loan := a.session.Borrow()
 	var err error
 	if turn.Verb {

@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 	"nacre/internal/agent/attach"
 	"nacre/internal/agent/role"
 	"nacre/internal/app/display"
-	"nacre/internal/app/undo"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate/change"
@@ -30,7 +28,7 @@ func verbs() []verb {
 	return []verb{
 		{"ASK", "TEXT", "have a task done, or ask about what has just happened", (*assistant).ask},
 		{"FIX", "", "offer a fix for the last command", (*assistant).fix},
-		{"UNDO", "", "undo the last script that you accepted", (*assistant).undo},
+		{"UNDO", "", "undo the latest command, typed or accepted", (*assistant).undo},
 		{"INCLUDE", "FILE...", "attach files to the next ASK(); alone, list them", (*assistant).include},
 		{"TOOL", "NAME or :N", "switch role; alone, list the roles", (*assistant).tool},
 		{"FLAGS", "NAME on|off", "set repeat, embed, exitcode or all; alone, show them", (*assistant).setFlags},
@@ -42,6 +40,9 @@ func verbs() []verb {
 
 // obey carries out the verb in a line. If that begins with it, the lines after it are its text too.
 func (a *assistant) obey(ctx context.Context, typed string) error {
+	if question, isShort := strings.CutPrefix(strings.TrimSpace(typed), "?"); isShort {
+		return a.ask(ctx, strings.TrimSpace(question))
+	}
 	for i, line := range strings.Split(typed, "\n") {
 		if i == 0 {
 			line = typed
@@ -63,27 +64,6 @@ func (a *assistant) fix(ctx context.Context, _ string) error {
 		return nil
 	}
 	return a.repair(ctx, onRequest)
-}
-
-func (a *assistant) undo(ctx context.Context, _ string) error {
-	if len(a.history.accepted) == 0 {
-		return problem.WithHint(errors.New("no script has been accepted in this shell"),
-			"`nacre undo` takes back what nacre ran elsewhere")
-	}
-	last := len(a.history.accepted) - 1
-	if len(a.history.accepted[last]) == 0 {
-		a.say("The last script changed no file that nacre can put back. UNDO() again goes to the one before.")
-	}
-	undoer := a.Rollback
-	undoer.Places = change.PlacesAt(a.session.Dir(), a.Attachments.Home)
-	for i, id := range slices.Backward(a.history.accepted[last]) {
-		if err := undoer.Undo(ctx, id, undo.Options{}); err != nil {
-			return err
-		}
-		a.history.accepted[last] = a.history.accepted[last][:i]
-	}
-	a.history.accepted = a.history.accepted[:last]
-	return nil
 }
 
 func (a *assistant) include(ctx context.Context, paths string) error {
@@ -211,6 +191,9 @@ func (a *assistant) help(context.Context, string) error {
 			v.purpose += "; also " + a.Start.FixKey.String()
 		}
 		usage := strings.TrimSpace(v.name + "() " + v.arguments)
+		if v.name == "ASK" {
+			usage += ", ? TEXT"
+		}
 		rows = append(rows, []term.Span{term.Accent.Text(usage), term.Plain.Text(v.purpose)})
 	}
 	const howToAnswer = "one key and Enter; any other text goes to the shell"
@@ -226,6 +209,9 @@ func (a *assistant) help(context.Context, string) error {
 		rows = append(rows, []term.Span{term.Accent.Text(answer[0]), term.Plain.Text(answer[1])})
 	}
 	a.terminal.Glossary(rows)
-	a.say("A command that begins with a space is never captured.")
+	if key := a.Start.FixKey; key != "" {
+		a.say("Inside ssh or a REPL, " + key.String() + " opens a question about what is on the screen.")
+	}
+	a.say("A command that begins with a space is never captured, and cannot be undone.")
 	return nil
 }

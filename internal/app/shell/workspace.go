@@ -11,6 +11,7 @@ func (a *assistant) workspace() (host.Workspace, error) {
 	workspace, err := a.session.Workspace()
 	if err == nil {
 		gate.HoldSecrets(a.Masker, workspace)
+		a.lastWorkspace = workspace
 	}
 	return workspace, err
 }

@@ -29,6 +29,26 @@ func (r Rollback) inProject(dir string) func(checkpoint.Record) bool {
 	return func(record checkpoint.Record) bool { return record.Project == here || projectOf(record.Dir) == here }
 }
 
+// atHand returns a test for the records that a bare undo chooses from.
+func (r Rollback) atHand() func(checkpoint.Record) bool {
+	inProject := r.inProject(r.Places.Dir)
+	return func(record checkpoint.Record) bool {
+		return slices.Contains(r.Own, record.ID) || slices.Contains(r.Own, record.Task) || inProject(record)
+	}
+}
+
+// Latest returns the command that a bare undo would begin with, or a zero Record.
+func (r Rollback) Latest() checkpoint.Record {
+	records, _ := r.Store.List() // the undo will say what is wrong
+	isAtHand := r.atHand()
+	for _, record := range records {
+		if (record.InEffect() || record.Running) && isAtHand(record) {
+			return record
+		}
+	}
+	return checkpoint.Record{}
+}
+
 // nearestFolder returns dir if it exists, or else the nearest folder above it that does.
 func nearestFolder(dir string) string {
 	for {

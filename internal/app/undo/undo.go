@@ -19,6 +19,8 @@ type Rollback struct {
 	Store   checkpoint.Store
 	Streams *term.Streams
 	Places  change.Places
+	// Own holds the IDs of the commands that ran in the user's shell. They count wherever it has moved since.
+	Own []string
 }
 
 // Conflicts is what to do about files that have changed since the command.
@@ -125,7 +127,7 @@ func (r Rollback) plan(ctx context.Context, id string) (*checkpoint.Plan, error)
 	if id != "" {
 		return r.Store.Plan(ctx, id)
 	}
-	plan, err := r.Store.PlanLatest(ctx, r.inProject(r.Places.Dir))
+	plan, err := r.Store.PlanLatest(ctx, r.atHand())
 	if errors.Is(err, checkpoint.ErrNothing) {
 		return nil, r.nothingHere()
 	}

@@ -48,6 +48,8 @@ func (a *allotment) files() (toSave, committed []*node) {
 		case n.kind == special:
 			n.gap = gapSpecial
 		case n.kind != regular:
+		case a.skips(n):
+			n.gap = gapUnscanned
 		case n.rank == rankCommitted:
 			committed = append(committed, n)
 		case n.rank == rankNamed && named > a.budget.Files:

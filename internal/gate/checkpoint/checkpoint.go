@@ -168,7 +168,7 @@ func (c *Checkpoint) Finish(ctx context.Context, status int) (Record, error) {
 	if c.lock == nil {
 		return Record{}, errors.New("the checkpoint has ended already")
 	}
-	defer c.end()
+	defer c.end(true)
 	c.header.Status = status
 	c.header.Time = time.Now()
 	var found settlement
@@ -196,7 +196,7 @@ func (c *Checkpoint) Abandon() {
 	if c.lock != nil {
 		c.drop()
 		c.store.removeBlobs(blobsOf(c.before.nodes, linked))
-		c.end()
+		c.end(false)
 	}
 }
 
@@ -208,14 +208,16 @@ func (c *Checkpoint) drop() {
 	}
 }
 
-func (c *Checkpoint) end() {
+func (c *Checkpoint) end(hasRun bool) {
 	c.stopBeating()
 	_ = c.lock.Close()
 	c.lock = nil
 	c.before = nil
-	if c.header.State == finished {
+	switch {
+	case c.store.DefersSweep && hasRun && c.store.MaxBytes == 0: // with a bound, the user is told of evictions
+	case c.header.State == finished:
 		c.store.sweep()
-	} else if c.grown || c.store.isDueForSweep() {
+	case c.grown || c.store.isDueForSweep():
 		c.store.tidy()
 	}
 }

@@ -37,6 +37,9 @@ func (d disk) isNearlyFull(after int64) bool {
 	return d.free-after < min(d.size/10, enough)
 }
 
+// IsNearlyFull reports whether little is left of the store's disk.
+func (s Store) IsNearlyFull() bool { return s.disk().isNearlyFull(0) }
+
 func nearestExisting(path string) string {
 	for {
 		parent := filepath.Dir(path)

@@ -35,10 +35,12 @@ func (s *Store) Term(r Record) string {
 // IsKeptForEver reports whether r has no expiry that anyone will see.
 func (r Record) IsKeptForEver() bool { return r.Until.Sub(r.Time) > 100*365*24*time.Hour }
 
+// IsCostly reports whether r holds enough of the disk for the user to be told.
+func (r Record) IsCostly() bool { return r.Held >= 10<<20 }
+
 // Cost returns a line on the space that r holds, if that is worth one.
 func (r Record) Cost() []string {
-	const worthSaying = 10 << 20
-	if r.Held < worthSaying {
+	if !r.IsCostly() {
 		return nil
 	}
 	held := "the checkpoint holds " + amount.Bytes(r.Held) + " of the disk"

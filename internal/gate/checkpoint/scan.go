@@ -183,11 +183,18 @@ func (sc *scanner) parents(path string) {
 	}
 }
 
+// skips reports whether n is bulk that the command leaves alone, and that the user should not wait for.
+func (sc *scanner) skips(n *node) bool {
+	return sc.reach.SkipsBulk && sc.isOutOfHarm(n) && (n.rank == rankDerived || n.size > cheapBytes)
+}
+
 // trees lists all that is beneath roots, one rank after another.
 func (sc *scanner) trees(roots []*node) {
 	var waiting [ranks][]*node
 	postpone := func(n *node) bool {
-		if !sc.reach.spares(n.path) {
+		if sc.skips(n) {
+			n.gap = gapUnscanned
+		} else if !sc.reach.spares(n.path) {
 			waiting[n.rank] = append(waiting[n.rank], n)
 		}
 		return false

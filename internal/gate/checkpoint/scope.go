@@ -19,6 +19,8 @@ type Scope struct {
 	Spared []string
 	// SparesUntracked says that it is git, and changes no file that git does not track.
 	SparesUntracked bool
+	// SkipsBulk then leaves out large untracked files, and folders such as node_modules.
+	SkipsBulk bool
 	// Escapes says that it also acts on another machine, or leaves a process running.
 	Escapes bool
 	// OnlyRenames promises that all the command does is to move each target to a place of its own.

@@ -66,6 +66,8 @@ type Store struct {
 	Evicting func(Record)
 	// Task, if it is set, marks each new record as a step of that task.
 	Task string
+	// DefersSweep is for a caller that calls Sweep itself after Finish, once nobody is waiting.
+	DefersSweep bool
 	// Progress may be nil.
 	Progress *Progress
 }

@@ -32,6 +32,14 @@ func (s Store) sweep() {
 	}
 }
 
+// Sweep removes what has expired or is not needed. It reads every record and keeps others waiting
+// meanwhile, so it does nothing within a minute of the last time.
+func (s Store) Sweep() {
+	if info, err := os.Stat(s.path(sweptFile)); err != nil || time.Since(info.ModTime()) >= time.Minute {
+		s.tidy()
+	}
+}
+
 // tidy is sweep that leaves every record that has not expired.
 func (s Store) tidy() {
 	s.Evicting = nil

@@ -14,6 +14,7 @@ const ctrlC = '\x03'
 // keyboard carries the user's keys to the shell.
 type keyboard struct {
 	session *Session
+	fixKey  []byte
 	// A writer of its own keeps a long paste that nothing reads from holding anything else up.
 	queue   chan keystrokes
 	pending sync.WaitGroup
@@ -26,7 +27,8 @@ type keystrokes struct {
 	atPrompt bool
 }
 
-func (k *keyboard) start(s *Session) {
+func (k *keyboard) start(s *Session, fixKey []byte) {
+	k.fixKey = fixKey
 	k.session = s
 	k.queue = make(chan keystrokes, 256)
 	go func() {
@@ -59,23 +61,55 @@ func (k *keyboard) enqueue(next keystrokes) {
 }
 
 func (k *keyboard) resume() {
-	s := k.session
 	ctx, cancel := context.WithCancel(context.Background())
 	var reading sync.WaitGroup
 	k.stop = func() {
 		cancel()
 		reading.Wait()
 	}
-	reading.Go(func() {
-		for buffer := make([]byte, 4096); ; {
-			n, err := s.terminal.ReadKeys(ctx, buffer)
-			if err != nil {
+	reading.Go(func() { k.read(ctx) })
+}
+
+// read carries keys until ctx ends, or the user calls for help inside a program.
+func (k *keyboard) read(ctx context.Context) {
+	s := k.session
+	watch := keyWatch{key: k.fixKey}
+	buffer := make([]byte, 4096)
+	for ctx.Err() == nil {
+		inTime, cancel := context.WithCancel(ctx)
+		if len(watch.held) > 0 {
+			time.AfterFunc(keyPatience, cancel)
+		}
+		n, err := s.terminal.ReadKeys(inTime, buffer)
+		hasGone := err != nil && inTime.Err() == nil
+		cancel()
+		keys := buffer[:n]
+		if n > 0 && watch.mayFind(keys) && s.takesHelpKey() {
+			before, found := watch.sift(keys)
+			k.forward(before)
+			if found {
+				s.callForHelp()
 				return
 			}
-			survive(func() { s.follower.typed(buffer[:n], proc.ModeOf(s.master) == proc.HiddenLines) })
-			k.enqueue(keystrokes{keys: bytes.Clone(buffer[:n])})
+			continue
 		}
-	})
+		watch.followPastes(keys)
+		k.forward(append(watch.held, keys...))
+		watch.held = nil
+		if hasGone {
+			return
+		}
+	}
+}
+
+// forward gives the shell's terminal keys that count as the user's.
+func (k *keyboard) forward(keys []byte) {
+	if len(keys) == 0 {
+		return
+	}
+	s := k.session
+	survive(func() { s.follower.typed(keys, proc.ModeOf(s.master) == proc.HiddenLines) })
+	k.send(bytes.Clone(keys))
 }
 
 // pause stops reading, and returns the keys that the shell has yet to read. The shell must be waiting.

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 
@@ -38,6 +39,12 @@ type Session struct {
 	// terminalDir is the folder that the terminal takes the shell to be in, or "" if it cannot be told.
 	terminalDir string
 
+	// showing is locked while output goes to the screen, and from a call for help until it is answered.
+	showing    sync.Mutex
+	lentInside *Inside
+	toType     []byte
+	stirred    chan struct{}
+
 	turns           chan Turn
 	exited, drained chan struct{}
 	status          int
@@ -53,6 +60,7 @@ func Start(options Options) (*Session, error) {
 	s := &Session{
 		started: options.Workspace.Shell, terminal: options.Terminal,
 		turns: make(chan Turn, 16), exited: make(chan struct{}), drained: make(chan struct{}),
+		stirred: make(chan struct{}, 1),
 	}
 	var (
 		err     error
@@ -78,11 +86,14 @@ func Start(options Options) (*Session, error) {
 	options.prepareRest(s.folder, s.Token)
 	s.replies = readReplies(replies, s.Token)
 	s.follower = &follower{name: s.started.Name}
-	s.keyboard.start(s)
+	s.keyboard.start(s, []byte(options.FixKey))
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
 	go s.terminal.OnResize(ctx, func() { resize(s.master, s.terminal) })
 	go s.relay(ctx, s.terminal)
+	if room := titleRoom(); room != nil && options.Workspace.Getenv("TMUX") != "" {
+		go s.mirrorForeground(ctx, room)
+	}
 	go func() {
 		s.status = proc.Wait(s.command)
 		close(s.exited)
@@ -103,6 +114,9 @@ var ErrExited = errors.New("the shell has exited")
 // Next lets the user work until a line has finished. If Waits is then true, the shell holds its prompt
 // back until the next call.
 func (s *Session) Next(ctx context.Context) (Turn, error) {
+	if s.lentInside != nil {
+		s.returnInside()
+	}
 	if s.loan != nil {
 		s.giveBack()
 		if len(s.loan.Typed) > 0 {
@@ -119,6 +133,12 @@ func (s *Session) await(ctx context.Context) (Turn, error) {
 	case turn := <-s.turns:
 		if turn.kind == markWaiting || turn.kind == markCarry {
 			s.waiting = turn.id
+		}
+		if turn.Dir != "" {
+			_ = os.Chdir(turn.Dir) // for tmux and terminals that look at their own process to find the folder
+		}
+		if turn.Inside != nil {
+			s.lendInside(turn.Inside)
 		}
 		return turn, nil
 	case <-s.exited:
@@ -145,6 +165,9 @@ func (s *Session) borrow(loan *term.Loan) {
 	s.giveBack()
 	s.loan = loan
 	s.giveBack = s.terminal.Borrow(loan)
+	if s.follower.isAtLineStart() {
+		s.terminal.NoteLineStart()
+	}
 }
 
 func (s *Session) connect() {
@@ -164,6 +187,9 @@ func (s *Session) Interrupt() { s.keyboard.send([]byte{ctrlC}) }
 func (s *Session) Close() error {
 	const patience = 2 * time.Second
 	s.release()
+	if s.lentInside != nil {
+		s.showing.Unlock()
+	}
 	for _, signal := range []os.Signal{syscall.SIGHUP, os.Kill} {
 		_ = s.command.Process.Signal(signal) // it fails if the shell has exited
 		select {

@@ -20,6 +20,7 @@ func (s *Session) relay(ctx context.Context, screen io.Writer) {
 	marked := func(m mark) {
 		turn, ended := Turn{}.endedBy(m)
 		survive(func() { turn, ended = s.follower.marked(m) })
+		s.stir()
 		if !ended {
 			return
 		}
@@ -31,15 +32,16 @@ func (s *Session) relay(ctx context.Context, screen io.Writer) {
 	}
 	for {
 		n, err := s.master.Read(buffer)
+		s.showing.Lock()
 		survive(func() { sieve.sift(buffer[:n], show, marked) })
+		s.showing.Unlock()
 		if err != nil {
 			return
 		}
 	}
 }
 
-// announceDir tells the terminal when the shell has moved, so that it opens new tabs there. It could not
-// tell by itself: the process that it watches is nacre, which stays where it started.
+// announceDir tells the terminal when the shell has moved, so that it opens new tabs there.
 func (s *Session) announceDir(screen io.Writer, dir string) {
 	if s.terminalDir == "" || dir == "" || dir == s.terminalDir {
 		return

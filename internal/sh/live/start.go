@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,9 @@ type Options struct {
 	FixKey config.Shortcut
 	// Runtime is the folder to make a private one in.
 	Runtime string
+	Typed   config.Typed
+	// Restart, if it is set, starts the shell as one that nacre has replaced was started.
+	Restart *Restart
 }
 
 // InsideVariable is set in the shell to the path of its terminal.
@@ -36,9 +40,15 @@ const folderPrefix = "nacre-shell-"
 
 // hookSources gives the files that each shell starts from, and what each is made of.
 var hookSources = map[string]map[string][]string{
-	"bash": {"shell.bash": {"shell.bash"}},
-	"zsh":  {".zshenv": {"shell.zsh", "start.zsh"}, ".zprofile": {"start.zsh"}, ".zshrc": {"start.zsh"}},
-	"fish": {"shell.fish": {"shell.fish", "remember.fish"}},
+	"bash": {
+		"shell.bash": {"version.bash", "typed.bash", "words.sh", "shell.bash", "start.bash", "install.bash"},
+		"join.bash":  {"typed.bash", "words.sh", "shell.bash", "install.bash"},
+	},
+	"zsh": {
+		".zshenv": {"typed.zsh", "words.sh", "shell.zsh", "start.zsh"}, ".zprofile": {"start.zsh"},
+		".zshrc": {"start.zsh"}, "join.zsh": {"typed.zsh", "words.sh", "shell.zsh", "install.zsh"},
+	},
+	"fish": {"shell.fish": {"typed.fish", "shell.fish", "remember.fish"}},
 	"sh":   {"again": {"again.sh"}},
 }
 
@@ -58,7 +68,7 @@ func (o Options) prepareRest(folder, token string) {
 			_ = o.writeHooks(shell, folder, token) // that exec will say what is missing
 		}
 	}
-	removeStale(o.Runtime)
+	removeStale(o.Runtime, folderPrefix)
 }
 
 func (o Options) writeHooks(shell, folder, token string) (err error) {
@@ -66,22 +76,28 @@ func (o Options) writeHooks(shell, folder, token string) (err error) {
 	if o.Login {
 		login = "yes"
 	}
+	blanks := append(typedBlanks(shell, o.Typed, folder),
+		"@DIR@", script.Quote(shell, folder), "@TOKEN@", token, "@LOGIN@", login, "@FIXKEY@", keyFor(shell, o.FixKey),
+		"@VERBS@", strings.Join(o.Verbs, " "), "@VERBPATTERN@", strings.Join(o.Verbs, "|"))
 	for name, sources := range hookSources[shell] {
-		text := hook(sources, "@DIR@", script.Quote(shell, folder), "@TOKEN@", token, "@LOGIN@", login, "@FILE@", name,
-			"@VERBS@", strings.Join(o.Verbs, " "), "@VERBPATTERN@", strings.Join(o.Verbs, "|"),
-			"@FIXKEY@", keyFor(shell, o.FixKey))
+		text := fill(hook(sources...), append(blanks, "@FILE@", name)...)
 		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}
 	return err
 }
 
-// removeStale removes the folders of processes that were killed.
-func removeStale(parent string) {
+// ownerOf returns the process ID that follows prefix in a file's name.
+func ownerOf(name, prefix string) (pid int, found bool) {
+	rest, hasPrefix := strings.CutPrefix(name, prefix)
+	_, err := fmt.Sscanf(rest, "%d", &pid)
+	return pid, hasPrefix && err == nil
+}
+
+// removeStale removes the entries of a folder that are named for a process that has ended.
+func removeStale(parent, prefix string) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		rest, ours := strings.CutPrefix(entry.Name(), folderPrefix)
-		number, _, _ := strings.Cut(rest, "-")
-		if pid, err := strconv.Atoi(number); ours && err == nil && hasEnded(pid) {
+		if pid, found := ownerOf(entry.Name(), prefix); found && hasEnded(pid) {
 			_ = os.RemoveAll(filepath.Join(parent, entry.Name())) // it may be another user's
 		}
 	}
@@ -90,7 +106,13 @@ func removeStale(parent string) {
 func (o Options) command(folder string) *exec.Cmd {
 	command := exec.Command(o.Workspace.Shell.Path)
 	command.Dir = o.Workspace.StartDir()
-	command.Env = o.Workspace.Environ
+	if o.Restart != nil {
+		command.Path = o.Restart.Path
+		command.Args = o.Restart.Args
+		command.Env = append(slices.Clone(o.Restart.Environ), folderVariable+"="+folder)
+		return command
+	}
+	command.Env = append(o.Workspace.Variables(), folderVariable+"="+folder)
 	if o.Login && o.Workspace.Shell.Name != "bash" { // a login bash ignores --rcfile, so its hooks read those files
 		command.Args = append(command.Args, "-l")
 	}

@@ -20,4 +20,15 @@ func resize(*os.File, *term.Terminal) {}
 
 func hasEnded(int) bool { return false }
 
+func hasJobEnded(int) bool { return true }
+
+func ensurePrivate(string) error { return errWindows }
+
+func foregroundOf(*os.File) int { return 0 }
+
+// JoinShell does nothing, since Windows has no process groups to join.
+func JoinShell(string) {}
+
+func replaceWith(string, []string, []string) error { return errWindows }
+
 func takeBack(*os.File) []byte { return nil }

@@ -25,6 +25,8 @@ type Turn struct {
 	Displaced string
 	// Lost is set if the shell cannot be assisted any more, because its hooks' folder has been deleted.
 	Lost bool
+	// Inside is set, and nothing else is, if the line is still running and the user has called for help.
+	Inside *Inside
 
 	scripted bool
 	kind     byte   // of the mark that ended it
@@ -63,7 +65,9 @@ type follower struct {
 	private         bool
 	hiding          bool
 	hidden          []byte
-	name            string // of the shell
+	screen          transcript // of the running command
+	atLineStart     bool       // the shell has put the cursor there, although its output does not end a line
+	name            string     // of the shell
 	tooOld          string
 }
 
@@ -74,12 +78,14 @@ var queries = lazy.Regexp(`\x1b\[[0-9?>=]*[cn]|\x1b\]1[01];\?(?:\a|\x1b\\)`)
 func (f *follower) shown(data []byte) []byte {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.atLineStart = f.finished && bytes.HasSuffix(data, []byte("\r"))
 	if f.hiding {
 		f.hidden = append(f.hidden, data[:min(len(data), max(longestMark-len(f.hidden), 0))]...)
 		return bytes.Join(queries().FindAll(data, -1), nil)
 	}
 	if f.turn.Output != nil && !f.finished {
 		f.turn.Output.Add(data)
+		f.screen.add(data)
 	}
 	return data
 }
@@ -94,6 +100,7 @@ func (f *follower) typed(keys []byte, hidden bool) {
 	if f.running && f.turn.Output != nil {
 		f.turn.typedLen += len(keys)
 		f.turn.Output.NoteTyped(keys, hidden)
+		f.screen.typed(keys, hidden)
 	}
 }
 
@@ -120,6 +127,7 @@ func (f *follower) marked(m mark) (Turn, bool) {
 		}
 		if !f.running && f.turn.Output != nil {
 			f.turn.Output = &proc.Capture{} // so far it has only the echo, which a syntax error follows
+			f.screen = transcript{}
 		}
 		f.running = true
 		f.hiding = false
@@ -177,6 +185,26 @@ func (f *follower) reveal() (hidden []byte) {
 		f.hiding = false
 	}
 	return hidden
+}
+
+// isAtLineStart reports whether zsh has marked the end of a command's output, as it does before its prompt.
+func (f *follower) isAtLineStart() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.atLineStart
+}
+
+// isAtProgram reports whether a line of the user's is running that is neither private nor full-screen.
+func (f *follower) isAtProgram() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.running && !f.finished && !f.turn.scripted && f.turn.Output != nil && !f.turn.Output.IsFullScreen()
+}
+
+func (f *follower) inside() *Inside {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return &Inside{Command: f.turn.Command, screen: f.screen.clone()}
 }
 
 func (f *follower) shell() (name, tooOld string) {

@@ -14,6 +14,9 @@ import (
 // kept is how many bytes of each end of the output are held, whatever a command prints.
 const kept = 512 << 10
 
+// Struck stands in output for a line that the user typed.
+const Struck = "[typed by the user]"
+
 // Capture holds the beginning and the end of a command's output.
 type Capture struct {
 	mu         sync.Mutex
@@ -44,7 +47,8 @@ func (c *Capture) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (c *Capture) fullScreen() bool {
+// IsFullScreen reports whether the command has the whole screen just now.
+func (c *Capture) IsFullScreen() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.modes.changed[fullScreen]
@@ -89,7 +93,7 @@ func (c *Capture) Excerpt(limit int, mask func(string) string) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	strike := c.typedLines(mask)
-	clean := func(raw []byte) []rune { return []rune(strike.Replace(mask(plainText(raw)))) }
+	clean := func(raw []byte) []rune { return []rune(strike.Replace(mask(PlainText(raw)))) }
 	if c.dropped == 0 {
 		text := clean(slices.Concat(c.head, c.tail))
 		if len(text) <= limit {
@@ -127,14 +131,14 @@ func (c *Capture) typedLines(mask func(string) string) *strings.Replacer {
 	slices.SortFunc(lines, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, line := range lines {
-		pairs = append(pairs, line, "[typed by the user]")
+		pairs = append(pairs, line, Struck)
 	}
 	return strings.NewReplacer(pairs...)
 }
 
-// plainText returns what a terminal would be left showing: no escape sequences, and only the last
+// PlainText returns what a terminal would be left showing: no escape sequences, and only the last
 // state of a line that was redrawn, as a progress bar's is.
-func plainText(raw []byte) string {
+func PlainText(raw []byte) string {
 	var text []byte
 	for line := range strings.Lines(ansi.Strip(strings.ToValidUTF8(string(raw), "\ufffd"))) {
 		line = strings.TrimRight(line, "\r\n")

@@ -125,7 +125,7 @@ func (r Runner) supervise(ctx context.Context, process *process, keys *keyboard,
 				process.end()
 				return Result{Status: problem.StatusTimedOut, Ending: TimedOut}
 			}
-			if !capture.fullScreen() { // someone working in an editor needs no reminder
+			if !capture.IsFullScreen() { // someone working in an editor needs no reminder
 				r.Remind()
 			}
 		case <-keys.interrupts:

@@ -6,7 +6,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"nacre/internal/gate/risk/hole"
-	"nacre/internal/gate/risk/report"
 )
 
 // redirections reports whether the statement's output is other than what its command prints.
@@ -27,7 +26,7 @@ func (w *walker) redirections(list []*syntax.Redirect) (diverted bool) {
 			diverted = diverted || descriptor != "2" || file != "/dev/null"
 			switch {
 			case redirect.Op != syntax.DplOut || !hole.Numeric(strings.TrimSuffix(file, "-")):
-				w.Change(report.Writing, file)
+				w.Redirect(file, redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll)
 			case file != "1" && file != "2" && file != "-":
 				w.Doubt("writes to descriptor " + hole.Shown(file))
 			}

@@ -60,6 +60,13 @@ func isTameGit(call string) bool {
 	return len(words) > 1 && words[0] == "git" && slices.Contains(tameGit, words[1])
 }
 
+// mayDiscard is also true of a subcommand that nacre does not know, which may be an alias of one that does.
+func mayDiscard(call string) bool {
+	onlyAdd := strings.Fields("add commit fetch pull push clone init tag branch notes symbolic-ref archive")
+	words := strings.Fields(call)
+	return len(words) > 1 && words[0] == "git" && !slices.Contains(onlyAdd, words[1])
+}
+
 // touchesUntracked reports whether the call is of a git command that works on files which git does not track.
 func (c *Call) touchesUntracked() bool {
 	words := strings.Fields(c.Name)

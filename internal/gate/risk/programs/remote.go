@@ -85,6 +85,9 @@ func (a *Analyzer) copyAcross(c *Call) {
 	case !isRemote(destination):
 		a.Pass("edits", c.Name)
 		a.Fills(destination)
+		if !c.Has("-n") {
+			a.LosesIn(destination, prunes)
+		}
 		if prunes {
 			a.Pass("deletes", c.Name+" --delete")
 		}

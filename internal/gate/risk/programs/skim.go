@@ -23,8 +23,9 @@ type alarm struct {
 
 var alarms = []alarm{
 	{"deletes", " remove-item remove-itemproperty clear-content clear-recyclebin rmtree rmsync unlinksync rmdirsync " +
-		"unlink rmdir rm_rf rm_r rm_f removedirs remove_tree os.remove file.delete directory.delete fs.rm shred " +
+		"unlink rmdir rm_rf rm_r rm_f removedirs remove_tree os.remove file.delete directory.delete fs.rm " +
 		"rimraf -delete ", " rm del erase rd ri "},
+	{"destroys", " shred gshred srm ", " "},
 	{"privilege", " sudo doas pkexec runas setuid set-executionpolicy ", " su "},
 	{"process", " pkill killall taskkill stop-process os.kill ", " kill "},
 	{"service", " poweroff stop-computer restart-computer stop-service set-service remove-service " +

@@ -36,6 +36,7 @@ type Assessment struct {
 	Shallow []string
 	// Spared holds the folders of git's objects from which it is known to lose nothing.
 	Spared []string
+	Loss   Loss
 	// SparesUntracked is set if it is only git, and changes no file that git does not track.
 	SparesUntracked bool
 	// OnlyRenames is set if all it does is to move each target to a place of its own.

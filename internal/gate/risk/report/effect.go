@@ -41,6 +41,8 @@ type effect struct {
 	blind bool // something that nacre cannot follow comes before it
 	// onlyUnlinks says that the program never opens what it deletes or moves.
 	onlyUnlinks bool
+	// appends and isRedirection are as in Caller.
+	appends, isRedirection bool
 }
 
 // Placement is a name that the command gives to a link, or to a folder that may hold links.
@@ -115,7 +117,14 @@ func (r *Report) Record(how Access, word string, tree bool) {
 		word = hole.AnyText
 	}
 	for _, file := range r.Locate(word) {
-		found := effect{how, file, tree, len(r.found.Watch) > 0, how >= MovingAway && r.caller.OnlyUnlinks}
+		found := effect{
+			Access: how, path: file, tree: tree, blind: len(r.found.Watch) > 0,
+			onlyUnlinks: how >= MovingAway && r.caller.OnlyUnlinks,
+			appends:     how == Writing && r.caller.Appends, isRedirection: r.caller.isRedirection,
+		}
+		if r.caller.Wipes && how != Reading {
+			r.noteWiped(file)
+		}
 		if !r.seen[found] {
 			r.seen[found] = true
 			r.effects = append(r.effects, found)

@@ -17,6 +17,8 @@ type protection struct {
 	mayPrune bool
 	// touchesUntracked is set if some git command in it changes files that git does not track.
 	touchesUntracked bool
+	// losesInRepository is set if some git command in it may discard work.
+	losesInRepository bool
 }
 
 // Caller is what undo needs to know of a program.
@@ -27,6 +29,16 @@ type Caller struct {
 	SparesObjects bool
 	// TouchesUntracked is set for a git command that may change files which git does not track.
 	TouchesUntracked bool
+	// MayDiscard is set for a git command that may replace what is in the work tree or the index.
+	MayDiscard bool
+	// NamesFolders is set if its handler says in which folders it loses files.
+	NamesFolders bool
+	// Wipes is set if its purpose is that nothing can bring the files back.
+	Wipes bool
+	// Appends is set if it only adds to the files that it writes.
+	Appends bool
+
+	isRedirection bool
 }
 
 // Calling attributes effects to program, until leave is called.
@@ -46,6 +58,14 @@ func (r *Report) WatchRepository(found repo.Repository) {
 	}
 	r.found.Spared = append(r.found.Spared, found.Objects())
 	r.mayPrune = mayPrune
+	if r.losesInRepository {
+		r.losesIn(found.WorkTree, slices.ContainsFunc(r.found.Loss.Emptied, func(folder string) bool {
+			return change.Within(folder, found.WorkTree)
+		}))
+		if !change.Within(found.Common, found.WorkTree) {
+			r.losesIn(found.Common, false)
+		}
+	}
 }
 
 // targets returns the known changes as undo wants them.
@@ -119,18 +139,18 @@ func (r *Report) onlyRenames() bool {
 	return isSure && len(sources) > 0 && len(sources) == len(places)
 }
 
-// deletesAnywhere reports whether the command deletes a path of which not even the start is known.
-func (r *Report) deletesAnywhere() bool {
-	return slices.ContainsFunc(r.effects, func(e effect) bool {
-		return e.Access == Removing && hole.Index(e.path, hole.AnyText) == 0
-	})
+// deletesAnywhere reports whether the effect is to delete a path of which not even the start is known.
+func (e effect) deletesAnywhere() bool {
+	return e.Access == Removing && hole.Index(e.path, hole.AnyText) == 0
 }
 
 // prepareUndo fills in what a checkpoint has to cover.
 func (r *Report) prepareUndo() {
 	r.found.Targets = r.targets()
 	r.found.OnlyRenames = r.onlyRenames()
-	r.found.Unbounded = r.deletesAnywhere()
+	r.found.Unbounded = slices.ContainsFunc(r.effects, effect.deletesAnywhere)
+	r.found.Loss.AnyTree = slices.ContainsFunc(r.effects, func(e effect) bool { return e.tree && e.deletesAnywhere() })
+	r.found.Loss.Appended = r.onlyAppended()
 	r.found.Spared = slices.DeleteFunc(r.found.Spared, r.mayLoseObjects)
 	r.found.SparesUntracked = len(r.found.Spared) > 0 && !r.touchesUntracked
 }

@@ -85,6 +85,7 @@ func (r *Report) Pass(name, subject string) {
 	if v.reach&unlisted != 0 {
 		r.WatchHere()
 	}
+	r.noteLoss(name)
 	if v.reach&escapes != 0 {
 		r.EscapesUndo(v.phrase)
 	}

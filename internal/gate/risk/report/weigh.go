@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -143,9 +144,15 @@ func (r *Report) weighChange(e effect, spelt string) complaint {
 		if !slices.Contains(r.found.Shallow, sure) {
 			r.found.Shallow = append(r.found.Shallow, sure)
 		}
+		if e.mayLose() {
+			addOnce(&r.found.Loss.Shallow, sure)
+		}
 	default:
 		if sure != "" {
 			r.watch(sure)
+		}
+		if e.mayLose() {
+			r.losesIn(cmp.Or(sure, r.World.Dir), e.Access == Removing)
 		}
 		if sure == "" || hole.Index(spelt, hole.AnyText) >= 0 {
 			r.watch(r.World.Dir)

@@ -9,7 +9,7 @@ function nacre {
 	*) command nacre "$@"; return ;;
 	esac
 	__nacre_return=$(command mktemp) || return
-	NACRE_CALLER=@SHELL@ NACRE_RETURN=$__nacre_return NACRE_LAST_STATUS=$__nacre_status NACRE_HISTORY=$__nacre_last command nacre "$@"
+	NACRE_CALLER=@SHELL@ NACRE_PROMPT=${PS1-} NACRE_RETURN=$__nacre_return NACRE_LAST_STATUS=$__nacre_status NACRE_HISTORY=$__nacre_last command nacre "$@"
 	__nacre_status=$?
 	builtin source "$__nacre_return"
 	command rm -f "$__nacre_return"

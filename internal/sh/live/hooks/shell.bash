@@ -1,18 +1,11 @@
 # The hooks of the assisted shell for bash. marks.go describes what they say to nacre.
-# Each way in drops its standard error, so that `set -x` shows none of this. Those that are negated are
-# so for `set -e` to ignore them.
-__nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo= __nacre_keymaps= __nacre_go= __nacre_errexit=
+__nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo= __nacre_go= __nacre_errexit=
 
 __nacre_mark() {
 	local text=${2//%/%25}
 	text=${text//$'\n'/%0A} text=${text//$'\a'/%07} text=${text//$'\e'/%1B}
 	builtin printf '\e]6973;%s;%s;%s\a' "$__nacre_token" "$1" "$text" >/dev/tty
 }
-
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
-	__nacre_mark O "$BASH_VERSION"
-	exit
-fi
 
 # Runs nacre's requests until it sends an empty one.
 __nacre_serve() {
@@ -32,9 +25,10 @@ __nacre_prompt() {
 	[[ $- != *e* || $__nacre_go ]] || __nacre_errexit=1 # the user's, which is off in here and for a script
 	builtin set +e
 	builtin eval "$__nacre_undo"
-	__nacre_undo= __nacre_exit= __nacre_at_prompt=1
-	__nacre_guard
-	if [[ -o vi ]]; then __nacre_bind vi-insert vi-command; else __nacre_bind emacs; fi
+	__nacre_undo= __nacre_exit=
+	[[ ! -p $__nacre_runtime/$$.report ]] || __nacre_mark F ''
+	__nacre_after "$__nacre_status"
+	__nacre_ready
 	if [[ ${__nacre_wait-} || (${__nacre_entered-} && $__nacre_status != 0) ]]; then
 		__nacre_wait= __nacre_entered=
 		__nacre_serve W "$__nacre_status"
@@ -44,31 +38,11 @@ __nacre_prompt() {
 	fi
 	[[ ! $__nacre_errexit || $__nacre_go ]] || { __nacre_errexit=; builtin set -e; }
 }
+declare -ft __nacre_prompt # so that it can see a DEBUG trap
 
-# Sets $text to a command's output, with no fork.
-__nacre_output() {
-	text=
-	[[ -O $__nacre_dir ]] || return
-	"$@" >|"$__nacre_dir/output"
-	IFS= builtin read -rd '' text <"$__nacre_dir/output"
-}
-
-# A DEBUG trap, such as bash-preexec's, must not take these hooks for commands of the user's.
-__nacre_guard() {
-	local text
-	__nacre_output builtin trap -p DEBUG
-	[[ $text == "trap -- '"* && $text != *__nacre_* ]] || return 0
-	builtin eval "set -- ${text#trap -- }"
-	builtin trap -- 'case "${FUNCNAME[*]-}:$BASH_COMMAND" in *__nacre_*:* | *:__nacre_*) ;; *) '"$1"$'\n;; esac' DEBUG
-}
-declare -ft __nacre_prompt __nacre_guard __nacre_output # so that they can see that trap
-
-# Prompt tools rewrite both of these, so this is done again before every command. It returns $1.
+# Prompt tools rewrite the hooks, so this is done again before every command. It returns $1.
 __nacre_attach() {
-	if [[ ${PROMPT_COMMAND[*]-} != *__nacre_prompt* ]]; then
-		PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
-		PROMPT_COMMAND+=('{ __nacre_prompt; } 2>/dev/null') __nacre_at_prompt=1
-	fi
+	__nacre_attach_typed
 	[[ ${PS0-} == *"$__nacre_token"* ]] || PS0+='\e]6973;'$__nacre_token';C;\a'
 	return "${1-0}"
 } 2>/dev/null
@@ -81,7 +55,7 @@ __nacre_option() {
 # Sets an alias for one line.
 __nacre_alias() {
 	local before=${BASH_ALIASES[$1]-}
-	__nacre_undo+="builtin unalias $1 2>/dev/null; ${before:+builtin alias $1=${before@Q};} "
+	__nacre_undo+="builtin unalias ${1@Q} 2>/dev/null; ${before:+builtin alias ${1@Q}=${before@Q};} "
 	builtin alias "$1=$2"
 	__nacre_option expand_aliases
 }
@@ -93,21 +67,31 @@ __nacre_enter() {
 	[[ $READLINE_LINE == *[![:space:]]* ]] || [[ ! ${__nacre_at_prompt-} ]] || return 0
 	__nacre_mark E "${__nacre_at_prompt:-0}$READLINE_LINE"
 	__nacre_entered=1
+	__nacre_arm
 	[[ ${__nacre_at_prompt-} ]] || return 0
 	__nacre_at_prompt=
 	case $READLINE_LINE in
 	'exec bash' | 'exec zsh' | 'exec fish' | 'exec $SHELL' | 'exec "$SHELL"') __nacre_alias exec 'exec sh "$__nacre_dir/again"' ;;
+	'?' | '? '* | ' ? '*)
+		! builtin type '?' >/dev/null || return 0
+		READLINE_LINE=${READLINE_LINE//$'\n'/ } __nacre_armed=0
+		__nacre_catch '?'
+		;;
 	*'()'*)
 		for verb in @VERBS@; do
 			[[ $'\n'${READLINE_LINE# } == *$'\n'"$verb()"* ]] || continue
-			[[ ${READLINE_LINE# } != "$verb()"* ]] || READLINE_LINE=${READLINE_LINE//$'\n'/ }
-			# The alias ends at the parenthesis and makes a comment of the rest, so the line stays as it was typed.
-			__nacre_alias "$verb" '__nacre_verb "$_" #'
-			__nacre_option interactive_comments
-			[[ $- != *H* ]] || { builtin set +H; __nacre_undo+='builtin set -H; '; }
+			[[ ${READLINE_LINE# } != "$verb()"* ]] || READLINE_LINE=${READLINE_LINE//$'\n'/ } __nacre_armed=0
+			__nacre_catch "$verb"
 		done
 		;;
 	esac
+}
+
+# The alias ends at a parenthesis or a space and makes a comment of the rest, so the line stays as it was typed.
+__nacre_catch() {
+	__nacre_alias "$1" '__nacre_verb "$_" #'
+	__nacre_option interactive_comments
+	[[ $- != *H* ]] || { builtin set +H; __nacre_undo+='builtin set -H; '; }
 }
 
 __nacre_verb() {
@@ -157,48 +141,23 @@ __nacre_names() { builtin compgen -abk -A function; }
 __nacre_history() { HISTTIMEFORMAT= builtin history "$1"; }
 __nacre_quirks() {
 	builtin printf '%s\0' "${CDPATH-}"
-	[[ ${GLOBIGNORE-} || $- == *f* || :$BASHOPTS: == *:@(dotglob|nocaseglob|nullglob):* ]] && builtin printf globs
+	__nacre_has_odd_globs && builtin printf globs
 }
 
-# Puts __nacre_enter in front of the keys that run a line, and adds nacre's own. Listing a keymap is
-# slow, so each is left until it is in use.
-__nacre_bind() {
-	local keymap text flag key own fix
-	for keymap; do
-		[[ $__nacre_keymaps != *$keymap* ]] || continue
-		__nacre_keymaps+=$keymap fix=@FIXKEY@
-		for flag in -ps -X; do
-			__nacre_output builtin bind -m $keymap $flag
-			[[ $'\n'$text != *$'\n"'"$fix"'"'* ]] || fix=
-			for key in m j o; do
-				[[ $'\n'$text =~ $'\n''"\C-'$key'"':?([^$'\n']*) ]] || continue
-				own="\\e[6973;$((36#$key))~"
-				if [[ $flag == -X ]]; then builtin bind -m $keymap -x "\"$own\":${BASH_REMATCH[1]}"; else builtin bind -m $keymap "\"$own\":${BASH_REMATCH[1]}"; fi
-				builtin bind -m $keymap "\"\\C-$key\": \"\\e[6973~$own\""
-			done
-		done
-		builtin bind -m $keymap -x '"\e[6973~": ! { __nacre_enter "$_"; } 2>/dev/null'
-		builtin bind -m $keymap -x '"\e[6973;1~": { __nacre_script_key "$_"; } 2>/dev/null'
-		builtin bind -m $keymap -x '"\e[6973;2~": ! { __nacre_fix_key "$_"; } 2>/dev/null'
-		builtin bind -m $keymap '"\e[6973;3~": accept-line' ${fix:+"\"$fix\": \"\\e[6973;2~\\e[6973;3~\""}
-	done
+# Adds nacre's own keys to a keymap, whose bindings are listed in $2.
+__nacre_bind_own() {
+	local fix=@FIXKEY@
+	[[ $2 != *$'\n"'"$fix"'"'* ]] || fix=
+	builtin bind -m $1 -x '"\e[6973;1~": { __nacre_script_key "$_"; } 2>/dev/null'
+	builtin bind -m $1 -x '"\e[6973;2~": ! { __nacre_fix_key "$_"; } 2>/dev/null'
+	builtin bind -m $1 '"\e[6973;3~": accept-line' ${fix:+"\"$fix\": \"\\e[6973;2~\\e[6973;3~\""}
 }
-
-__nacre_can_set() { local "$@"; }
 
 __nacre_install() {
 	__nacre_can_set PROMPT_COMMAND PS0 || { builtin echo 'nacre: this shell is not assisted, since PROMPT_COMMAND or PS0 is read-only'; return; }
 	builtin bind -q accept-line >/dev/null # which reads .inputrc, and so settles the editing mode
 	__nacre_attach
+	__nacre_add_words
 	__nacre_mark H bash
 }
 
-if [[ ! @LOGIN@ ]]; then
-	[[ ! -r ~/.bashrc ]] || . ~/.bashrc
-else
-	[[ ! -r /etc/profile ]] || . /etc/profile
-	for __nacre_file in ~/.bash_profile ~/.bash_login ~/.profile; do
-		[[ ! -r $__nacre_file ]] || { . "$__nacre_file"; break; }
-	done
-fi
-! { __nacre_guard; __nacre_install; } 2>/dev/null

@@ -33,6 +33,8 @@ end
 
 function __nacre_prompt --on-event fish_postexec
     set -l __nacre_status $status
+    test -p $__nacre_runtime/$fish_pid.report; and __nacre_mark F
+    __nacre_after $__nacre_status
     if set -q __nacre_shown
         string match -q '3.*' $version; or history delete --exact --case-sensitive -- $argv[1]
         __nacre_remember $__nacre_shown
@@ -56,8 +58,11 @@ for verb in @VERBS@
 end
 set -e verb
 
-function __nacre_rewrite
+function __nacre_enter
     set -l line (commandline | string collect)
+    if string match -qr '^ ?\?(\s|$)' -- "$line"; and not functions -q '?'; and not abbr -q '?'
+        set line (string replace '?' 'ASK()' -- $line | string collect)
+    end
     if string match -qr '(?sm)\A(?<before>.*?)^(?<space> ?)(?<verb>(?:@VERBPATTERN@)\(\))\s*(?<text>.*)' -- "$line"
         commandline -r -- "$before"
         if test -z "$before"; or commandline --is-valid # or the verb is inside a quote
@@ -68,6 +73,7 @@ function __nacre_rewrite
     else if string match -qr '^exec (bash|zsh|fish|\$SHELL)$' -- "$line"
         commandline -r -- (string replace exec ' exec sh $__nacre_dir/again' -- "$line")
     end
+    __nacre_check
 end
 
 function __nacre_fix_key
@@ -90,9 +96,7 @@ end
 
 function __nacre_define -a name
     builtin printf '\0'
-    functions -q -- $name; or return
-    # What comes with fish behaves as the program of that name does.
-    string match -qr -- '^(embedded:|'(string escape --style=regex -- "$__fish_data_dir")'/)' (functions --details -- $name); or functions --no-details -- $name
+    __nacre_is_users_function $name; and functions --no-details -- $name
 end
 function __nacre_names
     builtin -n
@@ -105,37 +109,9 @@ function __nacre_quirks
     builtin printf '%s\0' (string join : -- $CDPATH | string collect --allow-empty)
 end
 
-# Fish loads the user's bindings at the first prompt, so these come after that, and after a change of style.
 function __nacre_install --on-event fish_prompt
-    test "$__nacre_style" = "is $fish_key_bindings"; and return
-    set -g __nacre_style "is $fish_key_bindings"
-    while set -q __nacre_presets[1] # a mode and a key, for each binding that the last style gave
-        bind -e -M $__nacre_presets[1..2]
-        set -e __nacre_presets[1..2]
-    end
-    set -l enter \r \n
-    string match -q '3.*' $version; or set enter enter ctrl-j ctrl-m
+    __nacre_bind; or return
     for mode in default insert
-        for key in $enter
-            set -l own
-            bind --user -M $mode $key 2>/dev/null | read -at own
-            contains -- __nacre_rewrite $own; and continue
-            if not set -q own[1]
-                bind --preset -M $mode $key 2>/dev/null | read -at own
-                set -q own[1]; or continue
-                set -ga __nacre_presets $mode $key
-            end
-            argparse -i preset M= m= -- $own[2..]
-            set -q _flag_m; and set _flag_m -m $_flag_m
-            set -l then
-            for command in $argv[2..]
-                # Only fish 4 can mix these with commands, and only that keeps them ahead of keys that it has queued.
-                string match -q '3.*' $version; and contains -- $command (bind --function-names); and set command "commandline -f $command"
-                set -a then $command
-            end
-            bind -M $mode $_flag_m $key __nacre_rewrite $then
-            set -e _flag_m
-        end
         if test -n "@FIXKEY@"; and not bind --user -M $mode @FIXKEY@ &>/dev/null
             bind -M $mode @FIXKEY@ __nacre_fix_key
         end

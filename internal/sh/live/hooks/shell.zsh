@@ -1,6 +1,5 @@
-# The hooks of the assisted shell for zsh. marks.go describes what they say to nacre. Each way in
-# drops its standard error, so that `set -x` shows none of this.
-typeset -g __nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo= __nacre_wait= __nacre_entered= __nacre_exit= __nacre_verb= __nacre_wrapped=0 __nacre_depth=0
+# The hooks of the assisted shell for zsh. marks.go describes what they say to nacre.
+typeset -g __nacre_dir=@DIR@ __nacre_token=@TOKEN@ __nacre_id=0 __nacre_undo= __nacre_wait= __nacre_entered= __nacre_verb= __nacre_wrapped=0 __nacre_depth=0
 typeset -g __nacre_zdotdir=${NACRE_ZDOTDIR-}
 unset NACRE_ZDOTDIR
 
@@ -36,6 +35,8 @@ __nacre_carry() { {
 __nacre_prompt() { {
 	local __nacre_status=${__nacre_exit:-$?}
 	builtin eval "$__nacre_undo"
+	[[ ! -p $__nacre_runtime/$$.report ]] || __nacre_mark F ''
+	__nacre_after $__nacre_status
 	[[ -z $__nacre_verb ]] || __nacre_mark V "$__nacre_verb"
 	__nacre_undo= __nacre_exit= __nacre_verb=
 	__nacre_attach
@@ -57,7 +58,7 @@ __nacre_start() { {
 __nacre_attach() { {
 	emulate -L zsh
 	local REPLY
-	(( $precmd_functions[(I)__nacre_prompt] )) || precmd_functions=(__nacre_prompt $precmd_functions)
+	__nacre_attach_typed
 	(( $preexec_functions[(I)__nacre_start] )) || preexec_functions+=(__nacre_start)
 	__nacre_text F ''
 	[[ $PROMPT_EOL_MARK == *$__nacre_token* ]] || PROMPT_EOL_MARK="%{$REPLY%}${PROMPT_EOL_MARK-%B%S%#%s%b}"
@@ -88,7 +89,8 @@ __nacre_enter() {
 		builtin alias exec='exec sh "$__nacre_dir/again"'
 		__nacre_undo+='builtin unalias exec; '
 		;;
-	(@VERBPATTERN@)'()'*)
+	(@VERBPATTERN@)'()'* | '?' | '? '*)
+		[[ ${BUFFER# } != '?'* ]] || ! builtin whence -- '?' >/dev/null || return 0
 		[[ $BUFFER == ' '* ]] || builtin print -rs -- "$BUFFER"
 		__nacre_verb=$BUFFER PREDISPLAY=$BUFFER BUFFER= __nacre_wait=1
 		zle -R
@@ -143,7 +145,7 @@ __nacre_names() { builtin print -rl -- ${(k)aliases[@]} ${(k)builtins[@]} ${(k)r
 __nacre_history() { builtin fc -l -- -$1; }
 __nacre_quirks() {
 	builtin printf '%s\0' "${CDPATH-}"
-	[[ -o globdots || -o nocaseglob || -o nullglob || -o noglob || -o shwordsplit || -o globsubst ]] && builtin printf globs
+	__nacre_has_odd_globs && builtin printf globs
 	builtin printf '\0%s' ${(k)galiases[@]}
 }
 
@@ -158,6 +160,7 @@ __nacre_install() { {
 	done
 	zshaddhistory_functions+=(__nacre_keeps_history)
 	__nacre_attach
+	__nacre_add_words
 	__nacre_mark H zsh
 } 2>/dev/null }
 

@@ -1,0 +1,131 @@
+package gate
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"nacre/internal/gate/change"
+	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/risk"
+	"nacre/internal/sh/script"
+)
+
+// Typed is a line that the user's own shell is about to run.
+type Typed struct {
+	// Text is as it was typed, and Source as it will run.
+	Text, Source   string
+	Customisations script.Customisations
+	// CoversUnknown also takes in whatever a program that nacre does not know may change.
+	CoversUnknown bool
+}
+
+// largeFile is the size from which a file is not copied merely because a line adds to it, and from which
+// one that is overwritten without a copy is worth a question.
+const largeFile = 16 << 20
+
+// Protect takes a checkpoint of what a typed line is known to delete, overwrite or discard. It asks nothing
+// and runs nothing: the caller decides what to do about a Shortfall. The error is only for a ctx that has ended.
+func (g *Gate) Protect(ctx context.Context, line Typed) (*Protection, error) {
+	workspace := g.workspace
+	workspace.Shell.Name, line.Source = script.Approximate(workspace.Shell.Name, line.Source)
+	g = g.at(workspace, line.Customisations)
+	assessed := Assessment{
+		Action: Command{Source: line.Text}, Risk: g.judge.Foresee(line.Source), Places: g.places,
+		gate: g, source: line.Source, isTyped: true,
+	}
+	if !line.CoversUnknown {
+		assessed.narrowToLoss()
+	}
+	unsaved := assessed.leaveOutWiped()
+	protection, err := g.takeCheckpoint(ctx, assessed)
+	if err != nil {
+		return nil, err
+	}
+	protection.Own = true
+	protection.Coverage.Gaps = append(protection.Coverage.Gaps, unsaved...)
+	if len(unsaved) > 0 || protection.missesLoss() {
+		protection.Shortfall = NotAllCovered
+	}
+	return protection, nil
+}
+
+func (a *Assessment) narrowToLoss() {
+	loss := a.Risk.Loss
+	a.Risk.Watch = loss.Folders
+	a.Risk.Shallow = loss.Shallow
+	a.Risk.Escapes = false
+	a.Risk.Targets = slices.DeleteFunc(a.Risk.Targets, func(target change.Target) bool {
+		return slices.Contains(loss.Appended, target.Path) && isLargeFile(target.Path)
+	})
+}
+
+func isLargeFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() >= largeFile
+}
+
+// leaveOutWiped keeps all that could hold a copy of what the line shreds out of the checkpoint. It returns
+// a gap for each deletion that is left out with it.
+func (a *Assessment) leaveOutWiped() (unsaved []checkpoint.Gap) {
+	wiped := a.Risk.Loss.Wiped
+	if len(wiped) == 0 {
+		return nil
+	}
+	holdsWiped := func(path string) bool {
+		return slices.ContainsFunc(wiped, func(file string) bool { return change.Within(file, path) })
+	}
+	overlaps := func(path string) bool { return holdsWiped(path) || change.Within(path, wiped...) }
+	a.Risk.Watch = slices.DeleteFunc(a.Risk.Watch, overlaps)
+	a.Risk.Shallow = slices.DeleteFunc(a.Risk.Shallow, overlaps)
+	a.Risk.Unbounded = false
+	a.Risk.Targets = slices.DeleteFunc(a.Risk.Targets, func(target change.Target) bool {
+		if target.Fate == change.Removed && holdsWiped(target.Path) && !change.Within(target.Path, wiped...) {
+			unsaved = append(unsaved, checkpoint.Gap{Path: target.Path, Reason: "it holds a file that is shredded"})
+		}
+		return overlaps(target.Path) || target.Fate == change.MovedAway // which may be shredded under its new name
+	})
+	return unsaved
+}
+
+// missesLoss reports whether the line surely destroys something that the checkpoint does not hold.
+func (p *Protection) missesLoss() bool {
+	return slices.ContainsFunc(p.Coverage.Gaps, func(gap checkpoint.Gap) bool {
+		if gap.Path == "" {
+			return p.Risk.Loss.AnyTree
+		}
+		isLost := func(target change.Target) bool {
+			isThere := gap.Path == target.Path || (target.Tree && change.Within(gap.Path, target.Path))
+			return isThere && (target.Fate == change.Removed || (target.Fate == change.Written && isLargeFile(gap.Path)))
+		}
+		return change.Within(gap.Path, p.Risk.Loss.Emptied...) || slices.ContainsFunc(p.Risk.Targets, isLost)
+	})
+}
+
+// Deletes reports whether the action is known to delete files or to discard work.
+func (a Assessment) Deletes() bool {
+	isRemoved := func(target change.Target) bool { return target.Fate == change.Removed }
+	inFolders := a.Risk.Level == risk.Risky && len(a.Risk.Loss.Emptied)+len(a.Risk.Loss.Shallow) > 0
+	return inFolders || slices.ContainsFunc(a.Risk.Targets, isRemoved)
+}
+
+// Pending returns a test of whether the line has yet to reach one of its files. It must be called before
+// the line runs. The test is always true of a line that does not name them all.
+func (p *Protection) Pending() func() bool {
+	before := make([]os.FileInfo, len(p.Risk.Targets))
+	for i, target := range p.Risk.Targets {
+		if target.Fate == change.Written {
+			before[i], _ = os.Lstat(target.Path)
+		}
+	}
+	return func() bool {
+		for i, target := range p.Risk.Targets {
+			now, err := os.Lstat(target.Path)
+			isUnwritten := before[i] != nil && err == nil && now.ModTime().Equal(before[i].ModTime())
+			if isUnwritten || (err == nil && (target.Fate != change.Written || target.Tree)) {
+				return true
+			}
+		}
+		return p.changesUnlistedFiles()
+	}
+}

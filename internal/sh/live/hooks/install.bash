@@ -1,0 +1,1 @@
+! { __nacre_guard; __nacre_install; } 2>/dev/null

@@ -1,0 +1,1 @@
+__nacre_install
