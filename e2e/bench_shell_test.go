@@ -5,10 +5,12 @@ package e2e
 import (
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
 )
 
 // BenchmarkFixAgainstThefuck has both correct the same commands. thefuck runs each again to get its output.
@@ -80,4 +82,54 @@ func BenchmarkBulkOutputAgainstScript(b *testing.B) {
 		ours, theirs = append(ours, assisted.timeLine("cat bulk")), append(theirs, script.timeLine("cat bulk"))
 	}
 	compare(b, ours, "script", theirs)
+}
+
+// BenchmarkTyped compares typed lines with the same in the bare shell, from Enter to the next prompt. The
+// store holds 500 records, as after a busy week.
+func BenchmarkTyped(b *testing.B) {
+	binary := built(b)
+	busy := machineFor(b, binary)
+	fill := sync.OnceFunc(func() {
+		busy.sh(`nacre run 'echo > busy'; cd ~/state/undo/records; first=$(ls); for i in $(seq 100001 100499); do cp -r $first $i; done`)
+	})
+	for _, name := range []string{"bash", "zsh", "fish"} {
+		for _, way := range []string{"init", "wrap"} {
+			u, plain := newShellUser(machineFor(b, binary), name), newShellUser(machineFor(b, binary), name)
+			u.patience, plain.patience = time.Hour, time.Hour
+			plain.rc = u.either("", "setopt interactivecomments", "")
+			u.rc = plain.rc + "\n" + strings.Replace(wrapLine(name), " --wrap", map[string]string{"wrap": " --wrap"}[way], 1)
+			u.writeStartUpFiles()
+			plain.writeStartUpFiles()
+			race := func(b *testing.B, line string, prepare func(*shellUser)) {
+				hooked, bare := openAt(b, u.machine.command(name), shellPrompt), openAt(b, plain.machine.command(name), shellPrompt)
+				var ours, theirs []time.Duration
+				for b.Loop() {
+					prepare(u)
+					ours = append(ours, hooked.timeLine(line))
+					prepare(plain)
+					theirs = append(theirs, bare.timeLine(line))
+				}
+				compare(b, ours, "bare", theirs)
+				b.ReportMetric(median(ours)-median(theirs), "delay-ms")
+			}
+			b.Run(name+"/"+way+"/harmless", func(b *testing.B) { race(b, "true", func(*shellUser) {}) })
+			b.Run(name+"/"+way+"/one-file", func(b *testing.B) {
+				fill()
+				u.sh("cp -r " + busy.home + "/state ~")
+				race(b, "rm notes", func(user *shellUser) { user.write("notes", sentence) })
+				want.Contains(b, u.run("undo", "--list").stdout, "rm notes")
+			})
+			if name+way != "bashinit" { // the work is nacre's, whatever the shell
+				continue
+			}
+			b.Run(name+"/"+way+"/20000-files", func(b *testing.B) {
+				race(b, "rm -rf tree", func(user *shellUser) {
+					user.run("undo", "--forget", "--yes")
+					makeFiles(b, user.path("tree"), 20_000, func(int) string { return sentence })
+					user.sh("sync")
+				})
+				want.Contains(b, u.run("undo", "--list").stdout, "deleted")
+			})
+		}
+	}
 }

@@ -57,6 +57,8 @@ type machine struct {
 	columns   int
 	// answersQueries gives its terminals that ability, without which fish 4 waits.
 	answersQueries bool
+	// patience, if it is set, is how long its commands may run.
+	patience time.Duration
 }
 
 func newMachine(t *testing.T, replies ...fakellm.Reply) *machine {
@@ -139,7 +141,7 @@ func (m *machine) requests() int { return len(m.server.Chats()) }
 
 // command has no controlling terminal, even if the tests are run from one.
 func (m *machine) command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(m.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(m.t.Context(), max(m.patience, patience))
 	m.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir, command.Env, command.SysProcAttr = m.dir, m.env, &syscall.SysProcAttr{Setsid: true}

@@ -23,7 +23,7 @@ import (
 // out what the function from `nacre init` sets, which is no business of the commands that nacre runs.
 func (a *app) inherited() host.Workspace {
 	workspace := host.Workspace{Environ: a.environ}
-	return workspace.Without("NACRE_CALLER", "NACRE_RETURN", "NACRE_HISTORY", "NACRE_LAST_STATUS")
+	return workspace.Without("NACRE_CALLER", "NACRE_RETURN", "NACRE_PROMPT", "NACRE_HISTORY", "NACRE_LAST_STATUS")
 }
 
 // workspace returns inherited with its folder named, and with the user's shell.
@@ -49,6 +49,7 @@ func (a *app) dialogue(record *session.Writer, child gate.Child) (*approval.Dial
 	}
 	if a.config.Env.Get("NACRE_CALLER") != "" {
 		child.ReturnFile = a.config.Env.Get("NACRE_RETURN")
+		child.Prompt = host.Workspace{Environ: a.environ}.Getenv("NACRE_PROMPT")
 	}
 	return approval.New(a.streams, a.gateOptions(record), workspace, child), nil
 }

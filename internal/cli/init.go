@@ -65,6 +65,7 @@ func (a *app) keepTypedLine(ctx context.Context, pipes, shellName string) error 
 	}
 	if err != nil {
 		a.streams.Notice("this cannot be undone: " + err.Error())
+		a.streams.Out.Line(term.Plain.Text(live.Verdict(true, true)))
 	}
 	return nil
 }

@@ -94,6 +94,9 @@ func (g *Gate) inspect(ctx context.Context, assessed *Assessment, given string) 
 	report := g.shell.Inspect(ctx, source)
 	assessed.Missing = report.Missing
 	assessed.LosesShellChanges = report.ChangesShell && !g.runner.reachesShell()
+	if _, isNewShell := g.runner.(childRunner); isNewShell && report.ReadsHistory {
+		assessed.Blocked = "it would run in a new shell, which has no history; search the history file instead"
+	}
 	for _, blank := range g.shell.Blanks(source, given) {
 		assessed.Blanks = append(assessed.Blanks, blank.Text)
 		if blank.Redirects {

@@ -41,6 +41,8 @@ type Child struct {
 	Looks io.Writer
 	// ReturnFile, if it is set, is read as commands by the shell that started nacre, once nacre has exited.
 	ReturnFile string
+	// Prompt is that shell's PS1.
+	Prompt string
 }
 
 type childRunner struct{ Child }
@@ -69,20 +71,23 @@ func (c childRunner) runForCaller(
 	ctx context.Context, process proc.Runner, shell *script.Shell, approved Assessment,
 ) (proc.Result, error) {
 	before, after := c.ReturnFile+".before", c.ReturnFile+".after"
-	for _, path := range []string{before, after} {
+	definitions := c.ReturnFile + ".definitions"
+	for _, path := range []string{before, after, definitions} {
 		defer func() { _ = os.Remove(path) }()
 		if err := store.Replace(path, nil); err != nil { // so that it is private
 			return proc.Result{}, fmt.Errorf("preparing to change your shell: %w", err)
 		}
 	}
 	// What the shell's own start-up files set is no effect of the command.
-	source := shell.SaveState(before) + "; " + shell.KeepState(approved.source, after, ":")
+	prepare, keep := shell.KeepDefinitions(approved.source, c.Prompt, definitions)
+	source := prepare + shell.SaveState(before) + "; " + shell.KeepState(approved.source, after, keep)
 	result, err := process.Run(ctx, shell.Argv(source))
 	if err != nil {
 		return result, err
 	}
 	commands := script.LoadState(after).Since(script.LoadState(before), shell.Name)
-	commands = append(commands, "__nacre_remember "+script.Quote(shell.Name, approved.Action.String()))
+	defined, _ := os.ReadFile(definitions) // a script that replaced its shell has left none
+	commands = append(commands, string(defined), "__nacre_remember "+script.Quote(shell.Name, approved.Action.String()))
 	if err := appendLines(c.ReturnFile, commands); err != nil {
 		return result, fmt.Errorf("the command ended with status %d, but your shell cannot be told of it: %w",
 			result.Status, err)

@@ -105,8 +105,9 @@ func (g *Gate) Vet(ctx context.Context, command Command, given string) (blocked 
 		return "it has a placeholder that was cut short, " + cut, false
 	}
 	g.inspect(ctx, &assessed, given)
-	changesShell := g.shell.Inspect(ctx, command.String()).ChangesShell && g.runner.reachesShell()
-	looks = assessed.onlyLooks() && !changesShell
+	report := g.shell.Inspect(ctx, command.String())
+	needsOwnShell := (report.ChangesShell || report.ReadsHistory) && g.runner.reachesShell()
+	looks = assessed.onlyLooks() && !needsOwnShell
 	if looks && g.runner.reachesShell() { // a quiet look goes without the user's aliases
 		quiet := g.quiet()
 		looks = quiet.assessCommand(command, quiet.judge.Foresee).onlyLooks()

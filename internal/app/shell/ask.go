@@ -39,7 +39,8 @@ func (a *assistant) taskFor(ctx context.Context, text string) (task.Task, error)
 		return task.Task{}, err
 	}
 	allowed, settled := a.consented(ctx)
-	if !settled && a.history.failure != nil {
+	situation := a.history.situation()
+	if !settled && (a.history.failure != nil || situation.Output != "") {
 		var err error
 		if allowed, err = a.askConsent(ctx); err != nil {
 			return task.Task{}, err
@@ -59,7 +60,7 @@ func (a *assistant) taskFor(ctx context.Context, text string) (task.Task, error)
 		Profile:  a.Profiles.Load(context.WithoutCancel(ctx), workspace),
 	}
 	if allowed {
-		asked.Request.Situation = a.history.situation()
+		asked.Request.Situation = situation
 	}
 	if a.Fixes != config.FixesAuto {
 		asked.MaxRepairs = 0

@@ -14,8 +14,8 @@ func (a *assistant) consented(ctx context.Context) (allowed, settled bool) {
 
 func (a *assistant) askConsent(ctx context.Context) (bool, error) {
 	destination := a.agent.Client.PossibleDestinations(ctx)
-	explanation := "To find a fix, nacre would send the failed command, its output and " +
-		"your last few commands to " + destination + ", with secrets masked."
+	explanation := "To find a fix or answer a question, nacre would send your last few commands and " +
+		"the output of the latest to " + destination + ", with secrets masked."
 	allowed, settled, err := a.Tasks.Consent.Ask(ctx, a.terminal, destination, explanation)
 	if settled && !allowed {
 		a.say("Nothing will be sent unasked. FIX() asks again.")

@@ -21,7 +21,7 @@ func (a *assistant) helpInside(ctx context.Context, inside *live.Inside) error {
 		}
 	}
 	destination := "the model"
-	if remote := a.agent.Client.Destination(ctx); remote != "" {
+	if remote := a.agent.Client.PossibleDestinations(ctx); remote != "" {
 		destination = remote + ", with secrets masked"
 	}
 	a.say("Your question and the end of this screen go to " + destination + ". Enter alone goes back.")

@@ -6,6 +6,7 @@ import (
 
 	"nacre/internal/app/approval"
 	"nacre/internal/base/hint"
+	"nacre/internal/base/lazy"
 	"nacre/internal/config"
 	"nacre/internal/gate"
 	"nacre/internal/gate/checkpoint"
@@ -26,6 +27,12 @@ type Keeper struct {
 	Pipes string
 }
 
+var (
+	beginsWithUndo = lazy.Regexp(`^(nacre +)?undo\b[^;&\n]*$`)
+	// nacre is not an unknown program: it takes checkpoints of its own.
+	callsNacre = lazy.Regexp(`(^|[;&|(\n])\s*(nacre|undo|forget)\b`)
+)
+
 // Keep returns an error only before it has given a verdict, and the hook then runs the line.
 func (k Keeper) Keep(ctx context.Context) error {
 	terminal := k.Streams.Terminal()
@@ -33,6 +40,9 @@ func (k Keeper) Keep(ctx context.Context) error {
 		return nil
 	}
 	line, workspace := live.ReadTypedLine(k.Workspace)
+	if beginsWithUndo().MatchString(line.Text) { // it would find its own line to be the latest
+		return nil
+	}
 	if line.MidLine {
 		terminal.NoteMidLine()
 	}
@@ -79,7 +89,7 @@ func (k Keeper) protect(
 	defer stop()
 	protection, err := dialogue.Gate.Protect(ctx, gate.Typed{
 		Text: line.Text, Source: line.Source, Customisations: line.Customisations,
-		CoversUnknown: k.Typed == config.TypedUnknown,
+		CoversUnknown: k.Typed == config.TypedUnknown && !callsNacre().MatchString(line.Text),
 	})
 	if err != nil {
 		return nil, false

@@ -147,3 +147,15 @@ func (s *Shell) IsPlain(source string) bool {
 	differs := slices.Contains([]string{"for", "if", "while", "until", "case", "set", "unset"}, first)
 	return !differs && !strings.ContainsAny(source, "$`\\(){}[]<=!\n")
 }
+
+// readsHistory is false of source that first loads a history for itself.
+func readsHistory(tree *syntax.File) bool {
+	for node := range syntax.Preorder(tree) {
+		if call, isCall := node.(*syntax.CallExpr); isCall {
+			if words := literals(call.Args); words[0] == "history" || words[0] == "fc" {
+				return !slices.Contains(words, "-r") && !slices.Contains(words, "-R")
+			}
+		}
+	}
+	return false
+}

@@ -31,6 +31,8 @@ type Report struct {
 	Missing []string // programs that it calls and that are not installed
 	// ChangesShell is set if it changes the directory or the variables of the shell it runs in.
 	ChangesShell bool
+	// ReadsHistory is set if it lists the history, which a new bash or zsh does not have.
+	ReadsHistory bool
 }
 
 // Inspect checks source. The installed shell judges the syntax, since only it knows its own
@@ -51,6 +53,7 @@ func (s *Shell) inspect(ctx context.Context, source string) Report {
 		return Report{Syntax: err}
 	}
 	report := Report{ChangesShell: changesShell(tree)}
+	report.ReadsHistory = s.Name != "fish" && !s.powerShell() && readsHistory(tree)
 	if s.posix() && err != nil {
 		// Shells let an unclosed document pass, and take the rest of the script as its text. The parser
 		// would first complain of a backquote in that text, such as one of a fence.

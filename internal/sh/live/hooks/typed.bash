@@ -117,9 +117,12 @@ __nacre_arm() {
 	[[ $- != *H* || $__nacre_line != *[\!^]* ]] || __nacre_recalls=1
 	[[ $__nacre_recalls ]] || ((__nacre_armed)) || __nacre_suspect || return 0
 	__nacre_armed=1
-	# An interrupt is the only way to cancel a line from PS0, and a trap would catch it.
+	# An interrupt is the only way to cancel a line from PS0, so a trap must let it through meanwhile.
 	__nacre_output builtin trap -p INT
-	[[ ! $text ]] || { __nacre_trap=$text; builtin trap - INT; }
+	[[ $text && $text != *__nacre_* ]] || return 0
+	__nacre_trap=$text
+	builtin eval "set -- ${text#trap -- }"
+	[[ ! $1 ]] || builtin trap -- '[[ ! -s $__nacre_runtime/$$.deciding ]] || { builtin trap - INT; builtin kill -INT $$; }'$'\n'"$1" INT
 }
 
 __nacre_has_odd_globs() { [[ ${GLOBIGNORE-} || $- == *f* || $BASHOPTS =~ (dot|nocase|null)glob ]]; }
@@ -139,25 +142,32 @@ __nacre_before() {
 	! __nacre_has_odd_globs || __nacre_context+=g$'\36'
 	[[ ! $CDPATH ]] || __nacre_context+=c$'\36'
 	__nacre_context+=w${__nacre_words-}$'\36'
+	if [[ $__nacre_trap ]]; then # which ignores the signal, or needs to be told that a verdict is awaited
+		[[ $__nacre_trap != "trap -- '' "* && -O $__nacre_runtime ]] && builtin echo >|"$__nacre_runtime/$$.deciding" || __nacre_context+=n$'\36'
+	fi
 	IFS= builtin read -r __nacre_reply < <(NACRE_LINE=$__nacre_line NACRE_CONTEXT=$__nacre_context \
 		builtin exec "$__nacre_program" shell --checkpoint "$__nacre_runtime/$$" bash)
-	[[ $__nacre_reply != skip* ]] || builtin kill -INT $$
+	if [[ $__nacre_reply == skip* ]]; then
+		builtin kill -INT $$
+	elif [[ $__nacre_trap && -O $__nacre_runtime ]]; then
+		: >|"$__nacre_runtime/$$.deciding"
+	fi
 }
 
 # Tells nacre, if it is waiting, that the line has ended with status $1. No way of opening the pipes
 # here can block, whatever has become of nacre.
 __nacre_after() {
-	local text id held pipes=$__nacre_runtime/$$
+	local text id held both replies pipes=$__nacre_runtime/$$
 	if [[ $__nacre_trap ]]; then
 		__nacre_output builtin trap -p INT
-		[[ $text ]] || builtin eval "$__nacre_trap"
+		[[ $text && $text != *__nacre_* ]] || builtin eval "$__nacre_trap"
 		__nacre_trap=
 	fi
 	[[ -p $pipes.report && -O $__nacre_runtime ]] || return 0
-	{
-		{ builtin echo "$1"; builtin jobs -p; builtin echo end; } 1<>"$pipes.ended"
-		IFS=' ' TMOUT= builtin read -r id held || command rm -f -- "$pipes.ended" "$pipes.report"
-	} 3<>"$pipes.report" <"$pipes.report" 3>&-
+	command exec {both}<>"$pipes.report" {replies}<"$pipes.report" && command exec {both}>&- || return 0
+	{ builtin echo "$1"; builtin jobs -p; builtin echo end; } 1<>"$pipes.ended"
+	IFS=' ' TMOUT= builtin read -ru "$replies" id held || command rm -f -- "$pipes.ended" "$pipes.report"
+	command exec {replies}<&-
 	__nacre_checkpoints+=" ${id-}" __nacre_held+=${held:+ $held}
 }
 
