@@ -104,6 +104,7 @@ func TestLinesThatGetNoCheckpoint(t *testing.T) {
 func TestTheSettingForTypedLines(t *testing.T) {
 	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
 		u.sh(`echo one | tee a b; printf '#!/bin/sh\n: > b' > tool; chmod +x tool`)
+		u.assisted("--no-save").says("echo two > a", "").quit()
 		u.configure("[undo]\ntyped = 'off'")
 		u.integrated().says("rm a", "").quit()
 		want.Equal(t, u.hasCheckpoints(), false)

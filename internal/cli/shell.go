@@ -18,6 +18,7 @@ import (
 	"nacre/internal/app/undo"
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
+	"nacre/internal/config"
 	"nacre/internal/secret"
 	"nacre/internal/session"
 	"nacre/internal/sh/host"
@@ -136,6 +137,9 @@ func (a *app) shell(ctx context.Context, start live.Options) error {
 	start.FixKey = settings.FixKey
 	start.Runtime = a.runtimeFolder()
 	start.Typed = a.config.Undo.Typed
+	if a.config.NoSave {
+		start.Typed = config.TypedOff
+	}
 	return shell.Run(ctx, shell.Wiring{
 		Start: start,
 		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record,

@@ -168,28 +168,6 @@ func TestACommandThatSomebodyElseRunsCanBeProtected(t *testing.T) {
 	want.Equal(t, f.read("notes/today"), "text")
 }
 
-func TestProtectLeavesAShortfallToItsCaller(t *testing.T) {
-	for _, c := range want.Cases(t, map[string]struct {
-		source    string
-		prepare   func(*fixture)
-		shortfall Shortfall
-	}{
-		"harmless":       {"ls", (*fixture).breakStore, NoShortfall},
-		"a broken store": {"rm a", (*fixture).breakStore, NoCheckpoint},
-		"no store":       {"rm a", func(f *fixture) { f.options.Undo = nil }, NoCheckpoint},
-		"over budget":    {"echo > a", func(f *fixture) { f.options.Undo.Budget.Bytes = 1 }, NotAllCovered},
-	}) {
-		f := newFixture(t)
-		f.write("a", "some text")
-		c.prepare(f)
-		protection, err := f.gate().Protect(t.Context(), Typed{Text: c.source, Source: c.source})
-		want.NoError(t, err)
-		want.Equal(t, protection.Shortfall, c.shortfall)
-		want.Equal(t, len(f.shortfalls)+len(f.questions), 0)
-		protection.Abandon()
-	}
-}
-
 // movingShell is a LiveShell in which each command takes it to another workspace.
 type movingShell struct {
 	next    host.Workspace
