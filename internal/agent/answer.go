@@ -58,7 +58,8 @@ func checkComplete(reply message.Reply) error {
 		return incomplete("it was cut off at the length limit",
 			"raise max_tokens or the provider's context_window in the config, or ask for less")
 	case reply.Finish == message.Refused:
-		return incomplete(strings.TrimSuffix("the model or the service's filter declined to give one: "+reply.Reason, ": "),
+		cause := "the model or the service's filter declined to give one: " + reply.Reason
+		return incomplete(strings.TrimSuffix(cause, ": "),
 			hint.Format("reword the request, or try another model with %s", hint.ChooseModel{}))
 	case strings.TrimSpace(reply.Message.Text()) == "":
 		return incomplete("the model's reply was empty",

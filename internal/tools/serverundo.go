@@ -78,7 +78,7 @@ func approveShortfall(ctx context.Context, use *Use, protection *gate.Protection
 	case gate.NoShortfall:
 		return nil
 	case gate.NoCheckpoint:
-		return use.Approve(ctx, fmt.Sprintf("it could not be undone, as there is no checkpoint: %v", protection.Failure))
+		return use.Approve(ctx, fmt.Sprintf("it cannot be undone, as its checkpoint failed: %v", protection.Failure))
 	default:
 		return use.Approve(ctx, "undo cannot cover a file that it names; the limits are under [undo] in the config")
 	}

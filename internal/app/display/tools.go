@@ -1,16 +1,12 @@
 package display
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
-	"nacre/internal/base/safetext"
 	"nacre/internal/message"
 	"nacre/internal/term"
 	"nacre/internal/tools"
@@ -32,7 +28,7 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern tools.C
 		return errors.New("it needs the user's approval, and there is no terminal to ask on")
 	}
 	terminal.Line(term.Caution.Text("? "), term.Tool.Line(call.Name))
-	showArguments(terminal.Output, call.Object())
+	showMembers(terminal.Output, "", call.Object())
 	terminal.Paragraph(term.Caution.Line(concern.Reason))
 	choices := []term.Choice{term.Yes, term.No}
 	if concern.Trust != nil {
@@ -54,46 +50,6 @@ func (a *Answer) Approve(ctx context.Context, call message.Call, concern tools.C
 }
 
 var always = term.Choice{Key: "a", Word: "always"}
-
-// showArguments gives each member of a valid object a line, or several behind a bar, so that no value can pass for
-// another argument. Nothing is left out, and what would be invisible is escaped.
-func showArguments(out *term.Output, arguments jsontext.Value) {
-	decoder := jsontext.NewDecoder(bytes.NewReader(arguments))
-	_, err := decoder.ReadToken()
-	for err == nil && decoder.PeekKind() == '"' {
-		token, _ := decoder.ReadToken()
-		label := term.Dim.Span(safetext.Name("  " + token.String() + ":"))
-		var value jsontext.Value
-		value, err = decoder.ReadValue()
-		text := readable(value.Clone())
-		if !strings.Contains(text, "\n") {
-			out.Line(label, term.Gap(1), term.Plain.Span(safetext.Exact(text)))
-			continue
-		}
-		out.Line(label)
-		for line := range strings.Lines(text) {
-			out.Line(term.Dim.Text("  │ "), term.Plain.Span(safetext.Exact(strings.TrimSuffix(line, "\n"))))
-		}
-	}
-}
-
-// readable returns text without its quotes, unless they show where it ends, and other values as tidy JSON.
-func readable(value jsontext.Value) string {
-	const longestLine = 60
-	if value.Kind() == '"' {
-		text, _ := jsontext.AppendUnquote(nil, value)
-		isClear := len(text) > 0 && len(bytes.TrimSpace(text)) == len(text)
-		if isClear || bytes.ContainsRune(text, '\n') {
-			return string(text)
-		}
-	}
-	layout := json.JoinOptions(jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
-	if len(value) > longestLine {
-		layout = jsontext.WithIndent("  ")
-	}
-	_ = value.Format(layout) // it is valid
-	return string(value)
-}
 
 func callLine(out *term.Output, call message.Call) []term.Span {
 	columns, _ := out.Size()

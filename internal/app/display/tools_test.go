@@ -22,3 +22,18 @@ func TestToolLinesFitANarrowTerminal(t *testing.T) {
 	password := strings.Repeat("x", 1024)
 	want.Equal(t, resultLine(out, message.Result{Text: password})[1].String(), password)
 }
+
+func TestArgumentsAreShownWhole(t *testing.T) {
+	var shown strings.Builder
+	out := term.NewStreams(nil, &shown, io.Discard, os.Getenv).Out
+	showMembers(out, "", []byte(`{"z":1.50,"pad":" x","":"","edits":[{"old":"a\n  path: b","flags":[]}],"k\ney":"\u202e"}`))
+	want.Equal(t, shown.String(), `  z: 1.50
+  pad: " x"
+  : ""
+  edits[0].old:
+  │ a
+  │   path: b
+  edits[0].flags: []
+  k\ney: \u202e
+`)
+}

@@ -44,7 +44,9 @@ func (g generation) thinksAdaptively() bool { return g.version >= 406 }
 
 func (g generation) thinksUnasked() bool { return g.version >= 500 }
 
-func (g generation) alwaysThinks() bool { return g.version >= 505 || g.family == "fable" }
+func (g generation) alwaysThinks() bool {
+	return (g.version >= 505 && g.family != "haiku") || g.family == "fable" || g.family == "mythos"
+}
 
 // outputCap is a value for the required max_tokens that the model accepts and that leaves room for
 // thinking, which counts against it.

@@ -141,6 +141,8 @@ func (g generation) thinking(effort config.Effort, outputCap int) (thinking, con
 	const leastBudget = 1024
 	adaptive := thinking{Type: "adaptive", Display: "summarized"}
 	switch {
+	case g == generation{"sonnet", 505} && effort == config.EffortOff: // the least that this one model takes
+		return thinking{Type: "between_tools"}, ""
 	case g.alwaysThinks() && effort == config.EffortOff:
 		return thinking{}, config.EffortLow
 	case g.thinksUnasked() && effort == config.EffortOff:

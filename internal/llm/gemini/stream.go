@@ -83,7 +83,8 @@ func finish(reason, explanation string, reply *wire.Collector) error {
 func addPart(p part, reply *wire.Collector) {
 	switch {
 	case p.Call != nil:
-		reply.SignedCall(message.Call{ID: p.Call.ID, Name: p.Call.Name, Arguments: string(p.Call.Args)}, p.Signature, "")
+		call := message.Call{ID: p.Call.ID, Name: p.Call.Name, Arguments: string(p.Call.Args)}
+		reply.SignedCall(call, p.Signature, "")
 	case p.Thought:
 		reply.Reasoning(p.Text, "")
 	default:

@@ -179,7 +179,8 @@ func (d *eventDecoder) end(e *event) error {
 		Cost:      counts.Cost,
 	}
 	if e.Type == "response.failed" || e.Response.Status == "failed" {
-		return cmp.Or[error](wire.StreamError(e.Response.Error), &wire.Error{Message: "the service gave up on the answer"})
+		unexplained := &wire.Error{Message: "the service gave up on the answer"}
+		return cmp.Or[error](wire.StreamError(e.Response.Error), unexplained)
 	}
 	if !d.hasItems { // some servers give the items only here
 		for i, item := range e.Response.Output {

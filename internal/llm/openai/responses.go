@@ -60,7 +60,7 @@ type inputItem struct {
 	Arguments string        `json:"arguments,omitzero"`
 	Output    *string       `json:"output,omitzero"` // must be sent even when empty
 
-	AsItCame jsontext.Value `json:",embed"`
+	AsItCame jsontext.Value `json:",embed"` //nolint:staticcheck // it knows the option by its earlier name, inline
 }
 
 type itemContent struct {
