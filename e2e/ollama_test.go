@@ -29,7 +29,7 @@ func TestARealOllama(t *testing.T) {
 	if r.status != 0 || read < len(long) {
 		t.Errorf("it read %d of %d tokens: %s", read, len(long), r.stderr)
 	}
-	m.pipe(strings.NewReader(long+long), "-m", "hello", "read", "this").fails(t, 1, "context")
+	want.Contains(t, m.pipe(strings.NewReader(long+long), "-m", "hello", "read", "this").stderr, "only the best passages")
 
 	s := m.chat("ollama", "hello").say("hi", "Hello from a real server.").say("/model think").say("and?", "Six times seven.\n\nIt is 42.")
 	s.say("/usage", "2 answers", "of a window of 32768").leave()
