@@ -206,7 +206,8 @@ func (c *comparison) record(before, after *version, replaced, isRenamed bool) {
 	}
 	if newContent {
 		var instead string
-		found.Diff, instead = diff(change.Places{Dir: c.dir}.Relative(path), before, after, c.diffed+change.MaxDiff <= maxDiffs)
+		name := change.Places{Dir: c.dir}.Relative(path)
+		found.Diff, instead = diff(name, before, after, c.diffed+change.MaxDiff <= maxDiffs)
 		if instead != "" {
 			details = append(details, instead)
 		}
