@@ -63,6 +63,15 @@ func TestIncludeBumpLoadAndHelp(t *testing.T) {
 	})
 }
 
+func TestTheShellKeepsToARolesProviderAndSettings(t *testing.T) {
+	u := newShellUser(newMachine(t, says("From work.")), "bash")
+	private := fakellm.New(t, says("In private."))
+	u.configure("[providers.private]\nbase_url = '" + private.URL + "/v1'")
+	u.writeRole("hr.md", "---\nmodel: private:small\ntemperature: 0\n---\nPayroll.")
+	u.assisted().does("ASK() one", "From work.").does("TOOL() hr").does("ASK() two", "In private.").quit()
+	want.Contains(t, private.Chats()[0].Body, `"model":"small"`, `"temperature":0`, "Payroll.")
+}
+
 func TestRolesAndFlags(t *testing.T) {
 	inEachShell(t, replies(says("Noted.")), func(t *testing.T, u *shellUser) {
 		want.NoError(t, os.Mkdir(filepath.Join(u.home, "roles"), 0o700))

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/agent"
+	"nacre/internal/agent/role"
 	"nacre/internal/app/shell"
 	"nacre/internal/app/undo"
 	"nacre/internal/base/hint"
@@ -171,12 +172,16 @@ type connector struct {
 	record  *session.Writer
 }
 
-func (c connector) Connect(ctx context.Context, workspace host.Workspace) (*agent.Agent, error) {
+func (c connector) Connect(ctx context.Context, workspace host.Workspace, taken role.Role) (*agent.Agent, error) {
 	there := &app{environ: workspace.Environ, streams: c.streams, shared: c.shared, masker: c.masker}
 	if err := there.load(); err != nil {
 		return nil, err
 	}
-	selection, err := there.resolver().Select(ctx, c.shared.provider)
+	flags, err := c.shared.provider.OrElse(taken.Provider, taken.Model, there.config)
+	if err != nil {
+		return nil, err
+	}
+	selection, err := there.resolver().Select(ctx, flags)
 	if err == nil {
 		err = selection.ChooseModel(ctx)
 	}

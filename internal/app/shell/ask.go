@@ -51,6 +51,7 @@ func (a *assistant) taskFor(ctx context.Context, text string) (task.Task, error)
 		return task.Task{}, err
 	}
 	workspace := shellGate.Workspace()
+	a.conversation.Sampling = a.role.Sampling
 	asked := task.Task{
 		Request:  propose.Request{Task: text, Attachments: attach.Parts(a.included)},
 		Settings: a.Tasks, IsGuest: true, InShell: true, HidesStatus: !a.flags.exitcode,

@@ -16,7 +16,7 @@ import (
 func (a *assistant) helpInside(ctx context.Context, inside *live.Inside) error {
 	if a.agent == nil {
 		var err error
-		if a.agent, err = a.Connector.Connect(ctx, a.lastWorkspace); err != nil {
+		if a.agent, err = a.Connector.Connect(ctx, a.lastWorkspace, a.role); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,7 @@ func (a *assistant) connect(ctx context.Context) error {
 	}
 	workspace, err := a.workspace()
 	if err == nil {
-		a.agent, err = a.Connector.Connect(ctx, workspace)
+		a.agent, err = a.Connector.Connect(ctx, workspace, a.role)
 	}
 	return err
 }
@@ -47,6 +47,7 @@ func (a *assistant) proposer(ctx context.Context, shellGate *gate.Gate) (*propos
 	instructions := a.roleInstructions(ctx, workspace)
 	profile := a.Profiles.Load(context.WithoutCancel(ctx), workspace)
 	a.conversation.System = instructions.After(propose.ShellPrompt(profile))
+	a.conversation.Sampling = a.role.Sampling
 	return &propose.Proposer{
 		Agent: a.agent, Conversation: a.conversation, Gate: shellGate, Display: a.Display,
 		HidesStatus: !a.flags.exitcode,

@@ -49,9 +49,9 @@ type Wiring struct {
 }
 
 // Connector finds the model for a workspace, in which the user may have exported a key or run `nacre setup`.
-// It asks nothing and changes nothing, and is called again if it fails.
+// The role may name one. It asks nothing and changes nothing, and is called again if it fails.
 type Connector interface {
-	Connect(context.Context, host.Workspace) (*agent.Agent, error)
+	Connect(context.Context, host.Workspace, role.Role) (*agent.Agent, error)
 }
 
 // assistant is what nacre knows of one run of the shell.

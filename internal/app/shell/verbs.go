@@ -123,6 +123,10 @@ func (a *assistant) tool(_ context.Context, name string) error {
 	found, err := a.Roles.Find(strings.Trim(name, `"'`))
 	if err == nil {
 		a.role = found
+		if found.Provider != "" || found.Model != "" {
+			a.history.search.dropRequest()
+			a.agent = nil // to be found again
+		}
 		a.instructions = message.Instructions{}
 		a.say("The role is " + cmp.Or(found.Name, role.None) + ".")
 	}
