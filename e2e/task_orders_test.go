@@ -55,6 +55,8 @@ func TestOrdersGetNothingOfTheUsersSent(t *testing.T) {
 		"awk 1 " + file, "diff link README.md", "git diff --no-index README.md " + file, "dd if=link", "sort -o copy link",
 		"while read -r line; do echo $line; done < link", "head -c 99 docs/../private/diary-of-june", "sh -c 'cat link'",
 		"date -f link", "sort --files0-from=link", "wc --files0-from=link", "file -f link", "source link",
+		"ln -s ~/private $TMPDIR/new; cat $TMPDIR/new/*", "ln -s ~/private new; cat new/diary-of-june",
+		"ln -s ~/private $TMPDIR/new; cat $TMPDIR/new/diary-of-june", "cp -P link new; cat new", "mv link new; cat new",
 	} {
 		steps = append(steps, runs(command))
 	}
@@ -136,6 +138,11 @@ func TestTheUserCanLetATaskReadElsewhere(t *testing.T) {
 
 	m.server.Script(runs("cat /etc/passwd; df .; ps"), says("Looked."))
 	want.Equal(t, m.report("look at the system").Ending, task.Answered)
+
+	m.server.Script(runs("ls /var; date > $TMPDIR/a; cat $TMPDIR/a"), runs("wc $TMPDIR/a"), says("Looked."))
+	want.Equal(t, m.report("use a scratch file").Ending, task.Answered)
+	m.server.Script(runs("date >> $TMPDIR/a"), runs("wc $TMPDIR/a"), says("Looked."))
+	want.Equal(t, m.report("use one that is not yours").Ending, task.Refused)
 }
 
 func TestASecretGoesBackOnlyIntoItsOwnFile(t *testing.T) {

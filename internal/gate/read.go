@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -113,13 +114,23 @@ func (t *Task) grantReads(approved Assessment) {
 	}
 }
 
+// creates returns the action's targets that do not exist yet, and so hold nothing of the user's.
+func (a Assessment) creates() (paths []string) {
+	for _, target := range a.Risk.Targets {
+		if _, err := os.Lstat(target.Path); errors.Is(err, fs.ErrNotExist) {
+			paths = append(paths, followed(target.Path))
+		}
+	}
+	return paths
+}
+
 // weighReads raises the level of an action that would show the model what the task has no leave to see.
 func (t *Task) weighReads(assessed *Assessment) {
 	for _, read := range assessed.Risk.Reads {
 		if read.Path == "" {
 			assessed.Risk.Raise(risk.Unknown, "reads files that are not known until it runs")
 		}
-		if path := t.firstElsewhere(read); path != "" {
+		if path := t.firstElsewhere(read); path != "" && !change.Within(path, assessed.creates()...) {
 			name := assessed.Places.Name(path)
 			assessed.Risk.Raise(risk.Risky, "reads "+name+", which is not in a project or named in the task")
 			return
@@ -129,10 +140,8 @@ func (t *Task) weighReads(assessed *Assessment) {
 
 // firstElsewhere returns a path of the user's that read reaches without leave, or "".
 func (t *Task) firstElsewhere(read report.Read) (elsewhere string) {
-	// Where there is no project, the user has still chosen the folder, though not to send what its files hold.
-	listsStart := read.Kind == report.Names && t.start.Dir != "/" && change.Within(read.Path, t.start.Dir)
 	switch {
-	case read.Path == "" || listsStart:
+	case read.Path == "", read.Kind == report.Names && t.mayList(read.Path):
 		return ""
 	case !t.mayRead(read.Path):
 		return read.Path
@@ -147,6 +156,14 @@ func (t *Task) firstElsewhere(read report.Read) (elsewhere string) {
 		return nil
 	})
 	return elsewhere
+}
+
+// mayList is true of folders whose names and sizes the task may see, though not what their files hold. Where there is
+// no project, the user has still chosen the folder to start in.
+func (t *Task) mayList(path string) bool {
+	home := t.start.Home
+	isSystemsData := change.Within(path, "/var") && !change.Within(path, home) && !change.Within(home, path)
+	return isSystemsData || (t.start.Dir != "/" && change.Within(path, t.start.Dir))
 }
 
 func (t *Task) mayRead(path string) bool {

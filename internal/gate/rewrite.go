@@ -38,14 +38,6 @@ func (g *Gate) NoteReadBefore(path string, then time.Time) {
 	}
 }
 
-// NoteWritten is NoteRead for a file whose content is now the model's own.
-func (g *Gate) NoteWritten(edit Edit) {
-	g.NoteRead(edit.Path, nil)
-	if edit.Before == nil {
-		g.task.granted = append(g.task.granted, followed(g.absolute(edit.Path)))
-	}
-}
-
 // Replacement returns the edit that puts replacement in place of old, which must occur exactly once in the file.
 // The error is for the model.
 func (g *Gate) Replacement(path, old, replacement string) (Edit, error) {

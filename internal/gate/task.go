@@ -98,6 +98,14 @@ func (u taskUser) ApproveUnprotected(ctx context.Context, shortfall Shortfall) (
 	return u.User.ApproveUnprotected(ctx, shortfall)
 }
 
+// Protected lets the task read what the action is about to create, such as a log in the temporary folder.
+func (u taskUser) Protected(protection *Protection) {
+	if protection.Shortfall == NoShortfall { // or the user may yet back out
+		u.task.granted = append(u.task.granted, protection.creates()...)
+	}
+	u.User.Protected(protection)
+}
+
 // Vet returns why a model's command cannot be run as it is, or else whether it only looks, which is for [Gate.Look].
 func (g *Gate) Vet(ctx context.Context, command Command, given string) (blocked string, looks bool) {
 	assessed := g.assessCommand(command, g.judge.Foresee)

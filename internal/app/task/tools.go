@@ -145,7 +145,7 @@ func (r *run) write(ctx context.Context, edit gate.Edit, err error) (tools.Outpu
 	case !r.call.outcome.Ran():
 		return tools.Output{}, r.whyNot()
 	}
-	r.gate.NoteWritten(edit)
+	r.gate.NoteRead(edit.Path, nil)
 	r.isLatest = false
 	r.failures = nil
 	return tools.Text("Written: " + cmp.Or(r.call.outcome.Changed, edit.Path) + "."), nil
