@@ -38,11 +38,14 @@ func FuzzParse(f *testing.F) {
 	question, err := json.Marshal(Entry{Type: Message, Message: new(message.FromUser("next"))})
 	want.NoError(f, err)
 	_, entries, _ := strings.Cut(string(recorded), "\n")
-	seeds := []string{entries, `{"type":"delta","part":"text","text":"a"}` + "\n" + `{"type":"rewind"}`, strings.ReplaceAll(entries, `"assistant"`, `"user"`), strings.ReplaceAll(entries, `"user"`, `"usr"`)}
+	seeds := []string{entries, entries + `{"type":"input","task":"a1b2c3"}`, `{"type":"delta","part":"text","text":"a"}` + "\n" + `{"type":"rewind"}`, strings.ReplaceAll(entries, `"assistant"`, `"user"`), strings.ReplaceAll(entries, `"user"`, `"usr"`)}
 	mutate.Fuzz(f, seeds, 500, func(t *testing.T, entries string, _ *rand.Rand) {
 		before, _, err := parse([]byte(header + entries))
 		want.NoError(t, err)
 		checkSendable(t, before.Messages)
+		_, begins := lastTask([]byte(header + entries))
+		earlier, _, _ := parse([]byte((header + entries)[:begins]))
+		checkSendable(t, earlier.Messages)
 		// No damage reaches beyond its own line.
 		after, _, _ := parse([]byte(header + entries + "\n" + string(question)))
 		want.Equal(t, after.Messages, append(before.Messages, message.FromUser("next")))

@@ -34,7 +34,8 @@ func StepsPrompt(profile host.Profile, ownShell bool) string {
 		howItRuns = inOwnShell
 	}
 	return `You carry out the user's task on the system below, a step at a time: look, change, then check the result.
-Do a simple task in one step. When it is done, answer briefly in words. If it cannot or should not be done, call give_up.
+Do a simple task in one step. When it is done, answer briefly in words.
+If it cannot or should not be done, call give_up.
 A step that only looks runs unasked, and the user does not see its output, so put what they wanted in your answer.
 A change may need their approval, and may run confined: with no network, and only the project to write in.
 The task's exit status is that of your last command, so check a fix by running what failed again.
@@ -94,7 +95,7 @@ func (p *Proposer) Continue(ctx context.Context, input message.Message, hold boo
 	if !p.Steps.Called {
 		return p.propose(ctx, "Thinking", input.Typed, get)
 	}
-	out := p.Display.Streams.Err
+	out := p.Display.Streams.Out
 	if hold {
 		out = nil
 	}

@@ -21,14 +21,15 @@ func (r *run) takeCommand(ctx context.Context, proposal propose.Proposal) (asker
 	if err != nil {
 		return nil, ended{Circles, err}
 	}
-	if command := proposal.Commands[0]; r.isLatest && !r.last.Interrupted && r.gate.Shell().Same(command, r.last.Command) {
+	command := proposal.Commands[0]
+	if r.isLatest && !r.last.Interrupted && r.gate.Shell().Same(command, r.last.Command) {
 		// It is likely to be quoting the command in its answer.
-		const told = "That command has just been run, and was not run again. Give another, or answer with no code block."
+		const told = "That has just been run, and was not run again. Give another, or answer with no code block."
 		return r.after(message.FromNacre(told)), r.checkCircles(signature{request: command}, false)
 	}
 
 	outcome, err := r.offerCommand(ctx, proposal)
-	r.report.Steps = append(r.report.Steps, stepOf(Step{Tool: runCommand, Command: proposal.Commands[0]}, outcome, err))
+	r.report.Steps = append(r.report.Steps, stepOf(Step{Tool: runCommand, Command: command}, outcome, err))
 	if outcome.Ran() {
 		r.noteCommand(outcome, true)
 		r.report.Commands = append(r.report.Commands, outcome)

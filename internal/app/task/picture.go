@@ -134,7 +134,8 @@ func (r *run) describeGit(ctx context.Context, root, dir string) string {
 func (r *run) describeBuild(dir string) (text string) {
 	list := func(what string, names []string) {
 		const longest = 40
-		names = slices.DeleteFunc(names, func(name string) bool { return len(name) > longest || strings.Contains(name, "\n") })
+		isOdd := func(name string) bool { return len(name) > longest || strings.Contains(name, "\n") }
+		names = slices.DeleteFunc(names, isOdd)
 		if len(names) > 0 {
 			text += what + ": " + amount.List(names, mostNames) + "\n"
 		}
@@ -162,7 +163,8 @@ func (r *run) describeNotes(root, dir string) (text string) {
 	}
 	for _, notes := range found {
 		if content := readStart(notes); content != "" {
-			text += r.gate.Places().Relative(notes) + ":\n" + message.Fenced(r.opening(content, notesBytes/len(found))) + "\n"
+			quoted := message.Fenced(r.opening(content, notesBytes/len(found)))
+			text += r.gate.Places().Relative(notes) + ":\n" + quoted + "\n"
 		}
 	}
 	return text

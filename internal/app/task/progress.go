@@ -146,7 +146,7 @@ func (m *meter) check(ctx context.Context, a *agent.Agent, most float64) error {
 		return ended{MaxCost, problem.Usage("--max-cost cannot be kept to: the cost of "+a.Client.Model+" is not known",
 			"give its price under [prices] in the config, or use --max-steps")}
 	case bill.Dollars() >= most:
-		cause := errors.New("stopped: the task has cost " + amount.Dollars(bill.Dollars()) + ", which reaches --max-cost")
+		cause := errors.New("stopped at --max-cost: the task has cost " + amount.Dollars(bill.Dollars()))
 		return ended{MaxCost, problem.WithHint(cause, "`nacre do -c` goes on, with a limit of its own if you give one")}
 	}
 	return nil

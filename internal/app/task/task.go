@@ -240,7 +240,8 @@ func (t Task) Show(ctx context.Context, dialogue *approval.Dialogue, mode Mode) 
 	}
 	r.Agent.Record.Write(session.Entry{Type: session.Input, Text: r.Request.Task})
 	r.instruct(false)
-	if allowed, _ := r.standingConsent(r.Agent.Client.PossibleDestinations(ctx)); allowed && !r.Request.Situation.Failed {
+	allowed, _ := r.standingConsent(r.Agent.Client.PossibleDestinations(ctx))
+	if allowed && !r.Request.Situation.Failed {
 		r.Request.Project = r.picture(ctx)
 	}
 	proposal, err := r.propose(ctx)

@@ -37,9 +37,9 @@ func (r *run) tools(ctx context.Context) tools.Registry {
 		tools.Define(runCommand, "Run a shell command. Returns its status, its output and the files that it changed.",
 			r.runCommand, tools.Parameter{
 				Name:        "unconfined",
-				Description: "Set if it needs the network, privileges or files outside the project. The user is then asked.",
+				Description: "Set if it needs the network, privileges or files outside the project. The user is asked.",
 			}),
-		tools.Define(editFile, "Replace old, which must occur exactly once in the file, with new. Give no line numbers.",
+		tools.Define(editFile, "Replace old, which must occur exactly once, with new. Give no line numbers.",
 			r.editFile),
 		tools.Define(writeFile, "Create a file, or replace all of it.", r.writeFile),
 		tools.Define(giveUp, "End a task that cannot or should not be done.",

@@ -59,7 +59,8 @@ func (r Rollback) diffTask(ctx context.Context, steps []checkpoint.Record, optio
 		for _, planned := range plan.Steps {
 			shown[planned.Path] = true
 			if planned.Action == checkpoint.Rename && options.wants(planned) && !isGits(planned) {
-				out.Line(term.Plain.Text("rename "), r.name(planned.From), term.Plain.Text(" to "), r.name(planned.Path))
+				from, to := r.name(planned.From), r.name(planned.Path)
+				out.Line(term.Plain.Text("rename "), from, term.Plain.Text(" to "), to)
 			}
 		}
 		if err := r.showDiffs(ctx, out, plan, options); err != nil {

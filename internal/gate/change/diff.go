@@ -58,7 +58,8 @@ func DiffTexts(path string, before *string, after string) (unified, instead stri
 		return Diff(path, Version{}, versionOf(after))
 	}
 	start, kept := sharedEnds(*before, after)
-	unified, instead = Diff(path, versionOf((*before)[start:len(*before)-kept]), versionOf(after[start:len(after)-kept]))
+	stretch := func(text string) Version { return versionOf(text[start : len(text)-kept]) }
+	unified, instead = Diff(path, stretch(*before), stretch(after))
 	skipped := strings.Count(after[:start], "\n")
 	return hunkHeader().ReplaceAllStringFunc(unified, func(header string) string {
 		return hunkStart().ReplaceAllStringFunc(header, func(position string) string {
