@@ -133,7 +133,8 @@ func (a *Agent) budget(ctx context.Context, wanted int) int {
 func (t *turn) tighten(prompt llm.Prompt, err error) bool {
 	failure, refused := errors.AsType[*llm.Error](err)
 	hasAttachments := t.mayReadmit() || t.reading.passages != ""
-	if !isTooLong(err) && !(refused && failure.TooLarge() && hasAttachments) {
+	areTooLarge := refused && failure.TooLarge() && hasAttachments
+	if !isTooLong(err) && !areTooLarge {
 		return false
 	}
 	earlier := prompt.Messages[:t.start+1-t.conversation.leftOut]

@@ -190,8 +190,8 @@ func (t *turn) outline(ctx context.Context, attached []attachment, tokens int) (
 		if err != nil {
 			return message.Part{}, err
 		}
-		t.listener.Notice(fmt.Sprintf("too much to send whole: %s; the model gets an outline (%s), and can read the rest",
-			text, t.agent.Quote(ctx, likelyTokens(len(outline)))))
+		const notice = "too much to send whole: %s; the model gets an outline (%s), and can read the rest"
+		t.listener.Notice(fmt.Sprintf(notice, text, t.agent.Quote(ctx, likelyTokens(len(outline)))))
 		text += "\n" + outline
 	}
 	part := message.Text(outlineGuide + text).Labelled(namesOf(inputs))

@@ -88,8 +88,10 @@ func (t *turn) findPassages(ctx context.Context, reader files.Reader) error {
 	}
 	t.reading.passageRoom = reader.Tokens
 	t.reading.passages = message.Text(passagesGuide + passages).Labelled("passages").Text
-	t.listener.Notice(fmt.Sprintf("without tools the model cannot read %s; it gets only the best passages (%s), "+
-		"with repeated log lines folded", describe(t.reading.scope.Inputs), t.agent.Quote(ctx, likelyTokens(len(passages)))))
+	const notice = "without tools the model cannot read %s; it gets only the best passages (%s), " +
+		"with repeated log lines folded"
+	quote := t.agent.Quote(ctx, likelyTokens(len(passages)))
+	t.listener.Notice(fmt.Sprintf(notice, describe(t.reading.scope.Inputs), quote))
 	t.agent.Tell(t.conversation.Aside(), message.FromNacre(t.reading.passages), t.listener.Notice)
 	return nil
 }

@@ -16,7 +16,8 @@ import (
 // ApproveLoad is for the parts of a message that is about to be sent. mentioned are the files among them that
 // were named with @, which the user has yet to hear of.
 func (d Display) ApproveLoad(
-	ctx context.Context, a *agent.Agent, conversation *agent.Conversation, parts []message.Part, mentioned []attach.File,
+	ctx context.Context, a *agent.Agent, conversation *agent.Conversation,
+	parts []message.Part, mentioned []attach.File,
 ) error {
 	if len(mentioned) > 0 {
 		d.Streams.Notice("attached " + attach.Describe(mentioned))

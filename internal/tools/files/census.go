@@ -64,7 +64,8 @@ func (c *census) take(lines string, at int64) {
 	if len(c.query.figures) > 0 {
 		lower = lowerASCII(block[:], lines)
 	}
-	hasFigure := slices.ContainsFunc(c.query.figures, func(figure string) bool { return strings.Contains(lower, figure) })
+	isInBlock := func(figure string) bool { return strings.Contains(lower, figure) }
+	hasFigure := slices.ContainsFunc(c.query.figures, isInBlock)
 	var buffer [longestPassageLine]byte
 	for start, end := 0, 0; start < len(lines); start = end {
 		end = start + partOfLine(lines[start:])

@@ -245,8 +245,8 @@ func (d *document) sample() (stretches []stretch) {
 	for i := range int64(count) {
 		start := d.size / count * i
 		text, _ := d.read(start, start+length) // a scan will meet the same fault
-		lines := stretch{start + int64(strings.IndexByte(text, '\n')+1), start + int64(strings.LastIndexByte(text, '\n')+1)}
-		stretches = append(stretches, lines)
+		first, last := strings.IndexByte(text, '\n'), strings.LastIndexByte(text, '\n')
+		stretches = append(stretches, stretch{start + int64(first+1), start + int64(last+1)})
 	}
 	return stretches
 }

@@ -236,7 +236,8 @@ func (d *document) markOf(ctx context.Context, number int) (mark, error) {
 			return mark{}, errors.Join(faults[i], context.Cause(ctx))
 		}
 		before := d.index.marks[first+i]
-		d.index.marks = append(d.index.marks, mark{before.lineEnds + own.lineEnds, max(before.paragraph, own.paragraph)})
+		next := mark{before.lineEnds + own.lineEnds, max(before.paragraph, own.paragraph)}
+		d.index.marks = append(d.index.marks, next)
 	}
 	return d.index.marks[number], nil
 }

@@ -78,8 +78,12 @@ func (q query) figuresIn(line string) (terms uint32) {
 }
 
 var (
-	alarms      = [...]string{"err", "fatal", "panic", "exception", "fail", "warn", "crit", "killed", "denied", "traceback"}
-	definitions = [...]string{"# ", "## ", "### ", "func ", "type ", "class ", "def ", "fn ", "pub ", "export ", "chapter "}
+	alarms = [...]string{
+		"err", "fatal", "panic", "exception", "fail", "warn", "crit", "killed", "denied", "traceback",
+	}
+	definitions = [...]string{
+		"# ", "## ", "### ", "func ", "type ", "class ", "def ", "fn ", "pub ", "export ", "chapter ",
+	}
 )
 
 // termsIn returns the bits of the stems in a line, with alarming and heading. buffer must be as long as the line.
@@ -125,11 +129,12 @@ func fold(buffer []byte, line string) string {
 	table := foldedLetters()
 	folded := buffer[:0]
 	for _, r := range line {
-		if r < utf8.RuneSelf {
+		switch {
+		case r < utf8.RuneSelf:
 			folded = append(folded, table[r][0])
-		} else if int(r) < len(table) {
+		case int(r) < len(table):
 			folded = append(folded, table[r]...)
-		} else {
+		default:
 			folded = utf8.AppendRune(folded, r)
 		}
 	}
