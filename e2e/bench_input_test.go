@@ -26,6 +26,9 @@ func BenchmarkAGigabyteOfLog(b *testing.B) {
 	for _, log := range [][2]string{{"regular", logAround(40_000)}, {"no-two-alike", serverLog(64 << 20)}} {
 		writeRepeated(b, m.path("app.log"), log[1], 1<<30)
 		for _, way := range [][2]string{{"file", ""}, {"pipe", ""}, {"file", "no-tools"}, {"pipe", "no-tools"}} {
+			if log[0] != "regular" && way[0] == "pipe" { // it would add nothing but time
+				continue
+			}
 			b.Run(strings.TrimSuffix(log[0]+"/"+way[0]+"/"+way[1], "/"), func(b *testing.B) {
 				var (
 					ours, quickest, usual []time.Duration

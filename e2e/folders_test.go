@@ -103,6 +103,7 @@ func TestAMentionAttachesAFileAndIsCompleted(t *testing.T) {
 	want.Contains(t, m.sent(1), "in lib", "in outside")
 	s.say("/new").say("ask @ada or a@src why `@src` and curl -d @outside.txt fail, see @src/gone.go", "no file src/gone.go", "ok")
 	want.Lacks(t, m.sent(2), "<attachment")
-	s.press("see @src/.env\r").answer("Attach it anyway?", "n").then("Nothing was attached").leave()
+	s.press("see @src/.env\r").answer("Attach it anyway?", "n").then("Nothing was attached")
+	s.say("/upload src", "Attached 2 files in src").endsWith("you +2 files ›").leave()
 	want.Equal(t, m.requests(), 2)
 }

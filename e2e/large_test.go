@@ -184,3 +184,12 @@ func TestAScriptGetsOnlyItsJSONFromLargeInput(t *testing.T) {
 	want.Equal(t, m.run("--schema", "schema.json", "-f", "app.log", "who").stdout, "{\"tenant\":\"zebra\"}\n")
 	want.Equal(t, m.requests(), 2)
 }
+
+func TestADownloadThatBreaksOffIsNotAttached(t *testing.T) {
+	m := newMachine(t, says("ok"))
+	for _, lines := range want.Each(t, []int{10, 200_000}) {
+		m.server.Route("/app.log", fakellm.Reply{Raw: logAround(lines), Header: map[string]string{"Content-Length": "99000000"}})
+		m.run("-f", m.server.URL+"/app.log", "hi").fails(t, 1, "unexpected EOF")
+	}
+	want.Equal(t, m.requests(), 0)
+}

@@ -24,6 +24,22 @@ func Parts(attached []File) []message.Part {
 	return parts
 }
 
+// Count returns how many files there are, those in folders included.
+func Count(attached []File) (count int) {
+	for _, file := range attached {
+		count += max(file.inFolder(), 1)
+	}
+	return count
+}
+
+// inFolder returns how many files a folder has, and 0 for anything else.
+func (f File) inFolder() int {
+	if input := f.Parts[0].Input; input != nil {
+		return input.Files
+	}
+	return 0
+}
+
 // Describe names files, or some of them, and says about how large they are together.
 func Describe(attached []File) string {
 	const mostNamed = 5
@@ -33,8 +49,8 @@ func Describe(attached []File) string {
 	)
 	for _, file := range attached {
 		name := file.Path
-		if input := file.Parts[0].Input; input != nil && input.IsFolder() {
-			name = amount.Of(input.Files, "file") + " in " + name
+		if count := file.inFolder(); count > 0 {
+			name = amount.Of(count, "file") + " in " + name
 		}
 		names = append(names, name)
 	}

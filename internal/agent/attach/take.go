@@ -1,7 +1,6 @@
 package attach
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -13,6 +12,7 @@ import (
 	"nacre/internal/base/plaintext"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
+	"nacre/internal/base/worker"
 	"nacre/internal/message"
 )
 
@@ -112,11 +112,7 @@ func (r Reader) spool(s source, text io.Reader) (*io.SectionReader, error) {
 	if err != nil {
 		return nil, noRoom(err)
 	}
-	// Large writes take half the time of a pipe's. A plain writer keeps the file from reading for itself.
-	const bufferSize = 2 << 20
-	buffered := bufio.NewWriterSize(struct{ io.Writer }{file}, bufferSize)
-	size, err := buffered.ReadFrom(io.LimitReader(text, int64(s.limit.bytes)+1))
-	err = cmp.Or(err, buffered.Flush())
+	size, err := copyInLargeWrites(file, io.LimitReader(text, int64(s.limit.bytes)+1))
 	if failure, isFiles := errors.AsType[*os.PathError](err); isFiles && failure.Op == "write" {
 		err = noRoom(failure.Err)
 	}
@@ -125,6 +121,29 @@ func (r Reader) spool(s source, text io.Reader) (*io.SectionReader, error) {
 		return nil, err
 	}
 	return io.NewSectionReader(file, 0, size), nil
+}
+
+// copyInLargeWrites is io.Copy for a pipe, whose small pieces would take twice as long to write. It reads on
+// while it writes.
+func copyInLargeWrites(file io.Writer, text io.Reader) (size int64, readErr error) {
+	const blockSize = 2 << 20
+	var (
+		blocks   [2]bytes.Buffer
+		writer   worker.Group
+		writeErr error
+	)
+	for turn := 0; ; turn++ {
+		block := &blocks[turn%2]
+		block.Grow(blockSize + bytes.MinRead)
+		var length int64
+		length, readErr = block.ReadFrom(io.LimitReader(text, blockSize))
+		writer.Wait()
+		if length == 0 || readErr != nil || writeErr != nil {
+			return size, cmp.Or(readErr, writeErr)
+		}
+		size += length
+		writer.Go(func() { _, writeErr = block.WriteTo(file) })
+	}
 }
 
 // parts returns what was taken as it goes in a message. Any text is the first of them, and has an Input.

@@ -164,7 +164,7 @@ func (c *chat) label() term.Span {
 		label += " (" + name + ")"
 	}
 	if len(c.pending) > 0 {
-		label += " +" + amount.Of(len(c.pending), "file")
+		label += " +" + amount.Of(attach.Count(c.pending), "file")
 	}
 	return term.User.With(term.Bold).Text(label + " › ")
 }

@@ -25,7 +25,7 @@ func (c *chat) compact(ctx context.Context, _ string) error {
 	case err != nil:
 		return err
 	default:
-		c.say(fmt.Sprintf("Summarised %s, from about %s to %s. The session keeps them all.",
+		c.say(fmt.Sprintf("Summarised %s, from at most %s to %s. The session keeps them all.",
 			amount.Of(len(c.conversation.Messages), "message"), amount.Of(before, "token"),
 			amount.Number(c.conversation.Tokens())))
 	}
