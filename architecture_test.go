@@ -59,7 +59,8 @@ var onlyIn = map[string][]string{
 	".Argv":                  {"gate", "gate/sandbox"}, // a Trial has a field of that name
 	// Beside proc, these start only what nacre or the user's own settings chose.
 	"os/exec": {
-		"agent/attach", "agent/role", "gate/checkpoint", "gate/repo", "gate/sandbox", "llm/provider", "message/picture",
+		"agent/attach", "agent/role", "gate/checkpoint", "gate/confine", "gate/repo", "gate/sandbox",
+		"llm/provider", "message/picture",
 		"sh/host", "sh/live", "sh/proc", "sh/script", "term", "tools",
 	},
 	"os.StartProcess":          {},
@@ -68,7 +69,9 @@ var onlyIn = map[string][]string{
 	"mvdan.cc/sh/v3/interp":    {},
 	"syscall.Exec":             {},
 	"unix.Exec":                {"sh/live"},
-	"syscall.ForkExec":         {"gate/sandbox"},
+	"syscall.ForkExec":         {"gate/sandbox", "gate/confine"},
+	"confine.Prepare":          {"gate"},
+	".BareArgv":                {"gate"},
 
 	// Whoever makes a gate chooses who approves. Only --yes and the user's answer waive the question, and
 	// only a command from nacre's own arguments is the user's own.
@@ -77,10 +80,11 @@ var onlyIn = map[string][]string{
 	".AutoRun":     {"gate"},
 	"gate.Options": {"cli", "app/approval", "app/shell"},
 	".RunOwn":      {"cli"},
+	".RunConfined": {"cli"},
 
-	// A workspace is a value, so nacre's own process stays as it started. The sandbox's process is another,
+	// A workspace is a value, so nacre's own process stays as it started. The sandbox and the keeper are others,
 	// and one that stands in for a shell goes where that does.
-	"os.Chdir":       {"gate/sandbox", "sh/live"},
+	"os.Chdir":       {"gate/sandbox", "gate/confine", "sh/live"},
 	"os.Setenv":      {"gate/sandbox"},
 	"os.Unsetenv":    {},
 	"os.Clearenv":    {},

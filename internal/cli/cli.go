@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/gate/confine"
 	"nacre/internal/gate/sandbox"
 	"nacre/internal/term"
 )
@@ -19,6 +20,9 @@ import (
 // Main runs nacre with args, which leave out the program's name, and returns its exit status.
 func Main(args, environ []string, streams *term.Streams) int {
 	if status, isChild := sandbox.Child(args); isChild {
+		return status
+	}
+	if status, isChild := confine.Child(args); isChild {
 		return status
 	}
 	adaptToSystem()
@@ -74,7 +78,8 @@ func (a *app) commands() *cobra.Command {
 	root.SetHelpFunc(a.help)
 	a.shared.define(root.PersistentFlags())
 	root.AddCommand(a.chatCommand(), a.askCommand(), a.doCommand(), a.shellCommand(), a.fixCommand(), a.initCommand(),
-		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(), a.toolCommand(),
+		a.checkCommand(), a.previewCommand(), a.runCommand(), a.undoCommand(), a.allowedCommand(),
+		a.toolCommand(),
 		a.sessionsCommand(), a.usageCommand(), a.rolesCommand(), a.modelsCommand(), a.setupCommand(), a.configCommand(),
 		a.doctorCommand())
 	root.InitDefaultHelpCmd()

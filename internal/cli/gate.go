@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"sync"
 
 	"nacre/internal/app/approval"
 	"nacre/internal/app/undo"
@@ -13,6 +14,7 @@ import (
 	"nacre/internal/config"
 	"nacre/internal/gate"
 	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/confine"
 	"nacre/internal/gate/sandbox"
 	"nacre/internal/session"
 	"nacre/internal/sh/host"
@@ -63,6 +65,12 @@ func (a *app) gateOptions(record *session.Writer) gate.Options {
 			Time: preview.Seconds.Seconds(), Disk: preview.DiskMB.Megabytes(),
 			Memory: preview.MemoryMB.Megabytes(), Processes: int(preview.Processes),
 		},
+	}
+	folder := a.config.Paths.Confined()
+	options.Allowed = a.allowed()
+	options.Confining = &gate.Confining{
+		Ability: sync.OnceValue(func() confine.Ability { return confine.Available(folder) }),
+		Folder:  folder, Child: func() gate.Child { return a.child(count{}) },
 	}
 	for _, words := range a.config.Allow {
 		options.Allow = append(options.Allow, words)

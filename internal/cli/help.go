@@ -23,7 +23,7 @@ func commandGroups() []commandGroup {
 		{"With a model", []string{"ask", "chat", "do"}},
 		{"In your shell", []string{"shell", "fix", "init"}},
 		{"For a command of your own, with no model", []string{"check", "preview", "run", "undo"}},
-		{"Looking things up", []string{"sessions", "usage", "roles", "models", "tool"}},
+		{"Looking things up", []string{"sessions", "usage", "allowed", "roles", "models", "tool"}},
 		{"Setting up", []string{"setup", "config", "doctor", "completion", "help"}},
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"nacre/internal/app/approval"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
-	"nacre/internal/gate"
 	"nacre/internal/session"
 )
 
@@ -141,58 +139,3 @@ func (a *app) previewCommand() *cobra.Command {
 	command.Flags().BoolVar(&options.Diffs, "diff", false, "show how the files would change")
 	return command
 }
-
-func (a *app) runCommand() *cobra.Command {
-	var regardless bool
-	command := &cobra.Command{
-		Use:   "run [flags] [--] PROGRAM [ARG...]",
-		Short: "Run a command of your own, so that nacre undo can take it back",
-		Long: "Run a command of your own, so that nacre undo can take it back. Several words are a program and its\n" +
-			"arguments, as for sudo. One word is a line for your shell, and may have pipes and patterns.",
-		Example: "  nacre run rm -r build\n  nacre run 'make clean && make'\n  nacre undo",
-		RunE: interruptible(func(ctx context.Context, command *cobra.Command, args []string) error {
-			var own gate.Command
-			if isArgumentList(args, command.ArgsLenAtDash() == 0) {
-				own.Words = args
-			} else if err := a.parseSource(command, args); err != nil {
-				return err
-			} else {
-				own.Source = args[0]
-			}
-			return a.withGate(func(dialogue *approval.Dialogue) error {
-				if a.config.NoSave {
-					return problem.Usage("with --no-save there would be no checkpoint to undo from",
-						"leave --no-save out")
-				}
-				outcome, err := dialogue.Gate.RunOwn(ctx, own, regardless)
-				// A signal sent to nacre would have ended ctx, so this was the key.
-				a.diedOfCtrlC = outcome.Interrupted && outcome.Status == problem.StatusInterrupted && ctx.Err() == nil
-				return cmp.Or(err, outcome.Exit())
-			})
-		}),
-	}
-	command.Flags().SetInterspersed(false)
-	command.Flags().BoolVar(&regardless, "yes", false, "run it even if the checkpoint fails or cannot cover it")
-	return command
-}
-
-// isArgumentList reports whether args are a program and its arguments, and not shell source with flags
-// of ours after it. afterDashes says that "--" came before them.
-func isArgumentList(args []string, afterDashes bool) bool {
-	if len(args) == 0 || strings.TrimSpace(args[0]) == "" {
-		return false
-	}
-	info, err := os.Stat(args[0])
-	isProgram := err == nil && !info.IsDir() && strings.ContainsAny(args[0], `/\`)
-	if len(args) == 1 {
-		return afterDashes && isProgram
-	}
-	name, _, isAssignment := strings.Cut(args[0], "=")
-	if isAssignment && !strings.HasPrefix(args[1], "--") {
-		return !strings.ContainsAny(name, sourceMarks)
-	}
-	return afterDashes || isProgram || !strings.ContainsAny(args[0], sourceMarks)
-}
-
-// sourceMarks are characters that are common in shell source, and rare in the name of a program.
-const sourceMarks = " \t\n;|&<>$"

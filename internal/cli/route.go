@@ -49,7 +49,7 @@ func (a *app) route(root *cobra.Command, args []string) (_ []string, err error) 
 // beginsQuestion reports whether the first word is a command that is also a common word, without that
 // command's own arguments, as in "usage of tar".
 func beginsQuestion(root *cobra.Command, flags, words []string) bool {
-	if words[0] != "usage" && words[0] != "config" {
+	if !slices.Contains([]string{"usage", "config", "allowed"}, words[0]) {
 		return false
 	}
 	command, _, _ := root.Find(words[:1])
@@ -63,7 +63,7 @@ func beginsQuestion(root *cobra.Command, flags, words []string) bool {
 	case len(words) == 1 || strings.HasPrefix(words[1], "-"):
 		return false
 	}
-	return words[0] == "usage" || !areConfigWords(command, words[1:])
+	return words[0] != "config" || !areConfigWords(command, words[1:])
 }
 
 // routeFlagsAlone is route for a command line that has no words.

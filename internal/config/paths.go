@@ -65,6 +65,12 @@ func (p Paths) MaskKey() string { return filepath.Join(p.State, "mask.key") }
 // Undo is the folder of checkpoints.
 func (p Paths) Undo() string { return filepath.Join(p.State, "undo") }
 
+// Allowed is the file of the commands that the user always allows, by project.
+func (p Paths) Allowed() string { return filepath.Join(p.State, "allowed.json") }
+
+// Confined is the folder of confined commands' caches.
+func (p Paths) Confined() string { return filepath.Join(p.Cache, "confined") }
+
 // Own is all that nacre keeps. The config's folder may hold other things too, so its files are named.
 func (p Paths) Own() []string {
 	return []string{filepath.Dir(p.ConfigFile), p.ConfigFile, p.EnvFile, p.Roles(), p.State, p.Cache}

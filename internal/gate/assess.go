@@ -29,9 +29,17 @@ type Assessment struct {
 	// Diff is the masked, unified diff of an Edit.
 	Diff string
 
+	// An unknown command is Confinable, or else Unconfinable may say why not.
+	Confinable   bool
+	Unconfinable string
+	// Allowed is set if the user always allows the command here.
+	Allowed bool
+
 	// The rest is set only for a command in an Offer.
-	Blanks  []string // stand-ins that the user must fill in
-	Missing []string // programs that are not installed
+	// RunsConfined is set if it is about to run unread, and so confined. It then has no Coverage.
+	RunsConfined bool
+	Blanks       []string // stand-ins that the user must fill in
+	Missing      []string // programs that are not installed
 	// LosesShellChanges is set if it has a cd or an export that will not reach the user's shell.
 	LosesShellChanges bool
 	FromProse         bool // as in Offer
@@ -41,6 +49,8 @@ type Assessment struct {
 	gate   *Gate
 	source string     // a command with its secrets put back
 	write  *fileWrite // what an edit comes to
+	// confinement is nil for a free run.
+	confinement *confinement
 	// isOvertaken is set for an edit that is Blocked because its file has changed.
 	isOvertaken bool
 	// isTyped is set for a line that the user waits for at their own prompt.
@@ -49,11 +59,16 @@ type Assessment struct {
 
 // Assess says what an action would do, as the files are now.
 func (g *Gate) Assess(ctx context.Context, action Action) Assessment {
+	return g.withCoverage(ctx, g.assessAction(action))
+}
+
+// assessAction leaves out the coverage.
+func (g *Gate) assessAction(action Action) Assessment {
 	switch action := action.(type) {
 	case Command:
-		return g.withCoverage(ctx, g.assessCommand(action, g.judge.Assess))
+		return g.assessCommand(action, g.judge.Assess)
 	case Edit:
-		return g.withCoverage(ctx, g.assessEdit(action))
+		return g.assessEdit(action)
 	}
 	panic(fmt.Sprintf("gate: %T is not an action", action))
 }
@@ -64,6 +79,7 @@ func (g *Gate) Batch() func(ctx context.Context, source string) Assessment {
 	return func(ctx context.Context, source string) Assessment {
 		assessed := g.assessCommand(Command{Source: source}, judge)
 		if assessed.Risk.Level != risk.Writes { // coverage cannot change the level, so it is not worth a survey
+			g.weighConfinement(&assessed)
 			return assessed
 		}
 		return g.withCoverage(ctx, assessed)
@@ -73,13 +89,23 @@ func (g *Gate) Batch() func(ctx context.Context, source string) Assessment {
 // Examine assesses each action of an offer, checks it as something that the user did not write, and
 // records it as proposed.
 func (g *Gate) Examine(ctx context.Context, offer Offer) []Assessment {
+	return g.examine(ctx, offer, false)
+}
+
+// examine is Examine for an offer that may be carried out unread. A confined run needs no survey of the project.
+func (g *Gate) examine(ctx context.Context, offer Offer, isUnread bool) []Assessment {
 	var assessments []Assessment
 	for _, action := range offer.Actions {
-		assessed := g.Assess(ctx, action)
+		assessed := g.assessAction(action)
 		assessed.FromProse = offer.FromProse
 		if _, isCommand := action.(Command); isCommand {
 			g.inspect(ctx, &assessed, offer.Given)
 		}
+		g.weighConfinement(&assessed)
+		if !isUnread || !assessed.NeedsConfining() {
+			assessed = g.withCoverage(ctx, assessed)
+		}
+		assessed.RunsConfined = isUnread && assessed.NeedsConfining()
 		g.options.Record.Write(session.Entry{
 			Type: session.Proposal, Command: action.String(), Level: assessed.Risk.Level.String(),
 		})
@@ -120,14 +146,12 @@ func (g *Gate) withCoverage(ctx context.Context, assessed Assessment) Assessment
 		assessed.Coverage = undo.Survey(ctx, assessed.scope())
 		stop()
 	}
-	if assessed.Risk.Level != risk.Writes || assessed.Coverage.Complete() {
-		return assessed
-	}
 	// Whoever vouches for a program accepts that what it touches is not known.
 	gapsAccepted := assessed.Risk.Vouched && undo != nil && !assessed.missesTargets()
-	if !gapsAccepted {
+	if assessed.Risk.Level == risk.Writes && !assessed.Coverage.Complete() && !gapsAccepted {
 		assessed.Risk.Raise(risk.Unknown, "undo cannot cover all that it changes")
 	}
+	g.weighConfinement(&assessed)
 	return assessed
 }
 
@@ -203,8 +227,14 @@ func (a Assessment) changesUnlistedFiles() bool { return len(a.Risk.Watch)+len(a
 
 // Safe reports whether the action may be carried out on a bare Enter, or without a question.
 func (a Assessment) Safe() bool {
-	return a.Risk.Level.Safe() && a.Blocked == "" && len(a.Blanks) == 0 && !a.FromProse
+	return a.Risk.Level.Safe() && a.isSound()
 }
+
+// NeedsConfining reports whether the action may be carried out without a question, but only confined.
+func (a Assessment) NeedsConfining() bool { return a.Confinable && !a.Allowed && a.isSound() }
+
+// isSound reports whether the action is fit to be carried out as it stands.
+func (a Assessment) isSound() bool { return a.Blocked == "" && len(a.Blanks) == 0 && !a.FromProse }
 
 func (a Assessment) scope() checkpoint.Scope {
 	return checkpoint.Scope{

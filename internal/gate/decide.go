@@ -15,13 +15,16 @@ func (g *Gate) Decide(ctx context.Context, offer Offer) (Outcome, error) {
 // decide also returns the gate for whatever follows.
 func (g *Gate) decide(ctx context.Context, offer Offer, stale bool) (Outcome, *Gate, error) {
 	for {
-		shown := g.Examine(ctx, offer)
-		isUnasked := g.AutoRuns() && len(shown) == 1 && shown[0].Safe()
+		shown := g.examine(ctx, offer, g.AutoRuns() && len(offer.Actions) == 1)
+		isUnasked := len(shown) == 1 && g.runsUnasked(shown[0])
 		shown[0].IsUnaskedStep = isUnasked && g.task.isBounded()
 		g.user.Present(slices.Clone(shown), stale)
 		stale = false
 		if isUnasked {
 			g.record(autoRun, shown[0].Action.String())
+			if shown[0].RunsConfined {
+				return g.runUnread(ctx, shown[0], offer)
+			}
 			return g.runApproved(ctx, shown[0])
 		}
 		answer, err := g.ask(ctx, shown, offer)
@@ -32,6 +35,8 @@ func (g *Gate) decide(ctx context.Context, offer Offer, stale bool) (Outcome, *G
 		switch decision := answer.Decision; {
 		case decision == Run || decision == Tell:
 			return g.runInOrder(ctx, shown, answer, offer)
+		case decision == Auto:
+			return g.runUnread(ctx, shown[0], offer)
 		case (decision == Amend || decision == Revise) && answer.Text == "":
 			// The user thought better of it.
 		case decision == Amend:
@@ -46,7 +51,14 @@ func (g *Gate) decide(ctx context.Context, offer Offer, stale bool) (Outcome, *G
 	}
 }
 
-// ask returns an answer that has a choice, and is not Auto.
+func (g *Gate) runsUnasked(assessed Assessment) bool {
+	if assessed.Allowed {
+		return g.AutoRuns() || g.policy.isAttended()
+	}
+	return assessed.RunsConfined || (g.AutoRuns() && assessed.Safe())
+}
+
+// ask returns an answer that has a choice, and is not Always. It is Auto only for a command to run confined.
 func (g *Gate) ask(ctx context.Context, shown []Assessment, offer Offer) (Answer, error) {
 	oneSafeAction := len(shown) == 1 && shown[0].Safe()
 	anyBlocked := slices.ContainsFunc(shown, func(assessed Assessment) bool { return assessed.Blocked != "" })
@@ -57,9 +69,14 @@ func (g *Gate) ask(ctx context.Context, shown []Assessment, offer Offer) (Answer
 			OffersAuto:    !anyBlocked && len(shown) == 1 && !g.AutoRuns(),
 			OffersTell:    !anyBlocked && !g.policy.SharesOutput,
 			OffersModel:   !offer.NoModel,
+			OffersAlways:  len(shown) == 1 && g.canAllow(shown[0]),
 		})
 		if len(answer.Chosen) == 0 {
 			answer = Answer{Decision: Decline, Chosen: []int{0}}
+		}
+		if err == nil && answer.Decision == Always {
+			g.allow(shown[0])
+			answer.Decision = Run
 		}
 		if err != nil || answer.Decision != Auto {
 			return answer, err
@@ -68,6 +85,9 @@ func (g *Gate) ask(ctx context.Context, shown []Assessment, offer Offer) (Answer
 		g.record(Auto, "")
 		if oneSafeAction {
 			return Answer{Decision: Run, Chosen: answer.Chosen}, nil
+		}
+		if shown[0].NeedsConfining() {
+			return answer, nil
 		}
 	}
 }

@@ -6,12 +6,13 @@
 //
 //   - [Gate.Assess] says what an action would do, and [Assessment.Preview] tries it in a sandbox.
 //   - [Gate.Decide] puts an offer to the user, and carries out what they approve.
-//   - [Gate.RunOwn] runs a command that the user wrote.
+//   - [Gate.RunOwn] and [Gate.RunConfined] run a command that the user wrote.
 //   - [Gate.Protect] takes a checkpoint for a line that the user has typed in their own shell.
 package gate
 
 import (
 	"strings"
+	"sync"
 
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/checkpoint"
@@ -33,6 +34,10 @@ type Options struct {
 	OwnPaths []string
 	Allow    [][]string
 
+	Allowed Allowed
+	// Confining is nil if no command is to be confined.
+	Confining *Confining
+
 	PreviewLimits sandbox.Limits
 	// OutputLimit is the most characters of a command's output that an Outcome holds.
 	OutputLimit int
@@ -47,7 +52,11 @@ type Policy struct {
 	EnterApproves bool
 	// SharesOutput lets a command's output go to the model. Otherwise that takes the answer Tell.
 	SharesOutput bool
+	// Attended reports whether there is somebody to ask. It may be nil.
+	Attended func() bool
 }
+
+func (p Policy) isAttended() bool { return p.Attended != nil && p.Attended() }
 
 // Gate stands before one workspace. It does not change once it is made: where a command moves the
 // user's shell, what follows gets another gate.
@@ -62,6 +71,8 @@ type Gate struct {
 	places    change.Places
 	shell     *script.Shell
 	judge     *risk.Judge
+	// obstacle returns why no command can be confined here, or nil.
+	obstacle func() error
 }
 
 // New returns a gate that runs each command in a new instance of the workspace's shell.
@@ -91,6 +102,7 @@ func (g *Gate) at(workspace host.Workspace, customisations script.Customisations
 		Shell: workspace.Shell.Name, Dir: workspace.Dir, Getenv: workspace.LookupEnv,
 		Own: g.options.OwnPaths, Allow: g.options.Allow, Customisations: customisations,
 	}
+	moved.obstacle = sync.OnceValue(moved.findObstacle)
 	return &moved
 }
 

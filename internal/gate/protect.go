@@ -20,6 +20,7 @@ type Protection struct {
 	Failure   error
 
 	checkpoint *checkpoint.Checkpoint // nil if none was needed, allowed or possible
+	journal    *checkpoint.Journal    // of which that is the checkpoint, or nil
 }
 
 // Changes is what an action did to the files that were protected.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/gate/confine"
 	"nacre/internal/session"
 	"nacre/internal/sh/proc"
 )
@@ -16,6 +17,9 @@ type Result struct {
 	Changes Changes
 	// Own is as in Protection.
 	Own bool
+	// Refused is what the Outcome's Refusals describe. IsUnsupervised says that there may have been others.
+	Refused        []confine.Refusal
+	IsUnsupervised bool
 }
 
 // RunOwn runs a command that the user wrote. That needs no approval, unless its protection falls short
@@ -78,7 +82,7 @@ func (g *Gate) accept(ctx context.Context, protection *Protection) (bool, error)
 
 // carryOut does the action and ends its protection. It also returns the gate for whatever follows.
 func (g *Gate) carryOut(ctx context.Context, assessed Assessment, protection *Protection) (Outcome, *Gate, error) {
-	ended, err := g.start(ctx, assessed)
+	ended, err := g.start(ctx, assessed, protection)
 	if errors.Is(err, ErrFileChanged) { // the change is somebody else's, and no undo may take it back
 		protection.Abandon()
 		return Outcome{}, g, err
@@ -99,6 +103,8 @@ func (g *Gate) carryOut(ctx context.Context, assessed Assessment, protection *Pr
 		Private:     !g.policy.SharesOutput,
 		Unforeseen:  changes.Unforeseen,
 		Changed:     g.options.Masker.Outgoing(changes.Record.Changed.Describe(g.places)),
+		Confined:    assessed.confinement != nil,
+		Refusals:    g.describeRefusals(ended.refusals),
 	}
 	if changes.Record.ID != "" {
 		outcome.Checkpoints = []string{changes.Record.ID}
@@ -106,15 +112,22 @@ func (g *Gate) carryOut(ctx context.Context, assessed Assessment, protection *Pr
 	g.options.Record.Write(session.Entry{
 		Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output,
 	})
-	g.user.Finished(Result{Outcome: outcome, Changes: changes, Own: protection.Own})
+	g.user.Finished(Result{
+		Outcome: outcome, Changes: changes, Own: protection.Own,
+		Refused: ended.refusals, IsUnsupervised: outcome.Confined && protection.journal == nil,
+	})
 	return outcome, next, g.runner.lostOutput(outcome.Status)
 }
 
-func (g *Gate) start(ctx context.Context, assessed Assessment) (proc.Result, error) {
-	if assessed.write != nil {
-		return proc.Result{Output: &proc.Capture{}}, assessed.write.apply()
+func (g *Gate) start(ctx context.Context, assessed Assessment, protection *Protection) (ending, error) {
+	switch {
+	case assessed.write != nil:
+		return ending{Result: proc.Result{Output: &proc.Capture{}}}, assessed.write.apply()
+	case assessed.confinement != nil:
+		return g.startConfined(ctx, assessed, protection.journal)
 	}
-	return g.runner.run(ctx, g.shell, assessed)
+	result, err := g.runner.run(ctx, g.shell, assessed)
+	return ending{Result: result}, err
 }
 
 // Excerpt returns as much of a command's output as an Outcome would hold, masked and as plain text.

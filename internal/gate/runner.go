@@ -51,11 +51,15 @@ func (childRunner) after(g *Gate) *Gate { return g }
 
 func (c childRunner) reachesShell() bool { return c.ReturnFile != "" }
 
-func (c childRunner) run(ctx context.Context, shell *script.Shell, approved Assessment) (proc.Result, error) {
-	process := proc.Runner{
-		Dir: shell.Workspace.StartDir(), Environ: shell.Workspace.Environ,
+func (c childRunner) process(workspace host.Workspace) proc.Runner {
+	return proc.Runner{
+		Dir: workspace.StartDir(), Environ: workspace.Environ,
 		Terminal: c.Terminal, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Timeout: c.Timeout, Remind: c.Remind,
 	}
+}
+
+func (c childRunner) run(ctx context.Context, shell *script.Shell, approved Assessment) (proc.Result, error) {
+	process := c.process(shell.Workspace)
 	switch command := approved.Action.(Command); {
 	case command.Words != nil && !approved.HasSecrets: // a secret is put into the source
 		return process.Run(ctx, command.argv())

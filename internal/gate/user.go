@@ -63,6 +63,9 @@ type Question struct {
 	EnterApproves bool
 	// These say whether Auto, Tell, and Revise and Explain are among the answers.
 	OffersAuto, OffersTell, OffersModel bool
+	OffersAlways                        bool
+	// AfterRefusal asks whether to undo a confined command that was refused something, and run it free.
+	AfterRefusal bool
 }
 
 // Answer is a decision about some of a question's actions.
@@ -89,9 +92,10 @@ const (
 
 // The decisions that the gate deals with itself, and so are in no Outcome.
 const (
-	Amend Decision = "edit" // put the user's own text in place of a command
-	Auto  Decision = "auto" // carry out safe actions unasked from now on
-	Tell  Decision = "tell" // Run, and let the output go to the model
+	Amend  Decision = "edit"   // put the user's own text in place of a command
+	Auto   Decision = "auto"   // from now on carry out safe actions unasked, and unknown ones confined
+	Always Decision = "always" // Run, and in this project never ask about this very command again
+	Tell   Decision = "tell"   // Run, and let the output go to the model
 
 	autoRun Decision = "auto-run"
 )

@@ -5,23 +5,14 @@ import (
 	"strings"
 
 	"nacre/internal/config"
-	"nacre/internal/secret"
 )
-
-// essentialVariables are inherited even if a password happens to be part of one, such as the user's name.
-var essentialVariables = []string{"PATH", "HOME", "PWD", "USER", "LOGNAME", "SHELL", "TMPDIR", "USERPROFILE"}
 
 // holdsSecret reports whether an entry of the environment has a key in it, or anything else that
 // would be kept from a model.
 func (l *Launcher) holdsSecret(entry string) bool {
-	name, value, _ := strings.Cut(entry, "=")
+	_, value, _ := strings.Cut(entry, "=")
 	value = strings.TrimSpace(value)
-	if value == "" || slices.Contains(essentialVariables, strings.ToUpper(name)) {
-		return false
-	}
-	isKnown := slices.Contains(l.Keys, value) || l.Masker.MaskKnown(value) != value
-	// A masker remembers what it finds, and these values are no part of the conversation.
-	return isKnown || secret.NewMasker("", true).Mask(entry) != entry
+	return (value != "" && slices.Contains(l.Keys, value)) || l.Masker.IsSecretVariable(entry)
 }
 
 // granted returns the variables of a table as entries of an environment, with each ${NAME} filled in.

@@ -32,6 +32,7 @@ func New(streams *term.Streams, options gate.Options, workspace host.Workspace, 
 	d := &Dialogue{streams: streams, options: options, policy: policy{
 		gate: gate.Policy{EnterApproves: true, SharesOutput: true}, marksSuccess: true,
 	}}
+	d.policy.gate.Attended = d.isAttended
 	d.Gate = gate.New(options, d.policy.gate, user{d}, workspace, child)
 	return d
 }
@@ -40,9 +41,12 @@ func New(streams *term.Streams, options gate.Options, workspace host.Workspace, 
 // from habit, output is the user's own affair, and the prompt says that a command has succeeded.
 func InShell(streams *term.Streams, options gate.Options, workspace host.Workspace, shell gate.LiveShell) *Dialogue {
 	d := &Dialogue{streams: streams, options: options, policy: policy{offersView: true}}
+	d.policy.gate.Attended = d.isAttended
 	d.Gate = gate.InShell(options, d.policy.gate, user{d}, workspace, shell)
 	return d
 }
+
+func (d *Dialogue) isAttended() bool { return d.streams.Terminal() != nil }
 
 // user implements [gate.User].
 type user struct{ *Dialogue }

@@ -8,6 +8,7 @@ import (
 
 	"nacre/internal/base/safetext"
 	"nacre/internal/gate"
+	"nacre/internal/gate/risk"
 	"nacre/internal/term"
 )
 
@@ -16,10 +17,16 @@ type verdict struct {
 	Level   string   `json:"level"`
 	Reasons []string `json:"reasons"`
 	Effect  string   `json:"effect,omitzero"`
+	// Confinable is there only for an unknown command.
+	Confinable *bool `json:"confinable,omitzero"`
 }
 
 func verdictOf(assessed gate.Assessment) verdict {
-	return verdict{Command: assessed.Action.String(), Level: assessed.Risk.Level.String(), Reasons: assessed.Reasons()}
+	v := verdict{Command: assessed.Action.String(), Level: assessed.Risk.Level.String(), Reasons: assessed.Reasons()}
+	if assessed.Risk.Level == risk.Unknown {
+		v.Confinable = &assessed.Confinable
+	}
+	return v
 }
 
 // Check writes the gate's assessment of a command to standard output.

@@ -30,6 +30,7 @@ func (u user) keysFor(question gate.Question) (offered []key) {
 	const auto = "yes, and from now on ask only about what is risky or cannot be confined"
 	for _, k := range []key{
 		{"a", gate.Auto, auto, question.OffersAuto, true},
+		{"w", gate.Always, "yes, and always allow this here, unconfined", question.OffersAlways, true},
 		{"t", gate.Tell, "run it, and give the model its output", question.OffersTell, true},
 		{"v", view, "view it with all that it changes", u.policy.offersView, false},
 		{"p", preview, "preview it in a sandbox", onlyCommands, false},

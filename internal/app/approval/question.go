@@ -27,6 +27,9 @@ func (u user) Approve(ctx context.Context, question gate.Question) (gate.Answer,
 		u.record("unanswered", "")
 		return gate.Answer{}, u.nobodyToAsk(question.Assessments[0])
 	}
+	if question.AfterRefusal {
+		return offerFreeRun(ctx, terminal, question)
+	}
 	for {
 		answer, err := u.choose(ctx, terminal, question)
 		if err != nil {
@@ -66,8 +69,8 @@ func (u user) followUp(
 			u.streams.Notice("the copy has the placeholder, not your secret")
 		}
 	case gate.Auto:
-		terminal.Paragraph(term.Dim.Text("From now on, commands that are read-only or writes run without a question."))
-		if !chosen.Safe() {
+		terminal.Paragraph(term.Dim.Text("From now on, nacre asks only about what is risky or cannot run confined."))
+		if !chosen.Safe() && !chosen.NeedsConfining() {
 			terminal.Paragraph(term.Caution.Text("! this one still needs your y"))
 		}
 	}
@@ -175,6 +178,9 @@ func (u user) nobodyToAsk(first gate.Assessment) error {
 	}
 	if u.Gate.AutoRuns() {
 		cause = fmt.Sprintf("--yes does not cover a command that is %s", first.Risk.Level)
+		if first.Unconfinable != "" {
+			cause += " and cannot run confined"
+		}
 	}
 	return problem.With(errNoTerminal(cause),
 		"run it on a terminal, or take the command with --print", problem.StatusNotRun)

@@ -63,6 +63,9 @@ func (u user) Finished(result gate.Result) {
 	if result.Outcome.Ran() && u.streams.Out.Lost() == nil {
 		ending = u.ending(result.Outcome)
 	}
+	if ending != nil && result.Outcome.Confined {
+		ending = append(ending, term.Dim.Text(" · confined"))
+	}
 	if changes.Record.Task != "" { // the task's own promise comes at its end
 		promise = nil
 		if ending != nil {
@@ -72,6 +75,9 @@ func (u user) Finished(result gate.Result) {
 	}
 	if ending != nil {
 		out.Line(ending...)
+	}
+	for _, refusal := range refusalLines(result) {
+		out.Paragraph(term.Caution.Line("! " + refusal))
 	}
 	if changes.Unforeseen != "" {
 		out.Paragraph(term.Caution.Line("! " + unforeseen + changes.Unforeseen))
@@ -92,13 +98,19 @@ func (u user) reportFailure(changes gate.Changes) {
 // reportOwn adds only notices to the output of the user's own command.
 func (u user) reportOwn(result gate.Result, promise []string) {
 	changes := result.Changes
+	for _, refusal := range refusalLines(result) {
+		u.streams.Notice(refusal)
+	}
+	if flags := leaveFor(result.Refused); flags != "" {
+		u.streams.Notice("to allow that, add " + flags)
+	}
 	if changes.Unforeseen != "" {
 		u.streams.Notice(unforeseen + changes.Unforeseen)
 	}
 	for _, line := range promise {
 		u.streams.Notice(line)
 	}
-	if result.Outcome.Ran() && changes.Compared && changes.Record.ID == "" {
+	if result.Outcome.Ran() && changes.Compared && changes.Record.ID == "" && !result.Outcome.Confined {
 		u.streams.Notice("no file in the checkpoint changed, so there is nothing to undo for this command")
 	}
 }

@@ -81,6 +81,10 @@ func levelSpan(level risk.Level) term.Span {
 const onlyMentioned = "the command was picked out of the model's prose, which may only mention it"
 
 func showVerdict(out *term.Output, assessed gate.Assessment) {
+	if assessed.RunsConfined {
+		out.Paragraph(levelSpan(assessed.Risk.Level), term.Dim.Text(", so it runs confined"))
+		return
+	}
 	reasons := term.Dim
 	if assessed.Risk.Level >= risk.Unknown {
 		reasons = term.Plain
@@ -90,6 +94,9 @@ func showVerdict(out *term.Output, assessed gate.Assessment) {
 		out.Paragraph(term.Plain.Line(outlook))
 	}
 	showGaps(out, assessed)
+	if note := confinementNote(assessed); note != "" {
+		out.Paragraph(term.Dim.Line(note))
+	}
 	showCaveats(out, assessed)
 }
 

@@ -60,6 +60,15 @@ func (c *comparison) addCautions() {
 	}
 }
 
+// cautionShared marks the files that a journalled command did not have to itself.
+func (c *comparison) cautionShared() {
+	for _, d := range c.differences {
+		if c.reach.shared[d.path] && d.concernsFile() {
+			d.setCaution("another program changed it too, while the command ran")
+		}
+	}
+}
+
 // predates reports whether n is known to have been made before the command.
 func (c *comparison) predates(n *node) bool {
 	born := birth(n.path)

@@ -130,7 +130,7 @@ func (s Store) confirmInGit(ctx context.Context, files []*node) (others []*node)
 
 // publish writes the list of files, unless the cache has the same, and then the record.
 func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
-	s, h := c.store, c.header
+	h := c.header
 	nodes := c.before.nodes
 	h.List = cache.own.Manifest
 	h.Blobs = blobsOf(nodes, packed, copied, linked)
@@ -141,6 +141,18 @@ func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
 			return err
 		}
 	}
+	if err := c.begin(); err != nil {
+		return err
+	}
+	if c.grown && slices.ContainsFunc(nodes, (*node).hasCopy) {
+		cache.keep(h.List, nodes) // last, since others may then rely on the blobs
+	}
+	return nil
+}
+
+// begin makes the record, as one that is running.
+func (c *Checkpoint) begin() (err error) {
+	s, h := c.store, c.header
 	if h.id, err = s.reserveID(); err != nil {
 		return err
 	}
@@ -155,9 +167,6 @@ func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
 	}
 	s.holdSpareRoom(h.id)
 	c.stopBeating = s.beat(h)
-	if c.grown && slices.ContainsFunc(nodes, (*node).hasCopy) {
-		cache.keep(h.List, nodes) // last, since others may then rely on the blobs
-	}
 	return nil
 }
 

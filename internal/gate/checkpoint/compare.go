@@ -8,6 +8,7 @@ import (
 // comparison is the work of finding the differences between two snapshots.
 type comparison struct {
 	store         Store
+	reach         *reach
 	before, after *snapshot
 	started       time.Time
 	differences   differences
@@ -15,12 +16,12 @@ type comparison struct {
 
 // compare leaves out every path that either snapshot cannot speak for.
 func (s Store) compare(r *reach, before, after *snapshot, started time.Time) differences {
-	c := comparison{store: s, before: before, after: after, started: started}
+	c := comparison{store: s, reach: r, before: before, after: after, started: started}
 	for _, was := range before.nodes {
 		c.note(was, after.find(was.path))
 	}
 	for _, now := range after.nodes {
-		if before.at[now.path] == nil {
+		if before.at[now.path] == nil && !r.isJournal() { // a journal has every path that the command changed
 			c.note(before.find(now.path), now)
 		}
 	}
@@ -33,7 +34,11 @@ func (s Store) compare(r *reach, before, after *snapshot, started time.Time) dif
 	c.attribute(r)
 	c.dropMereReading()
 	c.findTwins()
-	c.addCautions()
+	if r.isJournal() {
+		c.cautionShared()
+	} else {
+		c.addCautions()
+	}
 	c.addWitnesses()
 	return c.differences
 }
@@ -44,6 +49,9 @@ func (c *comparison) note(was, now *node) {
 	}
 	if was.isSocket() && now.kind == absent { // only its program can make it again, and does so when it starts
 		return
+	}
+	if c.reach.isJournal() && was.kind == folder && now.kind != folder { // so all that it held was noted
+		was.listed = true
 	}
 	if was.storage == linked && was.inode == now.inode && now.kind == regular { // the link changed with it
 		was = was.unsaved("it was expected to be deleted, and was written to instead")
@@ -68,7 +76,7 @@ func (c *comparison) unchanged(was, now *node) bool {
 		return false
 	case was.kind == regular && was.inode != now.inode && (was.storage == linked || was.names > 1 || now.names > 1):
 		return false
-	case was.kind == regular && was.storage == unsaved && was.stamp != now.stamp:
+	case was.kind == regular && was.storage == unsaved && was.stamp != now.stamp && !c.reach.isJournal():
 		// With nothing to compare, only a new count of names explains a new stamp away.
 		return was.inode == now.inode && was.names != now.names && c.store.identical(now, was)
 	}
@@ -96,7 +104,7 @@ func (c *comparison) attribute(r *reach) {
 		}
 		// A time that was set, and did not merely move, differs from the ctime.
 		touched := d.after.mtime != d.after.ctime || len(r.targetsAt[d.path]) > 0
-		inScope := !d.incidental || d.before.listed
+		inScope := !d.incidental || d.before.listed || r.isJournal()
 		d.implied = (busy[d.path] || !touched || !inScope) && (d.before.gap == "" || d.incidental)
 	}
 }
@@ -122,9 +130,11 @@ func (c *comparison) findTwins() {
 	}
 }
 
-// fingerprint hashes what the command left, as far as the budget goes, to recognise it later.
-func (s Store) fingerprint(all differences) {
-	const longest = 2 * time.Second // past that, sizes and times have to do
+const longestHashing = 2 * time.Second
+
+// fingerprint hashes what the command left, to recognise it later. Past the budget or the longest time,
+// sizes and times have to do.
+func (s Store) fingerprint(all differences, longest time.Duration) {
 	var files []*node
 	room, arrived := s.Budget.Bytes, all.arrivals()
 	for _, d := range all {

@@ -73,6 +73,9 @@ type header struct {
 	Blind bool `json:"blind,omitzero"`
 	// IsOpaque says that the command may have changed files outside the folders in Watch.
 	IsOpaque bool `json:"opaque,omitzero"`
+	// Journalled says that only the command's own changes are in the record. While it is running, its List
+	// is a journal's log, and the names of its blobs begin with that one's.
+	Journalled bool `json:"journalled,omitzero"`
 	// Witnessed says that the list has every file of each database in it.
 	Witnessed    bool             `json:"witnessed,omitzero"`
 	Lenders      []lender         `json:"lenders,omitempty"`

@@ -53,7 +53,7 @@ func (s Store) overlapsOf(h *header, past history) (overlaps []overlap) {
 		}
 		o := overlap{header: other, words: wordsOf(other)}
 		if other.State == running {
-			o.reach = (&reach{Scope: other.scope()}).indexed(s)
+			o.reach = s.reachOf(other)
 		} else {
 			o.differences, _ = s.readDifferences(other) // one that cannot be read claims nothing
 		}
@@ -137,7 +137,7 @@ func (s Store) authorOf(d *difference, h *header, words string, o overlap) autho
 // leaveOthersChanges omits the tasks that would undo another command, and makes a conflict of those that might.
 func (p *planner) leaveOthersChanges(past history) {
 	overlaps := p.store.overlapsOf(p.header, past)
-	if len(overlaps) == 0 {
+	if len(overlaps) == 0 || p.header.Journalled {
 		return
 	}
 	words := wordsOf(p.header)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -16,6 +17,8 @@ const (
 	packSize  = 2 << 20
 	// copyAttempts is how often a file is tried that changes while it is being copied.
 	copyAttempts = 4
+	// familyMark follows the name of a journal's log in those of its blobs.
+	familyMark = "+"
 )
 
 // saver puts files' content in the store. A file that cannot be read gets a gap, but a store that
@@ -30,6 +33,10 @@ type packer struct {
 	store Store
 	name  string // of the pack being filled
 	data  []byte
+	// written is how much of data is in the pack's file.
+	written int
+	// family, if it is set, begins the name of each blob.
+	family string
 	// links is the latest link in the folder being filled. Each packer has a folder of its own, since
 	// only one link at a time can be added to a folder.
 	links content
@@ -90,8 +97,12 @@ func (s Store) removeLinks(nodes []*node) {
 }
 
 func (p *packer) newBlob() string {
-	p.made = append(p.made, newBlobName())
-	return p.made[len(p.made)-1]
+	name := newBlobName()
+	if p.family != "" {
+		name = p.family + familyMark + strconv.Itoa(len(p.made))
+	}
+	p.made = append(p.made, name)
+	return name
 }
 
 func (p *packer) save(ctx context.Context, j job) {
@@ -212,8 +223,27 @@ func (p *packer) pack(source io.Reader, size int64) (content, string) {
 }
 
 func (p *packer) flush() {
-	if p.name != "" && p.err == nil {
-		p.err = os.WriteFile(p.store.blobPath(p.name), p.data, privateFile)
+	p.writePack()
+	p.dropPack()
+}
+
+// writePack brings the pack's file up to date.
+func (p *packer) writePack() {
+	if p.written == len(p.data) || p.err != nil {
+		return
 	}
-	p.name, p.data = "", p.data[:0]
+	file, err := os.OpenFile(p.store.blobPath(p.name), os.O_WRONLY|os.O_CREATE, privateFile)
+	if err == nil {
+		_, err = file.WriteAt(p.data[p.written:], int64(p.written))
+		err = cmp.Or(err, file.Close())
+	}
+	p.written = len(p.data)
+	p.err = err
+}
+
+// dropPack has what comes next go into another pack.
+func (p *packer) dropPack() {
+	p.name = ""
+	p.data = p.data[:0]
+	p.written = 0
 }

@@ -37,6 +37,19 @@ type reach struct {
 	above    map[string]bool
 	excluded []string
 	home     string
+	// shared is nil except for a journal, where it holds the paths that another program changed too.
+	shared map[string]bool
+}
+
+func (r *reach) isJournal() bool { return r.shared != nil }
+
+// reachOf returns the reach of a record that is running.
+func (s Store) reachOf(h *header) *reach {
+	r := (&reach{Scope: h.scope()}).indexed(s)
+	if h.Journalled {
+		r.shared = map[string]bool{}
+	}
+	return r
 }
 
 func (s Store) reach(scope Scope) *reach {

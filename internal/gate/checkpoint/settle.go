@@ -2,7 +2,9 @@ package checkpoint
 
 import (
 	"context"
+	"os"
 	"slices"
+	"time"
 
 	"nacre/internal/gate/repo"
 )
@@ -43,7 +45,13 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 	if err := s.takeFromGit(ctx, h.Lenders, all.befores(), before.nodes); err != nil && !isDiskFull(err) {
 		return settlement{}, err
 	}
-	s.fingerprint(all)
+	found.unforeseen = all.unforeseenLoss(r)
+	hashing := longestHashing
+	if h.Journalled {
+		all.claim()
+		hashing = min(hashing, 10*time.Millisecond+time.Since(h.Started)/50)
+	}
+	s.fingerprint(all, hashing)
 	settled := *h
 	settled.State = finished
 	settled.Witnessed = true
@@ -59,9 +67,15 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 		d := all.at(n.path)
 		return d != nil && d.before.storage == linked
 	}))
-	found.unforeseen = all.unforeseenLoss(r)
 	found.changed = all.samples()
 	return found, nil
+}
+
+// claim marks every difference as the command's own doing.
+func (all differences) claim() {
+	for _, d := range all {
+		d.incidental = false
+	}
 }
 
 // withoutRefreshedIndexes leaves out each index that git only brought up to date with the files' times.
@@ -88,16 +102,12 @@ func (h *header) isWorthUndoing(all differences) bool {
 
 // settleLate is settle for a checkpoint whose process was killed. It reports whether a record is left.
 func (s Store) settleLate(ctx context.Context, h *header) (recorded bool, err error) {
-	nodes, err := readList(s, h, (*codec).node)
+	before, err := s.readRunning(h)
 	if err != nil {
 		return false, err
 	}
-	before := newSnapshot(len(nodes))
-	for _, n := range nodes {
-		before.add(n)
-	}
 	h.Late = true
-	found, err := s.settle(ctx, h, (&reach{Scope: h.scope()}).indexed(s), before)
+	found, err := s.settle(ctx, h, s.reachOf(h), before)
 	if err != nil {
 		return false, s.unwritable("cannot compare the checkpoint "+h.id, err)
 	}
@@ -105,4 +115,21 @@ func (s Store) settleLate(ctx context.Context, h *header) (recorded bool, err er
 		s.removeRecord(h.id)
 	}
 	return found.recorded, nil
+}
+
+// readRunning returns the files as they were before the command of a record that is running.
+func (s Store) readRunning(h *header) (*snapshot, error) {
+	if h.Journalled {
+		data, err := os.ReadFile(s.blobPath(h.List))
+		if err != nil {
+			return nil, unreadableRecord(h.id, err)
+		}
+		return readJournalLog(data), nil
+	}
+	nodes, err := readList(s, h, (*codec).node)
+	before := newSnapshot(len(nodes))
+	for _, n := range nodes {
+		before.add(n)
+	}
+	return before, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -68,7 +69,10 @@ func (s Store) collect() error {
 	kept := s.newTally(all)
 	kept.records()
 	kept.cache()
-	s.removeBlobs(slices.DeleteFunc(s.names(blobsFolder), func(name string) bool { return kept.blobs[name] }))
+	s.removeBlobs(slices.DeleteFunc(s.names(blobsFolder), func(name string) bool {
+		family, _, _ := strings.Cut(name, familyMark)
+		return kept.blobs[name] || kept.blobs[family]
+	}))
 	if err := store.Replace(s.path(sweptFile), nil); !isDiskFull(err) {
 		return err
 	}

@@ -162,7 +162,7 @@ func (l *undoLog) finish(ctx context.Context, untouched func(path string) bool) 
 		made, changed = append(made, d), changed || !d.implied
 	}
 	made = made.withoutWhatIsLeftToGit()
-	s.fingerprint(made)
+	s.fingerprint(made, longestHashing)
 	h.State = finished
 	h.Time = time.Now()
 	h.Repositories, err = s.noteRepositories(context.WithoutCancel(ctx), made, nil)

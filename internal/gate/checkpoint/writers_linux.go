@@ -59,13 +59,18 @@ func describeWriter(pid int, folder, descriptor string) writer {
 	return w
 }
 
-// mayBeOpenForWriting is a quick look at one file: the kernel refuses a read lease on such a file.
-func mayBeOpenForWriting(path string) bool {
+// tryLease is a quick look at one file: the kernel refuses a read lease on one that is open for writing.
+func tryLease(path string) error {
 	file, err := openFile(path)
 	if err != nil {
-		return false
+		return err
 	}
 	defer func() { _ = file.Close() }() // which ends the lease
 	_, err = unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
-	return errors.Is(err, unix.EAGAIN)
+	return err
 }
+
+func mayBeOpenForWriting(path string) bool { return errors.Is(tryLease(path), unix.EAGAIN) }
+
+// hasNoWriter is false where that cannot be told.
+func hasNoWriter(path string) bool { return tryLease(path) == nil }

@@ -6,3 +6,5 @@ package checkpoint
 func findWriters() map[inode][]writer { return writersByLsof() }
 
 func mayBeOpenForWriting(string) bool { return false }
+
+func hasNoWriter(string) bool { return false }

@@ -46,18 +46,11 @@ func (r Repository) namesPrograms() bool {
 	hooks := []string{filepath.Join(r.Common, "hooks")}
 	for _, path := range []string{filepath.Join(r.Common, "config"), filepath.Join(r.Dir, "config.worktree")} {
 		config, _ := readFile(path) // without one, git's defaults hold
-		section := ""
-		for line := range strings.Lines(string(config)) {
-			line = strings.TrimSpace(line)
-			if header, isHeader := strings.CutPrefix(line, "["); isHeader {
-				header, line, _ = strings.Cut(header, "]") // a setting may follow on the same line
-				section, _, _ = strings.Cut(strings.ToLower(header), " ")
-			}
-			key, value, _ := strings.Cut(line, "=")
-			key = strings.ToLower(strings.TrimSpace(key))
-			value = strings.TrimSpace(value)
-			switch {
-			case key == "", key[0] == '#', key[0] == ';', hasWord(inertSections, section):
+		settings, _ := ParseConfig(string(config))
+		for _, setting := range settings {
+			section, key, _ := strings.Cut(setting.Name, ".")
+			switch value := setting.Value; {
+			case hasWord(inertSections, section):
 			case !hasWord("core remote extensions", section), !hasWord(inertKeys, key):
 				return true
 			case key == "worktree" && filepath.Join(r.Dir, value) != r.WorkTree:

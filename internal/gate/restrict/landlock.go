@@ -43,8 +43,9 @@ const (
 
 // Ruleset is a descriptor of Landlock's rules, to which more can be added until it is applied.
 type Ruleset struct {
-	FD     int
-	denied Access
+	FD int
+	// unhandled is the rights that the rules leave alone.
+	unhandled Access
 }
 
 // NewRuleset returns rules for that version of Landlock which deny some rights everywhere. Where the
@@ -62,13 +63,13 @@ func NewRuleset(version int, denied Access) (Ruleset, error) {
 	if errno != 0 {
 		return Ruleset{}, errno
 	}
-	return Ruleset{int(fd), denied}, nil
+	return Ruleset{int(fd), ^denied}, nil
 }
 
 // Grant gives rights to what a descriptor leads to, and to all beneath it. A file takes only
 // [ReadFiles] and [WriteFiles].
 func (r Ruleset) Grant(fd int, rights Access) error {
-	rule := unix.LandlockPathBeneathAttr{Allowed_access: uint64(rights & r.denied), Parent_fd: int32(fd)}
+	rule := unix.LandlockPathBeneathAttr{Allowed_access: uint64(rights &^ r.unhandled), Parent_fd: int32(fd)}
 	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE,
 		uintptr(r.FD), unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 	if errno != 0 {

@@ -8,7 +8,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"nacre/internal/gate/restrict"
@@ -90,14 +89,8 @@ func refuseConnection(address []byte) (errno unix.Errno, doubt string) {
 	if path == "" {
 		path = "@" + unix.ByteSliceToString(address[3:])
 	}
-	// The C library asks these for the names of users and groups, and does without them.
-	nameServices := []string{
-		"/run/nscd/", "/run/systemd/userdb/", "/lib/sss/pipes/nss", "/run/samba/winbindd/", "/run/nslcd/",
-	}
-	for _, service := range nameServices {
-		if strings.HasPrefix(strings.TrimPrefix(path, "/var"), service) {
-			return unix.ENOENT, ""
-		}
+	if restrict.IsNameService(path) {
+		return unix.ENOENT, ""
 	}
 	doubt = fmt.Sprintf("the command talks to another program through the socket %s, which a preview does not allow",
 		path)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"time"
 
 	"nacre/internal/base/problem"
@@ -41,6 +42,10 @@ type Runner struct {
 	// Timeout is 0 for none. If Remind is set, passing it only calls Remind.
 	Timeout time.Duration
 	Remind  func()
+
+	// Confine, if it is set, rewrites a command that is ready to start. It must see to it that nothing outlives
+	// nacre. What such a command writes to the Terminal cannot do more than draw.
+	Confine func(*exec.Cmd)
 }
 
 // Ending says what brought a command to its end.

@@ -16,12 +16,13 @@ type process struct {
 	outputs   []output
 	childEnds []*os.File // ours only until the child has them
 	lifeline  *os.File   // where the child can notice nacre's death, if it can
+	confine   func(*exec.Cmd)
 }
 
 // start gives the child a pipe for each stream that is redirected, so that it writes no colours or
 // carriage returns there.
 func start(r Runner, argv []string) (*process, error) {
-	p := &process{cmd: exec.Command(argv[0], argv[1:]...)}
+	p := &process{cmd: exec.Command(argv[0], argv[1:]...), confine: r.Confine}
 	p.cmd.Stdin = r.Stdin
 	p.cmd.Dir = r.Dir
 	p.cmd.Env = r.Environ
@@ -59,7 +60,11 @@ func (p *process) openPTY(terminal Terminal) (err error) {
 		p.pty = nil
 		return err
 	}
-	p.outputs = append(p.outputs, output{p.pty, terminal})
+	shown := io.Writer(terminal)
+	if p.confine != nil {
+		shown = &inertWriter{to: terminal}
+	}
+	p.outputs = append(p.outputs, output{p.pty, shown})
 	return nil
 }
 

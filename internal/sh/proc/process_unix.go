@@ -29,6 +29,33 @@ exec "$@" 3<&- 4<&-`
 
 // launch starts the command in a session of its own, by which all its descendants can be found.
 func (p *process) launch(terminal Terminal) error {
+	p.cmd.ExtraFiles = []*os.File{nil}
+	if p.confine == nil {
+		if err := p.keep(); err != nil {
+			return err
+		}
+	}
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: terminal != nil}
+	start := (*exec.Cmd).Start
+	if terminal != nil {
+		if err := p.openPTY(terminal); err != nil {
+			return err
+		}
+		childEnd := p.pty.(*xpty.UnixPty).Slave()
+		p.childEnds = append(p.childEnds, childEnd)
+		p.cmd.ExtraFiles = append(p.cmd.ExtraFiles, childEnd)
+		p.cmd.SysProcAttr.Ctty = 4 // any of the first three may be redirected
+		terminal.CopyModes(childEnd)
+		start = p.pty.Start
+	}
+	if p.confine != nil {
+		p.confine(p.cmd)
+	}
+	return start(p.cmd)
+}
+
+// keep puts the command under the keeper.
+func (p *process) keep() error {
 	watched, lifeline, err := os.Pipe()
 	if err != nil {
 		return err
@@ -47,19 +74,7 @@ func (p *process) launch(terminal Terminal) error {
 	kept.Dir = p.cmd.Dir
 	kept.Env = p.cmd.Env
 	p.cmd = kept
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: terminal != nil}
-	if terminal == nil {
-		return p.cmd.Start()
-	}
-	if err := p.openPTY(terminal); err != nil {
-		return err
-	}
-	childEnd := p.pty.(*xpty.UnixPty).Slave()
-	p.childEnds = append(p.childEnds, childEnd)
-	p.cmd.ExtraFiles = append(p.cmd.ExtraFiles, childEnd)
-	p.cmd.SysProcAttr.Ctty = 4 // any of the first three may be redirected
-	terminal.CopyModes(childEnd)
-	return p.pty.Start(p.cmd)
+	return nil
 }
 
 // Wait waits for a command, and returns its status as a shell reports it.

@@ -5,6 +5,7 @@ package script
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -100,6 +101,12 @@ func (s *Shell) Argv(source string) []string {
 		return []string{s.Path, "-NoLogo", "-NoProfile", "-Command", source + passStatus}
 	}
 	return []string{s.Path, "-c", source}
+}
+
+// BareArgv is Argv for a shell that reads none of the user's start-up files.
+func (s *Shell) BareArgv(source string) []string {
+	flags := map[string][]string{"zsh": {"-f"}, "fish": {"--no-config"}}
+	return slices.Insert(s.Argv(source), 1, flags[s.Name]...)
 }
 
 // Same reports whether two commands differ at most in layout and comments.

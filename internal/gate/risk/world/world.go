@@ -185,6 +185,12 @@ func (x *World) isSetting(file string) bool {
 // IsStartUpFile reports whether a shell or another program runs a file of that name by itself.
 func IsStartUpFile(file string) bool { return slices.Contains(startUpFiles, path.Base(file)) }
 
+// IsStartUp reports whether file, which is in the home folder, is one of those or in a folder of them.
+func IsStartUp(file, home string) bool {
+	inHome, found := strings.CutPrefix(file, home+"/")
+	return found && (slices.Contains(startUpFiles, inHome) || change.Within(inHome, startUpFolders...))
+}
+
 // IsSink reports whether writing to file changes nothing.
 func IsSink(file string) bool { return slices.Contains(streams, file) }
 

@@ -1,0 +1,79 @@
+package approval
+
+import (
+	"context"
+	"strings"
+
+	"nacre/internal/base/hint"
+	"nacre/internal/gate"
+	"nacre/internal/gate/confine"
+	"nacre/internal/term"
+)
+
+const confinedMeans = "it can change only this project, with no network, and can be undone"
+
+// confinementNote says whether an unknown command can run confined, or is "".
+func confinementNote(assessed gate.Assessment) string {
+	switch {
+	case assessed.Allowed:
+		return "you always allow this here; `nacre allowed --forget` takes that back"
+	case assessed.Confinable:
+		return "it can run confined, and does after `a` or with --yes: then " + confinedMeans
+	case assessed.Unconfinable != "":
+		return "it cannot run confined: " + assessed.Unconfinable
+	}
+	return ""
+}
+
+// offerFreeRun asks about a command that was refused something.
+func offerFreeRun(ctx context.Context, terminal *term.Terminal, question gate.Question) (gate.Answer, error) {
+	choices := []term.Choice{term.Yes, term.No}
+	always := key{letter: "w", decision: gate.Always, prominent: true}.choice()
+	if question.OffersAlways {
+		choices = append(choices, always)
+	}
+	chosen, err := terminal.Choose(ctx, "Undo what it did, and run it unconfined?", term.No, choices...)
+	answer := gate.Answer{Decision: gate.Decline, Chosen: []int{0}}
+	switch chosen {
+	case term.Yes:
+		answer.Decision = gate.Run
+	case always:
+		answer.Decision = gate.Always
+	}
+	return answer, err
+}
+
+// leaveFor returns the flags of `run --confine` that would allow what was refused, as far as any can.
+func leaveFor(refusals []confine.Refusal) string {
+	var flags []string
+	given := map[confine.Want]bool{}
+	for _, refusal := range refusals {
+		want := refusal.Want
+		if want == confine.Port {
+			want = confine.Network
+		}
+		switch {
+		case want == confine.Variable:
+			flags = append(flags, "--env "+hint.Quote(refusal.Detail))
+		case given[want]:
+		case want == confine.Network:
+			flags = append(flags, "--net")
+		case want == confine.Write && refusal.Detail == "":
+			flags = append(flags, "--write DIR")
+		default:
+			continue
+		}
+		given[want] = true
+	}
+	return strings.Join(flags, " ")
+}
+
+func refusalLines(result gate.Result) (lines []string) {
+	for _, refusal := range result.Outcome.Refusals {
+		lines = append(lines, "refused: it "+refusal)
+	}
+	if result.IsUnsupervised && result.Outcome.Status != 0 {
+		lines = append(lines, "it ran confined, and on this machine not every refusal can be reported")
+	}
+	return lines
+}

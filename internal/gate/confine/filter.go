@@ -1,0 +1,146 @@
+//go:build linux && !android && (amd64 || arm64)
+
+package confine
+
+import (
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/restrict"
+)
+
+// The calls that are refused whatever their arguments, by what they are for.
+var (
+	sandboxCalls = []uint32{
+		unix.SYS_MOUNT, unix.SYS_UMOUNT2, unix.SYS_PIVOT_ROOT, unix.SYS_CHROOT, unix.SYS_SETNS, unix.SYS_OPEN_TREE,
+		unix.SYS_MOVE_MOUNT, unix.SYS_FSOPEN, unix.SYS_FSPICK, unix.SYS_MOUNT_SETATTR,
+	}
+	privilegedCalls = []uint32{
+		unix.SYS_REBOOT, unix.SYS_INIT_MODULE, unix.SYS_FINIT_MODULE, unix.SYS_DELETE_MODULE, unix.SYS_KEXEC_LOAD,
+		unix.SYS_SWAPON, unix.SYS_SWAPOFF, unix.SYS_SETTIMEOFDAY, unix.SYS_CLOCK_SETTIME, unix.SYS_SETHOSTNAME,
+		unix.SYS_ACCT, unix.SYS_QUOTACTL, unix.SYS_QUOTACTL_FD, unix.SYS_OPEN_BY_HANDLE_AT, unix.SYS_FANOTIFY_INIT,
+	}
+	sharingCalls = []uint32{
+		unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP,
+		unix.SYS_SEMCTL, unix.SYS_MSGGET, unix.SYS_MSGSND, unix.SYS_MSGRCV, unix.SYS_MSGCTL, unix.SYS_MQ_OPEN,
+		unix.SYS_MQ_UNLINK,
+	}
+)
+
+// firstUnknownCall is the number after the last call that this filter has been checked against.
+const firstUnknownCall = unix.SYS_MSEAL + 1
+
+// filter returns the policy for a command's system calls.
+func (p plan) filter() restrict.Program {
+	refuse, own := restrict.Fail(unix.EPERM), p.unsupervisedCalls()
+	if p.has(supervised) {
+		refuse, own = restrict.Notify(), p.supervisedCalls()
+	}
+	var (
+		allow    = restrict.Allow()
+		absent   = restrict.Fail(unix.ENOSYS) // programs have a fallback for this
+		ifEqual  = restrict.IfEqual
+		argument = restrict.LoadArgument
+	)
+	refuseFlag := func(index, flag uint32, verdict restrict.Program) restrict.Program {
+		return slices.Concat(argument(index), restrict.IfAnyBit(verdict, flag), allow)
+	}
+	noFastOpen := restrict.Fail(unix.EOPNOTSUPP) // it connects without a connect
+	code := slices.Concat(
+		restrict.LoadNumber(refuse),
+		own,
+		ifEqual(ioctls(refuse), unix.SYS_IOCTL),
+		// A user namespace would give back every capability.
+		ifEqual(refuseFlag(0, unix.CLONE_NEWUSER, refuse), unix.SYS_CLONE),
+		ifEqual(refuseFlag(0, ^uint32(unix.CLONE_FS|unix.CLONE_FILES|unix.CLONE_SYSVSEM), refuse), unix.SYS_UNSHARE),
+		ifEqual(refuseFlag(2, unix.MSG_FASTOPEN, noFastOpen), unix.SYS_SENDMSG),
+		ifEqual(refuseFlag(3, unix.MSG_FASTOPEN, noFastOpen), unix.SYS_SENDTO, unix.SYS_SENDMMSG),
+		ifEqual(refuse, slices.Concat(sandboxCalls, privilegedCalls)...),
+		// These hide their arguments from a filter.
+		ifEqual(absent, unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP),
+		ifEqual(absent, restrict.BeyondNamespaces()...),
+		restrict.IfAtLeast(absent, firstUnknownCall))
+	if !p.has(namespaces) {
+		code = append(code, ifEqual(refuse, sharingCalls...)...)
+	}
+	return append(code, allow...)
+}
+
+// ioctls allows only what is known to be harmless, since a file that is open for reading takes many that
+// change it.
+func ioctls(refuse restrict.Program) restrict.Program {
+	const (
+		family, terminals, sockets = 0xff00, 0x5400, 0x8900
+		setOwner, setGroup         = 0x8901, 0x8902 // of a socket, to which it then sends signals
+		extents, attributes        = 0xc020660b, 0x801c581f
+	)
+	unknown := restrict.Fail(unix.ENOTTY)
+	return slices.Concat(
+		restrict.LoadArgument(1),
+		restrict.IfEqual(refuse, unix.TIOCSTI, unix.TIOCLINUX, unix.TIOCCONS, unix.TIOCSETD),
+		restrict.IfEqual(unknown, setOwner, setGroup),
+		restrict.IfEqual(restrict.Allow(),
+			unix.FICLONE, unix.FICLONERANGE, unix.FS_IOC_GETFLAGS, unix.RNDGETENTCNT, extents, attributes),
+		restrict.KeepBits(family), restrict.IfEqual(restrict.Allow(), terminals, sockets),
+		unknown)
+}
+
+// supervisedCalls passes on all that the supervisor has a handler for. It never stops a call that a
+// program may expect not to fail, such as close or fork, since a signal can interrupt one that is waiting.
+func (p plan) supervisedCalls() restrict.Program {
+	var (
+		allow    = restrict.Allow()
+		notify   = restrict.Notify()
+		ifEqual  = restrict.IfEqual
+		argument = restrict.LoadArgument
+	)
+	unlessPathOnly := func(flags uint32) restrict.Program {
+		return slices.Concat(argument(flags), restrict.IfAnyBit(allow, unix.O_PATH), notify)
+	}
+	unlessSelf := slices.Concat(argument(0), ifEqual(allow, 0), notify)
+	code := slices.Concat(
+		ifEqual(unlessPathOnly(2), unix.SYS_OPENAT),
+		ifEqual(unlessPathOnly(1), restrict.SysOpen),
+		ifEqual(notify, fileCalls()...),
+		ifEqual(notify, unix.SYS_SOCKET, unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN),
+		ifEqual(slices.Concat(onlyStreams(), notify), unix.SYS_SOCKETPAIR),
+		ifEqual(slices.Concat(restrict.IfPointer(notify, 4), restrict.LoadNumber(notify)), unix.SYS_SENDTO),
+		ifEqual(notify, unix.SYS_KILL, unix.SYS_PTRACE, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET),
+		ifEqual(unlessSelf, callsOnProcess...),
+		// The supervisor could not read the memory of a process that had made itself private.
+		ifEqual(slices.Concat(argument(0), ifEqual(restrict.Fail(0), unix.PR_SET_DUMPABLE), allow), unix.SYS_PRCTL),
+		// The flags of the first are out of sight. Rules made with the second would not bind the supervisor.
+		ifEqual(restrict.Fail(unix.ENOSYS), unix.SYS_OPENAT2, unix.SYS_LANDLOCK_CREATE_RULESET))
+	if p.has(scopedSignals) {
+		return code
+	}
+	owners := slices.Concat(
+		argument(1), ifEqual(notify, unix.F_SETOWN), ifEqual(restrict.Fail(unix.EINVAL), unix.F_SETOWN_EX), allow)
+	return slices.Concat(code,
+		ifEqual(notify, signalCalls...),
+		ifEqual(owners, unix.SYS_FCNTL),
+		ifEqual(restrict.Fail(unix.ENOSYS), unix.SYS_PIDFD_SEND_SIGNAL))
+}
+
+// unsupervisedCalls is for what the namespaces and mounts leave open.
+func (plan) unsupervisedCalls() restrict.Program {
+	forbid := restrict.Fail(unix.EACCES)
+	families := slices.Concat(
+		restrict.LoadArgument(0), restrict.IfEqual(restrict.Allow(), unix.AF_INET, unix.AF_INET6), forbid)
+	noSetID := func(mode uint32) restrict.Program {
+		return slices.Concat(restrict.LoadArgument(mode), restrict.IfAnyBit(forbid, unix.S_ISUID), restrict.Allow())
+	}
+	return slices.Concat(
+		restrict.IfEqual(families, unix.SYS_SOCKET),
+		restrict.IfEqual(slices.Concat(onlyStreams(), forbid), unix.SYS_SOCKETPAIR),
+		restrict.IfEqual(noSetID(1), restrict.SysChmod, unix.SYS_FCHMOD),
+		restrict.IfEqual(noSetID(2), unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2))
+}
+
+// onlyStreams allows a pair of sockets that can reach only each other. A datagram socket can send to any
+// address, in a call that a filter cannot read.
+func onlyStreams() restrict.Program {
+	return slices.Concat(restrict.LoadArgument(1), restrict.KeepBits(socketType),
+		restrict.IfEqual(restrict.Allow(), unix.SOCK_STREAM, unix.SOCK_SEQPACKET))
+}

@@ -1,0 +1,216 @@
+//go:build linux && !android && (amd64 || arm64)
+
+package confine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"nacre/internal/base/worker"
+	"nacre/internal/gate/restrict"
+)
+
+// Run is the confinement of one command. Give [Run.Wrap] the command before it starts, and call [Run.End]
+// whether it started or not.
+type Run struct {
+	rules    Rules
+	ability  Ability
+	journal  Journal
+	tools    toolchains
+	caches   *caches
+	plan     plan
+	refusals Refusals
+
+	ruleset restrict.Ruleset
+	// channel is nacre's end of the socket to the keeper, and inherited the keeper's descriptors.
+	channel   int
+	inherited []*os.File
+
+	working    worker.Group
+	supervisor *supervisor // nil until the command starts, and if there is none
+	fence      *fence      // nil if there is a supervisor
+	failure    error
+}
+
+// Prepare makes ready to confine a command. Unless ability is Supervised, journal is not used.
+func Prepare(rules Rules, ability Ability, journal Journal) (*Run, error) {
+	if !ability.Confines() {
+		return nil, errors.New(ability.Obstacle)
+	}
+	r := &Run{rules: rules, ability: ability, journal: journal, tools: findToolchains(rules), channel: -1}
+	var err error
+	if r.caches, err = openCaches(rules, r.tools); err != nil {
+		return nil, err
+	}
+	r.plan = plan{traits: r.traits(), temp: r.caches.temp}
+	if err = r.openDescriptors(); err == nil && !ability.Supervised {
+		r.fence, err = newFence(r)
+	}
+	if err != nil {
+		r.release()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Run) traits() (set traits) {
+	isOthers := func(folder string) bool {
+		var stat unix.Stat_t
+		return unix.Stat(folder, &stat) == nil && stat.Uid != 0
+	}
+	hasNamespaces := r.ability.Namespaces && !(r.rules.Network && r.ability.Supervised)
+	for trait, applies := range map[traits]bool{
+		supervised: r.ability.Supervised,
+		// In a user namespace the system's files seem to be nobody's, and programs such as ssh refuse them.
+		namespaces:     hasNamespaces,
+		ownNetwork:     hasNamespaces && !r.rules.Network,
+		scopedSignals:  r.ability.Landlock >= restrict.LandlockSignals,
+		overridesModes: os.Geteuid() == 0 && slices.ContainsFunc(r.rules.Writable, isOthers),
+	} {
+		if applies {
+			set |= trait
+		}
+	}
+	return set
+}
+
+func (r *Run) openDescriptors() error {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	r.channel = ends[0]
+	r.inherited = []*os.File{os.NewFile(uintptr(ends[1]), "channel")}
+	r.ruleset, err = restrict.NewRuleset(r.ability.Landlock, restrict.Read|restrict.Write|restrict.MakeDevices)
+	if err != nil {
+		return fmt.Errorf("making Landlock's rules: %w", err)
+	}
+	r.inherited = append(r.inherited, os.NewFile(uintptr(r.ruleset.FD), "ruleset"))
+	return nil
+}
+
+// Wrap turns a command that has yet to start into the keeper that runs it confined. The command may have two
+// ExtraFiles, of which the second is its controlling terminal.
+func (r *Run) Wrap(command *exec.Cmd) {
+	extra := make([]*os.File, channelFD-3)
+	copy(extra, command.ExtraFiles)
+	terminal := ""
+	if file := extra[terminalFD-3]; file != nil {
+		terminal = file.Name()
+		r.plan.traits |= hasTerminal
+	}
+	r.plan.argv = command.Args
+	command.Path = "/proc/self/exe"
+	command.Err = nil
+	command.Args = append([]string{"nacre"}, r.plan.arguments()...)
+	command.Env = append(slices.Clone(r.rules.Environ), r.caches.variables(r.rules.Network)...)
+	command.ExtraFiles = append(extra, r.inherited...)
+	command.SysProcAttr = r.withNamespaces(cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{}))
+	r.working.Go(func() { r.failure = r.attend(terminal) })
+}
+
+func (r *Run) withNamespaces(usual *syscall.SysProcAttr) *syscall.SysProcAttr {
+	if !r.plan.has(namespaces) {
+		return usual
+	}
+	flags, capabilities := uintptr(unix.CLONE_NEWIPC), []uintptr{unix.CAP_NET_ADMIN}
+	if r.plan.has(ownNetwork) {
+		flags |= unix.CLONE_NEWNET
+	}
+	if !r.plan.has(supervised) {
+		flags |= unix.CLONE_NEWNS | unix.CLONE_NEWPID
+		capabilities = append(capabilities, unix.CAP_SYS_ADMIN)
+	}
+	attributes := restrict.InUserNamespace(flags, capabilities...)
+	attributes.Setsid = usual.Setsid
+	attributes.Setctty = usual.Setctty
+	attributes.Ctty = usual.Ctty
+	return attributes
+}
+
+// attend completes the rules while the keeper starts, and then listens to it until it has ended.
+func (r *Run) attend(terminal string) (failure error) {
+	defer func() { _ = unix.Shutdown(r.channel, unix.SHUT_RDWR) }() // which ends a keeper that is waiting
+	places := newLayout(r.rules, r.tools, []string{r.caches.temp, r.caches.folder})
+	if terminal != "" {
+		places[filepath.Clean(terminal)] = device
+	}
+	inProject := restrict.Read
+	if r.fence != nil {
+		inProject |= restrict.Write
+		r.fence.addTo(places)
+	}
+	carved := places.carved()
+	if err := places.grant(r.ruleset, carved, inProject); err != nil {
+		return err
+	}
+	_ = unix.Sendmsg(r.channel, []byte{sentReady}, nil, nil, unix.MSG_NOSIGNAL) // a keeper that has failed says why
+	var prepared *supervisor
+	if r.fence == nil {
+		prepared = newSupervisor(r, places, carved)
+	}
+	failure = errors.New("its keeper did not start")
+	for {
+		listener := -1
+		message, err := receive(r.channel, &listener)
+		if errors.Is(err, unix.ECONNRESET) { // it has ended with ours unread, and its own are still to come
+			continue
+		}
+		if len(message) == 0 {
+			return cmp.Or(err, failure)
+		}
+		switch text := string(message[1:]); message[0] {
+		case sentReady:
+			failure = nil
+			if prepared != nil {
+				keeper, _ := strconv.Atoi(text) // it is the keeper's own
+				if err := prepared.start(restrict.Listener(listener), keeper); err != nil {
+					return err
+				}
+				r.supervisor = prepared
+			}
+		case sentFailure:
+			failure = errors.New(text)
+		case sentLingering:
+			r.refusals.Add(Refusal{Want: Lingering})
+		case sentNoRoute:
+			r.refusals.Add(Refusal{Want: Network})
+		}
+	}
+}
+
+// End is for after the keeper has ended with status. From then on nothing is changed for the command. The
+// error says that it could not be confined, and so was not started.
+func (r *Run) End(status int) ([]Refusal, error) {
+	_ = r.inherited[0].Close() // the channel is then open only in the keeper
+	r.working.Wait()
+	if r.supervisor != nil {
+		r.supervisor.stop(status)
+	}
+	if r.fence != nil {
+		r.fence.check(&r.refusals)
+	}
+	r.release()
+	if r.failure != nil {
+		forgetAbility(r.rules.Folder) // the machine may have changed
+		return nil, r.failure
+	}
+	return r.refusals.List(), nil
+}
+
+func (r *Run) release() {
+	for _, file := range r.inherited {
+		_ = file.Close()
+	}
+	closeFD(r.channel)
+	removeTree(r.caches.temp)
+}
