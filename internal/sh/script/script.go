@@ -94,19 +94,21 @@ func (s *Shell) powerShell() bool { return s.Name == "pwsh" || s.Name == "powers
 func (s *Shell) posix() bool { return s.Name != "fish" && !s.powerShell() }
 
 // Argv returns the command line that runs source in a new instance of the shell.
-func (s *Shell) Argv(source string) []string {
+func (s *Shell) Argv(source string) []string { return s.argv(source) }
+
+func (s *Shell) argv(source string, flags ...string) []string {
 	if s.powerShell() {
 		// By itself PowerShell would turn every failure into status 1.
 		const passStatus = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
 		return []string{s.Path, "-NoLogo", "-NoProfile", "-Command", source + passStatus}
 	}
-	return []string{s.Path, "-c", source}
+	return slices.Concat([]string{s.Path}, flags, []string{"-c", source})
 }
 
 // BareArgv is Argv for a shell that reads none of the user's start-up files.
 func (s *Shell) BareArgv(source string) []string {
 	flags := map[string][]string{"zsh": {"-f"}, "fish": {"--no-config"}}
-	return slices.Insert(s.Argv(source), 1, flags[s.Name]...)
+	return s.argv(source, flags[s.Name]...)
 }
 
 // Same reports whether two commands differ at most in layout and comments.
