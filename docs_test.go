@@ -68,7 +68,8 @@ func TestTheManualHasEveryDefault(t *testing.T) {
 func TestTheManualHasEveryFlag(t *testing.T) {
 	for command, name := range want.Cases(t, map[string]string{
 		"ask": "ask", "chat": "chat", "do": "tasks", "models": "providers", "sessions export": "sessions", "sessions delete": "sessions",
-		"check": "risk", "preview": "preview", "run": "undo", "undo": "undo", "fix": "fixes", "shell": "shell",
+		"check": "risk", "preview": "preview", "undo": "undo", "allowed": "confinement", "run": "confinement",
+		"fix": "fixes", "shell": "shell",
 	}) {
 		var help bytes.Buffer
 		want.Equal(t, cli.Main(append(strings.Fields(command), "--help"), nil, term.NewStreams(nil, &help, &help, os.Getenv)), 0)
