@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate/checkpoint"
 	"nacre/internal/gate/confine"
@@ -115,7 +116,7 @@ func errUnconfinable(why error) error {
 
 func (g *Gate) planConfinement(leave Leave) (*confinement, error) {
 	if err := g.machineObstacle(); err != nil {
-		return nil, problem.WithHint(errUnconfinable(err), "`nacre doctor` says what this machine gives")
+		return nil, problem.WithHint(errUnconfinable(err), hint.Format("%s", hint.Diagnose{}))
 	}
 	own := g.ownPaths()
 	writable, err := confine.Project(g.places, own)

@@ -71,9 +71,10 @@ func (p plan) filter() restrict.Program {
 // change it.
 func ioctls(refuse restrict.Program) restrict.Program {
 	const (
-		family, terminals, sockets = 0xff00, 0x5400, 0x8900
-		setOwner, setGroup         = 0x8901, 0x8902 // of a socket, to which it then sends signals
-		extents, attributes        = 0xc020660b, 0x801c581f
+		family              = 0xff00
+		terminals, sockets  = 0x5400, 0x8900
+		setOwner, setGroup  = 0x8901, 0x8902 // of a socket, to which it then sends signals
+		extents, attributes = 0xc020660b, 0x801c581f
 	)
 	unknown := restrict.Fail(unix.ENOTTY)
 	return slices.Concat(
