@@ -112,7 +112,7 @@ func isHelpTopic(root *cobra.Command, words []string) bool {
 // last or is followed by one of that command's subcommands.
 func (a *app) nearMiss(words []string, at int) error {
 	const mostWords = 3 // as in "session show last"
-	if at >= len(words) || len(words)-at > mostWords {
+	if at >= len(words) || len(words)-at > mostWords || strings.Count(words[at], " ") > 1 {
 		return nil
 	}
 	name, found := commandMeantBy(a.root, strings.ToLower(words[at]))

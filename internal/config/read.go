@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -70,8 +71,7 @@ func checkTables(path, text string, meta toml.MetaData) error {
 			continue
 		}
 		name := strings.ToLower(key[0])
-		holdsTables := func(known string) bool { return strings.HasPrefix(known, name+".NAME") }
-		if !slices.ContainsFunc(Keys(), holdsTables) {
+		if kind, _ := typeOf(key); kind.Kind() != reflect.Map {
 			continue
 		}
 		advice := fmt.Sprintf("write [%s] or [%[1]s.NAME] on a line of its own, with its settings under it", name)
