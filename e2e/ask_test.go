@@ -198,11 +198,11 @@ func TestContinue(t *testing.T) {
 var tooLong = fakellm.Reply{Status: 400, Text: "prompt is too long"}
 
 func TestARejectedMessageDoesNotSpoilTheConversation(t *testing.T) {
-	m := newMachine(t, says("Hello."), tooLong, tooLong, says("ok"))
+	m := newMachine(t, says("Hello."), tooLong, tooLong, tooLong, says("ok"))
 	m.run("hi")
 	m.pipe(strings.NewReader("far too much"), "-c", "read", "this").fails(t, 1, "too long")
 	want.Contains(t, m.run("-c", "again").stderr, "was rejected")
-	want.Contains(t, m.sent(4), `"Hello."},{"role":"user","content":"again"}`)
+	want.Contains(t, m.sent(5), `"Hello."},{"role":"user","content":"again"}`)
 	want.Contains(t, m.stored(), "far too much")
 }
 
