@@ -62,8 +62,8 @@ func TestHelpInsideAProgram(t *testing.T) {
 	inEachShell(t, answers, func(t *testing.T, u *shellUser) {
 		need.Program(t, "python3")
 		u.write("remote.py", remote)
-		u.assisted().enter("python3 remote.py").expect("Password: ")
-		u.press("opensesame\r").expect("box$ ").press("ls absent\r").expect("No such file", "box$ ")
+		u.assisted().does("export DEPLOY_TOKEN=plum-tree-sundial").enter("python3 remote.py").expect("Password: ")
+		u.press("opensesame\r").expect("box$ ").press("ls $DEPLOY_TOKEN\r").expect("No such file", "box$ ")
 		u.press(fixKey).answer("ask ", "").endsWith("box$")
 		want.Equal(t, u.requests(), 0)
 
@@ -71,6 +71,7 @@ func TestHelpInsideAProgram(t *testing.T) {
 		u.expect("Make it.", "not checked", "cannot be undone").endsWith("box$ touch made")
 		want.Contains(t, u.sent(1), "remote.py", "No such file", "why is that?")
 		want.Lacks(t, u.sent(1)+u.stored(), "opensesame")
+		want.Lacks(t, u.sent(1), "plum-tree-sundial")
 		want.Equal(t, u.read("made"), "<none>")
 		u.press("\r").endsWith("box$").press(fixKey).answer("ask ", "more").expect("it is not typed").endsWith("box$")
 		u.press("exit\r")

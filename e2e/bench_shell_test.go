@@ -126,7 +126,6 @@ func BenchmarkTyped(b *testing.B) {
 				race(b, "rm -rf tree", func(user *shellUser) {
 					user.run("undo", "--forget", "--yes")
 					makeFiles(b, user.path("tree"), 20_000, func(int) string { return sentence })
-					user.sh("sync")
 				})
 				want.Contains(b, u.run("undo", "--list").stdout, "deleted")
 			})

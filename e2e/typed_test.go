@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
@@ -191,4 +193,46 @@ func TestALineOfSeveralRowsOrFromTheHistory(t *testing.T) {
 		u.takesBack("undo", "rm b").quit()
 		want.Equal(t, u.read("a")+u.read("b"), "1\n1\n")
 	})
+}
+
+func TestCtrlCSkipsTheLineOfASlowCheckpoint(t *testing.T) {
+	inEachWay(t, func(t *testing.T, u *shellUser, open func() *shellUser) {
+		open().does("rm build/b.o")
+		busy := flock.New(filepath.Join(u.home, "state", "undo", "use.lock"))
+		want.NoError(t, busy.Lock())
+		u.enter("rm a.txt").expect("Taking a checkpoint").press(ctrlC)
+		u.does("echo next", "next")
+		want.NoError(t, busy.Close())
+		want.Equal(t, u.read("a.txt"), "one\n")
+		u.does("rm -r build", "deleted build").quit()
+	})
+}
+
+func TestATypedLineFindsTheShellAsItWas(t *testing.T) {
+	for _, name := range want.Each(t, []string{"bash", "zsh"}) {
+		u := newShellUser(anotherMachine(t), name)
+		u.sh("touch a b c d")
+		u.rc = "set -uC; undo() { echo own; }"
+		u.integrated().does("sh -c 'exit 3' last").does("echo $? $_; rm a", "3 last\n", "`nacre undo ").does("echo $_", "a\n")
+		u.does("wait; jobs; rm b").does("undo", "own").does("set -e").does("rm c", "deleted c")
+		u.does("set +e -x").does("rm d").does("set +x")
+		want.Lacks(t, u.quit(), "__nacre", "[1]", "not set", "unbound")
+	}
+}
+
+func TestAFunctionsOwnScratchFileCostsNoCheckpoint(t *testing.T) {
+	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
+		u.rc = u.posixOr(`jump() { rm -f "$(cat /dev/null)"; }`, `function jump; true; rm -f (cat /dev/null); end`)
+		u.integrated().says("jump", "").quit()
+		want.Equal(t, u.hasCheckpoints(), false)
+	})
+}
+
+// The version cannot be set in bash, so this one reads code in which it has been replaced.
+func TestTheWriteKeyInBashThree(t *testing.T) {
+	u := newShellUser(newMachine(t, offers("echo written")), "bash")
+	u.configure("[do]\nenhance = false")
+	u.rc = `eval "$(nacre init bash --wrap | sed 's/BASH_VERSINFO\[0\]/3/')"`
+	u.opens().press("say it's so\x18w").endsWith(shellPrompt + " echo written")
+	want.Contains(t, u.sent(1), "say it's so")
 }

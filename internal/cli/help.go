@@ -163,7 +163,7 @@ func adaptCobrasOwn(root *cobra.Command) {
 			command.Example = "  nacre help undo"
 		case "completion":
 			command.Short, command.Long = "Print the script that completes nacre's words in a shell", ""
-			command.Example = "  source <(nacre completion bash)\n  nacre completion fish | source"
+			command.Example = "  eval \"$(nacre completion bash)\"\n  nacre completion fish | source"
 			command.Use = "completion SHELL"
 			command.Args = cobra.ArbitraryArgs
 			command.RunE = noSubcommand

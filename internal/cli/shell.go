@@ -142,7 +142,7 @@ func (a *app) shell(ctx context.Context, start live.Options) error {
 		start.Typed = config.TypedOff
 	}
 	return shell.Run(ctx, shell.Wiring{
-		Start: start,
+		Start:   start,
 		Streams: a.streams, Display: a.display(), Masker: a.masker, Record: record,
 		Attachments: a.attachments(), Roles: a.roles(), Role: a.shared.role,
 		Rollback: undo.Rollback{Store: a.checkpoints(), Streams: a.streams},

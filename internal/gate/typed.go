@@ -16,6 +16,8 @@ type Typed struct {
 	// Text is as it was typed, and Source as it will run.
 	Text, Source   string
 	Customisations script.Customisations
+	// Indirect is set if only what is inside a function suggests a loss.
+	Indirect bool
 	// CoversUnknown also takes in whatever a program that nacre does not know may change.
 	CoversUnknown bool
 }
@@ -29,13 +31,13 @@ const largeFile = 16 << 20
 func (g *Gate) Protect(ctx context.Context, line Typed) (*Protection, error) {
 	workspace := g.workspace
 	workspace.Shell.Name, line.Source = script.Approximate(workspace.Shell.Name, line.Source)
-	g = g.at(workspace, line.Customisations)
+	g = g.at(workspace, line.Customisations.Approximated(g.workspace.Shell.Name))
 	assessed := Assessment{
 		Action: Command{Source: line.Text}, Risk: g.judge.Foresee(line.Source), Places: g.places,
 		gate: g, source: line.Source, isTyped: true,
 	}
 	if !line.CoversUnknown {
-		assessed.narrowToLoss()
+		assessed.narrowToLoss(line.Indirect)
 	}
 	unsaved := assessed.leaveOutWiped()
 	protection, err := g.takeCheckpoint(ctx, assessed)
@@ -50,8 +52,14 @@ func (g *Gate) Protect(ctx context.Context, line Typed) (*Protection, error) {
 	return protection, nil
 }
 
-func (a *Assessment) narrowToLoss() {
+func (a *Assessment) narrowToLoss(isIndirect bool) {
 	loss := a.Risk.Loss
+	// Many everyday functions delete a scratch file of their own, which is no reason to save the folder.
+	isGuess := a.Risk.Unbounded || len(loss.Emptied) == 0
+	if isIndirect && isGuess && len(a.Risk.Spared) == 0 {
+		loss.Folders = nil
+		a.Risk.Unbounded = false
+	}
 	a.Risk.Watch = loss.Folders
 	a.Risk.Shallow = loss.Shallow
 	a.Risk.Escapes = false

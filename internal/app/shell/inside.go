@@ -7,6 +7,7 @@ import (
 
 	"nacre/internal/app/propose"
 	"nacre/internal/base/safetext"
+	"nacre/internal/gate"
 	"nacre/internal/sh/live"
 	"nacre/internal/term"
 )
@@ -14,9 +15,14 @@ import (
 // helpInside takes a question about what a running program shows, such as ssh or a REPL, and types the
 // answer's command at its prompt. nacre knows nothing of that place, so the user's Enter is the only approval.
 func (a *assistant) helpInside(ctx context.Context, inside *live.Inside) error {
+	workspace := a.lastWorkspace
+	if len(inside.Environ) > 0 {
+		workspace.Environ = inside.Environ
+	}
+	gate.HoldSecrets(a.Masker, workspace)
 	if a.agent == nil {
 		var err error
-		if a.agent, err = a.Connector.Connect(ctx, a.lastWorkspace, a.role); err != nil {
+		if a.agent, err = a.Connector.Connect(ctx, workspace, a.role); err != nil {
 			return err
 		}
 	}

@@ -87,10 +87,13 @@ func (k Keeper) protect(
 ) (_ *gate.Protection, runs bool) {
 	ctx, stop := term.UntilInterrupted(ctx)
 	defer stop()
+	const noticeable = 80 * time.Millisecond
+	makeRoomForSpinner := time.AfterFunc(noticeable, k.Streams.Terminal().EndLine)
 	protection, err := dialogue.Gate.Protect(ctx, gate.Typed{
-		Text: line.Text, Source: line.Source, Customisations: line.Customisations,
+		Text: line.Text, Source: line.Source, Customisations: line.Customisations, Indirect: line.Indirect,
 		CoversUnknown: k.Typed == config.TypedUnknown && !callsNacre().MatchString(line.Text),
 	})
+	makeRoomForSpinner.Stop()
 	if err != nil {
 		return nil, false
 	}

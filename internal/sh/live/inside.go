@@ -17,6 +17,8 @@ import (
 type Inside struct {
 	// Command is the line that started the program.
 	Command string
+	// Environ is the program's environment, and so the shell's. It is nil where the system keeps that private.
+	Environ []string
 
 	screen     *transcript
 	foreground int32
@@ -85,6 +87,7 @@ func (s *Session) callForHelp() {
 	s.showing.Lock()
 	inside := s.follower.inside()
 	inside.foreground = s.foreground().Pid
+	inside.Environ = environOf(s.foreground())
 	s.turns <- Turn{Inside: inside}
 }
 

@@ -74,12 +74,17 @@ func loadHooks(shell, folder string) string {
 func restartOf(shell *process.Process, workspace host.Workspace) (Restart, error) {
 	path, pathErr := shell.Exe()
 	args, err := shell.CmdlineSlice()
-	environ, _ := shell.Environ()
-	environ = slices.DeleteFunc(environ, func(entry string) bool { return entry == "" })
+	environ := environOf(shell)
 	if len(environ) == 0 {
 		environ = workspace.Variables()
 	}
 	return Restart{Path: path, Args: args, Environ: environ}, errors.Join(pathErr, err)
+}
+
+// environOf returns the environment that a process was started with, or nothing.
+func environOf(started *process.Process) []string {
+	environ, _ := started.Environ()
+	return slices.DeleteFunc(environ, func(entry string) bool { return entry == "" })
 }
 
 var commandFlag = lazy.Regexp(`^([-+][a-zA-Z]*c|--command)`)

@@ -25,9 +25,27 @@ func Approximate(shell, source string) (readAs, approximation string) {
 	return shell, extendedGlob().ReplaceAllString(source, "$1*")
 }
 
+// Approximated returns the customisations of the named shell as [Approximate] would write them.
+func (c Customisations) Approximated(shell string) Customisations {
+	define := c.Define
+	if shell != "fish" || define == nil {
+		return c
+	}
+	c.Define = func(name string) Definition {
+		defined := define(name)
+		defined.Alias = fromFish(defined.Alias)
+		if parts := fishFunction().FindStringSubmatch(defined.Function); parts != nil {
+			defined.Function = name + "() {\n" + fromFish(strings.ReplaceAll(parts[1], "$argv", `"$@"`)) + "\n}"
+		}
+		return defined
+	}
+	return c
+}
+
 var (
-	fishToken = lazy.Regexp(`(?s)^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\\.|[\w-]+|\$\(|&&|\|\||.)`)
-	fishSet   = lazy.Regexp(`^[ \t]+(?:-[lgxU]+[ \t]+)*(\w+)[ \t]+([^\s;()]+)[ \t]*(?:$|[;\n])`)
+	fishFunction = lazy.Regexp(`(?s)^function [^\n]*\n(.*)\bend\s*$`)
+	fishToken    = lazy.Regexp(`(?s)^(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\\.|[\w-]+|\$\(|&&|\|\||.)`)
+	fishSet      = lazy.Regexp(`^[ \t]+(?:-[lgxU]+[ \t]+)*(\w+)[ \t]+([^\s;()]+)[ \t]*(?:$|[;\n])`)
 )
 
 // fishReader turns fish's blocks, substitutions and quotes into those of bash.
