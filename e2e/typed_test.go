@@ -172,12 +172,15 @@ func TestWhatGitDiscardsIsTakenBack(t *testing.T) {
 	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
 		u.useGit()
 		u.sh("git init -q; git config alias.co checkout; echo 1 > a; git add a; git commit -qm one; echo 2 > a; echo 3 > new")
+		u.sh("echo node_modules > .git/info/exclude; mkdir node_modules; echo bulky > node_modules/x")
 		u.integrated()
-		for _, c := range [][2]string{{"git reset -q --hard", "modified a"}, {"git clean -qfd", "deleted new"}, {"git restore a", "modified a"}, {"git co -q a", ""}} {
+		for _, c := range [][2]string{{"git reset -q --hard", "modified a"}, {"git clean -qfd", "deleted new"}, {"git restore a", "modified a"}, {"git co -q a", "modified a"}} {
 			u.does(c[0], c[1]).takesBack("undo", c[0])
 			want.Equal(t, u.read("a")+u.read("new"), "2\n3\n")
 		}
-		u.quit()
+		want.Equal(t, strings.Contains(u.stored(), "bulky"), false)
+		u.does("git clean -qfdx").takesBack("undo", "-qfdx").quit()
+		want.Equal(t, u.read("node_modules/x"), "bulky\n")
 	})
 }
 
@@ -187,6 +190,10 @@ func TestALineOfSeveralRowsOrFromTheHistory(t *testing.T) {
 		u.integrated().idle().press(u.posixOr("for f in a b; do\rrm $f\rdone\r", "for f in a b\rrm $f\rend\r")).expect("deleted a and b")
 		u.takesBack("undo", "rm $f")
 		if u.name != "fish" {
+			u.idle().press("cat > a <<END\rit's rm\rEND\recho 'x\ry' > b\r").press("case a in\ra) echo ca''sed;;\resac\r").expect("cased")
+			want.Equal(t, u.read("a")+u.read("b"), "it's rm\nx\ny\n")
+			want.Lacks(t, u.shown(), "error", "not found")
+			u.takesBack("undo", "y' > b").takesBack("undo", "<<END")
 			u.does("ls a").does("rm !$", "deleted a").takesBack("undo", "rm ")
 		}
 		u.idle().press(pasted("rm a\nrm b") + "\r").expect("deleted a and b")
@@ -211,9 +218,10 @@ func TestCtrlCSkipsTheLineOfASlowCheckpoint(t *testing.T) {
 func TestATypedLineFindsTheShellAsItWas(t *testing.T) {
 	for _, name := range want.Each(t, []string{"bash", "zsh"}) {
 		u := newShellUser(anotherMachine(t), name)
-		u.sh("touch a b c d")
+		u.sh("touch a b c d e")
 		u.rc = "set -uC; undo() { echo own; }"
 		u.integrated().does("sh -c 'exit 3' last").does("echo $? $_; rm a", "3 last\n", "`nacre undo ").does("echo $_", "a\n")
+		u.does("mkdir gone; cd gone; rmdir ../gone").does("rm "+u.path("e"), "deleted").does("cd " + u.dir)
 		u.does("wait; jobs; rm b").does("undo", "own").does("set -e").does("rm c", "deleted c")
 		u.does("set +e -x").does("rm d").does("set +x")
 		want.Lacks(t, u.quit(), "__nacre", "[1]", "not set", "unbound")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -53,9 +54,8 @@ func (a *app) keepTypedLine(ctx context.Context, pipes, shellName string) error 
 	a.streams.ReportToTerminal()
 	err := a.load()
 	workspace := host.Workspace{Environ: a.environ, Shell: host.Shell{Name: shellName}}
-	if err == nil {
-		workspace.Dir, err = os.Getwd()
-	}
+	here, _ := os.Getwd() // an earlier line may have deleted it
+	workspace.Dir = cmp.Or(here, workspace.Getenv("PWD"))
 	if err == nil {
 		options := a.gateOptions(nil)
 		options.Undo.DefersSweep = true

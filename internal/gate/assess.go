@@ -55,6 +55,7 @@ type Assessment struct {
 	isOvertaken bool
 	// isTyped is set for a line that the user waits for at their own prompt.
 	isTyped bool
+	ignored map[string]bool // as in checkpoint.Scope
 }
 
 // Assess says what an action would do, as the files are now.
@@ -240,7 +241,8 @@ func (a Assessment) scope() checkpoint.Scope {
 	return checkpoint.Scope{
 		Targets: a.Risk.Targets, Watch: a.Risk.Watch, Shallow: a.Risk.Shallow,
 		Spared: a.Risk.Spared, OnlyRenames: a.Risk.OnlyRenames, Unbounded: a.Risk.Unbounded,
-		SparesUntracked: a.Risk.SparesUntracked, Escapes: a.Risk.Escapes, SkipsBulk: a.isTyped,
+		SparesUntracked: a.Risk.SparesUntracked, Escapes: a.Risk.Escapes,
+		SkipsBulk: a.isTyped, Ignored: a.ignored,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/repo"
 	"nacre/internal/gate/risk"
 	"nacre/internal/sh/script"
 )
@@ -32,6 +33,7 @@ func (g *Gate) Protect(ctx context.Context, line Typed) (*Protection, error) {
 	workspace := g.workspace
 	workspace.Shell.Name, line.Source = script.Approximate(workspace.Shell.Name, line.Source)
 	g = g.at(workspace, line.Customisations.Approximated(g.workspace.Shell.Name))
+	g.judge.GitAlias = func(dir, name string) string { return repo.Alias(ctx, dir, name, workspace.Environ) }
 	assessed := Assessment{
 		Action: Command{Source: line.Text}, Risk: g.judge.Foresee(line.Source), Places: g.places,
 		gate: g, source: line.Source, isTyped: true,
@@ -39,6 +41,7 @@ func (g *Gate) Protect(ctx context.Context, line Typed) (*Protection, error) {
 	if !line.CoversUnknown {
 		assessed.narrowToLoss(line.Indirect)
 	}
+	assessed.ignored = assessed.sparedByGit(ctx)
 	unsaved := assessed.leaveOutWiped()
 	protection, err := g.takeCheckpoint(ctx, assessed)
 	if err != nil {
@@ -66,6 +69,22 @@ func (a *Assessment) narrowToLoss(isIndirect bool) {
 	a.Risk.Targets = slices.DeleteFunc(a.Risk.Targets, func(target change.Target) bool {
 		return slices.Contains(loss.Appended, target.Path) && isLargeFile(target.Path)
 	})
+}
+
+// sparedByGit returns the ignored files that a git clean leaves, which can be most of a project.
+func (a Assessment) sparedByGit(ctx context.Context) map[string]bool {
+	if !a.Risk.Loss.SparesIgnored || a.Risk.SparesUntracked || len(a.Risk.Targets) > 0 {
+		return nil
+	}
+	spared := map[string]bool{}
+	for _, folder := range a.Risk.Watch {
+		if found, isWorkTree := repo.At(folder); isWorkTree {
+			for _, path := range found.Ignored(ctx, a.gate.workspace.Environ) {
+				spared[path] = true
+			}
+		}
+	}
+	return spared
 }
 
 func isLargeFile(path string) bool {

@@ -124,7 +124,8 @@ func (sc *scanner) coverage() Coverage {
 // isOutOfHarm reports whether n is a file that the command has no business with. It is saved if there is
 // room, and compared, but the command is covered without it.
 func (sc *scanner) isOutOfHarm(n *node) bool {
-	return sc.reach.SparesUntracked && (n.rank == rankOther || n.rank == rankDerived) && n.gap != gapTooWide
+	isSpared := sc.reach.SparesUntracked || sc.reach.Ignored[n.path]
+	return isSpared && (n.rank == rankOther || n.rank == rankDerived) && n.gap != gapTooWide
 }
 
 // isBlind reports whether the command could change something in a gap without the comparison noticing.

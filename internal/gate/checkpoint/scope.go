@@ -21,6 +21,8 @@ type Scope struct {
 	SparesUntracked bool
 	// SkipsBulk then leaves out large untracked files, and folders such as node_modules.
 	SkipsBulk bool
+	// Ignored holds untracked paths that the command leaves alone. They are neither saved nor entered.
+	Ignored map[string]bool
 	// Escapes says that it also acts on another machine, or leaves a process running.
 	Escapes bool
 	// OnlyRenames promises that all the command does is to move each target to a place of its own.

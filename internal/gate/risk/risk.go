@@ -43,6 +43,8 @@ type Judge struct {
 	// Allow holds the first words of commands that the user vouches for.
 	Allow          [][]string
 	Customisations script.Customisations
+	// GitAlias is as in [programs.Rules]. Only a line that the user typed has its aliases trusted.
+	GitAlias func(dir, name string) string
 
 	table programs.Table
 	goos  string // runtime.GOOS if ""
@@ -84,7 +86,7 @@ func (j *Judge) readBoth(command string, machine *world.World, wanted report.Det
 	own := programs.NativeFlavour(cmp.Or(j.goos, runtime.GOOS))
 	settings := interp.Settings{
 		Shell: j.Shell, Customisations: j.Customisations, World: machine,
-		Programs: programs.Rules{Table: j.table, Allow: j.Allow, Flavour: own},
+		Programs: programs.Rules{Table: j.table, Allow: j.Allow, Flavour: own, GitAlias: j.GitAlias},
 	}
 	native := read(command, settings, wanted)
 	if native.Ambiguous == "" {

@@ -96,10 +96,20 @@ func (t *transcript) endLine(isHidden bool) {
 // pager's are no secret, and striking them everywhere would wreck the text.
 func (t *transcript) settle(line enteredLine) {
 	const shortestSecret = 3
-	isSeen := strings.HasPrefix(strings.TrimSpace(t.since(line.start)), line.text) || len(line.text) < shortestSecret
+	isSeen := t.echoes(line) || len(line.text) < shortestSecret
 	if (line.isHidden || !isSeen) && len(t.unseen)*len(line.text) < mostUnseen {
 		t.unseen = append(t.unseen, line.text)
 	}
+}
+
+// echoes is false if the line's text comes only on a later row, as when a program repeats a password.
+func (t *transcript) echoes(line enteredLine) bool {
+	held := t.shown - line.start
+	if held > len(t.tail) {
+		return false
+	}
+	row, _, _ := bytes.Cut(t.tail[len(t.tail)-held:], []byte("\n"))
+	return strings.HasPrefix(strings.TrimSpace(proc.PlainText(row)), line.text)
 }
 
 func (t *transcript) clone() *transcript {

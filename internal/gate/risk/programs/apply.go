@@ -39,6 +39,7 @@ func (c *Call) caller() report.Caller {
 		OnlyUnlinks:      slices.Contains(unlinkers, c.Name),
 		SparesObjects:    isTameGit(c.Name),
 		TouchesUntracked: c.touchesUntracked(),
+		TouchesIgnored:   c.touchesIgnored(),
 		MayDiscard:       mayDiscard(c.Name),
 		NamesFolders:     c.Name == "rsync" || strings.HasPrefix(c.Name, "rclone "),
 		Wipes:            slices.Contains([]string{"shred", "gshred", "srm", "wipe", "scrub"}, c.Name),

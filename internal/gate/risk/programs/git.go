@@ -39,7 +39,7 @@ func (a *Analyzer) git(c *Call) hole.Data {
 			a.Doubt("the repository's own settings may have git run other programs")
 		}
 	}
-	output := a.subcommand(c, c.Operands)
+	output := a.subcommand(c, a.expandGitAlias(c.Operands))
 	if !a.Watching() {
 		return output
 	}
@@ -60,11 +60,22 @@ func isTameGit(call string) bool {
 	return len(words) > 1 && words[0] == "git" && slices.Contains(tameGit, words[1])
 }
 
-// mayDiscard is also true of a subcommand that nacre does not know, which may be an alias of one that does.
 func mayDiscard(call string) bool {
-	onlyAdd := strings.Fields("add commit fetch pull push clone init tag branch notes symbolic-ref archive")
+	replacing := strings.Fields("checkout switch reset restore stash merge rebase cherry-pick revert am apply mv")
 	words := strings.Fields(call)
-	return len(words) > 1 && words[0] == "git" && !slices.Contains(onlyAdd, words[1])
+	return len(words) > 1 && words[0] == "git" && slices.Contains(replacing, words[1])
+}
+
+// expandGitAlias returns git's operands with an alias replaced, if that is only words.
+func (a *Analyzer) expandGitAlias(operands []string) []string {
+	if a.rules.GitAlias == nil || !hole.Known(operands[0]) || a.rules.Table.find("git "+operands[0]) != nil {
+		return operands
+	}
+	alias := a.rules.GitAlias(a.Here("."), operands[0])
+	if words := strings.Fields(alias); len(words) > 0 && alias[0] != '!' {
+		return append(words, operands[1:]...)
+	}
+	return operands
 }
 
 // touchesUntracked reports whether the call is of a git command that works on files which git does not track.
@@ -82,6 +93,14 @@ func (c *Call) touchesUntracked() bool {
 		return slices.ContainsFunc(c.Args, takesThem)
 	}
 	return slices.Contains([]string{"clean", "apply", "am", "worktree", "mv"}, words[1])
+}
+
+// touchesIgnored is touchesUntracked, but for the usual forms of git clean.
+func (c *Call) touchesIgnored() bool {
+	mayWiden := func(arg string) bool {
+		return !hole.Known(arg) || (strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "xXe") && arg != "--force")
+	}
+	return c.touchesUntracked() && (c.Name != "git clean" || slices.ContainsFunc(c.Args, mayWiden))
 }
 
 func (a *Analyzer) repositoryOf(dir string) (repo.Repository, bool) {

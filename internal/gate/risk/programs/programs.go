@@ -69,6 +69,8 @@ type Rules struct {
 	Flavour Flavour
 	// Foreign is set if the flavour is the less likely one, in which a call that is an error counts for nothing.
 	Foreign bool
+	// GitAlias, if it is set, returns the text of one of git's aliases in a folder, or "".
+	GitAlias func(dir, name string) string
 }
 
 // Analyzer judges the programs of one command, and adds what they do to its report.

@@ -16,6 +16,8 @@ type Loss struct {
 	Emptied []string
 	// AnyTree is set if it deletes, with all beneath it, a path that could be anywhere.
 	AnyTree bool
+	// SparesIgnored is set if it is only git, and changes no file that git ignores.
+	SparesIgnored bool
 	// Wiped holds the paths whose content it makes unrecoverable on purpose, or the folders that they are in.
 	Wiped []string
 	// Appended holds the targets that it only adds to.

@@ -16,7 +16,7 @@ type protection struct {
 	// mayPrune is set if it may delete git's objects.
 	mayPrune bool
 	// touchesUntracked is set if some git command in it changes files that git does not track.
-	touchesUntracked bool
+	touchesUntracked, touchesIgnored bool
 	// losesInRepository is set if some git command in it may discard work.
 	losesInRepository bool
 }
@@ -29,6 +29,8 @@ type Caller struct {
 	SparesObjects bool
 	// TouchesUntracked is set for a git command that may change files which git does not track.
 	TouchesUntracked bool
+	// TouchesIgnored is set if those may include the files that git ignores.
+	TouchesIgnored bool
 	// MayDiscard is set for a git command that may replace what is in the work tree or the index.
 	MayDiscard bool
 	// NamesFolders is set if its handler says in which folders it loses files.
@@ -46,6 +48,7 @@ func (r *Report) Calling(program Caller) (leave func()) {
 	outer := r.caller
 	r.caller = program
 	r.touchesUntracked = r.touchesUntracked || program.TouchesUntracked
+	r.touchesIgnored = r.touchesIgnored || program.TouchesIgnored
 	return func() { r.caller = outer }
 }
 
@@ -153,6 +156,7 @@ func (r *Report) prepareUndo() {
 	r.found.Loss.Appended = r.onlyAppended()
 	r.found.Spared = slices.DeleteFunc(r.found.Spared, r.mayLoseObjects)
 	r.found.SparesUntracked = len(r.found.Spared) > 0 && !r.touchesUntracked
+	r.found.Loss.SparesIgnored = len(r.found.Spared) > 0 && !r.touchesIgnored
 }
 
 // mayLoseObjects reports whether the command may delete or change what is in a folder of git's objects.

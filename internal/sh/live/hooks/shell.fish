@@ -59,6 +59,10 @@ end
 set -e verb
 
 function __nacre_enter
+    if not commandline | string match -qr '\(\)|^ ?\?|^exec ' # most lines, which must not be slowed
+        __nacre_check
+        return
+    end
     set -l line (commandline | string collect)
     if string match -qr '^ ?\?(\s|$)' -- "$line"; and not functions -q '?'; and not abbr -q '?'
         set line (string replace '?' 'ASK()' -- $line | string collect)

@@ -28,6 +28,7 @@ __nacre_ready() {
 	__nacre_at_prompt=1 __nacre_armed=0
 	__nacre_guard
 	if [[ -o vi ]]; then __nacre_bind vi-insert vi-command; else __nacre_bind emacs; fi
+	[[ $- != *x* ]] || __nacre_hide_enter yes
 	# bash-preexec sets its trap during the first prompt, before the guard, and so has seen this hook.
 	[[ $__nacre_prompted ]] || ! builtin declare -F __bp_interactive_mode >/dev/null || __bp_interactive_mode
 	__nacre_prompted=1
@@ -65,9 +66,26 @@ __nacre_bind() {
 				builtin bind -m $keymap "\"\\C-$key\": \"\\e[6973~$own\""
 			done
 		done
-		builtin bind -m $keymap -x '"\e[6973~": ! { __nacre_enter "$_"; } 2>/dev/null'
+		__nacre_bind_enter $keymap
 		[[ ! ${__nacre_token-} ]] || __nacre_bind_own $keymap "$bound"
 	done
+}
+
+# While bash is in the middle of a quote, a document or a case, it misreads the reserved words in a key's
+# command. So the braces that hide this one from `set -x` are there only for a first line, with $2.
+__nacre_bind_enter() {
+	local call='__nacre_enter "$_" 2>/dev/null || __nacre_pass "$_"'
+	[[ ! ${2-} ]] || call="{ $call; } 2>/dev/null"
+	builtin bind -m $1 -x '"\e[6973~": '"$call"
+}
+
+__nacre_pass() { :; }
+
+# Puts those braces in if $1 is set, and otherwise takes them out.
+__nacre_hide_enter() {
+	local keymap
+	__nacre_hidden=$1
+	for keymap in emacs vi-insert vi-command; do __nacre_bind_enter $keymap "$1"; done
 }
 
 # Looks through the text $1 and the definitions of its words, which it adds to the context. If something
@@ -111,6 +129,7 @@ __nacre_suspect() {
 # Enter calls this for each line of a command.
 __nacre_arm() {
 	local text
+	[[ ! ${__nacre_hidden-} ]] || __nacre_hide_enter ''
 	if [[ ${__nacre_at_prompt-} ]]; then __nacre_line=$READLINE_LINE; else __nacre_line+=$'\n'$READLINE_LINE; fi
 	[[ $__nacre_typed != off && $__nacre_line == [![:space:]]* ]] || return 0
 	__nacre_recalls=
