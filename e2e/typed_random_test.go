@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path"
 	"regexp"
-	"strings"
 	"testing"
 
 	"nacre/internal/testkit/want"
@@ -56,7 +56,7 @@ func TestRandomTypedLinesRunAsInTheBareShellAndUndoToTheStart(t *testing.T) {
 		bare.terminal = bare.startProgram(bare.name, "-i")
 
 		var seed [32]byte
-		copy(seed[:], t.Name()[strings.Index(t.Name(), "/"):]+os.Getenv("NACRE_TEST_SEED"))
+		copy(seed[:], os.Getenv("NACRE_TEST_SEED")+u.name+path.Base(t.Name()))
 		random := rand.New(rand.NewChaCha8(seed))
 		for range 25 {
 			line := randomLine(random)

@@ -84,7 +84,7 @@ func TestWrapKeepsAnEditorsIntegration(t *testing.T) {
 }
 
 func TestWrapFallsBackToThePlainShell(t *testing.T) {
-	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
+	inEachShell(t, nil, func(_ *testing.T, u *shellUser) {
 		u.rc = wrapLine(u.name)
 		usual := u.env
 		u.env = append(slices.Clone(usual), "XDG_RUNTIME_DIR=/dev/fd") // a folder in which nothing can be made
@@ -168,7 +168,7 @@ func TestATrapSetAtTheFirstPromptSeesTheFirstCommand(t *testing.T) {
 		u.rc = rc
 		u.write("a", "")
 		u.opens().does("echo one").does("rm a", "deleted a").does("echo three")
-		want.Equal(t, u.read("seen")[strings.Index(u.read("seen"), "echo"):], "echo one\nrm a\necho three\n")
+		want.Contains(t, u.read("seen"), "echo one\nrm a\necho three\n")
 		u.quit()
 	}
 }

@@ -21,8 +21,8 @@ func (a *app) initCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init [flags] bash|zsh|fish",
 		Short: "Print the lines that join nacre to your usual shell",
-		Long: "Print code for your shell's start-up file. With it, `undo` takes back a typed rm, a key turns the typed\n" +
-			"line into a command, `nacre fix` sees the last command, and `nacre do` can change your shell.",
+		Long: "Print code for your shell's start-up file. With it, `undo` takes back a typed rm, a key turns\n" +
+			"the typed line into a command, `nacre fix` sees the last command, and `nacre do` can change your shell.",
 		Example:   "  eval \"$(nacre init zsh --wrap)\"\n  eval \"$(nacre init bash)\"\n  nacre init fish | source",
 		Args:      oneShell(false),
 		ValidArgs: live.Shells,

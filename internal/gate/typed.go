@@ -123,7 +123,8 @@ func (p *Protection) missesLoss() bool {
 		}
 		isLost := func(target change.Target) bool {
 			isThere := gap.Path == target.Path || (target.Tree && change.Within(gap.Path, target.Path))
-			return isThere && (target.Fate == change.Removed || (target.Fate == change.Written && isLargeFile(gap.Path)))
+			isOverwritten := isThere && target.Fate == change.Written && isLargeFile(gap.Path)
+			return isOverwritten || (isThere && target.Fate == change.Removed)
 		}
 		return change.Within(gap.Path, p.Risk.Loss.Emptied...) || slices.ContainsFunc(p.Risk.Targets, isLost)
 	})

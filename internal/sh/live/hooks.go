@@ -46,7 +46,9 @@ type Integration struct {
 
 // unlessHooked surrounds the hooks for typed lines, which a shell must load only once.
 var unlessHooked = map[string][2]string{
-	"bash": {"if [[ $- == *i* && ! ${__nacre_typed-} ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then", "fi"},
+	"bash": {
+		"if [[ $- == *i* && ! ${__nacre_typed-} ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then", "fi",
+	},
 	"zsh":  {"if [[ -o interactive && -z ${__nacre_typed-} ]]; then", "fi"},
 	"fish": {"if status is-interactive; and not set -q __nacre_typed", "end"},
 }

@@ -88,7 +88,8 @@ func ReadTypedLine(workspace host.Workspace) (TypedLine, host.Workspace) {
 	line.Source = cmp.Or(workspace.Getenv("NACRE_SOURCE"), line.Text)
 	definitions := map[string]script.Definition{}
 	hasFishAlias := false
-	for entry := range strings.FieldsFuncSeq(workspace.Getenv("NACRE_CONTEXT"), func(r rune) bool { return r == 0x1e }) {
+	endsEntry := func(r rune) bool { return r == 0x1e }
+	for entry := range strings.FieldsFuncSeq(workspace.Getenv("NACRE_CONTEXT"), endsEntry) {
 		name, value, _ := strings.Cut(entry[1:], "\x1f")
 		definition := definitions[name]
 		switch entry[0] {
