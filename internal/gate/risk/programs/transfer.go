@@ -43,7 +43,9 @@ func (a *Analyzer) transfers(c *Call, visit func(from, to string)) {
 	}
 	landsInside := (isFolder || strings.HasSuffix(destination, "/") || a.ReceivesFiles(destination)) && !c.Has("-T")
 	for _, source := range sources {
-		if source == destination {
+		// Given one name twice, ln -s still makes a link, and cp -r a copy inside the folder.
+		stillWrites := makesLinks(c) || (c.Name == "cp" && c.Has("-r", "-a") && landsInside)
+		if source == destination && (!stillWrites || !hole.Known(source) || a.At().Unordered) {
 			continue
 		}
 		name := strings.Replace(path.Base(source), "/", ".", 1)
