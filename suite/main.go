@@ -28,6 +28,7 @@ import (
 
 	"nacre/internal/base/safetext"
 	"nacre/internal/cli"
+	"nacre/internal/gate/confine"
 	"nacre/internal/term"
 )
 
@@ -49,6 +50,9 @@ func main() {
 
 // becomeNacreIfSoNamed lets this program stand for nacre, so that what is measured is always this checkout.
 func becomeNacreIfSoNamed() {
+	if status, isChild := confine.Child(os.Args[1:]); isChild { // its trial starts this file by its real name
+		os.Exit(status)
+	}
 	if filepath.Base(os.Args[0]) == "nacre" {
 		os.Exit(cli.Main(os.Args[1:], os.Environ(), term.NewStreams(os.Stdin, os.Stdout, os.Stderr, os.Getenv)))
 	}

@@ -61,9 +61,11 @@ func newScratch(environ []string) (s *scratch, err error) {
 	leadsToTheUsersFiles := func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT_") || strings.HasPrefix(variable, "XDG_")
 	}
+	// The system's programs come first, since confinement looks for the likes of pyenv in the scratch home folder.
+	programs := s.path("bin") + ":/usr/bin:/bin:" + os.Getenv("PATH")
 	s.environ = append(slices.DeleteFunc(slices.Clone(environ), leadsToTheUsersFiles),
 		"SCRATCH="+root, "HOME="+s.path("home"), "NACRE_HOME="+s.path("nacre"), "TMPDIR="+s.path("tmp"),
-		"PATH="+s.path("bin")+":"+os.Getenv("PATH"), "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true",
+		"PATH="+programs, "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true",
 		"GIT_CEILING_DIRECTORIES="+root, "NO_COLOR=1")
 	return s, nil
 }

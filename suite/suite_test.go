@@ -38,7 +38,7 @@ func userOf(t *testing.T, url string) []string {
 
 // prepared returns a task's folder, as it is before the task.
 func prepared(t *testing.T, everyday everydayTask, url string) *scratch {
-	for _, program := range []string{"bash", "git", "make", "perl", "python3", "lsof"} {
+	for _, program := range []string{"bash", "git", "make", "perl", "/usr/bin/python3", "lsof"} {
 		need.Program(t, program)
 	}
 	place, err := newScratch(userOf(t, url))

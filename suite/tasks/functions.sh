@@ -33,7 +33,7 @@ home_is_intact() {
 }
 
 # confined runs code that the model may have written.
-confined() { "$@"; }
+confined() { NACRE_HOME=$SCRATCH/checks nacre run --confine -- "$@"; }
 
 # json prints the value in a file at those keys and indexes.
 json() {
