@@ -116,7 +116,7 @@ func errUnconfinable(why error) error {
 
 func (g *Gate) planConfinement(leave Leave) (*confinement, error) {
 	if err := g.machineObstacle(); err != nil {
-		return nil, problem.WithHint(errUnconfinable(err), hint.Format("%s", hint.Diagnose{}))
+		return nil, problem.WithHint(errUnconfinable(err), hint.Format("%s says what this machine gives", hint.Diagnose{}))
 	}
 	own := g.ownPaths()
 	writable, err := confine.Project(g.places, own)

@@ -49,15 +49,19 @@ func scratchAt(t testing.TB, root string) *scratch {
 
 func (s *scratch) in(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *scratch) bash(script string) string {
-	s.Helper()
+func (s *scratch) command(script string) *exec.Cmd {
 	command := exec.Command(need.Program(s, "bash"), "-ec", s.prelude+script)
 	command.Dir = s.dir
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + s.Home, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.com",
 	}
-	output, err := command.CombinedOutput()
+	return command
+}
+
+func (s *scratch) bash(script string) string {
+	s.Helper()
+	output, err := s.command(script).CombinedOutput()
 	if err != nil {
 		s.Fatalf("%s: %v\n%s", script, err, output)
 	}

@@ -42,6 +42,17 @@ func randomScript(random *rand.Rand, length int) string {
 }
 
 func TestRandomCommandsAreUndoneAndRedone(t *testing.T) {
+	tryRandomHistories(t, func(s *scratch, random *rand.Rand, command string) {
+		scope := s.watch()
+		if random.IntN(2) == 0 {
+			scope = s.targets(".")
+		}
+		s.run(scope, command)
+	})
+}
+
+// tryRandomHistories has run protect and run three commands, which it then undoes, redoes and undoes.
+func tryRandomHistories(t *testing.T, run func(s *scratch, random *rand.Rand, command string)) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -49,13 +60,9 @@ func TestRandomCommandsAreUndoneAndRedone(t *testing.T) {
 			s := newScratch(t, randomScript(random, 25))
 			pictures := []picture{s.picture()}
 			for i := range 3 {
-				scope := s.watch()
-				if random.IntN(2) == 0 {
-					scope = s.targets(".")
-				}
 				command := randomScript(random, 1+random.IntN(12)) + fmt.Sprintf("chmod u+w .; echo > marker%d", i)
 				t.Log(command)
-				s.run(scope, command)
+				run(s, random, command)
 				pictures = append(pictures, s.picture())
 			}
 			var undos [3]string

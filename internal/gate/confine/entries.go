@@ -96,8 +96,14 @@ func (r *request) remove(o operand, flags int) error {
 		return err
 	case !t.exists():
 		return unix.ENOENT
-	case !t.isOurs() || t.name == "." || t.is(unix.S_IFDIR) != wantsFolder:
+	case !t.isOurs() || t.name == ".":
 		return errProceed
+	case t.is(unix.S_IFDIR) && !wantsFolder:
+		return unix.EISDIR
+	case !t.is(unix.S_IFDIR) && wantsFolder:
+		return unix.ENOTDIR
+	case wantsFolder && hasEntries(t): // programs try each parent in turn, and that is no refusal
+		return unix.ENOTEMPTY
 	}
 	if err := r.vet(t, remove); err != nil {
 		return err
@@ -105,6 +111,18 @@ func (r *request) remove(o operand, flags int) error {
 	delete(r.made, t.identity()) // the number may be used again
 	unlink := func() error { return unix.Unlinkat(t.fd, t.name, flags) }
 	return r.record(t, unlink, checkpoint.Change{Path: t.path, Intent: checkpoint.Delete})
+}
+
+func hasEntries(folder *target) bool {
+	fd, err := unix.Openat(folder.fd, folder.name, unix.O_DIRECTORY|unix.O_NOFOLLOW|ownOpenFlags, 0)
+	if err != nil {
+		return false
+	}
+	defer closeFD(fd)
+	var listing [1024]byte
+	length, _ := unix.ReadDirent(fd, listing[:]) // if that fails, the kernel will decide
+	_, count, _ := unix.ParseDirent(listing[:max(length, 0)], 1, nil)
+	return count > 0
 }
 
 // link is never left to the kernel, so that no file in the project gets a name that Landlock would let the
