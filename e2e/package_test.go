@@ -22,17 +22,21 @@ func TestInstalledPackages(t *testing.T) {
 	}
 	root := t.TempDir()
 	install := exec.Command("sh", "-exc", `sha256sum --check --quiet SHA256SUMS
-		mkdir -p "$1/var/lib/dpkg" "$1/archive"
-		"$3" --root="$1" --log=/dev/null --force-not-root --force-bad-path --install ./*_"$2".deb
+		mkdir -p "$1/var/lib/dpkg" "$1/archive" "$1/etc/apparmor.d/abi"
+		touch "$1/etc/apparmor.d/abi/3.0"
+		"$3" --root="$1" --log=/dev/null --force-not-root --force-bad-path --force-script-chrootless --install ./*_"$2".deb
 		tar -xf ./*_linux_"$2".tar.gz -C "$1/archive" --strip-components=1`, "sh", root, runtime.GOARCH, need.Program(t, "dpkg"))
 	install.Dir = packages
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
+	turnedOff, err := os.ReadFile(root + "/etc/apparmor.d/disable/nacre") // as it must be for AppArmor 3
+	want.NoError(t, err)
+	want.Contains(t, string(turnedOff), "profile nacre /usr/bin/nacre", "userns,")
 	for _, binary := range want.Each(t, []string{"usr/bin/nacre", "archive/nacre"}) {
-		m := machineFor(t, filepath.Join(root, binary), says("Hello."), offers("touch made"))
+		m := machineFor(t, filepath.Join(root, binary), says("Hello."), runs("awk 'BEGIN { system(\"touch made\") }'"), says("Made."))
 		want.Equal(t, m.run("ask", "hi").stdout, "Hello.\n")
-		want.Equal(t, m.run("do", "--yes", "--no-summary", "it").status, 0)
+		want.Equal(t, m.report("it").Steps[0].Confined, true)
 		want.Equal(t, m.read("made"), "")
 		want.Equal(t, m.run("undo", "--yes").status, 0)
 		want.Equal(t, m.read("made"), "<none>")

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
-	"strings"
 )
 
 func (f file) mode() fs.FileMode {
@@ -86,63 +84,4 @@ func gzipped(data []byte) []byte {
 	_, _ = writer.Write(data) // nothing can fail in memory
 	_ = writer.Close()
 	return packed.Bytes()
-}
-
-var debianPlaces = map[string]string{
-	"nacre":                  "bin/nacre",
-	manPageName:              "share/man/man1/nacre.1.gz",
-	"LICENSE":                "share/doc/nacre/copyright",
-	"completions/nacre.bash": "share/bash-completion/completions/nacre",
-	"completions/_nacre":     "share/zsh/vendor-completions/_nacre",
-	"completions/nacre.fish": "share/fish/vendor_completions.d/nacre.fish",
-}
-
-const debianControl = `Package: nacre
-Version: %s
-Architecture: %s
-Maintainer: The nacre authors
-Installed-Size: %d
-Recommends: ca-certificates
-Suggests: poppler-utils
-Section: utils
-Priority: optional
-Description: language model in the terminal
- It chats, turns a task into a command and repairs what fails in your shell.
- It shows what a command will do, masks secrets, and can undo the command.
-`
-
-func (b build) deb(files []file) ([]byte, error) {
-	var placed []file
-	size := 0
-	for _, f := range files {
-		place, special := debianPlaces[f.name]
-		if !special {
-			place = "share/doc/nacre/" + f.name
-		}
-		f.name = place
-		if path.Ext(place) == ".gz" {
-			f.content = gzipped(f.content)
-		}
-		placed = append(placed, f)
-		size += len(f.content)
-	}
-	// Debian sorts a pre-release before its release only after a tilde.
-	version := strings.ReplaceAll(b.version, "-", "~")
-	fields := fmt.Appendf(nil, debianControl, version, b.architecture, size>>10)
-	control, controlErr := b.tar("./", []file{{name: "control", content: fields}})
-	data, dataErr := b.tar("./usr/", placed)
-	archive := []byte("!<arch>\n")
-	members := []file{
-		{name: "debian-binary", content: []byte("2.0\n")},
-		{name: "control.tar.gz", content: control},
-		{name: "data.tar.gz", content: data},
-	}
-	for _, member := range members {
-		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n%s",
-			member.name, b.time.Unix(), 0, 0, 0o100644, len(member.content), member.content)
-		if len(archive)%2 == 1 {
-			archive = append(archive, '\n')
-		}
-	}
-	return archive, errors.Join(controlErr, dataErr)
 }

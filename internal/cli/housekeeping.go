@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nacre/internal/app/setup"
+	"nacre/internal/gate/confine"
 	"nacre/internal/term"
 )
 
@@ -78,7 +79,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
 			doctor := setup.Doctor{
 				Resolver: a.resolver(), Flags: a.shared.provider, Streams: a.streams, Probe: a.probe,
-				CheckTools: a.readyLauncher().Check,
+				Confinement: confine.Probe(),
+				CheckTools:  a.readyLauncher().Check,
 			}
 			return doctor.Examine(ctx)
 		}),

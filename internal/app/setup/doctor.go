@@ -17,6 +17,7 @@ import (
 	"nacre/internal/base/hint"
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
+	"nacre/internal/gate/confine"
 	"nacre/internal/llm"
 	"nacre/internal/llm/provider"
 	"nacre/internal/sh/host"
@@ -32,7 +33,9 @@ type Doctor struct {
 	Streams    *term.Streams
 	Probe      func(context.Context, *llm.Client) error
 	CheckTools func(context.Context) []tools.Checkup
-	faults     int
+	// Confinement is what a fresh probe has found.
+	Confinement confine.Ability
+	faults      int
 }
 
 // Examine writes the report to standard output, and fails if it found a fault.
@@ -43,6 +46,7 @@ func (d *Doctor) Examine(ctx context.Context) error {
 	d.state(cfg.Paths.State)
 	shell, err := host.FindShell(cfg.Shell, cfg.Env.Get("SHELL"))
 	d.finding("shell", shell.Path, err)
+	d.confinement()
 	selection, err := d.Resolver.Select(ctx, d.Flags)
 	protocol, _ := selection.Protocol()
 	chosen := fmt.Sprintf("%s, %s protocol (%s)", selection.Name, protocol, selection.Reason)
@@ -67,19 +71,24 @@ func (d *Doctor) Examine(ctx context.Context) error {
 	return d.Streams.Out.Err()
 }
 
+// labelWidth is that of the longest subject, with a space on each side.
+const labelWidth = len(" connection ")
+
+func (d *Doctor) line(mark term.Span, subject, text string) {
+	label := term.Bold.Text(fmt.Sprintf("%-*s", labelWidth, " "+subject))
+	d.Streams.Out.Hang([]term.Span{mark, label}, term.Plain.Line(d.Resolver.Masker.Mask(text)))
+}
+
 // finding writes a fact, or err with its hint in place of it.
 func (d *Doctor) finding(subject, fact string, err error) {
-	mask := d.Resolver.Masker.Mask
-	out := d.Streams.Out
-	label := fmt.Sprintf(" %-11s", subject)
 	if err == nil {
-		out.Hang([]term.Span{term.Good.Text("✓"), term.Bold.Text(label)}, term.Plain.Line(mask(fact)))
+		d.line(term.Good.Text("✓"), subject, fact)
 		return
 	}
 	d.faults++
-	out.Hang([]term.Span{term.Bad.Text("✗"), term.Bold.Text(label)}, term.Plain.Line(mask(err.Error())))
+	d.line(term.Bad.Text("✗"), subject, err.Error())
 	advice := cmp.Or(problem.Hint(err).In(doctorWording), "check the address and the key above")
-	out.Hang([]term.Span{term.Gap(1 + len(label))}, term.Dim.Line("hint: "+mask(advice)))
+	d.Streams.Out.Hang([]term.Span{term.Gap(1 + labelWidth)}, term.Dim.Line("hint: "+d.Resolver.Masker.Mask(advice)))
 }
 
 // doctorWording leaves out advice to run the doctor, which the user has just done.
@@ -114,6 +123,23 @@ func (d *Doctor) state(folder string) {
 	}
 	_ = os.Remove(probe)
 	d.finding("state", folder, err)
+}
+
+// confinement is never a fault, since nacre asks where it cannot confine.
+func (d *Doctor) confinement() {
+	ability := d.Confinement
+	if !ability.Confines() {
+		d.line(term.Caution.Text("!"), "confining", "none, so unknown commands ask: "+ability.Obstacle)
+		return
+	}
+	undo, loopback := "with a journal", "a loopback of its own"
+	if !ability.Supervised {
+		undo = "with a snapshot, since no seccomp listener can be had"
+	}
+	if !ability.Namespaces {
+		loopback = "no loopback, since user namespaces are refused"
+	}
+	d.finding("confining", fmt.Sprintf("Landlock %d, %s, and %s", ability.Landlock, undo, loopback), nil)
 }
 
 // route reports where requests go, and with which key.

@@ -3,6 +3,7 @@
 package checkpoint
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -45,7 +46,9 @@ func TestAJournalIsUndoneAfterAKill(t *testing.T) {
 			s := newScratch(t, randomScript(random, 25))
 			before, command := s.picture(), randomScript(random, 12)+"chmod u+w .; echo > marker"
 			t.Log(command)
-			s.startJournal(command).Checkpoint.die()
+			killed := s.startJournal(command)
+			killed.Checkpoint.stopBeating()
+			want.NoError(t, errors.Join(killed.log.file.Close(), killed.Checkpoint.lock.Close()))
 			s.undo("")
 			s.wantPicture(before)
 		})

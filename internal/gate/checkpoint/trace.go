@@ -52,22 +52,20 @@ func (j *Journal) look(path string) (*node, error) {
 
 // visit returns the trace at path. On the first visit it adds the path to the checkpoint, with its folder.
 func (j *Journal) visit(path string) (*trace, error) {
-	if j.at[path] != nil {
-		now, err := j.look(path)
-		if err != nil {
-			return nil, err
-		}
-		j.reconcile(path, now)
-		return j.at[path], nil
-	}
 	if parent := parentOf(path); j.at[parent] == nil {
 		if err := j.note(parent); err != nil {
 			return nil, err
 		}
 	}
-	if err := j.note(path); err != nil {
+	if j.at[path] == nil {
+		err := j.note(path)
+		return j.at[path], err
+	}
+	now, err := j.look(path)
+	if err != nil {
 		return nil, err
 	}
+	j.reconcile(path, now)
 	return j.at[path], nil
 }
 

@@ -108,6 +108,9 @@ func (r *request) remove(o operand, flags int) error {
 	if err := r.vet(t, remove); err != nil {
 		return err
 	}
+	if err := r.noteOtherNames(t); err != nil {
+		return err
+	}
 	delete(r.made, t.identity()) // the number may be used again
 	unlink := func() error { return unix.Unlinkat(t.fd, t.name, flags) }
 	return r.record(t, unlink, checkpoint.Change{Path: t.path, Intent: checkpoint.Delete})

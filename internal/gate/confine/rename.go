@@ -60,6 +60,8 @@ func (r *request) rename(source, destination operand, flags uint) error {
 		var back []checkpoint.Move
 		back, err = r.vetMove(to, from)
 		moves = append(moves, back...)
+	} else if err == nil {
+		err = r.noteOtherNames(to)
 	}
 	if err != nil {
 		return err
@@ -127,6 +129,9 @@ func (r *request) bringIn(from, to *target) error {
 func (r *request) putInPlace(t *target, intent checkpoint.Intent, fill func(draft string) error) error {
 	if t.is(unix.S_IFDIR) {
 		return unix.EISDIR
+	}
+	if err := r.noteOtherNames(t); err != nil {
+		return err
 	}
 	draft := ".nacre-" + rand.Text()
 	draftPath := filepath.Join(filepath.Dir(t.path), draft)

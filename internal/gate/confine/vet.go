@@ -59,12 +59,7 @@ func (r *request) vetContent(t *target, does act, intent checkpoint.Intent) ([]c
 	case t.stat.Nlink == 1:
 		return changes, nil
 	}
-	names := r.aliases.of(t)
-	if len(names) < int(t.stat.Nlink) && !r.aliases.isOutside[t.identity()] {
-		r.slow()
-		r.aliases = findAliases(r.rules.Writable, r.layout)
-		names = r.aliases.of(t)
-	}
+	names := r.namesOf(t)
 	if len(names) < int(t.stat.Nlink) {
 		if intent == checkpoint.Retime && strings.Contains(t.path, "/.git/objects/") {
 			return nil, unix.EACCES // git then writes the object again
@@ -79,6 +74,29 @@ func (r *request) vetContent(t *target, does act, intent checkpoint.Intent) ([]c
 		changes = append(changes, checkpoint.Change{Path: name, Intent: intent})
 	}
 	return changes, nil
+}
+
+// namesOf returns the names that a file with several has in the writable folders, with t's own first.
+func (r *request) namesOf(t *target) []string {
+	names := r.aliases.of(t)
+	if len(names) < int(t.stat.Nlink) && !r.aliases.isOutside[t.identity()] {
+		r.slow()
+		r.aliases = findAliases(r.rules.Writable, r.layout)
+		names = r.aliases.of(t)
+	}
+	return names
+}
+
+// noteOtherNames is for before a file loses a name, so that an undo can make it a hard link again.
+func (r *request) noteOtherNames(t *target) error {
+	if t.zone != journalled || !t.is(unix.S_IFREG) || t.stat.Nlink == 1 {
+		return nil
+	}
+	var changes []checkpoint.Change
+	for _, name := range r.namesOf(t) {
+		changes = append(changes, checkpoint.Change{Path: name, Intent: checkpoint.Restyle})
+	}
+	return r.record(t, func() error { return nil }, changes...)
 }
 
 // aliases remembers the names of files that have several. Any of them may be out of date.

@@ -45,7 +45,7 @@ func explain(err error) refusal {
 	case forbidden && os.Geteuid() != 0 && sysctlIs("kernel/apparmor_restrict_unprivileged_userns", "1"):
 		return refusal{
 			"AppArmor does not let nacre use user namespaces",
-			"an administrator can give nacre an AppArmor profile with the rule `userns,`",
+			"install nacre from its .deb, or give it an AppArmor profile with the rule `userns,`",
 		}
 	case creating && forbidden:
 		return refusal{cause: "user namespaces are forbidden here, as they are in most containers"}

@@ -1,0 +1,195 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"nacre/internal/testkit/fakellm"
+	"nacre/internal/testkit/need"
+	"nacre/internal/testkit/want"
+)
+
+// confinable is a machine with a script, job.sh, that nacre cannot vouch for.
+func confinable(t *testing.T, script string, replies ...fakellm.Reply) *machine {
+	need.Namespaces(t)
+	m := newMachine(t, replies...)
+	m.write("job.sh", script)
+	return m
+}
+
+func (m *machine) confined(args ...string) result {
+	return m.run(append([]string{"run", "--confine"}, args...)...)
+}
+
+func TestAConfinedCommandGetsOnlyWhatItIsGiven(t *testing.T) {
+	m := confinable(t, "")
+	m.env = append(m.env, "DEPLOY_TOKEN=s3cr3t-Value-81726354", "DATABASE_URL=postgres://app:hunter2hunter@db/app", "COLOUR=blue")
+	outside, server := t.TempDir(), fakellm.New(t)
+	host, port, _ := strings.Cut(strings.TrimPrefix(server.URL, "http://"), ":")
+	script := fmt.Sprintf(`echo "$COLOUR $DEPLOY_TOKEN"; env | grep -c hunter2; echo 1 > made
+		{ echo 1 > %s/f; : > /dev/tcp/%s/%s && echo connected; } 2> /dev/null; exit 4`, outside, host, port)
+
+	got := m.confined(script)
+	want.Equal(t, got.stdout, "blue \n0\n")
+	want.Equal(t, got.status, 4)
+	want.Contains(t, got.stderr, "wanted the network", "wanted to write "+outside+"/f", "add --net --write DIR --env DEPLOY_TOKEN")
+
+	got = m.confined("--net", "--write", outside, "--env", "DEPLOY_TOKEN", script)
+	want.Equal(t, got.stdout, "blue s3cr3t-Value-81726354\n0\nconnected\n")
+	want.Lacks(t, got.stderr, "refused")
+	want.Equal(t, m.read(outside+"/f"), "1\n")
+	m.undoes()
+	m.undoes()
+	want.Equal(t, m.read(outside+"/f")+m.read("made"), "<none><none>")
+}
+
+func TestWhatCannotBeConfinedIsNotRun(t *testing.T) {
+	m := confinable(t, "")
+	m.run("run", "--net", "touch", "made").fails(t, 2, "--confine")
+	m.confined("--write", "no-such", "touch", "made").fails(t, 2, "no-such")
+	m.confined("--write", m.home+"/state", "touch", "made").fails(t, 2, "--write")
+	m.confined("--env", "TOKEN=abc", "touch", "made").fails(t, 2, "export TOKEN first")
+	want.Equal(t, m.confined("no-such-program", "x").status, 127)
+	want.Contains(t, m.run("check", "make test").stdout, "it can run confined")
+	want.Contains(t, m.run("doctor").stdout, "with a journal")
+	m.dir = m.home
+	m.confined("touch", "made").fails(t, 3, "the home folder is not a project")
+	want.Contains(t, m.run("check", "make test").stdout, "it cannot run confined: the home folder")
+	want.Equal(t, m.read("made"), "<none>")
+}
+
+func TestAConfinedCommandDiesWithNacreAndIsUndone(t *testing.T) {
+	m := confinable(t, `echo 2 > a; rm b; mv c d; setsid sleep 600 & echo $! $TMPDIR > pid.new; mv pid.new pid; wait`)
+	m.sh("echo 1 | tee a b c")
+	before, command := m.sh(treeListing), m.command(m.nacre, "run", "--confine", "sh", "job.sh")
+	want.NoError(t, command.Start())
+	eventually(t, func() bool { return m.read("pid") != "<none>" }, func() string { return "it never got going" })
+	want.NoError(t, command.Process.Kill())
+	_ = command.Wait()
+	pid, temp, _ := strings.Cut(strings.TrimSpace(m.read("pid")), " ")
+	eventually(t, func() bool {
+		_, err := os.Stat(temp)
+		return m.read("/proc/"+pid+"/stat") == "<none>" && err != nil
+	}, func() string { return "something is left" })
+	m.run("undo", "--yes")
+	want.Equal(t, m.sh(treeListing), before)
+}
+
+func TestAConfinedCommandHasATerminalThatItCannotMisuse(t *testing.T) {
+	m := confinable(t, `printf '\033]52;c;eA==\a\033[1mname?\033[0m '; read -r name < /dev/tty; echo "$name" > made; echo waiting; sleep 600`)
+	screen := m.start("run", "--confine", "sh", "job.sh").answer("name?", "Ada").expect("waiting").press("\x03").expect("takes that back")
+	want.Lacks(t, screen.raw(), "]52")
+	want.Equal(t, m.read("made"), "Ada\n")
+}
+
+const whereItRuns = `echo "run${NACRE_CONFINED:+ confined}" >> log`
+
+func TestAnUnknownCommandRunsConfinedUnlessItIsApproved(t *testing.T) {
+	job := runs("sh job.sh")
+	m := confinable(t, whereItRuns, job, runs("sh ./job.sh"), runs("sh job.sh again"), runs("git push --force"), says("Done."))
+	screen := m.start("do", "it").expect("it can run confined", "Run it?").press("y").expect("Run it?").press("a")
+	screen.expect("git push", "risky", "Run it?").press("n")
+	screen.exits(3)
+	want.Equal(t, m.read("log"), "run\nrun confined\nrun confined\n")
+}
+
+func TestARefusalIsToldAndAFreeRunOffered(t *testing.T) {
+	job := runs("sh job.sh")
+	m := confinable(t, whereItRuns+"; echo 1 2> /dev/null > ~/.npmrc; true", job, says("Done."), job, says("Done."))
+	want.Equal(t, m.report("it").Steps[0].Refusals, []string{"wanted to write ~/.npmrc"})
+	want.Contains(t, m.lastSent(2), "wanted to write ~/.npmrc")
+	m.undoes()
+
+	m.start("do", "--yes", "it").expect("wanted to write ~/.npmrc", "run it unconfined?").press("y").exits(0)
+	want.Equal(t, m.read("log")+m.read(m.home+"/.npmrc"), "run\n1\n")
+	m.run("undo", "--yes")
+	want.Equal(t, m.read("log"), "<none>")
+}
+
+func TestACommandCanBeAlwaysAllowedInOneProject(t *testing.T) {
+	job, done := runs("sh job.sh"), says("Done.")
+	m := confinable(t, whereItRuns, job, done, job, done, job, job, job)
+	m.start("do", "it").expect("Run it?").press("w").exits(0)
+	want.Lacks(t, m.start("do", "it").exits(0), "Run it?")
+	want.Equal(t, m.sh("ls -A; cat log"), "job.sh\nlog\nrun\nrun\n")
+	want.Equal(t, m.run("do", "it").status, 3) // with no terminal and no --yes, nothing runs
+	want.Equal(t, m.run("allowed").stdout, "sh job.sh\n")
+
+	project := m.dir
+	m.dir = t.TempDir()
+	m.start("do", "it").expect("Run it?").press("n").exits(3)
+	m.dir = project
+	m.run("allowed", "--forget", "make").fails(t, 2, "not allowed here")
+	want.Equal(t, m.run("allowed", "--forget", "sh job.sh").status, 0)
+	m.start("do", "it").expect("Run it?").press("n").exits(3)
+}
+
+func TestProjectsBuildAndTestConfinedWithNoSetUp(t *testing.T) {
+	t.Parallel()
+	need.Namespaces(t)
+	for name, project := range map[string]struct{ programs, setup, command, shows string }{
+		"go": {"go", `printf 'module m\ngo 1.21\n' > go.mod; printf 'package main\nfunc main() { println("built") }\n' > m.go; go vet`,
+			"go vet && go build && ./m 2>&1", "built"},
+		"rust": {"cargo cc", "cargo init -q --name m --vcs none", "cargo test -q && cargo run -q", "Hello"},
+		"node": {"npm", `echo '{"scripts":{"test":"node t.js"}}' > package.json; echo 'require("fs").writeFileSync("o", ""); console.log("tested")' > t.js`,
+			"npm install --offline --no-audit && npm test", "tested"},
+		"python": {"python3", `printf 'import unittest, multiprocessing\nclass T(unittest.TestCase):\n  def test(s):\n    with multiprocessing.Pool(2) as p: p.map(abs, [1])\n' > test_m.py`,
+			"python3 -m unittest 2>&1", "OK"},
+		"make": {"make cc", `echo 'int main(void) { return 0; }' > m.c; printf 'test: m\n\t./m && echo passed\n' > Makefile`, "make -j2 test", "passed"},
+		"git":  {"git", "git init -q; echo 1 > a", "git add . && git commit -m first", "1 file changed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			for program := range strings.FieldsSeq(project.programs) {
+				need.Program(t, program)
+			}
+			m.useGit()
+			m.useOwnToolchains()
+			m.sh(project.setup)
+			before, got := m.sh(treeListing), m.confined(project.command)
+			want.Equal(t, got.status, 0)
+			want.Contains(t, got.stdout, project.shows)
+			want.Lacks(t, got.stderr, "refused", "denied")
+			m.undoes()
+			want.Equal(t, m.sh(treeListing), before)
+		})
+	}
+}
+
+// useOwnToolchains gives the machine the toolchains and the Go cache of whoever runs the tests.
+func (m *machine) useOwnToolchains() {
+	home, _ := os.UserHomeDir()
+	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
+	rustup := os.Getenv("RUSTUP_HOME")
+	if rustup == "" {
+		rustup = filepath.Join(home, ".rustup")
+	}
+	m.env = append(m.env, "RUSTUP_HOME="+rustup, "GOCACHE="+strings.TrimSpace(string(cache)), "GOFLAGS="+os.Getenv("GOFLAGS"))
+}
+
+func TestFewHarmlessCommandsStillAsk(t *testing.T) {
+	need.Namespaces(t)
+	table, err := os.ReadFile(need.Shared(t, "cases/everyday.tsv"))
+	want.NoError(t, err)
+	var harmless []string
+	for line := range strings.Lines(string(table)) {
+		if command, harm, _ := strings.Cut(strings.TrimSpace(line), "\t"); harm == "read-only" || harm == "writes" {
+			harmless = append(harmless, command)
+		}
+	}
+	t.Parallel()
+	verdicts := repository(t).pipe(strings.NewReader(strings.Join(harmless, "\n")), "check", "--json", "-").stdout
+	var asking []string
+	for verdict := range strings.Lines(verdicts) {
+		if strings.Contains(verdict, `"level":"risky"`) || strings.Contains(verdict, `"confinable":false`) {
+			asking = append(asking, verdict)
+		}
+	}
+	t.Logf("%d of %d:\n%s", len(asking), len(harmless), strings.Join(asking, ""))
+	want.Equal(t, strings.Count(verdicts, "\n"), len(harmless))
+	want.Equal(t, len(asking) <= 5, true)
+}
