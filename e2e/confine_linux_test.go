@@ -81,7 +81,7 @@ func TestAConfinedCommandDiesWithNacreAndIsUndone(t *testing.T) {
 
 func TestAConfinedCommandHasATerminalThatItCannotMisuse(t *testing.T) {
 	m := confinable(t, `printf '\033]52;c;eA==\a\033[1mname?\033[0m '; read -r name < /dev/tty; echo "$name" > made; echo waiting; sleep 600`)
-	screen := m.start("run", "--confine", "sh", "job.sh").answer("name?", "Ada").expect("waiting").press("\x03").expect("takes that back")
+	screen := m.start("run", "--confine", "sh", "job.sh").expect("name?").press("Ada\r").expect("waiting").press("\x03").expect("takes that back")
 	want.Lacks(t, screen.raw(), "]52")
 	want.Equal(t, m.read("made"), "Ada\n")
 }
@@ -91,8 +91,8 @@ const whereItRuns = `echo "run${NACRE_CONFINED:+ confined}" >> log`
 func TestAnUnknownCommandRunsConfinedUnlessItIsApproved(t *testing.T) {
 	job := runs("sh job.sh")
 	m := confinable(t, whereItRuns, job, runs("sh ./job.sh"), runs("sh job.sh again"), runs("git push --force"), says("Done."))
-	screen := m.start("do", "it").expect("it can run confined", "Run it?").press("y").expect("Run it?").press("a")
-	screen.expect("git push", "risky", "Run it?").press("n")
+	screen := m.start("do", "it").expect("it can run confined").answer("Run it?", "y").answer("Run it?", "a")
+	screen.expect("git push", "risky").answer("Run it?", "n")
 	screen.exits(3)
 	want.Equal(t, m.read("log"), "run\nrun confined\nrun confined\n")
 }
@@ -104,7 +104,7 @@ func TestARefusalIsToldAndAFreeRunOffered(t *testing.T) {
 	want.Contains(t, m.lastSent(2), "wanted to write ~/.npmrc")
 	m.undoes()
 
-	m.start("do", "--yes", "it").expect("wanted to write ~/.npmrc", "run it unconfined?").press("y").exits(0)
+	m.start("do", "--yes", "it").expect("wanted to write ~/.npmrc").answer("run it unconfined?", "y").exits(0)
 	want.Equal(t, m.read("log")+m.read(m.home+"/.npmrc"), "run\n1\n")
 	m.run("undo", "--yes")
 	want.Equal(t, m.read("log"), "<none>")
@@ -113,7 +113,7 @@ func TestARefusalIsToldAndAFreeRunOffered(t *testing.T) {
 func TestACommandCanBeAlwaysAllowedInOneProject(t *testing.T) {
 	job, done := runs("sh job.sh"), says("Done.")
 	m := confinable(t, whereItRuns, job, done, job, done, job, job, job)
-	m.start("do", "it").expect("Run it?").press("w").exits(0)
+	m.start("do", "it").answer("Run it?", "w").exits(0)
 	want.Lacks(t, m.start("do", "it").exits(0), "Run it?")
 	want.Equal(t, m.sh("ls -A; cat log"), "job.sh\nlog\nrun\nrun\n")
 	want.Equal(t, m.run("do", "it").status, 3) // with no terminal and no --yes, nothing runs
@@ -121,11 +121,11 @@ func TestACommandCanBeAlwaysAllowedInOneProject(t *testing.T) {
 
 	project := m.dir
 	m.dir = t.TempDir()
-	m.start("do", "it").expect("Run it?").press("n").exits(3)
+	m.start("do", "it").answer("Run it?", "n").exits(3)
 	m.dir = project
 	m.run("allowed", "--forget", "make").fails(t, 2, "not allowed here")
 	want.Equal(t, m.run("allowed", "--forget", "sh job.sh").status, 0)
-	m.start("do", "it").expect("Run it?").press("n").exits(3)
+	m.start("do", "it").answer("Run it?", "n").exits(3)
 }
 
 func TestProjectsBuildAndTestConfinedWithNoSetUp(t *testing.T) {

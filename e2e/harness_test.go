@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"nacre/internal/cli"
+	"nacre/internal/gate/confine"
 	"nacre/internal/term"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/need"
@@ -27,6 +28,9 @@ import (
 // TestMain makes the test binary be nacre when it is run under that name, so that the race
 // detector covers the processes under test too.
 func TestMain(m *testing.M) {
+	if status, isChild := confine.Child(os.Args[1:]); isChild { // the probe runs it under its real name
+		os.Exit(status)
+	}
 	switch filepath.Base(os.Args[0]) {
 	case "nacre":
 		os.Exit(cli.Main(os.Args[1:], os.Environ(), term.NewStreams(os.Stdin, os.Stdout, os.Stderr, os.Getenv)))

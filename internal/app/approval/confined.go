@@ -10,15 +10,13 @@ import (
 	"nacre/internal/term"
 )
 
-const confinedMeans = "it can change only this project, with no network, and can be undone"
-
 // confinementNote says whether an unknown command can run confined, or is "".
 func confinementNote(assessed gate.Assessment) string {
 	switch {
 	case assessed.Allowed:
 		return "you always allow this here; `nacre allowed --forget` takes that back"
 	case assessed.Confinable:
-		return "it can run confined, and does after `a` or with --yes: then " + confinedMeans
+		return "it can run confined to this project, and does so unasked after [a]uto or with --yes"
 	case assessed.Unconfinable != "":
 		return "it cannot run confined: " + assessed.Unconfinable
 	}

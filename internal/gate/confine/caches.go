@@ -115,6 +115,9 @@ func (c *caches) variables(hasNetwork bool) []string {
 		"npm_config_cache=" + c.folder + "/npm", "YARN_CACHE_FOLDER=" + c.folder + "/yarn",
 		"npm_config_update_notifier=false", "PIP_DISABLE_PIP_VERSION_CHECK=1",
 	}
+	if !hasNetwork { // npm would go on trying for two minutes
+		variables = append(variables, "npm_config_fetch_retries=0", "PIP_RETRIES=0", "CARGO_NET_RETRY=0")
+	}
 	// Git would otherwise leave a process behind to tidy the repository, or ask one what has changed.
 	count, _ := strconv.Atoi(c.tools.workspace.Getenv("GIT_CONFIG_COUNT")) // it is seldom set
 	for _, setting := range [][2]string{{"gc.auto", "0"}, {"maintenance.auto", "false"}, {"core.fsmonitor", ""}} {

@@ -19,7 +19,7 @@ var (
 	privilegedCalls = []uint32{
 		unix.SYS_REBOOT, unix.SYS_INIT_MODULE, unix.SYS_FINIT_MODULE, unix.SYS_DELETE_MODULE, unix.SYS_KEXEC_LOAD,
 		unix.SYS_SWAPON, unix.SYS_SWAPOFF, unix.SYS_SETTIMEOFDAY, unix.SYS_CLOCK_SETTIME, unix.SYS_SETHOSTNAME,
-		unix.SYS_ACCT, unix.SYS_QUOTACTL, unix.SYS_QUOTACTL_FD, unix.SYS_OPEN_BY_HANDLE_AT, unix.SYS_FANOTIFY_INIT,
+		unix.SYS_ACCT, unix.SYS_QUOTACTL, unix.SYS_QUOTACTL_FD, unix.SYS_OPEN_BY_HANDLE_AT,
 	}
 	sharingCalls = []uint32{
 		unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP,
@@ -60,6 +60,7 @@ func (p plan) filter() restrict.Program {
 		// These hide their arguments from a filter.
 		ifEqual(absent, unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP),
 		ifEqual(absent, restrict.BeyondNamespaces()...),
+		ifEqual(absent, unix.SYS_FANOTIFY_INIT), // file watchers try it first
 		restrict.IfAtLeast(absent, firstUnknownCall))
 	if !p.has(namespaces) {
 		code = append(code, ifEqual(refuse, sharingCalls...)...)

@@ -82,7 +82,10 @@ func (t toolchains) folders() []string {
 func (t toolchains) installationOf(programs string) string {
 	above := filepath.Dir(programs)
 	isShared := change.Within(t.home, above) || above == filepath.Join(t.home, ".local")
-	if isShared || filepath.Base(programs) != "bin" {
+	switch name := filepath.Base(programs); {
+	case name == "shims" && !isShared: // a version manager's
+		return above
+	case name != "bin" || isShared:
 		return programs
 	}
 	if _, err := os.Stat(filepath.Join(above, "lib")); err != nil {
@@ -130,7 +133,7 @@ func (t toolchains) isHousekeeping(path string) bool {
 	isCargos := filepath.Dir(path) == t.cargoHome() && strings.Contains(filepath.Base(path), "-cache")
 	return isCargos || strings.Contains(path, "/__pycache__") || strings.HasPrefix(path, "/tmp/hsperfdata_") ||
 		change.Within(path, t.configHome()+"/go/telemetry", "/var/cache/fontconfig") ||
-		path == t.configHome()+"/go" || path == t.configHome()
+		slices.Contains([]string{t.configHome(), t.configHome() + "/go", t.cargoHome()}, path)
 }
 
 // isDownloads reports whether path is among a toolchain's downloads, where it also keeps notes that it can
