@@ -87,6 +87,10 @@ func recipes() map[string]recipe {
 			prepare: withUploadProject,
 			check:   func(m *machine) { want.Equal(m.t, m.read("upload.go"), uploadSource) },
 		},
+		"Run a script that you have not read": {
+			prepare: func(m *machine) { need.Namespaces(m.t) },
+			check:   func(m *machine) { want.Equal(m.t, m.read("status.txt"), "<none>") },
+		},
 		"Keep a cheap model to hand, and cap the month": {
 			replies: []fakellm.Reply{says("The owner reads and writes, and the group reads.")},
 			prepare: func(m *machine) {

@@ -88,6 +88,13 @@ func TestUsageTellsReportedFromEstimated(t *testing.T) {
 	want.Contains(t, m.run("usage").stdout, "200  $0.25\n", "~50  unknown\n", "3  ~$0.013\n", "~$0.26 + unknown\n")
 }
 
+func TestUsageFitsANarrowTerminal(t *testing.T) {
+	m := newMachine(t, charges(1000, 200, 0.25))
+	m.run("-m", "a-model-with-a-long-name", "hi")
+	m.columns = 60
+	m.start("usage").expect("work:a-model-with-a-long-name").expect("$0.25 · requests 1 · 1,000 in · 200 out").exits(0)
+}
+
 func TestUsageSinceAnEarlierDay(t *testing.T) {
 	m := newMachine(t, charges(1, 1, 0.5))
 	m.run("hi")

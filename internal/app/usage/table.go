@@ -1,6 +1,8 @@
 package usage
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +17,7 @@ func (r Report) writeTable(used summary) error {
 	if len(used.days) == 0 {
 		out.Line(term.Plain.Text("No requests since " + used.since.Format(time.DateOnly) + "."))
 	} else {
-		out.Table(rightAligned(used.table()))
+		writeFitted(out, used)
 	}
 	if limit := r.Accounts.MonthlyCap; limit > 0 {
 		share := "This month: " + amount.Dollars(used.thisMonth) + " of the cap of " + amount.Dollars(limit) + "."
@@ -32,6 +34,37 @@ func (r Report) writeTable(used summary) error {
 		}
 	}
 	return out.Err()
+}
+
+// The table's columns.
+const (
+	dayColumn = iota
+	modelColumn
+	requestsColumn
+	inputColumn
+	outputColumn
+	costColumn
+)
+
+// writeFitted gives each row two lines if the table is wider than the terminal.
+func writeFitted(out *term.Output, used summary) {
+	table := rightAligned(used.table())
+	columns, _ := out.Size()
+	isTooWide := func(row []term.Span) bool { return term.Width(row...) > columns }
+	if !out.IsTerminal() || !slices.ContainsFunc(term.Align(table), isTooWide) {
+		out.Table(table)
+		return
+	}
+	for _, row := range used.table()[1:] {
+		if row == nil {
+			out.Line()
+			continue
+		}
+		out.Paragraph(row[dayColumn], term.Plain.Text(" "), row[modelColumn])
+		counts := fmt.Sprintf(" · requests %s · %s in · %s out",
+			row[requestsColumn].String(), row[inputColumn].String(), row[outputColumn].String())
+		out.Hang([]term.Span{term.Plain.Text("  ")}, row[costColumn], term.Dim.Text(counts))
+	}
 }
 
 func (s summary) table() [][]term.Span {
@@ -83,8 +116,7 @@ func cost(sum ledger.Sum) string {
 
 // rightAligned pads the counts, so that their digits line up.
 func rightAligned(table [][]term.Span) [][]term.Span {
-	const firstCount, lastCount = 2, 4
-	for column := firstCount; column <= lastCount; column++ {
+	for column := requestsColumn; column <= outputColumn; column++ {
 		widest := 0
 		for _, row := range table {
 			if row != nil {
