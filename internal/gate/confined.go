@@ -136,7 +136,7 @@ func (g *Gate) planConfinement(leave Leave) (*confinement, error) {
 		Own: own, Folder: g.options.Confining.Folder, HoldsSecret: holdsSecret,
 	}}
 	if g.task != nil {
-		c.rules.Readable = g.task.granted
+		c.rules.Readable = g.task.readable()
 	}
 	for _, entry := range g.workspace.Variables() {
 		switch name, _, _ := strings.Cut(entry, "="); {

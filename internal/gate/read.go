@@ -104,6 +104,11 @@ func (g *Gate) Grant(words string) {
 	}
 }
 
+// readable returns what is granted, less any path that has since become a link, which could lead anywhere.
+func (t *Task) readable() []string {
+	return slices.DeleteFunc(slices.Clone(t.granted), func(path string) bool { return followed(path) != path })
+}
+
 // grantReads keeps the user from being asked twice about one file.
 func (t *Task) grantReads(approved Assessment) {
 	for _, read := range approved.Risk.Reads {

@@ -27,7 +27,10 @@ func (u user) keysFor(question gate.Question) (offered []key) {
 		}
 	}
 	onlyCommands := commands == len(question.Assessments)
-	const auto = "yes, and from now on ask only about what is risky or cannot be confined"
+	auto := "from now on, ask only about what is risky or cannot be confined"
+	if first := question.Assessments[0]; first.Safe() || first.NeedsConfining() {
+		auto = "yes, and " + auto
+	}
 	for _, k := range []key{
 		{"a", gate.Auto, auto, question.OffersAuto, true},
 		{"w", gate.Always, "yes, and always allow this here, unconfined", question.OffersAlways, true},
