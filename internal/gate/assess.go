@@ -242,7 +242,7 @@ func (a Assessment) scope() checkpoint.Scope {
 		Targets: a.Risk.Targets, Watch: a.Risk.Watch, Shallow: a.Risk.Shallow,
 		Spared: a.Risk.Spared, OnlyRenames: a.Risk.OnlyRenames, Unbounded: a.Risk.Unbounded,
 		SparesUntracked: a.Risk.SparesUntracked, Escapes: a.Risk.Escapes,
-		SkipsBulk: a.isTyped, Ignored: a.ignored,
+		Hurried: a.isTyped, Ignored: a.ignored,
 	}
 }
 

@@ -49,8 +49,13 @@ func (s *Streams) ReportToTerminal() {
 	}
 }
 
-// Silence drops all that is not a result from now on, since the terminal has become another program's.
-func (s *Streams) Silence() { s.Err = s.screen.output(io.Discard) }
+// Silence drops all that is not a result from now on, and leaves a status line as it is, since the terminal
+// has become another program's.
+func (s *Streams) Silence() {
+	s.Err.mu.Lock()
+	defer s.Err.mu.Unlock()
+	s.Err.writer = io.Discard
+}
 
 // InIsTerminal reports whether standard input is typed rather than piped.
 func (s *Streams) InIsTerminal() bool {

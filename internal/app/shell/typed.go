@@ -85,8 +85,14 @@ func (k Keeper) Keep(ctx context.Context) error {
 func (k Keeper) protect(
 	ctx context.Context, dialogue *approval.Dialogue, line live.TypedLine,
 ) (_ *gate.Protection, runs bool) {
-	ctx, stop := term.UntilInterrupted(ctx)
-	defer stop()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer term.OnInterrupt(func() {
+		if !line.MidLine { // the shell has had the signal too, and is drawing its prompt
+			k.Streams.Silence()
+		}
+		cancel()
+	})()
 	const noticeable = 80 * time.Millisecond
 	makeRoomForSpinner := time.AfterFunc(noticeable, k.Streams.Terminal().EndLine)
 	protection, err := dialogue.Gate.Protect(ctx, gate.Typed{

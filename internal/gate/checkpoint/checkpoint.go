@@ -30,6 +30,7 @@ type Checkpoint struct {
 	lock        *flock.Flock // nil once it has ended
 	stopBeating func()
 	grown       bool // whether it added to the store
+	skipsCache  bool // since its few files are quicker to copy than to look for
 }
 
 // Checkpoint saves what the request can touch, as far as the budget and the disk go. Once it has
@@ -74,7 +75,10 @@ func (c *Checkpoint) save(ctx context.Context, saver *saver, mayEvict bool) erro
 
 	cache := s.newCache(c.reach.roots())
 	files, committed := a.files()
-	cache.reuse(slices.DeleteFunc(slices.Concat(files, committed), a.isBetterLinked))
+	c.skipsCache = c.reach.isErrand() && isCheapToCopy(files, func(*node) bool { return true })
+	if !c.skipsCache {
+		cache.reuse(slices.DeleteFunc(slices.Concat(files, committed), a.isBetterLinked))
+	}
 	files = append(files, s.confirmInGit(inTime, committed)...)
 	jobs := a.allot(files)
 	room := s.disk().room()
@@ -144,7 +148,7 @@ func (c *Checkpoint) publish(saver *saver, cache *cache) (err error) {
 	if err := c.begin(); err != nil {
 		return err
 	}
-	if c.grown && slices.ContainsFunc(nodes, (*node).hasCopy) {
+	if c.grown && !c.skipsCache && slices.ContainsFunc(nodes, (*node).hasCopy) {
 		cache.keep(h.List, nodes) // last, since others may then rely on the blobs
 	}
 	return nil
@@ -165,7 +169,9 @@ func (c *Checkpoint) begin() (err error) {
 		s.removeRecord(h.id)
 		return err
 	}
-	s.holdSpareRoom(h.id)
+	if c.reach.mayFillDisk() {
+		s.holdSpareRoom(h.id)
+	}
 	c.stopBeating = s.beat(h)
 	return nil
 }

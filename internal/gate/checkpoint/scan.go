@@ -185,7 +185,7 @@ func (sc *scanner) parents(path string) {
 
 // skips reports whether n is bulk that the command leaves alone, and that the user should not wait for.
 func (sc *scanner) skips(n *node) bool {
-	isBulk := sc.reach.SkipsBulk && (n.rank == rankDerived || n.size > cheapBytes)
+	isBulk := sc.reach.Hurried && (n.rank == rankDerived || n.size > cheapBytes)
 	return (isBulk || sc.reach.Ignored[n.path]) && sc.isOutOfHarm(n)
 }
 

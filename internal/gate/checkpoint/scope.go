@@ -19,8 +19,9 @@ type Scope struct {
 	Spared []string
 	// SparesUntracked says that it is git, and changes no file that git does not track.
 	SparesUntracked bool
-	// SkipsBulk then leaves out large untracked files, and folders such as node_modules.
-	SkipsBulk bool
+	// Hurried says that the user is waiting at their own prompt. With SparesUntracked, it leaves out large
+	// untracked files, and folders such as node_modules.
+	Hurried bool
 	// Ignored holds untracked paths that the command leaves alone. They are neither saved nor entered.
 	Ignored map[string]bool
 	// Escapes says that it also acts on another machine, or leaves a process running.
@@ -137,6 +138,14 @@ func (r *reach) targeted(path string) (all change.Target, covered bool) {
 	}
 	all.Unlinked = all.Unlinked && covered
 	return all, covered
+}
+
+// isErrand reports whether a hurried command names all that it changes.
+func (r *reach) isErrand() bool { return r.Hurried && len(r.Watch)+len(r.Shallow) == 0 }
+
+// mayFillDisk is false of an errand that only deletes.
+func (r *reach) mayFillDisk() bool {
+	return !r.isErrand() || slices.ContainsFunc(r.Targets, func(t change.Target) bool { return t.Fate != change.Removed })
 }
 
 func (r *reach) excludes(path string) bool { return change.Within(path, r.excluded...) }

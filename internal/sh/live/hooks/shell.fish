@@ -4,7 +4,8 @@ set -g __nacre_token @TOKEN@
 set -g __nacre_id 0
 
 function __nacre_mark -a kind text
-    builtin printf '\e]6973;%s;%s;%s\a' $__nacre_token $kind (string escape --style=url -- "$text") >/dev/tty
+    string match -qr '[%\x00-\x1f]' -- "$text"; and set text (string escape --style=url -- "$text") # which is slow
+    builtin printf '\e]6973;%s;%s;%s\a' $__nacre_token $kind "$text" >/dev/tty
 end
 
 # Runs nacre's requests until it sends an empty one.
