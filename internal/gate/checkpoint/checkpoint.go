@@ -184,6 +184,7 @@ func (c *Checkpoint) Finish(ctx context.Context, status int) (Record, error) {
 		return Record{}, errors.New("the checkpoint has ended already")
 	}
 	defer c.end(true)
+	log := c.header.List
 	c.header.Status = status
 	c.header.Time = time.Now()
 	var found settlement
@@ -194,6 +195,9 @@ func (c *Checkpoint) Finish(ctx context.Context, status int) (Record, error) {
 	}
 	if err != nil {
 		return Record{}, c.store.unwritable("cannot record what the command changed", err)
+	}
+	if c.header.Journalled {
+		defer c.store.removeBlobs([]string{log})
 	}
 	if !found.recorded {
 		c.drop()
@@ -230,6 +234,8 @@ func (c *Checkpoint) end(hasRun bool) {
 	c.before = nil
 	switch {
 	case c.store.DefersSweep && hasRun && c.store.MaxBytes == 0: // with a bound, the user is told of evictions
+	case c.header.Journalled && hasRun && c.store.MaxBytes == 0: // it leaves little, and a sweep reads every record
+		c.store.Sweep()
 	case c.header.State == finished:
 		c.store.sweep()
 	case c.grown || c.store.isDueForSweep():

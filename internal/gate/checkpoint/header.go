@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"nacre/internal/base/store"
+	"nacre/internal/base/worker"
 	"nacre/internal/gate/change"
 )
 
@@ -213,12 +214,19 @@ func (s Store) writeDifferences(h *header, all differences) error {
 	h.Blobs = blobsOf(saved, packed, copied, linked)
 	h.Held, h.HeldByLinks = s.held(saved)
 	copies := blobsOf(saved, packed, copied)
+	// The disk can take all of these in one wait.
+	var (
+		syncing worker.Group
+		err     error
+	)
+	syncing.Go(func() { err = store.Save(s.blobPath(h.List), encode(all, (*codec).difference)) })
 	inParallel(len(copies), func(_, i int) {
 		if blob, err := os.OpenFile(s.blobPath(copies[i]), os.O_WRONLY, 0); err == nil {
 			_ = errors.Join(blob.Sync(), blob.Close()) // a blob is checked when it is read
 		}
 	})
-	if err := store.Save(s.blobPath(h.List), encode(all, (*codec).difference)); err != nil {
+	syncing.Wait()
+	if err != nil {
 		return err
 	}
 	return s.writeHeader(h)

@@ -49,6 +49,8 @@ const (
 type Change struct {
 	Path   string
 	Intent Intent
+	// IsVacant says that the caller has just found nothing there, which spares another look.
+	IsVacant bool
 }
 
 // Move is one entry of what is being renamed.
@@ -101,6 +103,11 @@ func (j *Journal) Record(do func() error, slow func(), changes ...Change) error 
 	defer func() { j.slow = nil }()
 	var deleted []string
 	for i, change := range changes {
+		if above := j.at[parentOf(change.Path)]; change.IsVacant && j.at[change.Path] == nil && above.isFolder() {
+			j.adopt(node{path: change.Path})
+			j.noteRestOfDatabase(j.at[change.Path])
+			continue
+		}
 		path := j.spelt(change.Path)
 		changes[i].Path = path
 		if err := j.prepare(path, change.Intent); err != nil {
@@ -172,7 +179,7 @@ func (j *Journal) spelt(path string) string {
 	if parent == path {
 		return path
 	}
-	if above := j.at[parent]; above == nil || above.kind != folder {
+	if !j.at[parent].isFolder() {
 		path = join(j.spelt(parent), path[strings.LastIndexByte(path, '/')+1:])
 	}
 	if !isThere(path) {

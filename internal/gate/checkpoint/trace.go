@@ -23,6 +23,9 @@ type trace struct {
 
 func nothingAt(path string) *trace { return &trace{node: node{path: path}} }
 
+// isFolder takes a nil trace.
+func (t *trace) isFolder() bool { return t != nil && t.kind == folder }
+
 // isStill reports whether now is what the command left.
 func (t *trace) isStill(now *node) bool {
 	switch {
@@ -72,9 +75,14 @@ func (j *Journal) visit(path string) (*trace, error) {
 // note makes what is at path now the state that an undo returns to.
 func (j *Journal) note(path string) error {
 	now, err := spelling{}.look(path)
-	if err != nil {
-		return err
+	if err == nil {
+		j.adopt(now)
 	}
+	return err
+}
+
+func (j *Journal) adopt(now node) {
+	path := now.path
 	was := j.Checkpoint.before.add(&node{path: path})
 	*was = now
 	j.log.add(was)
@@ -82,7 +90,6 @@ func (j *Journal) note(path string) error {
 	if now.kind == regular {
 		j.at[path].origin = was
 	}
-	return nil
 }
 
 // reconcile deals with whatever another program has done at path. If the command had left the path as it

@@ -15,7 +15,7 @@ import (
 // the kernel.
 func (r *request) alter(t *target, intent checkpoint.Intent, do func() error) error {
 	switch {
-	case t.isNameless && t.stat.Nlink == 0:
+	case t.isLatest, t.isNameless && t.stat.Nlink == 0:
 		return do()
 	case t.isNameless: // a pipe, or a deleted file that the journal is keeping
 		return nil
@@ -59,7 +59,12 @@ func (r *request) setMode(o operand, mode uint32) error {
 	case mode&setID&^t.stat.Mode != 0 && !t.is(unix.S_IFDIR):
 		return r.refuse(unix.EPERM, Refusal{Want: Privileges, Detail: "to make a program run as its owner"})
 	}
-	return r.alter(t, checkpoint.Restyle, func() error { return unix.Chmod(through(t.fd), mode&allBits) })
+	return r.alter(t, checkpoint.Restyle, func() error {
+		if t.isLatest {
+			return unix.Fchmod(t.fd, mode&allBits)
+		}
+		return unix.Chmod(through(t.fd), mode&allBits)
+	})
 }
 
 func (r *request) setOwner(o operand, user, group int) error {

@@ -27,7 +27,7 @@ func (r *request) vacancy(o operand, does act) (*target, error) {
 }
 
 func (r *request) create(t *target, do func() error) error {
-	return r.record(t, do, checkpoint.Change{Path: t.path, Intent: checkpoint.Create})
+	return r.record(t, do, checkpoint.Change{Path: t.path, Intent: checkpoint.Create, IsVacant: true})
 }
 
 // createWithMode is create for what takes its mode from the caller's umask.

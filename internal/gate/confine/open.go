@@ -82,6 +82,9 @@ func (r *request) openToWrite(t *target, flags int, mode uint32) error {
 	if err != nil {
 		return err
 	}
+	if !t.exists() && t.zone == journalled {
+		r.latest.remember(fd)
+	}
 	r.unlock()
 	return r.give(fd, flags&unix.O_CLOEXEC != 0)
 }
@@ -91,6 +94,9 @@ const permissions = 0o1777
 
 // withUmask has create make a file with the caller's umask. It calls mend if nacre's own has taken more away.
 func (r *request) withUmask(mode uint32, create, mend func(mode uint32) error) error {
+	if mode&0o077 == 0 { // nobody masks the owner's bits, and looking takes as long as making the file
+		return create(mode)
+	}
 	theirs := uint32(statusNumber(r.ProcPath("status"), "Umask", 8)) & 0o777
 	if theirs == r.umask { // the kernel then knows best, since a default ACL overrides it
 		return create(mode)
@@ -187,7 +193,9 @@ func (r *request) openToRead(o operand, flags int) error {
 	if err != nil {
 		return errProceed
 	}
-	isSystems := isPlain(path) && r.layout.zoneOf(path) == readable && !strings.HasPrefix(path, "/proc/")
+	// Most opens are of the system's files. If a link among those leads elsewhere, only the report is missed.
+	clean := filepath.Clean(path)
+	isSystems := strings.HasPrefix(clean, "/lib/") || (r.layout.zoneOf(clean) == readable && !isInProc(clean))
 	if isSystems {
 		return errProceed
 	}
@@ -195,6 +203,9 @@ func (r *request) openToRead(o operand, flags int) error {
 		if unix.Access(path, unix.F_OK) != nil {
 			r.caches.warm(name, r.slow)
 		}
+		return errProceed
+	}
+	if r.isPlainlyReadable(path) {
 		return errProceed
 	}
 	t, err := r.fileAt(path, o.staysAtLink)
@@ -216,6 +227,17 @@ func (r *request) openToRead(o operand, flags int) error {
 	r.noteUnreadable(t.path)
 	return errProceed
 }
+
+// isPlainlyReadable is the quick test for a file of the project's, or the command's own, with no link on the way.
+func (r *request) isPlainlyReadable(path string) bool {
+	if t := (target{path: path, zone: r.layout.zoneOf(path)}); !isPlain(path) || t.zone < scratch || r.lacksRule(&t) {
+		return false
+	}
+	_, err := r.hold(openReal(path, 0))
+	return !errors.Is(err, unix.ELOOP)
+}
+
+func isInProc(path string) bool { return strings.HasPrefix(path, "/proc/") }
 
 // lacksRule reports whether t may be read, but may be new in a folder that Landlock was given entry by entry.
 func (r *request) lacksRule(t *target) bool {

@@ -67,6 +67,7 @@ func (r *request) rename(source, destination operand, flags uint) error {
 		return err
 	}
 	do := func() error { return unix.Renameat2(from.fd, from.name, to.fd, to.name, flags) }
+	r.latest.forget()
 	return r.unsaved(r.journal.Rename(do, moves))
 }
 

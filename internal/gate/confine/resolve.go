@@ -45,7 +45,9 @@ type target struct {
 	// path has no link before its last element. For a file with no name it is the caller's descriptor in /proc.
 	path       string
 	isNameless bool
-	zone       zone
+	// isLatest says that it is the [latestFile]. It then has no path, and its descriptor is a copy of the caller's.
+	isLatest bool
+	zone     zone
 	// isRedirected says that the kernel would not have come here, so the call cannot be left to it.
 	isRedirected bool
 	// fd is for the file itself, or for the folder that has it under name. Either way it stays right
@@ -276,6 +278,11 @@ func (r *request) openEntry(real string) (t *target, err error) {
 func (r *request) file(o operand) (*target, error) {
 	if err := r.lock(); err != nil {
 		return nil, err
+	}
+	if o.isDescriptor {
+		if t := r.asLatest(o.folder); t != nil {
+			return t, nil
+		}
 	}
 	path, err := r.absolute(o)
 	if err != nil && !errors.Is(err, errNameless) {

@@ -109,7 +109,7 @@ func (a address) path() (path string, isAbstract bool) {
 
 // borrow returns nacre's own descriptor for one of the caller's sockets.
 func (r *request) borrow(socket int) (int, error) {
-	process, err := r.hold(unix.PidfdOpen(statusNumber(r.ProcPath("status"), "Tgid", 10), 0))
+	process, err := r.hold(r.openProcess())
 	if err != nil {
 		return 0, err
 	}

@@ -46,6 +46,7 @@ type supervisor struct {
 	changing sync.Mutex
 	guard    *guard
 	aliases  aliases
+	latest   latestFile
 	// made holds the pipes and sockets that the command has made in the project.
 	made map[identity]bool
 	// terminals holds a descriptor for the path of each pseudo-terminal that the command has opened.
@@ -86,6 +87,7 @@ func (s *supervisor) observe() {
 	}
 	defer s.changing.Unlock()
 	if !s.hasEnded.Load() {
+		s.latest.forget()
 		s.journal.Observe()
 	}
 }
@@ -100,6 +102,7 @@ func (s *supervisor) stop(status int) {
 	defer s.listening.Unlock()
 	closeFD(int(s.listener))
 	closeFD(s.wake)
+	s.latest.close()
 	for _, fd := range s.terminals {
 		closeFD(fd)
 	}
@@ -261,6 +264,7 @@ func (r *request) record(t *target, do func() error, changes ...checkpoint.Chang
 	if t.zone != journalled {
 		return do()
 	}
+	r.latest.forget()
 	return r.unsaved(r.journal.Record(do, r.slow, changes...))
 }
 

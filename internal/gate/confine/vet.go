@@ -50,7 +50,7 @@ func (r *request) vetContent(t *target, does act, intent checkpoint.Intent) ([]c
 	if err := r.vet(t, does); err != nil {
 		return nil, err
 	}
-	changes := []checkpoint.Change{{Path: t.path, Intent: intent}}
+	changes := []checkpoint.Change{{Path: t.path, Intent: intent, IsVacant: !t.exists()}}
 	switch {
 	case t.zone != journalled || !t.exists() || t.is(unix.S_IFDIR):
 		return changes, nil

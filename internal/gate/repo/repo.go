@@ -88,6 +88,9 @@ func Enclosing(folder string) (Repository, bool) {
 // whole home folder, as one for dotfiles does, does not make all that is in there one project.
 func Project(at change.Places) string {
 	found, ok := Enclosing(at.Dir)
+	for ok && !exists(found.Dir, "HEAD") && filepath.Dir(found.WorkTree) != found.WorkTree { // git passes over it too
+		found, ok = Enclosing(filepath.Dir(found.WorkTree))
+	}
 	if !ok || change.Within(at.Home, found.WorkTree) {
 		return at.Dir
 	}
