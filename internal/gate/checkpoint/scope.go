@@ -145,7 +145,8 @@ func (r *reach) isErrand() bool { return r.Hurried && len(r.Watch)+len(r.Shallow
 
 // mayFillDisk is false of an errand that only deletes.
 func (r *reach) mayFillDisk() bool {
-	return !r.isErrand() || slices.ContainsFunc(r.Targets, func(t change.Target) bool { return t.Fate != change.Removed })
+	isKept := func(target change.Target) bool { return target.Fate != change.Removed }
+	return !r.isErrand() || slices.ContainsFunc(r.Targets, isKept)
 }
 
 func (r *reach) excludes(path string) bool { return change.Within(path, r.excluded...) }
