@@ -40,8 +40,8 @@ func TestLooks(t *testing.T) {
 }
 
 // types enters a line at the shell's prompt, and waits for those texts and the next prompt.
-func (s *terminal) types(line string, texts ...string) *terminal {
-	return s.press(line + "\r").expect(texts...).endsWith("$")
+func (s *terminal) types(line string, texts ...string) {
+	s.press(line + "\r").expect(texts...).endsWith("$")
 }
 
 func playChat(m *machine, s *terminal) {

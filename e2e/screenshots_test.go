@@ -29,24 +29,29 @@ func TestScreenshots(t *testing.T) {
 		says("A **hard link** is a second name for a file. A **symlink** is a file that holds a path.\n\n"+
 			"| | Hard link | Symlink |\n|---|---|---|\n| Crosses file systems | no | yes |\n| Survives deleting the original | yes | no |\n\n"+
 			"```sh\nln -s \"$PWD/notes.txt\" ~/notes  # drop -s for a hard link\n```\n"),
-		says("Deletes the logs that are over a week old.\n\n```sh\nfind logs -name '*.log' -mtime +7 -delete\n```\n"))
+		runs("make test"), reads("price.awk"), saying("The discount is added, not taken off.", edits("price.awk", "1 + ", "1 - ")),
+		runs("make test"), says("The test passes: `price.awk` now subtracts the discount."))
 	u := newShellUser(m, "bash")
 	m.columns, u.rc = 84, "PS1='$ '"
 	m.write(m.configPath(), "show_usage = false\n"+strings.NewReplacer("'work'", "'local'", ".work]", ".local]", "'fake'", "'scripted'").Replace(m.read(m.configPath())))
 	u.writeStartUpFiles()
 	m.skipQuestions()
-	m.sh("mkdir logs; for name in api cron today; do seq 9000 > logs/$name.log; done; touch -t 202001010000 logs/api.log logs/cron.log")
+	m.sh("mkdir logs; for name in api cron today; do seq 9000 > logs/$name.log; done")
+	m.write("price.awk", "{ print $1 * (1 + $2 / 100) }\n")
+	m.write("Makefile", "test:\n\t@test $$(echo 80 25 | awk -f price.awk) = 60 && echo passed\n")
+	need.Program(t, "make")
 
 	s := m.chat().say("hard link or symlink?", "drop -s")
 	s.photograph("chat")
 	s.leave()
 
-	s = m.startProgram("bash", "-i").endsWith("$").press("nacre do --no-enhance --no-summary delete the old logs\r")
-	s.answer(runIt, "p").answer("Show it all", "n").answer(runIt, "y").expect("takes that back").endsWith("$").press("nacre undo\r")
-	s.answer("Undo", "y").endsWith("$").photograph("undo")
+	s = m.startProgram("bash", "-i").endsWith("$").press("nacre do make the test pass\r")
+	s.answer(runIt, "a").expect("now subtracts").endsWith("$").press("nacre undo\r")
+	s.answer("Undo", "y").endsWith("$").photograph("task")
+	want.Contains(t, m.read("price.awk"), "1 + ")
+	s.press("nacre shell\r").expect("HELP()").endsWith("$").press("clear\r").press("rm -r logs\r").expect("deleted").endsWith("$")
+	s.press("undo\r").answer("Undo", "y").endsWith("$").press("cd lgos\r").answer(runIt, "y").endsWith("$").photograph("shell")
 	want.Contains(t, m.read("logs/api.log"), "9000")
-	s.press("clear\r").press("nacre shell\r").expect("HELP()").endsWith("$").press("cd lgos\r").answer(runIt, "y").endsWith("$")
-	s.press("sl\r").answer(runIt, "y").expect("today.log").endsWith("$").photograph("shell")
 	s.press("exit\r").expect("exit\nexit\n", "$ ").press("exit\r").exits(0)
 }
 

@@ -116,7 +116,8 @@ func errUnconfinable(why error) error {
 
 func (g *Gate) planConfinement(leave Leave) (*confinement, error) {
 	if err := g.machineObstacle(); err != nil {
-		return nil, problem.WithHint(errUnconfinable(err), hint.Format("%s says what this machine gives", hint.Diagnose{}))
+		advice := hint.Format("%s says what this machine gives", hint.Diagnose{})
+		return nil, problem.WithHint(errUnconfinable(err), advice)
 	}
 	own := g.ownPaths()
 	writable, err := confine.Project(g.places, own)

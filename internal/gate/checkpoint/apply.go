@@ -179,7 +179,8 @@ func (p *planner) apply(ctx context.Context) (Result, error) {
 	}
 	p.held.close() // the restorer opens them in a way that survives a kill
 	if err := r.run(ctx); err != nil {
-		return Result{}, problem.WithHint(fmt.Errorf("the undo is half done: %w", err), "`nacre undo` carries on with it")
+		err = fmt.Errorf("the undo is half done: %w", err)
+		return Result{}, problem.WithHint(err, "`nacre undo` carries on with it")
 	}
 	result, h := p.result(), p.log.header
 	var failure error

@@ -16,8 +16,8 @@ import (
 	"nacre/internal/testkit/want"
 )
 
-// The package's own tests cannot import confine, which imports it.
-func init() {
+// TestMain supplies confine to the package's own tests, which cannot import it since it imports them.
+func TestMain(m *testing.M) {
 	if status, isChild := confine.Child(os.Args[1:]); isChild {
 		os.Exit(status)
 	}
@@ -38,4 +38,5 @@ func init() {
 			t.Errorf("%v\n%s", runErr, output)
 		}
 	}
+	m.Run()
 }

@@ -46,7 +46,8 @@ var attempts = map[string]func(args []string) error{
 		_, err = unix.Write(fd, []byte("made\n"))
 		return errors.Join(err, linkTo(fd, unix.AT_FDCWD, a[1]))
 	},
-	"race": race,
+	"race":  race,
+	"probe": probeWithout,
 
 	"dial": func(a []string) error {
 		connection, err := net.Dial(a[0], a[1])
@@ -114,8 +115,6 @@ var attempts = map[string]func(args []string) error{
 		return err
 	}),
 }
-
-func init() { attempts["probe"] = probeWithout }
 
 func onProcess(do func(pid int) error) func([]string) error {
 	return func(args []string) error {

@@ -59,7 +59,7 @@ func newFence(run *Run) (*fence, error) {
 		return nil, errors.New("the project has too many hard links to files outside it")
 	}
 	copies, err := f.copySettings(run)
-	run.plan.mounts = append(mounts, copies...)
+	run.plan.mounts = slices.Concat(mounts, copies)
 	return f, err
 }
 

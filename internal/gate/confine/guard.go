@@ -128,7 +128,7 @@ func (g *guard) allows(path string, does act) bool {
 	if gitFolder != "" {
 		return g.allowsInGit(gitFolder, strings.ToLower(strings.TrimPrefix(path[len(gitFolder):], "/")), does)
 	}
-	return does != put || !(isDirenvs(path) || isBareConfig(path))
+	return does != put || (!isDirenvs(path) && !isBareConfig(path))
 }
 
 func isDirenvs(path string) bool {

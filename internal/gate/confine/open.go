@@ -127,7 +127,8 @@ func (r *request) openNameless(o operand, flags int, mode uint32) error {
 		fd, err = unix.Openat(t.fd, ".", flags|ownOpenFlags, mode)
 		return err
 	}
-	if err := r.withUmask(mode&permissions, open, func(mode uint32) error { return unix.Fchmod(fd, mode) }); err != nil {
+	mend := func(mode uint32) error { return unix.Fchmod(fd, mode) }
+	if err := r.withUmask(mode&permissions, open, mend); err != nil {
 		return err
 	}
 	return r.give(fd, flags&unix.O_CLOEXEC != 0)

@@ -67,10 +67,11 @@ func (r *Run) traits() (set traits) {
 		var stat unix.Stat_t
 		return unix.Stat(folder, &stat) == nil && stat.Uid != 0
 	}
-	hasNamespaces := r.ability.Namespaces && !(r.rules.Network && r.ability.Supervised)
+	// In a user namespace the system's files seem to be nobody's, and programs such as ssh refuse them.
+	doesBetterWithout := r.rules.Network && r.ability.Supervised
+	hasNamespaces := r.ability.Namespaces && !doesBetterWithout
 	for trait, applies := range map[traits]bool{
-		supervised: r.ability.Supervised,
-		// In a user namespace the system's files seem to be nobody's, and programs such as ssh refuse them.
+		supervised:     r.ability.Supervised,
 		namespaces:     hasNamespaces,
 		ownNetwork:     hasNamespaces && !r.rules.Network,
 		scopedSignals:  r.ability.Landlock >= restrict.LandlockSignals,
@@ -113,7 +114,7 @@ func (r *Run) Wrap(command *exec.Cmd) {
 	command.Err = nil
 	command.Args = append([]string{"nacre"}, r.plan.arguments()...)
 	command.Env = append(slices.Clone(r.rules.Environ), r.caches.variables(r.rules.Network)...)
-	command.ExtraFiles = append(extra, r.inherited...)
+	command.ExtraFiles = slices.Concat(extra, r.inherited)
 	command.SysProcAttr = r.withNamespaces(cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{}))
 	r.working.Go(func() { r.failure = r.attend(terminal) })
 }

@@ -160,12 +160,13 @@ func (r *request) vetDestination(to address) error {
 	}
 	refusal := Refusal{Want: Network, Detail: place.String()}
 	isLoopback := place.Addr().IsLoopback() || place.Addr().IsUnspecified()
+	isOwn := isLoopback && r.plan.has(ownNetwork)
 	switch port := place.Port(); {
 	case port == nameService:
 		refusal.Detail = "to look up a name"
-	case port == 0 && !(isLoopback && r.plan.has(ownNetwork)): // the C library is sorting addresses
+	case port == 0 && !isOwn: // the C library is sorting addresses
 		return unix.ENETUNREACH
-	case isLoopback && r.plan.has(ownNetwork):
+	case isOwn:
 		// Unless it means a server of the machine's, the command gets what it would have got anyway.
 		if r.hostPorts()[port] && !listeningPorts(r.ProcPath("net/"))[port] {
 			return r.refuse(unix.ECONNREFUSED, refusal)

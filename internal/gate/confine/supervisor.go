@@ -198,7 +198,7 @@ func (r *request) answer(result error) {
 func (r *request) slow() {
 	if !r.hasSuccessor {
 		r.hasSuccessor = true
-		go restrict.OnOwnThread(r.supervisor.receive)
+		go restrict.OnOwnThread(r.receive)
 	}
 }
 

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"io"
+	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -59,5 +60,5 @@ func (w *inertWriter) take(b byte) {
 }
 
 func beginsString(control byte) bool {
-	return control == ansi.OSC || control == ansi.DCS || control == ansi.APC || control == ansi.PM || control == ansi.SOS
+	return slices.Contains([]byte{ansi.OSC, ansi.DCS, ansi.APC, ansi.PM, ansi.SOS}, control)
 }
