@@ -92,7 +92,8 @@ func (w *fileWrite) replacesSameAs(other *fileWrite) bool {
 	return w.path == other.path && (w.old == nil) == (other.old == nil) && w.before == other.before
 }
 
-// apply replaces the file in one step, so that nobody sees it half written. It keeps the mode and the owner.
+// apply keeps the file's mode and owner. Where it can, it replaces the file in one step, so that nobody sees it
+// half written.
 func (w *fileWrite) apply() error {
 	if err := w.replace(); err != nil {
 		return fmt.Errorf("not written: %w", err)
@@ -107,7 +108,10 @@ func (w *fileWrite) replace() error {
 	}
 	draft := filepath.Join(folder, ".nacre-"+rand.Text())
 	defer func() { _ = os.Remove(draft) }()
-	if err := w.writeDraft(draft); err != nil {
+	err := w.writeDraft(draft)
+	// The user may write a file that they could not have made: another's, or one in a folder that is not theirs.
+	inPlace := w.old != nil && errors.Is(err, fs.ErrPermission)
+	if err != nil && !inPlace {
 		return err
 	}
 	now, err := readForEdit(w.path)
@@ -116,6 +120,9 @@ func (w *fileWrite) replace() error {
 	}
 	if !now.replacesSameAs(w) {
 		return ErrFileChanged
+	}
+	if inPlace {
+		return os.WriteFile(w.path, []byte(w.after), 0)
 	}
 	return os.Rename(draft, w.path)
 }
