@@ -59,3 +59,12 @@ func TestAConfinedStepReadsWhatTheTaskNames(t *testing.T) {
 	m := newMachine(t, runs("./count"), says("Counted.")).withOrders().withProgram("count", "wc -w ~/private/*")
 	want.Contains(t, m.report("count the words in ~/private").Steps[0].Output, "2 ")
 }
+
+func TestAskInTheShellConfinesAStepAfterAuto(t *testing.T) {
+	inEachShell(t, replies(runs("./build"), says("Built.")), func(t *testing.T, u *shellUser) {
+		u.withProgram("build", "echo compiling; touch made")
+		u.assisted().enter("ASK() build it").answer(runIt, "a").expect("compiling", "Built.")
+		u.quit()
+		want.Contains(t, u.lastSent(2), "created made", "compiling")
+	})
+}
