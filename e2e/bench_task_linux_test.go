@@ -13,6 +13,17 @@ import (
 
 const taskSteps = 10
 
+// codexConfig turns off what calls home, for which codex would wait in vain for seconds before it exits.
+const codexConfig = `model = 'fake'
+model_provider = 'work'
+analytics.enabled = false
+features.plugins = false
+
+[model_providers.work]
+name = 'work'
+base_url = '%s/v1'
+`
+
 // taskScript has the model run a script of the project's ten times, which neither program can vouch for by reading.
 func taskScript(step func(command string) fakellm.Reply, last fakellm.Reply) (script []fakellm.Reply) {
 	for n := range taskSteps {
@@ -59,8 +70,7 @@ func BenchmarkTaskAgainstCodex(b *testing.B) {
 			m.write(m.configPath(), m.read(m.configPath())+"protocol = 'responses'\n")
 			codexHome := b.TempDir()
 			m.env = append(m.env, "CODEX_HOME="+codexHome)
-			m.write(codexHome+"/config.toml", fmt.Sprintf(
-				"model = 'fake'\nmodel_provider = 'work'\n[model_providers.work]\nname = 'work'\nbase_url = '%s/v1'\n", m.server.URL))
+			m.write(codexHome+"/config.toml", fmt.Sprintf(codexConfig, m.server.URL))
 
 			type contender struct {
 				script                []fakellm.Reply
