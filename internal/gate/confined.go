@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -152,7 +153,7 @@ func (g *Gate) planConfinement(leave Leave) (*confinement, error) {
 	return c, nil
 }
 
-// protectConfined starts a journal. Where none can be had, it takes a snapshot of all that may be written to.
+// protectConfined takes a snapshot of all that may be written to, unless there will be a journal.
 func (g *Gate) protectConfined(ctx context.Context, assessed Assessment) (*Protection, error) {
 	if !assessed.confinement.ability.Supervised {
 		assessed.Risk = risk.Assessment{Level: risk.Unknown, Watch: assessed.confinement.rules.Writable}
@@ -165,21 +166,26 @@ func (g *Gate) protectConfined(ctx context.Context, assessed Assessment) (*Prote
 		}
 		return protection, err
 	}
+	return &Protection{Assessment: assessed}, nil
+}
+
+// startJournal is called while the command's process is being made, so that the two take no longer than one.
+func (p *Protection) startJournal(ctx context.Context) (confine.Journal, error) {
+	g := p.gate
 	journal, err := g.options.Undo.StartJournal(ctx, checkpoint.Request{
-		Command: g.options.Masker.Mask(assessed.Action.String()), Dir: g.places.Dir, Project: repo.Project(g.places),
+		Command: g.options.Masker.Mask(p.Action.String()), Dir: g.places.Dir, Project: repo.Project(g.places),
 	})
 	if err != nil {
-		return nil, problem.WithStatus(fmt.Errorf("not run: %w", err), problem.StatusNotRun)
+		return nil, err
 	}
-	return &Protection{Assessment: assessed, checkpoint: journal.Checkpoint, journal: journal}, nil
+	p.journal = journal
+	p.checkpoint = journal.Checkpoint
+	return journal, nil
 }
 
 // startConfined runs the command in a process of its own, even for the user's running shell. Nothing that it
 // does to its shell is passed on, since that would be a way out.
-func (g *Gate) startConfined(ctx context.Context, assessed Assessment, journal *checkpoint.Journal) (ending, error) {
-	if journal != nil {
-		defer journal.Close()
-	}
+func (g *Gate) startConfined(ctx context.Context, assessed Assessment, protection *Protection) (ending, error) {
 	c := assessed.confinement
 	argv := g.shell.BareArgv(g.withDefinitions(assessed.source))
 	if command := assessed.Action.(Command); command.Words != nil {
@@ -189,7 +195,9 @@ func (g *Gate) startConfined(ctx context.Context, assessed Assessment, journal *
 	if self, err := os.Executable(); err == nil { // a script may call it, and should hear why that cannot work
 		rules.Readable = append(slices.Clone(rules.Readable), self, filepath.Clean(g.shell.Path))
 	}
-	run, err := confine.Prepare(rules, c.ability, journal)
+	run, err := confine.Prepare(rules, c.ability, func() (confine.Journal, error) {
+		return protection.startJournal(ctx)
+	})
 	if err != nil {
 		return ending{}, errUnconfinable(err)
 	}
@@ -201,8 +209,11 @@ func (g *Gate) startConfined(ctx context.Context, assessed Assessment, journal *
 	process.Confine = run.Wrap
 	result, startErr := process.Run(ctx, argv)
 	refusals, err := run.End(result.Status)
-	if startErr != nil || err != nil {
-		return ending{}, errUnconfinable(errors.Join(startErr, err))
+	if protection.journal != nil {
+		protection.journal.Close()
+	}
+	if err := cmp.Or(startErr, err); err != nil {
+		return ending{}, errUnconfinable(err)
 	}
 	isNotInName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, name := range c.withheld {

@@ -124,7 +124,7 @@ func (g *Gate) start(ctx context.Context, assessed Assessment, protection *Prote
 	case assessed.write != nil:
 		return ending{Result: proc.Result{Output: &proc.Capture{}}}, assessed.write.apply()
 	case assessed.confinement != nil:
-		return g.startConfined(ctx, assessed, protection.journal)
+		return g.startConfined(ctx, assessed, protection)
 	}
 	result, err := g.runner.run(ctx, g.shell, assessed)
 	return ending{Result: result}, err

@@ -25,18 +25,22 @@ func Append(path string) (*os.File, error) {
 
 // Replace makes data the content of path in one step. It does not wait for the disk, so it suits
 // what can be worked out again after a power cut.
-func Replace(path string, data []byte) error { return publish(path, data, false) }
+func Replace(path string, data []byte) error { return publish(path, data, func(*os.File) error { return nil }) }
 
 // Save is Replace for what the user would miss: it waits for the disk, and if path is a symbolic
 // link it replaces the target and keeps the link.
-func Save(path string, data []byte) error {
+func Save(path string, data []byte) error { return SaveAfter(path, data, func() error { return nil }) }
+
+// SaveAfter is Save for content that must not appear until other writes are on the disk. It calls wait for those
+// once it has waited for its own, so the disk can take them all together.
+func SaveAfter(path string, data []byte, wait func() error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return publish(path, data, true)
+	return publish(path, data, func(draft *os.File) error { return errors.Join(draft.Sync(), wait()) })
 }
 
-func publish(path string, data []byte, durable bool) error {
+func publish(path string, data []byte, settle func(draft *os.File) error) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, folderMode); err != nil {
 		return err
@@ -47,8 +51,8 @@ func publish(path string, data []byte, durable bool) error {
 	}
 	defer func() { _ = os.Remove(draft.Name()) }()
 	_, err = draft.Write(data)
-	if err == nil && durable {
-		err = draft.Sync()
+	if err == nil {
+		err = settle(draft)
 	}
 	if err := errors.Join(err, draft.Close()); err != nil {
 		return err

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 		run, err := confine.Prepare(confine.Rules{
 			Places: change.Places{Dir: command.Dir}, Writable: []string{command.Dir}, Folder: t.TempDir(),
 			Environ: append(command.Env, "GORACE=atexit_sleep_ms=0"), HoldsSecret: func(string) bool { return false },
-		}, ability(), journal)
+		}, ability(), func() (confine.Journal, error) { return journal, nil })
 		want.NoError(t, err)
 		command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		run.Wrap(command)

@@ -194,6 +194,10 @@ func (s Store) readHeader(id string) (*header, error) {
 
 // writeHeader waits for the disk unless the checkpoint is running, since most of those come to nothing.
 func (s Store) writeHeader(h *header) error {
+	return s.writeHeaderAfter(h, func() error { return nil })
+}
+
+func (s Store) writeHeaderAfter(h *header, wait func() error) error {
 	data, err := json.Marshal(h, jsontext.AllowInvalidUTF8(true)) // in the name of a ref
 	if err != nil {
 		return err
@@ -202,7 +206,7 @@ func (s Store) writeHeader(h *header) error {
 	if h.State == running {
 		return store.Replace(path, data)
 	}
-	return store.Save(path, data)
+	return store.SaveAfter(path, data, wait)
 }
 
 // writeDifferences makes differences the record's list, once the content they need is on the disk.
@@ -214,22 +218,23 @@ func (s Store) writeDifferences(h *header, all differences) error {
 	h.Blobs = blobsOf(saved, packed, copied, linked)
 	h.Held, h.HeldByLinks = s.held(saved)
 	copies := blobsOf(saved, packed, copied)
-	// The disk can take all of these in one wait.
 	var (
 		syncing worker.Group
-		err     error
+		listErr error
 	)
-	syncing.Go(func() { err = store.Save(s.blobPath(h.List), encode(all, (*codec).difference)) })
-	inParallel(len(copies), func(_, i int) {
-		if blob, err := os.OpenFile(s.blobPath(copies[i]), os.O_WRONLY, 0); err == nil {
-			_ = errors.Join(blob.Sync(), blob.Close()) // a blob is checked when it is read
-		}
+	syncing.Go(func() { listErr = store.Save(s.blobPath(h.List), encode(all, (*codec).difference)) })
+	syncing.Go(func() {
+		inParallel(len(copies), func(_, i int) {
+			if blob, err := os.OpenFile(s.blobPath(copies[i]), os.O_WRONLY, 0); err == nil {
+				_ = errors.Join(blob.Sync(), blob.Close()) // a blob is checked when it is read
+			}
+		})
 	})
-	syncing.Wait()
-	if err != nil {
-		return err
-	}
-	return s.writeHeader(h)
+	defer syncing.Wait()
+	return s.writeHeaderAfter(h, func() error {
+		syncing.Wait()
+		return listErr
+	})
 }
 
 func readList[T any](s Store, h *header, layout func(*codec, *T)) ([]*T, error) {

@@ -147,7 +147,7 @@ func (s *scene) run(command *exec.Cmd) outcome {
 	s.Helper()
 	journal, err := s.store.StartJournal(s.Context(), checkpoint.Request{Command: "test", Dir: s.project})
 	want.NoError(s, err)
-	run, err := Prepare(s.rules, s.ability, journal)
+	run, err := Prepare(s.rules, s.ability, func() (Journal, error) { return journal, nil })
 	want.NoError(s, err)
 	run.Wrap(command)
 	output, _ := command.CombinedOutput()

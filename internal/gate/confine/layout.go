@@ -58,6 +58,9 @@ const credentials = `.ssh .gnupg .aws .azure .oci .kube .docker .password-store 
 func newLayout(rules Rules, tools toolchains, scratchFolders []string) layout {
 	l := layout{}
 	for _, path := range slices.Concat(strings.Fields(systemFolders), tools.folders(), rules.Readable) {
+		if unix.Access(path, unix.F_OK) != nil { // as most are not there, and that is quicker to find out
+			continue
+		}
 		real, err := filepath.EvalSymlinks(path)
 		if err == nil && real != "/" && !change.Within(real, rules.Writable...) {
 			l[real] = readable
@@ -152,19 +155,29 @@ func (l layout) grantAround(rules restrict.Ruleset, carved map[string]bool, path
 		if _, hasOwnZone := l[inside]; hasOwnZone || entry.Type()&os.ModeSymlink != 0 {
 			continue
 		}
-		if err := l.grantAround(rules, carved, inside, rights); err != nil {
+		inIt := rights
+		if !entry.IsDir() {
+			inIt &= fileRights
+		}
+		if err := l.grantAround(rules, carved, inside, inIt); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// fileRights are those that can be given to anything but a folder.
+const fileRights = restrict.ReadFiles | restrict.WriteFiles
+
 // grantWhole passes over a path that cannot be reached, since the command could not reach it either.
 func grantWhole(rules restrict.Ruleset, path string, rights restrict.Access) error {
 	const flags = unix.O_PATH | unix.O_NOFOLLOW | unix.O_CLOEXEC
-	fd, err := unix.Open(path, flags|unix.O_DIRECTORY, 0)
+	fd, err := -1, error(unix.ENOTDIR)
+	if rights&^fileRights != 0 {
+		fd, err = unix.Open(path, flags|unix.O_DIRECTORY, 0)
+	}
 	if err != nil {
-		rights &= restrict.ReadFiles | restrict.WriteFiles
+		rights &= fileRights
 		fd, err = unix.Open(path, flags, 0)
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -65,6 +66,9 @@ func (r *request) openToWrite(t *target, flags int, mode uint32) error {
 	if err != nil {
 		return err
 	}
+	// A process that nacre forked meanwhile would have the file open too, and then nobody could execute it.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	fd := -1
 	if t.isRedirected {
 		flags |= unix.O_NONBLOCK // the command may have put a pipe there by now

@@ -141,7 +141,7 @@ func prove(ability Ability) error {
 		Places: change.Places{Dir: project}, Writable: []string{project}, Readable: []string{self},
 		Environ: []string{"TMPDIR=" + folder, "GORACE=atexit_sleep_ms=0"}, Folder: folder + "/own",
 		HoldsSecret: func(string) bool { return true },
-	}, ability, unjournalled{})
+	}, ability, func() (Journal, error) { return unjournalled{}, nil })
 	if err != nil {
 		return err
 	}

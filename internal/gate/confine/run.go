@@ -22,13 +22,13 @@ import (
 // Run is the confinement of one command. Give [Run.Wrap] the command before it starts, and call [Run.End]
 // whether it started or not.
 type Run struct {
-	rules    Rules
-	ability  Ability
-	journal  Journal
-	tools    toolchains
-	caches   *caches
-	plan     plan
-	refusals Refusals
+	rules        Rules
+	ability      Ability
+	startJournal func() (Journal, error)
+	tools        toolchains
+	caches       *caches
+	plan         plan
+	refusals     Refusals
 
 	ruleset restrict.Ruleset
 	// channel is nacre's end of the socket to the keeper, and inherited the keeper's descriptors.
@@ -36,17 +36,17 @@ type Run struct {
 	inherited []*os.File
 
 	working    worker.Group
-	supervisor *supervisor // nil until the command starts, and if there is none
+	supervisor *supervisor // nil if there is a fence
 	fence      *fence      // nil if there is a supervisor
 	failure    error
 }
 
-// Prepare makes ready to confine a command. Unless ability is Supervised, journal is not used.
-func Prepare(rules Rules, ability Ability, journal Journal) (*Run, error) {
+// Prepare makes ready to confine a command. If ability is Supervised, startJournal is called before the command runs.
+func Prepare(rules Rules, ability Ability, startJournal func() (Journal, error)) (*Run, error) {
 	if !ability.Confines() {
 		return nil, errors.New(ability.Obstacle)
 	}
-	r := &Run{rules: rules, ability: ability, journal: journal, tools: findToolchains(rules), channel: -1}
+	r := &Run{rules: rules, ability: ability, startJournal: startJournal, tools: findToolchains(rules), channel: -1}
 	var err error
 	if r.caches, err = openCaches(rules, r.tools); err != nil {
 		return nil, err
@@ -154,12 +154,22 @@ func (r *Run) attend(terminal string) (failure error) {
 	if err := places.grant(r.ruleset, carved, inProject); err != nil {
 		return err
 	}
-	_ = unix.Sendmsg(r.channel, []byte{sentReady}, nil, nil, unix.MSG_NOSIGNAL) // a keeper that has failed says why
-	var prepared *supervisor
 	if r.fence == nil {
-		prepared = newSupervisor(r, places, carved)
+		journal, err := r.startJournal()
+		if err != nil {
+			return err
+		}
+		if r.supervisor, err = newSupervisor(r, journal, places, carved); err != nil {
+			return err
+		}
 	}
-	failure = errors.New("its keeper did not start")
+	_ = unix.Sendmsg(r.channel, []byte{sentReady}, nil, nil, unix.MSG_NOSIGNAL) // a keeper that has failed says why
+	return r.listen()
+}
+
+// listen takes the keeper's messages until it has ended.
+func (r *Run) listen() error {
+	failure := errors.New("its keeper did not start")
 	for {
 		listener := -1
 		message, err := receive(r.channel, &listener)
@@ -172,12 +182,9 @@ func (r *Run) attend(terminal string) (failure error) {
 		switch text := string(message[1:]); message[0] {
 		case sentReady:
 			failure = nil
-			if prepared != nil {
+			if r.supervisor != nil {
 				keeper, _ := strconv.Atoi(text) // it is the keeper's own
-				if err := prepared.start(restrict.Listener(listener), keeper); err != nil {
-					return err
-				}
-				r.supervisor = prepared
+				r.supervisor.start(restrict.Listener(listener), keeper)
 			}
 		case sentFailure:
 			failure = errors.New(text)

@@ -23,6 +23,7 @@ import (
 // quick call itself, and starts its successor before a slow one.
 type supervisor struct {
 	*Run
+	journal  Journal
 	layout   layout
 	carved   map[string]bool
 	settings settings
@@ -41,6 +42,8 @@ type supervisor struct {
 	wake      int
 	listening sync.RWMutex
 	hasEnded  atomic.Bool
+	// begin releases the lock that is held on listening until there is a listener.
+	begin func()
 
 	// changing is held from the look at a path to the change there, and guards the journal and all below.
 	changing sync.Mutex
@@ -53,31 +56,36 @@ type supervisor struct {
 	terminals map[string]int
 }
 
-func newSupervisor(run *Run, places layout, carved map[string]bool) *supervisor {
-	return &supervisor{
-		Run: run, layout: places, carved: carved, settings: newSettings(run.tools, run.rules.HoldsSecret),
-		umask: uint32(statusNumber("/proc/self/status", "Umask", 8)), guard: newGuard(run.rules, run.tools),
+// newSupervisor returns one whose thread is waiting for start or stop.
+func newSupervisor(run *Run, journal Journal, places layout, carved map[string]bool) (*supervisor, error) {
+	wake, err := unix.Eventfd(0, unix.EFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	s := &supervisor{
+		Run: run, journal: journal, layout: places, carved: carved, listener: -1, wake: wake,
+		settings: newSettings(run.tools, run.rules.HoldsSecret), guard: newGuard(run.rules, run.tools),
+		umask:     uint32(statusNumber("/proc/self/status", "Umask", 8)),
 		hostPorts: sync.OnceValue(func() map[uint16]bool { return listeningPorts("/proc/self/net/") }),
 		made:      map[identity]bool{}, terminals: map[string]int{},
 	}
+	s.listening.Lock()
+	s.begin = sync.OnceFunc(s.listening.Unlock)
+	go restrict.OnOwnThread(s.receive)
+	return s, nil
 }
 
-func (s *supervisor) start(listener restrict.Listener, keeper int) (err error) {
-	if s.wake, err = unix.Eventfd(0, unix.EFD_CLOEXEC); err != nil {
-		closeFD(int(listener))
-		return err
-	}
+func (s *supervisor) start(listener restrict.Listener, keeper int) {
 	s.listener = listener
 	s.keeper = keeper
 	listener.Hasten()
-	go restrict.OnOwnThread(s.receive)
+	s.begin()
 	go func() {
 		const pause = 20 * time.Millisecond
-		for ; !s.hasEnded.Load(); time.Sleep(pause) {
+		for time.Sleep(pause); !s.hasEnded.Load(); time.Sleep(pause) {
 			s.observe()
 		}
 	}()
-	return nil
 }
 
 // observe lets the journal see which files the command has closed.
@@ -95,6 +103,7 @@ func (s *supervisor) observe() {
 // stop waits for a change that is being made, but not for a connection.
 func (s *supervisor) stop(status int) {
 	s.hasEnded.Store(true)
+	s.begin()
 	_, _ = unix.Write(s.wake, []byte{1, 0, 0, 0, 0, 0, 0, 0}) // an eventfd always takes this
 	s.changing.Lock()
 	defer s.changing.Unlock()

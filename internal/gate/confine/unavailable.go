@@ -19,7 +19,7 @@ func Available(string) Ability { return Probe() }
 type Run struct{}
 
 // Prepare always fails.
-func Prepare(Rules, Ability, Journal) (*Run, error) { return nil, errors.New(obstacle) }
+func Prepare(Rules, Ability, func() (Journal, error)) (*Run, error) { return nil, errors.New(obstacle) }
 
 // Wrap leaves a command that cannot start.
 func (*Run) Wrap(command *exec.Cmd) { command.Err = errors.New(obstacle) }
