@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -138,6 +139,7 @@ func (r *run) end(ctx context.Context, loopErr error) (Report, error) {
 	ctx = context.WithoutCancel(ctx)
 	report := &r.report
 	ending, err := r.conclude(loopErr)
+	report.Ending = ending
 	if errors.Is(loopErr, propose.ErrNoCommand) && len(report.Steps) > 0 {
 		r.Agent.Record.Write(session.Entry{Type: session.Summary, Text: report.Answer})
 	}
@@ -162,7 +164,6 @@ func (r *run) end(ctx context.Context, loopErr error) (Report, error) {
 	report.Version = 1
 	report.Task = masker.Mask(r.Request.Task)
 	report.Status = problem.Status(err)
-	report.Ending = ending
 	report.Answer = masker.Restore(report.Answer)
 	report.Questions = r.ownQuestions + r.scope.Questions
 	report.Files = changes
@@ -201,17 +202,29 @@ func (r *run) say(ctx context.Context, out *term.Output, words string) {
 	}
 }
 
+// records returns the checkpoints of the task's steps, the newest first. The store is searched only if there may be
+// some that the report does not have.
+func (r *run) records(ctx context.Context) ([]checkpoint.Record, error) {
+	if r.scope.Undo == nil {
+		return nil, nil
+	}
+	var ids []string
+	for _, step := range r.report.Steps {
+		ids = append(ids, strings.Fields(step.Undo)...)
+	}
+	slices.Reverse(ids)
+	records, err := r.scope.Undo.Recent(ids)
+	wasCutShort := r.report.Ending == Failed && len(r.report.Steps) > 0
+	if err != nil || wasCutShort || r.Earlier != nil { // an error may be no more than a record that was evicted
+		return r.scope.Undo.StepsOf(ctx, r.scope.ID)
+	}
+	return records, nil
+}
+
 // changes returns what all the task's steps come to.
 func (r *run) changes(ctx context.Context) (total checkpoint.Record, changes []File, err error) {
-	mayHaveAny := r.Earlier != nil
-	for _, step := range r.report.Steps {
-		mayHaveAny = mayHaveAny || step.Undo != "" || step.Error != ""
-	}
-	if r.scope.Undo == nil || !mayHaveAny {
-		return total, nil, nil
-	}
-	steps, err := r.scope.Undo.StepsOf(ctx, r.scope.ID)
-	if err != nil {
+	steps, err := r.records(ctx)
+	if err != nil || len(steps) == 0 {
 		return total, nil, err
 	}
 	total, net, err := r.scope.Undo.Total(steps)

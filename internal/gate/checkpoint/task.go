@@ -53,6 +53,20 @@ func (s Store) StepsOf(ctx context.Context, task string) ([]Record, error) {
 	return steps, err
 }
 
+// Recent returns the records with those IDs, which have just been made and not undone. Unlike StepsOf, it takes no
+// longer in a large store.
+func (s Store) Recent(ids []string) ([]Record, error) {
+	var records []Record
+	for _, id := range ids {
+		h, err := s.readHeader(id)
+		if err != nil {
+			return nil, unreadableRecord(id, err)
+		}
+		records = append(records, s.record(history{h}, h))
+	}
+	return records, nil
+}
+
 // NetChange is how a path differs after several commands.
 type NetChange struct {
 	Path string
