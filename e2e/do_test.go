@@ -78,13 +78,14 @@ func TestTheWordingCanBeEditedKeptOrDeclined(t *testing.T) {
 }
 
 func TestNothingRunsWithoutAYes(t *testing.T) {
-	m := newMachine(t, offers("touch made; hash -p x y"))
+	m := newMachine(t, offers("touch made; rm old"))
+	m.write("old", "kept")
 	m.do().answer(runIt, "").exits(3)
 	m.do().answer(runIt, "maybe").answer(runIt, "n").exits(3)
 	m.do().expect(runIt, "› ").press("\x04").exits(3)
 	m.do().expect(runIt, "› ").press(ctrlC).exits(130)
 	m.do("--yes").answer(runIt, "").exits(3)
-	want.Contains(t, m.do("--dry-run").exits(0), "touch made", "unknown")
+	want.Contains(t, m.do("--dry-run").exits(0), "touch made", "risky")
 
 	m.run("do", "it").fails(t, 3, "touch made", "no terminal")
 	m.run("do", "--yes", "it").fails(t, 3, "--yes does not cover")
