@@ -57,8 +57,11 @@ func againstFree(b *testing.B, m *machine, prepare func(), args ...string) {
 	}
 	m.patience = 10 * time.Minute
 	round()
+	const mostRounds = 7 // each takes seconds
 	for b.Loop() {
-		round()
+		if len(free) <= mostRounds {
+			round()
+		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(confined[1:]), "confined-ms")
@@ -77,6 +80,12 @@ func BenchmarkConfinedBuilds(b *testing.B) {
 	}
 	b.Run("go test", func(b *testing.B) { againstFree(b, goProject(b), func() {}, "go", "test", "-count=1", ".") })
 	b.Run("go test, cached", func(b *testing.B) { againstFree(b, goProject(b), func() {}, "go", "test", ".") })
+	b.Run("go test, nacre's renderer", func(b *testing.B) {
+		m := machineFor(b, binary)
+		m.useOwnToolchains()
+		m.dir = need.Root()
+		againstFree(b, m, func() {}, "go", "test", "-count=1", "-skip=Real", "./internal/term/markdown")
+	})
 	b.Run("make", func(b *testing.B) {
 		need.Program(b, "cc")
 		m := machineFor(b, binary)

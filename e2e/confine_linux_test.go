@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -8,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/restrict"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
@@ -163,12 +168,10 @@ func TestProjectsBuildAndTestConfinedWithNoSetUp(t *testing.T) {
 // useOwnToolchains gives the machine the toolchains and the Go cache of whoever runs the tests.
 func (m *machine) useOwnToolchains() {
 	home, _ := os.UserHomeDir()
-	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
-	rustup := os.Getenv("RUSTUP_HOME")
-	if rustup == "" {
-		rustup = filepath.Join(home, ".rustup")
-	}
-	m.env = append(m.env, "RUSTUP_HOME="+rustup, "GOCACHE="+strings.TrimSpace(string(cache)), "GOFLAGS="+os.Getenv("GOFLAGS"))
+	folders, _ := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output() // a test that needs Go says so
+	builds, modules, _ := strings.Cut(strings.TrimSpace(string(folders)), "\n")
+	m.env = append(m.env, "GOCACHE="+builds, "GOMODCACHE="+modules, "GOFLAGS="+os.Getenv("GOFLAGS"),
+		"RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")))
 }
 
 func TestFewHarmlessCommandsStillAsk(t *testing.T) {
@@ -192,4 +195,45 @@ func TestFewHarmlessCommandsStillAsk(t *testing.T) {
 	t.Logf("%d of %d:\n%s", len(asking), len(harmless), strings.Join(asking, ""))
 	want.Equal(t, strings.Count(verdicts, "\n"), len(harmless))
 	want.Equal(t, len(asking) <= 5, true)
+}
+
+// runWithout runs nacre under a filter that takes the one listener, refuses user namespaces, or both.
+func (m *machine) runWithout(listener, namespaces bool, args ...string) (got result) {
+	code := restrict.LoadNumber(restrict.Kill())
+	if namespaces {
+		newUser := append(restrict.LoadArgument(0), restrict.IfAnyBit(restrict.Fail(unix.EPERM), unix.CLONE_NEWUSER)...)
+		code = append(code, restrict.IfEqual(newUser, unix.SYS_CLONE)...)
+	}
+	code = append(code, restrict.Allow()...)
+	var err error
+	restrict.OnOwnThread(func() {
+		err = errors.Join(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), restrict.Filter(code))
+		if listener && err == nil {
+			var taken restrict.Listener
+			taken, err = restrict.Listen(code)
+			defer func() { _ = unix.Close(int(taken)) }()
+		}
+		got = m.run(args...)
+	})
+	want.NoError(m.t, err)
+	return got
+}
+
+func TestALesserMachineStillConfinesOrElseAsks(t *testing.T) {
+	m := confinable(t, "echo 2 > a; rm b; echo 2 > ~/outside", runs("sh job.sh"))
+	m.sh("echo 1 | tee a b")
+	before := m.sh(treeListing)
+	for gives, lacks := range want.Cases(t, map[string]struct{ listener, namespaces bool }{
+		"with a snapshot": {listener: true}, "no loopback": {namespaces: true},
+	}) {
+		want.Contains(t, m.runWithout(lacks.listener, lacks.namespaces, "doctor").stdout, gives)
+		got := m.runWithout(lacks.listener, lacks.namespaces, "run", "--confine", "sh", "job.sh")
+		want.Equal(t, got.status, 2)
+		want.Equal(t, m.read("a")+m.read(m.home+"/outside"), "2\n<none>")
+		m.undoes()
+		want.Equal(t, m.sh(treeListing), before)
+	}
+	m.runWithout(true, true, "run", "--confine", "sh", "job.sh").fails(t, 3, "cannot be confined")
+	want.Equal(t, m.runWithout(true, true, "do", "--yes", "it").status, 3)
+	want.Equal(t, m.sh(treeListing), before)
 }

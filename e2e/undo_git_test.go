@@ -139,6 +139,10 @@ func TestRandomGitOperationsAreUndoneWithoutLosingLaterWork(t *testing.T) {
 			t.Parallel()
 			h := &gitHistory{machine: repository(t), random: rand.New(rand.NewPCG(uint64(seed), 14))}
 			h.sh("git clone -q . ../up; git remote add up ../up; git branch topic HEAD~")
+			run := []string{"run"}
+			if seed%3 == 2 && strings.Contains(h.run("check", "make").stdout, "it can run confined") {
+				run = append(run, "--confine", "--write", "../up")
+			}
 			type ran struct {
 				id            string
 				before, after []string
@@ -147,8 +151,8 @@ func TestRandomGitOperationsAreUndoneWithoutLosingLaterWork(t *testing.T) {
 			for range 7 {
 				h.byHand(h.fill("echo N >> F; cd ../up; echo N > e; git add e; git commit -qm N"))
 				before, command := h.facts(), h.operation()
-				t.Log("run:", command)
-				if got := h.run("run", command); strings.Contains(got.stderr, "takes that back") {
+				t.Log(run, command)
+				if got := h.run(append(run, command)...); strings.Contains(got.stderr, "takes that back") {
 					commands = append(commands, ran{got.undoID(t), before, h.facts()})
 				} else {
 					want.Equal(t, h.facts(), before)
