@@ -21,6 +21,10 @@ import (
 
 // attempts are what `try NAME ARG...` does in a test's script.
 var attempts = map[string]func(args []string) error{
+	"list-connections": func([]string) error {
+		_, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW, unix.NETLINK_SOCK_DIAG)
+		return err
+	},
 	"truncate": func(a []string) error { return unix.Truncate(a[0], 0) },
 	"read-truncate": func(a []string) error {
 		_, err := unix.Open(a[0], unix.O_RDONLY|unix.O_TRUNC, 0)

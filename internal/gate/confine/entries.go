@@ -44,7 +44,7 @@ func (r *request) createWithMode(t *target, mode uint32, do func(mode uint32) er
 
 func (r *request) makeFolder(o operand, mode uint32) error {
 	t, err := r.vacancy(o, makeFolder)
-	if err != nil {
+	if err != nil || t.isGoNote { // notes need no folders, and Go would be puzzled by one that it cannot see
 		return err
 	}
 	err = r.createWithMode(t, mode, func(mode uint32) error { return unix.Mkdirat(t.fd, t.name, mode) })

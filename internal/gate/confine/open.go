@@ -256,7 +256,7 @@ func (r *request) lacksRule(t *target) bool {
 
 func (r *request) noteUnreadable(path string) {
 	// What the user could not read either is not a refusal.
-	if !r.tools.isHousekeeping(path) && unix.Access(path, unix.R_OK) == nil {
+	if !r.tools.isHousekeeping(path) && !r.isLookingUpwards(path) && unix.Access(path, unix.R_OK) == nil {
 		r.refusals.Add(Refusal{Want: Read, Path: path})
 	}
 }

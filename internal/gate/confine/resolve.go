@@ -4,7 +4,9 @@ package confine
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -50,6 +52,8 @@ type target struct {
 	zone     zone
 	// isRedirected says that the kernel would not have come here, so the call cannot be left to it.
 	isRedirected bool
+	// isGoNote says that it stands in for a new entry among Go's downloads.
+	isGoNote bool
 	// fd is for the file itself, or for the folder that has it under name. Either way it stays right
 	// whatever is done to the path.
 	fd   int
@@ -219,6 +223,10 @@ const sharedMemory = "/dev/shm/"
 func (r *request) targetAt(real string) *target {
 	if name, isShared := strings.CutPrefix(real, sharedMemory); isShared && r.layout.zoneOf(real) == hidden {
 		return &target{path: r.caches.temp + "/.shm-" + name, zone: scratch, isRedirected: true}
+	}
+	if r.isGoNote(real) {
+		name := fmt.Sprintf("%s/.go-%x", r.caches.temp, sha256.Sum256([]byte(real)))
+		return &target{path: name, zone: scratch, isRedirected: true, isGoNote: true}
 	}
 	return &target{path: real, zone: r.layout.zoneOf(real)}
 }

@@ -31,6 +31,9 @@ func (r *request) makeSocket(family, kind, protocol int) error {
 	switch {
 	case family == unix.AF_NETLINK && protocol == unix.NETLINK_ROUTE: // the list of interfaces
 		return errProceed
+	case family == unix.AF_NETLINK && protocol == unix.NETLINK_SOCK_DIAG && r.plan.has(ownNetwork):
+		// It would otherwise seem that nothing on the machine is listening.
+		return r.refuse(unix.EAFNOSUPPORT, Refusal{Want: Network, Detail: "to list its connections"})
 	case family == unix.AF_NETLINK, family == unix.AF_ALG:
 		return unix.EAFNOSUPPORT
 	case family == unix.AF_UNIX && r.ability.LendsSockets && (isStream || kind&socketType == unix.SOCK_SEQPACKET):

@@ -31,6 +31,8 @@ type supervisor struct {
 	// umask is nacre's own.
 	umask     uint32
 	hostPorts func() map[uint16]bool
+	// goDownloads is where Go keeps what it has fetched.
+	goDownloads string
 	// download is a file among a toolchain's downloads that the command wanted to write.
 	download atomic.Pointer[string]
 	// crash holds a panic until the run ends.
@@ -68,6 +70,7 @@ func newSupervisor(run *Run, journal Journal, places layout, carved map[string]b
 		umask:     uint32(statusNumber("/proc/self/status", "Umask", 8)),
 		hostPorts: sync.OnceValue(func() map[uint16]bool { return listeningPorts("/proc/self/net/") }),
 		made:      map[identity]bool{}, terminals: map[string]int{},
+		goDownloads: run.tools.goModules() + "/cache/download",
 	}
 	s.listening.Lock()
 	s.begin = sync.OnceFunc(s.listening.Unlock)

@@ -54,7 +54,7 @@ func (t toolchains) goModules() string {
 const (
 	toolsInHome = `.pyenv .rustup .nvm .volta .asdf .rbenv .nodenv .goenv .rvm .sdkman .ghcup .opam .bun/install/global
 		.virtualenvs .conda/envs .local/lib .local/include .m2/repository .gradle/wrapper .gradle/jdks .nuget/packages
-		.gem/ruby .terminfo`
+		.gem/ruby .terminfo .vim/autoload .vim/colors .vim/pack .vim/plugged .vim/plugin .vim/after .vim/ftplugin`
 	toolsInData = "pipx uv/python uv/tools mise fnm pnpm virtualenvs gem"
 	// toolsInCache are installed there, and cannot be made again without the network.
 	toolsInCache   = "ms-playwright puppeteer Cypress node pypoetry/virtualenvs pre-commit"
@@ -104,7 +104,9 @@ func beneath(folder, names string) (paths []string) {
 // settingsFiles returns those that builds need, and that may also have a key or a password in them.
 func (t toolchains) settingsFiles() []string {
 	const inHome = `.npmrc .yarnrc .yarnrc.yml .pip/pip.conf .pydistutils.cfg .condarc .gemrc .bazelrc .editorconfig
-		.tool-versions .python-version .nvmrc .asdfrc`
+		.tool-versions .python-version .nvmrc .asdfrc .vimrc .vim/vimrc .nanorc .inputrc .lesskey
+		package.json .prettierrc .prettierrc.json .eslintrc .eslintrc.json .browserslistrc setup.cfg .flake8 .pylintrc
+		.golangci.yml .golangci.yaml .rustfmt.toml .clang-format .shellcheckrc .rspec .rubocop.yml`
 	const inConfig = "git/ignore git/attributes pip/pip.conf uv/uv.toml mise/config.toml pnpm/rc"
 	files := slices.Concat(beneath(t.home, inHome), beneath(t.configHome(), inConfig),
 		beneath(t.cargoHome(), "config config.toml"),
@@ -132,7 +134,8 @@ func (t toolchains) gitSettings() (settings []repo.Variable, files []string) {
 func (t toolchains) isHousekeeping(path string) bool {
 	isCargos := filepath.Dir(path) == t.cargoHome() && strings.Contains(filepath.Base(path), "-cache")
 	return isCargos || strings.Contains(path, "/__pycache__") || strings.HasPrefix(path, "/tmp/hsperfdata_") ||
-		change.Within(path, t.configHome()+"/go/telemetry", "/var/cache/fontconfig") ||
+		change.Within(path, t.configHome()+"/go/telemetry", "/var/cache/fontconfig", "/var/cache/man") ||
+		t.isHistory(path) ||
 		slices.Contains([]string{t.configHome(), t.configHome() + "/go", t.cargoHome()}, path)
 }
 
