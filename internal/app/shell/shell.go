@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -167,7 +168,19 @@ func (a *assistant) beginDialogue(parent context.Context) (_ context.Context, en
 // offersFixFor reports whether the command that has just ended gets a fix unasked.
 func (a *assistant) offersFixFor(turn live.Turn) bool {
 	failure := a.history.failure
-	return failure != nil && a.Fixes == config.FixesAuto && repair.Worthwhile(*failure) && !turn.Interactive()
+	if failure == nil || a.Fixes != config.FixesAuto || turn.Interactive() {
+		return false
+	}
+	return repair.Worthwhile(*failure) && !isNacresAnswer(*failure)
+}
+
+// isNacresAnswer reports whether nacre itself gave the status, because the user declined or an undo was not
+// possible. It has then said all that there is to say.
+func isNacresAnswer(failure gate.Outcome) bool {
+	words := append(strings.Fields(failure.Command), "", "")
+	isNacre := filepath.Base(words[0]) == "nacre"
+	isUndo := words[0] == "undo" || (isNacre && words[1] == "undo")
+	return (isUndo && failure.Status == 1) || ((isNacre || isUndo) && failure.Status == problem.StatusNotRun)
 }
 
 // converse borrows the terminal to obey a verb, or to offer a fix.
