@@ -68,3 +68,15 @@ func TestAskInTheShellConfinesAStepAfterAuto(t *testing.T) {
 		want.Contains(t, u.lastSent(2), "created made", "compiling")
 	})
 }
+
+func TestADeletionThatAConfinedStepNamesIsNoSurprise(t *testing.T) {
+	need.Program(t, "gzip")
+	m := newMachine(t, runs("./tidy; gzip named"), says("Tidied."))
+	m.withProgram("tidy", "rm hidden").sh("echo 1 | tee hidden named")
+	want.Contains(t, m.run("do", "--yes", "tidy").stderr, "not forecast: hidden\n")
+	want.Equal(t, m.read("named"), "<none>")
+
+	got := m.run("run", "--confine", "rm named.gz").stderr
+	want.Contains(t, got, "it deleted named.gz")
+	want.Lacks(t, got, "forecast")
+}

@@ -174,6 +174,7 @@ func (p *Protection) startJournal(ctx context.Context) (confine.Journal, error) 
 	g := p.gate
 	journal, err := g.options.Undo.StartJournal(ctx, checkpoint.Request{
 		Command: g.options.Masker.Mask(p.Action.String()), Dir: g.places.Dir, Project: repo.Project(g.places),
+		Scope: p.scope(),
 	})
 	if err != nil {
 		return nil, err

@@ -104,7 +104,9 @@ func (u user) reportOwn(result gate.Result, promise []string) {
 	if flags := leaveFor(result.Refused); flags != "" {
 		u.streams.Notice("to allow that, add " + flags)
 	}
-	if changes.Unforeseen != "" {
+	if changes.Unforeseen != "" && result.Outcome.Confined { // for which nothing is forecast
+		u.streams.Notice("it deleted " + changes.Unforeseen)
+	} else if changes.Unforeseen != "" {
 		u.streams.Notice(unforeseen + changes.Unforeseen)
 	}
 	for _, line := range promise {

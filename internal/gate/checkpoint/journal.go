@@ -61,7 +61,7 @@ type UnsavedError struct{ Path, Reason string }
 
 func (e *UnsavedError) Error() string { return e.Path + " cannot be saved: " + e.Reason }
 
-// StartJournal begins a journal for a command. The request's Scope is not used.
+// StartJournal begins a journal for a command. Of the request's Scope, only the Targets count, as a forecast.
 func (s Store) StartJournal(ctx context.Context, request Request) (*Journal, error) {
 	j, err := s.startJournal(ctx, request)
 	if err != nil {
@@ -85,6 +85,7 @@ func (s Store) startJournal(ctx context.Context, request Request) (*Journal, err
 		return nil, err
 	}
 	c := &Checkpoint{store: s, header: h, reach: s.reachOf(h), before: newSnapshot(0), grown: true}
+	c.reach.forecast = s.reach(Scope{Targets: request.Targets})
 	if err := c.begin(); err != nil {
 		log.close()
 		return nil, err

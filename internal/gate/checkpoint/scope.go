@@ -42,6 +42,8 @@ type reach struct {
 	home     string
 	// shared is nil except for a journal, where it holds the paths that another program changed too.
 	shared map[string]bool
+	// forecast is, for a journal, what its command was expected to change.
+	forecast *reach
 }
 
 func (r *reach) isJournal() bool { return r.shared != nil }

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -45,7 +46,7 @@ func (s Store) settle(ctx context.Context, h *header, r *reach, before *snapshot
 	if err := s.takeFromGit(ctx, h.Lenders, all.befores(), before.nodes); err != nil && !isDiskFull(err) {
 		return settlement{}, err
 	}
-	found.unforeseen = all.unforeseenLoss(r)
+	found.unforeseen = all.unforeseenLoss(cmp.Or(r.forecast, r))
 	hashing := longestHashing
 	if h.Journalled {
 		all.claim()
