@@ -25,7 +25,9 @@ func Append(path string) (*os.File, error) {
 
 // Replace makes data the content of path in one step. It does not wait for the disk, so it suits
 // what can be worked out again after a power cut.
-func Replace(path string, data []byte) error { return publish(path, data, func(*os.File) error { return nil }) }
+func Replace(path string, data []byte) error {
+	return publish(path, data, func(*os.File) error { return nil })
+}
 
 // Save is Replace for what the user would miss: it waits for the disk, and if path is a symbolic
 // link it replaces the target and keeps the link.
