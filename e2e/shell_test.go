@@ -95,7 +95,7 @@ func TestJobControlAndInterruptsAreQuiet(t *testing.T) {
 func TestADeclinedUndoIsNoFailure(t *testing.T) {
 	inEachShell(t, replies(offers("true")), func(t *testing.T, u *shellUser) {
 		u.write("notes", "kept")
-		u.assisted().does("undo").does("rm notes", "deleted notes")
+		u.assisted().does("undo").does("nacre sessions show absent", "absent").does("rm notes", "deleted notes")
 		u.enter("undo").expect("Undo it?").press("n\r")
 		u.idle().does("echo next", "next\n").quit()
 		want.Equal(t, u.requests(), 0)

@@ -174,13 +174,15 @@ func (a *assistant) offersFixFor(turn live.Turn) bool {
 	return repair.Worthwhile(*failure) && !isNacresAnswer(*failure)
 }
 
-// isNacresAnswer reports whether nacre itself gave the status, because the user declined or an undo was not
-// possible. It has then said all that there is to say.
+// isNacresAnswer reports whether nacre itself gave the status, as when the user declines or a task fails.
+// It has then said all that there is to say.
 func isNacresAnswer(failure gate.Outcome) bool {
 	words := append(strings.Fields(failure.Command), "", "")
-	isNacre := filepath.Base(words[0]) == "nacre"
-	isUndo := words[0] == "undo" || (isNacre && words[1] == "undo")
-	return (isUndo && failure.Status == 1) || ((isNacre || isUndo) && failure.Status == problem.StatusNotRun)
+	if words[0] != "undo" && filepath.Base(words[0]) != "nacre" {
+		return false
+	}
+	mayBeAnothers := words[1] == "run" || strings.ContainsAny(failure.Command, "|;&\n")
+	return failure.Status == problem.StatusNotRun || !mayBeAnothers
 }
 
 // converse borrows the terminal to obey a verb, or to offer a fix.
