@@ -237,3 +237,16 @@ func TestALesserMachineStillConfinesOrElseAsks(t *testing.T) {
 	want.Equal(t, m.runWithout(true, true, "do", "--yes", "it").status, 3)
 	want.Equal(t, m.sh(treeListing), before)
 }
+
+func TestAConfinedCommandReadsTheInputThatItIsHanded(t *testing.T) {
+	m := confinable(t, "")
+	outside := filepath.Join(t.TempDir(), "input")
+	want.NoError(t, os.WriteFile(outside, []byte("handed\n"), 0o600))
+	m.write("job.sh", fmt.Sprintf(`confined() { %q run --confine "$@" 2>&1; }
+		confined cat /dev/stdin < %[2]q
+		confined cat <(echo one) <(echo two)
+		confined sh -c 'cat <&9' 9< <(echo unnamed) > /dev/null || echo closed
+		confined cat /dev/fd/9 9< %[2]q > /dev/null || echo closed
+		confined sh -c 'echo x > /dev/stdin' < %[2]q > /dev/null || cat %[2]q`, m.nacre, outside))
+	want.Equal(t, m.sh(need.Program(t, "bash")+" job.sh"), "handed\none\ntwo\nclosed\nclosed\nhanded\n")
+}

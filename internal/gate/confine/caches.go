@@ -117,6 +117,8 @@ func (c *caches) variables(hasNetwork bool) []string {
 	}
 	if !hasNetwork { // npm would go on trying for two minutes
 		variables = append(variables, "npm_config_fetch_retries=0", "PIP_RETRIES=0", "CARGO_NET_RETRY=0")
+		// An install from the cache would otherwise be reported as wanting the network, though it does without.
+		variables = append(variables, "npm_config_prefer_offline=true", "npm_config_audit=false")
 	}
 	// Git would otherwise leave a process behind to tidy the repository, or ask one what has changed.
 	count, _ := strconv.Atoi(c.tools.workspace.Getenv("GIT_CONFIG_COUNT")) // it is seldom set

@@ -72,6 +72,7 @@ func tell(kind byte, text string, rights []byte) {
 
 // start returns the command's process ID. Signals that would end the keeper go to stops from then on.
 func (p plan) start(stops chan<- os.Signal) (command int, err error) {
+	passed := p.passedDescriptors()
 	err = errors.Join(
 		unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0),
 		// For a moment a thread of the keeper's is under the command's rules, and so open to being traced by it.
@@ -92,7 +93,7 @@ func (p plan) start(stops chan<- os.Signal) (command int, err error) {
 	}
 	restrict.OnOwnThread(func() {
 		if err = p.confineThread(); err == nil {
-			command, err = p.execute()
+			command, err = p.execute(passed)
 		}
 	})
 	return command, err
@@ -145,9 +146,9 @@ func (p plan) confineThread() error {
 }
 
 // execute starts the command in a process group of its own, so that no signal to that reaches the keeper.
-func (p plan) execute() (int, error) {
+func (p plan) execute(descriptors []uintptr) (int, error) {
 	attributes := &syscall.ProcAttr{
-		Env: os.Environ(), Files: []uintptr{0, 1, 2},
+		Env: os.Environ(), Files: descriptors,
 		Sys: &syscall.SysProcAttr{Setpgid: true, Foreground: p.has(hasTerminal), Ctty: terminalFD},
 	}
 	if filepath.IsAbs(p.argv[0]) {

@@ -116,7 +116,8 @@ func (r *Run) Wrap(command *exec.Cmd) {
 	command.Env = append(slices.Clone(r.rules.Environ), r.caches.variables(r.rules.Network)...)
 	command.ExtraFiles = slices.Concat(extra, r.inherited)
 	command.SysProcAttr = r.withNamespaces(cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{}))
-	r.working.Go(func() { r.failure = r.attend(terminal) })
+	input, _ := command.Stdin.(*os.File)
+	r.working.Go(func() { r.failure = r.attend(terminal, input) })
 }
 
 func (r *Run) withNamespaces(usual *syscall.SysProcAttr) *syscall.SysProcAttr {
@@ -139,11 +140,14 @@ func (r *Run) withNamespaces(usual *syscall.SysProcAttr) *syscall.SysProcAttr {
 }
 
 // attend completes the rules while the keeper starts, and then listens to it until it has ended.
-func (r *Run) attend(terminal string) (failure error) {
+func (r *Run) attend(terminal string, input *os.File) (failure error) {
 	defer func() { _ = unix.Shutdown(r.channel, unix.SHUT_RDWR) }() // which ends a keeper that is waiting
 	places := newLayout(r.rules, r.tools, []string{r.caches.temp, r.caches.folder})
 	if terminal != "" {
 		places[filepath.Clean(terminal)] = device
+	}
+	if input != nil {
+		r.grantInput(input, places)
 	}
 	inProject := restrict.Read
 	if r.fence != nil {
