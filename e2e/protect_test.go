@@ -39,6 +39,7 @@ func TestCheck(t *testing.T) {
 	want.Contains(t, m.run("check", "make").stdout, "unknown: ", "undo covers only this folder (3 files, 14 bytes)")
 	want.Contains(t, m.run("check", "kill 1").stdout, "cannot be undone")
 	want.Equal(t, m.read("build/b.o"), "two\n")
+	m.sh(`rm -f "$NACRE_HOME/cache/confined/ability.json"`) // which is about the machine, not the command
 	want.Equal(t, m.stored(), "")
 
 	for _, input := range want.Each(t, []string{"ls\n\ntouch x\nfrob\nrm a.txt", "\ufeffls\r\n\r\ntouch x\r\nfrob\r\nrm a.txt\r\n"}) {
@@ -61,9 +62,17 @@ func TestTheCommandIsOneArgument(t *testing.T) {
 	want.Equal(t, m.read("a.txt"), "one\n")
 }
 
+// canConfine reports whether an unknown command runs unasked on this machine.
+func (m *machine) canConfine() bool {
+	return strings.Contains(m.run("check", "./unknown").stdout, "it can run confined")
+}
+
 func TestYesFollowsTheLevels(t *testing.T) {
-	t.Parallel()
-	for command, status := range want.Cases(t, map[string]int{"ls": 0, "touch made": 0, "./tool": 3, "touch made; rm a.txt": 3, "touch made ~/elsewhere": 3, "make": 0}) {
+	unknown := 3
+	if newMachine(t).canConfine() {
+		unknown = 0
+	}
+	for command, status := range want.Cases(t, map[string]int{"ls": 0, "touch made": 0, "./tool": unknown, "touch made; rm a.txt": 3, "touch made ~/elsewhere": 3, "make": 0}) {
 		m := anotherMachine(t, offers(command))
 		m.configure("allow = ['make']")
 		m.sh(`echo one > a.txt; printf '#!/bin/sh\ntouch made' > tool; chmod +x tool; cp tool "${PATH%%:*}/make"`)
@@ -105,8 +114,14 @@ func TestWhatUndoCannotCoverIsNotRunUnasked(t *testing.T) {
 	m := newMachine(t, offers("echo x > big"))
 	m.configure("[undo]\ncheckpoint_mb = 1")
 	m.write("big", strings.Repeat("x", 2<<20))
-	got := m.run("do", "--yes", "task")
-	got.fails(t, 3, "unknown: undo cannot cover", "cannot be undone", "not covered: big", "1 MB")
+	m.run("do", "task").fails(t, 3, "unknown: undo cannot cover", "cannot be undone", "not covered: big", "1 MB")
+	if got := m.run("do", "--yes", "--no-summary", "task"); m.canConfine() { // a journal has no such limit
+		want.Contains(t, got.stderr, "confined")
+		want.Lacks(t, got.stderr, "not covered")
+		m.undoes()
+	} else {
+		got.fails(t, 3, "unknown: undo cannot cover")
+	}
 	m.run("run", "echo x > big").fails(t, 3, "not covered: big", "nacre run --yes")
 	m.run("do", "--yes", "--no-save", "task").fails(t, 3, "--no-save keeps no checkpoint")
 	m.start("run", "echo x > big").answer("Run it anyway?", "").exits(3)

@@ -140,7 +140,7 @@ func TestRandomGitOperationsAreUndoneWithoutLosingLaterWork(t *testing.T) {
 			h := &gitHistory{machine: repository(t), random: rand.New(rand.NewPCG(uint64(seed), 14))}
 			h.sh("git clone -q . ../up; git remote add up ../up; git branch topic HEAD~")
 			run := []string{"run"}
-			if seed%3 == 2 && strings.Contains(h.run("check", "make").stdout, "it can run confined") {
+			if seed%3 == 2 && h.canConfine() {
 				run = append(run, "--confine", "--write", "../up")
 			}
 			type ran struct {

@@ -106,7 +106,10 @@ func (g *Gate) examine(ctx context.Context, offer Offer, isUnread bool) []Assess
 		if !isUnread || !assessed.NeedsConfining() {
 			assessed = g.withCoverage(ctx, assessed)
 		}
-		assessed.RunsConfined = isUnread && assessed.NeedsConfining()
+		if isUnread && assessed.NeedsConfining() {
+			assessed.RunsConfined = true
+			assessed.Coverage = checkpoint.Coverage{}
+		}
 		g.options.Record.Write(session.Entry{
 			Type: session.Proposal, Command: action.String(), Level: assessed.Risk.Level.String(),
 		})

@@ -130,7 +130,7 @@ func (u user) ending(outcome gate.Outcome) []term.Span {
 		return []term.Span{term.Plain.Text(status + ", which is how it says no")}
 	case outcome.Status != 0:
 		return []term.Span{term.Bad.Text("✗ " + status)}
-	case u.policy.marksSuccess:
+	case u.policy.marksSuccess || outcome.Confined:
 		return []term.Span{term.Good.Text("✓ done")}
 	}
 	return nil

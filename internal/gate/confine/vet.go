@@ -39,6 +39,8 @@ func (r *request) refuseWrite(path string) error {
 		r.download.CompareAndSwap(nil, &path)
 	case strings.HasPrefix(path, "/dev/pts/"):
 		r.refusals.Add(Refusal{Want: Terminal, Path: path})
+	case filepath.Dir(path) == "/tmp":
+		r.refusals.Add(Refusal{Want: Write, Path: path, Detail: "its own temporary folder is $TMPDIR"})
 	default:
 		r.refusals.Add(Refusal{Want: Write, Path: path})
 	}
