@@ -43,6 +43,7 @@ func scanText(text string) []span {
 	s := newScanner(text)
 	s.applyRules(0, false)
 	s.accountLines()
+	s.keyExcerpt()
 	return s.found
 }
 
