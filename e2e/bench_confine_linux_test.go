@@ -80,11 +80,11 @@ func BenchmarkConfinedBuilds(b *testing.B) {
 	}
 	b.Run("go test", func(b *testing.B) { againstFree(b, goProject(b), func() {}, "go", "test", "-count=1", ".") })
 	b.Run("go test, cached", func(b *testing.B) { againstFree(b, goProject(b), func() {}, "go", "test", ".") })
-	b.Run("go test, nacre's renderer", func(b *testing.B) {
+	b.Run("go test, three of nacre's packages", func(b *testing.B) {
 		m := machineFor(b, binary)
 		m.useOwnToolchains()
 		m.dir = need.Root()
-		againstFree(b, m, func() {}, "go", "test", "-count=1", "-skip=Real", "./internal/term/markdown")
+		againstFree(b, m, func() {}, "go", "test", "-count=1", "./internal/base/suggest", "./internal/base/safetext", "./internal/tools/calc")
 	})
 	b.Run("make", func(b *testing.B) {
 		need.Program(b, "cc")

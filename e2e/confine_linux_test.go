@@ -250,3 +250,22 @@ func TestAConfinedCommandReadsTheInputThatItIsHanded(t *testing.T) {
 		confined sh -c 'echo x > /dev/stdin' < %[2]q > /dev/null || cat %[2]q`, m.nacre, outside))
 	want.Equal(t, m.sh(need.Program(t, "bash")+" job.sh"), "handed\none\ntwo\nclosed\nclosed\nhanded\n")
 }
+
+func TestARepeatedGoCommandIsStillConfinedAndReported(t *testing.T) {
+	m := confinable(t, "")
+	m.useOwnToolchains()
+	outside := t.TempDir()
+	m.write("go.mod", "module m\ngo 1.21\n")
+	m.write(outside+"/private.go", "package main\nfunc main() {}\n")
+	m.sh(need.Program(t, "go") + " env -w GOPRIVATE=example.org")
+	const program = "package main\nimport \"os\"\nfunc main() { _, err := os.ReadFile(%q); println(err == nil) }\n"
+	m.write("m.go", fmt.Sprintf(program, "go.mod"))
+	const command = "go build -o built && ./built 2>&1 && go env GOPRIVATE"
+	for range 2 {
+		want.Equal(t, m.confined(command).stdout, "true\nexample.org\n")
+	}
+	m.write("m.go", fmt.Sprintf(program, outside+"/private.go"))
+	got := m.confined(command)
+	want.Equal(t, got.stdout, "false\nexample.org\n")
+	want.Contains(t, got.stderr, "wanted to read "+outside+"/private.go", "1 modified")
+}

@@ -100,9 +100,11 @@ func (p plan) supervisedCalls() restrict.Program {
 	unlessPathOnly := func(flags uint32) restrict.Program {
 		return slices.Concat(argument(flags), restrict.IfAnyBit(allow, unix.O_PATH), notify)
 	}
+	const changing = unix.O_ACCMODE | unix.O_CREAT | unix.O_TRUNC
+	unlessReading := slices.Concat(argument(2), restrict.IfAnyBit(notify, changing), allow)
 	unlessSelf := slices.Concat(argument(0), ifEqual(allow, 0), notify)
 	code := slices.Concat(
-		ifEqual(unlessPathOnly(2), unix.SYS_OPENAT),
+		ifEqual(append(restrict.IfMadeAt(unlessReading, p.unwatched...), unlessPathOnly(2)...), unix.SYS_OPENAT),
 		ifEqual(unlessPathOnly(1), restrict.SysOpen),
 		ifEqual(notify, fileCalls()...),
 		ifEqual(notify, unix.SYS_SOCKET, unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN),

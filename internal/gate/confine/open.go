@@ -205,6 +205,9 @@ func (r *request) openToRead(o operand, flags int) error {
 		return errProceed
 	}
 	if name, isCached := strings.CutPrefix(path, r.caches.folder+"/"); isCached && isPlain(path) {
+		if strings.HasPrefix(name, "go-build/") {
+			r.goTools.note(r.Address)
+		}
 		if unix.Access(path, unix.F_OK) != nil {
 			r.caches.warm(name, r.slow)
 		}

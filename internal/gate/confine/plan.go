@@ -3,16 +3,20 @@
 package confine
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // plan is what nacre tells a keeper. It goes as the keeper's arguments.
 type plan struct {
 	traits traits
 	temp   string
-	mounts []mount
-	argv   []string
+	// unwatched is as in [goTools].
+	unwatched []uint32
+	mounts    []mount
+	argv      []string
 }
 
 // traits is a set of the ways in which one run differs from another.
@@ -54,7 +58,7 @@ const (
 )
 
 func (p plan) arguments() []string {
-	args := []string{keeperFlag, strconv.FormatUint(uint64(p.traits), 10), p.temp}
+	args := []string{keeperFlag, strconv.FormatUint(uint64(p.traits), 10), p.temp, strings.Trim(fmt.Sprint(p.unwatched), "[]")}
 	for _, m := range p.mounts {
 		args = append(args, m.from, m.to, strconv.FormatBool(m.isWritable))
 	}
@@ -63,13 +67,17 @@ func (p plan) arguments() []string {
 
 // parsePlan reads the arguments after the flag.
 func parsePlan(args []string) (p plan, ok bool) {
-	const header, perMount = 2, 3
+	const header, perMount = 3, 3
 	end := slices.Index(args, "--")
 	set, err := strconv.ParseUint(args[0], 10, 64)
 	if err != nil || end < header || end == len(args)-1 || (end-header)%perMount != 0 {
 		return p, false
 	}
 	p = plan{traits: traits(set), temp: args[1], argv: args[end+1:]}
+	for number := range strings.FieldsSeq(args[2]) {
+		address, _ := strconv.ParseUint(number, 10, 32) // no call is made at 0
+		p.unwatched = append(p.unwatched, uint32(address))
+	}
 	for m := range slices.Chunk(args[header:end], perMount) {
 		p.mounts = append(p.mounts, mount{m[0], m[1], m[2] == "true"})
 	}

@@ -29,6 +29,7 @@ type Run struct {
 	caches       *caches
 	plan         plan
 	refusals     Refusals
+	goTools      *goTools
 
 	ruleset restrict.Ruleset
 	// channel is nacre's end of the socket to the keeper, and inherited the keeper's descriptors.
@@ -110,6 +111,11 @@ func (r *Run) Wrap(command *exec.Cmd) {
 		r.plan.traits |= hasTerminal
 	}
 	r.plan.argv = command.Args
+	r.goTools = r.recallGoTools(command.Args)
+	r.plan.unwatched = r.goTools.unwatched
+	if r.plan.unwatched != nil {
+		r.rules.Readable = append(slices.Clone(r.rules.Readable), r.tools.goSettingsFile())
+	}
 	command.Path = "/proc/self/exe"
 	command.Err = nil
 	command.Args = append([]string{"nacre"}, r.plan.arguments()...)

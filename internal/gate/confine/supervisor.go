@@ -121,6 +121,9 @@ func (s *supervisor) stop(status int) {
 	if path := s.download.Load(); path != nil && status != 0 {
 		s.refusals.Add(Refusal{Want: Write, Path: *path})
 	}
+	// In a project that Landlock was given entry by entry, some reads need the supervisor.
+	isCarved := slices.ContainsFunc(s.rules.Writable, func(folder string) bool { return s.carved[folder] })
+	s.goTools.remember(status == 0 && len(s.refusals.List()) == 0 && !isCarved)
 	if crash := s.crash.Load(); crash != nil {
 		panic(*crash)
 	}

@@ -56,6 +56,15 @@ func IfPointer(body Program, index uint32) Program {
 		LoadArgument(index), IfAnyBit(body, anyBit), load(argumentsAt+8*index+4), IfAnyBit(body, anyBit))
 }
 
+// IfMadeAt runs body for a call that is made at one of those addresses.
+func IfMadeAt(body Program, addresses ...uint32) Program {
+	const lowHalfAt, highHalfAt = 8, 12 // in struct seccomp_data
+	if len(addresses) == 0 {
+		return nil
+	}
+	return append(load(highHalfAt), IfEqual(append(load(lowHalfAt), IfEqual(body, addresses...)...), 0)...)
+}
+
 // KeepBits clears the other bits of the loaded word.
 func KeepBits(mask uint32) Program {
 	return Program{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: mask}}

@@ -16,12 +16,13 @@ type Listener int
 
 // Call is struct seccomp_notif.
 type Call struct {
-	ID        uint64
-	Thread    uint32
-	_         uint32
-	Number    int32
-	abi       uint32
-	_         uint64
+	ID     uint64
+	Thread uint32
+	_      uint32
+	Number int32
+	abi    uint32
+	// Address is where the program makes the call.
+	Address   uint64
 	Arguments [6]uint64
 }
 
