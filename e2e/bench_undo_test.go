@@ -4,7 +4,9 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -45,6 +47,9 @@ func BenchmarkProtectedRemoval(b *testing.B) {
 // peakMemory runs nacre to a good end, and returns how long it took and the most megabytes that it or
 // one of its children had.
 func (m *machine) peakMemory(args ...string) (time.Duration, float64) {
+	// On Linux a child's peak starts from its parent's, which earlier benchmarks have raised.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	command := m.command(m.nacre, args...)
 	started := time.Now()
 	if got := finish(command); got.status != 0 {
