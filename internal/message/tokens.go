@@ -23,11 +23,19 @@ func EstimateTokens(system string, tools []ToolSpec, history []Message) int {
 func thirds(text string) int {
 	count := 0
 	for _, c := range []byte(text) {
-		if c == ' ' || (c|0x20 >= 'a' && c|0x20 <= 'z') {
-			count++
-		} else if utf8.RuneStart(c) {
-			count += 3
-		}
+		count += int(thirdsOfByte[c])
 	}
 	return count
 }
+
+// thirdsOfByte is a table because a branch for each byte is mispredicted often, and takes several times as long.
+var thirdsOfByte = func() (table [256]uint8) {
+	for c := range table {
+		if c == ' ' || (c|0x20 >= 'a' && c|0x20 <= 'z') {
+			table[c] = 1
+		} else if utf8.RuneStart(byte(c)) {
+			table[c] = 3
+		}
+	}
+	return table
+}()
