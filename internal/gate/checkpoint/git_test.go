@@ -292,3 +292,19 @@ func TestARepositoryWithRefsInTables(t *testing.T) {
 	s.apply(id, force)
 	want.Equal(t, s.bash("git fsck --no-dangling 2>&1; git log -1 --format=%s"), "later\n")
 }
+
+func TestObjectsOutsideTheScopeAreReliedOnOnlyForWhatIsCostlyToCopy(t *testing.T) {
+	for size, lenders := range map[string]int{"1000": 0, "900000": 1} {
+		t.Run(size, func(t *testing.T) {
+			s := newRepository(t, "", "head -c "+size+" /dev/zero > d/zeros; git add .; git commit -qm zeros")
+			s.Budget.Bytes = 1 << 20
+			scope := Scope{Watch: []string{s.in("d")}}
+			c := s.begin(scope, "")
+			want.Equal(t, len(c.header.Lenders), lenders)
+			c.Abandon()
+			s.run(scope, "rm -rf .git/objects d/b d/zeros")
+			s.undo("")
+			want.Equal(t, s.bash("cat d/b; head -c "+size+" /dev/zero | cmp - d/zeros"), "b\n")
+		})
+	}
+}

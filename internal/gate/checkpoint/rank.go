@@ -64,10 +64,33 @@ func (sc *scanner) track(found repo.Repository) {
 	t := &tracker{Repository: found}
 	t.index, _ = found.ReadIndex() // without one, nothing counts as tracked
 	objects := found.Objects()
-	// Objects that are outside the scope are saved too, but only where links can do that.
-	isSafe := sc.reach.spares(objects) || change.Within(objects, sc.reach.Watch...) || sc.canLink(objects)
+	isSafe := sc.reach.spares(objects) || change.Within(objects, sc.reach.Watch...)
+	// Objects that are outside the scope are saved too, but only where links can do that, and it saves work.
+	isSafe = isSafe || (sc.canLink(objects) && !sc.isQuickerToCopy(t))
 	t.lends = len(t.index.Entries) > 0 && isSafe && repo.Installed()
 	sc.trackers[found.WorkTree] = t
+}
+
+// isQuickerToCopy reports whether the watched files that t tracks are small, and take little of the budget.
+// One copy of them then serves every later command, whereas objects would have to be scanned twice for each.
+func (sc *scanner) isQuickerToCopy(t *tracker) bool {
+	const shareOfBudget = 4
+	var (
+		count int
+		bytes int64
+	)
+	for _, root := range sc.reach.Watch {
+		if change.Within(t.WorkTree, root) {
+			root = t.WorkTree
+		} else if !change.Within(root, t.WorkTree) {
+			continue
+		}
+		for _, entry := range t.trackedIn(root).Entries {
+			count++
+			bytes += int64(entry.Size)
+		}
+	}
+	return count <= sc.budget.Files/shareOfBudget && bytes <= min(cheapBytes, sc.budget.Bytes/shareOfBudget)
 }
 
 // trackerOf returns the nearest repository above path that has been noted, or nil.
