@@ -1,6 +1,7 @@
 package message
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -78,8 +79,14 @@ func (p Part) readByModel() string {
 	return ""
 }
 
-// RoomAsJSON returns a buffer size that usually holds that much text with its escapes and framing.
-func RoomAsJSON(textSize int) int { return textSize + textSize/2 + 1024 }
+// BufferForJSON returns an empty buffer that usually holds that much text with its escapes and framing.
+func BufferForJSON(textSize int) []byte {
+	const large = 4 << 20
+	if textSize >= large {
+		runtime.GC() // so that it takes the place of the text's last copy, instead of adding to the peak
+	}
+	return make([]byte, 0, textSize+textSize/2+1024)
+}
 
 // TurnStarts returns the index of each message that history can be cut before: a user's that does
 // not follow another of theirs. So a call is never parted from its result.

@@ -83,7 +83,7 @@ func (w *Writer) encode(entry Entry) []byte {
 	entry.Time = time.Now().Truncate(time.Millisecond)
 	line := &bytes.Buffer{}
 	if entry.Message != nil {
-		line = bytes.NewBuffer(make([]byte, 0, message.RoomAsJSON(message.TextSize([]message.Message{*entry.Message}))))
+		line = bytes.NewBuffer(message.BufferForJSON(message.TextSize([]message.Message{*entry.Message})))
 		entry.Message = new(Masked(*entry.Message, masker))
 		entry.Attachments = attachmentsOf(*entry.Message)
 	}

@@ -20,20 +20,21 @@ func Decode[T any](data []byte) (T, error) {
 }
 
 // Encode returns the JSON for one of our own request types, which cannot fail to encode.
-func Encode[T any](value T) jsontext.Value { return encode(value, 0) }
+func Encode[T any](value T) jsontext.Value { return encode(value, nil) }
 
 // EncodeBody is Encode for the body that translates request, with the user's extra members for conn merged in.
 // Sizing its buffer in advance spares several copies of a large attachment.
 func EncodeBody[T any](conn *Conn, body T, request Request) jsontext.Value {
-	encoded := encode(body, message.RoomAsJSON(request.TextSize()))
+	encoded := encode(body, message.BufferForJSON(request.TextSize()))
 	if len(conn.ExtraBody) == 0 {
 		return encoded
 	}
-	return encode(ParseObject(encoded).merged(ParseObject(conn.ExtraBody)), len(encoded)+len(conn.ExtraBody))
+	merged := ParseObject(encoded).merged(ParseObject(conn.ExtraBody))
+	return encode(merged, make([]byte, 0, len(encoded)+len(conn.ExtraBody)))
 }
 
-func encode[T any](value T, room int) jsontext.Value {
-	data := bytes.NewBuffer(make([]byte, 0, room))
+func encode[T any](value T, buffer []byte) jsontext.Value {
+	data := bytes.NewBuffer(buffer)
 	if err := json.MarshalWrite(data, value, lenient); err != nil {
 		panic(err)
 	}
