@@ -67,6 +67,7 @@ func (m *machine) peakMemory(args ...string) (time.Duration, float64) {
 func BenchmarkUndoInALargeRepository(b *testing.B) {
 	m := machineFor(b, built(b))
 	m.useGit()
+	m.patience = 10 * time.Minute // for git to add the files
 	makeFiles(b, m.path("src"), 200_000, sourceFile)
 	m.sh("git init -q; echo node_modules > .gitignore; git add .")
 	m.sh("git commit -qm all; git repack -adq --window=0; echo edit >> src/package-99/lib-1999/module-199999.js")
