@@ -58,7 +58,8 @@ const (
 )
 
 func (p plan) arguments() []string {
-	args := []string{keeperFlag, strconv.FormatUint(uint64(p.traits), 10), p.temp, strings.Trim(fmt.Sprint(p.unwatched), "[]")}
+	addresses := strings.Trim(fmt.Sprint(p.unwatched), "[]")
+	args := []string{keeperFlag, strconv.FormatUint(uint64(p.traits), 10), p.temp, addresses}
 	for _, m := range p.mounts {
 		args = append(args, m.from, m.to, strconv.FormatBool(m.isWritable))
 	}
