@@ -112,18 +112,21 @@ func (g *Gate) runConfined(ctx context.Context, assessed Assessment, leave Leave
 }
 
 func errUnconfinable(why error) error {
-	return problem.WithStatus(fmt.Errorf("not run, since it cannot be confined: %w", why), problem.StatusNotRun)
+	return errUnconfinableWith(why, hint.Format("%s says what this machine gives", hint.Diagnose{}))
+}
+
+func errUnconfinableWith(why error, advice hint.Hint) error {
+	return problem.With(fmt.Errorf("not run, since it cannot be confined: %w", why), advice, problem.StatusNotRun)
 }
 
 func (g *Gate) planConfinement(leave Leave) (*confinement, error) {
 	if err := g.machineObstacle(); err != nil {
-		advice := hint.Format("%s says what this machine gives", hint.Diagnose{})
-		return nil, problem.WithHint(errUnconfinable(err), advice)
+		return nil, errUnconfinable(err)
 	}
 	own := g.ownPaths()
 	writable, err := confine.Project(g.places, own)
 	if err != nil && len(leave.Folders) == 0 {
-		return nil, problem.WithHint(errUnconfinable(err), "cd to a project, or name a folder with --write")
+		return nil, errUnconfinableWith(err, hint.Text("cd to a project, or name a folder with --write"))
 	}
 	for _, folder := range leave.Folders {
 		folder = followed(g.absolute(folder))
