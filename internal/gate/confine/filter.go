@@ -3,6 +3,7 @@
 package confine
 
 import (
+	"os"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -110,7 +111,8 @@ func (p plan) supervisedCalls() restrict.Program {
 		ifEqual(notify, unix.SYS_SOCKET, unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN),
 		ifEqual(slices.Concat(onlyStreams(), notify), unix.SYS_SOCKETPAIR),
 		ifEqual(slices.Concat(restrict.IfPointer(notify, 4), restrict.LoadNumber(notify)), unix.SYS_SENDTO),
-		ifEqual(notify, unix.SYS_KILL, unix.SYS_PTRACE, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET),
+		ifEqual(p.kills(), unix.SYS_KILL),
+		ifEqual(notify, unix.SYS_PTRACE, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET),
 		ifEqual(unlessSelf, callsOnProcess...),
 		// The supervisor could not read the memory of a process that had made itself private.
 		ifEqual(slices.Concat(argument(0), ifEqual(restrict.Fail(0), unix.PR_SET_DUMPABLE), allow), unix.SYS_PRCTL),
@@ -125,6 +127,17 @@ func (p plan) supervisedCalls() restrict.Program {
 		ifEqual(notify, signalCalls...),
 		ifEqual(owners, unix.SYS_FCNTL),
 		ifEqual(restrict.Fail(unix.ENOSYS), unix.SYS_PIDFD_SEND_SIGNAL))
+}
+
+// kills leaves a signal to Landlock, where it can contain one, if the process is younger than the keeper and so
+// probably the command's own. No program expects a kill to be interrupted.
+func (p plan) kills() restrict.Program {
+	const negative = 1 << 31
+	if !p.has(scopedSignals) {
+		return restrict.Notify()
+	}
+	return slices.Concat(restrict.LoadArgument(0), restrict.IfAnyBit(restrict.Notify(), negative),
+		restrict.IfAtLeast(restrict.Allow(), uint32(os.Getpid())+1), restrict.Notify())
 }
 
 // unsupervisedCalls is for what the namespaces and mounts leave open.
