@@ -102,7 +102,9 @@ func (g *Gate) examine(ctx context.Context, offer Offer, isUnread bool) []Assess
 		if _, isCommand := action.(Command); isCommand {
 			g.inspect(ctx, &assessed, offer.Given)
 		}
-		g.weighConfinement(&assessed)
+		if isUnread {
+			g.weighUnasked(&assessed)
+		}
 		if !isUnread || !assessed.NeedsConfining() {
 			assessed = g.withCoverage(ctx, assessed)
 		}
@@ -155,7 +157,7 @@ func (g *Gate) withCoverage(ctx context.Context, assessed Assessment) Assessment
 	if assessed.Risk.Level == risk.Writes && !assessed.Coverage.Complete() && !gapsAccepted {
 		assessed.Risk.Raise(risk.Unknown, "undo cannot cover all that it changes")
 	}
-	g.weighConfinement(&assessed)
+	g.weighUnasked(&assessed)
 	return assessed
 }
 

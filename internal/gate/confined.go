@@ -72,9 +72,13 @@ func (g *Gate) ownPaths() (paths []string) {
 	return paths
 }
 
-// weighConfinement says of an unknown command how it could run unasked: because it is allowed, or confined.
-func (g *Gate) weighConfinement(assessed *Assessment) {
+// weighUnasked says of an unknown command how it could run unasked: because it is allowed, or confined.
+func (g *Gate) weighUnasked(assessed *Assessment) {
 	assessed.Allowed = g.isAllowed(*assessed)
+	g.weighConfinement(assessed)
+}
+
+func (g *Gate) weighConfinement(assessed *Assessment) {
 	command, isCommand := assessed.Action.(Command)
 	isCandidate := isCommand && !command.Unconfined && assessed.Risk.Level == risk.Unknown
 	if !isCandidate || g.options.Confining == nil {
