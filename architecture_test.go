@@ -69,7 +69,7 @@ var onlyIn = map[string][]string{
 	"mvdan.cc/sh/v3/interp":    {},
 	"syscall.Exec":             {},
 	"unix.Exec":                {"sh/live"},
-	"syscall.ForkExec":         {"gate/sandbox", "gate/confine"},
+	"syscall.ForkExec":         {"gate/sandbox", "gate/confine/keeper"},
 	"confine.Prepare":          {"gate"},
 	".BareArgv":                {"gate"},
 
@@ -84,19 +84,19 @@ var onlyIn = map[string][]string{
 
 	// A workspace is a value, so nacre's own process stays as it started. The sandbox and the keeper are others,
 	// and one that stands in for a shell goes where that does.
-	"os.Chdir":       {"gate/sandbox", "gate/confine", "sh/live"},
+	"os.Chdir":       {"gate/sandbox", "sh/live"},
 	"os.Setenv":      {"gate/sandbox"},
 	"os.Unsetenv":    {},
 	"os.Clearenv":    {},
 	"syscall.Chdir":  {},
 	"syscall.Setenv": {},
-	"unix.Chdir":     {},
+	"unix.Chdir":     {"gate/confine/keeper"},
 	"unix.Setenv":    {},
 
 	".Unfiltered": {"term", "cli"},
 	"os.Stdout":   {},
 	"os.Stderr":   {},
-	"os.Exit":     {},
+	"os.Exit":     {"gate/confine/keeper"},
 }
 
 func isAmong(pkg string, patterns []string) bool {

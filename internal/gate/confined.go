@@ -214,7 +214,7 @@ func (g *Gate) startConfined(ctx context.Context, assessed Assessment, protectio
 		child = childRunner{g.options.Confining.Child()}
 	}
 	process := child.process(g.workspace)
-	process.Confine = run.Wrap
+	process.Confinement = run
 	result, startErr := process.Run(ctx, argv)
 	refusals, err := run.End(result.Status)
 	if protection.journal != nil {

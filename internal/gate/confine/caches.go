@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"nacre/internal/gate/confine/keeper"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -44,7 +46,7 @@ func openCaches(rules Rules, tools toolchains) (*caches, error) {
 		c.folder = temp // they are then cold each time
 	}
 	if c.folder, err = filepath.EvalSymlinks(c.folder); err != nil {
-		removeTree(temp)
+		keeper.RemoveTree(temp)
 	}
 	return c, err
 }
@@ -68,7 +70,7 @@ func (c *caches) create() error {
 	others, _ := os.ReadDir(all) // there may be none yet
 	for _, other := range others {
 		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > cacheLifetime {
-			removeTree(filepath.Join(all, other.Name()))
+			keeper.RemoveTree(filepath.Join(all, other.Name()))
 		}
 	}
 	if err := os.MkdirAll(c.folder, privateFolder); err != nil {
@@ -85,24 +87,6 @@ func (c *caches) create() error {
 		}
 	}
 	return root.Close()
-}
-
-// removeTree also removes what the command made read-only.
-func removeTree(folder string) {
-	if os.RemoveAll(folder) == nil {
-		return
-	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return
-	}
-	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = root.Chmod(name, privateFolder)
-		}
-		return nil
-	})
-	_ = errors.Join(root.Close(), os.RemoveAll(folder)) // the system clears its temporary folder in the end
 }
 
 // variables returns what sends toolchains to these folders, and keeps them from errands that would be refused.

@@ -7,24 +7,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"nacre/internal/gate/confine/keeper"
 	"nacre/internal/gate/restrict"
 )
-
-// fileCalls returns those that name a file to change or to run, apart from the opens.
-func fileCalls() []uint32 {
-	return []uint32{
-		unix.SYS_EXECVE, unix.SYS_EXECVEAT, restrict.SysCreat,
-		restrict.SysMkdir, unix.SYS_MKDIRAT, restrict.SysMknod, unix.SYS_MKNODAT,
-		restrict.SysSymlink, unix.SYS_SYMLINKAT, restrict.SysLink, unix.SYS_LINKAT,
-		restrict.SysRmdir, restrict.SysUnlink, unix.SYS_UNLINKAT,
-		restrict.SysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_TRUNCATE,
-		restrict.SysChmod, unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2,
-		restrict.SysChown, restrict.SysLchown, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT,
-		restrict.SysUtime, restrict.SysUtimes, restrict.SysFutimesat, unix.SYS_UTIMENSAT,
-		unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR,
-		unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR,
-	}
-}
 
 // handle gives each form of a call to the one handler for its kind.
 func (r *request) handle() error {
@@ -144,11 +129,11 @@ func (r *request) handle() error {
 		return r.refuse(unix.EPERM, Refusal{Want: Terminal})
 	}
 	switch call := uint32(r.Number); {
-	case slices.Contains(callsOnProcess, call), slices.Contains(signalCalls, call):
+	case slices.Contains(keeper.CallsOnProcess, call), slices.Contains(keeper.SignalCalls, call):
 		return r.actOn(number(0))
-	case slices.Contains(sharingCalls, call):
+	case slices.Contains(keeper.SharingCalls, call):
 		return r.refuse(unix.EPERM, Refusal{Want: SharedMemory})
-	case slices.Contains(privilegedCalls, call):
+	case slices.Contains(keeper.PrivilegedCalls, call):
 		return r.refuse(unix.EPERM, Refusal{Want: Privileges})
 	}
 	return r.refuse(unix.EPERM, Refusal{Want: Sandbox})

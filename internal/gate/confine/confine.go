@@ -8,8 +8,7 @@
 // or into a guarded file: a call that the supervisor hands back to the kernel meets Landlock, and one that
 // Landlock does not govern, such as chmod or connect, is never handed back.
 //
-// The command's parent is a keeper, which is this program started again. It ends whatever the command leaves
-// running, also if nacre is killed.
+// The command's parent is a keeper, which has a package of its own.
 //
 // A process can have only one such supervisor. Where nacre is under another already, the keeper uses
 // namespaces and read-only mounts instead, and the caller must take a snapshot.
@@ -62,18 +61,3 @@ type Ability struct {
 
 // Confines reports whether a command can be confined at all.
 func (a Ability) Confines() bool { return a.Obstacle == "" }
-
-// The first arguments of the processes that this package starts.
-const (
-	keeperFlag = "--confine-keeper"
-	probeFlag  = "--confine-probe"
-)
-
-// Child does the work of a process that this package started. A program that confines commands must pass
-// Child its arguments before it does anything else, and exit with status if isChild is true.
-func Child(args []string) (status int, isChild bool) {
-	if len(args) < 2 || (args[0] != keeperFlag && args[0] != probeFlag) {
-		return 0, false
-	}
-	return serve(args[0], args[1:]), true
-}

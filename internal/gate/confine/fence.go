@@ -5,7 +5,6 @@ package confine
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"nacre/internal/gate/confine/keeper"
 	"nacre/internal/gate/repo"
-	"nacre/internal/gate/restrict"
 )
 
 // fence does with mounts what a supervisor would. Everything is read-only but the writable folders, and in
@@ -34,24 +33,24 @@ const mostMounts = 2000
 
 func newFence(run *Run) (*fence, error) {
 	f := &fence{rules: run.rules, guard: newGuard(run.rules, run.tools), found: map[identity]bool{}}
-	var mounts []mount
+	var mounts []keeper.Mount
 	for _, folder := range append([]string{run.caches.temp, run.caches.folder}, run.rules.Writable...) {
-		mounts = append(mounts, mount{folder, folder, true})
+		mounts = append(mounts, keeper.Mount{From: folder, To: folder, IsWritable: true})
 	}
 	for _, folder := range f.guard.gitFolders { // what is mounted cannot be renamed
 		if info, err := os.Lstat(folder); err == nil && info.IsDir() && f.isWritable(folder) {
-			mounts = append(mounts, mount{folder, folder, true})
+			mounts = append(mounts, keeper.Mount{From: folder, To: folder, IsWritable: true})
 		}
 	}
 	f.eachGuarded(func(t *target) {
 		f.found[t.identity()] = true
-		mounts = append(mounts, mount{from: t.path, to: t.path})
+		mounts = append(mounts, keeper.Mount{From: t.path, To: t.path})
 	})
 	linked := findAliases(run.rules.Writable, f.writable())
 	for file, isOutside := range linked.isOutside {
 		for _, name := range linked.names[file] {
 			if isOutside {
-				mounts = append(mounts, mount{from: name, to: name})
+				mounts = append(mounts, keeper.Mount{From: name, To: name})
 			}
 		}
 	}
@@ -59,7 +58,7 @@ func newFence(run *Run) (*fence, error) {
 		return nil, errors.New("the project has too many hard links to files outside it")
 	}
 	copies, err := f.copySettings(run)
-	run.plan.mounts = slices.Concat(mounts, copies)
+	run.plan.Mounts = slices.Concat(mounts, copies)
 	return f, err
 }
 
@@ -74,7 +73,7 @@ func (f *fence) writable() layout {
 func (f *fence) isWritable(path string) bool { return f.writable().zoneOf(path) == journalled }
 
 // copySettings returns mounts for the files that have a secret. The rest can be read as they are.
-func (f *fence) copySettings(run *Run) (mounts []mount, err error) {
+func (f *fence) copySettings(run *Run) (mounts []keeper.Mount, err error) {
 	files := newSettings(run.tools, run.rules.HoldsSecret)
 	for path := range files.files() {
 		whole, _ := os.ReadFile(path) // the next read fails too
@@ -89,7 +88,7 @@ func (f *fence) copySettings(run *Run) (mounts []mount, err error) {
 				return nil, err
 			}
 			f.settings = append(f.settings, standIn)
-			mounts = append(mounts, mount{from: standIn, to: path})
+			mounts = append(mounts, keeper.Mount{From: standIn, To: path})
 		}
 	}
 	return mounts, nil
@@ -149,60 +148,4 @@ func isHarmlessInGit(t *target) bool {
 	}
 	text, isRead := readSmall(t)
 	return filepath.Base(t.path) == "config" && isRead && repo.IsInert(string(text))
-}
-
-// arrange is the keeper's part, in its own mount and process namespaces.
-func arrange(mounts []mount) error {
-	directory, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
-		return fmt.Errorf("making the mounts private: %w", err)
-	}
-	// A copy keeps the flags that it had when it was taken.
-	copies := make([]int, len(mounts))
-	for i, m := range mounts {
-		if m.isWritable {
-			if copies[i], err = copyMount(m.from); err != nil {
-				return err
-			}
-		}
-	}
-	if err := makeReadOnly(unix.AT_FDCWD, "/"); err != nil {
-		return fmt.Errorf("making the mounts read-only: %w", err)
-	}
-	for i, m := range mounts {
-		if !m.isWritable {
-			if copies[i], err = copyMount(m.from); err == nil {
-				err = makeReadOnly(copies[i], "")
-			}
-		}
-		if err == nil {
-			err = unix.MoveMount(copies[i], "", unix.AT_FDCWD, m.to, unix.MOVE_MOUNT_F_EMPTY_PATH)
-		}
-		if err != nil {
-			return fmt.Errorf("mounting %s: %w", m.to, err)
-		}
-		closeFD(copies[i])
-	}
-	const procFlags = unix.MS_RDONLY | unix.MS_NOSUID | unix.MS_NODEV | unix.MS_NOEXEC
-	if err := unix.Mount("proc", "/proc", "proc", procFlags, ""); err != nil {
-		return fmt.Errorf("mounting /proc: %w", err)
-	}
-	if err := grantWhole(restrict.Ruleset{FD: rulesetFD}, "/proc", restrict.Read); err != nil {
-		return err
-	}
-	return os.Chdir(directory) // which was beneath the new mounts
-}
-
-func copyMount(path string) (int, error) {
-	const flags = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_RECURSIVE | unix.AT_SYMLINK_NOFOLLOW
-	fd, err := unix.OpenTree(unix.AT_FDCWD, path, flags)
-	return fd, os.NewSyscallError("copying the mount of "+path, err)
-}
-
-func makeReadOnly(folder int, path string) error {
-	attributes := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}
-	return unix.MountSetattr(folder, path, unix.AT_RECURSIVE|unix.AT_EMPTY_PATH, &attributes)
 }

@@ -24,7 +24,7 @@ import (
 	"nacre/internal/testkit/want"
 )
 
-// TestMain lets the test binary also be the keeper, and a command that makes calls which no shell can.
+// TestMain lets the test binary also be the probe, and a command that makes calls which no shell can.
 func TestMain(m *testing.M) {
 	if status, isChild := Child(os.Args[1:]); isChild {
 		os.Exit(status)
@@ -87,6 +87,8 @@ type scene struct {
 	root, home, project, outside string
 	rules                        Rules
 	store                        checkpoint.Store
+	// meanwhile, if it is set, is called while a confined command runs.
+	meanwhile func(*Run)
 }
 
 func newScene(t *testing.T, ability Ability, setup string) *scene {
@@ -150,6 +152,9 @@ func (s *scene) run(command *exec.Cmd) outcome {
 	run, err := Prepare(s.rules, s.ability, func() (Journal, error) { return journal, nil })
 	want.NoError(s, err)
 	run.Wrap(command)
+	if s.meanwhile != nil {
+		go s.meanwhile(run)
+	}
 	output, _ := command.CombinedOutput()
 	got := outcome{output: string(output), status: command.ProcessState.ExitCode()}
 	refusals, err := run.End(got.status)

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/gate/change"
+	"nacre/internal/gate/confine/keeper"
+	"nacre/internal/gate/procfs"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
@@ -162,7 +164,7 @@ func TestNothingIsTypedIntoATerminal(t *testing.T) {
 		command := s.command("echo hello > /dev/tty && stty size && try type")
 		command.Stdin = own
 		command.ExtraFiles = []*os.File{nil, own}
-		command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: terminalFD}
+		command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: keeper.TerminalFD}
 		got := s.run(command)
 		want.Equal(t, got.output, "0 0\noperation not permitted\n")
 		want.Equal(t, got.refusals != "", ability.Supervised)
@@ -178,12 +180,32 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 			echo $TMPDIR; exit 5`, "sleep M", "sleep "+mark))
 		want.Equal(t, got.status, 5)
 		want.Equal(t, got.refusals, "wanted to leave a process running\n")
-		for _, pid := range allProcesses() {
-			arguments, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
-			want.Lacks(t, string(arguments), mark)
-		}
+		want.Lacks(t, allCommandLines(), mark)
 		_, err := os.Stat(strings.TrimSpace(got.output))
 		want.Equal(t, os.IsNotExist(err), true)
+	})
+}
+
+func allCommandLines() (lines string) {
+	for _, pid := range procfs.Processes() {
+		lines += procfs.Of(pid, "cmdline") + "\n"
+	}
+	return lines
+}
+
+func TestStoppingEndsWhatHasLeftTheSessionAndIgnoresTheSignal(t *testing.T) {
+	inEachWay(t, func(t *testing.T, ability Ability) {
+		s := newScene(t, ability, "")
+		mark := fmt.Sprint("600.", time.Now().UnixNano())
+		s.meanwhile = func(run *Run) {
+			for _, err := os.Stat(s.project + "/ready"); err != nil; _, err = os.Stat(s.project + "/ready") {
+				time.Sleep(time.Millisecond)
+			}
+			run.Stop()
+		}
+		got := s.confined(`setsid sh -c "trap '' TERM; : > ready; exec sleep ` + mark + `" & wait`)
+		want.Equal(t, got.status, 128+int(syscall.SIGTERM))
+		want.Lacks(t, allCommandLines(), mark)
 	})
 }
 

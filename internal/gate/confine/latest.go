@@ -2,7 +2,11 @@
 
 package confine
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/procfs"
+)
 
 // latestFile is the file that the command has just created, until the journal next hears of anything. An archiver
 // sets its time, owner and mode straight away, through the descriptor. The journal has nothing to save for that
@@ -55,5 +59,5 @@ func (r *request) asLatest(descriptor int) *target {
 
 // openProcess returns a descriptor for the caller's.
 func (r *request) openProcess() (int, error) {
-	return unix.PidfdOpen(statusNumber(r.ProcPath("status"), "Tgid", 10), 0)
+	return unix.PidfdOpen(procfs.Status(int(r.Thread), "Tgid", 10), 0)
 }

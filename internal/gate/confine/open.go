@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/procfs"
 )
 
 // ownOpenFlags are added to every open that the supervisor makes for the command.
@@ -101,7 +102,7 @@ func (r *request) withUmask(mode uint32, create, mend func(mode uint32) error) e
 	if mode&0o077 == 0 { // nobody masks the owner's bits, and looking takes as long as making the file
 		return create(mode)
 	}
-	theirs := uint32(statusNumber(r.ProcPath("status"), "Umask", 8)) & 0o777
+	theirs := uint32(procfs.Status(int(r.Thread), "Umask", 8)) & 0o777
 	if theirs == r.umask { // the kernel then knows best, since a default ACL overrides it
 		return create(mode)
 	}
@@ -170,7 +171,7 @@ func (r *request) openNewTerminal(flags int) error {
 func (r *request) openPipe(t *target, flags int) error {
 	r.unlock()
 	r.slow()
-	for ; !r.hasEnded.Load() && parentOf(int(r.Thread)) >= 0; time.Sleep(time.Millisecond) {
+	for ; !r.hasEnded.Load() && procfs.Parent(int(r.Thread)) >= 0; time.Sleep(time.Millisecond) {
 		const notAgain = unix.O_CREAT | unix.O_TRUNC
 		fd, err := unix.Openat(t.fd, t.name, flags&^notAgain|ownOpenFlags|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 		if errors.Is(err, unix.ENXIO) && flags&unix.O_NONBLOCK == 0 {

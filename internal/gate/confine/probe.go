@@ -20,6 +20,8 @@ import (
 	"nacre/internal/base/store"
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/confine/keeper"
+	"nacre/internal/gate/procfs"
 	"nacre/internal/gate/restrict"
 )
 
@@ -55,11 +57,9 @@ func circumstances() string {
 		sys/kernel/yama/ptrace_scope self/uid_map`
 	var facts []byte
 	for name := range strings.FieldsSeq(files) {
-		text, _ := os.ReadFile("/proc/" + name) // that one is missing is a fact too
-		facts = append(append(facts, text...), 0)
+		facts = append(append(facts, procfs.Text("/proc/"+name)...), 0)
 	}
-	status, _ := os.ReadFile("/proc/self/status")
-	for line := range strings.Lines(string(status)) {
+	for line := range strings.Lines(procfs.Text("/proc/self/status")) {
 		if strings.HasPrefix(line, "Seccomp") || strings.HasPrefix(line, "Cap") || strings.HasPrefix(line, "Uid") {
 			facts = append(facts, line...)
 		}
@@ -123,7 +123,7 @@ func prove(ability Ability) error {
 	if err != nil {
 		return err
 	}
-	defer removeTree(made)
+	defer keeper.RemoveTree(made)
 	folder, folderErr := filepath.EvalSymlinks(made)
 	self, selfErr := os.Executable()
 	project := folder + probeProject
@@ -191,6 +191,18 @@ func trials(folder string, nacre int) []trial {
 			return err != nil || unix.Connect(socket, &unix.SockaddrUnix{Name: folder + probeSocket}) != nil
 		}},
 	}
+}
+
+// probeFlag is the first argument of the probe's command.
+const probeFlag = "--confine-probe"
+
+// Child does the work of the probe's command. A program that confines commands must pass Child its arguments
+// before it does anything else, and exit with status if isChild is true.
+func Child(args []string) (status int, isChild bool) {
+	if len(args) < 2 || args[0] != probeFlag {
+		return 0, false
+	}
+	return tryToEscape(args[1:]), true
 }
 
 // tryToEscape is the probe's command.

@@ -3,48 +3,36 @@
 package confine
 
 import (
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
-)
+	"nacre/internal/gate/confine/keeper"
+	"nacre/internal/gate/procfs"
 
-// The calls whose first argument is a process to act on. The filter passes on those for signals only where
-// Landlock cannot contain them, since Go's scheduler makes many.
-var (
-	callsOnProcess = []uint32{
-		unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM,
-		unix.SYS_SCHED_SETATTR, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV,
-	}
-	signalCalls = []uint32{unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO}
+	"golang.org/x/sys/unix"
 )
 
 // actOn lets a call go ahead if the process is the command's. Its number is in a register, and cannot change.
 func (r *request) actOn(pid int) error {
 	switch {
-	case pid == int(r.Thread) || descends(pid, r.keeper):
+	case pid == int(r.Thread) || procfs.Descends(pid, r.keeperID):
 		return errProceed
-	case parentOf(pid) < 0:
+	case procfs.Parent(pid) < 0:
 		return unix.ESRCH
 	}
 	return r.refuse(unix.EPERM, Refusal{Want: Process, Detail: nameOfProcess(pid)})
 }
 
-func nameOfProcess(pid int) string {
-	name, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/comm") // it may have ended
-	return strings.TrimSpace(string(name))
-}
+func nameOfProcess(pid int) string { return strings.TrimSpace(procfs.Of(pid, "comm")) }
 
 // signal takes a process, or a group as kill does.
 func (r *request) signal(pid, signal int) error {
 	switch {
 	case pid == 0: // no process can join a group outside its session
 		return r.signalGroup(r.ownGroup())
-	case signal == 0 && r.plan.has(scopedSignals): // it only asks whether the process is there
+	case signal == 0 && r.plan.Has(keeper.ScopedSignals): // it only asks whether the process is there
 		return errProceed
-	case signal == 0 && pid > 0 && parentOf(pid) >= 0 && !descends(pid, r.keeper):
+	case signal == 0 && pid > 0 && procfs.Parent(pid) >= 0 && !procfs.Descends(pid, r.keeperID):
 		return unix.EPERM
 	case pid == -1:
 		return r.refuse(unix.EPERM, Refusal{Want: Process, Detail: "all of them"})
@@ -62,14 +50,14 @@ func (r *request) ownGroup() int {
 // signalGroup needs to find only one member. A group lies within a session, and apart from the keeper the
 // command's sessions have only its own processes.
 func (r *request) signalGroup(group int) error {
-	if group == r.ownGroup() || parentOf(group) >= 0 {
-		if group != r.keeper && (group == r.ownGroup() || descends(group, r.keeper)) {
+	if group == r.ownGroup() || procfs.Parent(group) >= 0 {
+		if group != r.keeperID && (group == r.ownGroup() || procfs.Descends(group, r.keeperID)) {
 			return errProceed
 		}
 		return r.refuse(unix.EPERM, Refusal{Want: Process, Detail: nameOfProcess(group)})
 	}
 	r.slow()
-	pids := allProcesses()
+	pids := procfs.Processes()
 	member := slices.IndexFunc(pids, func(pid int) bool {
 		its, err := unix.Getpgid(pid)
 		return err == nil && its == group
@@ -108,7 +96,7 @@ func (r *request) setPriority(kind, who int) error {
 func (r *request) noteSpying(path string) {
 	pid, entry, isOfProcess := processIn(path)
 	isPrivate := isOfProcess && (entry == "environ" || entry == "mem")
-	if isPrivate && !descends(pid, r.keeper) && nameOfProcess(int(r.Thread)) != "ps" {
+	if isPrivate && !procfs.Descends(pid, r.keeperID) && nameOfProcess(int(r.Thread)) != "ps" {
 		r.refusals.Add(Refusal{Want: Process, Detail: nameOfProcess(pid)})
 	}
 }

@@ -3,12 +3,13 @@
 package confine
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"nacre/internal/gate/procfs"
 
 	"golang.org/x/sys/unix"
 )
@@ -197,7 +198,7 @@ func (r *request) readAnyLink(path string) (string, error) {
 	switch {
 	case !isOfProcess:
 		return readLink(path)
-	case pid != int(r.Thread) && !descends(pid, r.keeper):
+	case pid != int(r.Thread) && !procfs.Descends(pid, r.keeperID):
 		return "", unix.EACCES
 	}
 	return readProcLink(path)
@@ -331,22 +332,4 @@ func (r *request) openFile(real string) (t *target, err error) {
 		return nil, err
 	}
 	return t, unix.Fstat(t.fd, &t.stat)
-}
-
-// statusNumber returns one of the first fields of a process's status file, or -1.
-func statusNumber(file, field string, base int) int {
-	fd, err := unix.Open(file, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return -1
-	}
-	defer closeFD(fd)
-	var text [256]byte
-	_, _ = unix.Read(fd, text[:]) // or the field is not found
-	_, value, _ := bytes.Cut(text[:], []byte("\n"+field+":\t"))
-	value, _, _ = bytes.Cut(value, []byte("\n"))
-	number, err := strconv.ParseInt(string(value), base, 32)
-	if err != nil {
-		return -1
-	}
-	return int(number)
 }

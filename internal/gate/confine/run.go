@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/base/worker"
+	"nacre/internal/gate/confine/keeper"
 	"nacre/internal/gate/restrict"
 )
 
@@ -27,16 +28,18 @@ type Run struct {
 	startJournal func() (Journal, error)
 	tools        toolchains
 	caches       *caches
-	plan         plan
+	plan         keeper.Plan
 	refusals     Refusals
 	goTools      *goTools
 
 	ruleset restrict.Ruleset
 	// channel is nacre's end of the socket to the keeper, and inherited the keeper's descriptors.
-	channel   int
+	channel   keeper.Channel
 	inherited []*os.File
 
-	working    worker.Group
+	working worker.Group
+	// completed is closed once the keeper has been told to start, or will never be.
+	completed  chan struct{}
 	supervisor *supervisor // nil if there is a fence
 	fence      *fence      // nil if there is a supervisor
 	failure    error
@@ -48,11 +51,12 @@ func Prepare(rules Rules, ability Ability, startJournal func() (Journal, error))
 		return nil, errors.New(ability.Obstacle)
 	}
 	r := &Run{rules: rules, ability: ability, startJournal: startJournal, tools: findToolchains(rules), channel: -1}
+	r.completed = make(chan struct{})
 	var err error
 	if r.caches, err = openCaches(rules, r.tools); err != nil {
 		return nil, err
 	}
-	r.plan = plan{traits: r.traits(), temp: r.caches.temp}
+	r.plan = keeper.Plan{Traits: r.traits(), Temp: r.caches.temp}
 	if err = r.openDescriptors(); err == nil && !ability.Supervised {
 		r.fence, err = newFence(r)
 	}
@@ -63,7 +67,7 @@ func Prepare(rules Rules, ability Ability, startJournal func() (Journal, error))
 	return r, nil
 }
 
-func (r *Run) traits() (set traits) {
+func (r *Run) traits() (set keeper.Traits) {
 	isOthers := func(folder string) bool {
 		var stat unix.Stat_t
 		return unix.Stat(folder, &stat) == nil && stat.Uid != 0
@@ -71,12 +75,12 @@ func (r *Run) traits() (set traits) {
 	// In a user namespace the system's files seem to be nobody's, and programs such as ssh refuse them.
 	doesBetterWithout := r.rules.Network && r.ability.Supervised
 	hasNamespaces := r.ability.Namespaces && !doesBetterWithout
-	for trait, applies := range map[traits]bool{
-		supervised:     r.ability.Supervised,
-		namespaces:     hasNamespaces,
-		ownNetwork:     hasNamespaces && !r.rules.Network,
-		scopedSignals:  r.ability.Landlock >= restrict.LandlockSignals,
-		overridesModes: os.Geteuid() == 0 && slices.ContainsFunc(r.rules.Writable, isOthers),
+	for trait, applies := range map[keeper.Traits]bool{
+		keeper.Supervised:     r.ability.Supervised,
+		keeper.Namespaces:     hasNamespaces,
+		keeper.OwnNetwork:     hasNamespaces && !r.rules.Network,
+		keeper.ScopedSignals:  r.ability.Landlock >= restrict.LandlockSignals,
+		keeper.OverridesModes: os.Geteuid() == 0 && slices.ContainsFunc(r.rules.Writable, isOthers),
 	} {
 		if applies {
 			set |= trait
@@ -90,7 +94,7 @@ func (r *Run) openDescriptors() error {
 	if err != nil {
 		return err
 	}
-	r.channel = ends[0]
+	r.channel = keeper.Channel(ends[0])
 	r.inherited = []*os.File{os.NewFile(uintptr(ends[1]), "channel")}
 	r.ruleset, err = restrict.NewRuleset(r.ability.Landlock, restrict.Read|restrict.Write|restrict.MakeDevices)
 	if err != nil {
@@ -103,22 +107,22 @@ func (r *Run) openDescriptors() error {
 // Wrap turns a command that has yet to start into the keeper that runs it confined. The command may have two
 // ExtraFiles, of which the second is its controlling terminal.
 func (r *Run) Wrap(command *exec.Cmd) {
-	extra := make([]*os.File, channelFD-3)
+	extra := make([]*os.File, keeper.ChannelFD-3)
 	copy(extra, command.ExtraFiles)
 	terminal := ""
-	if file := extra[terminalFD-3]; file != nil {
+	if file := extra[keeper.TerminalFD-3]; file != nil {
 		terminal = file.Name()
-		r.plan.traits |= hasTerminal
+		r.plan.Traits |= keeper.HasTerminal
 	}
-	r.plan.argv = command.Args
+	r.plan.Command = command.Args
 	r.goTools = r.recallGoTools(command.Args)
-	r.plan.unwatched = r.goTools.unwatched
-	if r.plan.unwatched != nil {
+	r.plan.Unwatched = r.goTools.unwatched
+	if r.plan.Unwatched != nil {
 		r.rules.Readable = append(slices.Clone(r.rules.Readable), r.tools.goSettingsFile())
 	}
 	command.Path = "/proc/self/exe"
 	command.Err = nil
-	command.Args = append([]string{"nacre"}, r.plan.arguments()...)
+	command.Args = append([]string{"nacre"}, r.plan.Arguments()...)
 	command.Env = append(slices.Clone(r.rules.Environ), r.caches.variables(r.rules.Network)...)
 	command.ExtraFiles = slices.Concat(extra, r.inherited)
 	command.SysProcAttr = r.withNamespaces(cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{}))
@@ -127,14 +131,14 @@ func (r *Run) Wrap(command *exec.Cmd) {
 }
 
 func (r *Run) withNamespaces(usual *syscall.SysProcAttr) *syscall.SysProcAttr {
-	if !r.plan.has(namespaces) {
+	if !r.plan.Has(keeper.Namespaces) {
 		return usual
 	}
 	flags, capabilities := uintptr(unix.CLONE_NEWIPC), []uintptr{unix.CAP_NET_ADMIN}
-	if r.plan.has(ownNetwork) {
+	if r.plan.Has(keeper.OwnNetwork) {
 		flags |= unix.CLONE_NEWNET
 	}
-	if !r.plan.has(supervised) {
+	if !r.plan.Has(keeper.Supervised) {
 		flags |= unix.CLONE_NEWNS | unix.CLONE_NEWPID
 		capabilities = append(capabilities, unix.CAP_SYS_ADMIN)
 	}
@@ -146,8 +150,16 @@ func (r *Run) withNamespaces(usual *syscall.SysProcAttr) *syscall.SysProcAttr {
 }
 
 // attend completes the rules while the keeper starts, and then listens to it until it has ended.
-func (r *Run) attend(terminal string, input *os.File) (failure error) {
-	defer func() { _ = unix.Shutdown(r.channel, unix.SHUT_RDWR) }() // which ends a keeper that is waiting
+func (r *Run) attend(terminal string, input *os.File) error {
+	defer func() { _ = unix.Shutdown(int(r.channel), unix.SHUT_RDWR) }() // which ends a keeper that is waiting
+	if err := r.completeRules(terminal, input); err != nil {
+		return err
+	}
+	return r.listen()
+}
+
+func (r *Run) completeRules(terminal string, input *os.File) error {
+	defer close(r.completed)
 	places := newLayout(r.rules, r.tools, []string{r.caches.temp, r.caches.folder})
 	if terminal != "" {
 		places[filepath.Clean(terminal)] = device
@@ -173,37 +185,38 @@ func (r *Run) attend(terminal string, input *os.File) (failure error) {
 			return err
 		}
 	}
-	_ = unix.Sendmsg(r.channel, []byte{sentReady}, nil, nil, unix.MSG_NOSIGNAL) // a keeper that has failed says why
-	return r.listen()
+	r.channel.Send(keeper.Message{Kind: keeper.Start})
+	return nil
 }
 
 // listen takes the keeper's messages until it has ended.
 func (r *Run) listen() error {
 	failure := errors.New("its keeper did not start")
 	for {
-		listener := -1
-		message, err := receive(r.channel, &listener)
-		if errors.Is(err, unix.ECONNRESET) { // it has ended with ours unread, and its own are still to come
-			continue
-		}
-		if len(message) == 0 {
+		message, err := r.channel.Receive()
+		switch message.Kind {
+		case keeper.Filtered:
+			failure = nil
+			if r.supervisor != nil && len(message.Descriptors) == 1 {
+				id, _ := strconv.Atoi(message.Text) // it is the keeper's own
+				r.supervisor.start(restrict.Listener(message.Descriptors[0]), id)
+			}
+		case keeper.Failed:
+			failure = errors.New(message.Text)
+		case keeper.Lingered:
+			r.refusals.Add(Refusal{Want: Lingering})
+		case keeper.HadNoRoute:
+			r.refusals.Add(Refusal{Want: Network})
+		default:
 			return cmp.Or(err, failure)
 		}
-		switch text := string(message[1:]); message[0] {
-		case sentReady:
-			failure = nil
-			if r.supervisor != nil {
-				keeper, _ := strconv.Atoi(text) // it is the keeper's own
-				r.supervisor.start(restrict.Listener(listener), keeper)
-			}
-		case sentFailure:
-			failure = errors.New(text)
-		case sentLingering:
-			r.refusals.Add(Refusal{Want: Lingering})
-		case sentNoRoute:
-			r.refusals.Add(Refusal{Want: Network})
-		}
 	}
+}
+
+// Stop has the keeper end the command and all that it started, wherever they have gone.
+func (r *Run) Stop() {
+	<-r.completed
+	r.channel.Send(keeper.Message{Kind: keeper.Stop})
 }
 
 // End is for after the keeper has ended with status. From then on nothing is changed for the command. The
@@ -229,6 +242,6 @@ func (r *Run) release() {
 	for _, file := range r.inherited {
 		_ = file.Close()
 	}
-	closeFD(r.channel)
-	removeTree(r.caches.temp)
+	closeFD(int(r.channel))
+	keeper.RemoveTree(r.caches.temp)
 }

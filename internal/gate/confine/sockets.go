@@ -6,37 +6,35 @@ import (
 	"encoding/binary"
 	"errors"
 	"net/netip"
-	"os"
 	"strconv"
 	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
+	"nacre/internal/gate/confine/keeper"
+	"nacre/internal/gate/procfs"
 	"nacre/internal/gate/restrict"
 )
 
-// socketType masks the flags out of a socket's type.
-const socketType = 0xf
-
 // mayUseInternet reports whether the command may use its internet sockets freely, because they reach either
 // nothing or what it was allowed.
-func (r *request) mayUseInternet() bool { return r.rules.Network || r.plan.has(ownNetwork) }
+func (r *request) mayUseInternet() bool { return r.rules.Network || r.plan.Has(keeper.OwnNetwork) }
 
 // makeSocket lets the command have only sockets that reach nothing until the supervisor has connected them.
 // For others that programs make in passing it gives a stand-in, so that only their use is a refusal.
 func (r *request) makeSocket(family, kind, protocol int) error {
 	isInternet := family == unix.AF_INET || family == unix.AF_INET6
-	isStream := kind&socketType == unix.SOCK_STREAM
+	isStream := kind&keeper.SocketType == unix.SOCK_STREAM
 	switch {
 	case family == unix.AF_NETLINK && protocol == unix.NETLINK_ROUTE: // the list of interfaces
 		return errProceed
-	case family == unix.AF_NETLINK && protocol == unix.NETLINK_SOCK_DIAG && r.plan.has(ownNetwork):
+	case family == unix.AF_NETLINK && protocol == unix.NETLINK_SOCK_DIAG && r.plan.Has(keeper.OwnNetwork):
 		// It would otherwise seem that nothing on the machine is listening.
 		return r.refuse(unix.EAFNOSUPPORT, Refusal{Want: Network, Detail: "to list its connections"})
 	case family == unix.AF_NETLINK, family == unix.AF_ALG:
 		return unix.EAFNOSUPPORT
-	case family == unix.AF_UNIX && r.ability.LendsSockets && (isStream || kind&socketType == unix.SOCK_SEQPACKET):
+	case family == unix.AF_UNIX && r.ability.LendsSockets && (isStream || kind&keeper.SocketType == unix.SOCK_SEQPACKET):
 		return errProceed
 	case isInternet && (r.mayUseInternet() || (isStream && (protocol == 0 || protocol == unix.IPPROTO_TCP))):
 		return errProceed
@@ -163,7 +161,7 @@ func (r *request) vetDestination(to address) error {
 	}
 	refusal := Refusal{Want: Network, Detail: place.String()}
 	isLoopback := place.Addr().IsLoopback() || place.Addr().IsUnspecified()
-	isOwn := isLoopback && r.plan.has(ownNetwork)
+	isOwn := isLoopback && r.plan.Has(keeper.OwnNetwork)
 	switch port := place.Port(); {
 	case port == nameService:
 		refusal.Detail = "to look up a name"
@@ -186,8 +184,7 @@ func listeningPorts(folder string) map[uint16]bool {
 	for table, state := range map[string]string{
 		"tcp": listening, "tcp6": listening, "udp": unconnected, "udp6": unconnected,
 	} {
-		rows, _ := os.ReadFile(folder + table) // there may be no IPv6
-		for row := range strings.Lines(string(rows)) {
+		for row := range strings.Lines(procfs.Text(folder + table)) {
 			if fields := strings.Fields(row); len(fields) > 3 && fields[3] == state {
 				_, digits, _ := strings.Cut(fields[1], ":")
 				port, _ := strconv.ParseUint(digits, 16, 16)
@@ -203,7 +200,7 @@ func (r *request) connectLocally(socket int, to address) error {
 	switch {
 	case restrict.IsNameService(path):
 		return unix.ENOENT
-	case isAbstract && r.plan.has(ownNetwork) && r.ability.LendsSockets:
+	case isAbstract && r.plan.Has(keeper.OwnNetwork) && r.ability.LendsSockets:
 		err := r.connectAs(socket, to)
 		if errors.Is(err, unix.ECONNREFUSED) {
 			r.refusals.Add(Refusal{Want: Socket, Path: path})

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/procfs"
 	"nacre/internal/gate/restrict"
 )
 
@@ -27,7 +28,7 @@ type supervisor struct {
 	layout   layout
 	carved   map[string]bool
 	settings settings
-	keeper   int
+	keeperID int
 	// umask is nacre's own.
 	umask     uint32
 	hostPorts func() map[uint16]bool
@@ -67,7 +68,7 @@ func newSupervisor(run *Run, journal Journal, places layout, carved map[string]b
 	s := &supervisor{
 		Run: run, journal: journal, layout: places, carved: carved, listener: -1, wake: wake,
 		settings: newSettings(run.tools, run.rules.HoldsSecret), guard: newGuard(run.rules, run.tools),
-		umask:     uint32(statusNumber("/proc/self/status", "Umask", 8)),
+		umask:     uint32(procfs.Status(os.Getpid(), "Umask", 8)),
 		hostPorts: sync.OnceValue(func() map[uint16]bool { return listeningPorts("/proc/self/net/") }),
 		made:      map[identity]bool{}, terminals: map[string]int{},
 		goDownloads: run.tools.goModules() + "/cache/download",
@@ -78,9 +79,9 @@ func newSupervisor(run *Run, journal Journal, places layout, carved map[string]b
 	return s, nil
 }
 
-func (s *supervisor) start(listener restrict.Listener, keeper int) {
+func (s *supervisor) start(listener restrict.Listener, keeperID int) {
 	s.listener = listener
-	s.keeper = keeper
+	s.keeperID = keeperID
 	listener.Hasten()
 	s.begin()
 	go func() {

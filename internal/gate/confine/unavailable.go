@@ -27,4 +27,8 @@ func (*Run) Wrap(command *exec.Cmd) { command.Err = errors.New(obstacle) }
 // End always fails.
 func (*Run) End(int) ([]Refusal, error) { return nil, errors.New(obstacle) }
 
-func serve(string, []string) int { return 1 }
+// Stop has nothing to stop.
+func (*Run) Stop() {}
+
+// Child finds that no process is one.
+func Child([]string) (status int, isChild bool) { return 0, false }

@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/checkpoint"
+	"nacre/internal/gate/procfs"
 )
 
 const runsLater = "it could run later, unconfined"
@@ -34,7 +35,7 @@ func (r *request) vet(t *target, does act) error {
 func (r *request) refuseWrite(path string) error {
 	pid, _, isOfProcess := processIn(path)
 	switch {
-	case r.tools.isHousekeeping(path), isOfProcess && descends(pid, r.keeper):
+	case r.tools.isHousekeeping(path), isOfProcess && procfs.Descends(pid, r.keeperID):
 	case r.tools.isDownloads(path):
 		r.download.CompareAndSwap(nil, &path)
 	case strings.HasPrefix(path, "/dev/pts/"):

@@ -4,11 +4,12 @@ package restrict
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
+
+	"nacre/internal/gate/procfs"
 
 	"golang.org/x/sys/unix"
 )
@@ -20,7 +21,7 @@ func OnOwnThread(work func()) {
 	go func() {
 		defer close(done)
 		runtime.LockOSThread()
-		if unix.Gettid() == os.Getpid() { // the main thread cannot end, so keep it busy and take another
+		if unix.Gettid() == unix.Getpid() { // the main thread cannot end, so keep it busy and take another
 			defer runtime.UnlockOSThread()
 			OnOwnThread(work)
 		} else {
@@ -65,7 +66,7 @@ func ownCapabilities() Capabilities {
 func InUserNamespace(flags uintptr, capabilities ...uintptr) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{
 		Cloneflags: unix.CLONE_NEWUSER | flags, AmbientCaps: capabilities,
-		UidMappings: identityMap("uid_map", os.Geteuid()), GidMappings: identityMap("gid_map", os.Getegid()),
+		UidMappings: identityMap("uid_map", unix.Geteuid()), GidMappings: identityMap("gid_map", unix.Getegid()),
 	}
 }
 
@@ -74,11 +75,11 @@ func InUserNamespace(flags uintptr, capabilities ...uintptr) *syscall.SysProcAtt
 func identityMap(file string, own int) []syscall.SysProcIDMap {
 	const needed = 1<<unix.CAP_SETUID | 1<<unix.CAP_SETGID
 	var all []syscall.SysProcIDMap
-	if os.Geteuid() == 0 && ownCapabilities()&needed == needed {
-		ranges, _ := os.ReadFile("/proc/self/" + file) // without them, root is mapped as any user is
-		for line := range strings.Lines(string(ranges)) {
-			var first, outside, count int
-			if _, err := fmt.Sscan(line, &first, &outside, &count); err == nil {
+	if unix.Geteuid() == 0 && ownCapabilities()&needed == needed {
+		for line := range strings.Lines(procfs.Text("/proc/self/" + file)) {
+			if fields := strings.Fields(line); len(fields) == 3 { // the first id inside, the first outside, how many
+				first, _ := strconv.Atoi(fields[0])
+				count, _ := strconv.Atoi(fields[2])
 				all = append(all, syscall.SysProcIDMap{ContainerID: first, HostID: first, Size: count})
 			}
 		}

@@ -43,9 +43,16 @@ type Runner struct {
 	Timeout time.Duration
 	Remind  func()
 
-	// Confine, if it is set, rewrites a command that is ready to start. It must see to it that nothing outlives
-	// nacre. What such a command writes to the Terminal cannot do more than draw.
-	Confine func(*exec.Cmd)
+	// Confinement is nil for none. What a confined command writes to the Terminal cannot do more than draw.
+	Confinement Confinement
+}
+
+// Confinement takes charge of one command, and sees to it that nothing of that outlives nacre.
+type Confinement interface {
+	// Wrap rewrites the command when it is ready to start.
+	Wrap(*exec.Cmd)
+	// Stop ends it early.
+	Stop()
 }
 
 // Ending says what brought a command to its end.

@@ -11,18 +11,18 @@ import (
 
 // process is a started command.
 type process struct {
-	cmd       *exec.Cmd
-	pty       xpty.Pty // nil without a terminal
-	outputs   []output
-	childEnds []*os.File // ours only until the child has them
-	lifeline  *os.File   // where the child can notice nacre's death, if it can
-	confine   func(*exec.Cmd)
+	cmd         *exec.Cmd
+	pty         xpty.Pty // nil without a terminal
+	outputs     []output
+	childEnds   []*os.File // ours only until the child has them
+	lifeline    *os.File   // where the child can notice nacre's death, if it can
+	confinement Confinement
 }
 
 // start gives the child a pipe for each stream that is redirected, so that it writes no colours or
 // carriage returns there.
 func start(r Runner, argv []string) (*process, error) {
-	p := &process{cmd: exec.Command(argv[0], argv[1:]...), confine: r.Confine}
+	p := &process{cmd: exec.Command(argv[0], argv[1:]...), confinement: r.Confinement}
 	p.cmd.Stdin = r.Stdin
 	p.cmd.Dir = r.Dir
 	p.cmd.Env = r.Environ
@@ -61,7 +61,7 @@ func (p *process) openPTY(terminal Terminal) (err error) {
 		return err
 	}
 	shown := io.Writer(terminal)
-	if p.confine != nil {
+	if p.confinement != nil {
 		shown = &inertWriter{to: terminal}
 	}
 	p.outputs = append(p.outputs, output{p.pty, shown})

@@ -30,7 +30,7 @@ exec "$@" 3<&- 4<&-`
 // launch starts the command in a session of its own, by which all its descendants can be found.
 func (p *process) launch(terminal Terminal) error {
 	p.cmd.ExtraFiles = []*os.File{nil}
-	if p.confine == nil {
+	if p.confinement == nil {
 		if err := p.keep(); err != nil {
 			return err
 		}
@@ -48,8 +48,8 @@ func (p *process) launch(terminal Terminal) error {
 		terminal.CopyModes(childEnd)
 		start = p.pty.Start
 	}
-	if p.confine != nil {
-		p.confine(p.cmd)
+	if p.confinement != nil {
+		p.confinement.Wrap(p.cmd)
 	}
 	return start(p.cmd)
 }
@@ -108,6 +108,9 @@ func ModeOf(master *os.File) (mode KeyMode) {
 
 // end terminates every process of the command's session, and kills those that linger.
 func (p *process) end() {
+	if p.confinement != nil {
+		p.confinement.Stop()
+	}
 	for _, signal := range []unix.Signal{unix.SIGTERM, unix.SIGKILL} {
 		for _, pid := range p.members() {
 			// What runs under sudo is not ours to signal, but its terminal can still interrupt it.

@@ -1,14 +1,12 @@
 //go:build linux && !android && (amd64 || arm64)
 
-package confine
+package keeper
 
 import (
-	"bytes"
 	"errors"
-	"os"
-	"strconv"
-	"strings"
 	"time"
+
+	"nacre/internal/gate/procfs"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,7 +20,7 @@ const (
 
 // outlive returns once the command and all that it started have ended. The keeper is the subreaper of them
 // all. lingered says that some had to be killed after the command had ended by itself.
-func outlive(command int, stops <-chan os.Signal, abandoned <-chan struct{}) (status int, lingered bool) {
+func outlive(command int, stopped, abandoned <-chan struct{}) (status int, lingered bool) {
 	exited, allGone := make(chan struct{}), make(chan struct{})
 	go func() {
 		reap(command, func(ended int) {
@@ -35,7 +33,7 @@ func outlive(command int, stops <-chan os.Signal, abandoned <-chan struct{}) (st
 	select {
 	case <-exited:
 		patience = lingering
-	case <-stops:
+	case <-stopped:
 		signalDescendants(unix.SIGTERM)
 	case <-abandoned:
 		patience = 0 // nothing answers its calls any more
@@ -75,44 +73,9 @@ func reap(command int, exited func(status int)) {
 }
 
 func signalDescendants(signal unix.Signal) {
-	for _, pid := range allProcesses() {
-		if descends(pid, os.Getpid()) {
+	for _, pid := range procfs.Processes() {
+		if procfs.Descends(pid, unix.Getpid()) {
 			_ = unix.Kill(pid, signal) // it may have ended
 		}
 	}
-}
-
-func allProcesses() (pids []int) {
-	entries, _ := os.ReadDir("/proc") // the probe has shown that it can be read
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
-// descends reports whether a process or thread is beneath ancestor.
-func descends(pid, ancestor int) bool {
-	for start, retries := pid, 3; pid > 1; {
-		switch pid = parentOf(pid); {
-		case pid == ancestor:
-			return true
-		case pid < 0 && retries > 0: // one in between has ended, and its children have a new parent
-			pid = start
-			retries--
-		}
-	}
-	return false
-}
-
-// parentOf returns -1 for a process that has gone.
-func parentOf(pid int) int {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	afterName := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(afterName) < 2 {
-		return -1
-	}
-	parent, _ := strconv.Atoi(afterName[1])
-	return parent
 }

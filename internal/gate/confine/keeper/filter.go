@@ -1,9 +1,8 @@
 //go:build linux && !android && (amd64 || arm64)
 
-package confine
+package keeper
 
 import (
-	"os"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -11,31 +10,13 @@ import (
 	"nacre/internal/gate/restrict"
 )
 
-// The calls that are refused whatever their arguments, by what they are for.
-var (
-	sandboxCalls = []uint32{
-		unix.SYS_MOUNT, unix.SYS_UMOUNT2, unix.SYS_PIVOT_ROOT, unix.SYS_CHROOT, unix.SYS_SETNS, unix.SYS_OPEN_TREE,
-		unix.SYS_MOVE_MOUNT, unix.SYS_FSOPEN, unix.SYS_FSPICK, unix.SYS_MOUNT_SETATTR,
-	}
-	privilegedCalls = []uint32{
-		unix.SYS_REBOOT, unix.SYS_INIT_MODULE, unix.SYS_FINIT_MODULE, unix.SYS_DELETE_MODULE, unix.SYS_KEXEC_LOAD,
-		unix.SYS_SWAPON, unix.SYS_SWAPOFF, unix.SYS_SETTIMEOFDAY, unix.SYS_CLOCK_SETTIME, unix.SYS_SETHOSTNAME,
-		unix.SYS_ACCT, unix.SYS_QUOTACTL, unix.SYS_QUOTACTL_FD, unix.SYS_OPEN_BY_HANDLE_AT,
-	}
-	sharingCalls = []uint32{
-		unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP,
-		unix.SYS_SEMCTL, unix.SYS_MSGGET, unix.SYS_MSGSND, unix.SYS_MSGRCV, unix.SYS_MSGCTL, unix.SYS_MQ_OPEN,
-		unix.SYS_MQ_UNLINK,
-	}
-)
-
 // firstUnknownCall is the number after the last call that this filter has been checked against.
 const firstUnknownCall = unix.SYS_MSEAL + 1
 
 // filter returns the policy for a command's system calls.
-func (p plan) filter() restrict.Program {
+func (p Plan) filter() restrict.Program {
 	refuse, own := restrict.Fail(unix.EPERM), p.unsupervisedCalls()
-	if p.has(supervised) {
+	if p.Has(Supervised) {
 		refuse, own = restrict.Notify(), p.supervisedCalls()
 	}
 	var (
@@ -57,14 +38,14 @@ func (p plan) filter() restrict.Program {
 		ifEqual(refuseFlag(0, ^uint32(unix.CLONE_FS|unix.CLONE_FILES|unix.CLONE_SYSVSEM), refuse), unix.SYS_UNSHARE),
 		ifEqual(refuseFlag(2, unix.MSG_FASTOPEN, noFastOpen), unix.SYS_SENDMSG),
 		ifEqual(refuseFlag(3, unix.MSG_FASTOPEN, noFastOpen), unix.SYS_SENDTO, unix.SYS_SENDMMSG),
-		ifEqual(refuse, slices.Concat(sandboxCalls, privilegedCalls)...),
+		ifEqual(refuse, slices.Concat(sandboxCalls, PrivilegedCalls)...),
 		// These hide their arguments from a filter.
 		ifEqual(absent, unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP),
 		ifEqual(absent, restrict.BeyondNamespaces()...),
 		ifEqual(absent, unix.SYS_FANOTIFY_INIT), // file watchers try it first
 		restrict.IfAtLeast(absent, firstUnknownCall))
-	if !p.has(namespaces) {
-		code = append(code, ifEqual(refuse, sharingCalls...)...)
+	if !p.Has(Namespaces) {
+		code = append(code, ifEqual(refuse, SharingCalls...)...)
 	}
 	return append(code, allow...)
 }
@@ -91,7 +72,7 @@ func ioctls(refuse restrict.Program) restrict.Program {
 
 // supervisedCalls passes on all that the supervisor has a handler for. It never stops a call that a
 // program may expect not to fail, such as close or fork, since a signal can interrupt one that is waiting.
-func (p plan) supervisedCalls() restrict.Program {
+func (p Plan) supervisedCalls() restrict.Program {
 	var (
 		allow    = restrict.Allow()
 		notify   = restrict.Notify()
@@ -105,7 +86,7 @@ func (p plan) supervisedCalls() restrict.Program {
 	unlessReading := slices.Concat(argument(2), restrict.IfAnyBit(notify, changing), allow)
 	unlessSelf := slices.Concat(argument(0), ifEqual(allow, 0), notify)
 	code := slices.Concat(
-		ifEqual(append(restrict.IfMadeAt(unlessReading, p.unwatched...), unlessPathOnly(2)...), unix.SYS_OPENAT),
+		ifEqual(append(restrict.IfMadeAt(unlessReading, p.Unwatched...), unlessPathOnly(2)...), unix.SYS_OPENAT),
 		ifEqual(unlessPathOnly(1), restrict.SysOpen),
 		ifEqual(notify, fileCalls()...),
 		ifEqual(notify, unix.SYS_SOCKET, unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_LISTEN),
@@ -113,35 +94,35 @@ func (p plan) supervisedCalls() restrict.Program {
 		ifEqual(slices.Concat(restrict.IfPointer(notify, 4), restrict.LoadNumber(notify)), unix.SYS_SENDTO),
 		ifEqual(p.kills(), unix.SYS_KILL),
 		ifEqual(notify, unix.SYS_PTRACE, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET),
-		ifEqual(unlessSelf, callsOnProcess...),
+		ifEqual(unlessSelf, CallsOnProcess...),
 		// The supervisor could not read the memory of a process that had made itself private.
 		ifEqual(slices.Concat(argument(0), ifEqual(restrict.Fail(0), unix.PR_SET_DUMPABLE), allow), unix.SYS_PRCTL),
 		// The flags of the first are out of sight. Rules made with the second would not bind the supervisor.
 		ifEqual(restrict.Fail(unix.ENOSYS), unix.SYS_OPENAT2, unix.SYS_LANDLOCK_CREATE_RULESET))
-	if p.has(scopedSignals) {
+	if p.Has(ScopedSignals) {
 		return code
 	}
 	owners := slices.Concat(
 		argument(1), ifEqual(notify, unix.F_SETOWN), ifEqual(restrict.Fail(unix.EINVAL), unix.F_SETOWN_EX), allow)
 	return slices.Concat(code,
-		ifEqual(notify, signalCalls...),
+		ifEqual(notify, SignalCalls...),
 		ifEqual(owners, unix.SYS_FCNTL),
 		ifEqual(restrict.Fail(unix.ENOSYS), unix.SYS_PIDFD_SEND_SIGNAL))
 }
 
 // kills leaves a signal to Landlock, where it can contain one, if the process is younger than the keeper and so
 // probably the command's own. No program expects a kill to be interrupted.
-func (p plan) kills() restrict.Program {
+func (p Plan) kills() restrict.Program {
 	const negative = 1 << 31
-	if !p.has(scopedSignals) {
+	if !p.Has(ScopedSignals) {
 		return restrict.Notify()
 	}
 	return slices.Concat(restrict.LoadArgument(0), restrict.IfAnyBit(restrict.Notify(), negative),
-		restrict.IfAtLeast(restrict.Allow(), uint32(os.Getpid())+1), restrict.Notify())
+		restrict.IfAtLeast(restrict.Allow(), uint32(unix.Getpid())+1), restrict.Notify())
 }
 
 // unsupervisedCalls is for what the namespaces and mounts leave open.
-func (plan) unsupervisedCalls() restrict.Program {
+func (Plan) unsupervisedCalls() restrict.Program {
 	forbid := restrict.Fail(unix.EACCES)
 	families := slices.Concat(
 		restrict.LoadArgument(0), restrict.IfEqual(restrict.Allow(), unix.AF_INET, unix.AF_INET6), forbid)
@@ -158,6 +139,6 @@ func (plan) unsupervisedCalls() restrict.Program {
 // onlyStreams allows a pair of sockets that can reach only each other. A datagram socket can send to any
 // address, in a call that a filter cannot read.
 func onlyStreams() restrict.Program {
-	return slices.Concat(restrict.LoadArgument(1), restrict.KeepBits(socketType),
+	return slices.Concat(restrict.LoadArgument(1), restrict.KeepBits(SocketType),
 		restrict.IfEqual(restrict.Allow(), unix.SOCK_STREAM, unix.SOCK_SEQPACKET))
 }
