@@ -26,6 +26,7 @@ func (r *request) mayUseInternet() bool { return r.rules.Network || r.plan.Has(k
 func (r *request) makeSocket(family, kind, protocol int) error {
 	isInternet := family == unix.AF_INET || family == unix.AF_INET6
 	isStream := kind&keeper.SocketType == unix.SOCK_STREAM
+	isConnected := isStream || kind&keeper.SocketType == unix.SOCK_SEQPACKET
 	switch {
 	case family == unix.AF_NETLINK && protocol == unix.NETLINK_ROUTE: // the list of interfaces
 		return errProceed
@@ -34,7 +35,7 @@ func (r *request) makeSocket(family, kind, protocol int) error {
 		return r.refuse(unix.EAFNOSUPPORT, Refusal{Want: Network, Detail: "to list its connections"})
 	case family == unix.AF_NETLINK, family == unix.AF_ALG:
 		return unix.EAFNOSUPPORT
-	case family == unix.AF_UNIX && r.ability.LendsSockets && (isStream || kind&keeper.SocketType == unix.SOCK_SEQPACKET):
+	case family == unix.AF_UNIX && r.ability.LendsSockets && isConnected:
 		return errProceed
 	case isInternet && (r.mayUseInternet() || (isStream && (protocol == 0 || protocol == unix.IPPROTO_TCP))):
 		return errProceed

@@ -22,7 +22,7 @@ import (
 
 const nacre = Channel(ChannelFD)
 
-func init() {
+func init() { //nolint:gochecknoinits // see the package's comment
 	if p, isKeeper := parsePlan(os.Args[min(1, len(os.Args)):]); isKeeper {
 		os.Exit(p.keep())
 	}
