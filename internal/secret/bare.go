@@ -21,7 +21,7 @@ func (s *scanner) bare(a *assignment) bool {
 	value := s.text[start:end]
 	isLiteral := func() bool {
 		after := upTo(s.text[end:], longestName)
-		return a.isLiteral(value, after) || looksGenerated(value) || s.isSettingOfSection(a, value, after)
+		return a.isLiteral(value, after) || looksGenerated(value) || s.isSetting(a, value, after)
 	}
 	if end > firstEnd || (a.fits(value) && isLiteral()) || a.isDollarWord(value) {
 		s.add(start, end)
@@ -32,14 +32,29 @@ func (s *scanner) bare(a *assignment) bool {
 	return true
 }
 
-// isSettingOfSection reports whether a line that could be code, such as password = my_word, has only settings and
-// comments between it and the heading of a section, as in an INI file.
-func (s *scanner) isSettingOfSection(a *assignment, value, after string) bool {
-	const reach = 2 << 10
+// isSetting decides for a line that could be code, such as password = my_word.
+func (s *scanner) isSetting(a *assignment, value, after string) bool {
 	if a.strength < sure || a.joint != spaced || !isVariable(value) || !endsLine(after) || !a.startsLine() {
 		return false
 	}
-	for above := range linesBefore(s.text, s.lineAt(a.at.start), reach) {
+	return s.isInSection(a) || s.isUndefined(a, value)
+}
+
+// settingsReach is how far from such a line its file is read.
+const settingsReach = 2 << 10
+
+// isUndefined reports whether value would be a variable that nothing nearby mentions. A line that grep or
+// diff has taken out of a program has lost what was nearby, but it has their marks.
+func (s *scanner) isUndefined(a *assignment, value string) bool {
+	nearby := upTo(s.text[max(a.value-settingsReach, 0):], 2*settingsReach)
+	isMentionedOnce := strings.Count(nearby, value) == 1
+	looksLikeCode := strings.HasPrefix(a.name, "self.") || hasStem(value) || isSelector(value)
+	return blank.all(a.before) && isMentionedOnce && !looksLikeCode
+}
+
+// isInSection reports whether only settings and comments lie between the name and a heading, as in an INI file.
+func (s *scanner) isInSection(a *assignment) bool {
+	for above := range linesBefore(s.text, s.lineAt(a.at.start), settingsReach) {
 		content := strings.TrimSpace(s.text[above.content:above.end])
 		opensName := strings.HasPrefix(content, "[") && letter.at(content, 1)
 		if opensName && strings.HasSuffix(content, "]") {

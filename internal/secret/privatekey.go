@@ -1,11 +1,6 @@
 package secret
 
-import (
-	"bytes"
-	"encoding/base64"
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // A private key is read as a chain of long runs of base64 with little between them. That holds
 // however its lines are indented, quoted, escaped or prefixed. Its header and footer stay, so that
@@ -166,37 +161,4 @@ func (s *scanner) keyBefore(footer int) {
 	if lineEnd > 0 {
 		s.add(start, end)
 	}
-}
-
-// keyExcerpt finds a text that is only lines from the middle of a key, as sed -n prints them. Nothing tells
-// those from the middle of a certificate, which is masked too. One line alone may as well be a digest.
-func (s *scanner) keyExcerpt() {
-	const pemWidth, openSSHWidth = 64, 70
-	start := space.skip(s.text, 0)
-	width := base64Std.skip(upTo(s.text, start+openSSHWidth+1), start) - start
-	if width != pemWidth && width != openSSHWidth {
-		return
-	}
-	end, lines := start, 0
-	for at := start; at < len(s.text); at = space.skip(s.text, end) {
-		followsShortLine := lines > 0 && end-base64Std.skipBack(s.text, end) < width
-		end = base64Std.skip(s.text, at)
-		if end == at || end-at > width || followsShortLine {
-			return
-		}
-		lines++
-	}
-	// Hex is a list of digests, and encoded text is read in a layer.
-	sample := s.text[start : start+pemWidth]
-	decoded, _ := base64.StdEncoding.DecodeString(sample)
-	isMixed := classesIn(s.text[start:end])&letter == letter
-	if lines > 1 && isMixed && !isMostlyText(decoded) {
-		s.add(start, end)
-	}
-}
-
-// isMostlyText reports whether data is UTF-8 with no NUL, but for a character that is cut off at its end.
-func isMostlyText(data []byte) bool {
-	valid := bytes.ToValidUTF8(data, nil)
-	return len(data)-len(valid) < utf8.UTFMax && !bytes.Contains(data, []byte{0})
 }

@@ -43,7 +43,8 @@ func scanText(text string) []span {
 	s := newScanner(text)
 	s.applyRules(0, false)
 	s.accountLines()
-	s.keyExcerpt()
+	s.unarmouredKeys()
+	s.wrappedTails()
 	return s.found
 }
 

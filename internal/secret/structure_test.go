@@ -121,7 +121,7 @@ func TestASectionTellsASettingFromCode(t *testing.T) {
 		checkMasks(t, "[client]\nuser = app\npassword = §\n", value)
 		checkMasks(t, "[mysqld]\r\n; ours\r\nskip-networking\r\n\r\n  db_password = § # old\r\n", value)
 		for _, above := range want.Each(t, []string{"", "[a, b]\n", "[Fact]\nvoid Test() {\n", "x = [\n"}) {
-			code := above + "password = " + value + "\n"
+			code := value + " = read()\n" + above + "password = " + value + "\n"
 			want.Equal(t, fresh(t).Mask(code), code)
 		}
 	}
