@@ -72,7 +72,8 @@ func linesAsWide(text string, first extent) (end, lines int) {
 			next.start++
 		}
 		length := next.end - next.start
-		if _, hasMargin := marginBefore(text, next.start); !hasMargin || length > width || !looksEncoded(next.in(text)) {
+		_, hasMargin := marginBefore(text, next.start)
+		if !hasMargin || length > width || !looksEncoded(next.in(text)) {
 			break
 		}
 		if end = next.end; length < width {
