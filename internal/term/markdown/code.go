@@ -73,8 +73,9 @@ func (r *Renderer) drawFrame(label string) {
 	}
 	r.flow.begin(nil, nil)
 	width := min(max(r.flow.measure, r.codeWidth), r.flow.width)
-	rule := []term.Span{term.Dim.Text(label), term.Dim.Text(strings.Repeat("─", width))}
-	r.flow.row(term.Clip(rule, width, "")...)
+	heading := term.Clip([]term.Span{term.Dim.Text(label)}, width, "")
+	rule := term.Dim.Text(strings.Repeat("─", width-term.Width(heading...)))
+	r.flow.row(append(heading, rule)...)
 }
 
 // startCodeLine uses up the margin of a line of code, or ends the block.

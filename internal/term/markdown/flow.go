@@ -233,7 +233,9 @@ func (f *flow) put(style term.Style, text string) {
 	written := 0
 	for at := 0; at < len(text); {
 		length, width := 1, 1
-		if text[at] >= utf8.RuneSelf || (at+1 < len(text) && text[at+1] >= utf8.RuneSelf) {
+		if strings.HasPrefix(text[at:], "──") { // rules are long, and the search for a cluster is slow
+			length = len("─")
+		} else if text[at] >= utf8.RuneSelf || (at+1 < len(text) && text[at+1] >= utf8.RuneSelf) {
 			var cluster string
 			cluster, width = ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
 			length = len(cluster)
