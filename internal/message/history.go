@@ -79,10 +79,12 @@ func (p Part) readByModel() string {
 	return ""
 }
 
+// HugeText is the size from which each copy of a text matters to the peak of memory.
+const HugeText = 4 << 20
+
 // BufferForJSON returns an empty buffer that usually holds that much text with its escapes and framing.
 func BufferForJSON(textSize int) []byte {
-	const large = 4 << 20
-	if textSize >= large {
+	if textSize >= HugeText {
 		runtime.GC() // so that it takes the place of the text's last copy, instead of adding to the peak
 	}
 	return make([]byte, 0, textSize+textSize/2+1024)

@@ -14,7 +14,7 @@ const pemWidth, openSSHWidth = 64, 70
 // long as such a line can lie between two of the bytes at which it looks.
 func (s *scanner) unarmouredKeys() {
 	for at := pemWidth - 1; at < len(s.text); at += pemWidth {
-		if !base64Std.has(s.text[at]) {
+		if !mayBeInLongRun(s.text, at) {
 			continue
 		}
 		first := extent{base64Std.skipBack(s.text, at), base64Std.skip(s.text, at)}
@@ -23,6 +23,13 @@ func (s *scanner) unarmouredKeys() {
 		}
 		at = first.end
 	}
+}
+
+// mayBeInLongRun looks at the few bytes on either side, without the branches that make a search slow in words.
+func mayBeInLongRun(text string, at int) bool {
+	const near = 12
+	before, after := text[at-near:at+1], upTo(text, at+near)[at:]
+	return classesIn(before)&^base64Std == 0 || classesIn(after)&^base64Std == 0
 }
 
 // unarmouredKey returns the end of the lines that begin with the run first. Nothing tells the middle of a key from

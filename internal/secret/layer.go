@@ -5,7 +5,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
+
+	"nacre/internal/base/worker"
 )
 
 // A text is searched together with its layers, which hold all that is escaped or encoded in it,
@@ -36,18 +37,24 @@ type layer struct {
 
 func isLayer(text string) bool { return strings.HasSuffix(text, barrier) }
 
-// read gives a text its layers and, with applyRules, finds the secrets in each. A long text's own scan
-// runs beside the rest, since neither needs the other.
+// read gives a text its layers and, with applyRules, finds the secrets in each. The parts of a long text are
+// scanned beside each other and the rest, since none needs another.
 func (l *layer) read(applyRules bool) {
-	const longText = 256 << 10
+	const longText, parts = 256 << 10, 4
 	var (
-		own  []span
-		scan sync.WaitGroup
+		own  [parts][]span
+		scan worker.Group
 	)
 	if applyRules && len(l.text) > longText {
-		scan.Go(func() { own = scanText(l.text) })
+		var part extent
+		for i := range parts {
+			part = extent{part.end, lineEnd(l.text, len(l.text)*(i+1)/parts)}
+			if taken := part; taken.end > taken.start {
+				scan.Go(func() { own[i] = scanPart(l.text, taken) })
+			}
+		}
 	} else if applyRules {
-		own = scanText(l.text)
+		own[0] = scanText(l.text)
 	}
 	l.decodeBelow(deepestLayer)
 	for below := range l.all() {
@@ -56,7 +63,7 @@ func (l *layer) read(applyRules bool) {
 		}
 	}
 	scan.Wait()
-	l.keep(own)
+	l.keep(slices.Concat(own[:]...))
 }
 
 // decodeBelow gives l its layers, to that depth.

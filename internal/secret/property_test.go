@@ -104,3 +104,28 @@ func TestRandomCutsChangeNothing(t *testing.T) {
 			same(t, inPieces(masker.Restoring(), masked, size), masker.Restore(masked))
 	})
 }
+
+func TestALongTextIsReadInPartsAsItIsWhole(t *testing.T) {
+	covered := func(text string, spans []span) string {
+		marked := []byte(text)
+		for _, found := range spans {
+			copy(marked[found.start:], strings.Repeat("*", found.end-found.start))
+		}
+		return string(marked)
+	}
+	key := privateKey(seeded(1), "\n")
+	table := "name,password\n" + strings.Repeat("ann,hunter2\n", 20)
+	for _, middle := range []string{key, table, "password:\n  hunter2\n", "a line\nDB_PASSWORD=hunter2\n"} {
+		// The text is divided halfway, and so at each line of its middle in turn.
+		for shift := 0; shift < len(middle); shift += 7 {
+			const half = 200 << 10
+			text := strings.Repeat("\n", half-shift) + middle + strings.Repeat("\n", half+shift-len(middle))
+			inParts := layer{text: text}
+			inParts.read(true)
+			whole := covered(text, scanText(text))
+			if whole == text || covered(text, inParts.found) != whole {
+				t.Fatalf("divided %d bytes into %q", shift, middle)
+			}
+		}
+	}
+}

@@ -39,11 +39,17 @@ type scanner struct {
 }
 
 // scanText applies every rule to text.
-func scanText(text string) []span {
+func scanText(text string) []span { return scanPart(text, extent{0, len(text)}) }
+
+// scanPart applies the rules whose anchors are in a part of text, which may read the rest too. The part that
+// begins the text also gets the rules that have no anchor.
+func scanPart(text string, part extent) []span {
 	s := newScanner(text)
-	s.applyRules(0, false)
-	s.accountLines()
-	s.unarmouredKeys()
+	s.applyRules(part, false)
+	if part.start == 0 {
+		s.accountLines()
+		s.unarmouredKeys()
+	}
 	s.wrappedTails()
 	return s.found
 }
@@ -54,16 +60,19 @@ func scanCertain(text string, from int) (found []span, undecided int) {
 		return nil, len(text)
 	}
 	s := newScanner(text)
-	s.applyRules(from, true)
+	s.applyRules(extent{from, len(text)}, true)
 	return s.found, s.undecided
 }
 
 func newScanner(text string) *scanner { return &scanner{text: text, undecided: len(text), header: -1} }
 
-// applyRules tries the rule of each anchor from that position on.
-func (s *scanner) applyRules(from int, certainOnly bool) {
-	table := loadAnchors()
-	for at, buckets := table.next(s.text, from); buckets != 0; at, buckets = table.next(s.text, at+1) {
+// applyRules tries the rule of each anchor that begins in a part of the text.
+func (s *scanner) applyRules(part extent, certainOnly bool) {
+	table, heads := loadAnchors(), upTo(s.text, part.end+headLength)
+	for at, buckets := table.next(heads, part.start); buckets != 0; at, buckets = table.next(heads, at+1) {
+		if at >= part.end {
+			return
+		}
 		table.matches(s.text, at, buckets, func(a *anchor) {
 			if a.certain || !certainOnly {
 				a.rule(s, at)

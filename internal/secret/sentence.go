@@ -128,7 +128,11 @@ func (s *scanner) stringNearby(a assignment) {
 		return
 	}
 	text := upTo(s.text, min(s.lineAt(a.at.start).end, a.at.end+2*longestName))
-	for at := a.closedAt(s.text); at < len(text); at++ {
+	start := min(a.closedAt(s.text), len(text))
+	if classesIn(text[start:])&quote == 0 {
+		return
+	}
+	for at := start; at < len(text); at++ {
 		if a.strength < sure && strings.HasPrefix(text[at:], " | ") { // the end of a cell
 			return
 		}

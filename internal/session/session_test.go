@@ -3,6 +3,7 @@ package session
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"nacre/internal/message"
@@ -116,6 +117,21 @@ func TestEverythingWrittenIsMaskedAndALogOutlivesAFailedStore(t *testing.T) {
 	want.Contains(t, string(log), `"version":1`, "a NACRE_SECRET_", "b NACRE_SECRET_", "c NACRE_SECRET_", `"status":0`)
 	want.Lacks(t, string(log), "sk-very", "too late")
 	want.Contains(t, *warnings, "not being saved")
+}
+
+func TestALongMessageKeepsItsPlace(t *testing.T) {
+	s, _ := newStore(t)
+	w, long := s.New(Task), strings.Repeat("word ", 100_000)
+	say(w, long)
+	say(w, "next")
+	say(w, long+"last")
+	id := w.ID()
+	w.Close()
+
+	stored, err := os.ReadFile(s.path(id))
+	want.NoError(t, err)
+	want.Equal(t, strings.Count(string(stored), long), 2)
+	want.Equal(t, strings.Count(strings.Split(string(stored), `"next"`)[0], long), 1)
 }
 
 func TestSignedReasoningIsKeptUnlessItRepeatsASecretThatWasSent(t *testing.T) {

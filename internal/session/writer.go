@@ -12,6 +12,7 @@ import (
 
 	"nacre/internal/base/problem"
 	"nacre/internal/base/store"
+	"nacre/internal/base/worker"
 	"nacre/internal/message"
 )
 
@@ -22,6 +23,8 @@ import (
 type Writer struct {
 	store Store
 	kind  Kind
+
+	overlapped worker.Group
 
 	mu      sync.Mutex
 	id      string // empty until there is something to write
@@ -46,10 +49,28 @@ func (w *Writer) ID() string {
 
 // Write appends entry with one write to each file, so that a kill can tear at most that line. A
 // Choice waits for the next entry, being no reason by itself to keep a session.
+//
+// A long message is written while the caller goes on to send it, and every other method waits for that.
 func (w *Writer) Write(entry Entry) {
-	line := w.encode(entry)
 	w.mu.Lock()
+	if entry.Message != nil && isWorthOverlapping(*entry.Message) {
+		entry.Message = new(*entry.Message)
+		w.overlapped.Go(func() { w.writeAndUnlock(entry) })
+	} else {
+		w.writeAndUnlock(entry)
+	}
+}
+
+// isWorthOverlapping is false for a huge message too, since another copy of that would raise the peak of memory.
+func isWorthOverlapping(m message.Message) bool {
+	const long = 256 << 10
+	size := message.TextSize([]message.Message{m})
+	return size > long && size < message.HugeText
+}
+
+func (w *Writer) writeAndUnlock(entry Entry) {
 	defer w.mu.Unlock()
+	line := w.encode(entry)
 	for i := range w.logs {
 		w.append(&w.logs[i], line)
 	}
@@ -209,6 +230,7 @@ func (w *Writer) Log(path string) (stop func(), err error) {
 
 // Close lets another process continue the session.
 func (w *Writer) Close() {
+	w.overlapped.Wait()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.letGo()
