@@ -83,7 +83,8 @@ func linesAsWide(text string, first extent) (end, lines int) {
 		if !hasMargin || length > width || !looksEncoded(next.in(text)) {
 			break
 		}
-		if end = next.end; length < width {
+		end = next.end
+		if length < width {
 			return end, lines + 1
 		}
 	}
@@ -126,7 +127,11 @@ func isArmoured(text string, lines extent) bool {
 }
 
 // The tags of DER, in which keys and certificates are written.
-const derInteger, derOctets, derSequence = 0x02, 0x04, 0x30
+const (
+	derInteger  = 0x02
+	derOctets   = 0x04
+	derSequence = 0x30
+)
 
 // firstInSequence returns what follows the tag and the length with which head begins, or nil if it is no sequence.
 func firstInSequence(head []byte) []byte {
