@@ -41,6 +41,27 @@ func TestAFailedTrialIsInconclusiveAndStillListsChanges(t *testing.T) {
 	}
 }
 
+func TestARefusedChangeIsNoticedHoweverItIsHidden(t *testing.T) {
+	const setUp = "mkdir ../out/d; echo 1 > ../out/f; ln -s ../out/f link"
+	for source, path := range map[string]string{
+		"echo 2 > ../out/new": "new", "echo 2 >> $OUT/f": "f", "echo 2 > link": "f", "mkdir ../out/d/e": "d/e",
+		"rm -f ../out/f": "f", "rmdir ../out/d": "d", "ln -s f ../out/l": "l", "chmod 600 ../out/f": "f",
+		"mv ../out/f ../out/g": "f", "cd ../out/d && mkfifo p": "d/p",
+	} {
+		t.Run(source, func(t *testing.T) {
+			newScene(t, setUp).doubts("{ "+source+"; } 2> /dev/null; true", "changes .*/out/"+path+", which is read-only")
+		})
+	}
+	for _, source := range []string{
+		"mkdir -p ../out/d", "rm -f ../out/absent", "cat ../out/f > /dev/null", "echo 1 > /dev/stdout", "rm link",
+		"echo 1 > ../out/absent/f", "echo 1 > ../out/d",
+	} {
+		t.Run(source, func(t *testing.T) {
+			want.Equal(t, newScene(t, setUp).try("{ "+source+"; } 2> /dev/null; true").Reason, "")
+		})
+	}
+}
+
 func TestTheKernelBacksUpTheLimitOnProcesses(t *testing.T) {
 	s := newScene(t, "")
 	s.Limits.Processes = 10

@@ -29,7 +29,15 @@ func filter(watchesOpens bool) restrict.Program {
 		ifEqual(onlyStreams, unix.AF_UNIX, unix.AF_INET, unix.AF_INET6),
 		supervise)
 	noUserNamespace := slices.Concat(argument(0), restrict.IfAnyBit(forbid, unix.CLONE_NEWUSER), allow)
-	supervised := []uint32{unix.SYS_CONNECT, restrict.SysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2}
+	ifChanging := func(flags uint32) restrict.Program {
+		return slices.Concat(argument(flags), restrict.IfAnyBit(supervise, changingFlags), allow)
+	}
+	supervised := []uint32{unix.SYS_CONNECT}
+	for _, call := range changingCalls() {
+		if call.does != opens {
+			supervised = append(supervised, call.number)
+		}
+	}
 	if watchesOpens {
 		supervised = append(supervised, openingCalls()...)
 	}
@@ -37,6 +45,8 @@ func filter(watchesOpens bool) restrict.Program {
 		restrict.LoadNumber(restrict.Kill()),
 		ifEqual(sockets, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR),
 		ifEqual(supervise, supervised...),
+		ifEqual(ifChanging(1), restrict.SysOpen),
+		ifEqual(ifChanging(2), unix.SYS_OPENAT),
 		// A user namespace would give back every capability.
 		ifEqual(noUserNamespace, unix.SYS_CLONE, unix.SYS_UNSHARE),
 		// Lowering the first process's limits would be a way to kill it.

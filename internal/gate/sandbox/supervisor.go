@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"nacre/internal/gate/restrict"
@@ -16,8 +17,9 @@ import (
 )
 
 // supervisor answers the system calls that the filter passes on. It refuses every one that concerns
-// a socket, and notes the attempt, so that a command cannot hide it by discarding the error. What it
-// reads from the caller's memory, which may change meanwhile, never decides whether to allow one.
+// a socket. It notes those, and changes to what is read-only, so that a command cannot hide them by
+// discarding the error. What it reads from the caller's memory, which may change meanwhile, never
+// decides whether to allow a call.
 type supervisor struct {
 	busy         sync.Mutex
 	moves        *moves
@@ -54,6 +56,11 @@ func (s *supervisor) judge(ctx context.Context, c *restrict.Call) (errno unix.Er
 		return unix.EINTR
 	}
 	var doubt string
+	if s.noted == "" {
+		if path := s.moves.view.changeOutside(c); path != "" {
+			doubt = "the command changes " + path + ", which is read-only in a preview"
+		}
+	}
 	switch c.Number {
 	case restrict.SysRename, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2:
 		err := s.moves.prepareRename(ctx, c)
@@ -71,7 +78,7 @@ func (s *supervisor) judge(ctx context.Context, c *restrict.Call) (errno unix.Er
 			doubt = "the command opens a socket to talk to another program, which a preview does not allow"
 		}
 	default:
-		if s.moves.prepareOpen(c) != nil {
+		if slices.Contains(openingCalls(), uint32(c.Number)) && s.moves.prepareOpen(c) != nil {
 			errno, doubt = unix.EIO, "the command opens a file that it has renamed, which the preview could not copy"
 		}
 	}
