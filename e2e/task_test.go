@@ -409,8 +409,10 @@ func TestAskInTheShellIsATask(t *testing.T) {
 func TestDoInTheChatIsATask(t *testing.T) {
 	m := newMachine(t, says("It subtracts."), edits("sum.sh", "-", "+"), says("Fixed."), says("You are welcome.")).withBug()
 	s := m.chat().say("what is wrong?", "It subtracts.").press("/do fix that\r").answer(writeIt, "y")
-	s.then("Fixed.", "nacre undo").say("thanks", "You are welcome.").leave()
+	s.then("Fixed.", "/undo").say("thanks", "You are welcome.")
 	want.Equal(t, m.read("sum.sh"), adds)
+	s.press("/undo\r").answer("Undo", "y").then("undid 1 change").leave()
+	want.Equal(t, m.read("sum.sh"), subtracts)
 	want.Contains(t, m.sent(2), "what is wrong?", "fix that", "edit_file")
 	want.Contains(t, m.sent(4), "Fixed.")
 	want.Lacks(t, m.sent(4), "carry out the user's task", "give_up")

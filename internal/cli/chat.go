@@ -63,7 +63,7 @@ func (a *app) chat(ctx context.Context, options conversationOptions, words []str
 		Streams: a.streams, Display: a.display(), Prompt: a.promptOptions("chat"),
 		Sessions: a.opener(), Attachments: a.attachments(), Tools: a.tools, Research: a.research(),
 		Resolver: a.resolver, Connect: a.client, SetUp: a.reconfigure,
-		Tasks: a.taskSettings(taskOptions{}), Profiles: a.profiles(),
+		Tasks: a.taskSettings(taskOptions{}), Profiles: a.profiles(), Rollback: a.rollback(),
 		NewGate: func(record *session.Writer) (*gate.Gate, error) {
 			dialogue, err := a.dialogue(record, a.child(count{}))
 			if err != nil {

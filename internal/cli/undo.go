@@ -66,13 +66,7 @@ func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
 	if err := given.check(); err != nil {
 		return err
 	}
-	directory, err := os.Getwd()
-	if err != nil { // the command to undo may have deleted it
-		directory = a.config.Env.Get("PWD")
-	}
-	places := change.PlacesAt(directory, a.config.Env.Home())
-	undoer := undo.Rollback{Store: a.checkpoints(), Streams: a.streams, Places: places}
-	undoer.Own = strings.Fields(a.config.Env.Get(live.CheckpointsVariable))
+	undoer := a.rollback()
 	options := given.options()
 	switch {
 	case given.list:
@@ -85,6 +79,17 @@ func (a *app) undo(ctx context.Context, id string, given undoFlags) error {
 		return undoer.UndoTo(ctx, given.to, options)
 	}
 	return undoer.Undo(ctx, id, options)
+}
+
+func (a *app) rollback() undo.Rollback {
+	directory, err := os.Getwd()
+	if err != nil { // the command to undo may have deleted it
+		directory = a.config.Env.Get("PWD")
+	}
+	return undo.Rollback{
+		Store: a.checkpoints(), Streams: a.streams, Places: change.PlacesAt(directory, a.config.Env.Home()),
+		Own: strings.Fields(a.config.Env.Get(live.CheckpointsVariable)),
+	}
 }
 
 func (f undoFlags) check() error {

@@ -14,6 +14,7 @@ import (
 	"nacre/internal/app/display"
 	"nacre/internal/app/sessions"
 	"nacre/internal/app/task"
+	"nacre/internal/app/undo"
 	"nacre/internal/base/amount"
 	"nacre/internal/base/problem"
 	"nacre/internal/gate"
@@ -37,6 +38,7 @@ type Wiring struct {
 	Research    research.Policy
 	Tasks       task.Settings
 	Profiles    host.Profiles
+	Rollback    undo.Rollback
 
 	// Resolver gives the settings as they are now, since SetUp changes them.
 	Resolver func() provider.Resolver

@@ -41,6 +41,7 @@ func commandGroups() []commandGroup {
 			{"paste", "[TEXT]", "take lines until ---", (*chat).paste, nil},
 			{"edit", "[TEXT]", "write it in $EDITOR", (*chat).edit, nil},
 			{"do", "TASK", "carry out a task", (*chat).do, nil},
+			{"undo", "[ID]", "take back its changes", (*chat).undo, nil},
 		}},
 		{"Answer", []command{
 			{"retry", "", "ask again", (*chat).retry, nil},
@@ -103,6 +104,8 @@ func wording(action hint.Action) string {
 		return "/model"
 	case hint.ChooseProvider:
 		return "/provider"
+	case hint.Undo:
+		return strings.TrimSpace("/undo " + action.ID)
 	case hint.ListSessions:
 		return "/load"
 	}

@@ -1,12 +1,14 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"nacre/internal/agent/attach"
 	"nacre/internal/app/propose"
 	"nacre/internal/app/task"
+	"nacre/internal/app/undo"
 )
 
 // do carries out a task that knows the conversation so far, and becomes a part of it.
@@ -33,4 +35,9 @@ func (c *chat) do(ctx context.Context, text string) error {
 		return nil
 	}
 	return err
+}
+
+// undo takes back what has that id, or else the latest command in this project, with the rest of its task.
+func (c *chat) undo(ctx context.Context, id string) error {
+	return c.Rollback.Undo(ctx, cmp.Or(id, c.Rollback.Latest().Task), undo.Options{})
 }
