@@ -41,7 +41,7 @@ func TestAConfinedCommandGetsOnlyWhatItIsGiven(t *testing.T) {
 	got := m.confined(script)
 	want.Equal(t, got.stdout, "blue \n0\n")
 	want.Equal(t, got.status, 4)
-	want.Contains(t, got.stderr, "wanted the network", "wanted to write "+outside+"/f", "add --net --write DIR --env DEPLOY_TOKEN")
+	want.Contains(t, got.stderr, "wanted the network", "wanted to write "+outside+"/f", "add --net --write "+outside+" --env DEPLOY_TOKEN")
 
 	got = m.confined("--net", "--write", outside, "--env", "DEPLOY_TOKEN", script)
 	want.Equal(t, got.stdout, "blue s3cr3t-Value-81726354\n0\nconnected\n")

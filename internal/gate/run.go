@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/gate/change"
 	"nacre/internal/gate/confine"
 	"nacre/internal/session"
 	"nacre/internal/sh/proc"
@@ -20,6 +21,7 @@ type Result struct {
 	// Refused is what the Outcome's Refusals describe. IsUnsupervised says that there may have been others.
 	Refused        []confine.Refusal
 	IsUnsupervised bool
+	Places         change.Places
 }
 
 // RunOwn runs a command that the user wrote. That needs no approval, unless its protection falls short
@@ -113,7 +115,7 @@ func (g *Gate) carryOut(ctx context.Context, assessed Assessment, protection *Pr
 		Type: session.Exit, Command: outcome.Command, Status: &outcome.Status, Text: outcome.Output,
 	})
 	g.user.Finished(Result{
-		Outcome: outcome, Changes: changes, Own: protection.Own,
+		Outcome: outcome, Changes: changes, Own: protection.Own, Places: g.places,
 		Refused: ended.refusals, IsUnsupervised: outcome.Confined && protection.journal == nil,
 	})
 	return outcome, next, g.runner.lostOutput(outcome.Status)

@@ -2,10 +2,14 @@ package approval
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"nacre/internal/base/hint"
 	"nacre/internal/gate"
+	"nacre/internal/gate/change"
 	"nacre/internal/gate/confine"
 	"nacre/internal/term"
 )
@@ -42,28 +46,34 @@ func offerFreeRun(ctx context.Context, terminal *term.Terminal, question gate.Qu
 }
 
 // leaveFor returns the flags of `run --confine` that would allow what was refused, as far as any can.
-func leaveFor(refusals []confine.Refusal) string {
+func leaveFor(refusals []confine.Refusal, places change.Places) string {
 	var flags []string
-	given := map[confine.Want]bool{}
 	for _, refusal := range refusals {
-		want := refusal.Want
-		if want == confine.Port {
-			want = confine.Network
-		}
-		switch {
+		switch want := refusal.Want; {
 		case want == confine.Variable:
 			flags = append(flags, "--env "+hint.Quote(refusal.Detail))
-		case given[want]:
-		case want == confine.Network:
+		case want == confine.Network, want == confine.Port:
 			flags = append(flags, "--net")
 		case want == confine.Write && refusal.Detail == "":
-			flags = append(flags, "--write DIR")
-		default:
-			continue
+			flags = append(flags, "--write "+folderHolding(refusal.Path, places.Home))
 		}
-		given[want] = true
 	}
-	return strings.Join(flags, " ")
+	return strings.Join(slices.Compact(flags), " ")
+}
+
+// folderHolding returns the nearest folder above path that exists, as it would be typed.
+func folderHolding(path, home string) string {
+	folder := filepath.Dir(path)
+	for _, err := os.Stat(folder); err != nil && folder != filepath.Dir(folder); _, err = os.Stat(folder) {
+		folder = filepath.Dir(folder)
+	}
+	if folder == home {
+		return "~"
+	}
+	if inHome, isInHome := strings.CutPrefix(folder, home+"/"); isInHome {
+		return "~/" + hint.Quote(inHome)
+	}
+	return hint.Quote(folder)
 }
 
 func refusalLines(result gate.Result) (lines []string) {

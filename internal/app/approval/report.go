@@ -101,7 +101,7 @@ func (u user) reportOwn(result gate.Result, promise []string) {
 	for _, refusal := range refusalLines(result) {
 		u.streams.Notice(refusal)
 	}
-	if flags := leaveFor(result.Refused); flags != "" {
+	if flags := leaveFor(result.Refused, result.Places); flags != "" {
 		u.streams.Notice("to allow that, add " + flags)
 	}
 	if changes.Unforeseen != "" && result.Outcome.Confined { // for which nothing is forecast
