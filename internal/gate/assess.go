@@ -55,7 +55,8 @@ type Assessment struct {
 	isOvertaken bool
 	// isTyped is set for a line that the user waits for at their own prompt.
 	isTyped bool
-	ignored map[string]bool // as in checkpoint.Scope
+	ignored map[string]bool  // as in checkpoint.Scope
+	leftOut []checkpoint.Gap // as in checkpoint.Request
 }
 
 // Assess says what an action would do, as the files are now.

@@ -80,7 +80,7 @@ func (g *Gate) takeCheckpoint(ctx context.Context, assessed Assessment) (*Protec
 	stop := g.user.Working(Checkpointing, undo.Progress)
 	taken, err := undo.Checkpoint(ctx, checkpoint.Request{
 		Command: g.options.Masker.Mask(assessed.Action.String()),
-		Dir:     g.places.Dir, Project: repo.Project(g.places), Scope: assessed.scope(),
+		Dir:     g.places.Dir, Project: repo.Project(g.places), Scope: assessed.scope(), LeftOut: assessed.leftOut,
 	})
 	stop()
 	switch {

@@ -43,12 +43,15 @@ func (g *Gate) Protect(ctx context.Context, line Typed) (*Protection, error) {
 	}
 	assessed.ignored = assessed.sparedByGit(ctx)
 	unsaved := assessed.leaveOutWiped()
+	assessed.leftOut = append(assessed.leftOut, unsaved...)
 	protection, err := g.takeCheckpoint(ctx, assessed)
 	if err != nil {
 		return nil, err
 	}
 	protection.Own = true
-	protection.Coverage.Gaps = append(protection.Coverage.Gaps, unsaved...)
+	if !protection.IsOpen() {
+		protection.Coverage.Gaps = unsaved
+	}
 	if len(unsaved) > 0 || protection.missesLoss() {
 		protection.Shortfall = NotAllCovered
 	}
@@ -67,7 +70,11 @@ func (a *Assessment) narrowToLoss(isIndirect bool) {
 	a.Risk.Shallow = loss.Shallow
 	a.Risk.Escapes = false
 	a.Risk.Targets = slices.DeleteFunc(a.Risk.Targets, func(target change.Target) bool {
-		return slices.Contains(loss.Appended, target.Path) && isLargeFile(target.Path)
+		isLeftOut := slices.Contains(loss.Appended, target.Path) && isLargeFile(target.Path)
+		if isLeftOut {
+			a.leftOut = append(a.leftOut, checkpoint.Gap{Path: target.Path, Reason: "it is large, and only added to"})
+		}
+		return isLeftOut
 	})
 }
 

@@ -3,6 +3,8 @@
 package gate
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -55,5 +57,22 @@ func TestWhatATypedLineGets(t *testing.T) {
 			want.Equal(t, len(f.shortfalls)+len(f.questions), 0)
 			protection.Abandon()
 		})
+	}
+}
+
+func TestWhatATypedLineLeavesOutStaysInTheRecord(t *testing.T) {
+	for source, left := range want.Cases(t, map[string]string{
+		"rm a; echo more >> large": "large", "shred d/b; rm -r a d": "d",
+	}) {
+		f := newFixture(t)
+		f.write("a", "text")
+		f.write("d/b", "text")
+		f.write("large", strings.Repeat("x", largeFile))
+		protection, err := f.gate().Protect(t.Context(), Typed{Text: source, Source: source})
+		want.NoError(t, err)
+		want.NoError(t, os.Remove(filepath.Join(f.workspace.Dir, "a")))
+		gaps := protection.Finish(t.Context(), 0).Record.Gaps
+		want.Equal(t, len(gaps), 1)
+		want.Equal(t, filepath.Base(gaps[0].Path), left)
 	}
 }

@@ -16,6 +16,8 @@ import (
 type Request struct {
 	Command, Dir, Project string
 	Scope
+	// LeftOut is what the command changes, and the caller has kept out of the Scope.
+	LeftOut []Gap
 }
 
 // Checkpoint is the saved state of a Scope. End it with Finish or Abandon.
@@ -26,6 +28,7 @@ type Checkpoint struct {
 	store       Store
 	header      *header
 	reach       *reach
+	leftOut     []Gap
 	before      *snapshot
 	lock        *flock.Flock // nil once it has ended
 	stopBeating func()
@@ -57,7 +60,7 @@ func (s Store) attempt(ctx context.Context, request Request, mayEvict bool) (*Ch
 	}
 	defer release()
 	h := s.newHeader(running, verbatim(request.Command), verbatim(request.Dir), verbatim(request.Project))
-	c := &Checkpoint{store: s, header: h, reach: s.reach(request.Scope)}
+	c := &Checkpoint{store: s, header: h, reach: s.reach(request.Scope), leftOut: request.LeftOut}
 	saver := s.newSaver()
 	if err = c.save(ctx, saver, mayEvict); err != nil {
 		saver.discard()
@@ -97,6 +100,9 @@ func (c *Checkpoint) save(ctx context.Context, saver *saver, mayEvict bool) erro
 
 	c.before = a.found
 	c.Coverage = a.coverage()
+	for _, gap := range c.leftOut {
+		c.Coverage.addGap(gap)
+	}
 	h.setScope(c.reach.Scope)
 	h.setGaps(c.Coverage.Gaps)
 	if c.reach.Escapes {
