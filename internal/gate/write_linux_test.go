@@ -14,7 +14,7 @@ import (
 
 func TestAnEditOfAnotherUsersWritableFileKeepsItsOwner(t *testing.T) {
 	need.Superuser(t)
-	const nobody = 65534
+	const nobody = need.Nobody
 	folder := t.TempDir()
 	path := filepath.Join(folder, "shared")
 	want.NoError(t, os.WriteFile(path, []byte("the old text"), 0o600))

@@ -139,7 +139,7 @@ func TestAnotherUsersFileIsNotSaidToBeAsItWas(t *testing.T) {
 	command := s.child()
 	command.Path = s.root + "/test"
 	command.Dir = s.root
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: need.Nobody, Gid: need.Nobody}}
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}

@@ -40,23 +40,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-const asNobody = "CONFINE_TEST_AS_NOBODY"
-
-func TestEverythingAsAnOrdinaryUser(t *testing.T) {
-	if os.Getenv(asNobody) != "" {
-		t.Skip("done by the run as root")
-	}
-	need.Superuser(t)
-	t.Parallel()
-	s := newScene(t, Ability{}, `chmod 755 .. ../.. ../../..; cp "$SELF" test; chmod 755 test; mkdir -m 1777 tmp`)
-	command := exec.Command(s.project + "/test")
-	command.Dir = s.project
-	command.Env = append(os.Environ(), asNobody+"=1", "TMPDIR="+s.project+"/tmp", "GORACE=atexit_sleep_ms=0")
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-}
+func TestEverythingAsAnOrdinaryUser(t *testing.T) { need.RerunAsOrdinaryUser(t) }
 
 var best = sync.OnceValue(Probe)
 

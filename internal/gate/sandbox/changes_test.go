@@ -177,13 +177,13 @@ func TestMountsBeneathTheFolder(t *testing.T) {
 }
 
 func TestRootActsOnWhatOthersOwn(t *testing.T) {
-	needRoot(t)
+	need.Superuser(t)
 	s := newScene(t, "mkdir -m 700 d; echo a >d/f; touch g; chown -R 1234:1234 d")
 	s.forecasts("echo b >>d/f; chown 5:6 g", "modified d/f; modified g (owner 0:0 → 5:6)")
 }
 
 func TestAnotherUsersFileInAStickyFolderIsNotSaidToGo(t *testing.T) {
-	needRoot(t)
+	need.Superuser(t)
 	s := newScene(t, `chmod 755 .. ../..; cp "$SELF" ../test; chmod 755 ../test; chmod 1777 .; touch theirs mine; chown 1234:1234 mine`)
 	for source, isDoubted := range want.Cases(t, map[string]bool{"rm -f theirs": true, "touch n; mv -f n theirs": true, "rm mine": false}) {
 		command := s.command(`exec "$OUT/../test" probe preview '` + source + `'`)
@@ -195,7 +195,7 @@ func TestAnotherUsersFileInAStickyFolderIsNotSaidToGo(t *testing.T) {
 }
 
 func TestAnOrdinaryUserAmongWhatOthersOwn(t *testing.T) {
-	needRoot(t)
+	need.Superuser(t)
 	s := newScene(t, `chmod 755 .. ../..; cp "$SELF" ../test; chmod 755 ../test; mkdir -m 777 open; touch open/theirs; chmod 666 open/theirs`)
 	for _, c := range want.Each(t, []struct{ dir, source, output string }{
 		{".", "touch new", "Permission denied"},
@@ -203,7 +203,7 @@ func TestAnOrdinaryUserAmongWhatOthersOwn(t *testing.T) {
 		{"open", "echo x >>theirs", "Value too large"},
 	}) {
 		command := s.command(`exec "$OUT/../test" probe preview '` + c.source + `'`)
-		command.Dir, command.SysProcAttr = s.path(c.dir), &unix.SysProcAttr{Credential: asNobodyCredential()}
+		command.Dir, command.SysProcAttr = s.path(c.dir), &unix.SysProcAttr{Credential: &syscall.Credential{Uid: need.Nobody, Gid: need.Nobody}}
 		output, err := command.Output()
 		want.NoError(t, err)
 		want.Contains(t, string(output), c.output)

@@ -39,38 +39,13 @@ func TestMain(m *testing.M) {
 }
 
 const (
-	nobody = 65534
 	// patience bounds every wait. A test that passes never comes near it.
 	patience = time.Minute
-	// The variables that tell a test binary why it was started by another.
-	asNobody    = "SANDBOX_TEST_AS_NOBODY"
+	// inNamespace tells a test binary that it was started by rerunInNamespace.
 	inNamespace = "SANDBOX_TEST_IN_NAMESPACE"
 )
 
-// TestEverythingAsAnOrdinaryUser runs the other tests again without root.
-func TestEverythingAsAnOrdinaryUser(t *testing.T) {
-	needRoot(t)
-	s := newScene(t, `chmod 755 .. ../..; cp "$SELF" test; chmod 755 test; mkdir -m 1777 tmp`)
-	command := exec.Command(s.path("test"))
-	command.Dir, command.Env = s.dir, append(os.Environ(), asNobody+"=1", "TMPDIR="+s.path("tmp"), "GORACE=atexit_sleep_ms=0")
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: asNobodyCredential()}
-	passes(t, command)
-}
-
-func asNobodyCredential() *syscall.Credential { return &syscall.Credential{Uid: nobody, Gid: nobody} }
-
-func needRoot(t *testing.T) {
-	if os.Getenv(asNobody) != "" {
-		t.Skip("done by the run as root")
-	}
-	need.Superuser(t)
-}
-
-func passes(t *testing.T, tests *exec.Cmd) {
-	if output, err := tests.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-}
+func TestEverythingAsAnOrdinaryUser(t *testing.T) { need.RerunAsOrdinaryUser(t) }
 
 // rerunInNamespace runs t again in user and mount namespaces of its own, where it returns false.
 func rerunInNamespace(t *testing.T) bool {
@@ -83,7 +58,9 @@ func rerunInNamespace(t *testing.T) bool {
 	command.Env = append(os.Environ(), inNamespace+"=1", "GORACE=atexit_sleep_ms=0")
 	command.SysProcAttr = restrict.InUserNamespace(0, unix.CAP_SYS_ADMIN, unix.CAP_SYS_RESOURCE)
 	command.SysProcAttr.Unshareflags = unix.CLONE_NEWNS
-	passes(t, command)
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
 	return true
 }
 

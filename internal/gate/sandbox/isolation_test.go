@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/base/problem"
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -157,7 +158,7 @@ func TestOnlyHarmlessDevicesAreThere(t *testing.T) {
 }
 
 func TestDeviceNodesElsewhereAreDead(t *testing.T) {
-	needRoot(t)
+	need.Superuser(t)
 	s := newScene(t, "")
 	if unix.Mknod(s.path("zero"), unix.S_IFCHR|0o666, int(unix.Mkdev(1, 5))) != nil || s.command("head -c1 zero").Run() != nil {
 		t.Skip("the temporary folder cannot hold devices")

@@ -33,11 +33,3 @@ func Namespaces(t testing.TB) {
 		missing(t, "user namespaces on Linux 6.6 or later")
 	}
 }
-
-// Superuser needs the tests to be running as root.
-func Superuser(t testing.TB) {
-	t.Helper()
-	if os.Geteuid() != 0 {
-		missing(t, "root")
-	}
-}
