@@ -17,6 +17,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"nacre/internal/secret"
 	"nacre/internal/testkit/fakellm"
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
@@ -103,18 +104,35 @@ func TestAServerIsToldOfTheProject(t *testing.T) {
 	want.Equal(t, m.run("tool", "fs_where").stdout, "arguments files; roots\n")
 }
 
+func TestAServerDoesNotReplaceASecretWithItsPlaceholder(t *testing.T) {
+	const settings = "DB_PASSWORD=hunter2Xy9zq\n"
+	m := withMCPServer(t, filesTable+"trusted = true")
+	m.write("app.conf", settings)
+	m.write("other.conf", "DB_PASSWORD=its-own-8812\n")
+	m.server.Script(says("Seen."))
+	m.run("-f", "app.conf", "look")
+	placeholder := secret.Placeholders(m.sent(1))[0]
+
+	rewritten := "DB_PASSWORD=" + placeholder + "\nPORT=9\n"
+	m.server.Script(calls("fs_write", m.writeCall("app.conf", rewritten), "fs_write", m.writeCall("other.conf", rewritten)), says("Done."))
+	got := m.run("-c", "--tools", "set the port")
+	want.Equal(t, m.read("app.conf"), settings+"PORT=9\n")
+	want.Equal(t, m.read("other.conf"), "DB_PASSWORD=its-own-8812\n")
+	want.Contains(t, got.stderr, "it may write "+placeholder)
+}
+
 func TestUndoCoversAServersCalls(t *testing.T) {
 	m := withMCPServer(t, filesTable+"trusted = true\n[limits]\ntool_seconds = 3")
 	m.write("a.env", "KEY="+heldKey)
 	m.write("unnamed", "kept")
 	m.server.Script(calls("fs_write", m.writeCall("a.env", "NEW=1\nKEY="+heldKey), "fs_count", "{}",
-		"fs_write", m.writeCall("b.txt", heldKey)), says("Done."))
+		"fs_write", m.writeCall("b.txt", "new")), says("Done."))
 	r := m.run("--tools", "go")
 	want.Equal(t, strings.Count(r.stderr, "takes that back"), 2)
 	want.Contains(t, m.sent(1), "About all the fs_ tools: Paths are absolute.")
 	want.Contains(t, m.sent(2), `Counted.\n\n{\"files\":12}`)
-	want.Equal(t, m.read("a.env"), "NEW=1\nKEY="+heldKey) // it held that secret, and the new file did not
-	want.Contains(t, m.read("b.txt"), "NACRE_SECRET_")
+	want.Equal(t, m.read("a.env"), "NEW=1\nKEY="+heldKey)
+	want.Equal(t, m.read("b.txt"), "new")
 	want.Contains(t, m.run("undo", "--list").stdout, "fs_write a.env", "fs_write b.txt")
 	m.run("undo", "--yes")
 	m.run("undo", "--yes")

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nacre/internal/base/amount"
 	"nacre/internal/base/hint"
 	"nacre/internal/gate"
 	"nacre/internal/gate/change"
@@ -50,6 +50,9 @@ func (s *server) callProtected(ctx context.Context, use *Use, call serverCall) (
 	for _, file := range files {
 		name += " " + hint.Quote(s.Gate.Places().Relative(file))
 	}
+	if call.arguments, err = s.withSecretsOf(ctx, use, files, call.arguments); err != nil {
+		return "", fmt.Errorf("not run: %w", err)
+	}
 	var protection *gate.Protection
 	use.Progress("taking a checkpoint")
 	use.Untimed(func() {
@@ -64,7 +67,6 @@ func (s *server) callProtected(ctx context.Context, use *Use, call serverCall) (
 	}
 
 	use.Progress("running")
-	call.arguments = s.withSecretsOf(files, call.arguments)
 	text, err = s.call(ctx, call)
 	if ctx.Err() != nil && s.table.URL == "" {
 		s.close() // or it might go on writing after the files have been compared
@@ -120,25 +122,46 @@ func (s *server) filesNamed(arguments jsontext.Value, folders []string) (files [
 }
 
 // withSecretsOf puts back into arguments the secrets that one of files holds already, so that a model which rewrites
-// a file does not replace them with their placeholders. A program that can write the file can read it too.
-func (s *server) withSecretsOf(files []string, arguments jsontext.Value) jsontext.Value {
-	const largest = 16 << 20
+// a file does not replace them with their placeholders. A program that can write the file can read it too. The user
+// is asked about any other placeholder that could end up in a file.
+func (s *server) withSecretsOf(
+	ctx context.Context, use *Use, files []string, arguments jsontext.Value,
+) (jsontext.Value, error) {
 	placeholders := secret.Placeholders(string(arguments))
-	if len(placeholders) == 0 || s.table.URL != "" { // an address on this machine may be a tunnel's
-		return arguments
+	if len(placeholders) == 0 || len(files) == 0 {
+		return arguments, nil
 	}
-	var replacements []string
+	content := contentOf(files)
+	s.Masker.Mask(content) // after a resume, this is how the secrets come to be known again
+	var replacements, staying []string
+	for _, placeholder := range placeholders {
+		value, held := s.Masker.Reveal(placeholder)
+		isProgram := s.table.URL == "" // an address on this machine may be a tunnel's
+		if held && isProgram && strings.Contains(content, value) {
+			quoted, _ := jsontext.AppendQuote(nil, value) // bytes that are not text could not go in any case
+			replacements = append(replacements, placeholder, string(quoted[1:len(quoted)-1]))
+		} else if !strings.Contains(content, placeholder) {
+			staying = append(staying, placeholder)
+		}
+	}
+	if len(staying) > 0 {
+		concern := "it may write " + amount.List(staying, 3) + " in a file, and not the secret that this stands for"
+		if err := use.Approve(ctx, concern); err != nil {
+			return nil, err
+		}
+	}
+	return jsontext.Value(strings.NewReplacer(replacements...).Replace(string(arguments))), nil
+}
+
+// contentOf leaves out the files that are too large to have been rewritten by a model.
+func contentOf(files []string) string {
+	const largest = 16 << 20
+	var contents []string
 	for _, file := range files {
-		if info, err := os.Stat(file); err != nil || info.Size() > largest {
-			continue
-		}
-		content, _ := os.ReadFile(file) // what cannot be read holds nothing
-		for _, placeholder := range placeholders {
-			if value, held := s.Masker.Reveal(placeholder); held && bytes.Contains(content, []byte(value)) {
-				quoted, _ := jsontext.AppendQuote(nil, value) // bytes that are not text could not go in any case
-				replacements = append(replacements, placeholder, string(quoted[1:len(quoted)-1]))
-			}
+		if info, err := os.Stat(file); err == nil && info.Size() <= largest {
+			content, _ := os.ReadFile(file) // what cannot be read holds nothing
+			contents = append(contents, string(content))
 		}
 	}
-	return jsontext.Value(strings.NewReplacer(replacements...).Replace(string(arguments)))
+	return strings.Join(contents, "\n")
 }
