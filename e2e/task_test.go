@@ -132,6 +132,50 @@ modified sum.sh; created NOTES
 	m.run("undo", "--yes", id).fails(t, 1, "undone already")
 }
 
+var redoID = regexp.MustCompile(`nacre undo (\w+)\W* takes all of that back`)
+
+// threeEdits is a machine whose task has changed a once and b twice.
+func threeEdits(t *testing.T) (m *machine, id string) {
+	m = newMachine(t, edits("a", "a", "A"), edits("b", "b", "B"), edits("b", "B", "BB"), says("Done."))
+	m.write("a", "a")
+	m.write("b", "b")
+	return m, m.report("it").Undo
+}
+
+func TestOneIDRedoesATaskThatWasUndone(t *testing.T) {
+	m, id := threeEdits(t)
+	m.write("b", "mine")
+	redo := redoID.FindStringSubmatch(m.run("undo", "--yes", "--force", id).stderr)[1]
+	want.Equal(t, m.read("a")+m.read("b"), "ab")
+	m.run("undo", "--yes", id).fails(t, 1, "nacre undo "+redo)
+	want.Contains(t, m.run("undo", "--diff", redo).stdout, "+A", "+mine")
+
+	want.Equal(t, m.run("undo", "--yes", redo).status, 0)
+	want.Equal(t, m.read("a")+m.read("b"), "Amine")
+	want.Equal(t, m.run("undo", "--yes", "--force", id).status, 0)
+	want.Equal(t, m.read("a")+m.read("b"), "ab")
+}
+
+func TestWhatIsLeftOutOfATasksUndoDoesNotHoldUpTheRest(t *testing.T) {
+	for name, c := range map[string]struct{ flag, edited, files string }{
+		"a conflict in the last step":  {"--skip-conflicts", "b", "amine"},
+		"a conflict in the first step": {"--skip-conflicts", "a", "mineb"},
+		"a file that is kept":          {"--keep=b", "other", "aBB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, id := threeEdits(t)
+			m.write(c.edited, "mine")
+			want.Equal(t, m.run("undo", "--yes", c.flag, id).status, 0)
+			want.Equal(t, m.read("a")+m.read("b"), c.files)
+		})
+	}
+	t.Run("nothing but conflicts", func(t *testing.T) {
+		m, id := threeEdits(t)
+		m.sh("echo mine | tee a b")
+		m.run("undo", "--yes", "--skip-conflicts", id).fails(t, 1, "nothing was undone")
+	})
+}
+
 func TestATaskIsNotUndoneFromUnderALaterEdit(t *testing.T) {
 	m := newMachine(t, edits("sum.sh", "-", "+"), writes("notes", "Adds.\n"), says("Done.")).withBug()
 	id := m.report("it").Undo

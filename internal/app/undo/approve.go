@@ -31,7 +31,7 @@ func (r Rollback) settle(ctx context.Context, plan *checkpoint.Plan, options *Op
 	if !options.Yes && terminal == nil {
 		return errUnapproved
 	}
-	if !options.Yes && !options.approved {
+	if !options.Yes && options.series == nil {
 		if err := r.approve(ctx, terminal, plan, options); err != nil {
 			return err
 		}

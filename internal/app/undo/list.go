@@ -93,7 +93,9 @@ func (r Rollback) notesOn(record checkpoint.Record) (notes []string) {
 	if summary := record.Summary(); summary != "" {
 		notes = append(notes, summary)
 	}
-	if record.Task != "" {
+	if record.Task != "" && record.UndoOf != "" {
+		notes = append(notes, "part of "+record.Task)
+	} else if record.Task != "" {
 		notes = append(notes, "task "+record.Task)
 	}
 	if len(record.Gaps) > 0 {

@@ -98,24 +98,6 @@ func (r Rollback) UndoTo(ctx context.Context, id string, options Options) error 
 	return r.undoEach(ctx, records, options)
 }
 
-// undoEach takes back records, which the user has agreed to together if there are several.
-func (r Rollback) undoEach(ctx context.Context, records []checkpoint.Record, options Options) error {
-	options.approved = len(records) > 1
-	for i, record := range records {
-		if i > 0 && !options.listed {
-			r.planOutput(options).Line()
-		}
-		if err := r.undoCommand(ctx, record.ID, options); err != nil {
-			if left := len(records) - i - 1; left > 0 {
-				earlier := amount.Of(left, "earlier command")
-				r.Streams.Notice("stopped at " + record.ID + ", with " + earlier + " still in effect")
-			}
-			return err
-		}
-	}
-	return nil
-}
-
 // backTo returns the commands that UndoTo is to take back.
 func (r Rollback) backTo(id string) ([]checkpoint.Record, error) {
 	records, err := r.Store.List()

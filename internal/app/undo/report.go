@@ -14,6 +14,9 @@ import (
 	"nacre/internal/term"
 )
 
+var errAllInConflict = problem.WithHint(errors.New("nothing was undone: all that the command changed is in conflict"),
+	"--force overwrites the later changes, which undoing the undo brings back")
+
 // report gives a tick only if all that the user asked for is as it was before the command.
 func (r Rollback) report(plan *checkpoint.Plan, result checkpoint.Result, options Options, err error) error {
 	out := r.Streams.Err
@@ -34,12 +37,16 @@ func (r Rollback) report(plan *checkpoint.Plan, result checkpoint.Result, option
 	isExact := err == nil && shortfall == nil && len(result.Inexact)+left == 0
 	switch {
 	case result.Changed:
-		r.showResult(result, left, isExact)
-	case err == nil:
+		r.showResult(result, left, isExact, options)
+	case err == nil && options.series == nil:
 		out.Line(term.Plain.Text("Nothing was changed."))
 	}
-	if err == nil && shortfall == nil && !result.Changed && count(result.Left, isConflict) > 0 {
-		return errors.New("nothing was undone: all that the command changed is in conflict")
+	isInTheWay := func(step checkpoint.Step) bool { return options.wants(step) && isConflict(step) }
+	hadConflict := slices.ContainsFunc(result.Left, isInTheWay)
+	if options.series != nil {
+		options.series.note(result, hadConflict)
+	} else if err == nil && shortfall == nil && !result.Changed && hadConflict {
+		return errAllInConflict
 	}
 	if err == nil {
 		return shortfall
@@ -63,7 +70,7 @@ func wasAskedFor(plan *checkpoint.Plan, left checkpoint.Step, options Options) b
 	return !isHeldBack
 }
 
-func (r Rollback) showResult(result checkpoint.Result, left int, isExact bool) {
+func (r Rollback) showResult(result checkpoint.Result, left int, isExact bool, options Options) {
 	out := r.Streams.Err
 	r.showInexact(result.Inexact)
 	var parts []string
@@ -81,7 +88,7 @@ func (r Rollback) showResult(result checkpoint.Result, left int, isExact bool) {
 	if isExact {
 		spans[0] = term.Good.Line("✓ " + summary)
 	}
-	if id := result.Record.ID; id != "" {
+	if id := result.Record.ID; id != "" && options.series == nil {
 		spans = append(spans, term.Dim.Text("; `nacre undo "+id+"` takes that back"))
 	}
 	out.Paragraph(spans...)

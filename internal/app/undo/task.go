@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -15,12 +16,12 @@ import (
 // undoTask takes back the steps of a task, which are the newest first. A later edit to any of their files
 // is found before the first is undone.
 func (r Rollback) undoTask(ctx context.Context, steps []checkpoint.Record, options Options) error {
-	task := steps[0].Task
+	latest := steps[0]
 	steps = slices.DeleteFunc(steps, func(step checkpoint.Record) bool { return step.Undone && !step.Partly })
 	switch len(steps) {
 	case 0:
-		return problem.WithHint(errors.New("the task "+task+" has been undone already"),
-			"`nacre undo --list` has the undos of its steps, and undoing those redoes it")
+		return problem.WithHint(errors.New(latest.Task+" has been undone already"),
+			"`nacre undo "+r.undoOf(latest)+"` takes that back")
 	case 1:
 		return r.undoCommand(ctx, steps[0].ID, options)
 	}
@@ -41,6 +42,17 @@ func (r Rollback) undoTask(ctx context.Context, steps []checkpoint.Record, optio
 	return r.undoEach(ctx, steps, options)
 }
 
+// undoOf returns the ID of the undo that took a step back, with those that went with it.
+func (r Rollback) undoOf(step checkpoint.Record) string {
+	records, _ := r.Store.List() // it has just been read
+	for _, undo := range records {
+		if undo.UndoOf == step.ID {
+			return cmp.Or(undo.Task, undo.ID)
+		}
+	}
+	return "ID"
+}
+
 // diffTask is Diff for the steps of a task. A file is shown once, against how the earliest step found it.
 func (r Rollback) diffTask(ctx context.Context, steps []checkpoint.Record, options Options) error {
 	out := r.Streams.Out
@@ -48,7 +60,7 @@ func (r Rollback) diffTask(ctx context.Context, steps []checkpoint.Record, optio
 	out.Line()
 	shown := map[string]bool{}
 	for _, step := range slices.Backward(steps) {
-		if !step.InEffect() {
+		if step.Undone || step.Running {
 			continue
 		}
 		plan, err := r.plan(ctx, step.ID)
@@ -71,7 +83,11 @@ func (r Rollback) diffTask(ctx context.Context, steps []checkpoint.Record, optio
 }
 
 func (r Rollback) showTask(out *term.Output, steps []checkpoint.Record) {
-	out.Line(term.Bold.Text("Task "+steps[0].Task), term.Dim.Text(", in "), r.name(steps[0].Dir))
+	what := "Task "
+	if steps[0].UndoOf != "" {
+		what = "Undo "
+	}
+	out.Line(term.Bold.Text(what+steps[0].Task), term.Dim.Text(", in "), r.name(steps[0].Dir))
 	out.Table(r.rows(out, steps))
 }
 

@@ -43,8 +43,8 @@ type Options struct {
 	// Keep holds absolute paths to leave as they are, with all that is beneath them.
 	Keep []string
 
-	// approved says that the user has agreed to several undos at once, and is asked only about conflicts.
-	approved bool
+	// series is set if the user has agreed to several undos at once, and is asked only about conflicts.
+	series *series
 	// listed says that the commands have just been listed, as the steps of a task, and need no headings.
 	listed bool
 }
@@ -79,7 +79,7 @@ func (r Rollback) undoCommand(ctx context.Context, id string, options Options) e
 	}
 	for _, path := range options.Keep {
 		isUnchanged := count(plan.Steps, Options{Keep: []string{path}}.wants) == len(plan.Steps)
-		if isUnchanged && len(plan.Steps) > 0 && !options.approved {
+		if isUnchanged && len(plan.Steps) > 0 && options.series == nil {
 			return problem.Usage("nothing was undone: the command did not change "+r.Places.Name(path),
 				"check the path given to --keep")
 		}

@@ -27,7 +27,7 @@ type Record struct {
 	// from version 1 has no Project.
 	Command, Dir, Project string
 	Status                int
-	// Task is the ID of the task that the command is a step of, or "".
+	// Task is the ID of the task that the command is a step of, or "". Undos that are made together share one too.
 	Task string
 	// Counts leaves out git's own files. Git tells of those.
 	change.Counts
