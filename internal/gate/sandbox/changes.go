@@ -162,7 +162,9 @@ func (c *comparison) isProtected(file, folder *version) bool {
 
 func (c *comparison) isLitter(path string, isFolder bool) bool {
 	if isFolder {
-		isDerived := change.IsDerived(filepath.Base(path)) || strings.HasSuffix(path, "/.git/objects")
+		endsIn := func(ending string) bool { return strings.HasSuffix(path, ending) }
+		isToolsOwn := slices.ContainsFunc([]string{"/.git/objects", "/.npm", "/go/telemetry"}, endsIn)
+		isDerived := isToolsOwn || change.IsDerived(filepath.Base(path))
 		return isDerived && !change.Within(c.dir, path)
 	}
 	return slices.Contains([]string{".o", ".d", ".a", ".so", ".class", ".pyc", ".tsbuildinfo"}, filepath.Ext(path))

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -94,6 +95,13 @@ func TestOutputKeepsItsEndsAndAllOfItIsSearched(t *testing.T) {
 func TestLookingUpNamesIsNoReasonForDoubt(t *testing.T) {
 	_, doubt := refuseConnection([]byte("\x01\x00/var/run/nscd/socket\x00"))
 	want.Equal(t, doubt, "")
+}
+
+func TestAskingWhetherThereIsIPv6IsNoReasonForDoubt(t *testing.T) {
+	need.Program(t, "perl")
+	s := newScene(t, "")
+	want.Equal(t, s.try(`perl -MSocket -e 'socket(S, AF_INET6, SOCK_DGRAM, 0)'`).Reason, "")
+	s.doubts(`perl -MSocket -e 'socket(S, AF_INET, SOCK_DGRAM, 0)'`, "uses the network")
 }
 
 func TestTheFlagAloneStartsNothing(t *testing.T) {

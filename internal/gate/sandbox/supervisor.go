@@ -74,8 +74,11 @@ func (s *supervisor) judge(ctx context.Context, c *restrict.Call) (errno unix.Er
 		errno, doubt = refuseConnection(c.Read(c.Arguments[1], min(c.Arguments[2], unix.SizeofSockaddrUnix)))
 	case unix.SYS_SOCKET, unix.SYS_SOCKETPAIR:
 		errno, doubt = unix.EACCES, usesNetwork
-		if c.Arguments[0] == unix.AF_UNIX {
+		switch c.Arguments[0] {
+		case unix.AF_UNIX:
 			doubt = "the command opens a socket to talk to another program, which a preview does not allow"
+		case unix.AF_INET6: // libcurl makes one to learn whether there is IPv6. A real use goes on with IPv4.
+			errno, doubt = unix.EAFNOSUPPORT, ""
 		}
 	default:
 		if slices.Contains(openingCalls(), uint32(c.Number)) && s.moves.prepareOpen(c) != nil {
