@@ -114,7 +114,7 @@ func (g *Gate) unmasked(masked, original string) string {
 
 func withPlainEnds(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-// replaceOnce matches line ends of either kind, and gives the replacement those of the line where it begins.
+// replaceOnce matches line ends of either kind. A new line gets the end of the line where the replacement begins.
 func replaceOnce(text, old, replacement string) (string, error) {
 	plain := withPlainEnds(text)
 	old = withPlainEnds(old)
@@ -132,11 +132,29 @@ func replaceOnce(text, old, replacement string) (string, error) {
 	if next := strings.IndexByte(text[start:], '\n'); next >= 0 {
 		lineEnd = start + next
 	}
-	replacement = withPlainEnds(replacement)
+	usual := "\n"
 	if lineEnd > 0 && text[lineEnd-1] == '\r' {
-		replacement = strings.ReplaceAll(replacement, "\n", "\r\n")
+		usual = "\r\n"
 	}
-	return text[:start] + replacement + text[end:], nil
+	return text[:start] + withEndsOf(text[start:end], withPlainEnds(replacement), usual) + text[end:], nil
+}
+
+// withEndsOf gives each line of replacement that is also in old the end that it has there, and the rest the usual.
+func withEndsOf(old, replacement, usual string) string {
+	asBefore := map[string][]string{}
+	for line := range strings.Lines(old) {
+		asBefore[withPlainEnds(line)] = append(asBefore[withPlainEnds(line)], line)
+	}
+	var text strings.Builder
+	for line := range strings.Lines(replacement) {
+		if same := asBefore[line]; len(same) > 0 {
+			text.WriteString(same[0])
+			asBefore[line] = same[1:]
+		} else {
+			text.WriteString(strings.Replace(line, "\n", usual, 1))
+		}
+	}
+	return text.String()
 }
 
 // skipPlain returns the offset in text that is length bytes after from, where a CRLF counts as one.

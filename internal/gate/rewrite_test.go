@@ -30,3 +30,9 @@ func FuzzReplaceOnce(f *testing.F) {
 		}
 	})
 }
+
+func TestUnchangedLinesKeepTheirOwnEnds(t *testing.T) {
+	edited, err := replaceOnce("a\r\nb\nc\r\nb\r\nd\ne\n", "a\nb\nc\nb\nd\n", "A\nb\nC\nb\nnew\nd\n")
+	want.NoError(t, err)
+	want.Equal(t, edited, "A\r\nb\nC\r\nb\r\nnew\r\nd\ne\n")
+}
