@@ -31,6 +31,14 @@ func TestEditorsAndLintersGetTheirSettingsButNoHistory(t *testing.T) {
 	want.Equal(t, s.free("cat ~/.viminf* ~/.lesshs*"), "private\nprivate\n")
 }
 
+func TestCargoReadsWhatReplacesItsRegistry(t *testing.T) {
+	inEachWay(t, func(t *testing.T, ability Ability) {
+		s := newScene(t, ability, `mkdir ~/.cargo ~/crates $OUT/local; echo 1 | tee ~/crates/a $OUT/local/b
+			printf '[source.a]\ndirectory = "crates"\n[source.b]\nlocal-registry = "%s"\n' $OUT/local > ~/.cargo/config.toml`)
+		want.Equal(t, s.works("cat ~/crates/a $OUT/local/b"), "1\n1\n")
+	})
+}
+
 func TestListingTheMachinesConnectionsIsReported(t *testing.T) {
 	need.Namespaces(t)
 	t.Parallel()

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/repo"
 	"nacre/internal/sh/host"
@@ -66,7 +68,7 @@ const (
 func (t toolchains) folders() []string {
 	folders := slices.Concat(
 		beneath(t.home, toolsInHome), beneath(t.dataHome(), toolsInData), beneath(t.cacheHome(), toolsInCache),
-		beneath(t.cargoHome(), "bin registry git"), []string{t.goModules()})
+		beneath(t.cargoHome(), "bin registry git"), t.cargoSources(), []string{t.goModules()})
 	for variable := range strings.FieldsSeq(toolsByName + " " + certificateSet) {
 		folders = append(folders, t.at(variable))
 	}
@@ -76,6 +78,25 @@ func (t toolchains) folders() []string {
 	return slices.DeleteFunc(folders, func(path string) bool {
 		return !filepath.IsAbs(path) || change.Within(t.home, path) || path == t.workspace.TempDir()
 	})
+}
+
+// cargoSources returns the folders that the user's settings put in the place of a registry.
+func (t toolchains) cargoSources() (folders []string) {
+	var settings struct {
+		Source map[string]struct {
+			Directory string `toml:"directory"`
+			Registry  string `toml:"local-registry"`
+		} `toml:"source"`
+	}
+	_, _ = toml.DecodeFile(filepath.Join(t.cargoHome(), "config.toml"), &settings) // most people have none
+	for _, source := range settings.Source {
+		folder := cmp.Or(source.Directory, source.Registry)
+		if folder != "" && !filepath.IsAbs(folder) {
+			folder = filepath.Join(filepath.Dir(t.cargoHome()), folder)
+		}
+		folders = append(folders, folder)
+	}
+	return folders
 }
 
 // installationOf returns the folder above one on the PATH, if that holds the programs' libraries too.
