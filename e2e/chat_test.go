@@ -203,3 +203,8 @@ func TestTypingPreparesTheRequestAndItsBeginningStaysTheSame(t *testing.T) {
 		want.Equal(t, strings.HasPrefix(m.sent(n+1), before) && strings.HasSuffix(m.sent(n+1), after), true)
 	}
 }
+
+func TestAnEnterThatFollowsALetterDoesNotAnswerTheNextQuestion(t *testing.T) {
+	s := newMachine(t).start().endsWith("Show the model's thinking?  ❯ Yes    No").press("n\r")
+	s.endsWith("Let the model use tools?  ❯ Yes    No").press("n\r").atPrompt().shows("thinking hidden · tools off").leave()
+}

@@ -2,6 +2,7 @@ package term
 
 import (
 	"context"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -14,7 +15,7 @@ func (t *Terminal) Select(ctx context.Context, question string) (bool, error) {
 	if !t.Capable() {
 		return t.Confirm(ctx, question, Yes)
 	}
-	s := &selector{question: question, yes: true}
+	s := &selector{question: question, yes: true, lastLetter: &t.lastLetter}
 	if err := t.question(ctx, s, "", "\r"+ansi.EraseLineRight); err != nil {
 		return false, err
 	}
@@ -29,7 +30,12 @@ func (t *Terminal) Select(ctx context.Context, question string) (bool, error) {
 type selector struct {
 	question string
 	yes      bool
+	// lastLetter is when a letter last answered such a question.
+	lastLetter *time.Time
 }
+
+// habitualEnter is how soon after a letter an Enter belongs to that answer, and not to the next question.
+const habitualEnter = 400 * time.Millisecond
 
 func (s *selector) frame(out *Output, columns, _ int) string {
 	option := func(word string, chosen bool) Span {
@@ -50,12 +56,17 @@ func (s *selector) press(pressed key.Key) (done bool, err error) {
 	case key.Left, key.Right, key.Up, key.Down, key.Tab, " ":
 		s.yes = !s.yes
 		return false, nil
-	case "y", "Y":
-		s.yes = true
-	case "n", "N", key.Escape, key.CtrlD:
+	case "y", "Y", "n", "N":
+		s.yes = pressed == "y" || pressed == "Y"
+		*s.lastLetter = time.Now()
+	case key.Escape, key.CtrlD:
 		s.yes = false
+	case key.Enter:
+		isHabit := time.Since(*s.lastLetter) < habitualEnter
+		*s.lastLetter = time.Time{}
+		return !isHabit, nil
 	default:
-		return pressed == key.Enter, nil
+		return false, nil
 	}
 	return true, nil
 }

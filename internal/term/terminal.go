@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"syscall"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	xterm "golang.org/x/term"
@@ -20,6 +21,8 @@ type Terminal struct {
 	typed   []byte // read, and not yet taken as keys
 	loan    *Loan
 	unhush  func() // nil unless it is hushed
+
+	lastLetter time.Time // as in a selector
 }
 
 func (s *Streams) openTerminal() *Terminal {
