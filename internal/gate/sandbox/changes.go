@@ -163,7 +163,7 @@ func (c *comparison) isProtected(file, folder *version) bool {
 func (c *comparison) isLitter(path string, isFolder bool) bool {
 	if isFolder {
 		endsIn := func(ending string) bool { return strings.HasSuffix(path, ending) }
-		isToolsOwn := slices.ContainsFunc([]string{"/.git/objects", "/.npm", "/go/telemetry"}, endsIn)
+		isToolsOwn := slices.ContainsFunc([]string{"/.git/objects", "/.npm", "/.cargo", "/go/telemetry"}, endsIn)
 		isDerived := isToolsOwn || change.IsDerived(filepath.Base(path))
 		return isDerived && !change.Within(c.dir, path)
 	}
