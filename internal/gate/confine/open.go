@@ -102,7 +102,7 @@ func (r *request) withUmask(mode uint32, create, mend func(mode uint32) error) e
 	if mode&0o077 == 0 { // nobody masks the owner's bits, and looking takes as long as making the file
 		return create(mode)
 	}
-	theirs := uint32(procfs.Status(int(r.Thread), "Umask", 8)) & 0o777
+	theirs := uint32(r.umasks.Of(int(r.Thread))) & 0o777
 	if theirs == r.umask { // the kernel then knows best, since a default ACL overrides it
 		return create(mode)
 	}

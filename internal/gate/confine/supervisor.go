@@ -53,6 +53,7 @@ type supervisor struct {
 	guard    *guard
 	aliases  aliases
 	latest   latestFile
+	umasks   procfs.Umasks
 	// made holds the pipes and sockets that the command has made in the project.
 	made map[identity]bool
 	// terminals holds a descriptor for the path of each pseudo-terminal that the command has opened.
@@ -116,6 +117,7 @@ func (s *supervisor) stop(status int) {
 	closeFD(int(s.listener))
 	closeFD(s.wake)
 	s.latest.close()
+	s.umasks.Close()
 	for _, fd := range s.terminals {
 		closeFD(fd)
 	}

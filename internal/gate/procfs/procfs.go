@@ -32,14 +32,45 @@ func Text(path string) string {
 func Of(pid int, entry string) string { return Text("/proc/" + strconv.Itoa(pid) + "/" + entry) }
 
 // Status returns a number from a process's status, or -1.
-func Status(pid int, field string, base int) int {
-	_, value, _ := strings.Cut(Of(pid, "status"), "\n"+field+":\t")
+func Status(pid int, field string, base int) int { return numberIn(Of(pid, "status"), field, base) }
+
+func numberIn(status, field string, base int) int {
+	_, value, _ := strings.Cut(status, "\n"+field+":\t")
 	value, _, _ = strings.Cut(value, "\n")
 	number, err := strconv.ParseInt(value, base, 32)
 	if err != nil {
 		return -1
 	}
 	return int(number)
+}
+
+// Umasks keeps the status of the last thread open, since opening that takes as long as reading it.
+type Umasks struct{ thread, fd int }
+
+// Of returns the present umask of a thread, or -1.
+func (u *Umasks) Of(thread int) int {
+	var start [128]byte // it is on the second line
+	if thread == u.thread {
+		if length, err := unix.Pread(u.fd, start[:], 0); err == nil {
+			return numberIn(string(start[:length]), "Umask", 8)
+		}
+	}
+	u.Close() // its thread may have ended, and another have the number
+	fd, err := unix.Open("/proc/"+strconv.Itoa(thread)+"/status", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return -1
+	}
+	u.thread, u.fd = thread, fd
+	length, _ := unix.Pread(fd, start[:], 0)
+	return numberIn(string(start[:max(length, 0)]), "Umask", 8)
+}
+
+// Close leaves it ready for further use.
+func (u *Umasks) Close() {
+	if u.thread != 0 {
+		_ = unix.Close(u.fd)
+	}
+	u.thread = 0
 }
 
 // Processes returns the IDs of all that can be seen.

@@ -3,12 +3,15 @@
 package procfs
 
 import (
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"nacre/internal/testkit/want"
 )
@@ -31,6 +34,16 @@ func TestAChildIsFoundWhateverItsName(t *testing.T) {
 	want.NoError(t, input.Close())
 	want.NoError(t, child.Wait())
 	want.Equal(t, Parent(pid), -1)
+}
+
+func TestAUmaskIsReadAfresh(t *testing.T) {
+	var umasks Umasks
+	defer umasks.Close()
+	defer unix.Umask(unix.Umask(0o027))
+	want.Equal(t, umasks.Of(os.Getpid()), 0o027)
+	unix.Umask(0o002)
+	want.Equal(t, umasks.Of(os.Getpid()), 0o002)
+	want.Equal(t, umasks.Of(math.MaxInt32), -1)
 }
 
 func TestALongFileIsReadWhole(t *testing.T) {
