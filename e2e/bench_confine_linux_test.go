@@ -36,13 +36,15 @@ func BenchmarkConfinedAppend(b *testing.B) {
 	makeFiles(b, large.dir, 200_000, numbered)
 	syscall.Sync()
 	const appendOne = "echo x >> package-0/lib-0/module-0.js"
-	var among200, among200000, theirs []time.Duration
+	var among200, among200000, theirs, asInstalled []time.Duration
 	for b.Loop() {
 		among200 = append(among200, timed(b, small.confinedCommand(appendOne)))
 		among200000 = append(among200000, timed(b, large.confinedCommand(appendOne)))
 		theirs = append(theirs, timed(b, small.command(codex, "sandbox", "--", "true")))
+		asInstalled = append(asInstalled, timed(b, small.command(need.Program(b, "codex"), "sandbox", "--", "true")))
 	}
 	compare(b, among200, "codex", theirs)
+	b.ReportMetric(median(asInstalled)/median(among200), "x-with-launcher")
 	b.ReportMetric(median(among200000)/median(among200), "x-among-200000")
 }
 

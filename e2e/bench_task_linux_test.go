@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"nacre/internal/testkit/fakellm"
+	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
 )
 
@@ -80,8 +81,9 @@ func BenchmarkTaskAgainstCodex(b *testing.B) {
 			}
 			ours := &contender{script: ourScript, argv: []string{m.nacre, "do", "--yes", "append ten lines"}}
 			theirs := &contender{script: theirScript, argv: []string{codex, "exec", "--sandbox", "workspace-write", "append ten lines"}}
+			asInstalled := &contender{script: theirScript, argv: append([]string{need.Program(b, "codex")}, theirs.argv[1:]...)}
 			for b.Loop() {
-				for _, c := range []*contender{ours, theirs} {
+				for _, c := range []*contender{ours, theirs, asInstalled} {
 					m.write("log", "")
 					m.server.Script(c.script...)
 					first := m.requests() + 1
@@ -94,6 +96,7 @@ func BenchmarkTaskAgainstCodex(b *testing.B) {
 				c.megabytes = m.peakAfter(c.script[:taskSteps], c.argv)
 			}
 			compare(b, ours.wall, "codex", theirs.wall)
+			b.ReportMetric(median(asInstalled.wall)/median(ours.wall), "x-with-launcher")
 			b.ReportMetric(ours.megabytes, "nacre-MB")
 			b.ReportMetric(theirs.megabytes, "codex-MB")
 			b.ReportMetric(ours.firstBytes, "nacre-request-bytes")
