@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -45,11 +46,19 @@ func (t Tool) Spec() message.ToolSpec { return t.spec }
 // Parameter explains one of a tool's arguments to a model.
 type Parameter struct{ Name, Description string }
 
-// Define makes a Tool of run. Arguments is a struct whose fields have json tags, with omitempty if
-// optional. It panics if Arguments has no schema, or lacks one of the parameters.
-func Define[Arguments any](
-	name, description string, run func(context.Context, *Use, Arguments) (Output, error), explained ...Parameter,
-) Tool {
+// schemas holds each that has been made, by its schemaKey, since a task defines its tools anew for every step.
+var schemas sync.Map
+
+type schemaKey struct {
+	arguments reflect.Type
+	explained string
+}
+
+func schemaOf[Arguments any](explained []Parameter) []byte {
+	key := schemaKey{reflect.TypeFor[Arguments](), fmt.Sprint(explained)}
+	if known, isKnown := schemas.Load(key); isKnown {
+		return known.([]byte)
+	}
 	lenientTypes := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[Literal](): {Type: "string"},
 		reflect.TypeFor[decimal](): {Type: "number"},
@@ -70,6 +79,16 @@ func Define[Arguments any](
 	if err != nil {
 		panic(err)
 	}
+	schemas.Store(key, parameters)
+	return parameters
+}
+
+// Define makes a Tool of run. Arguments is a struct whose fields have json tags, with omitempty if
+// optional. It panics if Arguments has no schema, or lacks one of the parameters.
+func Define[Arguments any](
+	name, description string, run func(context.Context, *Use, Arguments) (Output, error), explained ...Parameter,
+) Tool {
+	parameters := schemaOf[Arguments](explained)
 	return Tool{
 		spec: message.ToolSpec{Name: name, Description: description, Parameters: parameters},
 		run: func(ctx context.Context, use *Use, encoded []byte) (Output, error) {

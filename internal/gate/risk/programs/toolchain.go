@@ -71,7 +71,7 @@ func (a *Analyzer) launchGo() {
 
 // installedGo returns the version of the go on the PATH, or else the last that never changes toolchain.
 func (a *Analyzer) installedGo() string {
-	for _, folder := range a.World.Path {
+	for _, folder := range a.World.Path() {
 		if program := a.World.Real(folder + "/go"); a.World.Stat(program).Exists {
 			first, _, _ := strings.Cut(a.World.Text(path.Dir(path.Dir(program))+"/VERSION"), "\n")
 			if version.IsValid(first) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/risk/hole"
@@ -25,7 +26,8 @@ type World struct {
 	Dir, Home string
 	Temp      []string // the temporary folders
 	own       []string
-	Path      []string // the folders of programs
+	// Path returns the folders of programs. Most commands do not need their links followed.
+	Path      func() []string
 	LocalPath []string // those of them that the working folder supplies, as they are written
 }
 
@@ -54,14 +56,20 @@ func Survey(dir string, getenv func(string) (string, bool), ownFiles []string) *
 			x.own = append(x.own, own)
 		}
 	}
-	for _, folder := range filepath.SplitList(variable("PATH")) {
+	programs := filepath.SplitList(variable("PATH"))
+	for _, folder := range programs {
 		if !path.IsAbs(folder) || (change.Within(folder, dir) && !change.Within(x.Home, x.Dir) && !IsSystem(x.Dir)) {
 			x.LocalPath = append(x.LocalPath, folder)
 		}
-		if path.IsAbs(folder) {
-			x.Path = append(x.Path, x.Real(folder))
-		}
 	}
+	x.Path = sync.OnceValue(func() (folders []string) {
+		for _, folder := range programs {
+			if path.IsAbs(folder) {
+				folders = append(folders, x.Real(folder))
+			}
+		}
+		return folders
+	})
 	return x
 }
 
@@ -157,7 +165,7 @@ func (x *World) Delicate(file string, tree bool) string {
 		return "a device, pipe or socket"
 	case IsStartUpFile(lower), x.isSetting(file):
 		return "a start-up or settings file"
-	case slices.Contains(x.Path, path.Dir(file)):
+	case slices.Contains(x.Path(), path.Dir(file)):
 		return "in a folder of programs"
 	case holds(x.Home):
 		return "which holds the whole home folder"
