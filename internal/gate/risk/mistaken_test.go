@@ -193,6 +193,7 @@ func TestWhatRunsElsewhere(t *testing.T) {
 		"ssh box sudo reboot":                                 "runs sudo reboot on box",
 		"sshpass -e ssh box uptime":                           "runs uptime on box",
 		"docker exec -it -u root web rm -rf /data":            "deletes /data in the container web",
+		"docker exec web tar -C /tmp -x":                      "runs tar -C /tmp -x in the container web",
 		"docker compose exec -w /app db sh -c 'rm -r cache'":  "deletes /app/cache in the container db",
 		"podman run --rm -e A=1 alpine touch /a":              "writes /a in a new container of alpine",
 		"kubectl -n prod exec web-0 -c app -- rm -r /var/lib": "deletes /var/lib in the pod web-0",

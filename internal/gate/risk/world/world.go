@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/risk/hole"
@@ -26,9 +25,9 @@ type World struct {
 	Dir, Home string
 	Temp      []string // the temporary folders
 	own       []string
-	// Path returns the folders of programs. Most commands do not need their links followed.
-	Path      func() []string
-	LocalPath []string // those of them that the working folder supplies, as they are written
+	path      []string // the absolute folders of programs, as they are written
+	realPath  []string // the same with their links followed, once Path has been called
+	LocalPath []string // the folders of programs that the working folder supplies, as they are written
 }
 
 // Survey returns the world of a command that starts in dir. ownFiles is nacre's own files and folders.
@@ -56,21 +55,25 @@ func Survey(dir string, getenv func(string) (string, bool), ownFiles []string) *
 			x.own = append(x.own, own)
 		}
 	}
-	programs := filepath.SplitList(variable("PATH"))
-	for _, folder := range programs {
+	for _, folder := range filepath.SplitList(variable("PATH")) {
 		if !path.IsAbs(folder) || (change.Within(folder, dir) && !change.Within(x.Home, x.Dir) && !IsSystem(x.Dir)) {
 			x.LocalPath = append(x.LocalPath, folder)
 		}
-	}
-	x.Path = sync.OnceValue(func() (folders []string) {
-		for _, folder := range programs {
-			if path.IsAbs(folder) {
-				folders = append(folders, x.Real(folder))
-			}
+		if path.IsAbs(folder) {
+			x.path = append(x.path, folder)
 		}
-		return folders
-	})
+	}
 	return x
+}
+
+// Path returns the folders of programs. Their links are followed on the first call, which most commands never make.
+func (x *World) Path() []string {
+	if x.realPath == nil {
+		for _, folder := range x.path {
+			x.realPath = append(x.realPath, x.Real(folder))
+		}
+	}
+	return x.realPath
 }
 
 // SubstitutedFile stands for the pipe of any process substitution.
