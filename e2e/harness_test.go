@@ -37,8 +37,10 @@ func TestMain(m *testing.M) {
 	case "mcp-server":
 		serveMCP()
 	default:
-		if signal.Ignored(os.Interrupt) { // as in a script's background job, whose children would ignore Ctrl-C too
-			signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+		for _, inherited := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+			if signal.Ignored(inherited) { // as in a background job or under nohup; children would ignore it too
+				signal.Notify(make(chan os.Signal, 1), inherited)
+			}
 		}
 		m.Run()
 	}
