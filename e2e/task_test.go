@@ -451,13 +451,16 @@ func TestAskInTheShellIsATask(t *testing.T) {
 }
 
 func TestDoInTheChatIsATask(t *testing.T) {
-	m := newMachine(t, says("It subtracts."), edits("sum.sh", "-", "+"), says("Fixed."), says("You are welcome.")).withBug()
+	m := newMachine(t, says("It subtracts."), edits("sum.sh", "-", "+"), says("Fixed."), says("You are welcome."),
+		says("Not now.")).withBug()
 	s := m.chat().say("what is wrong?", "It subtracts.").press("/do fix that\r").answer(writeIt, "y")
-	s.then("Fixed.", "/undo").say("thanks", "You are welcome.")
+	s.then("Fixed.", "/undo").press("/undo\r").answer("Undo", "n").atPrompt()
+	s.say("thanks", "You are welcome.")
 	want.Equal(t, m.read("sum.sh"), adds)
-	s.press("/undo\r").answer("Undo", "y").then("undid 1 change").leave()
+	s.press("/undo\r").answer("Undo", "y").then("undid 1 change").say("is it fixed?", "Not now.").leave()
 	want.Equal(t, m.read("sum.sh"), subtracts)
 	want.Contains(t, m.sent(2), "what is wrong?", "fix that", "edit_file")
 	want.Contains(t, m.sent(4), "Fixed.")
-	want.Lacks(t, m.sent(4), "carry out the user's task", "give_up")
+	want.Lacks(t, m.sent(4), "carry out the user's task", "give_up", "just run undo")
+	want.Contains(t, m.sent(5), "just run undo", "is it fixed?")
 }

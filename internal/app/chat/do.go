@@ -9,6 +9,7 @@ import (
 	"nacre/internal/app/propose"
 	"nacre/internal/app/task"
 	"nacre/internal/app/undo"
+	"nacre/internal/message"
 )
 
 // do carries out a task that knows the conversation so far, and becomes a part of it.
@@ -37,7 +38,17 @@ func (c *chat) do(ctx context.Context, text string) error {
 	return err
 }
 
+// undoneNote names no command or file, since what was undone may be no part of the conversation.
+const undoneNote = "The user has just run undo, which takes back changes to files. " +
+	"Do not assume that the changes made earlier in this conversation still stand."
+
 // undo takes back what has that id, or else the latest command in this project, with the rest of its task.
+// The model hears of it with the next message.
 func (c *chat) undo(ctx context.Context, id string) error {
-	return c.Rollback.Undo(ctx, cmp.Or(id, c.Rollback.Latest().Task), undo.Options{})
+	before := c.Rollback.LatestUndo()
+	err := c.Rollback.Undo(ctx, cmp.Or(id, c.Rollback.Latest().Task), undo.Options{})
+	if c.Rollback.LatestUndo() != before && len(c.conversation.Messages) > 0 {
+		c.agent.Tell(c.conversation, message.FromNacre(undoneNote), c.Streams.Notice)
+	}
+	return err
 }

@@ -49,6 +49,17 @@ func (r Rollback) Latest() checkpoint.Record {
 	return checkpoint.Record{}
 }
 
+// LatestUndo returns the ID of the last undo in any project, or "".
+func (r Rollback) LatestUndo() string {
+	records, _ := r.Store.List() // an undo will say what is wrong
+	for _, record := range records {
+		if record.UndoOf != "" {
+			return record.ID
+		}
+	}
+	return ""
+}
+
 // nearestFolder returns dir if it exists, or else the nearest folder above it that does.
 func nearestFolder(dir string) string {
 	for {
