@@ -2,7 +2,6 @@ package approval
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,10 +62,7 @@ func leaveFor(refusals []confine.Refusal, places change.Places) string {
 
 // folderHolding returns the nearest folder above path that exists, as it would be typed.
 func folderHolding(path, home string) string {
-	folder := filepath.Dir(path)
-	for _, err := os.Stat(folder); err != nil && folder != filepath.Dir(folder); _, err = os.Stat(folder) {
-		folder = filepath.Dir(folder)
-	}
+	folder := change.NearestFolder(filepath.Dir(path))
 	if folder == home {
 		return "~"
 	}

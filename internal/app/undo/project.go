@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"nacre/internal/base/amount"
@@ -21,7 +19,7 @@ func (r Rollback) inProject(dir string) func(checkpoint.Record) bool {
 	projects := map[string]string{}
 	projectOf := func(dir string) string {
 		if projects[dir] == "" {
-			projects[dir] = repo.Project(change.Places{Dir: nearestFolder(dir), Home: r.Places.Home})
+			projects[dir] = repo.Project(change.Places{Dir: change.NearestFolder(dir), Home: r.Places.Home})
 		}
 		return projects[dir]
 	}
@@ -58,17 +56,6 @@ func (r Rollback) LatestUndo() string {
 		}
 	}
 	return ""
-}
-
-// nearestFolder returns dir if it exists, or else the nearest folder above it that does.
-func nearestFolder(dir string) string {
-	for {
-		parent := filepath.Dir(dir)
-		if _, err := os.Stat(dir); err == nil || parent == dir {
-			return dir
-		}
-		dir = parent
-	}
 }
 
 // nothingHere is the error for a bare undo that found nothing, which says where there is something.

@@ -23,6 +23,17 @@ func Within(file string, folders ...string) bool {
 	return false
 }
 
+// NearestFolder returns dir if it exists, or else the nearest folder above it that does.
+func NearestFolder(dir string) string {
+	for {
+		parent := filepath.Dir(dir)
+		if _, err := os.Stat(dir); err == nil || parent == dir {
+			return dir
+		}
+		dir = parent
+	}
+}
+
 // Places is where the user is, by which paths are named. Its folders have their links followed.
 type Places struct{ Dir, Home string }
 

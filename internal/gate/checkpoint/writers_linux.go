@@ -7,18 +7,18 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/procfs"
 )
 
 // findWriters returns the processes that have each file open for writing, among those that the user may see.
 func findWriters() map[inode][]writer {
 	writers := map[inode][]writer{}
-	processes, _ := os.ReadDir("/proc") // where it is hidden, none are known
-	for _, process := range processes {
-		pid, err := strconv.Atoi(process.Name())
-		if err != nil || pid == os.Getpid() {
+	for _, pid := range procfs.Processes() {
+		if pid == os.Getpid() {
 			continue
 		}
-		folder := "/proc/" + process.Name()
+		folder := "/proc/" + strconv.Itoa(pid)
 		descriptors, _ := os.ReadDir(folder + "/fd") // it may have ended, or be another user's
 		for _, descriptor := range descriptors {
 			if file, isWritten := writtenThrough(folder + "/fd/" + descriptor.Name()); isWritten {

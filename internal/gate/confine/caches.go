@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"nacre/internal/gate/confine/keeper"
-
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/confine/keeper"
 )
 
 // caches is the folders that a command has to itself. Its caches last from one confined run in a project to

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"nacre/internal/gate/confine/keeper"
 	"nacre/internal/gate/procfs"
-
-	"golang.org/x/sys/unix"
 )
 
 // actOn lets a call go ahead if the process is the command's. Its number is in a register, and cannot change.

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"nacre/internal/gate/procfs"
-
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/procfs"
 )
 
 // mostLinks is how many the kernel follows in one path.

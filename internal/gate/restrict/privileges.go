@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 
-	"nacre/internal/gate/procfs"
-
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/procfs"
 )
 
 // OnOwnThread calls work on a thread that then ends. Restrictions belong to the thread that takes them on

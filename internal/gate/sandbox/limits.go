@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"nacre/internal/base/amount"
+	"nacre/internal/gate/procfs"
 )
 
 const (
@@ -133,12 +134,11 @@ func (l Limits) passedOnDisk(scratch handle) string {
 func (l Limits) passedByProcesses() string {
 	var processes, threads int
 	var memory int64
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if pid, _ := strconv.Atoi(entry.Name()); pid <= 1 {
+	for _, pid := range procfs.Processes() {
+		if pid == 1 {
 			continue
 		}
-		for line := range lines("/proc/" + entry.Name() + "/status") {
+		for line := range strings.Lines(procfs.Of(pid, "status")) {
 			name, value, _ := strings.Cut(line, ":")
 			amount, _ := strconv.Atoi(strings.Trim(value, " \t\nkB"))
 			switch name {

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"nacre/internal/gate/procfs"
-
 	"golang.org/x/sys/unix"
+
+	"nacre/internal/gate/procfs"
 )
 
 const (
