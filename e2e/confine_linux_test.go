@@ -30,6 +30,13 @@ func (m *machine) confined(args ...string) result {
 	return m.run(append([]string{"run", "--confine"}, args...)...)
 }
 
+func TestEachFlagThatWouldHelpIsSuggestedOnce(t *testing.T) {
+	m := confinable(t, "")
+	m.sh("mkdir ~/one ~/two")
+	got := m.confined("echo | tee ~/.bashrc ~/one/a ~/two/a ~/one/b")
+	want.Contains(t, got.stderr, "wanted to write ~/.bashrc", "add --write ~/one --write ~/two\n")
+}
+
 func TestAConfinedCommandGetsOnlyWhatItIsGiven(t *testing.T) {
 	m := confinable(t, "")
 	m.env = append(m.env, "DEPLOY_TOKEN=s3cr3t-Value-81726354", "DATABASE_URL=postgres://app:hunter2hunter@db/app", "COLOUR=blue")

@@ -10,6 +10,7 @@ import (
 	"nacre/internal/gate"
 	"nacre/internal/gate/change"
 	"nacre/internal/gate/confine"
+	"nacre/internal/gate/risk/world"
 	"nacre/internal/term"
 )
 
@@ -44,20 +45,26 @@ func offerFreeRun(ctx context.Context, terminal *term.Terminal, question gate.Qu
 	return answer, err
 }
 
-// leaveFor returns the flags of `run --confine` that would allow what was refused, as far as any can.
+// leaveFor returns the flags of `run --confine` that would allow what was refused, as far as any can. A start-up
+// file gets none, since it stays guarded when the home folder is writable.
 func leaveFor(refusals []confine.Refusal, places change.Places) string {
 	var flags []string
+	add := func(flag string) {
+		if !slices.Contains(flags, flag) {
+			flags = append(flags, flag)
+		}
+	}
 	for _, refusal := range refusals {
 		switch want := refusal.Want; {
 		case want == confine.Variable:
-			flags = append(flags, "--env "+hint.Quote(refusal.Detail))
+			add("--env " + hint.Quote(refusal.Detail))
 		case want == confine.Network, want == confine.Port:
-			flags = append(flags, "--net")
-		case want == confine.Write && refusal.Detail == "":
-			flags = append(flags, "--write "+folderHolding(refusal.Path, places.Home))
+			add("--net")
+		case want == confine.Write && refusal.Detail == "" && !world.IsStartUp(refusal.Path, places.Home):
+			add("--write " + folderHolding(refusal.Path, places.Home))
 		}
 	}
-	return strings.Join(slices.Compact(flags), " ")
+	return strings.Join(flags, " ")
 }
 
 // folderHolding returns the nearest folder above path that exists, as it would be typed.
