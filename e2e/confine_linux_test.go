@@ -83,10 +83,9 @@ func TestAConfinedCommandDiesWithNacreAndIsUndone(t *testing.T) {
 	want.NoError(t, command.Process.Kill())
 	_ = command.Wait()
 	pid, temp, _ := strings.Cut(strings.TrimSpace(m.read("pid")), " ")
-	eventually(t, func() bool {
-		_, err := os.Stat(temp)
-		return m.read("/proc/"+pid+"/stat") == "<none>" && err != nil
-	}, func() string { return "something is left" })
+	for _, path := range []string{"/proc/" + pid, temp} {
+		eventually(t, func() bool { return unix.Access(path, unix.F_OK) != nil }, func() string { return path + " is left" })
+	}
 	m.run("undo", "--yes")
 	want.Equal(t, m.sh(treeListing), before)
 }

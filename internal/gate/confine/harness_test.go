@@ -73,6 +73,8 @@ type scene struct {
 	store                        checkpoint.Store
 	// meanwhile, if it is set, is called while a confined command runs.
 	meanwhile func(*Run)
+	// beforeEnd, if it is set, is called when the keeper has ended and nacre has yet to tidy up.
+	beforeEnd func(*Run)
 }
 
 func newScene(t *testing.T, ability Ability, setup string) *scene {
@@ -141,6 +143,9 @@ func (s *scene) run(command *exec.Cmd) outcome {
 	}
 	output, _ := command.CombinedOutput()
 	got := outcome{output: string(output), status: command.ProcessState.ExitCode()}
+	if s.beforeEnd != nil {
+		s.beforeEnd(run)
+	}
 	refusals, err := run.End(got.status)
 	want.NoError(s, err)
 	journal.Close()

@@ -193,6 +193,26 @@ func allCommandLines() (lines string) {
 	return lines
 }
 
+func TestTheTemporaryFolderGoesWithoutNacreAndOnlyOnce(t *testing.T) {
+	inEachWay(t, func(t *testing.T, ability Ability) {
+		s := newScene(t, ability, "")
+		var next string
+		s.beforeEnd = func(run *Run) {
+			temp := run.caches.temp
+			if !ability.Supervised { // it is mounted, so the keeper can only empty it
+				want.Equal(t, s.free("ls -A "+temp), "")
+				return
+			}
+			want.NoError(t, os.Mkdir(temp, privateFolder)) // as the project's next run does
+			next = temp
+		}
+		s.works("cd $TMPDIR; mkdir d; touch d/f; chmod 500 d")
+		if next != "" {
+			want.NoError(t, os.Remove(next))
+		}
+	})
+}
+
 func TestStoppingEndsWhatHasLeftTheSessionAndIgnoresTheSignal(t *testing.T) {
 	inEachWay(t, func(t *testing.T, ability Ability) {
 		s := newScene(t, ability, "")

@@ -43,6 +43,7 @@ type Run struct {
 	supervisor *supervisor // nil if there is a fence
 	fence      *fence      // nil if there is a supervisor
 	failure    error
+	isTempGone bool
 }
 
 // Prepare makes ready to confine a command. If ability is Supervised, startJournal is called before the command runs.
@@ -207,6 +208,8 @@ func (r *Run) listen() error {
 			r.refusals.Add(Refusal{Want: Lingering})
 		case keeper.HadNoRoute:
 			r.refusals.Add(Refusal{Want: Network})
+		case keeper.RemovedTemp:
+			r.isTempGone = true
 		default:
 			return cmp.Or(err, failure)
 		}
@@ -243,5 +246,7 @@ func (r *Run) release() {
 		_ = file.Close()
 	}
 	closeFD(int(r.channel))
-	keeper.RemoveTree(r.caches.temp)
+	if !r.isTempGone { // the keeper did not start, was killed, or had the folder mounted
+		keeper.RemoveTree(r.caches.temp)
+	}
 }

@@ -26,6 +26,8 @@ const (
 	Failed
 	Lingered
 	HadNoRoute
+	// RemovedTemp says that the name of the temporary folder is free, and so may be another run's by now.
+	RemovedTemp
 )
 
 // Message is what a [Channel] carries.

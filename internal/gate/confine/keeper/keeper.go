@@ -50,10 +50,9 @@ func (p Plan) keep() int {
 	if p.Has(OwnNetwork) && hadNoRoute() {
 		nacre.Send(Message{Kind: HadNoRoute})
 	}
-	select {
-	case <-abandoned:
-		RemoveTree(p.Temp)
-	default:
+	// This cannot be left to nacre, whose death may have ended the command before the channel shows it.
+	if RemoveTree(p.Temp) {
+		nacre.Send(Message{Kind: RemovedTemp})
 	}
 	return status
 }
