@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -106,4 +107,18 @@ func TestNotEvenAStubbornCommandOutlivesAKill(t *testing.T) {
 	need.Program(t, "pkill")
 	m := newMachine(t, offers(stubborn))
 	m.do().answer(runIt, "y").expect("running\n").killWithin(rand.New(rand.NewPCG(3, 3)), time.Millisecond)
+}
+
+func TestACommandThatIsBeingStoppedDoesNotOutliveNacre(t *testing.T) {
+	const stubborn = `trap 'sleep 0.1; touch told' TERM; touch started; for _ in $(seq 600); do sleep 0.1; done`
+	m := newMachine(t)
+	m.write("job.sh", stubborn)
+	command := m.command(m.nacre, "run", "sh", "job.sh")
+	want.NoError(t, command.Start())
+	eventually(t, func() bool { return m.read("started") == "" }, func() string { return "it never got going" })
+	want.NoError(t, command.Process.Signal(syscall.SIGTERM))
+	eventually(t, func() bool { return m.read("told") == "" }, func() string { return "it was never told to stop" })
+	_ = command.Process.Kill()
+	_ = command.Wait()
+	m.leftNothingRunning()
 }

@@ -15,7 +15,7 @@ type process struct {
 	pty         xpty.Pty // nil without a terminal
 	outputs     []output
 	childEnds   []*os.File // ours only until the child has them
-	lifeline    *os.File   // where the child can notice nacre's death, if it can
+	watcher     *watcher   // nil if nothing here can end the child after nacre's death
 	confinement Confinement
 }
 
@@ -69,9 +69,8 @@ func (p *process) openPTY(terminal Terminal) (err error) {
 }
 
 func (p *process) close() {
-	if p.lifeline != nil {
-		_, _ = p.lifeline.WriteString("\n")
-		_ = p.lifeline.Close()
+	if p.watcher != nil {
+		p.watcher.dismiss()
 	}
 	for _, out := range p.outputs {
 		_ = out.from.Close()

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
 
@@ -18,18 +16,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// keeper runs the command in its arguments. When a session's first process exits, the kernel hangs
-// up on the jobs that it left in the background, even those that nohup has yet to protect; so the
-// command runs with hang-ups ignored. To keep it from outliving a nacre that is killed, a watcher
-// ends it if descriptor 3 closes before a line has come: the whole session, or without pkill its group.
-const keeper = `trap '' HUP
-( (read -r _ <&3 || { trap '' TERM; cd /; for s in TERM KILL; do pkill -$s -s 0 || kill -s $s 0; sleep 2; done; }) ` +
-	`</dev/null >/dev/null 2>&1 4<&- & )
-exec "$@" 3<&- 4<&-`
-
 // launch starts the command in a session of its own, by which all its descendants can be found.
 func (p *process) launch(terminal Terminal) error {
-	p.cmd.ExtraFiles = []*os.File{nil}
+	p.cmd.ExtraFiles = []*os.File{nil, nil}
 	if p.confinement == nil {
 		if err := p.keep(); err != nil {
 			return err
@@ -43,7 +32,7 @@ func (p *process) launch(terminal Terminal) error {
 		}
 		childEnd := p.pty.(*xpty.UnixPty).Slave()
 		p.childEnds = append(p.childEnds, childEnd)
-		p.cmd.ExtraFiles = append(p.cmd.ExtraFiles, childEnd)
+		p.cmd.ExtraFiles[1] = childEnd
 		p.cmd.SysProcAttr.Ctty = 4 // any of the first three may be redirected
 		terminal.CopyModes(childEnd)
 		start = p.pty.Start
@@ -52,29 +41,6 @@ func (p *process) launch(terminal Terminal) error {
 		p.confinement.Wrap(p.cmd)
 	}
 	return start(p.cmd)
-}
-
-// keep puts the command under the keeper.
-func (p *process) keep() error {
-	watched, lifeline, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	p.childEnds = append(p.childEnds, watched)
-	p.lifeline = lifeline
-	shell := []string{"sh"}
-	if filepath.Base(p.cmd.Path) == "bash" { // dash would drop the functions that bash exports
-		shell = []string{p.cmd.Path, "--posix"}
-	}
-	kept := exec.Command(shell[0], slices.Concat(shell[1:], []string{"-c", keeper, "sh"}, p.cmd.Args)...)
-	kept.Stdin = p.cmd.Stdin
-	kept.Stdout = p.cmd.Stdout
-	kept.Stderr = p.cmd.Stderr
-	kept.ExtraFiles = []*os.File{watched}
-	kept.Dir = p.cmd.Dir
-	kept.Env = p.cmd.Env
-	p.cmd = kept
-	return nil
 }
 
 // Wait waits for a command, and returns its status as a shell reports it.
@@ -128,7 +94,8 @@ func (p *process) end() {
 }
 
 // members returns the session's live processes. The command's own group is not enough: timeout(1)
-// and shells with job control start new ones.
+// and shells with job control start new ones. The watcher is left out, since nacre may die before
+// it has finished with the rest.
 func (p *process) members() []int {
 	leader := p.cmd.Process.Pid
 	pids, err := processes.Pids()
@@ -137,7 +104,7 @@ func (p *process) members() []int {
 	}
 	var members []int
 	for _, pid := range pids {
-		if session, err := unix.Getsid(int(pid)); err != nil || session != leader {
+		if session, err := unix.Getsid(int(pid)); err != nil || session != leader || p.watcher.is(int(pid)) {
 			continue
 		}
 		if states, _ := (&processes.Process{Pid: pid}).Status(); len(states) == 0 || states[0] != processes.Zombie {

@@ -54,3 +54,8 @@ func EndGroup(leader int, firmly bool) {
 func Detach(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
+
+// watcher is for systems that have sessions.
+type watcher struct{}
+
+func (*watcher) dismiss() {}
