@@ -78,7 +78,7 @@ func TestHelpInsideAProgram(t *testing.T) {
 		want.Equal(t, u.idle().read("made")+u.read("one"), "<none>")
 
 		u.enter("python3 -q").endsWith(">>>").press(fixKey).answer("ask ", "the answer").endsWith(">>> 6 * 7")
-		u.press("\r").expect("42").press("\x04")
+		u.press("\r").expect("42", ">>> ").press("\x04")
 		u.quit()
 	})
 }

@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,25 @@ func newShellUser(m *machine, name string) *shellUser {
 	for _, folder := range []string{".config/fish", ".local/share/fish/generated_completions", ".cache/fish/generated_completions"} { // or fish makes them, slowly
 		want.NoError(m.t, os.MkdirAll(filepath.Join(m.home, folder), 0o700))
 	}
+	m.t.Cleanup(m.awaitTypedCheckpoints)
 	return &shellUser{terminal: &terminal{machine: m}, name: name}
+}
+
+// awaitTypedCheckpoints lets the nacre that a hook has started finish its record after the shell has gone, so
+// that it does not write in a home that is being removed.
+func (m *machine) awaitTypedCheckpoints() {
+	isOurs := func(cmdline string) bool {
+		arguments, _ := os.ReadFile(cmdline) // the process may have ended
+		if !strings.Contains(string(arguments), "\x00shell\x00--checkpoint\x00") {
+			return false
+		}
+		environ, _ := os.ReadFile(filepath.Join(filepath.Dir(cmdline), "environ"))
+		return strings.Contains(string(environ), "HOME="+m.home+"\x00")
+	}
+	eventually(m.t, func() bool {
+		all, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+		return !slices.ContainsFunc(all, isOurs)
+	}, func() string { return "a typed line's checkpoint outlived its shell" })
 }
 
 // either picks the code for this user's shell.
