@@ -268,3 +268,16 @@ func TestShellsThatCannotBeAssisted(t *testing.T) {
 		need.Program(t, "bash")+" --rcfile old -i\n"), 0o700))
 	want.Contains(t, m.start("shell", m.path("bash")).exits(2), "bash 3.2.57 is too old", "5.1", "nacre shell zsh")
 }
+
+func TestTheHooksNeverAddOrEraseAGlobalInFish(t *testing.T) {
+	u := newShellUser(newMachine(t, offers("touch made")), "fish")
+	u.configure(noAnswers)
+	u.rc = `function census -e fish_preexec -e fish_postexec -e fish_prompt
+		echo (set -gn | string match '__nacre_*') >> ~/census
+	end`
+	const kinds = "grep -c __nacre_running ~/census > /dev/null && sort -u ~/census | grep -c . && rm ~/census"
+	u.assisted().enter("ASK() it").replies("y").does("rm made").does("forget; true").quit()
+	want.Equal(t, u.sh(kinds), "1\n")
+	u.integrated().does("touch made").does("rm made").does("forget; true").quit()
+	want.Equal(t, u.sh(kinds), "1\n")
+}

@@ -2,6 +2,9 @@
 set -g __nacre_dir @DIR@
 set -g __nacre_token @TOKEN@
 set -g __nacre_id 0
+for __nacre_global in __nacre_{wait,shown,go,script} # typed.fish says why they are never erased
+    set -g $__nacre_global
+end
 
 function __nacre_mark -a kind text
     string match -qr '[%\x00-\x1f]' -- "$text"; and set text (string escape --style=url -- "$text") # which is slow
@@ -36,14 +39,16 @@ function __nacre_prompt --on-event fish_postexec
     set -l __nacre_status $status
     test -p $__nacre_runtime/$fish_pid.report; and __nacre_mark F
     __nacre_after $__nacre_status
-    if set -q __nacre_shown
+    if set -q __nacre_shown[1]
         string match -q '3.*' $version; or history delete --exact --case-sensitive -- $argv[1]
         __nacre_remember $__nacre_shown
-        set -e __nacre_shown __nacre_go __nacre_script
+        set -g __nacre_shown
+        set -g __nacre_go
+        set -g __nacre_script
     end
     string match -qr '^\s*exit\b' -- $argv[1]; and return
-    if set -q __nacre_wait; or test $__nacre_status != 0
-        set -e __nacre_wait
+    if set -q __nacre_wait[1]; or test $__nacre_status != 0
+        set -g __nacre_wait
         __nacre_serve W $__nacre_status
     else
         __nacre_mark D "0;0;$PWD"
@@ -53,7 +58,7 @@ end
 # A verb is a function whose name has the parentheses, so that its line can be recalled and run again.
 for verb in @VERBS@
     function $verb'()' --inherit-variable verb
-        set -g __nacre_wait
+        set -g __nacre_wait 1
         __nacre_mark V "$verb() $argv"
     end
 end
@@ -95,7 +100,7 @@ end
 function __nacre_take -a code script shown
     set -g __nacre_go $code
     set -g __nacre_script $script
-    set -g __nacre_wait
+    set -g __nacre_wait 1
     set -g __nacre_shown $shown
 end
 

@@ -3,6 +3,12 @@ set -g __nacre_typed @TYPED@
 set -g __nacre_runtime @RUNTIME@
 set -g __nacre_program @PROGRAM@
 
+# The hooks only ever assign to their globals. Fish 3 reads that table from other threads without a lock, so
+# adding or erasing one as a line is entered can crash it.
+for __nacre_global in __nacre_{found,context,seen,checked,running,checkpoints,held,style,presets,words}
+    set -g $__nacre_global
+end
+
 # What comes with fish behaves as the program of that name does.
 function __nacre_is_users_function -a name
     functions -q -- $name; or return
@@ -63,7 +69,7 @@ end
 
 # Enter calls this, since fish cannot cancel a line once it has begun to run it.
 function __nacre_check
-    set -q __nacre_running; and return # it is reading a line for a command
+    set -q __nacre_running[1]; and return # it is reading a line for a command
     commandline | read -lz line
     set -g __nacre_checked $line
     __nacre_suspect "$line"; and not commandline --paging-mode; and commandline --is-valid; or return 0
@@ -80,7 +86,7 @@ end
 
 # A line that another key runs gets its checkpoint here, too late to be held.
 function __nacre_begin --on-event fish_preexec
-    set -g __nacre_running
+    set -g __nacre_running 1
     test "$__nacre_checked" = "$argv[1]"\n -o -p $__nacre_runtime/$fish_pid.report; and return
     __nacre_suspect "$argv[1]"; and set -l reply (__nacre_before $argv[1] n)
 end
@@ -88,7 +94,8 @@ end
 # Tells nacre, if it is waiting, that the line has ended. Unlike fish, sh can open the pipes in a way
 # that never blocks, whatever has become of nacre.
 function __nacre_after -a ending
-    set -e __nacre_running __nacre_checked
+    set -g __nacre_running
+    set -g __nacre_checked
     set -l pipes $__nacre_runtime/$fish_pid
     test -p $pipes.report -a -O $__nacre_runtime; or return
     set -l reply (@SH@ -c 'exec 3<>"$0.report" <"$0.report" 3>&-; printf "%s\n" "$@" end 1<>"$0.ended"
@@ -144,7 +151,7 @@ if test $__nacre_typed != off; and not type -q forget
     set -ga __nacre_words forget
     function forget --description 'Free what nacre holds of large deletions'
         set -l held $__nacre_held
-        set -e __nacre_held
+        set -g __nacre_held
         for id in $held
             $__nacre_program undo --forget --yes $id
         end
