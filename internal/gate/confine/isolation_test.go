@@ -233,10 +233,11 @@ func TestSignalsAndParallelJobsCauseNoFailure(t *testing.T) {
 	need.Program(t, "make")
 	inEachWay(t, func(t *testing.T, ability Ability) {
 		s := newScene(t, ability, `printf 'all: $(addsuffix .done,$(shell seq 24))\n%%.done:\n\t@mkdir d$* && cp /bin/true d$*/t && d$*/t && mv d$* e$* && rm -r e$* && touch $@\n' > Makefile`)
+		// No $(...) where the signals land: bash 5.2 fails on a trap that comes while it parses one, even when free.
 		got := s.works(`make -j8 & built=$!
 			dash -c 'for i in $(seq 150); do : & echo $i >> lines; done; wait' &
 			(trap : USR1; me=$BASHPID; (until [ -e calm ]; do kill -USR1 $me 2> /dev/null || :; sleep 0.001; done) &
-			 for i in $(seq 300); do echo $i >> trapped; done; : > calm; while [ -e /proc/$! ]; do wait || :; done) &
+			 for i in {1..300}; do echo $i >> trapped; done; : > calm; while [ -e /proc/$! ]; do wait || :; done) &
 			wait $built; wait; cat lines trapped | wc -l; ls *.done | wc -l`)
 		want.Equal(t, got, "450\n24\n")
 	})
