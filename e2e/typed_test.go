@@ -89,6 +89,17 @@ func TestADeletionThatCannotBeCoveredIsHeld(t *testing.T) {
 	})
 }
 
+func TestWhatIsTypedStraightAfterCtrlCAtTheQuestionReachesTheShell(t *testing.T) {
+	inEachWay(t, func(t *testing.T, u *shellUser, open func() *shellUser) {
+		open()
+		for range 5 {
+			u.enter("touch ran; rm -rf ~").expect("Run it anyway?", "› ").press(ctrlC + "echo ne''xt\r").expect("next")
+		}
+		want.Equal(t, u.read("ran"), "<none>")
+		u.quit()
+	})
+}
+
 func TestLinesThatGetNoCheckpoint(t *testing.T) {
 	inEachWay(t, func(t *testing.T, u *shellUser, open func() *shellUser) {
 		need.Program(t, "shred")

@@ -30,6 +30,9 @@ func (t *Terminal) readLine(ctx context.Context, prompt ...Span) (string, error)
 	buffer := make([]byte, 4096)
 	for !slices.Contains(line, '\n') {
 		n, err := t.ReadKeys(ctx, buffer)
+		if n > 0 && buffer[n-1] == ansi.ETX { // see FromShell
+			err = errInterrupted
+		}
 		if err != nil {
 			t.EndLine()
 			return "", err

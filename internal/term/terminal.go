@@ -105,14 +105,17 @@ func (t *Terminal) Hush() (restore func()) {
 	return t.unhush
 }
 
-// Cooked has the terminal read whole lines, whatever a line editor has made of it, until restore is called.
-func (t *Terminal) Cooked() (restore func()) {
+// FromShell readies the terminal for questions while a shell's hook waits, until restore is called. It reads
+// whole lines, whatever the line editor has made of it. Ctrl-C interrupts the question but raises no signal,
+// which would send the shell back to its prompt while nacre was still reading.
+func (t *Terminal) FromShell() (restore func()) {
 	fd := int(t.in.Fd())
 	state, err := xterm.GetState(fd)
 	if err != nil {
 		return func() {}
 	}
 	Cook(t.in)
+	endLinesAtCtrlC(fd)
 	return func() { _ = xterm.Restore(fd, state) }
 }
 

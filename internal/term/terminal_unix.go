@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/termios"
 	"github.com/muesli/cancelreader"
 	"golang.org/x/sys/unix"
@@ -60,6 +61,13 @@ func Cook(terminal *os.File) {
 		output: map[termios.O]bool{termios.OPOST: true, termios.ONLCR: true},
 		local:  map[termios.L]bool{termios.ICANON: true, termios.ECHO: true, termios.ISIG: true},
 	}.apply(int(terminal.Fd()))
+}
+
+// endLinesAtCtrlC has a cooked terminal deliver Ctrl-C as the last byte of a line, and raise no signals.
+func endLinesAtCtrlC(fd int) {
+	modeChanges{
+		keys: map[termios.CC]uint8{termios.EOL: ansi.ETX}, local: map[termios.L]bool{termios.ISIG: false},
+	}.apply(fd)
 }
 
 // keepNewlines has a raw terminal end lines as usual.

@@ -80,3 +80,5 @@ func suspend() {}
 
 // Cook does nothing, since no shell on Windows has hooks.
 func Cook(*os.File) {}
+
+func endLinesAtCtrlC(int) {}

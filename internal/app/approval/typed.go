@@ -30,7 +30,7 @@ func (d *Dialogue) AdmitTyped(ctx context.Context, protection *gate.Protection) 
 
 func (d *Dialogue) confirmTyped(ctx context.Context, protection *gate.Protection, cause string) bool {
 	terminal := d.streams.Terminal()
-	defer terminal.Cooked()()
+	defer terminal.FromShell()()
 	terminal.Paragraph(term.Caution.Text("! " + cause))
 	showGaps(terminal.Output, protection.Assessment)
 	runs, err := terminal.Confirm(ctx, "Run it anyway?", term.No)
@@ -39,7 +39,7 @@ func (d *Dialogue) confirmTyped(ctx context.Context, protection *gate.Protection
 
 func (d *Dialogue) askToHold(ctx context.Context, protection *gate.Protection) bool {
 	terminal := d.streams.Terminal()
-	defer terminal.Cooked()()
+	defer terminal.FromShell()()
 	terminal.Paragraph(term.Caution.Text("! the disk is nearly full, and what is held for undo frees no space"))
 	holds, err := terminal.Confirm(ctx, "Hold these "+amount.Bytes(protection.Coverage.Bytes)+"?", term.Yes)
 	if !holds {
