@@ -20,11 +20,6 @@ func UntilTerminated(ctx context.Context) (context.Context, func()) {
 	return untilSignal(ctx, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGHUP)
 }
 
-// UntilInterrupted returns a context that Ctrl-C ends.
-func UntilInterrupted(ctx context.Context) (context.Context, func()) {
-	return untilSignal(ctx, os.Interrupt)
-}
-
 // untilSignal ends the context with the shell's exit status for the signal as its cause. A second
 // signal has its usual effect, in case winding down is stuck.
 func untilSignal(parent context.Context, signals ...os.Signal) (context.Context, func()) {
@@ -42,21 +37,3 @@ func untilSignal(parent context.Context, signals ...os.Signal) (context.Context,
 	}()
 	return ctx, func() { cancel(nil) }
 }
-
-// OnInterrupt calls interrupted for each SIGINT, in place of ending nacre, until stop is called.
-func OnInterrupt(interrupted func()) (stop func()) {
-	received := make(chan os.Signal, 1)
-	signal.Notify(received, os.Interrupt)
-	go func() {
-		for range received {
-			interrupted()
-		}
-	}()
-	return func() {
-		signal.Stop(received)
-		close(received)
-	}
-}
-
-// IgnoreInterrupts keeps Ctrl-C from ending nacre, but not its children, until restore is called.
-func IgnoreInterrupts() (restore func()) { return OnInterrupt(func() {}) }
