@@ -77,7 +77,9 @@ func TestAHangUpEndsWhatIsRunning(t *testing.T) {
 	eventually(t, func() bool { return m.read(m.home+"/started") == "" }, s.text)
 	s.hangUp(hungUp)
 
-	newShellUser(m, "bash").assisted().enter(quiet).expect("running\n").hangUp(hungUp)
+	// The job speaks for itself, since one that bash has forked and not yet started can miss the signal.
+	const job = `rm a.txt; sh -c 'echo "run""ning"; exec sleep 600' & wait`
+	newShellUser(m, "bash").assisted().enter(job).expect("running\n").hangUp(hungUp)
 	need.Namespaces(t)
 	m.start("preview", "sleep 600").expect("Trying").hangUp(hungUp)
 }

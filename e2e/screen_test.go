@@ -22,10 +22,17 @@ type screen struct {
 	fed      int
 }
 
+// newEmulator returns one whose answers to queries go nowhere.
+func (s *terminal) newEmulator(rows int) *vt.Emulator {
+	emulator := vt.NewEmulator(s.columns, rows)
+	go func() { _, _ = io.Copy(io.Discard, emulator) }()
+	s.t.Cleanup(func() { _ = emulator.InputPipe().(io.Closer).Close() }) // its own Close races with that reader
+	return emulator
+}
+
 func (s *terminal) emulated() *vt.Emulator {
 	if s.emulator == nil {
-		s.emulator = vt.NewEmulator(s.columns, screenRows)
-		go func() { _, _ = io.Copy(io.Discard, s.emulator) }() // its answers to queries go nowhere
+		s.emulator = s.newEmulator(screenRows)
 	}
 	output := s.raw()
 	_, _ = s.emulator.WriteString(output[s.fed:])

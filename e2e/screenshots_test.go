@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"html"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 
 	"nacre/internal/testkit/need"
 	"nacre/internal/testkit/want"
@@ -88,8 +86,7 @@ func (s *terminal) photograph(name string) {
 // draw writes the screen, with what has scrolled off it, as SVG.
 func (s *terminal) draw(path string, colours theme) {
 	const width, height, margin = 9, 19, 14
-	emulator := vt.NewEmulator(s.columns, 200)
-	go func() { _, _ = io.Copy(io.Discard, emulator) }()
+	emulator := s.newEmulator(200)
 	_, _ = emulator.WriteString(s.raw())
 	rows := emulator.CursorPosition().Y + 1
 	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15">`+
