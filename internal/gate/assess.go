@@ -139,6 +139,9 @@ func (g *Gate) inspect(ctx context.Context, assessed *Assessment, given string) 
 	if report.Syntax != nil {
 		assessed.Blocked = fmt.Sprintf("it does not parse (%v)", report.Syntax)
 	}
+	if report.Unchecked != nil {
+		assessed.Blocked = fmt.Sprintf("its syntax could not be checked (%v)", report.Unchecked)
+	}
 }
 
 // withCoverage adds how much of an action undo can cover, which may raise its level.

@@ -42,6 +42,13 @@ func TestNothingRunsWithoutApproval(t *testing.T) {
 	}
 }
 
+func TestACommandThatCouldNotBeCheckedIsBlockedForThatReason(t *testing.T) {
+	ctx, cancel := context.WithCancelCause(t.Context())
+	cancel(errors.New("too slow"))
+	blocked, _ := newFixture(t).gate().Vet(ctx, Command{Source: "echo a | cat"}, "")
+	want.Equal(t, blocked, "its syntax could not be checked (too slow)")
+}
+
 func TestABlockedCommandDoesNotRunEvenIfItIsApproved(t *testing.T) {
 	f := newFixture(t, yes)
 	_, err := f.offer(Command{Source: "touch made\nif"})

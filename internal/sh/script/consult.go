@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -27,9 +28,18 @@ $tree.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $tru
 )
 
 // consult has the shell parse source, without running it, and look up the programs it calls.
-func (s *Shell) consult(ctx context.Context, source string, programs []string) (missing []string, syntaxErr error) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+func (s *Shell) consult(ctx context.Context, source string, programs []string) Report {
+	const patience = 30 * time.Second // PowerShell can take ten to start on a busy machine
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%s took over %v", s.Name, patience))
 	defer cancel()
+	missing, syntaxErr := s.runChecks(ctx, source, programs)
+	if ctx.Err() != nil {
+		return Report{Unchecked: context.Cause(ctx)}
+	}
+	return Report{Syntax: syntaxErr, Missing: missing}
+}
+
+func (s *Shell) runChecks(ctx context.Context, source string, programs []string) (missing []string, syntaxErr error) {
 	if s.powerShell() {
 		args := []string{"-NoLogo", "-NoProfile", "-NonInteractive", "-Command", powerShellCheck}
 		check := s.Workspace.TrustedCommand(ctx, s.Path, args...)
@@ -95,8 +105,8 @@ func complaint(err error) error {
 // Knows reports whether the shell can run a program or built-in command of that name.
 func (s *Shell) Knows(ctx context.Context, name string) bool {
 	if s.powerShell() {
-		missing, err := s.consult(ctx, name, nil)
-		return err == nil && len(missing) == 0
+		report := s.consult(ctx, name, nil)
+		return report.Unchecked == nil && report.Syntax == nil && len(report.Missing) == 0
 	}
 	return len(s.lookUp(ctx, []string{name})) == 0
 }

@@ -30,6 +30,8 @@ type Shell struct {
 type Report struct {
 	Syntax  error    // nil if the shell can parse it
 	Missing []string // programs that it calls and that are not installed
+	// Unchecked is why the shell gave no verdict, in which case those two say nothing.
+	Unchecked error
 	// ChangesShell is set if it changes the directory or the variables of the shell it runs in.
 	ChangesShell bool
 	// ReadsHistory is set if it lists the history, which a new bash or zsh does not have.
@@ -39,7 +41,7 @@ type Report struct {
 // Inspect checks source. The installed shell judges the syntax, since only it knows its own
 // version and dialect.
 func (s *Shell) Inspect(ctx context.Context, source string) Report {
-	if source != s.lastSource {
+	if source != s.lastSource || s.lastReport.Unchecked != nil {
 		s.lastSource, s.lastReport = source, s.inspect(ctx, source)
 	}
 	return s.lastReport
@@ -71,7 +73,10 @@ func (s *Shell) inspect(ctx context.Context, source string) Report {
 		first, _, _ := strings.Cut(strings.TrimSpace(source), " ")
 		tree, _ = s.parse(first)
 	}
-	report.Missing, report.Syntax = s.consult(ctx, source, programs(tree))
+	verdict := s.consult(ctx, source, programs(tree))
+	report.Syntax = verdict.Syntax
+	report.Missing = verdict.Missing
+	report.Unchecked = verdict.Unchecked
 	return report
 }
 

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -44,6 +45,15 @@ func TestEachShellJudgesItsOwnDialect(t *testing.T) {
 			want.Equal(t, exit.ExitCode(), 42)
 		})
 	}
+}
+
+func TestACheckThatIsCutShortIsNoVerdictAndIsMadeAgain(t *testing.T) {
+	const source = "echo a | no-such-program"
+	s := shell(t, "bash")
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	want.Equal(t, s.Inspect(interrupted, source), Report{Unchecked: context.Canceled})
+	want.Equal(t, s.Inspect(t.Context(), source), Report{Missing: []string{"no-such-program"}})
 }
 
 func TestAnUnfinishedHereDocumentDoesNotParse(t *testing.T) {
