@@ -20,6 +20,7 @@ import (
 	"nacre/internal/app/repair"
 	"nacre/internal/app/task"
 	"nacre/internal/app/undo"
+	"nacre/internal/base/lazy"
 	"nacre/internal/base/problem"
 	"nacre/internal/config"
 	"nacre/internal/gate"
@@ -174,10 +175,12 @@ func (a *assistant) offersFixFor(turn live.Turn) bool {
 	return repair.Worthwhile(*failure) && !isNacresAnswer(*failure)
 }
 
+var leadingAssignments = lazy.Regexp(`^(?:\s*\w+=(?:'[^']*'|"[^"]*"|\S)*)+`)
+
 // isNacresAnswer reports whether nacre itself gave the status, as when the user declines or a task fails.
 // It has then said all that there is to say.
 func isNacresAnswer(failure gate.Outcome) bool {
-	words := append(strings.Fields(failure.Command), "", "")
+	words := append(strings.Fields(leadingAssignments().ReplaceAllString(failure.Command, "")), "", "")
 	if words[0] != "undo" && filepath.Base(words[0]) != "nacre" {
 		return false
 	}
