@@ -106,7 +106,9 @@ func TestATaskActivatesAVirtualEnvironment(t *testing.T) {
 func TestHistoryIsOnlyInTheUsersShell(t *testing.T) {
 	u := newShellUser(newMachine(t, offers("history | grep ssh")), "bash")
 	u.configure("[do]\nenhance = false\nsummary = false")
-	want.Contains(t, u.run("do", "--yes", "which hosts").stderr, "has no history")
+	refused := u.run("do", "--yes", "which hosts")
+	want.Equal(t, refused.status, 3)
+	want.Contains(t, refused.stderr, "not run: it would run in a new shell, which has no history")
 	u.assisted().does("echo ssh box").enter("? which hosts").replies("y").expect("echo ssh box")
 	u.quit()
 }

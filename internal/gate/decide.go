@@ -105,7 +105,7 @@ func (g *Gate) runInOrder(ctx context.Context, shown []Assessment, answer Answer
 			err  error
 		)
 		if blocked := shown[index].Blocked; blocked != "" {
-			return all, here, errBlocked(blocked)
+			return all, here, Blocked(blocked)
 		}
 		current := here.Assess(ctx, shown[index].Action)
 		if current.goesBeyond(shown[index], all.Ran()) {

@@ -29,7 +29,7 @@ type Result struct {
 func (g *Gate) RunOwn(ctx context.Context, command Command, regardless bool) (Outcome, error) {
 	assessed := g.assessCommand(command, g.judge.Foresee)
 	if assessed.Blocked != "" {
-		return Outcome{}, problem.WithHint(errBlocked(assessed.Blocked), "put the real value in the command")
+		return Outcome{}, problem.WithHint(Blocked(assessed.Blocked), "put the real value in the command")
 	}
 	protection, err := g.protectOwn(ctx, assessed)
 	if err != nil {
@@ -44,7 +44,8 @@ func (g *Gate) RunOwn(ctx context.Context, command Command, regardless bool) (Ou
 	return outcome, err
 }
 
-func errBlocked(why string) error {
+// Blocked is the error for an action that cannot run, whoever approves it.
+func Blocked(why string) error {
 	return problem.WithStatus(errors.New("not run: "+why), problem.StatusNotRun)
 }
 
@@ -55,7 +56,7 @@ func (g *Gate) runApproved(ctx context.Context, approved Assessment) (Outcome, *
 		return Outcome{}, g, problem.WithStatus(ErrFileChanged, problem.StatusNotRun)
 	}
 	if approved.Blocked != "" {
-		return Outcome{}, g, errBlocked(approved.Blocked)
+		return Outcome{}, g, Blocked(approved.Blocked)
 	}
 	accepted := false
 	protection, err := g.protectApproved(ctx, approved)

@@ -176,6 +176,9 @@ func (u user) nobodyToAsk(first gate.Assessment) error {
 	if _, isCommand := first.Action.(gate.Command); !isCommand {
 		return u.nobodyToAskAboutFile(first)
 	}
+	if first.Blocked != "" { // a terminal would not help
+		return gate.Blocked(first.Blocked)
+	}
 	if u.Gate.AutoRuns() {
 		cause = fmt.Sprintf("--yes does not cover a command that is %s", first.Risk.Level)
 		if first.Unconfinable != "" {

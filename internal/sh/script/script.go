@@ -41,10 +41,14 @@ type Report struct {
 // Inspect checks source. The installed shell judges the syntax, since only it knows its own
 // version and dialect.
 func (s *Shell) Inspect(ctx context.Context, source string) Report {
-	if source != s.lastSource || s.lastReport.Unchecked != nil {
-		s.lastSource, s.lastReport = source, s.inspect(ctx, source)
+	if source == s.lastSource {
+		return s.lastReport
 	}
-	return s.lastReport
+	report := s.inspect(ctx, source)
+	if ctx.Err() == nil { // an interruption is no answer for the next caller
+		s.lastSource, s.lastReport = source, report
+	}
+	return report
 }
 
 func (s *Shell) inspect(ctx context.Context, source string) Report {
