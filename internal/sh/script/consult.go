@@ -33,7 +33,7 @@ func (s *Shell) consult(ctx context.Context, source string, programs []string) R
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%s took over %v", s.Name, patience))
 	defer cancel()
 	missing, syntaxErr := s.runChecks(ctx, source, programs)
-	if ctx.Err() != nil {
+	if syntaxErr != nil && ctx.Err() != nil {
 		return Report{Unchecked: context.Cause(ctx)}
 	}
 	return Report{Syntax: syntaxErr, Missing: missing}

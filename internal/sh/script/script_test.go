@@ -56,6 +56,17 @@ func TestACheckThatIsCutShortIsNoVerdictAndIsMadeAgain(t *testing.T) {
 	want.Equal(t, s.Inspect(t.Context(), source), Report{Missing: []string{"no-such-program"}})
 }
 
+func TestALookupThatIsCutShortLeavesTheVerdictOnSyntax(t *testing.T) {
+	s := shell(t, "bash")
+	ctx, cutShort := context.WithCancel(t.Context())
+	defer cutShort()
+	s.Defines = func(string) bool { // it is asked after the parse, and before the shell is
+		cutShort()
+		return false
+	}
+	want.Equal(t, s.Inspect(ctx, "echo a | no-such-program"), Report{})
+}
+
 func TestAnUnfinishedHereDocumentDoesNotParse(t *testing.T) {
 	want.Error(t, shell(t, "bash").Inspect(t.Context(), "cat > notes <<EOF\nhalf").Syntax, "here-document")
 }
