@@ -7,13 +7,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"nacre/internal/base/problem"
 	"nacre/internal/base/safetext"
 	"nacre/internal/term/key"
 	"nacre/internal/term/lineedit"
 )
-
-var errInterrupted = problem.Exit(problem.StatusInterrupted)
 
 // Edit lets the user change text in a line editor, or in their own editor if it is taller than the
 // screen, and returns the result. Hidden characters in text are replaced by their escapes. Ctrl-D

@@ -10,6 +10,8 @@ import (
 	"nacre/internal/base/problem"
 )
 
+var errInterrupted = problem.Exit(problem.StatusInterrupted)
+
 // interrupts is the one receiver of SIGINT. With one for each listener, inner work could hear a Ctrl-C and
 // end before the listener around it woke, which would then take that Ctrl-C for whatever came next.
 var interrupts interruptListeners
@@ -67,6 +69,6 @@ func IgnoreInterrupts() (restore func()) { return OnInterrupt(func() {}) }
 // down is stuck.
 func UntilInterrupted(parent context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(parent)
-	context.AfterFunc(ctx, OnInterrupt(func() { cancel(problem.Exit(problem.StatusInterrupted)) }))
+	context.AfterFunc(ctx, OnInterrupt(func() { cancel(errInterrupted) }))
 	return ctx, func() { cancel(nil) }
 }
