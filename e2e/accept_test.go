@@ -79,7 +79,7 @@ func TestSuspendingAScriptDoesNotStartItsAlternative(t *testing.T) {
 }
 
 func TestDeclineCopyViewEditPreviewAndTell(t *testing.T) {
-	inEachShell(t, replies(offers("echo $((6 * 7))$((6 * 7)) | tee made")), func(t *testing.T, u *shellUser) {
+	inEachShell(t, replies(offers("echo sum$((6 * 7)) | tee made")), func(t *testing.T, u *shellUser) {
 		u.configure("[do]\nsummary = false\nmax_retries = 0")
 		u.assisted().enter("ASK() it").replies("n").enter("ASK() it").replies("").enter("ASK() it").replies("c").idle()
 		want.Contains(t, u.raw(), "\x1b]52;c;")
@@ -87,11 +87,11 @@ func TestDeclineCopyViewEditPreviewAndTell(t *testing.T) {
 		want.Equal(t, u.read("made"), "<none>")
 		u.expect("edit › ", "tee made").press("-edited\r")
 		u.replies("y").idle()
-		want.Equal(t, u.read("made")+u.read("made-edited"), "<none>4242\n")
+		want.Equal(t, u.read("made")+u.read("made-edited"), "<none>sum42\n")
 
 		u.enter("ASK() it").replies("t").enter("ASK() it").replies("n").quit()
-		want.Lacks(t, u.sent(5), "4242")
-		want.Contains(t, u.sent(6), "4242")
+		want.Lacks(t, u.sent(5), "sum42")
+		want.Contains(t, u.sent(6), "sum42")
 	})
 }
 

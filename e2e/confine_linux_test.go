@@ -40,7 +40,7 @@ func TestEachFlagThatWouldHelpIsSuggestedOnce(t *testing.T) {
 func TestAConfinedCommandGetsOnlyWhatItIsGiven(t *testing.T) {
 	m := confinable(t, "")
 	m.env = append(m.env, "DEPLOY_TOKEN=s3cr3t-Value-81726354", "DATABASE_URL=postgres://app:hunter2hunter@db/app", "COLOUR=blue")
-	outside, server := t.TempDir(), fakellm.New(t)
+	outside, server := m.scratch.folder(), fakellm.New(t)
 	host, port, _ := strings.Cut(strings.TrimPrefix(server.URL, "http://"), ":")
 	script := fmt.Sprintf(`echo "$COLOUR $DEPLOY_TOKEN"; env | grep -c hunter2; echo 1 > made
 		{ echo 1 > %s/f; : > /dev/tcp/%s/%s && echo connected; } 2> /dev/null; exit 4`, outside, host, port)
@@ -131,7 +131,7 @@ func TestACommandCanBeAlwaysAllowedInOneProject(t *testing.T) {
 	want.Equal(t, m.run("allowed").stdout, "sh job.sh\n")
 
 	project := m.dir
-	m.dir = t.TempDir()
+	m.dir = m.scratch.folder()
 	m.start("do", "it").answer("Run it?", "n").exits(3)
 	m.dir = project
 	m.run("allowed", "--forget", "make").fails(t, 2, "not allowed here")
@@ -246,7 +246,7 @@ func TestALesserMachineStillConfinesOrElseAsks(t *testing.T) {
 
 func TestAConfinedCommandReadsTheInputThatItIsHanded(t *testing.T) {
 	m := confinable(t, "")
-	outside := filepath.Join(t.TempDir(), "input")
+	outside := filepath.Join(m.scratch.folder(), "input")
 	want.NoError(t, os.WriteFile(outside, []byte("handed\n"), 0o600))
 	m.write("job.sh", fmt.Sprintf(`confined() { %q run --confine "$@" 2>&1; }
 		confined cat /dev/stdin < %[2]q
@@ -260,7 +260,7 @@ func TestAConfinedCommandReadsTheInputThatItIsHanded(t *testing.T) {
 func TestARepeatedGoCommandIsStillConfinedAndReported(t *testing.T) {
 	m := confinable(t, "")
 	m.useOwnToolchains()
-	outside := t.TempDir()
+	outside := m.scratch.folder()
 	m.write("go.mod", "module m\ngo 1.21\n")
 	m.write(outside+"/private.go", "package main\nfunc main() {}\n")
 	m.sh(need.Program(t, "go") + " env -w GOPRIVATE=example.org")

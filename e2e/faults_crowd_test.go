@@ -50,7 +50,7 @@ func TestManyProcessesRunAndUndo(t *testing.T) {
 	m := offline(t)
 	together(func(i int) {
 		own := *m
-		own.dir = t.TempDir()
+		own.dir = m.scratch.folder()
 		own.write("shared", "the same content")
 		own.write("own", fmt.Sprint(i))
 		r := own.run("run", "rm shared own")

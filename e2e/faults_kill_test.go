@@ -25,7 +25,7 @@ func (m *machine) leftNothingRunning() {
 	none := func() bool {
 		links, _ := filepath.Glob("/proc/[0-9]*/cwd")
 		for _, link := range links {
-			if folder, _ := os.Readlink(link); strings.HasPrefix(folder, filepath.Dir(m.dir)+"/") {
+			if folder, _ := os.Readlink(link); strings.HasPrefix(folder, m.scratch.root+"/") {
 				left = m.read(filepath.Join(filepath.Dir(link), "cmdline"))
 				return false
 			}

@@ -28,7 +28,7 @@ func (m *machine) smallDisk() (onDisk func(line string) string) {
 	want.NoError(m.t, err)
 
 	join := fmt.Sprintf(`%s -t %d -U -m --preserve-credentials sh -ec`, need.Program(m.t, "nsenter"), holder.Process.Pid)
-	joiner := filepath.Join(m.t.TempDir(), "joiner")
+	joiner := filepath.Join(m.scratch.folder(), "joiner")
 	// A shell writes it, since a file that this process had open could still be busy in a child.
 	m.sh(fmt.Sprintf("cat > %s <<'END'\n#!/bin/sh\nexec %s 'cd \"$0\"; exec \"$@\"' \"$PWD\" %s \"$@\"\nEND\nchmod +x %[1]s", joiner, join, m.nacre))
 	m.nacre = joiner

@@ -57,6 +57,7 @@ const (
 type machine struct {
 	t         testing.TB
 	server    *fakellm.Server
+	scratch   *scratch
 	home, dir string
 	nacre     string
 	env       []string
@@ -80,8 +81,9 @@ func anotherMachine(t *testing.T, replies ...fakellm.Reply) *machine {
 }
 
 func machineFor(t testing.TB, binary string, replies ...fakellm.Reply) *machine {
-	m := &machine{t: t, server: fakellm.New(t, replies...), home: t.TempDir(), dir: t.TempDir(), columns: 100}
-	bin, notOllama := t.TempDir(), fakellm.New(t)
+	m := &machine{t: t, server: fakellm.New(t, replies...), scratch: newScratch(t), columns: 100}
+	m.home, m.dir = m.scratch.folder(), m.scratch.folder()
+	bin, notOllama := m.scratch.folder(), fakellm.New(t)
 	notOllama.Route("/api/tags", fakellm.Reply{Status: 404})
 	m.nacre = filepath.Join(bin, "nacre")
 	want.NoError(t, os.Symlink(binary, m.nacre))

@@ -155,7 +155,7 @@ func TestCompactSummarisesNowAndKeepsAttachmentsReadable(t *testing.T) {
 func TestATaskReadsWhatIsAttachedInTheSameWay(t *testing.T) {
 	m := withCheckout(t, searchesZebra, says("Done."))
 	m.listWindow(16_000)
-	elsewhere := filepath.Join(t.TempDir(), "far.log")
+	elsewhere := filepath.Join(m.scratch.folder(), "far.log")
 	m.write(elsewhere, logAround(1000))
 	m.write("src/near.tmp", logAround(2000))
 	got := m.pipe(strings.NewReader(logAround(3000)), "do", "--yes", "-f", elsewhere, "compare with @src/near.tmp and @src/main.go")

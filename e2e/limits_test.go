@@ -30,7 +30,7 @@ func capped(t *testing.T, replies ...fakellm.Reply) *machine {
 		t.Skip("the race detector needs more memory than the cap")
 	}
 	m := newMachine(t, replies...)
-	wrapper := filepath.Join(t.TempDir(), "capped")
+	wrapper := filepath.Join(m.scratch.folder(), "capped")
 	// With cgo, the stack of each thread counts in full.
 	m.write(wrapper, "#!/bin/sh\nulimit -d 524288 && GOMAXPROCS=2 exec nacre \"$@\"\n")
 	want.NoError(t, os.Chmod(wrapper, 0o700))

@@ -40,7 +40,7 @@ func replies(list ...fakellm.Reply) []fakellm.Reply { return list }
 
 func newShellUser(m *machine, name string) *shellUser {
 	m.answersQueries, m.columns = true, 120
-	m.env = append(m.env, "SHELL="+need.Program(m.t, name), "LANG=C.UTF-8", "XDG_RUNTIME_DIR="+m.t.TempDir(), "skip_global_compinit=1")
+	m.env = append(m.env, "SHELL="+need.Program(m.t, name), "LANG=C.UTF-8", "XDG_RUNTIME_DIR="+m.scratch.folder(), "skip_global_compinit=1")
 	for _, folder := range []string{".config/fish", ".local/share/fish/generated_completions", ".cache/fish/generated_completions"} { // or fish makes them, slowly
 		want.NoError(m.t, os.MkdirAll(filepath.Join(m.home, folder), 0o700))
 	}

@@ -23,7 +23,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const notes = "naïve"
 	same := func(text string) string { return text }
 	ask := func(rename, save func(string) string, attached string) result {
-		m.home = t.TempDir()
+		m.home = m.scratch.folder()
 		m.env = append(m.env, "NACRE_HOME="+m.home)
 		want.NoError(t, os.Mkdir(filepath.Join(m.home, rename("roles")), 0o700))
 		for name, content := range files {

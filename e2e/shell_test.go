@@ -134,7 +134,7 @@ func TestOutputCannotForgeAMark(t *testing.T) {
 
 func TestTheRuntimeFolderIsPrivateAndGoesWithNacre(t *testing.T) {
 	inEachShell(t, nil, func(t *testing.T, u *shellUser) {
-		runtime := t.TempDir()
+		runtime := u.scratch.folder()
 		u.env = append(u.env, "XDG_RUNTIME_DIR="+runtime)
 		folders := func() []string {
 			found, _ := filepath.Glob(filepath.Join(runtime, "nacre*"))
@@ -219,7 +219,7 @@ func TestFailuresAreSeenAfterAPromptToolRewritesTheHooks(t *testing.T) {
 }
 
 func TestCoexistenceWithStarshipAndFzf(t *testing.T) {
-	inEachShell(t, replies(offers("echo $((6 * 7))")), func(t *testing.T, u *shellUser) {
+	inEachShell(t, replies(offers("echo sum$((6 * 7))")), func(t *testing.T, u *shellUser) {
 		need.Program(t, "starship")
 		need.Command(t, "fzf", "--bash")
 		u.write(filepath.Join(u.home, ".config", "starship.toml"), "add_newline = false\nformat = '${status}ready> '\n[status]\ndisabled = false\nformat = '<$status>'\n")
@@ -228,7 +228,7 @@ func TestCoexistenceWithStarshipAndFzf(t *testing.T) {
 		word := u.posixOr("seen", "earlier")
 		u.write(filepath.Join(u.home, ".local", "share", "fish", "fish_history"), "- cmd: ehco earlier\n  when: 1700000000\n")
 		u.assisted().enter("ehco seen").replies("n", "echo seen").endsWith("<127>" + shellPrompt)
-		u.accepts().shows("42")
+		u.accepts().shows("sum42")
 		u.press("\x12").shows("ehco " + word + "\n").press("'ehco " + word).shows(" 1/").press("\r").endsWith(shellPrompt + " ehco " + word).press("\r")
 		u.replies("y", "echo "+word).expect(word + "\n")
 		u.quit()

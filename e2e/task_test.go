@@ -82,8 +82,8 @@ func (m *machine) withBug() *machine {
 
 // separateHome gives the user a home folder that is not nacre's, and returns it.
 func (m *machine) separateHome() string {
-	home := m.t.TempDir()
-	m.env = append(m.env, "HOME="+home, "TMPDIR="+m.t.TempDir())
+	home := m.scratch.folder()
+	m.env = append(m.env, "HOME="+home, "TMPDIR="+m.scratch.folder())
 	return home
 }
 
@@ -399,7 +399,7 @@ func TestATaskGoesOnAfterAKill(t *testing.T) {
 	want.Equal(t, m.run("undo", "--yes", report.Undo).status, 0)
 	want.Equal(t, m.read("sum.sh")+m.read("half")+m.read("rest"), subtracts+"<none><none>")
 
-	m.dir = t.TempDir()
+	m.dir = m.scratch.folder()
 	m.run("do", "-c").fails(t, 2, "no earlier task")
 }
 

@@ -264,7 +264,7 @@ func TestUndoToGoesBackThroughThisProject(t *testing.T) {
 	here := m.dir
 	m.run("run", "echo 1 >> a.txt")
 	second := m.run("run", "echo 2 >> a.txt").undoID(t)
-	m.dir = t.TempDir()
+	m.dir = m.scratch.folder()
 	m.run("run", "touch elsewhere")
 	elsewhere := m.path("elsewhere")
 	m.dir = here
