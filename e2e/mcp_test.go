@@ -311,7 +311,7 @@ func TestTheFilesystemServerFromNpm(t *testing.T) {
 	m.run("undo", "--yes")
 	want.Equal(t, m.run("tool", "fs_read_text_file", `{"path":"a.txt"}`).stdout, "old\n")
 
-	notes := t.TempDir()
+	notes := m.scratch.folder()
 	for argument, served := range want.Cases(t, map[string]string{".": m.dir, notes: notes}) {
 		m.configure("[mcp.fs]\nprogram = ['mcp-server-filesystem', '" + argument + "']")
 		listed := strings.Fields(m.run("tool", "fs_list_allowed_directories").stdout)
@@ -330,4 +330,19 @@ func TestTheEverythingServerFromNpm(t *testing.T) {
 	want.Contains(t, m.sent(2), "is 42", "file://"+m.dir, "not text, left out", "NACRE_CWD")
 	want.Lacks(t, m.sent(2), "OPENAI_API_KEY")
 	want.Equal(t, strings.Count(m.sent(2), `\"humidity\"`), 1)
+}
+
+func TestAServerThatEndsAtOnceIsAlwaysToldTheSameWay(t *testing.T) {
+	m := newMachine(t)
+	for script, told := range want.Cases(t, map[string]string{
+		"echo no token >&2":          "it ended without answering; the server said: no token",
+		"echo no token; exit 3":      "it ended without answering (exit status 3); the server said: no token",
+		"read request; kill -9 $$":   "it ended without answering (signal: killed)",
+		"head -c 20000000 /dev/zero": "too long",
+	}) {
+		m.configure(fmt.Sprintf("[mcp.gone]\nprogram = ['sh', '-c', '%s']", script))
+		for range 3 { // either of its pipes may be the first to close
+			want.Contains(t, m.run("tool", "gone_any").stderr, told)
+		}
+	}
 }

@@ -3,6 +3,8 @@ package tools
 import (
 	"bufio"
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"sync/atomic"
@@ -22,6 +24,7 @@ type child struct {
 	transport mcp.Transport
 	pid       int
 	ended     chan struct{}
+	readOut   chan error // gets why its output ended, once all of it has been read; nil for exit status 0
 	spoke     atomic.Bool
 }
 
@@ -40,7 +43,7 @@ func startChild(command *exec.Cmd, complaints io.Writer) (*child, error) {
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	c := &child{WriteCloser: input, pid: command.Process.Pid, ended: make(chan struct{})}
+	c := &child{WriteCloser: input, pid: command.Process.Pid, ended: make(chan struct{}), readOut: make(chan error, 1)}
 	go func() {
 		err := command.Wait()
 		proc.EndGroup(c.pid, false)
@@ -62,9 +65,25 @@ func startChild(command *exec.Cmd, complaints io.Writer) (*child, error) {
 		}
 		sifted.CloseWithError(lines.Err())
 		output.CloseWithError(lines.Err())
+		c.readOut <- lines.Err()
 	}()
 	c.transport = &mcp.IOTransport{Reader: messages, Writer: c}
 	return c, nil
+}
+
+// explainSilence replaces the SDK's error for a server that never spoke, whose words depend on which of the
+// pipes closed first.
+func (c *child) explainSilence(fromSDK error) error {
+	const silent = "it ended without answering"
+	select {
+	case cause := <-c.readOut:
+		if cause == nil {
+			return errors.New(silent)
+		}
+		return fmt.Errorf("%s (%w)", silent, cause)
+	case <-time.After(2 * childGrace):
+		return fromSDK
+	}
 }
 
 func (c *child) Close() error {

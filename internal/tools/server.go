@@ -107,8 +107,11 @@ func (s *server) start(ctx context.Context, client *mcp.Client) (*mcp.ClientSess
 			return nil, err
 		}
 		session, err := client.Connect(ctx, started.transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
-		if err == nil || ctx.Err() != nil || !started.spoke.Load() {
+		if err == nil || ctx.Err() != nil {
 			return session, err
+		}
+		if !started.spoke.Load() {
+			return nil, started.explainSilence(err)
 		}
 		refusal = cmp.Or(refusal, err)
 	}
