@@ -295,7 +295,7 @@ func TestDoctorTriesServersToolsAndOtherProviders(t *testing.T) {
 	want.Contains(t, r.stdout, "✓ also       spare", "✓ mcp        fs: 3 tools")
 
 	m.configure("[mcp.gone]\nprogram = ['no-such-server']\n[mcp.off]\nprogram = ['nor-this']\nenabled = false\n" +
-		"[tools.lost]\ndescription = 'x'\nprogram = ['./lost.sh']\n[providers.dead]\nbase_url = '" + deadAddress() + "'")
+		"[tools.lost]\ndescription = 'x'\nprogram = ['./lost.sh']\n[providers.dead]\nbase_url = '" + fakellm.DeadURL(t) + "'")
 	r = m.run("doctor")
 	r.fails(t, 1, "found 3 problems")
 	want.Contains(t, r.stdout, "✗ also       dead", "nacre doctor -p dead", "✗ tool       lost", "✗ mcp        gone", "no-such-server")

@@ -21,13 +21,6 @@ func endpoint(name string, server *fakellm.Server, settings string) string {
 	return fmt.Sprintf("[providers.%s]\nbase_url = '%s/v1'\nmodel = '%[1]s-model'\n%[3]s\n", name, server.URL, settings)
 }
 
-// deadAddress returns an address on loopback at which the test's own server has stopped listening.
-func deadAddress() string {
-	server := httptest.NewServer(nil)
-	server.Close()
-	return server.URL
-}
-
 func TestOpenAIsModelsReasonAndUseToolsTogether(t *testing.T) {
 	thought := `data: {"type":"response.output_item.done","item":{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"seal"}}`
 	m := newMachine(t, fakellm.Reply{Raw: thought + "\n\n" + sixTimesSeven.Stream("responses")}, says("42"))
@@ -97,7 +90,7 @@ func TestAFallbackIsAnnouncedAndGoesNoFurther(t *testing.T) {
 	spare, unlisted := fakellm.New(t, sixTimesSeven, says("from the spare")), fakellm.New(t, says("never"))
 	m.write(m.configPath(), "provider = 'main'\n[limits]\nrequest_retries = 0\n"+
 		endpoint("main", m.server, "key = '"+heldKey+"'\nfallback = ['groq', 'dead', 'spare:small']")+
-		"[providers.dead]\nmodel = 'm'\nbase_url = '"+deadAddress()+"'\n"+
+		"[providers.dead]\nmodel = 'm'\nbase_url = '"+fakellm.DeadURL(t)+"'\n"+
 		endpoint("spare", spare, "fallback = ['unlisted']")+endpoint("unlisted", unlisted, ""))
 	r := m.run("--json", "--tools", "-m", "big", "multiply")
 	want.Contains(t, r.stdout, `"text":"from the spare"`, `"provider":"spare","model":"small"`)
@@ -177,7 +170,7 @@ func TestWhatWasMeantForNacreIsNotSent(t *testing.T) {
 
 func TestSetupKeepsAKeyThatCannotBeChecked(t *testing.T) {
 	m := newMachine(t)
-	m.write(m.configPath(), "[providers.groq]\nbase_url = '"+deadAddress()+"/v1'\n")
+	m.write(m.configPath(), "[providers.groq]\nbase_url = '"+fakellm.DeadURL(t)+"/v1'\n")
 	m.start("setup", "-p", "groq").answer("API key", "typed-offline").answer("anyway?", "y").expect("Saved").exits(0)
 	want.Equal(t, strings.Contains(m.read(m.configPath()), "typed-offline"), true)
 }

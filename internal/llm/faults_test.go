@@ -157,9 +157,7 @@ func TestProxies(t *testing.T) {
 		want.Error(t, err, "the proxy 127.0.0.1", "refused")
 	})
 	t.Run("a dead one is named", func(t *testing.T) {
-		proxy := httptest.NewServer(nil)
-		proxy.Close()
-		_, err := rigAt(t, "custom", "https://model.invalid", viaProxy(proxy.URL)).ask()
+		_, err := rigAt(t, "custom", "https://model.invalid", viaProxy(fakellm.DeadURL(t))).ask()
 		want.Error(t, err, "cannot connect to the proxy")
 	})
 }
