@@ -131,7 +131,7 @@ func TestEveryHelpHasAnExampleAndEveryExampleHasRealFlags(t *testing.T) {
 			if !isCall || len(call.Args) == 0 || call.Args[0].Lit() != "nacre" {
 				continue
 			}
-			words, err := expand.Fields(nil, call.Args[1:]...)
+			words, err := expand.Fields(&expand.Config{}, call.Args[1:]...)
 			want.NoError(t, err)
 			root := cli.Commands()
 			command, rest, _ := root.Find(words)

@@ -3,10 +3,12 @@
 package risk
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"nacre/internal/gate/change"
@@ -176,4 +178,23 @@ func TestGitsTargets(t *testing.T) {
 			want.Equal(t, got, targets)
 		})
 	}
+}
+
+func TestJudgesAtWorkTogetherShareNoText(t *testing.T) {
+	s := newScene(t)
+	var judges sync.WaitGroup
+	for _, letter := range []string{"a", "b", "c", "d"} {
+		judge, name := s.Judge, strings.Repeat(letter, 200)
+		command := strings.Repeat(fmt.Sprintf(`touch $'%s' "$(printf %[1]s)"; `, name), 20)
+		judges.Go(func() {
+			for range 20 {
+				var paths []string
+				for _, target := range judge.Foresee(command).Targets {
+					paths = append(paths, target.Path)
+				}
+				want.Equal(t, slices.Compact(paths), []string{s.Dir + "/" + name})
+			}
+		})
+	}
+	judges.Wait()
 }

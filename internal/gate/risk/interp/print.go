@@ -46,7 +46,7 @@ func formatted(operands []string) hole.Data {
 	plain := strings.Count(format, "%") == strings.Count(format, "%s")
 	var text strings.Builder
 	for {
-		piece, used, err := expand.Format(nil, format, args)
+		piece, used, err := applyFormat(format, args...)
 		formatsHoles := !plain && !hole.Known(strings.Join(args, ""))
 		if err != nil || formatsHoles {
 			return hole.AnyData
@@ -64,4 +64,10 @@ func (w *walker) pwd(c *programs.Call) hole.Data {
 		return hole.Line(dir)
 	}
 	return hole.Line(w.World.Real(w.WorkingFolder()))
+}
+
+// applyFormat is one pass of printf. For nil args, it reads only the escapes. The library is given a
+// config of its own, since for nil it writes to one that all goroutines share.
+func applyFormat(format string, args ...string) (text string, used int, err error) {
+	return expand.Format(&expand.Config{}, format, args)
 }

@@ -128,7 +128,7 @@ func unquote(part *syntax.SglQuoted) string {
 	if !part.Dollar {
 		return part.Value
 	}
-	text, _, err := expand.Format(nil, part.Value, nil)
+	text, _, err := applyFormat(part.Value)
 	if err != nil || strings.Contains(part.Value, `\c`) {
 		return hole.AnyText
 	}
