@@ -50,6 +50,8 @@ const (
 	heldKey = "sk-test-0123456789abcdef"
 	// patience bounds every wait. A test that passes never comes near it.
 	patience = time.Minute
+	// heavyPatience is for work that can take over a minute when the processors are crowded.
+	heavyPatience = 5 * time.Minute
 )
 
 // machine is a user's machine: a home, a scratch working folder, and a scripted provider that is

@@ -3,10 +3,9 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -16,6 +15,7 @@ import (
 
 func TestARealOllama(t *testing.T) {
 	m := newMachine(t)
+	m.patience = heavyPatience // the model reads 24,000 tokens
 	address := need.Ollama(t)
 	m.unconfigure()
 	m.env = append(m.env, "OLLAMA_HOST="+address)
@@ -25,9 +25,13 @@ func TestARealOllama(t *testing.T) {
 	// These models read a byte as a token.
 	long := strings.Repeat("abcdefghij", 2400)
 	r := m.pipe(strings.NewReader(long), "--json", "-m", "hello", "read", "this")
-	read, _ := strconv.Atoi(regexp.MustCompile(`"input_tokens":(\d+)`).FindStringSubmatch(r.stdout)[1])
-	if r.status != 0 || read < len(long) {
-		t.Errorf("it read %d of %d tokens: %s", read, len(long), r.stderr)
+	var answer struct {
+		Usage struct {
+			Read int `json:"input_tokens"`
+		}
+	}
+	if err := json.Unmarshal([]byte(r.stdout), &answer); err != nil || r.status != 0 || answer.Usage.Read < len(long) {
+		t.Errorf("it read %d of %d tokens, with exit status %d: %s", answer.Usage.Read, len(long), r.status, r.stderr)
 	}
 	want.Contains(t, m.pipe(strings.NewReader(long+long), "-m", "hello", "read", "this").stderr, "only the best passages")
 

@@ -162,6 +162,7 @@ func TestTheRuntimeFolderIsPrivateAndGoesWithNacre(t *testing.T) {
 
 func TestMemoryIsBoundedWhateverACommandPrints(t *testing.T) {
 	u := newShellUser(newMachine(t), "bash")
+	u.patience = heavyPatience // a terminal passes a few KB at each wake-up
 	u.writeStartUpFiles()
 	u.command = u.machine.command(u.nacre, "shell")
 	master := onTerminal(t, u.command)
